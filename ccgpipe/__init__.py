@@ -1,0 +1,1 @@
+"""A Combinatory Categorial Grammar parser for English."""

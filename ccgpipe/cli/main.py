@@ -1,0 +1,86 @@
+"""The `ccgpipe` command: picks a subcommand and turns errors into one line.
+
+A subcommand is a module with `add_arguments(parser)` and `run(arguments)`. Its docstring is its help.
+"""
+
+import argparse
+import importlib
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from ccgpipe.cli.options import add_quiet
+from ccgpipe.errors import CcgpipeError
+from ccgpipe.progress import log
+
+COMMANDS = {
+    "parse": "parse text into CCG derivations and dependencies",
+    "tag": "tag text with parts of speech, categories, chunks or entities",
+    "convert": "turn Penn-style trees into CCG derivations",
+    "export": "write stored derivations in another format",
+    "train": "train a whole model, or one stage of it",
+    "evaluate": "score a model or a parser's output against gold data",
+    "corpora": "list, download and build the open corpora",
+    "classify": "classify questions",
+    "maxent": "fit general maximum-entropy models and compare estimators",
+    "info": "show a model's data, credits, settings and scores",
+}
+_EXAMPLES = """examples:
+  echo "Dogs chase cars." | ccgpipe parse
+  ccgpipe parse essay.txt --format json --output essay.jsonl
+  ccgpipe parse --help"""
+
+
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"ccgpipe {version('ccgpipe')}")
+        parser.exit()
+
+
+def _read_arguments(words: Sequence[str]) -> argparse.Namespace:
+    layout = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(
+        "ccgpipe", description="A CCG parser for English.", epilog=_EXAMPLES, formatter_class=layout
+    )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    parser.add_argument("--quiet", "-q", action="store_true", help="print no progress or summary")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    chosen = next((word for word in words if not word.startswith("-")), None)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, formatter_class=layout)
+        if name == chosen:  # importing only this one keeps start-up short
+            module = importlib.import_module(f"ccgpipe.cli.{name}")
+            command.description = module.__doc__
+            module.add_arguments(command)
+            add_quiet(command)
+            command.set_defaults(run=module.run)
+    return parser.parse_args(words)
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    arguments = _read_arguments(sys.argv[1:] if words is None else words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("ccgpipe: %(message)s"))
+    log.addHandler(handler)
+    log.setLevel(logging.WARNING if arguments.quiet else logging.INFO)
+    try:
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes again on exit; give it somewhere to write.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    except (CcgpipeError, OSError) as error:
+        log.error("error: %s", error)
+        return 1
+    finally:
+        log.removeHandler(handler)
+    return 0

@@ -1,0 +1,34 @@
+"""Options that several commands share."""
+
+import argparse
+
+from ccgpipe.files import ENCODING
+
+
+def positive_integer(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def add_files(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", default=["-"], metavar="FILE", help="default: standard input")
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", default=ENCODING, help="of the input files (default: %(default)s)")
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", metavar="DIR", help="a model folder (default: the embedded model)")
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
+
+
+def add_quiet(parser: argparse.ArgumentParser) -> None:
+    """Every command has this; one with subcommands of its own adds it to each of them."""
+    parser.add_argument(
+        "--quiet", "-q", action="store_true", default=argparse.SUPPRESS, help="print no progress or summary"
+    )

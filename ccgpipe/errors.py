@@ -1,0 +1,30 @@
+"""The errors that users can cause, each with a one-line message."""
+
+from os import PathLike
+
+
+class CcgpipeError(Exception):
+    """Something the user can put right. The command line prints it without a traceback."""
+
+
+class InputError(CcgpipeError, ValueError):
+    """Bad input. The message names the file and line when they are known."""
+
+    def __init__(self, cause: str, path: str | PathLike[str] | None = None, line: int | None = None) -> None:
+        super().__init__(cause, path, line)
+        self.cause = cause
+        self.path = path
+        self.line = line
+
+    def __str__(self) -> str:
+        name = "standard input" if self.path == "-" else self.path
+        place = ", ".join(str(part) for part in (name, self.line and f"line {self.line}") if part)
+        return f"{place}: {self.cause}" if place else self.cause
+
+    def at(self, path: str | PathLike[str] | None, line: int | None = None) -> "InputError":
+        """The same error, placed by a caller that knows where the input came from."""
+        return InputError(self.cause, self.path or path, self.line or line)
+
+
+class ModelError(CcgpipeError):
+    """A model folder that is missing, damaged or too new."""

@@ -1,0 +1,97 @@
+"""The one place that decides how numba kernels are compiled and cached.
+
+numba's own cache misses edits to a callee in another file. So each subpackage's kernels are cached
+under a hash of all its kernel sources, and a kernel may call only kernels of its own subpackage or of
+ccgpipe/hashing.py.
+"""
+
+import atexit
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+from numba.core import caching
+
+from ccgpipe.progress import log
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_PACKAGE = Path(__file__).parent
+# Everything but the assumption that no value is infinite: log 0 is a normal score here.
+_FAST_MATH = {"reassoc", "contract", "nsz", "arcp", "afn"}
+
+
+@cache
+def _cache_root() -> Path:
+    root = Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("ccgpipe")) / "kernels"
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=root).close()
+    except OSError:
+        log.warning("%s is not writable, so every run compiles again; set NUMBA_CACHE_DIR", root)
+        root = Path(tempfile.mkdtemp(prefix="ccgpipe-"))
+        atexit.register(shutil.rmtree, root, ignore_errors=True)
+    return root
+
+
+@cache
+def _cache_folder(subpackage: Path) -> str:
+    digest = hashlib.sha256(f"{numba.__version__} {np.__version__}".encode())
+    for path in [Path(__file__), _PACKAGE / "hashing.py", *sorted(subpackage.glob("*.py"))]:
+        source = path.read_bytes()
+        if b"ccgpipe.kernels" in source or path.parent == _PACKAGE:
+            digest.update(source)
+    return str(_cache_root() / f"{subpackage.name}-{digest.hexdigest()[:16]}")
+
+
+@cache
+def _announce_compilation() -> None:
+    log.info("compiling for this machine; this happens once and takes under a minute")
+
+
+class _RepairingCache(caching.FunctionCache):
+    """Compiles afresh when a cache entry is damaged, and carries on when it cannot be written."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            compiled = super().load_overload(sig, target_context)
+        except Exception:  # unpickling a damaged file can raise anything
+            self.flush()
+            compiled = None
+        if compiled is None:
+            _announce_compilation()
+        return compiled
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        try:
+            super().save_overload(sig, data)
+        except OSError as error:
+            log.warning("could not cache compiled code: %s", error)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls or that allocates: cached on disk, and free of the GIL."""
+    dispatcher = numba.njit(function, nogil=True, error_model="numpy", fastmath=_FAST_MATH)
+    if not numba.config.DISABLE_JIT and not numba.config.BOUNDSCHECK:
+        folder = _cache_folder(Path(function.__code__.co_filename).parent)
+        setting, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+        try:
+            dispatcher._cache = _RepairingCache(function)
+        finally:
+            numba.config.CACHE_DIR = setting
+    return cast(Function, dispatcher)
+
+
+def inner_kernel(function: Function) -> Function:
+    """Compile a function that only kernels call and that allocates nothing.
+
+    It counts no references, so passing it a tuple of arrays is free. It must not return an array.
+    """
+    options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(function, error_model="numpy", fastmath=_FAST_MATH, **options))
