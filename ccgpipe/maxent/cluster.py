@@ -14,7 +14,7 @@ from ccgpipe.maxent.objective import Expectations, Objective
 from ccgpipe.progress import log
 
 Item = TypeVar("Item")
-# What the launchers of MPICH, Open MPI and Slurm tell their processes.
+# What the launchers of MPICH and Open MPI tell their processes.
 _SIZE_VARIABLES = ("PMI_SIZE", "OMPI_COMM_WORLD_SIZE")
 
 
@@ -80,6 +80,8 @@ def job() -> Iterator[None]:
     except (CcgpipeError, OSError) as error:
         log.error("error on rank %d: %s", rank(), error)
         _world().Abort(1)
+    except KeyboardInterrupt:
+        _world().Abort(130)
     except BaseException:
         log.error("rank %d failed:\n%s", rank(), traceback.format_exc())
         _world().Abort(1)

@@ -12,7 +12,7 @@ from ccgpipe.maxent import cluster
 from ccgpipe.maxent.checkpoint import Checkpoint, Saved
 from ccgpipe.maxent.objective import Objective
 from ccgpipe.maxent.run import Fit, Run
-from ccgpipe.maxent.settings import Settings
+from ccgpipe.maxent.settings import SCALING_METHODS, Settings
 from ccgpipe.progress import log, progress_bar
 
 CHECKPOINT_SECONDS = 30.0
@@ -63,7 +63,7 @@ def estimate(
 
 def _optimise(run: Run) -> None:
     # Imported here because SciPy and numba are slow to load, and each method needs only one of them.
-    if run.settings.method in ("gis", "gis-correction", "iis"):
+    if run.settings.method in SCALING_METHODS:
         from ccgpipe.maxent.scaling import scale_iteratively
 
         scale_iteratively(run)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse, special
 
 from ccgpipe.errors import InputError
 from ccgpipe.maxent.objective import Expectations
@@ -20,6 +19,8 @@ class Events:
     """
 
     def __init__(self, features: Any, frequencies: ArrayLike, context_sizes: ArrayLike) -> None:
+        from scipy import sparse  # slow to load, and the taggers import this package
+
         self.features = sparse.csr_array(features, dtype=np.float64)
         self.frequencies = np.asarray(frequencies, dtype=np.float64)
         self.context_sizes = np.asarray(context_sizes, dtype=np.int64)
@@ -34,6 +35,8 @@ class Events:
     @classmethod
     def from_contexts(cls, contexts: Iterable[Iterable[tuple[float, Mapping[int, float]]]]) -> "Events":
         """Each context is a list of events, and each event is `(frequency, {feature number: value})`."""
+        from scipy import sparse
+
         listed = [list(context) for context in contexts]
         rows = [values for context in listed for _, values in context]
         columns = np.array([feature for row in rows for feature in row], dtype=np.int64)
@@ -103,17 +106,18 @@ class Events:
     def with_cutoff(self, cutoff: float) -> "Events":
         """Without the features that fire fewer than `cutoff` times in the data. The numbering is kept."""
         counts = self.frequencies @ (self.features != 0)
-        kept = self.features @ sparse.diags_array((counts >= cutoff).astype(np.float64))
+        kept = self.features.copy()
+        kept.data[counts[kept.indices] < cutoff] = 0.0
+        kept.eliminate_zeros()
         events = Events(kept, self.frequencies, self.context_sizes)
         events.negative_value_error = self.negative_value_error
         return events
 
     @cached_property
     def _best_log_likelihood(self) -> float:
-        totals = self._context_totals
-        return float(
-            special.xlogy(self.frequencies, self.frequencies).sum() - special.xlogy(totals, totals).sum()
-        )
+        seen = self.frequencies > 0
+        totals = self._spread(self._context_totals)[seen]
+        return float(self.frequencies[seen] @ np.log(self.frequencies[seen] / totals))
 
     def _spread(self, by_context: np.ndarray) -> np.ndarray:
         return np.repeat(by_context, self.context_sizes)

@@ -59,7 +59,9 @@ class _Loss:
 class _SplitLoss(_Loss):
     """Each weight as the difference of two variables that stop at 0, which makes the L1 penalty linear."""
 
-    bounds = optimize.Bounds(0.0, np.inf)
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        self.bounds = optimize.Bounds(0.0, np.inf)
 
     def _variables(self, weights: np.ndarray) -> np.ndarray:
         scaled = weights / self._scale

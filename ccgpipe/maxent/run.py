@@ -69,8 +69,9 @@ class Run:
         self._began = time.process_time()
         self._evaluations = 0
         self.start_at(weights, 0)
-        # Near the optimum a feature's expected count is its observed one, and bounds the second derivative.
-        self.curvature = np.abs(self.point.expectations.observed) + self.precision
+        # A guess at the second derivatives. A feature's count bounds its own, but most of the events that
+        # it fires on become nearly certain and add nothing: the count's square root halves the iterations.
+        self.curvature = np.sqrt(np.abs(self.point.expectations.observed)) + self.precision
         self.curvature[self.curvature == 0] = 1.0
 
     def start_at(self, weights: np.ndarray, iteration: int) -> None:

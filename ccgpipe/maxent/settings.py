@@ -16,6 +16,7 @@ METHODS = {
     "cg-prp": "conjugate gradient, Polak-Ribière-positive",
     "lbfgs": "limited-memory BFGS",
 }
+SCALING_METHODS = ("gis", "gis-correction", "iis")
 L1_METHODS = ("gis", "iis", "lbfgs")
 
 

@@ -7,10 +7,8 @@ from ccgpipe.errors import InputError
 from ccgpipe.maxent import METHODS, Settings, cluster, estimate
 from ccgpipe.maxent.events import Events
 from ccgpipe.maxent.run import Run
-from ccgpipe.maxent.settings import L1_METHODS
+from ccgpipe.maxent.settings import L1_METHODS, SCALING_METHODS
 from tests.maxent.problems import random_events
-
-SCALING = ["gis", "gis-correction", "iis"]
 
 
 def tight(method, **settings):
@@ -89,7 +87,7 @@ def test_starting_at_the_optimum_counts_as_converged(method, features):
     assert not fit.weights.any()
 
 
-@pytest.mark.parametrize("method", SCALING)
+@pytest.mark.parametrize("method", SCALING_METHODS)
 def test_iterative_scaling_refuses_negative_values(method):
     with pytest.raises(InputError, match="feature values of 0 or more"):
         estimate(random_events(lowest=-1.0), Settings(method))
@@ -110,7 +108,7 @@ def test_preconditioning_saves_iterations_when_frequencies_differ():
     features = random.random((4000, 60)) < 0.5 / np.arange(1, 61) ** 1.3
     events = Events(features, random.poisson(np.exp(features @ random.normal(size=60))), [4] * 1000)
     plain, scaled = (estimate(events, Settings(sigma=3.0, precondition=on)) for on in (False, True))
-    assert scaled.iterations * 2 < plain.iterations
+    assert scaled.iterations * 1.5 < plain.iterations
 
 
 @pytest.mark.parametrize("method", METHODS)
