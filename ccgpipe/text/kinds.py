@@ -1,0 +1,3 @@
+"""The kinds of input, apart from their readers so that `--help` loads nothing else."""
+
+INPUT_KINDS = ("text", "lines", "tokens", "pos", "supertags")

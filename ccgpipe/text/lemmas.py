@@ -1,0 +1,114 @@
+"""English lemmas from a word and its Penn tag, by suffix rules and the exceptions in grammar/lemmas.txt."""
+
+import re
+from functools import cache, lru_cache
+
+from ccgpipe.text.forms import model_forms
+from ccgpipe.text.wordlists import word_lists
+
+_DOUBLED = re.compile(r"(?:[^aeiou]|qu)[aeiou]([bdgkmnprtv])\1$")
+# Stems that lost an e to their suffix: hop(ing), but not open(ing).
+_LOST_E = re.compile(
+    r"""(?: ^ (?:[^aeiouy]*|s?qu) [aeiouy] [^aeiouwxy]  # one short syllable
+          | [cuv] | [^z]z | [^s]s | [^gn]g | [^aeiouylrw]l | [^aeiouyr]r
+          | (?:[^aeo]at | [^aeo]ut | [^aeo]ot | quot)
+          | [^aeo] (?:[aiou][bdk] | [aiu]r | [au]m | (?<!u)in | un | ul | ap | ed | yp)
+    )$""",
+    re.VERBOSE,
+)
+
+
+@cache
+def _exceptions(heading: str) -> dict[str, str]:
+    lemmas = {}
+    for entry in word_lists("lemmas")[heading]:
+        forms, _, lemma = entry.partition("=")
+        lemmas |= dict.fromkeys(forms.split(","), lemma or forms)
+    return lemmas
+
+
+@lru_cache(maxsize=1 << 16)
+def lemmatise(word: str, pos: str) -> str:
+    """The dictionary form, in lower case unless the word is a name. A word with no letters is its own lemma."""
+    if not any(map(str.isalpha, word)):
+        return word
+    form = model_forms([word])[0]
+    if pos in ("NNP", "ADD") or "://" in form:
+        return form
+    if pos == "NNPS":
+        return _singular(form) if form.endswith("s") and form.lower() not in _exceptions("noun") else form
+    head, hyphen, last = form.lower().rpartition("-")
+    return head + hyphen + _lemma(last, pos) if last else form.lower()
+
+
+def _lemma(word: str, pos: str) -> str:
+    if pos.startswith("VB"):
+        return _verb(word, pos)
+    if pos == "NNS":
+        return _exceptions("noun").get(word) or _singular(word)
+    if pos in ("JJR", "JJS", "RBR", "RBS"):
+        return _positive(word, pos)
+    if pos == "PRP" and word in ("her", "'s"):
+        return "she" if word == "her" else "we"
+    if pos in ("MD", "PRP", "DT", "RB", "TO"):
+        return _exceptions("other").get(word, word)
+    return word
+
+
+def _singular(word: str) -> str:
+    if word.endswith("men"):
+        return word[:-2] + "an"
+    if len(word) < 3 or word.endswith(("ss", "us", "sis")):
+        return word
+    return _without_s(word)
+
+
+def _without_s(word: str) -> str:
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    if word.endswith(("sses", "shes", "ches", "xes", "zzes", "tzes", "oes")):
+        return word[:-2]
+    return word if word.endswith("ss") else word.removesuffix("s").removesuffix("'") or word
+
+
+def _verb(word: str, pos: str) -> str:
+    irregular = _exceptions("verb")
+    if pos in ("VB", "VBP"):  # found, lay and saw are verbs of their own
+        lemma = irregular.get(word, word)
+        return lemma if lemma in ("be", "have", "want", "get") else word
+    if word == "'d":
+        return "have"
+    if word in irregular:
+        return irregular[word]
+    for prefix in word_lists("lemmas")["verb prefix"]:
+        rest = word.removeprefix(prefix)
+        if len(rest) > 2 and rest in irregular:
+            return prefix + irregular[rest]
+    if pos == "VBZ":
+        return _without_s(word)
+    if pos == "VBG":
+        return _base(word, re.sub(r"in[g']?$", "", word))
+    if word.endswith("ied"):
+        return word[:-3] + "y" if len(word) > 4 else word[:-1]
+    return _base(word, word.removesuffix("ed"))
+
+
+def _base(word: str, stem: str) -> str:
+    """The word that gave `stem` to a suffix which begins with a vowel."""
+    known = word_lists("lemmas")["base verb"]
+    if stem == word or len(stem) < 2:
+        return word
+    for candidate in (stem, stem + "e", stem.removesuffix("l")):
+        if candidate in known:
+            return candidate
+    if _DOUBLED.search(stem[-5:]):
+        return stem[:-1]
+    return stem + "e" if len(stem) < 40 and _LOST_E.search(stem) else stem
+
+
+def _positive(word: str, pos: str) -> str:
+    if word in _exceptions("grade"):
+        lemma = _exceptions("grade")[word]
+        return "well" if lemma == "good" and pos.startswith("RB") else lemma
+    stem = re.sub(r"e(?:r|st)$", "", word)
+    return stem[:-1] + "y" if stem != word and stem.endswith("i") else _base(word, stem)
