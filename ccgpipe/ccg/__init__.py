@@ -1,0 +1,1 @@
+"""Categories, combinators, co-indexation, derivations and dependencies, in plain Python."""

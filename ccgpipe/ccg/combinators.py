@@ -1,0 +1,90 @@
+"""Unification of features, application and composition."""
+
+from collections.abc import Iterator
+
+from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, atom, functor
+from ccgpipe.ccg.rules import Rule, Step
+
+MAX_DEGREE = 3
+_S = atom("S")
+_NP = atom("NP")
+_NON_BARE_NP = atom("NP", "nb")
+# By the primary functor's slash, then the slash of the innermost argument passed on: plain and generalised.
+_COMPOSITION = {
+    (FORWARD, FORWARD): (Rule.FC, Rule.GFC),
+    (FORWARD, BACKWARD): (Rule.FX, Rule.GFX),
+    (BACKWARD, BACKWARD): (Rule.BC, Rule.GBC),
+    (BACKWARD, FORWARD): (Rule.BX, Rule.GBX),
+}
+
+
+def unifies(first: Category, second: Category) -> bool:
+    """An atom with no feature matches any feature. A sentence modifier matches only another modifier."""
+    if first is second:
+        return True
+    if first.conj != second.conj or first.without_features is not second.without_features:
+        return False
+    if first.is_atom:
+        return (
+            first.feature in (None, "nb") or second.feature in (None, "nb") or first.feature == second.feature
+        )
+    if first.is_modifier != second.is_modifier and first.target.name == "S":
+        return False
+    return unifies(first.result, second.result) and unifies(first.argument, second.argument)
+
+
+def without_nb(category: Category) -> Category:
+    """`[nb]` marks a determiner's category, and not the noun phrase that it makes."""
+    if category.without_conj is not _NON_BARE_NP:
+        return category
+    return _NP.with_conj if category.conj else _NP
+
+
+def _inherit_feature(category: Category, open_part: Category, filled_part: Category) -> Category:
+    """Give the bare S of `category` the feature that the bare S of `open_part` has just been unified with."""
+    if category.target is _S and open_part.target is _S and not category.is_modifier:
+        return category.with_target(filled_part.target)
+    return category
+
+
+def combine(primary: Category, secondary: Category, degree: int) -> Category | None:
+    """X|Y with Y|Z1…|Zn gives X|Z1…|Zn. Degree 0 is application."""
+    passed_on = list(secondary.spine())[:degree]
+    if len(passed_on) < degree:
+        return None
+    wanted, found = primary.argument, passed_on[-1].result if degree else secondary
+    if not unifies(wanted, found):
+        return None
+    if primary.is_modifier and not (found.target is _S and wanted.target is not _S):
+        return without_nb(secondary)
+    result = _inherit_feature(primary.result, wanted, found)
+    for outer in reversed(passed_on):
+        shares_feature = outer is passed_on[-1]
+        argument = _inherit_feature(outer.argument, found, wanted) if shares_feature else outer.argument
+        result = functor(result, outer.slash, argument)
+    return without_nb(result)
+
+
+def combinations(left: Category, right: Category) -> Iterator[Step]:
+    """Every application and composition of two categories, with no restriction to English."""
+    if left.conj or right.conj:
+        return
+    for primary, secondary, slash in ((left, right, FORWARD), (right, left, BACKWARD)):
+        if primary.slash != slash:
+            continue
+        degree = secondary.arity - primary.argument.arity
+        result = combine(primary, secondary, degree) if 0 <= degree <= MAX_DEGREE else None
+        if result is None:
+            continue
+        if degree == 0:
+            rule = Rule.FA if slash == FORWARD else Rule.BA
+        else:
+            rule = _COMPOSITION[slash, list(secondary.spine())[degree - 1].slash][degree > 1]
+        yield Step(rule, result, (left, right))
+
+
+def is_english(step: Step) -> bool:
+    """English has no forward crossed composition, and no backward composition into noun modifiers."""
+    if step.rule in (Rule.FX, Rule.GFX):
+        return False
+    return step.rule is Rule.BA or not step.primary or step.children[1].argument.name not in ("N", "NP")

@@ -1,0 +1,82 @@
+"""A derivation as a tree. Nothing here recurses, so depth is no limit."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.rules import Rule, Step
+from ccgpipe.ccg.signature import Signature
+
+
+class Derivation:
+    """A node that covers the words from `start` up to `end`. `head` is the index of its head word.
+
+    A leaf has the rule `word`, no children, and its word's `index`.
+    """
+
+    __slots__ = ("category", "children", "end", "head", "index", "rule", "start", "step")
+
+    def __init__(
+        self,
+        category: Category,
+        rule: Rule = Rule.WORD,
+        children: Sequence["Derivation"] = (),
+        index: int | None = None,
+        coindexation: Signature | None = None,
+    ) -> None:
+        self.category = category
+        self.rule = rule
+        self.children = tuple(children)
+        self.index = index
+        self.step = Step(rule, category, tuple(child.category for child in children), coindexation)
+        self.start: int = children[0].start if children else index or 0
+        self.end: int = children[-1].end if children else self.start + 1
+        self.head: int = children[self.step.head].head if children else self.start
+
+    @staticmethod
+    def from_steps(steps: Iterable[Step]) -> "Derivation":
+        stack: list[Derivation] = []
+        for rule, category, children, coindexation in steps:
+            if children:
+                stack[-len(children) :] = [Derivation(category, rule, stack[-len(children) :])]
+            else:
+                stack.append(Derivation(category, rule, (), stack[-1].end if stack else 0, coindexation))
+        (root,) = stack
+        return root
+
+    @property
+    def is_leaf(self) -> bool:
+        return not self.children
+
+    def postorder(self) -> Iterator["Derivation"]:
+        """Every node after its children, from left to right."""
+        mirrored, waiting = [], [self]
+        while waiting:
+            mirrored.append(waiting.pop())
+            waiting.extend(mirrored[-1].children)
+        return reversed(mirrored)
+
+    def leaves(self) -> list["Derivation"]:
+        return [node for node in self.postorder() if not node.children]
+
+    def steps(self) -> list[Step]:
+        return [node.step for node in self.postorder()]
+
+    def __repr__(self) -> str:
+        return f"<Derivation {self.category} by {self.rule} over words {self.start}:{self.end}>"
+
+
+def glue(fragments: Sequence[Sequence[Step]]) -> list[Step]:
+    """One balanced tree over the fragments. Each glue step has the category of its longest fragment."""
+
+    def join(part: Sequence[Sequence[Step]]) -> tuple[list[Step], int]:
+        if len(part) == 1:
+            return list(part[0]), sum(not step.children for step in part[0])
+        (left, left_longest), (right, right_longest) = (
+            join(part[: len(part) // 2]),
+            join(part[len(part) // 2 :]),
+        )
+        children = (left[-1].category, right[-1].category)
+        step = Step(Rule.GLUE, children[right_longest > left_longest], children)
+        return [*left, *right, step], max(left_longest, right_longest)
+
+    return join(fragments)[0]

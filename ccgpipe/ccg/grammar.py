@@ -1,0 +1,182 @@
+"""The grammar: the combinators, and the rules, roots and exceptions listed in grammar/."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ccgpipe.ccg.category import Category, atom
+from ccgpipe.ccg.coindexation import coindex
+from ccgpipe.ccg.combinators import combinations, is_english, unifies, without_nb
+from ccgpipe.ccg.rules import Rule, Step
+from ccgpipe.ccg.signature import Signature, parse_signature
+from ccgpipe.errors import InputError
+from ccgpipe.files import packaged, read_lines
+
+FILES = ("type_changing.txt", "punctuation.txt", "roots.txt", "coindexation.txt")
+CONJUNCTION = atom("conj")
+_REMEMBERED = 1 << 16
+_Entry = TypeVar("_Entry")
+
+
+class Grammar:
+    """Built from the text of each of FILES. A model carries its own copy of them."""
+
+    def __init__(self, texts: Mapping[str, str]) -> None:
+        self.texts = {name: texts[name] for name in FILES}
+        marks = dict(self._read("punctuation.txt", _read_mark))
+        self.punctuation = frozenset(marks)
+        self.coordinators = frozenset({CONJUNCTION, *(mark for mark in marks if marks[mark])})
+        self.roots = tuple(self._read("roots.txt", Category.parse))
+        self.listed_steps = tuple(self._read("type_changing.txt", self._read_rule))
+        self._listed: dict[tuple[Category, ...], list[Step]] = {}
+        for step in self.listed_steps:
+            self._listed.setdefault(_shapes(step.children), []).append(step)
+        self._exceptions = dict(self._read("coindexation.txt", _read_exception))
+        self._steps = lru_cache(_REMEMBERED)(lambda *children: tuple(dict.fromkeys(self._derive(children))))
+        self.interpret = lru_cache(_REMEMBERED)(self._interpret)
+        self.coindexation = lru_cache(_REMEMBERED)(self._coindexation)
+        self.slots = lru_cache(_REMEMBERED)(self._slots)
+
+    @staticmethod
+    def load(folder: Path) -> "Grammar":
+        try:
+            return _shared(tuple("".join(line for _, line in read_lines(folder / name)) for name in FILES))
+        except InputError as error:
+            raise InputError(error.cause, folder / Path(error.path or "").name, error.line) from None
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(exist_ok=True)
+        for name, text in self.texts.items():
+            (folder / name).write_bytes(text.encode())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _shared, (tuple(self.texts.values()),)
+
+    def binary(self, left: Category, right: Category) -> tuple[Step, ...]:
+        return self._steps(left, right)
+
+    def unary(self, child: Category) -> tuple[Step, ...]:
+        return self._steps(child)
+
+    def identify(self, result: Category, *children: Category) -> Rule | None:
+        """The rule by which the parser could build exactly this result, if there is one."""
+        result = without_nb(result)
+        return next((step.rule for step in self._steps(*children) if step.category is result), None)
+
+    def is_root(self, category: Category) -> bool:
+        return without_nb(category) in self.roots
+
+    def _derive(self, children: tuple[Category, ...]) -> Iterator[Step]:
+        if len(children) == 2:
+            yield from filter(is_english, combinations(*children))
+            yield from self._join(*children)
+        for step in self._listed.get(_shapes(children), ()):
+            if all(map(_is_instance, children, step.children)):
+                yield step._replace(children=children)
+
+    def _join(self, left: Category, right: Category) -> Iterator[Step]:
+        """Punctuation and coordination."""
+        children = (left, right)
+        if right in self.punctuation:
+            yield Step(Rule.RP, without_nb(left), children)
+        elif left in self.punctuation:
+            yield Step(Rule.LP, without_nb(right), children)
+        if right.conj:
+            if unifies(left, right.without_conj):
+                yield Step(Rule.COORD, without_nb(left), children)
+        elif left in self.coordinators and right not in self.punctuation and right is not CONJUNCTION:
+            yield Step(Rule.CONJ, without_nb(right).with_conj, children)
+
+    def _interpret(self, result: Category, *children: Category) -> Step:
+        """The best reading of a step in a file, whose features may be loose and its rule not ours."""
+        steps = [*self._steps(*children), *(combinations(*children) if len(children) == 2 else ())]
+        for step in steps:
+            if step.category is without_nb(result):
+                return step
+        for step in steps:
+            if _shapes((step.category,)) == _shapes((result,)):
+                return step._replace(category=result)
+        return Step(self._name_rule(result, children), result, children)
+
+    def _name_rule(self, result: Category, children: tuple[Category, ...]) -> Rule:
+        """What kind of step this is, given that it is no combinator."""
+        if len(children) == 1:
+            raises = (
+                result.is_raised and result.slash != result.argument.slash and not result.argument.is_modifier
+            )
+            return Rule.TR if raises and unifies(result.argument.argument, children[0]) else Rule.LEX
+        left, right = children
+        if right.conj and left.without_features is right.without_features is result.without_features:
+            return Rule.COORD
+        if left in self.coordinators and result.conj and not right.conj:
+            return Rule.UCP
+        if left in self.punctuation:
+            return Rule.LTC
+        if right in self.punctuation:
+            return Rule.RTC
+        if left is CONJUNCTION and right is result:
+            return Rule.FUNNY
+        return Rule.APPO if left is result and unifies(left, right) else Rule.OTHER
+
+    def _coindexation(self, category: Category) -> Signature:
+        return self._exceptions[category][0] if category in self._exceptions else coindex(category)
+
+    def _slots(self, signature: Signature) -> tuple[tuple[int, int], ...]:
+        """The number and variable of each slot of a word that makes dependencies."""
+        silent = self._exceptions[signature.category][1] if signature.category in self._exceptions else ()
+        return tuple((slot, variable) for slot, variable in signature.slots() if slot not in silent)
+
+    def _read(self, name: str, read_entry: Callable[[str], _Entry]) -> Iterator[_Entry]:
+        for number, line in enumerate(self.texts[name].splitlines(), 1):
+            if entry := line.partition("#")[0].strip():
+                try:
+                    yield read_entry(entry)
+                except InputError as error:
+                    raise error.at(name, number) from None
+
+    def _read_rule(self, entry: str) -> Step:
+        fields = entry.split()
+        if len(fields) not in (3, 4) or fields[-2] != "=>":
+            raise InputError("expected one or two categories, then =>, then the result")
+        result, children = Category.parse(fields[-1]), tuple(map(Category.parse, fields[:-2]))
+        rule = self._name_rule(result, children)
+        if rule is Rule.OTHER:
+            raise InputError("a binary rule needs punctuation, a conjunction or two like categories")
+        return Step(rule, result, children)
+
+
+def _shapes(categories: tuple[Category, ...]) -> tuple[Category, ...]:
+    return tuple(
+        each.without_features.with_conj if each.conj else each.without_features for each in categories
+    )
+
+
+def _is_instance(category: Category, pattern: Category) -> bool:
+    """A listed rule that names a feature asks for it."""
+    return unifies(category, pattern) and pattern.target.feature in (None, category.target.feature)
+
+
+def _read_mark(entry: str) -> tuple[Category, bool]:
+    mark, *options = entry.split()
+    if options not in ([], ["coordinates"]):
+        raise InputError("expected a category, perhaps followed by `coordinates`")
+    return Category.parse(mark), bool(options)
+
+
+def _read_exception(entry: str) -> tuple[Category, tuple[Signature, tuple[int, ...]]]:
+    text, *options = entry.split()
+    if options and (options[0] != "silent" or not all(map(str.isdecimal, options[1:]))):
+        raise InputError("expected a co-indexed category, perhaps followed by `silent` and slot numbers")
+    signature = parse_signature(text) or coindex(Category.parse(text))
+    return signature.category, (signature, tuple(map(int, options[1:])))
+
+
+@cache
+def _shared(texts: tuple[str, ...]) -> Grammar:
+    return Grammar(dict(zip(FILES, texts, strict=True)))
+
+
+@cache
+def default_grammar() -> Grammar:
+    return Grammar.load(packaged("grammar"))

@@ -1,0 +1,97 @@
+"""One sentence's analysis, as the pipeline and the readers of derivations give it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.dependencies import Dependency, find_dependencies
+from ccgpipe.ccg.derivation import Derivation
+from ccgpipe.ccg.grammar import Grammar, default_grammar
+from ccgpipe.ccg.rules import Step
+
+OK = "ok"
+FRAGMENTS = "fragments"
+
+
+class Token(NamedTuple):
+    """`start` and `end` index the sentence's text. `chunk` and `entity` are None unless asked for."""
+
+    word: str
+    lemma: str
+    pos: str
+    category: Category
+    start: int
+    end: int
+    chunk: str | None = None
+    entity: str | None = None
+
+
+@dataclass(eq=False, repr=False)
+class Parse:
+    """`tree`, `tokens` and `dependencies` are worked out from `steps` when first used."""
+
+    words: Sequence[str]  # as typed
+    pos: Sequence[str]
+    steps: Sequence[Step]  # the derivation in postorder
+    status: str = OK  # FRAGMENTS when there is no spanning analysis
+    text: str = ""  # the sentence as typed; by default the words with spaces between
+    spans: Sequence[tuple[int, int]] | None = None  # of the words in `text`; None for that default
+    line: int | None = None  # where the sentence began in its input
+    offset: int | None = None
+    id: str | None = None
+    probability: float | None = None  # of this derivation among those in its chart, when asked for
+    derivation_count: float | None = None  # in the chart, when asked for
+    alternatives: Sequence["Parse"] = ()  # the runners-up of an n-best list, best first
+    chunks: Sequence[str] | None = None
+    entities: Sequence[str] | None = None
+    grammar: Grammar = field(default_factory=default_grammar)
+
+    def __post_init__(self) -> None:
+        self.text = self.text or " ".join(self.words)
+
+    @staticmethod
+    def from_tree(words: Sequence[str], pos: Sequence[str], tree: Derivation, **details: Any) -> "Parse":
+        return Parse(words, pos, tree.steps(), **details)
+
+    @property
+    def category(self) -> Category:
+        """Of the root."""
+        return self.steps[-1].category
+
+    @cached_property
+    def categories(self) -> list[Category]:
+        """Of the words."""
+        return [step.category for step in self.steps if not step.children]
+
+    @cached_property
+    def tree(self) -> Derivation:
+        return Derivation.from_steps(self.steps)
+
+    @cached_property
+    def dependencies(self) -> list[Dependency]:
+        return find_dependencies(self.steps, self.grammar)
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        from ccgpipe.text.lemmas import lemmatise
+
+        ends = accumulate(len(word) + 1 for word in self.words)
+        spans = self.spans or [
+            (end - len(word) - 1, end - 1) for word, end in zip(self.words, ends, strict=True)
+        ]
+        unset = [None] * len(self.words)
+        columns = (self.words, self.pos, self.categories, spans, self.chunks or unset, self.entities or unset)
+        return [
+            Token(word, lemmatise(word, pos), pos, category, start, end, chunk, entity)
+            for word, pos, category, (start, end), chunk, entity in zip(*columns, strict=True)
+        ]
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A deep tree would overflow pickle's stack, and the steps give it back.
+        return {name: value for name, value in vars(self).items() if name != "tree"}
+
+    def __repr__(self) -> str:
+        return f"<Parse {self.category} ({self.status}): {self.text!r}>"
