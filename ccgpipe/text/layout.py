@@ -1,4 +1,4 @@
-"""Which line breaks end a sentence: those after titles, list items and unpunctuated lines, but not hard wraps."""
+"""Which line breaks end a sentence: those after titles, items and unpunctuated lines, not hard wraps."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ccgpipe.text.sentence import MAX_SENTENCE_CHARACTERS
 from ccgpipe.text.splitter import Stop, kind_of_stop, word_before
+from ccgpipe.text.wordlists import word_lists
 
 _BULLET = re.compile(
     r"[•◦▪▫‣⁃●○■□·]|(?:[-*+–—]|#{1,6}|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\)|\d{1,2}\.|[a-h]\.)\s"
@@ -15,12 +16,6 @@ _RULE = re.compile(r"[-=*_~#]{3,}+$")
 _STOP = re.compile(r"""[.?!…]["'”’)\]]{0,3}+(?!\S)""")
 _FIRST_WORD = re.compile(r"""["'“‘(\[]{0,3}+(\w{0,30})""")
 _CLOSERS = "\"'”’»)]"
-# A sentence does not end in one of these, and in the middle of one they have no capital.
-_UNFINISHED = frozenset("a an the and or but nor of my your our their its than whose".split())
-_FUNCTION_WORDS = frozenset(
-    """The This That These Those There It He She We They You My Our Your His Her Their Its An And But If In On At
-    When What Where Why How Who Is Are Do Does Did Please""".split()
-)
 _NARROWEST_WRAP = 40
 _FULL_SHARE = 0.8  # wraps in a proportional font, or by hand, are ragged
 
@@ -96,8 +91,9 @@ class _Shape:
             return False
         if _BULLET.match(below):  # a dash or a number can also fall at the start of a wrapped line
             return wrapped and self.bullets == 1 and below[0] in "-–—0123456789" and above[-1] not in ":."
+        words = word_lists("abbreviations")
         first, last = _first_word(below), above.rsplit(maxsplit=1)[-1]
-        if last in _UNFINISHED or (last.endswith(".") and _leads_on(last[:-1], first)):
+        if last in words["unfinished"] or (last.endswith(".") and _leads_on(last[:-1], first)):
             return True
         if first[:1].islower():
             if above is opening and above.isupper() and " " in above:
@@ -108,7 +104,9 @@ class _Shape:
             return wrapped or last[-1] in _CLOSERS
         if last.endswith(","):
             return self._is_full(above, below) and len(above.split()) > 3
-        return wrapped and first not in _FUNCTION_WORDS and not (above is opening and _is_title(above, below))
+        return (
+            wrapped and first not in words["opening"] and not (above is opening and _is_title(above, below))
+        )
 
 
 def _first_word(line: str) -> str:

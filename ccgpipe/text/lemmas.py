@@ -29,7 +29,7 @@ def _exceptions(heading: str) -> dict[str, str]:
 
 @lru_cache(maxsize=1 << 16)
 def lemmatise(word: str, pos: str) -> str:
-    """The dictionary form, in lower case unless the word is a name. A word with no letters is its own lemma."""
+    """The dictionary form, in lower case unless the word is a name."""
     if not any(map(str.isalpha, word)):
         return word
     form = model_forms([word])[0]

@@ -1,4 +1,4 @@
-"""Where sentences end in running text: by Punkt (Kiss and Strunk 2006) and a written list of abbreviations."""
+"""Where sentences end, by Punkt (Kiss and Strunk 2006) and a written list of abbreviations."""
 
 import re
 from collections import Counter
@@ -11,7 +11,8 @@ from ccgpipe.text.wordlists import word_lists
 _CANDIDATE = re.compile(
     r"""(?P<stop> [.?!…] (?<![.?!…]{2}) [.?!…]*+ )
         (?P<closers> (?: ["'”’»)\]*_\u200b-\u200f] | \[\d{1,3}\] )*+ )
-        (?: \s++ (?: '' | [”)\]] | [:;]-?[()DP] | [\u2600-\u27bf\U0001f1e6-\U0001faff\ufe0f\u200d]++ ) (?!\S) )*+
+        (?: \s++ (?: '' | [”)\]] | [:;]-?[()DP]
+          | [\u2600-\u27bf\U0001f1e6-\U0001faff\ufe0f\u200d]++ ) (?!\S) )*+  # emoji
         (?!\S)""",
     re.VERBOSE,
 )
@@ -57,7 +58,7 @@ class Splitter:
     """
 
     def __init__(self, openers: Iterable[str] = ()) -> None:
-        self.openers = frozenset(openers)
+        self.openers = word_lists("abbreviations")["opening"].union(openers)
 
     @classmethod
     def train(cls, texts: Iterable[str]) -> "Splitter":
@@ -71,9 +72,12 @@ class Splitter:
         parameters = trainer.get_params()
         parameters.abbrev_types.add("etc")
         punkt = PunktSentenceTokenizer(parameters)
-        # On little text Punkt takes any word that it never saw in a name for an opener.
+        # Punkt also accepts rare words, and titles such as President, which would split "U.S. President".
+        capitalised = Counter(re.findall(r"\b[A-Z][a-z]*+\b", text))
         openings = Counter(re.findall(r"""[.?!]["”'\s]++([A-Z][a-z]*+)\b(?!\.)""", text))
-        frequent = (word for word, count in openings.items() if count >= _FEWEST_OPENINGS)
+        frequent = (
+            word for word, count in openings.items() if count >= max(_FEWEST_OPENINGS, capitalised[word] / 2)
+        )
         return cls(word for word in frequent if punkt.text_contains_sentbreak(f"etc. {word} follows"))
 
     def save(self, folder: Path) -> None:

@@ -7,13 +7,11 @@ import regex
 from ccgpipe.text.wordlists import word_lists
 
 # Two words written as one.
-_FUSED = frozenset(
-    """cannot gonna wanna gotta dont doesnt didnt isnt arent wasnt werent hasnt havent hadnt wouldnt couldnt
-    shouldnt aint""".split()
-)
+_NEGATED = "do|does|did|is|are|was|were|has|have|had|would|could|should|ai"
+_FUSED = frozenset(["cannot", "gonna", "wanna", "gotta", *(f"{verb}nt" for verb in _NEGATED.split("|"))])
 # Earlier alternatives win. One that can fail after a long scan is bounded, which keeps the time linear.
 _TOKEN = r"""
-    (?i: (?=(?:{fused}){end}) (?: can | gon | wan | got | [a-z]+?(?=nt) ) )
+    (?i: (?=(?:{fused}){end}) (?: can | gon | wan | got | (?:{negated})(?=nt) ) )
   | {invisible}*+ (?:
         (?i: (?:https?|ftp|file)://|www\.|mailto: )                   # URL, without the punctuation after it
         (?: {url} | \({url}*+\) | [.,;:!?'’]++(?={url}) )++
@@ -64,6 +62,7 @@ def _pattern() -> regex.Pattern[str]:
         letter=letter,
         apostrophe=apostrophe,
         end=end,
+        negated=_NEGATED,
         fused="|".join(sorted(_FUSED)),
         invisible=r"\p{Cf}",
         hyphen="[-‐‑–]",
