@@ -61,6 +61,11 @@ class Parse:
         """Of the root."""
         return self.steps[-1].category
 
+    @property
+    def ranked(self) -> list["Parse"]:
+        """The whole n-best list: this parse, then its alternatives."""
+        return [self, *self.alternatives]
+
     @cached_property
     def categories(self) -> list[Category]:
         """Of the words."""
@@ -88,6 +93,16 @@ class Parse:
             Token(word, lemmatise(word, pos), pos, category, start, end, chunk, entity)
             for word, pos, category, (start, end), chunk, entity in zip(*columns, strict=True)
         ]
+
+    def format(self, name: str = "draw", quotes: bool = True) -> str:
+        """This parse as a whole document in one of `ccgpipe.formats.FORMATS`."""
+        from ccgpipe.formats import Format
+
+        return Format(name, quotes).document([self])
+
+    def _repr_svg_(self) -> str:
+        """How Jupyter shows it."""
+        return self.format("svg")
 
     def __getstate__(self) -> dict[str, Any]:
         # A deep tree would overflow pickle's stack, and the steps give it back.

@@ -8,6 +8,7 @@ from ccgpipe.ccg.rules import Rule, Step
 MAX_DEGREE = 3
 _S = atom("S")
 _NP = atom("NP")
+_SENTENCE_MODIFIER = functor(_S, FORWARD, _S)
 _NON_BARE_NP = atom("NP", "nb")
 # By the primary functor's slash, then the slash of the innermost argument passed on: plain and generalised.
 _COMPOSITION = {
@@ -84,7 +85,7 @@ def combinations(left: Category, right: Category) -> Iterator[Step]:
 
 
 def is_english(step: Step) -> bool:
-    """English has no forward crossed composition, and no backward composition into noun modifiers."""
+    """No backward composition into noun modifiers. Only S/S crosses forward, as before an imperative."""
     if step.rule in (Rule.FX, Rule.GFX):
-        return False
+        return step.children[0] is _SENTENCE_MODIFIER
     return step.rule is Rule.BA or not step.primary or step.children[1].argument.name not in ("N", "NP")

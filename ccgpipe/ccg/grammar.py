@@ -102,9 +102,7 @@ class Grammar:
     def _name_rule(self, result: Category, children: tuple[Category, ...]) -> Rule:
         """What kind of step this is, given that it is no combinator."""
         if len(children) == 1:
-            raises = (
-                result.is_raised and result.slash != result.argument.slash and not result.argument.is_modifier
-            )
+            raises = result.is_raised and result.slash != result.argument.slash
             return Rule.TR if raises and unifies(result.argument.argument, children[0]) else Rule.LEX
         left, right = children
         if right.conj and left.without_features is right.without_features is result.without_features:

@@ -1,1 +1,74 @@
-"""A module for each output format."""
+"""The output formats, a module each.
+
+A format's module has `entry(parse, number)`, and `HEADER` and `FOOTER` if its files need them.
+"""
+
+import importlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from ccgpipe.errors import InputError
+
+if TYPE_CHECKING:
+    from ccgpipe.result import Parse
+
+FORMATS = {
+    "draw": "derivations drawn for a terminal",
+    "auto": "CCGbank's derivations",
+    "json": "an object a line, with tokens, dependencies and the tree",
+    "deps": "C&C's dependencies",
+    "parg": "CCGbank's dependencies",
+    "xml": "C&C's XML",
+    "jigg": "Jigg XML, for ccg2lambda",
+    "prolog": "terms for Boxer and LangPro",
+    "conll": "a word a line, with its head",
+    "ptb": "bracketed trees, for NLTK",
+    "svg": "a picture of the derivations",
+    "latex": "a LaTeX document of the derivations",
+    "html": "one page of derivations and dependency arcs",
+}
+_WITH_TAGS = frozenset({"xml", "jigg", "prolog", "conll"})
+
+
+@dataclass(frozen=True)
+class Format:
+    """One of FORMATS. Without `quotes`, quotation marks are left out, as they are in CCGbank."""
+
+    name: str
+    quotes: bool = True
+
+    def __post_init__(self) -> None:
+        if self.name not in FORMATS:
+            raise InputError(f"unknown format {self.name!r}; the formats are {', '.join(FORMATS)}")
+
+    @property
+    def needs_tags(self) -> bool:
+        """Whether the format has columns for chunks and entities."""
+        return self.name in _WITH_TAGS
+
+    def entry(self, parse: "Parse", number: int = 1) -> str:
+        """One sentence with its n-best list. `number` is its place in the whole output, from 1."""
+        if not self.quotes:
+            parse = _module("quotes").without_quotes(parse)
+        return _module(self.name).entry(parse, number)
+
+    def frame(self, entries: Iterable[str]) -> Iterator[str]:
+        """The parts of a whole file, from strings that each hold any number of entries."""
+        module = _module(self.name)
+        if hasattr(module, "frame"):  # its header depends on its entries
+            yield from module.frame(entries)
+        else:
+            yield getattr(module, "HEADER", "")
+            yield from entries
+            yield getattr(module, "FOOTER", "")
+
+    def document(self, parses: Iterable["Parse"]) -> str:
+        return "".join(self.frame(self.entry(parse, number) for number, parse in enumerate(parses, 1)))
+
+
+@cache
+def _module(name: str) -> ModuleType:
+    return importlib.import_module(f"{__name__}.{name}")

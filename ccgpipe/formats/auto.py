@@ -6,84 +6,126 @@ from functools import lru_cache
 
 from ccgpipe.ccg.category import BACKWARD, Category
 from ccgpipe.ccg.combinators import unifies
+from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.grammar import Grammar, default_grammar
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.ccg.signature import format_signature, parse_signature
 from ccgpipe.errors import InputError
 from ccgpipe.files import ENCODING, PathName, read_lines
+from ccgpipe.formats.escaping import ESCAPED_BRACKETS, sentence_id, treebank_words
+from ccgpipe.formats.nesting import Brackets, nest
 from ccgpipe.result import FRAGMENTS, OK, Parse
 
-ESCAPED_BRACKETS = {"(": "-LRB-", ")": "-RRB-", "{": "-LCB-", "}": "-RCB-", "[": "-LSB-", "]": "-RSB-"}
+MAX_DEPTH = 2000
 _TYPED_BRACKETS = {escaped: typed for typed, escaped in ESCAPED_BRACKETS.items()}
 _NODE = re.compile(
-    r"\s*(?:\(<L\s+(\S+)\s+(\S+)\s+\S+\s+(\S+)\s+(\S+)>\s*\)|\(<T\s+(\S+)\s+\d+\s+(\d+)>|(\)))", re.ASCII
+    r"\s*(?:\(<L\s+(\S+)\s+(\S+)\s+\S+\s+(\S+)\s+(\S+)>\s*\)|\(<T\s+(\S+)\s+\d+\s+(\d+)>|(\)))"
 )
+_NUMBERS = re.compile(r"(?:[0-9]{1,9}(?:,|$))*")
 _EXPECTED = "expected an AUTO file: `ID=…` lines and derivations that start with `(<T` or `(<L`"
 
 
 def format_auto(parse: Parse, number: int = 1) -> str:
-    """Two lines, each with its line ending. `number` is the ID of a parse that has none."""
-    header = f"ID={parse.id or number} PARSER=ccgpipe NUMPARSE=1"
-    if parse.probability is not None:
-        header += f" PROBABILITY={parse.probability:.6g}"
-    if parse.status != OK:
-        header += f" STATUS={parse.status}"
-    stack: list[str] = []
-    leaves = zip(parse.words, parse.pos, strict=True)
-    for step in parse.steps:
-        if len(step.children) == 2:
-            right = stack.pop()
-            stack[-1] = f"{_opening(step)} {stack[-1]} {right} )"
-        elif step.children:
-            stack[-1] = f"{_opening(step)} {stack[-1]} )"
-        else:
-            word, pos = next(leaves)
-            indexed = format_signature(step.coindexation or parse.grammar.coindexation(step.category))
-            stack.append(
-                f"(<L {step.category.text} {pos} {pos} {ESCAPED_BRACKETS.get(word, word)} {indexed}>)"
-            )
-    return f"{header}\n{stack[0]}\n"
+    """Two lines for each derivation of the n-best list. `number` is the ID of a parse that has none."""
+    ranked = parse.ranked
+    header = f"ID={sentence_id(parse.id, number)} PARSER=ccgpipe NUMPARSE={len(ranked)}"
+    return "".join([f"{header}{_details(each)}\n{_derivation(each)}\n" for each in ranked])
+
+
+entry = format_auto
+
+
+def _details(parse: Parse) -> str:
+    details = "" if parse.probability is None else f" PROBABILITY={parse.probability:.6g}"
+    if parse.status == OK:
+        return details
+    # A glue step can look just like a rule, so the header names the words at which fragments start.
+    starts = sorted(node.children[1].start for node in parse.tree.postorder() if node.rule is Rule.GLUE)
+    return f"{details} STARTS={','.join(map(str, [0, *starts]))} STATUS={parse.status}"
+
+
+def _derivation(parse: Parse) -> str:
+    words = [step for step in parse.steps if not step.children]
+    leaves = [
+        f"(<L {step.category.text} {pos} {pos} {word} {_indexed(step, parse.grammar)}>)"
+        for step, pos, word in zip(words, parse.pos, treebank_words(parse.words), strict=True)
+    ]
+    return nest(parse.steps, leaves, _brackets)
 
 
 @lru_cache(maxsize=1 << 14)
-def _opening(step: Step) -> str:
-    return f"(<T {step.category} {step.head} {len(step.children)}>"
+def _indexed(word: Step, grammar: Grammar) -> str:
+    return format_signature(word.coindexation or grammar.coindexation(word.category))
+
+
+@lru_cache(maxsize=1 << 14)
+def _brackets(step: Step) -> Brackets:
+    return f"(<T {step.category} {step.head} {len(step.children)}> ", " ", " )"
 
 
 def read_auto(path: PathName, encoding: str = ENCODING, grammar: Grammar | None = None) -> Iterator[Parse]:
-    """Every derivation in a file, from CCGbank or any parser. `line` is the line of the derivation."""
-    for parse in read_auto_entries(path, encoding, grammar):
-        if parse is not None:
-            yield parse
+    """Every sentence in a file, from CCGbank or any parser. `line` is the line of the derivation."""
+    return filter(None, read_auto_entries(path, encoding, grammar))
 
 
 def read_auto_entries(
     path: PathName, encoding: str = ENCODING, grammar: Grammar | None = None
 ) -> Iterator[Parse | None]:
     """As `read_auto`, with None for a header that has no derivation: a sentence that its parser gave up."""
-    header: dict[str, str] | None = None
+    best: Parse | None = None  # of an n-best list that may go on: its derivations repeat an ID
+    for parse, header in _read_derivations(path, encoding, grammar or default_grammar()):
+        if best and parse and parse.id == best.id and parse.words == best.words:
+            best.alternatives = [*best.alternatives, parse]
+        else:
+            if best:
+                yield best
+            best = parse
+        if not best or best.id is None or header.get("NUMPARSE") == str(1 + len(best.alternatives)):
+            yield best
+            best = None
+    if best:
+        yield best
+
+
+def _read_derivations(
+    path: PathName, encoding: str, grammar: Grammar
+) -> Iterator[tuple[Parse | None, dict[str, str]]]:
+    header: dict[str, str] = {}
     for number, line in read_lines(path, encoding):
         line = line.strip()
         if line.startswith("ID="):
-            if header is not None:
-                yield None
-            header = dict(field.partition("=")[::2] for field in line.split())
+            if header:
+                yield None, header
+            # depccg puts a comma after the ID.
+            header = dict(field.rstrip(",").partition("=")[::2] for field in line.split())
         elif line and not line.startswith("#"):
             try:
-                yield _read_parse(line, number, header or {}, grammar or default_grammar())
+                yield _read_parse(line, number, header, grammar), header
             except InputError as error:
                 raise error.at(path, number) from None
-            header = None
-    if header is not None:
-        yield None
+            header = {}
+    if header:
+        yield None, header
 
 
 def _read_parse(line: str, number: int, header: dict[str, str], grammar: Grammar) -> Parse:
     if not line.startswith("(<"):
         raise InputError(_EXPECTED)
+    words, tags, steps = _read_nodes(line, grammar)
     status = FRAGMENTS if header.get("STATUS") == FRAGMENTS else OK
+    if status == FRAGMENTS:
+        steps = _mark_glue(steps, header.get("STARTS"), grammar)
+    try:
+        probability = float(header["PROBABILITY"]) if "PROBABILITY" in header else None
+    except ValueError:
+        raise InputError("the PROBABILITY in this derivation's header is not a number") from None
+    name = header.get("ID") or None
+    return Parse(words, tags, steps, status, line=number, id=name, probability=probability, grammar=grammar)
+
+
+def _read_nodes(line: str, grammar: Grammar) -> tuple[list[str], list[str], list[Step]]:
     words, tags, steps = [], [], []
-    built: list[Step] = []  # the top step of each finished subtree
+    built: list[Category] = []  # of each finished subtree
     opened: list[tuple[Category, int, int]] = []  # a category, its stated children, the subtrees before it
     position = 0
     while position < len(line):
@@ -93,27 +135,46 @@ def _read_parse(line: str, number: int, header: dict[str, str], grammar: Grammar
         position = node.end()
         if node[5]:
             opened.append((_read_category(node[5]), int(node[6][:9]), len(built)))
+            if len(opened) > MAX_DEPTH:
+                raise InputError(f"the derivation is nested deeper than the limit of {MAX_DEPTH:,}")
             continue
         if node[1]:
             words.append(_TYPED_BRACKETS.get(node[3], node[3]))
             tags.append(node[2])
-            built.append(_read_leaf(node[1], node[4]))
+            steps.append(_read_leaf(node[1], node[4]))
         else:
             category, count, first = opened.pop()
             if count != len(built) - first or count not in (1, 2):
                 raise InputError(
                     f"a {category} node has {len(built) - first} children; it needs 1 or 2, as stated"
                 )
-            built[first:] = [_read_step(category, tuple(built[first:]), status, grammar)]
-        steps.append(built[-1])
+            steps.append(_read_step(category, tuple(built[first:]), grammar))
+            del built[first:]
+        built.append(steps[-1].category)
     if opened:
         raise InputError("the derivation ends before its brackets close; each must be on one line")
-    try:
-        probability = float(header["PROBABILITY"]) if "PROBABILITY" in header else None
-    except ValueError:
-        raise InputError("the PROBABILITY in this derivation's header is not a number") from None
-    details = {"line": number, "id": header.get("ID"), "probability": probability, "grammar": grammar}
-    return Parse(words, tags, steps, status, **details)  # type: ignore[arg-type]
+    return words, tags, steps
+
+
+def _mark_glue(steps: list[Step], listed: str | None, grammar: Grammar) -> list[Step]:
+    """With no list of where fragments start, glue is a step that is no rule, and all above it."""
+    if not _NUMBERS.fullmatch(listed or ""):
+        raise InputError("the STARTS in this derivation's header must be word numbers, with commas between")
+    starts = set(map(int, listed.split(","))) if listed else None
+    marked: list[Step] = []
+    for node in Derivation.from_steps(steps).postorder():
+        step = node.step
+        if len(step.children) == 2:
+            glued = [child.rule is Rule.GLUE for child in node.children]
+            if starts is None:
+                is_rule = step.category not in step.children or grammar.identify(step.category, *step.children)
+                is_glue = any(glued) or not is_rule
+            else:
+                is_glue = node.children[1].start in starts
+            if is_glue:
+                node.rule = Rule.GLUE
+        marked.append(step._replace(rule=node.rule))
+    return marked
 
 
 @lru_cache(maxsize=1 << 14)
@@ -135,12 +196,7 @@ def _read_leaf(category_text: str, indexed_text: str) -> Step:
 
 
 @lru_cache(maxsize=1 << 16)
-def _read_step(category: Category, below: tuple[Step, ...], status: str, grammar: Grammar) -> Step:
-    children = tuple(step.category for step in below)
-    if status == FRAGMENTS and len(children) == 2:
-        is_above_glue = any(step.rule is Rule.GLUE for step in below)
-        if is_above_glue or (category in children and grammar.identify(category, *children) is None):
-            return Step(Rule.GLUE, category, children)
+def _read_step(category: Category, children: tuple[Category, ...], grammar: Grammar) -> Step:
     if _is_coordination_as_modifier(category, children, grammar):
         category = category.result.with_conj
     return grammar.interpret(category, *children)

@@ -1,0 +1,49 @@
+"""Write stored derivations in any output format, with their dependencies.
+
+The input is AUTO: ours, CCGbank's or another parser's.
+
+examples:
+  ccgpipe export parses.auto --format html --output parses.html
+  ccgpipe export parses.auto --format parg
+  ccgpipe export parses.auto --format auto --no-quotes
+"""
+
+import argparse
+import sys
+
+from ccgpipe.cli.options import add_encoding, add_files, add_model, add_output
+from ccgpipe.files import STANDARD_STREAM, output_file
+from ccgpipe.formats import FORMATS, Format
+from ccgpipe.progress import progress_bar
+
+
+def add_format_options(parser: argparse.ArgumentParser) -> None:
+    listing = "\n".join(f"{name:8}{summary}" for name, summary in FORMATS.items())
+    group = parser.add_argument_group("formats", listing)
+    group.add_argument(
+        "--format", "-f", choices=FORMATS, metavar="NAME", help="default: draw on a terminal, otherwise auto"
+    )
+    group.add_argument("--no-quotes", action="store_true", help="leave quotation marks out, as CCGbank does")
+
+
+def chosen_format(arguments: argparse.Namespace) -> Format:
+    on_terminal = arguments.output in (None, STANDARD_STREAM) and sys.stdout.isatty()
+    return Format(arguments.format or ("draw" if on_terminal else "auto"), quotes=not arguments.no_quotes)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_files(parser)
+    add_format_options(parser)
+    add_output(parser)
+    add_encoding(parser)
+    add_model(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from ccgpipe.formats.auto import read_auto
+
+    output = chosen_format(arguments)
+    parses = (parse for path in arguments.files for parse in read_auto(path, arguments.encoding))
+    shown = progress_bar(parses, label="exporting", unit=" sentences")
+    with output_file(arguments.output, arguments.files) as stream:
+        stream.writelines(output.frame(output.entry(parse, number) for number, parse in enumerate(shown, 1)))

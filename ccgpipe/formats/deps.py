@@ -1,0 +1,25 @@
+"""C&C's dependencies: `head_3 category slot argument_4`, a line of tags, and a blank line."""
+
+from operator import add, attrgetter
+
+from ccgpipe.formats.escaping import treebank_words
+from ccgpipe.result import Parse
+
+_SUFFIXES = [f"_{number}" for number in range(1, 257)]
+_TEXT = attrgetter("text")
+
+
+def entry(parse: Parse, number: int) -> str:
+    text = _block(parse)
+    for rank, other in enumerate(parse.alternatives, 2):
+        text += f"# sentence {number}, rank {rank}\n{_block(other)}"
+    return text
+
+
+def _block(parse: Parse) -> str:
+    words = treebank_words(parse.words)
+    suffixes = _SUFFIXES if len(words) <= len(_SUFFIXES) else [f"_{n}" for n in range(1, len(words) + 1)]
+    names = list(map(add, words, suffixes))
+    lines = [f"{names[each[0]]} {each[1].text} {each[2]} {names[each[3]]}\n" for each in parse.dependencies]
+    tags = " ".join(map("|".join, zip(words, parse.pos, map(_TEXT, parse.categories), strict=True)))
+    return f"{''.join(lines)}<c> {tags}\n\n"

@@ -1,0 +1,47 @@
+"""Proof-style derivations as text, as wide as the terminal."""
+
+import shutil
+import textwrap
+from collections.abc import Iterable
+
+from ccgpipe.formats.escaping import printable, sentence_id
+from ccgpipe.formats.layout import Bar, Panel, cell_count, lay_out, remarks
+from ccgpipe.result import Parse
+
+_WIDTH_OFF_A_TERMINAL = 120
+_NARROWEST = 40
+
+
+def entry(parse: Parse, number: int) -> str:
+    width = max(_NARROWEST, shutil.get_terminal_size((_WIDTH_OFF_A_TERMINAL, 0)).columns)
+    blocks = [textwrap.fill(f"{sentence_id(parse.id, number)}. {printable(parse.text)}", width)]
+    for each, remark in remarks(parse):
+        if remark:
+            blocks.append(f"({remark})")
+        blocks.extend(map(_draw, lay_out(each, width)))
+    return "".join(f"{block}\n\n" for block in blocks)
+
+
+def _draw(panel: Panel) -> str:
+    lines = [f"[{panel.number}]"] if panel.number else []
+    lines.append(_line(panel, zip(panel.rows[0], panel.words, strict=True)))
+    for row in panel.rows:
+        lines.append(_line(panel, ((bar, _rule(panel, bar)) for bar in row)))
+        lines.append(_line(panel, ((bar, bar.category) for bar in row)))
+    return "\n".join(lines)
+
+
+def _rule(panel: Panel, bar: Bar) -> str:
+    left, right = panel.extent(bar)
+    return bar.label.rjust(right - left, "─")
+
+
+def _line(panel: Panel, texts: Iterable[tuple[Bar, str]]) -> str:
+    """Each text in the middle of its bar's columns."""
+    line, used = "", 0
+    for bar, text in texts:
+        left, right = panel.extent(bar)
+        start = (left + right - cell_count(text)) // 2
+        line += " " * (start - used) + text
+        used = start + cell_count(text)
+    return line

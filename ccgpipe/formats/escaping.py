@@ -1,0 +1,30 @@
+"""Keeping words as text in formats that give some characters a meaning."""
+
+import re
+from collections.abc import Sequence
+
+ESCAPED_BRACKETS = {"(": "-LRB-", ")": "-RRB-", "{": "-LCB-", "}": "-RCB-", "[": "-LSB-", "]": "-RSB-"}
+# XML cannot hold most of these even as references, and a terminal would obey them.
+_CONTROLS = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+_SPACE = re.compile(r"[^\S ]")
+_MARKUP = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
+
+
+def treebank_words(words: Sequence[str]) -> list[str]:
+    """A word that is a bracket gets its Penn Treebank name."""
+    return list(map(ESCAPED_BRACKETS.get, words, words))
+
+
+def printable(text: str) -> str:
+    """One line, with U+FFFD for each control character."""
+    return text if text.isprintable() else _SPACE.sub(" ", _CONTROLS.sub("\ufffd", text))
+
+
+def markup(text: str) -> str:
+    """Text for an XML or HTML element, or for an attribute in double quotes."""
+    return printable(text).translate(_MARKUP)
+
+
+def sentence_id(name: str | None, number: int) -> str:
+    """A parse's own id, which may come from a file name with spaces, or else its number."""
+    return printable(name).replace(" ", "_") if name else str(number)

@@ -1,0 +1,1 @@
+"""Treebanks: Penn-style trees to CCG derivations, CCGbank, and the open corpora."""
