@@ -1,1 +1,55 @@
-"""A Combinatory Categorial Grammar parser for English."""
+"""A Combinatory Categorial Grammar parser for English.
+
+    import ccgpipe
+
+    pipeline = ccgpipe.load()
+    parse = pipeline.parse("Dogs chase cars.")
+
+Each name is imported on first use, so that the command line starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ccgpipe.ccg.category import Category
+    from ccgpipe.ccg.dependencies import Dependency
+    from ccgpipe.ccg.derivation import Derivation
+    from ccgpipe.errors import CcgpipeError, InputError, ModelError
+    from ccgpipe.pipeline import Pipeline, load
+    from ccgpipe.result import Parse, Token
+
+_HOMES = {
+    "Category": "ccg.category",
+    "CcgpipeError": "errors",
+    "Dependency": "ccg.dependencies",
+    "Derivation": "ccg.derivation",
+    "InputError": "errors",
+    "ModelError": "errors",
+    "Parse": "result",
+    "Pipeline": "pipeline",
+    "Token": "result",
+    "load": "pipeline",
+}
+__all__ = [
+    "Category",
+    "CcgpipeError",
+    "Dependency",
+    "Derivation",
+    "InputError",
+    "ModelError",
+    "Parse",
+    "Pipeline",
+    "Token",
+    "load",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'ccgpipe' has no attribute {name!r}")
+    return getattr(import_module(f"ccgpipe.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

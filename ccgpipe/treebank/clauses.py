@@ -4,6 +4,7 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.treebank.categories import verb_form, verb_phrase_category
 from ccgpipe.treebank.coordination import coordinate, coordinate_stretches
 from ccgpipe.treebank.labels import (
+    ADVERBIAL,
     ADVERBS,
     CLAUSES,
     CONJUNCTIONS,
@@ -15,6 +16,7 @@ from ccgpipe.treebank.labels import (
     ConversionError,
     first_word,
     is_plain,
+    is_sentence,
     is_verb_complement,
     verbs_of,
 )
@@ -35,7 +37,11 @@ def clause(node: Tree) -> None:
     if node.child(*WH_PHRASES) and node.child(*CLAUSES):
         node.label = "SBARQ"
         return
-    predicate = node.child("VP") or _predicative(node)
+    predicate = next((c for c in node.children if c.label == "VP" and not c.role), None) or _predicative(node)
+    if predicate and predicate.label == "ADJP" and node.label == "SINV" and not node.child("NP"):
+        node.label = "ADJP"  # make [sure that …]
+        node.children = [c for child in node.children for c in (child.children if child is predicate else [child])]
+        return
     if predicate is None:
         if node.with_function("SBJ") and any(child.correlate for child in node.children):
             raise ConversionError("gapping")
@@ -98,6 +104,7 @@ def _cleft(phrase: Tree) -> None:
 def _verbless_clause(node: Tree, subject: Tree) -> None:
     """A small clause that nothing governs, as in a headline, is a noun phrase with a modifier."""
     node.label = "NP" if subject.label == "NP" else "FRAG"
+    node.functions -= ADVERBIAL
     subject.role = Role.HEAD
 
 
@@ -237,6 +244,10 @@ def fragment(node: Tree) -> None:
     if sum(child.label in _BARE_WORDS for child in children) > len(children) / 2:
         node.label = "NP"
         return
+    predicate = node.child("VP")
+    if predicate and verb_form(predicate) in ("dcl", "b") and _subject(node, predicate):
+        node.label = "S"
+        return
     if children[0].label in WH_PHRASES and len(children) > 1:
         node.label = "SBARQ"
         return
@@ -245,8 +256,10 @@ def fragment(node: Tree) -> None:
         return
     weighty = weighty or [c for c in children if c.label not in CONJUNCTIONS and not c.null] or children
     stop = next((place for place, child in enumerate(weighty) if place and introducer(child)), len(weighty))
-    clauses = [child for child in weighty[:stop] if child.label in CLAUSES and is_plain(child)]
+    clauses = [child for child in weighty[:stop] if is_sentence(child) and is_plain(child)]
     phrases = [child for child in weighty[:stop] if child.label == "NP" and is_plain(child)]
+    is_led_by_verb = weighty[0].label in ("S", "VP") and is_plain(weighty[0]) and not clauses
+    phrases = [] if is_led_by_verb else phrases
     head = (clauses or phrases or weighty)[0]
     like = clauses or phrases
     if len(like) > 1:
@@ -269,7 +282,10 @@ def _group_after_colon(node: Tree, head: Tree) -> None:
 def speaker_label(node: Tree) -> None:
     """`Ann : I agree` is a noun phrase, a colon and a clause, as it would be in CCGbank."""
     label = node.children[0]
-    if label.label == "REF" and len(node.children) > 1:
+    if label.label == "REF" and len(node.children) > 1 and not mark_before(node.children[1], ":"):
+        label.label = "NP"
+        label.add_function("VOC")
+    elif label.label == "REF" and len(node.children) > 1:
         speech = node.group(1, len(node.children), node.label)
         speech.add_function("PRN")
         node.label, label.role = "FRAG", Role.HEAD

@@ -10,6 +10,7 @@ from ccgpipe.treebank.labels import (
     VERBS,
     WH_PHRASES,
     is_plain,
+    is_sentence,
 )
 from ccgpipe.treebank.marks import introducer, mark_before
 from ccgpipe.treebank.trees import Role, Tree
@@ -80,6 +81,8 @@ def coordinate_phrases(node: Tree) -> bool:
     for child in like[1:]:
         between = node.children[node.children.index(conjuncts[-1]) + 1 : node.children.index(child)]
         is_conjoined = any(other.label in CONJUNCTIONS for other in between)
+        if between and introducer(between[0]) and node.label == "FRAG":  # `Update : And so it begins`
+            break
         is_listed = not introducer(child) and (mark_before(child, ",", ";") or node.label in ("NP", "VP", "S"))
         if is_conjoined or (is_listed and (conjunctions or node.label not in ("PP", "ADJP", "ADVP"))):
             conjuncts.append(child)
@@ -102,6 +105,8 @@ def _can_be_conjunct(child: Tree, node: Tree, is_conjoined: bool) -> bool:
         return False
     if node.label == "VP" and node.child(*VERBS, "TO"):
         return False
+    if node.label in CLAUSES and not is_conjoined and not is_sentence(child):
+        return not any(map(is_sentence, node.children)) and child.label == node.label and is_plain(child)
     is_like = child.label == node.label or child.label in _LIKE.get(node.label, ())
     return is_like and (is_plain(child) or (is_conjoined and node.label not in CLAUSES))
 

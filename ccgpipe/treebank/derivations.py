@@ -186,6 +186,12 @@ class Deriver:
         conjuncts = [child for child in node.children if child.role is Role.CONJUNCT]
         for conjunct in conjuncts[1:]:
             links.append(self.link(node.children[node.children.index(conjunct) - 1], conjunct))
+        while category.is_modifier and None in links:  # side by side, they make one compound modifier
+            place = links.index(None)
+            pair = conjuncts[place : place + 2]
+            pair[0].role, pair[1].role = Role.ADJUNCT, Role.HEAD
+            conjuncts[place : place + 2] = [Tree("ADVP", pair)]
+            del links[place]
         phrases = [self.conjunct(child, category, child is conjuncts[0]) for child in conjuncts]
         return self.conjoin(phrases, links)
 
@@ -256,5 +262,7 @@ def _sought(node: Tree, phrase: Phrase | None) -> Category:
         return own_category(node)
     category = phrase.category
     for _ in phrase.gaps:
+        if category.is_atom:
+            raise ConversionError("extraction from a phrase that changed type")
         category = category.result
     return category

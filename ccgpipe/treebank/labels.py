@@ -74,6 +74,14 @@ def verbs_of(phrase: Tree) -> list[Tree]:
     return [verb for child in phrases for verb in verbs_of(child)]
 
 
+def is_sentence(node: Tree) -> bool:
+    """A clause with a verb that can stand alone, and not a fragment with a clause's label."""
+    if node.label == "SBARQ":
+        return True
+    verbs = verbs_of(node) if node.label in CLAUSES or node.label == "VP" else []
+    return any(verb.label in FINITE_VERBS or verb.label == "VB" for verb in verbs)
+
+
 def first_word(node: Tree) -> Tree:
     """The first word; the node itself if it has none."""
     for child in node.children:

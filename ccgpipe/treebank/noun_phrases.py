@@ -4,6 +4,7 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.treebank.coordination import coordinate, coordinate_stretches, inner_conjunctions
 from ccgpipe.treebank.labels import (
     ADJECTIVES,
+    ADVERBIAL,
     ADVERBS,
     CLAUSES,
     CONJUNCTIONS,
@@ -26,6 +27,7 @@ _MONTHS = frozenset("jan feb mar apr may jun jul aug sep oct nov dec".split())  
 
 
 def noun_phrase(node: Tree) -> None:
+    _adverbial_with_clause(node)
     if _possessive(node) or _partitive(node) or _modified_phrase(node):
         return
     _flatten_compounds(node)
@@ -55,6 +57,17 @@ def _partitive(node: Tree) -> bool:
     rest = Tree("NP", node.children[1:])
     node.children = [Tree("NP", words[:-1], role=Role.HEAD), Tree("PP", [words[-1], rest])]
     return True
+
+
+def _adverbial_with_clause(node: Tree) -> None:
+    """In `the way we did` as an adverbial, there is no noun phrase to modify, so the noun takes the clause."""
+    if is_plain(node) or len(node.children) != 2:
+        return
+    head, clause = node.children
+    is_bare = clause.label == "SBAR" and bool(clause.children) and bool(clause.children[0].null)
+    if is_bare and head.label == "NP" and head.child(*NOUNS) and not node.functions.isdisjoint(ADVERBIAL):
+        clause.binds = clause.children.pop(0).index
+        node.children = [*head.children, clause]
 
 
 def _modified_phrase(node: Tree) -> bool:
@@ -160,9 +173,9 @@ def noun(node: Tree) -> None:
     if _conjoined_nouns(node):
         return
     children = node.children
-    place = _head_place(children)
-    if _money(node, place):
+    if _money(node, _head_place(children)):
         return
+    place = _head_place(children)
     is_day = children[place].label == "CD" and place and _is_month(children[place - 1])
     if is_day or (place and mark_before(children[place], ",") and children[place - 1].label in NOUNS | {"CD"}):
         place -= 1  # `May 5`, `Acme , Inc.`

@@ -72,6 +72,11 @@ def adverb_phrase(node: Tree) -> None:
 def _modifier_phrase(node: Tree, heads: frozenset[str]) -> None:
     children = node.children
     candidates = [child for child in children if child.label in heads and "PRN" not in child.functions]
+    if any(child.label in ("S", "PP") for child in children) and children[0].label == node.label:
+        inner = children[0]
+        if len(inner.children) == 1 and inner.children[0].word:  # `[[forward] to …]`
+            children[0] = inner.children[0]
+            candidates = [children[0] if child is inner else child for child in candidates]
     first_complement = next((c for c in children[1:] if c.label in _COMPLEMENTS), None)
     before = children[: children.index(first_complement)] if first_complement else children
     candidates = [child for child in candidates if child in before] or candidates

@@ -19,7 +19,7 @@ MAX_DEPTH = 100
 MAX_NODES = 20_000
 MAX_WORD_LENGTH = 1_000
 NULL_TAG = "-NONE-"
-_TOKEN = re.compile(r"[()]|[^\s()]+")
+_TOKEN = re.compile(r"[()]|[^\s()]+(?:[^\S\0-\x7f]+[^\s()]+)*")  # CRAFT has thin spaces inside words
 _EXPECTED = "expected Penn-style trees, such as (S (NP (NNS Dogs)) (VP (VBP bark)))"
 
 
@@ -169,7 +169,7 @@ def _parse(lines: Iterable[tuple[int, str]], path: PathName | None) -> Iterator[
                 elif stack[-1].word or stack[-1].children:
                     raise InputError(f"{token[:40]!r} has no tag of its own; {_EXPECTED}")
                 else:
-                    stack[-1].word = token
+                    stack[-1].word = "".join(token.split())
                 wants_label = token == "("
     except InputError as error:
         raise error.at(path, number) from None
