@@ -76,7 +76,7 @@ def _subject(node: Tree, predicate: Tree) -> Tree | None:
     return phrases[-1] if phrases and is_finite else None
 
 
-def _take_subject(node: Tree, subject: Tree, predicate: Tree | None) -> None:
+def _take_subject(node: Tree, subject: Tree, predicate: Tree | None) -> Tree:
     subject.role = Role.ARGUMENT
     is_main_verb = not (predicate or node).child("VP")
     if first_word(subject).label == "EX":
@@ -85,11 +85,13 @@ def _take_subject(node: Tree, subject: Tree, predicate: Tree | None) -> None:
         subject.category = Category("NP[expl]")
     elif subject.label == "S" and not subject.with_function("SBJ") and verb_form(subject) == "ng":
         subject.role = Role.HEAD
-        node.replace(subject, [Tree("NP", [subject], role=Role.ARGUMENT)])
+        place = node.children.index(subject)
+        subject = node.group(place, place + 1, "NP", Role.ARGUMENT)
     if subject.category and not is_main_verb:
         subject.add_function("RAISED")  # an auxiliary takes any subject
     if "CLF" in node.functions and predicate:
         _cleft(predicate)
+    return subject
 
 
 def _cleft(phrase: Tree) -> None:
@@ -115,20 +117,21 @@ def _inversion(node: Tree) -> None:
     verb.role = Role.HEAD
     later = node.children[node.children.index(verb) + 1 :]
     subject = node.with_function("SBJ")
-    if subject not in later and node.label != "SINV":
+    is_inverted = subject in later
+    if not is_inverted and node.label != "SINV":
         node.label = "S"  # a subject question, or a flat clause
         stop = len(node.children)
         verb.role = None
         node.group(stop - len(later) - 1, stop, "VP")
         return
     if subject:
-        _take_subject(node, subject, None)
+        subject = _take_subject(node, subject, None)
     _take_complements(node, verb)
     if node.label == "S":
         node.label = "SQ"
     # In `did she really go`, the adverb belongs to the verb phrase.
     phrase = node.child("VP")
-    if subject in later and phrase in later:
+    if subject and is_inverted and phrase and phrase in later:
         start, stop = node.children.index(subject) + 1, node.children.index(phrase) + 1
         if stop - start > 1 and all(child.role is None for child in node.children[start : stop - 1]):
             phrase.role = Role.HEAD
@@ -151,12 +154,16 @@ def verb_phrase(node: Tree) -> None:
 
 def _take_complements(node: Tree, verb: Tree) -> None:
     for child in node.children[node.children.index(verb) + 1 :]:
-        if child.role is None and (child.null or is_verb_complement(child)) and child.label != "PRT":
+        if child.role is None and (child.null or is_verb_complement(child)) and not _is_particle(child):
             is_aside = child.label == "NP" and _follows_complement(child, node)
             child.role = None if is_aside else Role.ARGUMENT
             if child.label == "VP" and not child.null:
                 child.category = _form_after_auxiliary(verb, child)
     split_small_clauses(node)
+
+
+def _is_particle(child: Tree) -> bool:
+    return child.label == "PRT" and "PRD" not in child.functions
 
 
 def _follows_complement(child: Tree, node: Tree) -> bool:

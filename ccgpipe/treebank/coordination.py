@@ -108,6 +108,10 @@ def _can_be_conjunct(child: Tree, node: Tree, is_conjoined: bool) -> bool:
     if node.label in CLAUSES and not is_conjoined and not is_sentence(child):
         return not any(map(is_sentence, node.children)) and child.label == node.label and is_plain(child)
     is_like = child.label == node.label or child.label in _LIKE.get(node.label, ())
+    if node.label == "NP" and is_conjoined and "NOM" in child.functions:
+        return True
+    if node.label == child.label == "NP" and "LOC" in child.functions and mark_before(child, ","):
+        return True  # `Harrisburg , Pa.` is an apposition in CCGbank
     return is_like and (is_plain(child) or (is_conjoined and node.label not in CLAUSES))
 
 

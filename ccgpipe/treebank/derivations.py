@@ -128,9 +128,14 @@ class Deriver:
         return join(self.grammar, closed, phrase, [Rule.FA])
 
     def modify(self, parent: Tree, adjunct: Tree, head: Phrase, is_before: bool) -> Phrase:
+        is_noun_phrase = not takes_modifier_category(adjunct) and own_category(adjunct) is NP
+        if is_noun_phrase and head.category is NP and not is_before and not introducer(adjunct):
+            other, comma = self.complete(adjunct), self.link(None, adjunct)
+            return self.conjoin([head, other], [comma])
         bases = list(modifier_bases(head.category))
         is_imperative = parent.label == "S" and head.category.target.feature in ("b", "dcl")
-        if is_before and is_imperative and head.category.arity == 1 and adjunct.label in _SENTENCE_OPENERS:
+        is_opener = adjunct.label in _SENTENCE_OPENERS or mark_after(adjunct, ",")
+        if is_before and is_imperative and is_opener and head.category.arity == 1:
             earlier = parent.children[: parent.children.index(adjunct)]
             if not parent.with_role(Role.ARGUMENT) and not any(child.role is Role.HEAD for child in earlier):
                 bases.insert(0, S)
@@ -195,9 +200,9 @@ class Deriver:
         phrases = [self.conjunct(child, category, child is conjuncts[0]) for child in conjuncts]
         return self.conjoin(phrases, links)
 
-    def link(self, previous: Tree, conjunct: Tree) -> Phrase | None:
+    def link(self, previous: Tree | None, conjunct: Tree) -> Phrase | None:
         """The conjunction before a conjunct, or the comma that stands for one."""
-        if previous.role is Role.CONJUNCTION:
+        if previous and previous.role is Role.CONJUNCTION:
             return self.derive(previous, CONJUNCTION)
         mark = mark_before(conjunct, ",", ";", ":")
         return word(mark, atom(category_name(mark))) if mark and self.use(mark) else None

@@ -23,6 +23,7 @@ ADVERBIAL = frozenset(["ADV", "TMP", "LOC", "MNR", "PRP", "DIR", "EXT", "BNF", "
 # PRN marks a parenthetical and ICH an extraposed phrase; conversion adds both.
 DETACHED = frozenset(["PRN", "VOC", "ICH"])
 CLOSELY_RELATED = frozenset(["PRD", "CLR", "DTV", "PUT"])
+SUPERLATIVES = frozenset(["least", "most", "best", "worst"])
 COMPLEMENTISERS = frozenset(["that", "whether", "if", "for"])
 
 # The index of a gap that a step makes and binds itself.

@@ -10,6 +10,7 @@ from ccgpipe.treebank.labels import (
     CONJUNCTIONS,
     DETERMINERS,
     NOUNS,
+    SUPERLATIVES,
     first_word,
     is_plain,
     last_word,
@@ -251,7 +252,7 @@ def quantifier(node: Tree) -> None:
         children[0].role, children[1].role = Role.ARGUMENT, Role.HEAD
         children[0].category = Category("S[adj]\\NP")
         node.group(0, 2, "ADVP")
-    elif len(children) > 2 and first_word(node).lower == "at" and children[1].label in ("JJS", "RBS"):
+    elif len(children) > 2 and first_word(node).lower == "at" and children[1].lower in SUPERLATIVES:
         node.group(0, 2, "ADVP")
     elif len(children) > 2 and children[0].lower == "up" and children[1].lower == "to":
         node.group(0, 2, "ADVP")

@@ -10,6 +10,7 @@ from ccgpipe.treebank.labels import (
     DETACHED,
     NOUNS,
     PREPOSITIONS,
+    SUPERLATIVES,
     VERBS,
     first_word,
     is_plain,
@@ -54,7 +55,7 @@ def prepositional_phrase(node: Tree) -> None:
 
 def _superlative(node: Tree, head: Tree, following: Tree) -> bool:
     """`at least`, `at best`."""
-    if head.lower != "at" or len(following.words()) != 1 or first_word(following).label not in ("JJS", "RBS"):
+    if head.lower != "at" or len(following.words()) != 1 or first_word(following).lower not in SUPERLATIVES:
         return False
     head.role, following.role, following.category = Role.HEAD, Role.ARGUMENT, Category("S[asup]\\NP")
     return True

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ccgpipe.treebank import clauses, noun_phrases, phrases, subordination
 from ccgpipe.treebank.coordination import coordinate_phrases, coordinate_stretches, coordinate_words
 from ccgpipe.treebank.labels import CLAUSES, LOCAL_GAP, WH_PHRASES, ConversionError
+from ccgpipe.treebank.marks import closing_bracket
 from ccgpipe.treebank.trees import Role, Tree
 
 _STEPS: dict[str, Callable[[Tree], None]] = {
@@ -73,6 +74,10 @@ def _settle(node: Tree) -> None:
 
 def _step(node: Tree) -> None:
     clauses.speaker_label(node)
+    for child in node.children[1:-1] if node.label in _NOMINAL or node.label in CLAUSES else ():
+        if child.label in ("NP", "NML", "REF") and "SBJ" not in child.functions and closing_bracket(child):
+            child.label = "NP"
+            child.add_function("PRN")
     if _is_settled(node) or (node.label == "VP" and clauses.argument_clusters(node)):
         return
     if node.label not in _NOMINAL or (node.label == "NP" and not noun_phrases.is_flat(node)):

@@ -51,7 +51,17 @@ def subordinate_clause(node: Tree) -> None:
     else:
         _complex_complementiser(node, head, body)
     if body in node.children:
+        _lower_adverbials(node, head, body)
         split_small_clauses(node)
+
+
+def _lower_adverbials(node: Tree, head: Tree, body: Tree) -> None:
+    """What stands between the head and its clause modifies the clause."""
+    start, stop = node.children.index(head) + 1, node.children.index(body)
+    between = node.children[start:stop]
+    if body.label in CLAUSES and body.children and all(first_word(c).label not in CONJUNCTIONS for c in between):
+        body.children[:0] = between
+        del node.children[start:stop]
 
 
 def _complex_complementiser(node: Tree, head: Tree, body: Tree) -> None:

@@ -1,0 +1,1 @@
+"""The one tagger. A task is a declaration of predicates; see tasks.py."""

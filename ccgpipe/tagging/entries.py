@@ -1,0 +1,40 @@
+"""What a model says of a run of words: its best tags, and the likely ones with their probabilities."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgpipe.kernels import inner_kernel
+
+
+class Entries(NamedTuple):
+    best: np.ndarray  # int32 for each word
+    sizes: np.ndarray  # int32 for each word: how many of the entries are its own
+    tags: np.ndarray  # int32 for each entry
+    log_probabilities: np.ndarray  # float32 for each entry
+
+    @classmethod
+    def room(cls, words: int, entries: int) -> "Entries":
+        best, sizes = np.zeros(words, np.int32), np.zeros(words, np.int32)
+        return cls(best, sizes, np.empty(entries, np.int32), np.empty(entries, np.float32))
+
+    def trimmed(self) -> "Entries":
+        used = self.sizes.sum()
+        return Entries(self.best, self.sizes, self.tags[:used].copy(), self.log_probabilities[:used].copy())
+
+    @classmethod
+    def joined(cls, parts: Sequence["Entries"]) -> "Entries":
+        return cls(*map(np.concatenate, zip(cls.room(0, 0), *parts, strict=True)))
+
+
+@inner_kernel
+def insert_entry(entries: Entries, word: int, first: int, tag: int, log_probability: float) -> None:
+    """Add an entry to those of a word, which begin at `first` and stay best first."""
+    place = first + entries.sizes[word]
+    while place > first and entries.log_probabilities[place - 1] < log_probability:
+        entries.tags[place] = entries.tags[place - 1]
+        entries.log_probabilities[place] = entries.log_probabilities[place - 1]
+        place -= 1
+    entries.tags[place], entries.log_probabilities[place] = tag, log_probability
+    entries.sizes[word] += 1

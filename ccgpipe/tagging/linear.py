@@ -1,0 +1,78 @@
+"""A log-linear model of tags: a maximum-entropy Markov model, or a conditional random field."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from ccgpipe.storage import require, require_indices
+from ccgpipe.tagging import lattice
+from ccgpipe.tagging.contexts import Contexts, Reader
+from ccgpipe.tagging.entries import Entries
+from ccgpipe.tagging.index import PredicateIndex
+from ccgpipe.tagging.lexicon import TagDictionary
+from ccgpipe.tagging.sentences import running_total
+from ccgpipe.tagging.weights import Features, Rows
+
+WEIGHT_STEP = 1 / 32  # stored weights are multiples of this
+_BEAM_WIDTH = 12
+_BEAM_MARGIN = 4.0
+_LATTICE_WIDTH = 256
+_CRF_MARGIN = 6.0  # more, since a later word can outweigh any lead
+
+
+class LinearModel:
+    def __init__(self, index: PredicateIndex, rows: Rows, tag_count: int, is_crf: bool) -> None:
+        self.index = index
+        self.rows = rows
+        self.kind = "crf" if is_crf else "maxent"
+        self._tag_count = tag_count
+
+    @classmethod
+    def rounded(cls, index: PredicateIndex, rows: Rows, tag_count: int, is_crf: bool) -> "LinearModel":
+        """The model as it will be stored, without the features and predicates that round to nothing."""
+        steps = np.rint(rows.weights / WEIGHT_STEP).clip(-(2**15), 2**15 - 1).astype(np.int16)
+        sizes = np.diff(rows.starts)
+        owners = np.repeat(np.arange(len(index)), sizes)
+        kept = (steps != 0) | (sizes == tag_count)[owners]
+        sizes = np.bincount(owners[kept], minlength=len(index)).astype(np.uint16)
+        arrays = {"keys": index.keys[sizes > 0], "sizes": sizes[sizes > 0], "tags": rows.tags[kept]}
+        return cls.restore({**arrays, "weights": steps[kept]}, tag_count, is_crf)
+
+    def stored(self) -> dict[str, np.ndarray]:
+        sizes, steps = np.diff(self.rows.starts), np.rint(self.rows.weights / WEIGHT_STEP)
+        arrays = {"keys": self.index.keys, "sizes": sizes.astype(np.uint16), "tags": self.rows.tags}
+        return {**arrays, "weights": steps.astype(np.int16)}
+
+    @classmethod
+    def restore(cls, arrays: Mapping[str, np.ndarray], tag_count: int, is_crf: bool) -> "LinearModel":
+        keys, sizes, tags, steps = (arrays[name] for name in ("keys", "sizes", "tags", "weights"))
+        require_indices(sizes, tag_count + 1, "the size of a tagger's row is")
+        require_indices(tags, tag_count, "the tag of a feature is")
+        fits = sizes.shape == keys.shape and tags.shape == steps.shape == (sizes.sum(),)
+        require(fits and steps.dtype == np.int16, "a tagger's weights do not fit its predicates")
+        starts = running_total(sizes).astype(np.uint32)
+        rows = Rows(starts, tags.astype(np.uint16), steps * np.float32(WEIGHT_STEP))
+        return cls(PredicateIndex(keys), rows, tag_count, is_crf)
+
+    def decode(
+        self, reader: Reader, contexts: Contexts, dictionary: TagDictionary, beta: float | None
+    ) -> Entries:
+        sets = dictionary.sets(contexts.word_rows, contexts.pos_rows)
+        wanted = (dictionary.sizes[sets] > 1) | (self.kind == "crf")
+        features = Features(self.index.numbers(reader.keys(contexts, wanted)), contexts.amounts[wanted])
+        rows = np.where(wanted, np.cumsum(wanted) - 1, -1)
+        words = lattice.Words(
+            contexts.sentence_starts, sets, rows, features, reader.history_stems(contexts, wanted)
+        )
+        model = lattice.Model(self.rows, self.index.slots, reader.historical, dictionary.starts, dictionary.tags)
+        return lattice.decode(model, words, self._search(reader.historical, beta), self._tag_count)
+
+    def _search(self, historical: np.ndarray, beta: float | None) -> lattice.Search:
+        order = 2 if historical["reads_second_last"].any() else min(len(historical), 1)
+        is_local = self.kind != "crf"
+        margin = _BEAM_MARGIN if is_local else _BEAM_MARGIN + _CRF_MARGIN
+        if beta is None:
+            return lattice.Search(order, is_local, _BEAM_WIDTH if is_local else _LATTICE_WIDTH, margin, math.inf)
+        margin += -math.log(beta) if beta else math.inf
+        return lattice.Search(order, is_local, max(_LATTICE_WIDTH, self._tag_count), margin, float(beta))

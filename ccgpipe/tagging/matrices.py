@@ -1,0 +1,85 @@
+"""A matrix product for the recurrent network.
+
+BLAS would start threads of its own, and rounds a row differently according to the rows beside it. This
+product stays on one core, and a sentence gets the same scores in any batch.
+"""
+
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import binding, ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+from ccgpipe.kernels import inner_kernel, kernel
+
+# A tile of sums stays in vector registers: twelve of them, which leaves room for the operands.
+_IS_WIDE = not numba.config.CPU_NAME and binding.get_host_cpu_features().get("avx512f", False)
+_LANES = 16 if _IS_WIDE else 8
+_TILE_ROWS, _TILE_VECTORS = 6, 2
+_TILE_COLUMNS = _LANES * _TILE_VECTORS
+_DEPTH = 192  # of the part of the right matrix that stays in the nearest cache
+
+
+@intrinsic
+def _add_tile(_: Any, out: Any, left: Any, right: Any, row: Any, column: Any, first: Any, end: Any) -> Any:
+    """Add left[rows, first:end] @ right[first:end, columns] to the tile of `out` at (row, column)."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        arrays = [context.make_array(signature.args[n])(context, builder, arguments[n]) for n in range(3)]
+        row, column, first, end = arguments[3:]
+        vector = ir.VectorType(ir.FloatType(), _LANES)
+        lane_zero = ir.Constant(ir.VectorType(ir.IntType(32), _LANES), None)
+
+        def address(matrix: int, down: Any, across: Any) -> Any:
+            return cgutils.get_item_pointer(context, builder, signature.args[matrix], arrays[matrix], [down, across])
+
+        def vector_address(matrix: int, down: Any, number: int) -> Any:
+            across = builder.add(column, column.type(number * _LANES))
+            return builder.bitcast(address(matrix, down, across), vector.as_pointer())
+
+        # Rows past the end repeat the last one, and so store the same sums again.
+        last = builder.sub(builder.extract_value(arrays[0].shape, 0), row.type(1))
+        rows = [builder.add(row, row.type(step)) for step in range(_TILE_ROWS)]
+        rows = [builder.select(builder.icmp_signed("<", own, last), own, last) for own in rows]
+        targets = [[vector_address(0, own, number) for number in range(_TILE_VECTORS)] for own in rows]
+        sums = [[cgutils.alloca_once_value(builder, builder.load(t, align=4)) for t in line] for line in targets]
+        with cgutils.for_range(builder, end, start=first) as loop:
+            parts = [builder.load(vector_address(2, loop.index, n), align=4) for n in range(_TILE_VECTORS)]
+            for own, line in zip(rows, sums, strict=True):
+                value = builder.load(address(1, own, loop.index))
+                factor = builder.insert_element(vector(None), value, ir.IntType(32)(0))
+                factor = builder.shuffle_vector(factor, factor, lane_zero)
+                for part, total in zip(parts, line, strict=True):
+                    product = builder.fmul(factor, part, flags=["contract"])
+                    builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
+        for target_line, line in zip(targets, sums, strict=True):
+            for target, total in zip(target_line, line, strict=True):
+                builder.store(builder.load(total), target, align=4)
+        return context.get_dummy_value()
+
+    return types.void(out, left, right, *[types.int64] * 4), generate
+
+
+@inner_kernel
+def accumulate(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
+    """out += left @ right, in float32. The rows of `out` and `right` are contiguous, and whole tiles long."""
+    depth = len(right)
+    for first in range(0, depth, _DEPTH):
+        for column in range(0, out.shape[1], _TILE_COLUMNS):
+            for row in range(0, len(out), _TILE_ROWS):
+                _add_tile(out, left, right, row, column, first, min(first + _DEPTH, depth))
+
+
+@kernel
+def add_product(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
+    accumulate(out, left, right)
+
+
+def aligned(shape: tuple[int, ...]) -> np.ndarray:
+    """An uninitialised float32 array that starts on a cache line, so that no vector straddles two."""
+    size = int(np.prod(shape))
+    room = np.empty(size + 16, np.float32)
+    skip = -room.ctypes.data % 64 // 4
+    return room[skip : skip + size].reshape(shape)

@@ -1,0 +1,128 @@
+"""A trained tagger: running it, and keeping it on disk."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from ccgpipe.errors import InputError, ModelError
+from ccgpipe.files import PathName
+from ccgpipe.storage import load_part, require, save_part
+from ccgpipe.tagging.contexts import Contexts, Reader
+from ccgpipe.tagging.distribution import TagDistribution
+from ccgpipe.tagging.entries import Entries
+from ccgpipe.tagging.lexicon import Lexicon, TagDictionary
+from ccgpipe.tagging.linear import LinearModel
+from ccgpipe.tagging.network import Network
+from ccgpipe.tagging.predicates import POS_DISTRIBUTION, TAG, Atom, Predicate, attributes_of, needs_pos
+from ccgpipe.tagging.sentences import Batch, Sentences, Tagging, running_total
+from ccgpipe.tagging.task import MODELS, Task
+
+_WORDS_A_CALL = 8192  # bounds the memory in use, and the wait for Ctrl-C
+_POS_BETA = 0.01
+
+
+class Tagger:
+    """Safe to call from several threads. A sentence's tags depend on nothing outside its document."""
+
+    def __init__(
+        self,
+        task: Task,
+        predicates: Sequence[Predicate],
+        lexicon: Lexicon,
+        dictionary_cutoff: int | None,
+        model: LinearModel | Network,
+    ) -> None:
+        self.task = task
+        self.predicates = tuple(predicates)
+        self.lexicon = lexicon
+        self.model = model
+        self.dictionary = TagDictionary(lexicon, dictionary_cutoff)
+        self.tags = lexicon.names
+        self.needs_pos = needs_pos(predicates)
+        # The beta at which to run the POS tagger, if this tagger reads its probabilities.
+        self.pos_beta = _POS_BETA if POS_DISTRIBUTION in attributes_of(predicates) else None
+        self._reader = Reader(predicates, lexicon)
+
+    def tag(
+        self,
+        sentences: Sentences,
+        pos: Tagging | None = None,
+        documents: Sequence[Hashable] | None = None,
+        beta: float | None = None,
+    ) -> Tagging:
+        """The best tags. With `beta`, also every tag whose probability is within that factor of the best."""
+        if beta is not None and not 0 <= beta <= 1:
+            raise InputError("beta must be from 0 to 1")
+        if self.needs_pos and pos is None:
+            raise InputError(f"the {self.task.name} tagger needs POS tags")
+        if pos is not None and np.diff(pos.sentence_starts).tolist() != list(map(len, sentences)):
+            raise InputError("there must be one POS tag for each word")
+        if documents is not None and len(documents) != len(sentences):
+            raise InputError("there must be one document label for each sentence")
+        batch = Batch(sentences, pos, documents)
+        contexts = self._reader.read(batch)
+        decode = self._decode_remembering if self._reader.has_memory else self._decode
+        best, sizes, tags, log_probabilities = Entries.joined(list(decode(batch, contexts, beta)))
+        starts = contexts.sentence_starts
+        if beta is None:
+            return Tagging(self.tags, best, starts)
+        word_starts, counts = running_total(sizes), self.lexicon.words.totals[contexts.word_rows]
+        flags = self.dictionary.flags(contexts.word_rows, contexts.pos_rows, word_starts, tags)
+        distribution = TagDistribution(starts, word_starts, counts, tags, log_probabilities, flags)
+        return Tagging(self.tags, best, starts, distribution)
+
+    def distribution(
+        self,
+        sentences: Sentences,
+        pos: Tagging | None = None,
+        documents: Sequence[Hashable] | None = None,
+        beta: float = 0.001,
+    ) -> TagDistribution:
+        distribution = self.tag(sentences, pos, documents, beta).distribution
+        assert distribution is not None
+        return distribution
+
+    def _decode(self, batch: Batch, contexts: Contexts, beta: float | None) -> Iterator[Entries]:
+        blocks = contexts.sentence_starts[:-1] // _WORDS_A_CALL
+        for first, end in pairwise([*np.flatnonzero(np.diff(blocks, prepend=-1)), len(batch.sentences)]):
+            yield self.model.decode(self._reader, contexts.part(first, end), self.dictionary, beta)
+
+    def _decode_remembering(self, batch: Batch, contexts: Contexts, beta: float | None) -> Iterator[Entries]:
+        for first, end in pairwise(batch.document_starts()):
+            last_tags: dict[str, int] = {}
+            for number in range(first, end):
+                words, sentence = batch.sentences[number], contexts.part(number, number + 1)
+                self._reader.recall(sentence, words, last_tags)
+                entries = self.model.decode(self._reader, sentence, self.dictionary, beta)
+                last_tags.update(zip(words, entries.best.tolist(), strict=True))
+                yield entries
+
+    def save(self, folder: PathName) -> None:
+        settings, arrays = self.lexicon.stored()
+        settings["model"] = self.model.kind
+        settings["dictionary_cutoff"] = self.dictionary.cutoff
+        settings["predicates"] = [[(what.name, offset) for what, offset in p.atoms] for p in self.predicates]
+        save_part(Path(folder), self.task.name, settings, arrays | self.model.stored())
+
+    @classmethod
+    def load(cls, folder: PathName, task: Task) -> "Tagger":
+        settings, arrays = load_part(Path(folder), task.name)
+        attributes = {attribute.name: attribute for attribute in [TAG, *attributes_of(task.predicates)]}
+        try:
+            predicates = [
+                Predicate(tuple(Atom(attributes[name], int(offset)) for name, offset in atoms))
+                for atoms in settings["predicates"]
+            ]
+            lexicon = Lexicon.restore(settings, arrays)
+            kind, cutoff, tag_count = settings["model"], settings["dictionary_cutoff"], len(lexicon.names)
+            require(kind in MODELS, f"{kind!r} is no kind of tagger")
+            require(cutoff is None or cutoff >= 1, "a tag dictionary's cutoff is below 1")
+            if kind == "recurrent":
+                return cls(task, predicates, lexicon, cutoff, Network.restore(arrays, tag_count))
+            return cls(task, predicates, lexicon, cutoff, LinearModel.restore(arrays, tag_count, kind == "crf"))
+        except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
+            raise ModelError(
+                f"{folder}: the {task.name} tagger is damaged, or from a newer release ({error!r})"
+            ) from None

@@ -1,0 +1,130 @@
+"""Training, adapting and jack-knifing taggers. Under MPI every rank calls these with all the examples."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, pairwise
+
+import numpy as np
+
+from ccgpipe.errors import InputError
+from ccgpipe.files import PathName
+from ccgpipe.maxent import cluster
+from ccgpipe.progress import log
+from ccgpipe.tagging.corpus import extend_lexicon, fold_starts, read_corpus
+from ccgpipe.tagging.distribution import TagDistribution
+from ccgpipe.tagging.lexicon import Lexicon, Lists, TagCounts, TagDictionary
+from ccgpipe.tagging.linear import LinearModel
+from ccgpipe.tagging.linear_training import Problem
+from ccgpipe.tagging.network import Network
+from ccgpipe.tagging.network_training import train_network
+from ccgpipe.tagging.predicates import Predicate, needs_pos
+from ccgpipe.tagging.sentences import Batch, Example, Tagging, running_total, starts_of
+from ccgpipe.tagging.tagger import Tagger
+from ccgpipe.tagging.task import Options, Task
+
+MOST_TAGS = 5000
+
+
+def train_tagger(
+    task: Task,
+    examples: Sequence[Example],
+    options: Options | None = None,
+    lists: Lists | None = None,
+    checkpoint: PathName | None = None,
+) -> Tagger:
+    options = options or task.options
+    lexicon = _empty_lexicon(examples, options, lists)
+    return _train(task, task.predicates_for(options), lexicon, examples, options, checkpoint=checkpoint)
+
+
+def adapt_tagger(tagger: Tagger, examples: Sequence[Example], options: Options | None = None) -> Tagger:
+    """Carry on training on a new domain, without the first training data. The tag set stays as it is."""
+    tags = Counter(chain.from_iterable(example.tags for example in examples))
+    unknown = sum(tags[tag] for tag in tags.keys() - set(tagger.tags))
+    if unknown == tags.total():
+        raise InputError(f"no word has a tag that the {tagger.task.name} tagger knows")
+    if unknown:
+        log.warning("%d of %d words have tags that the tagger does not know", unknown, tags.total())
+    options = replace(
+        options or tagger.task.options,
+        model=tagger.model.kind,
+        dictionary_cutoff=tagger.dictionary.cutoff,
+        conjunctions=0,
+    )
+    return _train(tagger.task, tagger.predicates, tagger.lexicon, examples, options, tagger.model)
+
+
+def jackknife(
+    task: Task,
+    examples: Sequence[Example],
+    options: Options | None = None,
+    folds: int = 3,
+    beta: float | None = None,
+    lists: Lists | None = None,
+) -> Tagging:
+    """Tags as faulty as those of new text: each fold is tagged by a tagger trained on the others."""
+    if folds < 2:
+        raise InputError("jack-knifing needs 2 folds or more")
+    options = options or task.options
+    lexicon, predicates = _empty_lexicon(examples, options, lists), task.predicates_for(options)
+    parts = []
+    for first, end in pairwise(dict.fromkeys(fold_starts(len(examples), folds))):
+        others = [*examples[:first], *examples[end:]] or examples
+        tagger = _train(task, predicates, lexicon, others, options)
+        parts.append(tagger.tag(*Batch.of(examples[first:end]), beta))
+    starts = starts_of([example.words for example in examples])
+    tagging = Tagging(lexicon.names, np.concatenate([part.ids for part in parts]), starts)
+    if beta is None:
+        return tagging
+    distributions = [part.distribution for part in parts if part.distribution]
+    word_starts = running_total(np.concatenate([np.diff(part.word_starts) for part in distributions]))
+    arrays = map(np.concatenate, zip(*(part[2:] for part in distributions), strict=True))
+    return tagging._replace(distribution=TagDistribution(starts, word_starts, *arrays))
+
+
+def _empty_lexicon(examples: Sequence[Example], options: Options, lists: Lists | None) -> Lexicon:
+    counts = Counter(chain.from_iterable(example.tags for example in examples))
+    if not counts:
+        raise InputError("there are no tagged words to train on")
+    names = sorted((tag for tag in counts if counts[tag] >= options.tag_cutoff), key=lambda t: (-counts[t], t))
+    if not names:
+        raise InputError(f"no tag occurs {options.tag_cutoff} times; lower the cutoff or give more data")
+    if len(names) > MOST_TAGS:
+        raise InputError(f"there are {len(names)} tags, and the limit is {MOST_TAGS}; is this the right column?")
+    return Lexicon(names, TagCounts.empty(), TagCounts.empty(), lists or {})
+
+
+def _check(task: Task, examples: Sequence[Example], with_pos: bool) -> None:
+    for number, example in enumerate(examples, 1):
+        if with_pos and example.pos is None:
+            raise InputError(f"sentence {number} has no POS tags, which the {task.name} tagger needs")
+        if any(len(tags) != len(example.words) for tags in (example.tags, example.pos) if tags is not None):
+            raise InputError(f"sentence {number} does not have one tag for each word")
+
+
+def _train(
+    task: Task,
+    predicates: Sequence[Predicate],
+    lexicon: Lexicon,
+    examples: Sequence[Example],
+    options: Options,
+    base: LinearModel | Network | None = None,
+    checkpoint: PathName | None = None,
+) -> Tagger:
+    _check(task, examples, needs_pos(predicates))
+    lexicon = extend_lexicon(lexicon, examples, needs_pos(predicates))
+    label, everything = f"{task.name} tagger", range(len(examples))
+    model: LinearModel | Network
+    if options.model == "recurrent":
+        assert not isinstance(base, LinearModel)
+        corpus = read_corpus(predicates, lexicon, examples, options.recased, everything)
+        model = train_network(corpus, len(lexicon.names), options.network, label, base)
+    else:
+        assert not isinstance(base, Network)
+        own = cluster.share(everything)
+        assert isinstance(own, range)
+        corpus = read_corpus(predicates, lexicon, examples, options.recased, own)
+        problem = Problem(corpus, TagDictionary(lexicon, options.dictionary_cutoff), options, base)
+        model = problem.model(problem.fit(options, label, checkpoint))
+    return Tagger(task, predicates, lexicon, options.dictionary_cutoff, model)

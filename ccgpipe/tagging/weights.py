@@ -1,0 +1,75 @@
+"""The weights of a log-linear tagger: for each predicate, a row of tags and their weights."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgpipe.kernels import inner_kernel
+
+
+class Rows(NamedTuple):
+    """A row that is as long as the tag set holds every tag in order, so that it can be indexed by tag."""
+
+    starts: np.ndarray  # uint32, one more than there are predicates
+    tags: np.ndarray  # uint16 for each feature
+    weights: np.ndarray
+
+
+class Features(NamedTuple):
+    """The predicates that hold at some words."""
+
+    numbers: np.ndarray  # int32, a row for each word; below 0 where there is none
+    amounts: np.ndarray  # float32: the values of the last few columns; the other values are 1
+
+
+@inner_kernel
+def amount_of(features: Features, row: int, column: int) -> float:
+    real_column = column - features.numbers.shape[1] + features.amounts.shape[1]
+    return np.float32(1) if real_column < 0 else features.amounts[row, real_column]  # type: ignore[return-value]
+
+
+@inner_kernel
+def add_row(rows: Rows, predicate: int, amount: float, candidates: np.ndarray, scores: np.ndarray) -> None:
+    """Add a predicate's weights to the scores, which are indexed by tag. Only the candidates' are sure."""
+    start, end = np.uint64(rows.starts[predicate]), np.uint64(rows.starts[predicate + 1])
+    if end - start < np.uint64(len(scores)):
+        for feature in range(start, end):
+            scores[rows.tags[feature]] += amount * rows.weights[feature]
+    elif 4 * len(candidates) > len(scores):
+        for tag in range(np.uint64(len(scores))):
+            scores[tag] += amount * rows.weights[start + tag]
+    else:
+        for place in range(len(candidates)):
+            tag = np.uint64(candidates[place])
+            scores[tag] += amount * rows.weights[start + tag]
+
+
+@inner_kernel
+def score_word(rows: Rows, features: Features, row: int, candidates: np.ndarray, scores: np.ndarray) -> None:
+    for tag in range(len(scores)):
+        scores[tag] = 0
+    for column in range(features.numbers.shape[1]):
+        predicate = features.numbers[row, column]
+        if predicate >= 0:
+            add_row(rows, predicate, amount_of(features, row, column), candidates, scores)
+
+
+@inner_kernel
+def count_word(rows: Rows, features: Features, row: int, candidates: np.ndarray, shares: np.ndarray) -> None:
+    """The reverse of scoring: add each tag's share to its features. Other tags' shares must be 0."""
+    for column in range(features.numbers.shape[1]):
+        predicate = features.numbers[row, column]
+        if predicate < 0:
+            continue
+        amount = amount_of(features, row, column)
+        start, end = np.uint64(rows.starts[predicate]), np.uint64(rows.starts[predicate + 1])
+        if end - start < np.uint64(len(shares)):
+            for feature in range(start, end):
+                rows.weights[feature] += amount * shares[rows.tags[feature]]
+        elif 4 * len(candidates) > len(shares):
+            for tag in range(np.uint64(len(shares))):
+                rows.weights[start + tag] += amount * shares[tag]
+        else:
+            for place in range(len(candidates)):
+                tag = np.uint64(candidates[place])
+                rows.weights[start + tag] += amount * shares[tag]
