@@ -76,7 +76,8 @@ def _replay(
         if entry.slot != HEAD_SLOT and entry.variable in heads:
             for argument in heads[entry.variable]:
                 if argument != entry.word:
-                    filled[entry.word, entry.slot, argument] = entry.link
+                    key = entry.word, entry.slot, argument
+                    filled[key] = max(entry.link, filled.get(key, LOCAL))
         elif entry.variable < variable_count:
             kept.append(entry)
     return kept

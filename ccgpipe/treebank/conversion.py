@@ -19,7 +19,7 @@ from ccgpipe.treebank.marks import category_name, lift_marks
 from ccgpipe.treebank.sentences import split_sentences
 from ccgpipe.treebank.structure import find_roles
 from ccgpipe.treebank.traces import read_null_elements
-from ccgpipe.treebank.trees import Tree, read_trees
+from ccgpipe.treebank.trees import UNTAGGED, Tree, read_trees
 
 
 class Failure(NamedTuple):
@@ -51,6 +51,9 @@ class Tally:
 
 def convert_tree(tree: Tree, frames: Frames | None = None, grammar: Grammar | None = None) -> list[Parse]:
     """A derivation for each sentence of the tree: none if it has no words. Raises ConversionError."""
+    for node in tree.nodes():
+        if node.label == UNTAGGED or (node.word and node.children):
+            raise ConversionError("a word has no tag of its own", node.word[:40])
     cleaned = clean(tree)
     if cleaned is None or all(word.label in MARKS for word in cleaned.words()):
         return []

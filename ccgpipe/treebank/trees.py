@@ -19,6 +19,7 @@ MAX_DEPTH = 100
 MAX_NODES = 20_000
 MAX_WORD_LENGTH = 1_000
 NULL_TAG = "-NONE-"
+UNTAGGED = "-UNTAGGED-"
 _TOKEN = re.compile(r"[()]|[^\s()]+(?:[^\S\0-\x7f]+[^\s()]+)*")  # CRAFT has thin spaces inside words
 _EXPECTED = "expected Penn-style trees, such as (S (NP (NNS Dogs)) (VP (VBP bark)))"
 
@@ -157,8 +158,6 @@ def _parse(lines: Iterable[tuple[int, str]], path: PathName | None) -> Iterator[
                     node = _finish(stack.pop(), not stack)
                     if not stack:
                         yield start, node
-                    elif stack[-1].word:
-                        raise InputError(f"({stack[-1].label} …) has both a word and children; {_EXPECTED}")
                     else:
                         stack[-1].children.append(node)
                 elif len(token) > MAX_WORD_LENGTH:
@@ -166,8 +165,8 @@ def _parse(lines: Iterable[tuple[int, str]], path: PathName | None) -> Iterator[
                 elif wants_label:
                     node = stack[-1]
                     node.label, node.functions, node.index, node.correlate = _split_label(token)
-                elif stack[-1].word or stack[-1].children:
-                    raise InputError(f"{token[:40]!r} has no tag of its own; {_EXPECTED}")
+                elif stack[-1].word or stack[-1].children:  # only this tree is lost
+                    stack[-1].children.append(Tree(UNTAGGED, word=token))
                 else:
                     stack[-1].word = "".join(token.split())
                 wants_label = token == "("

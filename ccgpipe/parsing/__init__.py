@@ -1,0 +1,1 @@
+"""The parser: grammar tables, the chart, features, forests, decoders and training."""

@@ -1,0 +1,293 @@
+"""The second pass: the items that a root reaches are split by head word, scored, and written as a forest.
+
+When dependencies are tracked, items are also split by the dependencies that they leave open.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgpipe.hashing import mix
+from ccgpipe.kernels import inner_kernel, kernel
+from ccgpipe.parsing import parts
+from ccgpipe.parsing.chart import ASKS, IS_CHILD, IS_ROOT, ITEMS, NONE, QUESTIONS, SPANNED, TOO_BIG, WORD_ROOM, Chart, ask
+from ccgpipe.parsing.constraints import CHANGED
+from ccgpipe.parsing.forest import EDGE, NO_CHILD, NO_LABEL
+from ccgpipe.parsing.lookup import MISSING, find
+from ccgpipe.parsing.parts import MOST_FEATURES, feature_keys, pack_part, short_key
+from ccgpipe.parsing.replay import CATEGORY_AT, LINK_AT, NO_ROOM, WORD_AT, PlanArrays, plan_key, replay
+from ccgpipe.parsing.tables import GrammarArrays
+from ccgpipe.parsing.weights import value_of
+
+NODES, EDGES, USES, PARTS, ENTRIES, KEPT, STAMP, MASK, FULL = range(9)  # places in `Builder.counts`
+FRAGMENT_COST = 6.0
+NODE = np.dtype(
+    [
+        ("key", np.int64),
+        ("score", np.float64),  # of its best derivation
+        ("head", np.int32),
+        ("signature", np.int32),
+        ("first_entry", np.int32),
+        ("end_entry", np.int32),
+    ]
+)
+_MEMO = np.dtype([("part", np.int64), ("stamp", np.int32), ("number", np.int32)])
+
+
+class Scoring(NamedTuple):
+    weights: np.ndarray
+    supertag_weight: float  # of the negative log-probability
+    pairs_heads: bool  # the normal-form model's features, and not the dependency model's
+    is_scored: bool
+
+
+class Builder(NamedTuple):
+    edges: np.ndarray
+    labels: np.ndarray  # by edge: its step
+    uses: np.ndarray
+    nodes: np.ndarray
+    chosen: np.ndarray  # by node: its best edge
+    kept: np.ndarray  # the nodes within the beam, item after item
+    parts: np.ndarray
+    scores: np.ndarray  # by part
+    costs: np.ndarray  # by part: a word's negative log-probability
+    memo: np.ndarray
+    entries: np.ndarray
+    scratch: np.ndarray  # feature keys, then an edge's new dependencies
+    counts: np.ndarray
+
+    @staticmethod
+    def with_room(edges: int) -> "Builder":
+        """Enough for one node to each item of a chart with that many edges, and for fragments over them."""
+        size = 2 * (edges + WORD_ROOM)
+        return Builder(
+            np.empty(size, EDGE),
+            np.empty(size, np.int32),
+            np.empty(4 * size, np.int32),
+            np.empty(size, NODE),
+            np.empty(size, np.int32),
+            np.empty(size, np.int32),
+            np.empty(2 * size, np.int64),
+            np.empty(2 * size, np.float32),
+            np.empty(2 * size, np.float32),
+            np.zeros(1 << (4 * size).bit_length(), _MEMO),
+            np.empty(4 * size, np.int64),
+            np.empty(1 << 12, np.int64),
+            np.zeros(9, np.int64),
+        )
+
+
+class _Context(NamedTuple):
+    grammar: GrammarArrays
+    scoring: Scoring
+    words: np.ndarray
+    out: Builder
+
+
+@kernel
+def expand(
+    grammar: GrammarArrays,
+    plans: PlanArrays,
+    scoring: Scoring,
+    chart: Chart,
+    out: Builder,
+    words: np.ndarray,
+    is_spanned: bool,
+    tracks: bool,
+    margin: float,
+    max_edges: int,
+) -> int:
+    """With no spanning analysis, the root packs every sequence of fragments. A margin of 0 keeps one head."""
+    counts, context = out.counts, _Context(grammar, scoring, words, out)
+    links = _mark_used(chart, is_spanned)
+    counts[NODES], counts[STAMP], counts[MASK] = 1, counts[STAMP] + 1, 255
+    counts[EDGES] = counts[USES] = counts[PARTS] = counts[ENTRIES] = counts[KEPT] = counts[FULL] = 0
+    while counts[MASK] < min(4 * links, len(out.memo) - 1):  # a small table stays in the cache
+        counts[MASK] = 2 * counts[MASK] + 1
+    chart.counts[QUESTIONS] = 0
+    nothing = out.nodes[NO_CHILD]
+    nothing.score = nothing.signature = nothing.first_entry = nothing.end_entry = nothing.head = 0
+    for number in range(chart.counts[ITEMS]):
+        item = chart.items[number]
+        if item.is_used:
+            first, link = counts[NODES], item.last_link
+            while link != NONE and not counts[FULL]:
+                _expand_link(context, plans, chart, item, chart.links[link], first, tracks, max_edges)
+                link = chart.links[link].previous
+            if counts[FULL]:
+                return TOO_BIG
+            _apply_beam(out, item, first, margin)
+    if chart.counts[QUESTIONS]:
+        return ASKS
+    _add_root(context, chart, is_spanned)
+    return TOO_BIG if counts[FULL] else SPANNED
+
+
+@inner_kernel
+def _mark_used(chart: Chart, is_spanned: bool) -> int:
+    links = 0
+    for number in range(chart.counts[ITEMS] - 1, -1, -1):
+        item = chart.items[number]
+        if not is_spanned and _is_fragment(item):
+            item.is_used |= IS_CHILD
+        place = item.last_link if item.is_used else NONE
+        while place != NONE:
+            link = chart.links[place]
+            if link.left != NONE:
+                chart.items[link.left].is_used |= IS_CHILD
+            if link.right != NONE:
+                chart.items[link.right].is_used |= IS_CHILD
+            place, links = link.previous, links + 1
+    return links
+
+
+@inner_kernel
+def _is_fragment(item: np.void) -> bool:
+    return not item["state"] & CHANGED
+
+
+@inner_kernel
+def _expand_link(
+    context: _Context, plans: PlanArrays, chart: Chart, item: np.void, link: np.void, first: int, tracks: bool, limit: int
+) -> None:
+    out, number, zero = context.out, np.int64(link["step"]), np.int64(0)
+    step, start, end = context.grammar.steps[number], np.int64(item["start"]), np.int64(item["end"])
+    lefts, rights = chart.items[max(link["left"], 0)], chart.items[max(link["right"], 0)]
+    if step.size:
+        own = _new_part(context, pack_part(np.int64(parts.SPAN), number, start, np.int64(lefts.end), end), 0.0)
+    else:
+        word = pack_part(np.int64(parts.WORD), np.int64(step.category), start, zero, zero)
+        own = _new_part(context, word, np.float64(link["cost"]))
+    for left_place in range(lefts.first_node if step.size else 0, lefts.end_node if step.size else 1):
+        left = np.int64(out.kept[left_place]) if step.size else zero
+        for right_place in range(rights.first_node if step.size == 2 else 0, rights.end_node if step.size == 2 else 1):
+            right = np.int64(out.kept[right_place]) if step.size == 2 else zero
+            one, other = out.nodes[left], out.nodes[right]
+            head = np.int64((other.head if step.head else one.head) if step.size else start)
+            key, top, filled, signature = head, out.counts[ENTRIES], zero, zero
+            if out.counts[EDGES] >= limit or out.counts[FULL]:
+                out.counts[FULL] = 1
+                return
+            if tracks:
+                question = plan_key(number, np.int64(one.signature), np.int64(other.signature))
+                plan = find(plans.slots, question)
+                if plan == MISSING:
+                    ask(chart, question)
+                    continue
+                children = (np.int64(one.first_entry), np.int64(one.end_entry), np.int64(other.first_entry), np.int64(other.end_entry))
+                category, room = np.int64(step.category), np.int64(MOST_FEATURES)
+                top, filled = replay(plans, plan, start, category, children, out.entries, top, out.scratch, room)
+                if top == NO_ROOM or out.counts[USES] + filled > len(out.uses) - MOST_FEATURES:
+                    out.counts[FULL] = 1
+                    return
+                signature = np.int64(plans.plans[plan].signature)
+                key = mix(signature, head)
+                for entry in range(out.counts[ENTRIES], top):  # a sum, since their order does not matter
+                    key += mix(out.entries[entry], zero + 1)
+            parent = first
+            while parent < out.counts[NODES] and out.nodes[parent].key != key:
+                parent += 1
+            if parent == out.counts[NODES]:
+                _new_node(out, key, head, signature, top)
+            score = _use(out, own)
+            if step.size and not step.absorbs:
+                is_paired = step.size == 2 and context.scoring.pairs_heads
+                partner = np.int64((one.head if step.head else other.head) if is_paired else parts.NO_WORD)
+                score += _use(out, _shared_part(context, pack_part(np.int64(parts.HEADS), number, head, partner, zero)))
+            for place in range(MOST_FEATURES, filled):
+                found = out.scratch[place]
+                fields = (found >> WORD_AT & 255, found & 255, found >> LINK_AT & parts.FIELD)
+                part = pack_part(np.int64(parts.DEPENDENCY), found >> CATEGORY_AT, fields[0], fields[1], fields[2])
+                score += _use(out, _shared_part(context, part))
+            _add_edge(out, parent, left, right, number, score)
+
+
+@inner_kernel
+def _new_node(out: Builder, key: int, head: int, signature: int, end_entry: int) -> int:
+    node = out.nodes[out.counts[NODES]]
+    node.key, node.score, node.head, node.signature = key, -np.inf, head, signature
+    node.first_entry, node.end_entry, out.counts[ENTRIES] = out.counts[ENTRIES], end_entry, end_entry
+    out.counts[NODES] += 1
+    return out.counts[NODES] - 1
+
+
+@inner_kernel
+def _use(out: Builder, part: int) -> float:
+    out.uses[out.counts[USES]] = part
+    out.counts[USES] += 1
+    return np.float64(out.scores[part])
+
+
+@inner_kernel
+def _add_edge(out: Builder, parent: int, left: int, right: int, label: int, score: float) -> None:
+    number = out.counts[EDGES]
+    edge = out.edges[number]
+    edge.parent, edge.left, edge.right, edge.uses_end, out.labels[number] = parent, left, right, out.counts[USES], label
+    score += out.nodes[left].score + out.nodes[right].score
+    if score > out.nodes[parent].score:
+        out.nodes[parent].score, out.chosen[parent] = score, number
+    out.counts[EDGES] += 1
+    if number + 2 >= len(out.edges) or out.counts[USES] + MOST_FEATURES >= len(out.uses):
+        out.counts[FULL] = 1
+
+
+@inner_kernel
+def _new_part(context: _Context, part: int, cost: float) -> int:
+    out, scoring = context.out, context.scoring
+    number, score, kind = out.counts[PARTS], scoring.supertag_weight * cost, part >> parts.KIND_AT
+    if number + 1 == len(out.parts):
+        out.counts[FULL] = 1
+        return number - 1
+    if kind == parts.FRAGMENT:
+        score = -FRAGMENT_COST
+    elif scoring.is_scored and not (kind == parts.DEPENDENCY and scoring.pairs_heads):
+        for place in range(feature_keys(context.grammar, context.words, part, out.scratch)):
+            score += value_of(scoring.weights, short_key(out.scratch[place]))
+    out.parts[number], out.scores[number], out.costs[number] = part, score, cost
+    out.counts[PARTS] += 1
+    return number
+
+
+@inner_kernel
+def _shared_part(context: _Context, part: int) -> int:
+    """The memo is only a cache: a part that has been pushed out of it is made again."""
+    out = context.out
+    memo = out.memo[mix(0, part) & out.counts[MASK]]
+    if memo.part != part or memo.stamp != np.int32(out.counts[STAMP]):
+        memo.part, memo.stamp, memo.number = part, out.counts[STAMP], _new_part(context, part, 0.0)
+    return np.int64(memo.number)
+
+
+@inner_kernel
+def _apply_beam(out: Builder, item: np.void, first: int, margin: float) -> None:
+    best = first
+    for node in range(first, out.counts[NODES]):
+        if out.nodes[node].score > out.nodes[best].score:
+            best = node
+    item["first_node"] = out.counts[KEPT]
+    for node in range(first, out.counts[NODES]):
+        if node == best or out.nodes[node].score > out.nodes[best].score - margin:
+            out.kept[out.counts[KEPT]] = node
+            out.counts[KEPT] += 1
+    item["end_node"] = out.counts[KEPT]
+
+
+@inner_kernel
+def _add_root(context: _Context, chart: Chart, is_spanned: bool) -> None:
+    """Without a spanning analysis there is a node for each prefix of the sentence, and the last is the root."""
+    out, length, zero = context.out, len(context.words), np.int64(0)
+    prefixes, kind = out.counts[NODES] - 1, np.int64(parts.ROOT if is_spanned else parts.FRAGMENT)
+    for end in range(length if is_spanned else 1, length + 1):
+        parent = _new_node(out, zero, zero, zero, out.counts[ENTRIES])
+        for start in range(1 if is_spanned else end):
+            for number in range(chart.cells[start, end].first, chart.cells[start, end].end):
+                item = chart.items[number]
+                if not (item.is_used & IS_ROOT if is_spanned else _is_fragment(item)):
+                    continue
+                for place in range(item.first_node, item.end_node):
+                    node = np.int64(out.kept[place])
+                    head = np.int64(out.nodes[node].head) if is_spanned else zero
+                    score = _use(out, _shared_part(context, pack_part(kind, np.int64(item.category), head, zero, zero)))
+                    _add_edge(out, parent, prefixes + start if start else zero, node, np.int64(NO_LABEL), score)
+                    if out.counts[FULL]:
+                        return

@@ -1,0 +1,165 @@
+"""A packed forest as flat arrays, and the dynamic programs over it. Nothing here knows about grammar.
+
+Edges come after all the edges of their children. Node 0 stands for no child, and the last node is the root.
+An edge's score is the sum of its parts' scores.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgpipe.kernels import inner_kernel, kernel
+
+NO_CHILD = 0
+NO_LABEL = -1
+# An edge's parts are in `Forest.uses`, from the previous edge's `uses_end` up to its own.
+EDGE = np.dtype([(name, np.int32) for name in ("parent", "left", "right", "uses_end")])
+
+
+class Forest(NamedTuple):
+    edges: np.ndarray
+    uses: np.ndarray
+    node_count: int
+
+    def edge_scores(self, part_scores: np.ndarray) -> np.ndarray:
+        scores = np.empty(len(self.edges))
+        _score_edges(self.edges, self.uses, part_scores.astype(np.float64), scores)
+        return scores
+
+    def viterbi(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each node's best score, and the edge that gives it."""
+        best, chosen = np.empty(self.node_count), np.zeros(self.node_count, np.int32)
+        _viterbi(self.edges, scores, best, chosen)
+        return best, chosen
+
+    def marginals(self, part_scores: np.ndarray) -> tuple[float, np.ndarray]:
+        """The log of the partition function, and how often each part is expected to be used."""
+        expected, room = np.zeros(len(part_scores)), Room.of(len(self.edges), self.node_count)
+        return add_expectations(self.edges, self.uses, self.node_count, part_scores.astype(np.float64), room, expected), expected
+
+    def count_derivations(self) -> float:
+        return _count(self.edges, self.node_count)
+
+    def restricted(self, kept: np.ndarray) -> "Forest":
+        """With only these edges, less those that the root then does not reach. Nodes are numbered afresh."""
+        kept = kept & _reached(self.edges, kept, self.node_count)[self.edges["parent"]]
+        sizes = np.diff(self.edges["uses_end"], prepend=0)
+        edges = self.edges[kept]
+        numbers = np.zeros(self.node_count, np.int32)
+        numbers[edges["parent"]] = 1
+        numbers = np.cumsum(numbers)
+        for field in ("parent", "left", "right"):
+            edges[field] = numbers[edges[field]]
+        edges["uses_end"] = np.cumsum(sizes[kept])
+        return Forest(edges, self.uses[np.repeat(kept, sizes)], int(numbers[-1]) + 1)
+
+
+class Room(NamedTuple):
+    """Working space for inside-outside."""
+
+    weights: np.ndarray  # by edge
+    best: np.ndarray  # by node
+    chosen: np.ndarray
+    inside: np.ndarray
+    marginals: np.ndarray
+
+    @staticmethod
+    def of(edges: int, nodes: int) -> "Room":
+        return Room(np.empty(edges), np.empty(nodes), np.empty(nodes, np.int32), np.empty(nodes), np.empty(nodes))
+
+
+@kernel
+def _score_edges(edges: np.ndarray, uses: np.ndarray, part_scores: np.ndarray, scores: np.ndarray) -> None:
+    use = 0
+    for number in range(len(edges)):
+        score = 0.0
+        while use < edges[number].uses_end:
+            score += part_scores[np.uint32(uses[use])]
+            use += 1
+        scores[number] = score
+
+
+@kernel
+def _viterbi(edges: np.ndarray, scores: np.ndarray, best: np.ndarray, chosen: np.ndarray) -> None:
+    for node in range(len(best)):
+        best[node] = -np.inf
+    best[NO_CHILD] = 0.0
+    for number in range(len(edges)):
+        edge = edges[number]
+        score = scores[number] + best[np.uint32(edge.left)] + best[np.uint32(edge.right)]
+        if score > best[np.uint32(edge.parent)]:
+            best[edge.parent], chosen[edge.parent] = score, number
+
+
+@kernel
+def best_score(edges: np.ndarray, uses: np.ndarray, node_count: int, part_scores: np.ndarray, room: Room) -> float:
+    _score_edges(edges, uses, part_scores, room.weights)
+    _viterbi(edges, room.weights, room.best[:node_count], room.chosen)
+    return room.best[node_count - 1]
+
+
+@kernel
+def add_expectations(
+    edges: np.ndarray, uses: np.ndarray, node_count: int, part_scores: np.ndarray, room: Room, expected: np.ndarray
+) -> float:
+    """Inside scores are kept relative to the Viterbi scores, so they neither underflow nor need logarithms."""
+    weights, best, _, inside, marginals = room
+    highest = best_score(edges, uses, node_count, part_scores, room)
+    for node in range(node_count):
+        inside[node] = marginals[node] = 0.0
+    inside[NO_CHILD] = marginals[node_count - 1] = 1.0
+    for number in range(len(edges)):
+        parent, left, right = _ends(edges[number])
+        weights[number] = math.exp(weights[number] + best[left] + best[right] - best[parent]) * inside[left] * inside[right]
+        inside[parent] += weights[number]
+    for number in range(len(edges) - 1, -1, -1):
+        parent, left, right = _ends(edges[number])
+        marginal = marginals[parent] * weights[number] / inside[parent]
+        marginals[left] += marginal
+        marginals[right] += marginal
+        for use in range(edges[number - 1].uses_end if number else 0, edges[number].uses_end):
+            expected[np.uint32(uses[use])] += marginal
+    return highest + math.log(inside[node_count - 1])
+
+
+@inner_kernel
+def _ends(edge: np.void) -> tuple[int, int, int]:
+    return np.uint32(edge["parent"]), np.uint32(edge["left"]), np.uint32(edge["right"])  # type: ignore[return-value]
+
+
+@kernel
+def _count(edges: np.ndarray, node_count: int) -> float:
+    counts = np.zeros(node_count)
+    counts[NO_CHILD] = 1.0
+    for edge in edges:
+        counts[edge.parent] += counts[edge.left] * counts[edge.right]
+    return counts[-1]
+
+
+@kernel
+def _reached(edges: np.ndarray, kept: np.ndarray, node_count: int) -> np.ndarray:
+    reached = np.zeros(node_count, np.bool_)
+    reached[-1] = True
+    for number in range(len(edges) - 1, -1, -1):
+        if kept[number] and reached[edges[number].parent]:
+            reached[edges[number].left] = reached[edges[number].right] = True
+    return reached
+
+
+@kernel
+def trace(edges: np.ndarray, labels: np.ndarray, chosen: np.ndarray, root: int, room: np.ndarray) -> np.ndarray:
+    """The labels of the derivation that takes the chosen edge at each node, in postorder."""
+    depth, first = 1, len(room)
+    room[0] = root
+    while depth:
+        number = chosen[room[depth - 1]]
+        depth -= 1
+        if labels[number] != NO_LABEL:
+            first -= 1
+            room[first] = labels[number]
+        for child in (edges[number].left, edges[number].right):
+            if child != NO_CHILD:
+                room[depth] = child
+                depth += 1
+    return room[first:].copy()

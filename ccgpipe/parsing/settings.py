@@ -1,0 +1,106 @@
+"""How the parser searches, and how it is trained."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ccgpipe.errors import InputError
+from ccgpipe.maxent.settings import Settings
+
+MAX_WORDS = 250
+MOST_EDGES = 20_000_000
+SCHEDULES = ("widen", "narrow")
+DECODERS = ("viterbi", "recall")
+MODELS = ("normal-form", "dependency", "hybrid")
+_RELAXED_SHARE = 10  # with every rule allowed a chart grows fast, so that level gets this much less room
+
+
+class Level(NamedTuple):
+    """One attempt at a sentence."""
+
+    beta: float
+    cutoff: int
+    seen_rules: bool
+    max_edges: int
+
+
+@dataclass(frozen=True)
+class Search:
+    """A word gets the categories whose probability is within a factor beta of its best."""
+
+    betas: tuple[float, ...] = (0.03, 0.005, 0.001, 0.0001)
+    cutoffs: tuple[int, ...] = ()  # the tag dictionary's k for each beta; none or 0 for no dictionary
+    schedule: str = "widen"  # or "narrow": start with the smallest beta, and raise it while the chart is too big
+    normal_form: bool | None = None  # Eisner's constraints; by default, as the model was trained
+    seen_rules: bool = True  # combine only as some training sentence did
+    relax: bool = True  # make a last attempt without that constraint
+    max_edges: int = 500_000
+    beam: float = 0.001  # among items of one span and category, drop those this much less likely than the best
+    roots: tuple[str, ...] = ()  # by default, the grammar's
+    decoder: str = "viterbi"  # or "recall": the most dependencies expected to be right
+    nbest: int = 1
+    distinct: bool = False  # the n best must differ in their dependencies
+    probabilities: bool = False  # give each dependency's marginal, and the number of derivations
+
+    def __post_init__(self) -> None:
+        if not self.betas or not all(0 < beta <= 1 for beta in self.betas):
+            raise InputError("each beta must be above 0 and at most 1")
+        if len(self.cutoffs) not in (0, 1, len(self.betas)) or any(k < 0 for k in self.cutoffs):
+            raise InputError("give one dictionary cutoff, or one for each beta, and none below 0")
+        for value, choices in ((self.schedule, SCHEDULES), (self.decoder, DECODERS)):
+            if value not in choices:
+                raise InputError(f"unknown setting {value!r}; choose from {', '.join(choices)}")
+        if not 0 <= self.beam <= 1:
+            raise InputError("the beam must be from 0 (none) to 1")
+        if not 1 <= self.max_edges <= MOST_EDGES:
+            raise InputError(f"the limit on a chart's edges must be from 1 to {MOST_EDGES:,}")
+        if self.nbest < 1 or (self.nbest > 1 and self.decoder != "viterbi"):
+            raise InputError("an n-best list needs a length of 1 or more, and the Viterbi decoder")
+
+    @property
+    def lowest_beta(self) -> float:
+        return min(self.betas)
+
+    def levels(self) -> list[Level]:
+        """In the order in which they are tried."""
+        cutoffs = self.cutoffs if len(self.cutoffs) > 1 else (self.cutoffs or (0,)) * len(self.betas)
+        pairs = sorted(zip(self.betas, cutoffs, strict=True), key=lambda pair: -pair[0])
+        levels = [Level(beta, cutoff, self.seen_rules, self.max_edges) for beta, cutoff in pairs]
+        return levels if self.schedule == "widen" else levels[::-1]
+
+    def relaxed_level(self) -> Level | None:
+        if not (self.relax and self.seen_rules):
+            return None
+        levels = sorted(self.levels(), reverse=True)
+        beta, cutoff, _, max_edges = levels[(len(levels) - 1) // 2]
+        return Level(beta, cutoff, False, max(max_edges // _RELAXED_SHARE, 1))
+
+
+PRESETS = {
+    "default": Search(),
+    "fast": Search(betas=(0.3, 0.03, 0.003), beam=0.1, relax=False, max_edges=100_000),
+    "exact": Search(beam=0.0, max_edges=2_000_000),
+}
+
+
+@dataclass(frozen=True)
+class ParserTraining:
+    model: str = "normal-form"
+    estimation: Settings = field(default_factory=lambda: Settings(sigma=0.5, tolerance=1e-3))
+    betas: tuple[float, ...] = (0.003, 0.01, 0.05, 0.1, 0.5)  # the smallest whose chart fits is used
+    cutoff: int = 0  # the tag dictionary's k
+    normal_form: bool | None = None  # Eisner's constraints; by default on, except in the dependency model
+    seen_rules: bool = True
+    max_edges: int = 20_000
+    feature_cutoff: int = 2
+    supertag_feature: bool = True  # the supertagger's negative log-probability, as a real-valued feature
+
+    def __post_init__(self) -> None:
+        if self.model not in MODELS:
+            raise InputError(f"unknown parsing model {self.model!r}; choose from {', '.join(MODELS)}")
+        if self.feature_cutoff < 1:
+            raise InputError("the feature cutoff must be 1 or more")
+        self.search()
+
+    def search(self) -> Search:
+        is_normal = self.model != "dependency" if self.normal_form is None else self.normal_form
+        return Search(self.betas, (self.cutoff,), "narrow", is_normal, self.seen_rules, False, self.max_edges, 0.0)
