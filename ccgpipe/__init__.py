@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from ccgpipe.ccg.dependencies import Dependency
     from ccgpipe.ccg.derivation import Derivation
     from ccgpipe.errors import CcgpipeError, InputError, ModelError
+    from ccgpipe.evaluation.systems import evaluate
     from ccgpipe.pipeline import Pipeline, load
     from ccgpipe.result import Parse, Token
+    from ccgpipe.training.api import train
 
 _HOMES = {
     "Category": "ccg.category",
@@ -29,7 +31,9 @@ _HOMES = {
     "Parse": "result",
     "Pipeline": "pipeline",
     "Token": "result",
+    "evaluate": "evaluation.systems",
     "load": "pipeline",
+    "train": "training.api",
 }
 __all__ = [
     "Category",
@@ -41,7 +45,9 @@ __all__ = [
     "Parse",
     "Pipeline",
     "Token",
+    "evaluate",
     "load",
+    "train",
 ]
 
 

@@ -46,6 +46,14 @@ def read_lines(path: PathName, encoding: str = ENCODING) -> Iterator[tuple[int, 
         raise InputError(error.strerror or str(error), path) from None
 
 
+def first_line(path: PathName, encoding: str = ENCODING) -> str:
+    """The first that is neither blank nor a comment. Empty for a stream, which cannot be read twice."""
+    if os.fspath(path) == STANDARD_STREAM or Path(path).is_fifo():
+        return ""
+    lines = (line.strip() for _, line in read_lines(path, encoding))
+    return next((line for line in lines if line and not line.startswith("# ")), "")
+
+
 @contextmanager
 def _staged(target: Path) -> Iterator[Path]:
     try:

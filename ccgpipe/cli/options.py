@@ -27,6 +27,10 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
 
 
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--jobs", "-j", type=positive_integer, default=1, metavar="N", help="processes to use")
+
+
 def add_quiet(parser: argparse.ArgumentParser) -> None:
     """Every command has this; one with subcommands of its own adds it to each of them."""
     parser.add_argument(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from ccgpipe.tagging.lexicon import Lexicon
-from ccgpipe.tagging.predicates import PosAttribute, WordAttribute
+from ccgpipe.tagging.predicates import PosAttribute, WordAmounts, WordAttribute
 
 RARE = 5
 _DIGITS = str.maketrans("123456789", "0" * 9)
@@ -74,6 +74,24 @@ USUALLY_LOWER = WordAttribute("usually lower", _usually_lower)
 UNIGRAM_TAG = WordAttribute("unigram tag", lambda word, lexicon: "".join(lexicon.tags(word)[:1]))
 TAG_SET = WordAttribute("tag set", lambda word, lexicon: " ".join(lexicon.folded_tags(word)[:2]))
 POS_TAG = PosAttribute("POS", lambda tag: tag)
+
+CLUSTER = listed("clusters")
+# The words before a word that hint at its class. EVIDENCE has an amount for each, and one for capitals.
+CUES = (
+    ("the", "a", "an", "its", "their", "his", "our"),
+    ("to", "will", "can", "would", "must", "should", "not"),
+    ("is", "are", "was", "were", "be", "been"),
+    ("has", "have", "had"),
+    ("of", "in", "for", "with", "by"),
+    ("very", "more", "most", "so", "too"),
+    ("we", "they", "i", "you"),
+    ("he", "she", "it", "which"),
+)
+EVIDENCE = WordAmounts(
+    "in evidence",
+    len(CUES) + 1,
+    lambda word, lexicon: lexicon.lists["evidence"].get(word.lower()) if lexicon.count(word) < RARE else None,
+)
 
 HAS_DIGIT = _flag("has digit", re.compile(r"\d").search)
 HAS_UPPER = _flag("has upper", lambda word: word.lower() != word)

@@ -20,7 +20,7 @@ from ccgpipe.tagging.sentences import Batch, Sentences, Tagging, running_total
 from ccgpipe.tagging.task import MODELS, Task
 
 _WORDS_A_CALL = 8192  # bounds the memory in use, and the wait for Ctrl-C
-_POS_BETA = 0.01
+POS_BETA = 0.01
 
 
 class Tagger:
@@ -42,7 +42,7 @@ class Tagger:
         self.tags = lexicon.names
         self.needs_pos = needs_pos(predicates)
         # The beta at which to run the POS tagger, if this tagger reads its probabilities.
-        self.pos_beta = _POS_BETA if POS_DISTRIBUTION in attributes_of(predicates) else None
+        self.pos_beta = POS_BETA if POS_DISTRIBUTION in attributes_of(predicates) else None
         self._reader = Reader(predicates, lexicon)
 
     def tag(

@@ -1,5 +1,6 @@
 """A tagging task, and the choices in training a tagger for it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from ccgpipe.errors import InputError
@@ -64,9 +65,10 @@ class Task:
     predicates: tuple[Predicate, ...]
     options: Options = field(default_factory=Options)
 
-    def predicates_for(self, options: Options) -> list[Predicate]:
-        """The predicates that this kind of model can use."""
+    def predicates_for(self, options: Options, lists: Collection[str] = ()) -> list[Predicate]:
+        """The predicates that this kind of model can use. An attribute named `in X` needs the list X."""
         chosen = [p for p in self.predicates if options.history or not p.history]
+        chosen = [p for p in chosen if not (name := p.atoms[0].attribute.name).startswith("in ") or name[3:] in lists]
         if not options.pos_distribution:
             chosen = [p for p in chosen if p.atoms[0].attribute != POS_DISTRIBUTION]
         if options.model == "crf":

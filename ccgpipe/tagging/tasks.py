@@ -1,8 +1,10 @@
-"""The POS tagger and the supertagger."""
+"""The POS tagger and the supertagger, and every task by name."""
 
 from ccgpipe.maxent.settings import Settings
 from ccgpipe.tagging.attributes import (
     CASE,
+    CLUSTER,
+    EVIDENCE,
     HAS_DIGIT,
     HAS_HYPHEN,
     HAS_UPPER,
@@ -19,6 +21,7 @@ from ccgpipe.tagging.attributes import (
     suffix,
 )
 from ccgpipe.tagging.predicates import POS_DISTRIBUTION, TAG, PosAttribute, Spread, WordAttribute, window
+from ccgpipe.tagging.span_tasks import CHUNKS, ENTITIES
 from ccgpipe.tagging.task import Options, Task
 
 _FREQUENT = 20
@@ -41,6 +44,8 @@ POS = Task(
         SHAPE[-1] & SHAPE[0] & SHAPE[1],
         CASE[0] & _SENTENCE_CASE[0] & Spread(CASE, "first")[0],
         USUALLY_LOWER[0] & CASE[-1] & _SENTENCE_CASE[0],
+        *window(CLUSTER, -1, 1),
+        EVIDENCE[0],
         TAG[-1],
         TAG[-2] & TAG[-1],
         TAG[-1] & TAG_SET[0],
@@ -61,6 +66,7 @@ SUPERTAGS = Task(
         *window(POS_TAG, -2, 2),
         *window(POS_DISTRIBUTION, -1, 1),
         *(a[0] for a in (SHAPE, prefix(3), suffix(2), suffix(3), suffix(4), LAST_PART, _USUAL_TAG, _OTHER_TAG)),
+        CLUSTER[0],
         LOWER[0] & POS_TAG[0],
         LOWER[0] & POS_TAG[-1],
         LOWER[0] & POS_TAG[1],
@@ -90,3 +96,5 @@ SUPERTAGS = Task(
         recased=0.05,
     ),
 )
+
+TASKS = {task.name: task for task in (POS, SUPERTAGS, CHUNKS, ENTITIES)}

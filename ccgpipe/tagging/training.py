@@ -11,6 +11,7 @@ from ccgpipe.errors import InputError
 from ccgpipe.files import PathName
 from ccgpipe.maxent import cluster
 from ccgpipe.progress import log
+from ccgpipe.tagging.conjunctions import discover_conjunctions
 from ccgpipe.tagging.corpus import extend_lexicon, fold_starts, read_corpus
 from ccgpipe.tagging.distribution import TagDistribution
 from ccgpipe.tagging.lexicon import Lexicon, Lists, TagCounts, TagDictionary
@@ -32,10 +33,20 @@ def train_tagger(
     options: Options | None = None,
     lists: Lists | None = None,
     checkpoint: PathName | None = None,
+    fold: tuple[int, int] | None = None,
 ) -> Tagger:
+    """`fold` is a number from 0 and a count: that share of the examples is left out, but for its tag set."""
     options = options or task.options
-    lexicon = _empty_lexicon(examples, options, lists)
-    return _train(task, task.predicates_for(options), lexicon, examples, options, checkpoint=checkpoint)
+    lexicon, predicates = _empty_lexicon(examples, options, lists), task.predicates_for(options, lists or ())
+    if fold:
+        first, end = fold_starts(len(examples), fold[1])[fold[0] : fold[0] + 2]
+        examples = [*examples[:first], *examples[end:]] or examples
+    if options.conjunctions and (middle := len(examples) * 2 // 3):
+        trial = _train(task, predicates, lexicon, examples[:middle], options)
+        found = discover_conjunctions(trial, examples[middle:], options.conjunctions)
+        log.info("conjunctions found: %s", "; ".join(map(str, found)) or "none")
+        predicates += found
+    return _train(task, predicates, lexicon, examples, options, checkpoint=checkpoint)
 
 
 def adapt_tagger(tagger: Tagger, examples: Sequence[Example], options: Options | None = None) -> Tagger:
@@ -55,26 +66,12 @@ def adapt_tagger(tagger: Tagger, examples: Sequence[Example], options: Options |
     return _train(tagger.task, tagger.predicates, tagger.lexicon, examples, options, tagger.model)
 
 
-def jackknife(
-    task: Task,
-    examples: Sequence[Example],
-    options: Options | None = None,
-    folds: int = 3,
-    beta: float | None = None,
-    lists: Lists | None = None,
-) -> Tagging:
-    """Tags as faulty as those of new text: each fold is tagged by a tagger trained on the others."""
-    if folds < 2:
-        raise InputError("jack-knifing needs 2 folds or more")
-    options = options or task.options
-    lexicon, predicates = _empty_lexicon(examples, options, lists), task.predicates_for(options)
-    parts = []
-    for first, end in pairwise(dict.fromkeys(fold_starts(len(examples), folds))):
-        others = [*examples[:first], *examples[end:]] or examples
-        tagger = _train(task, predicates, lexicon, others, options)
-        parts.append(tagger.tag(*Batch.of(examples[first:end]), beta))
+def tag_folds(taggers: Sequence[Tagger], examples: Sequence[Example], beta: float | None = None) -> Tagging:
+    """Jack-knifing: tags as faulty as those of new text, since each fold's tagger was trained on the others."""
+    folds = pairwise(fold_starts(len(examples), len(taggers)))
+    parts = [t.tag(*Batch.of(examples[first:end]), beta) for t, (first, end) in zip(taggers, folds, strict=True)]
     starts = starts_of([example.words for example in examples])
-    tagging = Tagging(lexicon.names, np.concatenate([part.ids for part in parts]), starts)
+    tagging = Tagging(parts[0].names, np.concatenate([part.ids for part in parts]), starts)
     if beta is None:
         return tagging
     distributions = [part.distribution for part in parts if part.distribution]

@@ -1,0 +1,106 @@
+"""Score a model, or any parser's output, against gold data. Failed sentences count in every score.
+
+Gold data and output may be AUTO, PARG or C&C dependency files. Two systems get a paired significance test.
+
+examples:
+  ccgpipe evaluate gold.auto
+  ccgpipe evaluate gold.parg --system output.deps --json
+  ccgpipe evaluate gold.auto --model my-model --system other.auto
+  ccgpipe evaluate --ccgbank CCGbank --sections 00 --model wsj
+  ccgpipe evaluate ner gold.conll --types PER LOC ORG
+"""
+
+import argparse
+import json
+from typing import Any
+
+from ccgpipe.cli.options import add_output, positive_integer
+from ccgpipe.cli.search import add_search_options, chosen_pipeline
+from ccgpipe.cli.stages import TAGGERS, add_data_options, chosen_columns, chosen_data
+from ccgpipe.errors import InputError
+from ccgpipe.files import PathName, output_file
+from ccgpipe.treebank.ccgbank import DEVELOPMENT_SECTION, ccgbank_files
+
+_EMBEDDED = "embedded"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_data_options(parser, DEVELOPMENT_SECTION)
+    parser.add_argument(
+        "--model", action="append", default=[], metavar="DIR", help=f"a model to run, or `{_EMBEDDED}` (the default)"
+    )
+    parser.add_argument("--system", action="append", default=[], metavar="FILE", help="a parser's output to score")
+    parser.add_argument("--words-from", nargs="+", metavar="AUTO", help="the sentences of gold PARG files")
+    parser.add_argument(
+        "--given", choices=("tokens", "pos", "supertags"), default="tokens", help="what a model is told (default: tokens)"
+    )
+    parser.add_argument("--types", nargs="+", metavar="TYPE", help="for chunk and ner: score only these")
+    parser.add_argument("--rows", type=positive_integer, default=20, metavar="N", help="in the table by category")
+    parser.add_argument("--json", action="store_true", help="print JSON, and not tables")
+    add_output(parser)
+    add_search_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from ccgpipe.evaluation.significance import paired_test
+    from ccgpipe.evaluation.tables import table
+
+    stage, paths = chosen_data(arguments)
+    names = arguments.model or [_EMBEDDED] * (not arguments.system)
+    if len(names) + len(arguments.system) > 2 or (arguments.system and stage not in (None, "parser")):
+        raise InputError("give at most two systems; --system is for a parser's output")
+    models = [None if name == _EMBEDDED else name for name in names]
+    score = _score_taggers if stage in TAGGERS else _score_questions if stage == "questions" else _score_parsers
+    results = list(zip([*names, *arguments.system], score(arguments, stage, paths, models), strict=True))
+    with output_file(arguments.output, [*map(str, paths), *arguments.system]) as stream:
+        if len(results) == 1:
+            scores = results[0][1]
+            stream.write(json.dumps(scores.as_dict()) + "\n" if arguments.json else scores.table(arguments.rows))
+            return
+        test = paired_test(*(scores.matches for _, scores in results))
+        if arguments.json:
+            systems = [{"name": name, **scores.as_dict()} for name, scores in results]
+            stream.write(json.dumps({"systems": systems, "significance": test._asdict()}) + "\n")
+            return
+        stream.write(table({f"{at}: {name}": s.columns()["all sentences"] for at, (name, s) in enumerate(results, 1)}))
+        stream.write(f"\ndifference {test.difference:+.2f}, p = {test.p_value:.4f} ({test.trials:,} random swaps)\n")
+
+
+def _score_parsers(arguments: argparse.Namespace, _: Any, paths: list[PathName], models: list[str | None]) -> list[Any]:
+    from ccgpipe.evaluation.systems import read_all, score_system, with_words
+
+    gold = read_all(paths, arguments.encoding)
+    if arguments.ccgbank:
+        gold = with_words(read_all(ccgbank_files(arguments.ccgbank, arguments.sections, "PARG"), arguments.encoding), gold)
+    elif arguments.words_from:
+        gold = with_words(gold, read_all(arguments.words_from, arguments.encoding))
+    systems = [*(chosen_pipeline(arguments, model) for model in models), *arguments.system]
+    return [score_system(gold, system, arguments.given, arguments.encoding) for system in systems]
+
+
+def _score_taggers(arguments: argparse.Namespace, stage: Any, paths: list[PathName], models: list[str | None]) -> list[Any]:
+    from ccgpipe.evaluation.tags import score_tags
+    from ccgpipe.model import Model
+    from ccgpipe.tagging_run import tag_batch
+    from ccgpipe.text.sentence import Sentence
+    from ccgpipe.training.data import read_examples
+
+    gold = read_examples(paths, stage, arguments.encoding, **chosen_columns(arguments))
+    sentences = [Sentence.from_words(each.words, each.pos if arguments.given != "tokens" else None) for each in gold]
+    documents, tags = [each.document for each in gold], [each.tags for each in gold]
+    found = [tag_batch(Model(model), stage, sentences, None, documents)[1].sentences() for model in models]
+    return [score_tags(tags, own, spans=stage in ("chunk", "ner"), types=arguments.types) for own in found]
+
+
+def _score_questions(arguments: argparse.Namespace, _: Any, paths: list[PathName], models: list[str | None]) -> list[Any]:
+    from ccgpipe.evaluation.tags import score_tags
+    from ccgpipe.model import Model
+    from ccgpipe.questions import read_questions
+
+    questions = [question for path in paths for question in read_questions(path, arguments.encoding)]
+    scores = []
+    for model in models:
+        classifier = Model(model).questions
+        parses = chosen_pipeline(arguments, model).pipe(question.sentence for question in questions)
+        scores.append(score_tags([[q.label] for q in questions], [[classifier.classify(parse)] for parse in parses]))
+    return scores

@@ -1,0 +1,54 @@
+"""Show a model's data, credits, settings and scores.
+
+examples:
+  ccgpipe info
+  ccgpipe info --model my-model --json
+"""
+
+import argparse
+import json
+import textwrap
+from typing import Any
+
+from ccgpipe.cli.options import add_model
+from ccgpipe.formats.escaping import printable
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_model(parser)
+    parser.add_argument("--json", action="store_true", help="print the manifest")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from ccgpipe.manifest import PARTS, VERSION, describe
+    from ccgpipe.model import Model
+
+    model = Model(arguments.model)
+    for part in model.parts.values():
+        part.verify()
+    if arguments.json:
+        print(json.dumps(describe(model.parts), indent=1))
+        return
+    print(f"{model.folder} (format {VERSION})")
+    for name, part in model.parts.items():
+        size = sum((part.folder / file).stat().st_size for file in part.files)
+        print(f"\n{PARTS[name]} ({size / 1e6:.1f} MB)")
+        for title in ("data", "scores", "training", "settings"):
+            if value := getattr(part, title):
+                print(_wrapped(f"{title}: {_text(value)}"))
+    if credits := dict.fromkeys(str(credit) for part in model.parts.values() for credit in part.credits):
+        print("\ncredits", *map(_wrapped, credits), sep="\n")
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(printable(text), 100, initial_indent="  ", subsequent_indent="    ")
+
+
+def _text(value: Any, is_inner: bool = False) -> str:
+    if isinstance(value, dict):
+        text = ", ".join(f"{name} {_text(each, True)}" for name, each in value.items() if each is not None)
+    elif isinstance(value, list):
+        text = ", ".join(map(str, value))
+    else:
+        return str(value)
+    return f"({text})" if is_inner else text

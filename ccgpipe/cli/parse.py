@@ -1,0 +1,88 @@
+"""Parse text into CCG derivations and dependencies. Every sentence gets exactly one result.
+
+examples:
+  echo "Dogs chase cars." | ccgpipe parse
+  ccgpipe parse essay.txt --format json --output essay.jsonl
+  ccgpipe parse corpus.tokens --input tokens --format deps --jobs 2
+  ccgpipe parse essay.txt --format html --nbest 3 --distinct --output essay.html
+"""
+
+import argparse
+import gc
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ccgpipe.cli.export import add_format_options, chosen_format
+from ccgpipe.cli.options import add_jobs
+from ccgpipe.cli.search import add_search_options, search_settings
+from ccgpipe.cli.sentences import add_input_options, input_batches
+from ccgpipe.files import output_file
+from ccgpipe.formats import Format
+from ccgpipe.progress import log, progress_bar
+
+if TYPE_CHECKING:
+    from ccgpipe.pipeline import Pipeline
+    from ccgpipe.text.sentence import Sentence
+
+Task = tuple[int, list["Sentence"]]  # the number of a batch's first sentence, and the batch
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_input_options(parser)
+    add_jobs(parser)
+    parser.add_argument("--chunks", action="store_true", help="add chunk tags to JSON")
+    parser.add_argument("--entities", action="store_true", help="add entity tags to JSON")
+    add_format_options(parser)
+    add_search_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from ccgpipe.model import Model
+    from ccgpipe.pipeline import load
+    from ccgpipe.workers import ordered_map
+
+    output, model = chosen_format(arguments), Model(arguments.model)
+    chunks, entities = (
+        is_asked or (output.needs_tags and part in model.parts)
+        for is_asked, part in ((arguments.chunks, "chunk"), (arguments.entities, "ner"))
+    )
+    settings = search_settings(arguments)
+    pipeline = load(arguments.model, preset=arguments.preset, chunks=chunks, entities=entities, **settings)
+    # Loading now keeps it out of the speed, and lets the workers share what is loaded.
+    pipeline.parse([("Ready", "JJ", "N")] if arguments.input in ("supertags", "multitags") else ["Ready"])
+    gc.freeze()
+    started, count, spanned = time.perf_counter(), 0, 0
+    results = ordered_map(partial(_parse, pipeline, output), _tasks(input_batches(arguments, model)), arguments.jobs)
+
+    def entries() -> Iterator[str]:
+        nonlocal count, spanned
+        for text, sentences, whole in results:
+            count, spanned = count + sentences, spanned + whole
+            bar.update(sentences)
+            yield text
+
+    with output_file(arguments.output, arguments.files) as stream, closing(results):  # type: ignore[type-var]
+        with progress_bar(label="parsing", unit=" sentences", beside=stream) as bar:
+            for text in output.frame(entries()):
+                stream.write(text)
+                stream.flush()
+    speed = count / (time.perf_counter() - started)
+    summary = f"{count:,} sentence{'s' * (count != 1)}, {spanned / max(count, 1):.1%} with a spanning analysis"
+    log.info("%s, %s a second", summary, f"{speed:,.0f}") if count else log.warning("the input has no sentences")
+
+
+def _tasks(batches: Iterable[list["Sentence"]]) -> Iterator[Task | None]:
+    number = 1
+    for batch in batches:
+        yield (number, batch) if batch else None
+        number += len(batch)
+
+
+def _parse(pipeline: "Pipeline", output: Format, task: Task) -> tuple[str, int, int]:
+    first, batch = task
+    parses = list(pipeline.pipe(batch))
+    text = "".join([output.entry(parse, number) for number, parse in enumerate(parses, first)])
+    return text, len(parses), sum(parse.status == "ok" for parse in parses)

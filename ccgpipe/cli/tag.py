@@ -1,0 +1,45 @@
+"""Tag text with parts of speech (pos), categories (super), chunks (chunk) or named entities (ner).
+
+The output is word|TAG, a sentence a line; for super it is word|POS|category.
+With --beta it is a word a line: the word, its POS, a count, and that many tags with their probabilities.
+
+examples:
+  echo "Dogs chase cars." | ccgpipe tag pos
+  ccgpipe tag super essay.txt --beta 0.01
+  ccgpipe tag ner news.tokens --input tokens
+"""
+
+import argparse
+
+from ccgpipe.cli.sentences import add_input_options, input_batches
+from ccgpipe.files import output_file
+from ccgpipe.progress import progress_bar
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("task", choices=("pos", "super", "chunk", "ner"))
+    add_input_options(parser)
+    parser.add_argument("--beta", type=float, metavar="B", help="give every tag within a factor B of the best")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from ccgpipe.inputs import format_multitags
+    from ccgpipe.model import Model
+    from ccgpipe.tagging_run import tag_batch
+
+    model = Model(arguments.model)
+    with output_file(arguments.output, arguments.files) as stream:
+        with progress_bar(label="tagging", unit=" sentences", beside=stream) as bar:
+            for batch in filter(None, input_batches(arguments, model)):
+                # A batch of a file is one document, for the entity tagger's memory.
+                documents = [0] * len(batch) if "-" not in arguments.files else None
+                pos, tags = tag_batch(model, arguments.task, batch, arguments.beta, documents)
+                words = [sentence.words for sentence in batch]
+                if arguments.beta is not None:
+                    stream.writelines(map(format_multitags, words, (pos or tags).sentences(), tags.probabilities()))
+                else:
+                    columns = [words, *([pos.sentences()] if pos and arguments.task == "super" else []), tags.sentences()]
+                    for rows in zip(*columns, strict=True):
+                        stream.write(" ".join(map("|".join, zip(*rows, strict=True))) + "\n")
+                stream.flush()
+                bar.update(len(batch))

@@ -1,0 +1,130 @@
+"""Train a whole model from AUTO derivations, or one stage beside the other stages of a model.
+
+A run that is stopped resumes from OUTPUT.work when it is given the same command again.
+
+examples:
+  ccgpipe train treebank.auto --output my-model --jobs 2
+  ccgpipe train --ccgbank CCGbank --sections 02-21 --output wsj
+  ccgpipe train pos tagged.conllu --tagger crf --output my-model
+  ccgpipe train super clinical.stagged --adapt --output clinical
+  mpiexec -n 4 ccgpipe train parser treebank.auto --parser-model hybrid --output my-model
+"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ccgpipe.cli.options import add_jobs, positive_integer
+from ccgpipe.cli.search import numbers
+from ccgpipe.cli.stages import add_data_options, chosen_columns, chosen_data
+from ccgpipe.errors import InputError
+from ccgpipe.treebank.ccgbank import TRAINING_SECTIONS
+
+if TYPE_CHECKING:
+    from ccgpipe.tagging.task import Options
+    from ccgpipe.training.recipes import Recipe
+
+_SWITCH = argparse.BooleanOptionalAction
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_data_options(parser, TRAINING_SECTIONS)
+    parser.add_argument("--output", "-o", required=True, metavar="DIR", help="the model folder to write")
+    parser.add_argument("--model", metavar="DIR", help="whose other stages to keep (default: OUTPUT's, or else the embedded model's)")
+    parser.add_argument("--credit", action="append", default=[], metavar="TEXT", help="to store with the model")
+    parser.add_argument("--folds", type=int, default=2, metavar="N", help="for jack-knifing; 0 for none (default: 2)")
+    add_jobs(parser)
+
+    group = parser.add_argument_group("estimation")
+    group.add_argument("--method", metavar="NAME", help="lbfgs (default), gis, gis-correction, steepest, cg-fr or cg-prp")
+    group.add_argument("--sigma", type=float, help="the width of the Gaussian prior")
+    group.add_argument("--l1", type=float, help="the strength of the L1 prior")
+    group.add_argument("--max-iterations", type=positive_integer, metavar="N")
+    group.add_argument("--tolerance", type=float, help="stop when the objective changes by less than this share")
+    group.add_argument("--feature-cutoff", type=positive_integer, metavar="N", help="drop rarer features")
+
+    group = parser.add_argument_group("taggers", "In a whole model, --tagger and --history are the supertagger's.")
+    group.add_argument("--tagger", choices=("maxent", "crf", "recurrent"), help="the kind of model")
+    group.add_argument("--history", action=_SWITCH, help="use the two previous tags")
+    group.add_argument("--epochs", type=positive_integer, metavar="N", help="of a recurrent tagger")
+    group.add_argument("--tag-cutoff", type=positive_integer, metavar="N", help="never assign rarer tags")
+    group.add_argument("--pos-distribution", action=_SWITCH, help="give the supertagger the POS tags' probabilities")
+    group.add_argument("--conjunctions", type=positive_integer, metavar="N", help="discover this many, and add them")
+    group.add_argument("--raw-text", nargs="+", default=[], metavar="FILE", help="learn about words from untagged text")
+    group.add_argument("--gazetteer", metavar="FILE", help="for ner: a class and a name on each line")
+    group.add_argument("--adapt", action="store_true", help="carry on from the model's tagger, and not from nothing")
+
+    group = parser.add_argument_group("parser")
+    group.add_argument("--parser-model", choices=("normal-form", "dependency", "hybrid"))
+    group.add_argument("--betas", type=numbers, metavar="B,B,…", help="a chart uses the smallest with which it fits")
+    group.add_argument("--max-edges", type=positive_integer, metavar="N", help="the limit on a training chart")
+    group.add_argument("--normal-form", action=_SWITCH, help="Eisner's constraints")
+    group.add_argument("--seen-rules", action=_SWITCH, help="combine categories only as the data does")
+    group.add_argument("--supertag-feature", action=_SWITCH, help="use the supertagger's probabilities")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from ccgpipe.manifest import MANIFEST
+    from ccgpipe.model import Model
+    from ccgpipe.tagging.tasks import TASKS
+    from ccgpipe.training import recipes
+    from ccgpipe.training.api import training_run
+    from ccgpipe.training.data import read_derivations, read_examples
+
+    stage, paths = chosen_data(arguments)
+    if arguments.adapt and stage not in TASKS:
+        raise InputError("--adapt needs a tagger's stage, as in `ccgpipe train super FILE --adapt`")
+    recipe = _recipe(arguments)
+    if stage is None:
+        with training_run(arguments.output, arguments.jobs, paths, arguments.credit) as (workshop, parts):
+            parts.update(recipes.whole_model(workshop, read_derivations(paths, arguments.encoding), recipe))
+        return
+    base = Model(arguments.model or (arguments.output if (Path(arguments.output) / MANIFEST).exists() else None))
+    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, base.parts) as (workshop, parts):
+        if stage == "parser":
+            parts[stage] = recipes.parser_alone(workshop, read_derivations(paths, arguments.encoding), recipe, base)
+        elif stage == "questions":
+            parts[stage] = recipes.question_classifier(workshop, paths, arguments.encoding, base, _estimation(arguments))
+        else:
+            examples = read_examples(paths, stage, arguments.encoding, **chosen_columns(arguments))
+            options = _tagger_options(arguments, TASKS[stage].options, True)
+            parts[stage] = recipes.tagger_alone(workshop, stage, examples, options, recipe.lists, base, arguments.adapt)
+        if stage == "super":  # the fast preset would otherwise go on using the old data
+            parts.pop("fast-super", None)
+
+
+def _given(arguments: argparse.Namespace, *names: str, **renamed: str) -> dict[str, Any]:
+    values = {field: getattr(arguments, name) for field, name in ({name: name for name in names} | renamed).items()}
+    return {field: value for field, value in values.items() if value is not None}
+
+
+def _estimation(arguments: argparse.Namespace) -> dict[str, Any]:
+    return _given(arguments, "method", "sigma", "l1", "max_iterations", "tolerance")
+
+
+def _tagger_options(arguments: argparse.Namespace, options: "Options", is_main: bool) -> "Options":
+    changes = _given(arguments, "feature_cutoff", "conjunctions")
+    if is_main:
+        changes |= _given(arguments, "history", "tag_cutoff", "pos_distribution", model="tagger")
+    network = replace(options.network, **_given(arguments, "epochs"))
+    return replace(options, estimation=replace(options.estimation, **_estimation(arguments)), network=network, **changes)
+
+
+def _recipe(arguments: argparse.Namespace) -> "Recipe":
+    from ccgpipe.tagging.raw_text import word_clusters, word_evidence
+    from ccgpipe.text.reading import read_sentences
+    from ccgpipe.training.data import read_gazetteer
+    from ccgpipe.training.recipes import Recipe
+
+    lists: dict[str, Any] = {}
+    if arguments.gazetteer:
+        lists["gazetteer"] = read_gazetteer(arguments.gazetteer, arguments.encoding)
+    if raw := [each.forms for path in arguments.raw_text for each in read_sentences(path, encoding=arguments.encoding)]:
+        lists |= {"evidence": word_evidence(raw), "clusters": word_clusters(raw)}
+    default = Recipe()
+    names = ("betas", "max_edges", "normal_form", "seen_rules", "feature_cutoff", "supertag_feature")
+    estimation = replace(default.parser.estimation, **_estimation(arguments))
+    parser = replace(default.parser, estimation=estimation, **_given(arguments, *names, model="parser_model"))
+    pos, supertagger = _tagger_options(arguments, default.pos, False), _tagger_options(arguments, default.supertagger, True)
+    return Recipe(pos, supertagger, parser, arguments.folds, lists)

@@ -1,0 +1,58 @@
+"""What a file says about one sentence, which may be less than a whole parse."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.dependencies import Dependency
+from ccgpipe.files import PathName
+from ccgpipe.result import OK, Parse
+
+
+@dataclass(slots=True)
+class Analysis:
+    """A field is None where the file is silent. Dependency files name only the words that they link."""
+
+    words: Mapping[int, str]
+    dependencies: Sequence[Dependency] = ()
+    length: int | None = None
+    pos: Sequence[str] | None = None
+    categories: Sequence[Category] | None = None
+    spans_sentence: bool | None = None
+    path: PathName | None = None
+    line: int | None = None
+    id: str | None = None
+
+    @staticmethod
+    def of(sentence: "Parse | Analysis | None", path: PathName | None = None) -> "Analysis":
+        """None is a sentence that its parser gave up."""
+        if isinstance(sentence, Analysis):
+            return sentence
+        if sentence is None:
+            return Analysis({}, spans_sentence=False, path=path)
+        return Analysis(
+            dict(enumerate(sentence.words)),
+            sentence.dependencies,
+            len(sentence.words),
+            sentence.pos,
+            sentence.categories,
+            sentence.status == OK,
+            path=path,
+            line=sentence.line if path else None,
+            id=sentence.id,
+        )
+
+    @property
+    def has_every_word(self) -> bool:
+        return len(self.words) == self.length
+
+    @property
+    def is_given_up(self) -> bool:
+        """The parser offered nothing, not even fragments."""
+        return self.spans_sentence is False and self.categories is None and not self.dependencies
+
+    @property
+    def place(self) -> str:
+        """For messages: ` (file, line 3)`, or nothing."""
+        parts = [str(part) for part in (self.path, self.line and f"line {self.line}") if part]
+        return f" ({', '.join(parts)})" if parts else ""

@@ -1,0 +1,211 @@
+"""Clark and Curran's evaluation of predicate-argument dependencies."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from operator import eq
+from typing import Any, NamedTuple
+
+from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.dependencies import Dependency
+from ccgpipe.errors import InputError
+from ccgpipe.evaluation.alignment import Pair, pair_up
+from ccgpipe.evaluation.analysis import Analysis
+from ccgpipe.evaluation.matches import Breakdown, Matches, known_percent, percent, rounded
+from ccgpipe.evaluation.tables import matches_table, table
+from ccgpipe.result import Parse
+
+Relation = tuple[Category, int]  # a lexical category and one of its slots
+_Labelled = tuple[Relation, int, int]  # with the head and the argument
+
+
+class Counts(NamedTuple):
+    """Of one sentence, or the sum of several. A figure that the files cannot give is None."""
+
+    labelled: Matches
+    unlabelled: Matches
+    categories: Matches
+    pos: Matches
+    gold_long_range: Matches  # the gold's long-range dependencies, and how many of them the system has
+    predicted_long_range: Matches  # those that the system calls long-range, and how many of them are gold
+    sentences: int
+    parsed_sentences: int
+    exact_sentences: int
+
+    @staticmethod
+    def total(parts: Iterable["Counts"]) -> "Counts":
+        columns = list(zip(_NOTHING, *parts, strict=True))
+        return Counts._make(
+            Matches.total(column) if isinstance(column[0], Matches) else sum(column) for column in columns
+        )
+
+    @property
+    def coverage(self) -> float:
+        return percent(self.parsed_sentences, self.sentences)
+
+    @property
+    def sentence_accuracy(self) -> float:
+        """Of sentences with every labelled dependency right, and none missing."""
+        return percent(self.exact_sentences, self.sentences)
+
+    @property
+    def category_accuracy(self) -> float | None:
+        return self.categories.recall if self.categories.predicted else None
+
+    @property
+    def pos_accuracy(self) -> float | None:
+        return self.pos.recall if self.pos.predicted else None
+
+    @property
+    def long_range_precision(self) -> float | None:
+        return known_percent(self.predicted_long_range.correct, self.predicted_long_range.predicted)
+
+    @property
+    def long_range_recall(self) -> float | None:
+        return known_percent(self.gold_long_range.correct, self.gold_long_range.gold)
+
+    @property
+    def long_range_f1(self) -> float | None:
+        precision, recall = self.long_range_precision, self.long_range_recall
+        if precision is None or recall is None:
+            return None
+        return 2 * precision * recall / (precision + recall) if precision else 0.0
+
+    def figures(self) -> dict[str, float | None]:
+        return {
+            "labelled_precision": self.labelled.precision,
+            "labelled_recall": self.labelled.recall,
+            "labelled_f1": self.labelled.f1,
+            "unlabelled_precision": self.unlabelled.precision,
+            "unlabelled_recall": self.unlabelled.recall,
+            "unlabelled_f1": self.unlabelled.f1,
+            "long_range_precision": self.long_range_precision,
+            "long_range_recall": self.long_range_recall,
+            "long_range_f1": self.long_range_f1,
+            "sentence_accuracy": self.sentence_accuracy,
+            "category_accuracy": self.category_accuracy,
+            "pos_accuracy": self.pos_accuracy,
+            "coverage": self.coverage,
+            "sentences": self.sentences,
+            "gold_dependencies": self.labelled.gold,
+            "gold_long_range": self.gold_long_range.gold,
+            "predicted_dependencies": self.labelled.predicted,
+            "correct_dependencies": self.labelled.correct,
+        }
+
+
+_NO_MATCHES = Matches()
+_NOTHING = Counts._make([_NO_MATCHES] * 6 + [0] * 3)
+_SUMMARY = ("labelled_f1", "unlabelled_f1", "category_accuracy", "pos_accuracy", "coverage", "sentences")
+
+
+@dataclass(frozen=True, repr=False)
+class Scores:
+    sentences: Sequence[Counts]
+    relations: dict[Relation, Matches]  # over all sentences; the commonest first
+
+    @cached_property
+    def all(self) -> Counts:
+        """Fragments count for what they get right, and a sentence that was given up for nothing."""
+        return Counts.total(self.sentences)
+
+    @cached_property
+    def parsed(self) -> Counts:
+        """Only the sentences with a spanning analysis, as in the papers."""
+        return self.among(counts.parsed_sentences for counts in self.sentences)
+
+    def among(self, chosen: Iterable[object]) -> Counts:
+        """The sentences whose flag is true."""
+        return Counts.total(compress(self.sentences, chosen))
+
+    @property
+    def f1(self) -> float:
+        """Labelled, over all sentences."""
+        return self.all.labelled.f1
+
+    @property
+    def matches(self) -> list[Matches]:
+        """What `paired_test` compares."""
+        return [counts.labelled for counts in self.sentences]
+
+    def summary(self) -> dict[str, Any]:
+        figures = rounded(self.all.figures())
+        return {name: figures[name] for name in _SUMMARY}
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "all": rounded(self.all.figures()),
+            "parsed": rounded(self.parsed.figures()),
+            "relations": [
+                {"category": category.text, "slot": slot, **matches.as_dict()}
+                for (category, slot), matches in self.relations.items()
+            ],
+        }
+
+    def columns(self) -> dict[str, dict[str, float | None]]:
+        return {"all sentences": self.all.figures(), "parsed only": self.parsed.figures()}
+
+    def breakdown(self, rows: int) -> str:
+        relations = {f"{category} {slot}": each for (category, slot), each in self.relations.items()}
+        return matches_table("category and slot", relations, rows)
+
+    def table(self, rows: int = 20) -> str:
+        return f"{table(self.columns())}\n{self.breakdown(rows)}"
+
+    def __repr__(self) -> str:
+        total = self.all
+        categories = "" if total.category_accuracy is None else f", categories {total.category_accuracy:.2f}"
+        return (
+            f"labelled F1 {self.f1:.2f} (P {total.labelled.precision:.2f}, R {total.labelled.recall:.2f}), "
+            f"unlabelled {total.unlabelled.f1:.2f}, sentences {total.sentence_accuracy:.2f}{categories}, "
+            f"coverage {total.coverage:.2f} of {total.sentences:,}"
+        )
+
+
+def score_parses(gold: Iterable[Parse | Analysis], system: Iterable[Parse | Analysis | None]) -> Scores:
+    """The two run in step. None is a sentence that the system gave up."""
+    relations: Breakdown[Relation] = Breakdown()
+    pairs = pair_up(map(Analysis.of, gold), map(Analysis.of, system))
+    sentences = [_count(pair, relations) for pair in pairs]
+    if not sentences:
+        raise InputError("there are no sentences to score")
+    return Scores(sentences, relations.by_frequency())
+
+
+def _count(pair: Pair, relations: Breakdown[Relation]) -> Counts:
+    gold, system = pair.gold, pair.system
+    dependencies = system.dependencies
+    if pair.is_shifted:
+        dependencies = [
+            each._replace(head=pair.gold_index(each.head), argument=pair.gold_index(each.argument))
+            for each in dependencies
+        ]
+    expected, found = _labelled(gold.dependencies), _labelled(dependencies)
+    expected_far = _labelled(each for each in gold.dependencies if each.link)
+    found_far = _labelled(each for each in dependencies if each.link)
+    is_parsed = bool(found or not expected) if system.spans_sentence is None else system.spans_sentence
+    return Counts(
+        labelled=relations.add(expected, found),
+        unlabelled=Matches.of({each[1:] for each in expected}, {each[1:] for each in found}),
+        categories=_same_tags(pair, gold.categories, system.categories),
+        pos=_same_tags(pair, gold.pos, system.pos),
+        gold_long_range=Matches.of(expected_far, found),
+        predicted_long_range=Matches.of(expected, found_far),
+        sentences=1,
+        parsed_sentences=int(is_parsed),
+        exact_sentences=int(expected == found and not system.is_given_up),
+    )
+
+
+def _labelled(dependencies: Iterable[Dependency]) -> set[_Labelled]:
+    return {((each.category, each.slot), each.head, each.argument) for each in dependencies}
+
+
+def _same_tags(pair: Pair, gold: Sequence[object] | None, system: Sequence[object] | None) -> Matches:
+    if gold is None:
+        return _NO_MATCHES
+    if pair.is_shifted:
+        gold = [tag for index, tag in enumerate(gold) if index not in pair.gold_only]
+        system = [tag for index, tag in enumerate(system or ()) if index not in pair.system_only]
+    return Matches(sum(map(eq, gold, system or ())), len(system or ()), len(gold))

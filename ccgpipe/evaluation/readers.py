@@ -1,0 +1,88 @@
+"""Gold data and parsers' output: AUTO, PARG, and C&C's dependency files."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.dependencies import Dependency
+from ccgpipe.errors import InputError
+from ccgpipe.evaluation.analysis import Analysis
+from ccgpipe.files import ENCODING, PathName, first_line, read_lines
+from ccgpipe.formats.auto import read_auto_entries
+from ccgpipe.text.piped import is_comment, split_fields
+
+_PARG_HEADER = re.compile(r'<s(?:\s+id="([^"]*)")?\s*>\s*([0-9]{1,9})?')
+_PARG_ROW = re.compile(r"([0-9]{1,9})\s+([0-9]{1,9})\s+(\S+)\s+([0-9]{1,3})\s+(\S+)\s+(\S+)(?:\s+<\w*?([BU])?>)?")
+_DEPS_ROW = re.compile(r"(\S+)_([1-9][0-9]{0,8})\s+(\S+)\s+([0-9]{1,3})\s+(\S+)_([1-9][0-9]{0,8})(?:\s.*)?")
+_MARKUP = re.compile(r"\{[A-Z_]\*?\}|<\d>|\[X\]")  # of C&C's categories
+_Lines = Iterable[tuple[int, str]]
+
+
+def read_analyses(path: PathName, encoding: str = ENCODING) -> Iterator[Analysis]:
+    """The kind of file is told from its first line. Standard input is AUTO."""
+    opening = first_line(path, encoding) or "ID="
+    if opening.startswith(("ID=", "(<")):
+        return (Analysis.of(parse, path) for parse in read_auto_entries(path, encoding))
+    read = _read_parg if opening.startswith("<s") else _read_deps
+    return read(((number, line.strip()) for number, line in read_lines(path, encoding)), path)
+
+
+def _add(sentence: Analysis, dependency: Dependency, head: str, argument: str) -> None:
+    assert isinstance(sentence.words, dict) and isinstance(sentence.dependencies, list)
+    sentence.dependencies.append(dependency)
+    for index, word in ((dependency.head, head), (dependency.argument, argument)):
+        if sentence.words.setdefault(index, word) != word:
+            raise InputError(f"one position has two words, {sentence.words[index]!r} and {word!r}")
+
+
+def _read_parg(lines: _Lines, path: PathName) -> Iterator[Analysis]:
+    sentence, last = None, None
+    for number, line in lines:
+        try:
+            if sentence is None and (header := _PARG_HEADER.fullmatch(line)):
+                length = int(header[2]) + 1 if header[2] else None
+                sentence = Analysis({}, [], length, path=path, line=number, id=header[1])
+            elif sentence and line in ("<\\s>", "</s>"):
+                if not (last and sentence.id and (sentence.id, sentence.length) == (last.id, last.length)):
+                    yield sentence  # and not a runner-up of an n-best list
+                sentence, last = None, sentence
+            elif sentence and (row := _PARG_ROW.fullmatch(line)):
+                dependency = Dependency(int(row[2]), Category.parse(row[3].rstrip("/\\")), int(row[4]), int(row[1]), row[7] or "")
+                _add(sentence, dependency, row[6], row[5])
+            elif line and not is_comment(line):
+                raise InputError("expected PARG: `<s id=…>`, a dependency of six fields a line, and `<\\s>`")
+        except InputError as error:
+            raise error.at(path, number) from None
+    if sentence:
+        raise InputError("the sentence that starts here is never closed by `<\\s>`", path, sentence.line)
+
+
+def _read_deps(lines: _Lines, path: PathName) -> Iterator[Analysis]:
+    """A blank line ends each sentence, so a second one is a sentence that its parser gave up."""
+    sentence, is_skipped = Analysis({}, [], path=path), False
+    for number, line in chain(lines, [(0, "")]):
+        try:
+            if is_comment(line):  # C&C's preface, or one of our runners-up: each runs to a blank line
+                is_skipped = True
+            elif not line:
+                if not is_skipped and (number or sentence.line):
+                    yield sentence if sentence.line else Analysis({}, spans_sentence=False, path=path, line=number)
+                sentence, is_skipped = Analysis({}, [], path=path), False
+            elif not is_skipped:
+                sentence.line = sentence.line or number
+                _read_deps_line(line, sentence)
+        except InputError as error:
+            raise error.at(path, number) from None
+
+
+def _read_deps_line(line: str, sentence: Analysis) -> None:
+    if line.startswith("<c> "):
+        words, pos, categories = split_fields(line[4:], ("word", "POS", "category"))
+        sentence.words, sentence.length, sentence.pos = dict(enumerate(words)), len(words), pos
+        sentence.categories = [Category.parse(_MARKUP.sub("", text)) for text in categories]
+    elif row := _DEPS_ROW.fullmatch(line):
+        category = Category.parse(_MARKUP.sub("", row[3]))
+        _add(sentence, Dependency(int(row[2]) - 1, category, int(row[4]), int(row[6]) - 1), row[1], row[5])
+    else:
+        raise InputError("expected AUTO, PARG, or C&C's dependencies such as `sees_2 (S[dcl]\\NP)/NP 1 Ann_1`")

@@ -1,0 +1,59 @@
+"""Scoring a pipeline, or a file of any parser's output, against gold files."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Protocol
+
+from ccgpipe.errors import InputError
+from ccgpipe.evaluation.alignment import pair_up
+from ccgpipe.evaluation.analysis import Analysis
+from ccgpipe.evaluation.parses import Scores, score_parses
+from ccgpipe.evaluation.readers import read_analyses
+from ccgpipe.files import ENCODING, PathName
+from ccgpipe.progress import progress_bar
+from ccgpipe.result import Parse
+
+GIVEN = ("tokens", "pos", "supertags")
+Paths = PathName | Sequence[PathName]
+
+
+class Parser(Protocol):
+    def pipe(self, sentences: Iterable[Any]) -> Iterator[Parse]: ...
+
+
+def read_all(paths: Paths, encoding: str = ENCODING) -> list[Analysis]:
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return [sentence for path in listed for sentence in read_analyses(path, encoding)]
+
+
+def with_words(gold: Sequence[Analysis], source: Sequence[Analysis]) -> list[Analysis]:
+    """PARG names only the words that it links. The matching AUTO files have the rest, and their tags."""
+    for pair in pair_up(gold, source, "the derivations"):
+        if pair.is_shifted:
+            raise InputError(f"the gold data{pair.gold.place} and its derivation differ in their quotation marks")
+        pair.system.dependencies = pair.gold.dependencies
+    return list(source)
+
+
+def evaluate(gold: Paths, system: Parser | Paths, *, given: str = "tokens", encoding: str = ENCODING) -> Scores:
+    """`system` is a pipeline, which is given the gold tokens, POS tags or supertags; or a file of output."""
+    return score_system(read_all(gold, encoding), system, given, encoding)
+
+
+def score_system(gold: Sequence[Analysis], system: Parser | Paths, given: str, encoding: str) -> Scores:
+    if given not in GIVEN:
+        raise InputError(f"a parser can be given {', '.join(GIVEN)}, not {given!r}")
+    if isinstance(system, str | os.PathLike | Sequence):
+        return score_parses(gold, read_all(system, encoding))
+    parses = system.pipe(_input(sentence, given) for sentence in gold)
+    return score_parses(gold, progress_bar(parses, label="parsing", total=len(gold), unit=" sentences"))
+
+
+def _input(sentence: Analysis, given: str) -> list[Any]:
+    if not (sentence.has_every_word and sentence.pos and sentence.categories):
+        cause = "this sentence lacks some of its words, so it cannot be parsed; give its AUTO file with --words-from"
+        raise InputError(cause, sentence.path, sentence.line)
+    words = [sentence.words[index] for index in range(len(sentence.words))]
+    if given == "tokens":
+        return words
+    return list(zip(words, sentence.pos, *([sentence.categories] if given == "supertags" else []), strict=True))

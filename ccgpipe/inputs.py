@@ -1,0 +1,111 @@
+"""The forms in which a caller can give a sentence, and the file format for tags with probabilities."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from numbers import Real
+from typing import Any
+
+from ccgpipe.ccg.category import Category
+from ccgpipe.errors import InputError
+from ccgpipe.text.sentence import Sentence
+
+Supertags = str | Category | Mapping[str, float] | Mapping[Category, float]
+TaggedWord = tuple[str, str] | tuple[str, str | None, Supertags]
+SentenceInput = str | Sequence[str] | Sequence[TaggedWord] | Sentence
+Scores = Mapping[Category, float]
+
+_EXPECTED = (
+    "a sentence is a string, or a list of words, of (word, POS) pairs, or of (word, POS, supertags) triples"
+)
+_EXPECTED_ROW = "expected a word, its POS, a count, and that many pairs of category and probability"
+
+
+@dataclass(slots=True)
+class SupertaggedSentence(Sentence):
+    """Its words' categories come from outside, each with a probability."""
+
+    scores: list[Scores] = field(default_factory=list)
+
+
+def as_sentence(given: SentenceInput) -> Sentence:
+    if isinstance(given, Sentence):
+        return with_scores(given) if given.categories else given
+    if isinstance(given, str):
+        return Sentence.from_text(given)
+    if not isinstance(given, Iterable) or isinstance(given, bytes):
+        raise InputError(f"{_EXPECTED}, not {given!r:.40}")
+    tokens: list[Any] = list(given)
+    if not tokens or not isinstance(tokens[0], tuple | list):
+        return Sentence.from_words(tokens)
+    if {len(token) if isinstance(token, tuple | list) else 0 for token in tokens} not in ({2}, {3}):
+        raise InputError(f"{_EXPECTED}, not {given!r:.40}")
+    words, pos, *supertags = zip(*tokens, strict=True)
+    plain = Sentence.from_words(words, pos if any(pos) else None)
+    if not supertags:
+        return plain
+    return SupertaggedSentence(plain.words, plain.text, pos=plain.pos, scores=list(map(_scores, *supertags)))
+
+
+def with_scores(sentence: Sentence) -> SupertaggedSentence:
+    """A sentence whose given categories are certain."""
+    try:
+        scores = list(map(_scores, sentence.categories or ()))
+    except InputError as error:
+        raise error.at(None, sentence.line) from None
+    return SupertaggedSentence(
+        sentence.words, sentence.text, sentence.line, sentence.offset, sentence.pos, scores=scores
+    )
+
+
+def _scores(supertags: Supertags) -> Scores:
+    if isinstance(supertags, str | Category):
+        return {Category.parse(str(supertags)): 1.0}
+    if not isinstance(supertags, Mapping):
+        raise InputError(f"supertags are a category or a dict of probabilities, not {supertags!r:.40}")
+    for category, probability in supertags.items():
+        if not (isinstance(probability, Real) and 0 <= float(probability) <= 1):
+            raise InputError(f"the probability of {category} must be from 0 to 1, not {probability!r:.40}")
+    scores = {Category.parse(str(category)): float(value) for category, value in supertags.items() if value}
+    if not scores:
+        raise InputError("each word needs a category with a probability above 0")
+    return scores
+
+
+def format_multitags(words: Sequence[str], pos: Sequence[str], tags: Sequence[Mapping[str, float]]) -> str:
+    """A line for each word: the word, its POS, a count, and pairs of tag and probability. Then a blank line."""
+    lines = []
+    for word, tag, likely in zip(words, pos, tags, strict=True):
+        pairs = "\t".join(f"{name}\t{probability:.6g}" for name, probability in likely.items())
+        lines.append(f"{word}\t{tag}\t{len(likely)}\t{pairs}\n")
+    return "".join(lines) + "\n"
+
+
+def read_multitags(lines: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
+    """What `format_multitags` wrote for categories. A sentence's text is its words with spaces between."""
+    offset = 0
+    for is_blank, group in groupby(lines, key=lambda line: not line[1].strip()):
+        if is_blank:
+            offset += sum(len(line) for _, line in group)
+            continue
+        rows = list(group)
+        words, pos, scores = zip(*(_read_row(*row) for row in rows), strict=True)
+        try:
+            plain = Sentence.from_words(words, pos)
+        except InputError as error:
+            raise InputError(error.cause, line=rows[0][0]) from None
+        yield SupertaggedSentence(plain.words, plain.text, rows[0][0], offset, plain.pos, scores=list(scores))
+        offset += sum(len(line) for _, line in rows)
+
+
+def _read_row(number: int, line: str) -> tuple[str, str, Scores]:
+    try:
+        word, pos, count, *pairs = line.split()
+        probabilities = dict(zip(pairs[::2], map(float, pairs[1::2]), strict=True))
+        if 2 * int(count) != len(pairs):
+            raise InputError(_EXPECTED_ROW)
+        return word, pos, _scores(probabilities)
+    except InputError as error:
+        raise error.at(None, number) from None
+    except ValueError:
+        raise InputError(_EXPECTED_ROW, line=number) from None

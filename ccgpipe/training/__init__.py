@@ -1,0 +1,1 @@
+"""Training a whole model from derivations, or one stage of it."""

@@ -1,0 +1,67 @@
+"""Training from Python, and what every training run does before and after its stages."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from ccgpipe.errors import InputError
+from ccgpipe.files import ENCODING, PathName
+from ccgpipe.manifest import Part, check_replaceable, write_model
+from ccgpipe.maxent import cluster
+from ccgpipe.parsing.settings import ParserTraining
+from ccgpipe.progress import log
+from ccgpipe.training.data import read_derivations
+from ccgpipe.training.recipes import Recipe, whole_model
+from ccgpipe.training.stages import Workshop
+
+_MARKER = "ccgpipe-training"
+
+
+def train(
+    derivations: PathName | Iterable[PathName],
+    output: PathName,
+    *,
+    parser_model: str = "normal-form",
+    folds: int = 2,
+    jobs: int = 1,
+    encoding: str = ENCODING,
+) -> None:
+    """Train a whole model from AUTO files, and write it to the folder `output`."""
+    paths = [derivations] if isinstance(derivations, str | os.PathLike) else list(derivations)
+    recipe = replace(Recipe(), parser=ParserTraining(parser_model), folds=folds)
+    with training_run(output, jobs, paths) as (workshop, parts):
+        parts.update(whole_model(workshop, read_derivations(paths, encoding), recipe))
+
+
+@contextmanager
+def training_run(
+    output: PathName,
+    jobs: int,
+    paths: Iterable[PathName],
+    credits: Iterable[str] = (),
+    kept: Mapping[str, Part] | None = None,
+) -> Iterator[tuple[Workshop, dict[str, Part]]]:
+    """The parts that the caller adds are written as a model. After a failure, OUTPUT.work is left to resume from."""
+    with cluster.job():
+        check_replaceable(output)
+        target = Path(output).resolve()
+        work = target.with_name(f"{target.name}.work")
+        if cluster.is_leader():
+            if work.exists() and not (work / _MARKER).exists():
+                raise InputError("training needs this name for its work folder; move it, or name another output", work)
+            work.mkdir(parents=True, exist_ok=True)
+            (work / _MARKER).touch()
+        parts = dict(kept or {})
+        try:
+            yield Workshop(work, jobs, [Path(path).name for path in paths], credits), parts
+            cluster.gather(None)
+            if cluster.is_leader():
+                write_model(output, parts)
+                shutil.rmtree(work)
+                log.info("wrote the model to %s", output)
+        finally:
+            if cluster.is_leader() and work.exists() and len(list(work.iterdir())) == 1:
+                shutil.rmtree(work)

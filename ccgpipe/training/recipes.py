@@ -1,0 +1,100 @@
+"""What is trained from what: a whole pipeline from derivations, or one stage beside an existing model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from typing import Any
+
+from ccgpipe.errors import InputError
+from ccgpipe.files import PathName
+from ccgpipe.pipeline import load
+from ccgpipe.questions import QuestionClassifier, read_questions
+from ccgpipe.manifest import Part
+from ccgpipe.model import Model
+from ccgpipe.parsing.settings import ParserTraining
+from ccgpipe.result import Parse
+from ccgpipe.tagging.lexicon import Lists
+from ccgpipe.tagging.sentences import Batch, Example, Tagging, with_pos
+from ccgpipe.tagging.tagger import POS_BETA, Tagger
+from ccgpipe.tagging.task import Options
+from ccgpipe.tagging.tasks import POS, SUPERTAGS, TASKS
+from ccgpipe.tagging.training import adapt_tagger
+from ccgpipe.training.data import examples_of
+from ccgpipe.training.stages import TaggerJob, Workshop
+
+_WORDS_PER_CUTOFF = 10_000  # a small treebank cannot spare its rare categories
+
+
+@dataclass(frozen=True)
+class Recipe:
+    pos: Options = POS.options
+    supertagger: Options = SUPERTAGS.options
+    parser: ParserTraining = field(default_factory=ParserTraining)
+    folds: int = 2  # for jack-knifing; with 0, later stages see tags that are too good
+    lists: Lists = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.folds < 0 or self.folds == 1:
+            raise InputError("jack-knifing needs 2 folds or more; 0 turns it off")
+
+
+def whole_model(
+    workshop: Workshop, gold: Sequence[Parse], recipe: Recipe, raw_text: Sequence[str] = ()
+) -> dict[str, Part]:
+    parts = {"splitter": workshop.splitter(raw_text or (parse.text for parse in gold))}
+    beta = POS_BETA if recipe.supertagger.pos_distribution else None
+    job = TaggerJob(POS, examples_of(gold, "pos"), recipe.pos, recipe.lists)
+    parts["pos"], pos = workshop.tagger(job, recipe.folds, beta)
+    examples = with_pos(examples_of(gold, "super"), pos) if pos else examples_of(gold, "super")
+    job = TaggerJob(SUPERTAGS, examples, fitted(recipe.supertagger, examples), recipe.lists)
+    parts["super"], supertags = workshop.tagger(job, recipe.folds, min(recipe.parser.betas))
+    supertags = supertags or _supertag(Tagger.load(parts["super"].folder, SUPERTAGS), examples, recipe.parser)
+    parts["parser"] = workshop.parser(gold, [example.pos or () for example in examples], supertags, recipe.parser)
+    return parts
+
+
+def fitted(options: Options, examples: Sequence[Example]) -> Options:
+    words = sum(len(example.words) for example in examples)
+    return replace(options, tag_cutoff=min(options.tag_cutoff, max(1, words // _WORDS_PER_CUTOFF)))
+
+
+def parser_alone(workshop: Workshop, gold: Sequence[Parse], recipe: Recipe, base: Model) -> Part:
+    """The charts come from jack-knifed supertaggers, or with no folds from the base model's."""
+    examples = examples_of(gold, "super")
+    supertags = None
+    if recipe.folds:
+        job = TaggerJob(SUPERTAGS, examples, fitted(recipe.supertagger, examples), recipe.lists)
+        supertags = workshop.tagger(job, recipe.folds, min(recipe.parser.betas))[1]
+    supertags = supertags or _supertag(base.tagger("super"), examples, recipe.parser)
+    return workshop.parser(gold, [parse.pos for parse in gold], supertags, recipe.parser)
+
+
+def _supertag(tagger: Tagger, examples: Sequence[Example], settings: ParserTraining) -> Tagging:
+    return tagger.tag(*Batch.of(examples), min(settings.betas))
+
+
+def tagger_alone(
+    workshop: Workshop, name: str, examples: Sequence[Example], options: Options, lists: Lists, base: Model, adapts: bool
+) -> Part:
+    examples = examples if name == "pos" else with_missing_pos(examples, lambda: base.tagger("pos"))
+    if adapts:
+        adapted = workshop.part(name, adapt_tagger(base.tagger(name), examples, options), options, sentences=len(examples))
+        before = base.parts[name]
+        return replace(adapted, data=before.data + adapted.data, credits=before.credits + adapted.credits)
+    return workshop.tagger(TaggerJob(TASKS[name], examples, fitted(options, examples), lists))[0]
+
+
+def with_missing_pos(examples: Sequence[Example], tagger: Callable[[], Tagger]) -> list[Example]:
+    untagged = [example.words for example in examples if example.pos is None]
+    tags = iter(tagger().tag(untagged).sentences() if untagged else ())
+    return [example if example.pos else example._replace(pos=next(tags)) for example in examples]
+
+
+def question_classifier(
+    workshop: Workshop, paths: Sequence[PathName], encoding: str, base: Model, estimation: dict[str, Any]
+) -> Part:
+    questions = [question for path in paths for question in read_questions(path, encoding)]
+    parses = load(base.folder).pipe(question.sentence for question in questions)
+    settings = replace(QuestionClassifier.ESTIMATOR, **estimation)
+    classifier = QuestionClassifier.train(parses, [question.label for question in questions], settings)
+    return workshop.part("questions", classifier, settings, questions=len(questions))

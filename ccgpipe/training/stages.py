@@ -1,0 +1,92 @@
+"""Training each stage into a work folder. A stage that an earlier run finished there is not trained again."""
+
+import hashlib
+import json
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.grammar import default_grammar
+from ccgpipe.files import output_folder
+from ccgpipe.manifest import PARTS, Part
+from ccgpipe.maxent import cluster
+from ccgpipe.parsing.lattice import Lattice
+from ccgpipe.parsing.settings import ParserTraining
+from ccgpipe.parsing.training import train_parser
+from ccgpipe.progress import log
+from ccgpipe.result import Parse
+from ccgpipe.tagging.lexicon import Lists
+from ccgpipe.tagging.sentences import Example, Tagging
+from ccgpipe.tagging.tagger import Tagger
+from ccgpipe.tagging.task import Options, Task
+from ccgpipe.tagging.training import tag_folds, train_tagger
+from ccgpipe.text.splitter import Splitter
+from ccgpipe.workers import ordered_map
+
+
+@dataclass(frozen=True)
+class TaggerJob:
+    task: Task
+    examples: Sequence[Example]
+    options: Options
+    lists: Lists = field(default_factory=dict)
+
+
+class Workshop:
+    """Under MPI every rank makes the same calls, and they share the folder."""
+
+    def __init__(self, folder: Path, jobs: int = 1, data: Iterable[str] = (), credits: Iterable[str] = ()) -> None:
+        self.folder = folder
+        self._jobs = jobs if cluster.size() == 1 else 1
+        self._provenance: dict[str, Any] = {"data": list(data), "credits": list(credits)}
+
+    def part(self, name: str, stage: Any, settings: Any = None, **training: Any) -> Part:
+        """Store a stage that is in memory."""
+        folder = self.folder / name
+        self._save(stage, folder)
+        return self._describe(folder, settings, training)
+
+    def splitter(self, texts: Iterable[str]) -> Part:
+        return self.part("splitter", Splitter.train(texts))
+
+    def tagger(self, job: TaggerJob, folds: int = 0, beta: float | None = None) -> tuple[Part, Tagging | None]:
+        """The tagger and, with `folds`, tags for its own examples from taggers that have not seen them."""
+        started = time.monotonic()
+        digest = hashlib.sha256(repr((job.options, job.task.predicates, job.examples, job.lists)).encode())
+        stem = f"{job.task.name}-{digest.hexdigest()[:16]}"
+        plans = [(self.folder / stem, None), *((self.folder / f"{stem}-{n}of{folds}", (n, folds)) for n in range(folds))]
+        waiting = [plan for plan in plans if not plan[0].is_dir()]
+        self.folder.mkdir(parents=True, exist_ok=True)
+        list(ordered_map(partial(self._train_tagger, job), cluster.gather(waiting)[0], self._jobs))
+        words = sum(len(example.words) for example in job.examples)
+        log.info("%s: trained on %s words in %.0f s", PARTS[job.task.name], f"{words:,}", time.monotonic() - started)
+        part = self._describe(plans[0][0], job.options, {"sentences": len(job.examples), "words": words})
+        taggers = [Tagger.load(folder, job.task) for folder, _ in plans[1:]]
+        return part, tag_folds(taggers, job.examples, beta) if folds else None
+
+    def _train_tagger(self, job: TaggerJob, plan: tuple[Path, tuple[int, int] | None]) -> None:
+        folder, fold = plan
+        self._save(train_tagger(job.task, job.examples, job.options, job.lists, f"{folder}.npz", fold), folder)
+
+    def parser(self, gold: Sequence[Parse], pos: Sequence[Sequence[str]], supertags: Tagging, settings: ParserTraining) -> Part:
+        assert supertags.distribution
+        tagset = tuple(map(Category.parse, supertags.names))
+        lattice = Lattice([parse.words for parse in gold], pos, tagset, supertags.distribution)
+        model, report = train_parser([parse.steps for parse in gold], lattice, default_grammar(), settings, self.folder)
+        log.info("parser: %s features, %d iterations, %.0f s", f"{report.features:,}", report.iterations, report.seconds)
+        figures = {name: value for name, value in asdict(report).items() if name != "seconds"}
+        return self.part("parser", model, settings, **figures)
+
+    def _save(self, stage: Any, folder: Path) -> None:
+        if cluster.is_leader():
+            with output_folder(folder) as draft:
+                stage.save(draft)
+        cluster.gather(None)  # the others wait for the files
+
+    def _describe(self, folder: Path, settings: Any, training: dict[str, Any]) -> Part:
+        stored = json.loads(json.dumps(asdict(settings), default=list)) if settings else {}
+        return replace(Part.from_folder(folder, **self._provenance), settings=stored, training=training)
