@@ -11,7 +11,7 @@ examples:
 import argparse
 import sys
 
-from ccgpipe.cli.options import add_encoding, add_files, add_model, add_output
+from ccgpipe.cli.options import add_encoding, add_files, add_output
 from ccgpipe.files import STANDARD_STREAM, output_file
 from ccgpipe.formats import FORMATS, Format
 from ccgpipe.progress import progress_bar
@@ -36,7 +36,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_format_options(parser)
     add_output(parser)
     add_encoding(parser)
-    add_model(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from ccgpipe.ccg.category import BACKWARD, Category
@@ -87,6 +88,18 @@ def read_auto_entries(
         yield best
 
 
+def parse_auto(text: str, words: list[str]) -> Parse:
+    """What `format_auto` wrote for one derivation, with its words as they were typed."""
+    header, line = text.splitlines()[:2]
+    parse = _read_parse(line, 1, _read_header(header), default_grammar())
+    return replace(parse, words=words, text="", line=None, id=None)
+
+
+def _read_header(line: str) -> dict[str, str]:
+    # depccg puts a comma after the ID.
+    return dict(field.rstrip(",").partition("=")[::2] for field in line.split())
+
+
 def _read_derivations(
     path: PathName, encoding: str, grammar: Grammar
 ) -> Iterator[tuple[Parse | None, dict[str, str]]]:
@@ -96,8 +109,7 @@ def _read_derivations(
         if line.startswith("ID="):
             if header:
                 yield None, header
-            # depccg puts a comma after the ID.
-            header = dict(field.rstrip(",").partition("=")[::2] for field in line.split())
+            header = _read_header(line)
         elif line and not line.startswith("#"):
             try:
                 yield _read_parse(line, number, header, grammar), header

@@ -28,3 +28,8 @@ def markup(text: str) -> str:
 def sentence_id(name: str | None, number: int) -> str:
     """A parse's own id, which may come from a file name with spaces, or else its number."""
     return printable(name).replace(" ", "_") if name else str(number)
+
+
+def attributes(**values: object) -> str:
+    """For an XML tag, with a space before each."""
+    return "".join(f' {name}="{markup(str(value))}"' for name, value in values.items() if value is not None)

@@ -11,6 +11,8 @@ from ccgpipe.ccg.rules import BACKWARD_RULES, FORWARD_RULES, Rule
 from ccgpipe.treebank.labels import ConversionError
 from ccgpipe.treebank.trees import Tree
 
+_LARGEST_MODIFIED = 63
+
 
 class Phrase(NamedTuple):
     """A derivation, and the gaps that its category still seeks on the right."""
@@ -85,6 +87,8 @@ def take_argument(grammar: Grammar, head: Phrase, argument: Phrase, slash: str) 
 
 
 def modifier_of(base: Category, is_before: bool) -> Category:
+    if base.size > _LARGEST_MODIFIED:  # each level of modification doubles the category
+        raise ConversionError("modifiers nested too deeply")
     return functor(base, FORWARD if is_before else BACKWARD, base)
 
 

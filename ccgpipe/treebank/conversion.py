@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ccgpipe.ccg.category import atom
+from ccgpipe.ccg.category import MAX_ATOMS, atom
 from ccgpipe.ccg.grammar import Grammar, default_grammar
 from ccgpipe.ccg.punctuation import absorb_marks
 from ccgpipe.files import ENCODING, STANDARD_STREAM, PathName
@@ -75,6 +75,8 @@ def _convert_sentence(tree: Tree, grammar: Grammar) -> Parse:
     leaves = [leaf.start for leaf in root.leaves()]
     if leaves != sorted(set(leaves)):
         raise ConversionError("words out of order")
+    if any(node.category.size >= 2 * MAX_ATOMS for node in root.postorder()):
+        raise ConversionError("category too large")
     absorbed = [token for token in tokens if token.label in MARKS and token not in deriver.used_marks]
     marks = {mark.position: atom(category_name(mark)) for mark in absorbed}
     if len(leaves) + len(marks) != len(tokens):

@@ -1,0 +1,46 @@
+"""Jigg XML, as ccg2lambda reads it: tokens, and a flat list of spans for each derivation."""
+
+import math
+import re
+from collections.abc import Iterator
+
+from ccgpipe.formats.escaping import attributes, markup
+from ccgpipe.formats.lowering import lowered, tagged_tokens
+from ccgpipe.formats.xml import CANDC_RULES
+from ccgpipe.result import Parse
+
+HEADER = '<?xml version="1.0" encoding="UTF-8"?>\n<root>\n<document id="d0">\n<sentences>\n'
+FOOTER = "</sentences>\n</document>\n</root>\n"
+_FEATURE = re.compile(r"\[(\w+)\]")
+
+
+def entry(parse: Parse, number: int) -> str:
+    name = f"s{number - 1}"
+    lines = [f'<sentence id="{name}">{markup(parse.text)}', " <tokens>"]
+    for index, (columns, category) in enumerate(zip(tagged_tokens(parse.tokens), parse.categories, strict=True)):
+        surface = {"surf": columns.pop("word"), "base": columns.pop("lemma")}
+        lines.append(f"  <token{attributes(id=f'{name}_{index}', start=index, span=1, **surface, **columns, cat=category)} />")
+    lines.append(" </tokens>")
+    for rank, each in enumerate(parse.ranked):
+        lines += _derivation(each, name, rank)
+    return "\n".join([*lines, "</sentence>\n"])
+
+
+def _derivation(parse: Parse, sentence: str, rank: int) -> Iterator[str]:
+    nodes = list(lowered(parse.steps, CANDC_RULES).postorder())[::-1]
+    names = {node: f"{sentence}_ccg{rank}_sp{place}" for place, node in enumerate(nodes)}
+    score = math.log(parse.probability) if parse.probability else 0.0
+    yield f" <ccg{attributes(id=f'{sentence}_ccg{rank}', root=names[nodes[0]], score=score, status=parse.status)}>"
+    for node in nodes:
+        details = attributes(
+            id=names[node],
+            root="true" if node is nodes[0] else None,
+            category=_FEATURE.sub(r"[\1=true]", node.category.text),
+            begin=node.start,
+            end=node.end,
+            terminal=None if node.children else f"{sentence}_{node.start}",
+            child=" ".join(names[child] for child in node.children) or None,
+            rule=node.rule if node.children else None,
+        )
+        yield f"  <span{details} />"
+    yield " </ccg>"

@@ -1,0 +1,59 @@
+"""Prolog terms, as Boxer and LangPro read them. The derivations of an n-best list share their sentence's number."""
+
+import re
+from functools import lru_cache
+
+from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.rules import Rule, Step
+from ccgpipe.formats.lowering import lowered, tagged_tokens
+from ccgpipe.formats.nesting import Brackets, nest
+from ccgpipe.result import OK, Parse
+
+HEADER = """:- op(601, xfx, (/)).
+:- op(601, xfx, (\\)).
+:- multifile ccg/2, id/2.
+:- discontiguous ccg/2, id/2.
+
+"""
+_MARKS = {".": "period", ",": "comma", ":": "colon", ";": "semi"}
+_NAMES = {Rule.BX: "bxc", Rule.FX: "fxc", Rule.GBX: "gbxc", Rule.GFX: "gfxc"}
+_GENERALISED = (Rule.GFC, Rule.GBC, Rule.GFX, Rule.GBX)
+_NOT_PLAIN = re.compile(r"[^ -~]")  # escaped, so that the file loads in any locale
+
+
+def entry(parse: Parse, number: int) -> str:
+    return "".join(_term(each, number) for each in parse.ranked)
+
+
+def _term(parse: Parse, number: int) -> str:
+    leaves = [
+        f"t({_category(category)}, {', '.join(map(_atom, columns.values()))})"
+        for columns, category in zip(tagged_tokens(parse.tokens), parse.categories, strict=True)
+    ]
+    tree = nest(lowered(parse.steps, (Rule.LTC, Rule.RTC)).steps(), leaves, _brackets, " ")
+    remark = "" if parse.status == OK else f"% {parse.status}\n"
+    return f"{remark}ccg({number},\n{tree}).\n\n"
+
+
+def _atom(text: str) -> str:
+    quoted = text.replace("\\", "\\\\").replace("'", "\\'")
+    return "'" + _NOT_PLAIN.sub(lambda found: f"\\x{ord(found[0]):x}\\", quoted) + "'"
+
+
+@lru_cache(maxsize=1 << 14)
+def _category(category: Category) -> str:
+    if category.is_atom:
+        name = _MARKS.get(category.name, category.name.lower())
+        return f"{name}:{category.feature.lower()}" if category.feature else name
+    parts = (_category(p) if p.is_atom else f"({_category(p)})" for p in (category.result, category.argument))
+    return category.slash.join(parts)
+
+
+def _brackets(step: Step) -> Brackets:
+    arguments = [_category(step.category)]
+    if step.rule in (Rule.LEX, Rule.CONJ):
+        arguments.append(_category(step.children[-1]))
+    elif step.rule in _GENERALISED:
+        arguments.append(str(step.degree))
+    name = "lx" if step.rule is Rule.LEX else _NAMES.get(step.rule, step.rule)
+    return f"{name}({', '.join(arguments)},\n", ",\n", ")"

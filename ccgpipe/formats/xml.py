@@ -1,0 +1,28 @@
+"""C&C's XML: a `ccg` element for each derivation."""
+
+from ccgpipe.ccg.rules import Rule, Step
+from ccgpipe.formats.escaping import attributes
+from ccgpipe.formats.lowering import lowered, tagged_tokens
+from ccgpipe.formats.nesting import Brackets, nest
+from ccgpipe.result import Parse
+
+HEADER = '<?xml version="1.0" encoding="UTF-8"?>\n<candc>\n'
+FOOTER = "</candc>\n"
+CANDC_RULES = (Rule.LTC, Rule.RTC, Rule.APPO, Rule.FUNNY)
+
+
+def entry(parse: Parse, number: int) -> str:
+    return "".join(_derivation(each, number, rank) for rank, each in enumerate(parse.ranked, 1))
+
+
+def _derivation(parse: Parse, number: int, rank: int) -> str:
+    leaves = [
+        f"<lf{attributes(start=index, span=1, **columns, cat=category)} />"
+        for index, (columns, category) in enumerate(zip(tagged_tokens(parse.tokens), parse.categories, strict=True))
+    ]
+    details = attributes(sentence=number, id=rank, status=parse.status, probability=parse.probability)
+    return f"<ccg{details}>\n{nest(lowered(parse.steps, CANDC_RULES).steps(), leaves, _brackets, ' ')}\n</ccg>\n"
+
+
+def _brackets(step: Step) -> Brackets:
+    return f"<rule{attributes(type=step.rule, cat=step.category)}>\n", "\n", "\n</rule>"

@@ -1,0 +1,96 @@
+"""A parser for lambeq that needs no download. Install it with the extra `lambeq`."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from lambeq import CCGParser, CCGRule, CCGTree, CCGType
+
+from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.derivation import Derivation
+from ccgpipe.ccg.rules import Rule
+from ccgpipe.errors import CcgpipeError, InputError
+from ccgpipe.files import PathName
+from ccgpipe.formats.lowering import lowered
+from ccgpipe.inputs import as_sentence
+from ccgpipe.pipeline import load
+from ccgpipe.result import OK, Parse
+
+__all__ = ["CcgpipeParser", "NoParseError", "to_ccg_tree"]
+_ATOMS = {
+    "N": CCGType.NOUN,
+    "NP": CCGType.NOUN_PHRASE,
+    "S": CCGType.SENTENCE,
+    "PP": CCGType.PREPOSITIONAL_PHRASE,
+    "conj": CCGType.CONJUNCTION,
+}
+
+
+class NoParseError(CcgpipeError):
+    """A sentence has only fragments."""
+
+
+class CcgpipeParser(CCGParser):
+    """With `fragments`, a sentence that has no spanning analysis gets a tree all the same."""
+
+    def __init__(
+        self,
+        root_cats: Iterable[str] | None = None,
+        verbose: str = "suppress",
+        *,
+        model: PathName | None = None,
+        fragments: bool = False,
+        **settings: Any,
+    ) -> None:
+        super().__init__(root_cats, verbose)
+        self._fragments = fragments
+        if root_cats is not None:
+            settings["roots"] = tuple(root_cats)
+        self._pipeline = load(model, **settings)
+
+    def sentences2trees(
+        self,
+        sentences: Sequence[str] | Sequence[Sequence[str]],
+        tokenised: bool = False,
+        suppress_exceptions: bool = False,
+        verbose: str | None = None,
+    ) -> list[CCGTree | None]:
+        if isinstance(sentences, str) or any(isinstance(each, str) == tokenised for each in sentences):
+            raise InputError(f"with tokenised={tokenised}, give a list of {'lists of words' if tokenised else 'strings'}")
+        readable = {}
+        for number, sentence in enumerate(sentences):
+            try:
+                readable[number] = as_sentence(sentence)
+            except InputError:
+                if not suppress_exceptions:
+                    raise
+        trees: list[CCGTree | None] = [None] * len(sentences)
+        for number, parse in zip(readable, self._pipeline.pipe(readable.values()), strict=True):
+            if parse.status == OK or self._fragments:
+                trees[number] = to_ccg_tree(parse)
+            elif not suppress_exceptions:
+                raise NoParseError(f"no spanning analysis for {parse.text!r}; fragments=True would give a tree")
+        return trees
+
+
+def to_ccg_tree(parse: Parse) -> CCGTree:
+    trees: dict[Derivation, CCGTree] = {}
+    root = lowered(parse.steps)
+    for node in root.postorder():
+        if node.children:
+            children = [trees.pop(child) for child in node.children]
+            trees[node] = CCGTree(rule=_rule(node), biclosed_type=_type(node.category), children=children)
+        else:
+            trees[node] = CCGTree(parse.words[node.start], biclosed_type=_type(node.category))
+    return trees[root]
+
+
+def _rule(node: Derivation) -> CCGRule:
+    if node.rule is Rule.TR:
+        return CCGRule("FTR" if node.category.slash == "/" else "BTR")
+    return CCGRule("U" if node.rule is Rule.LEX else node.rule.name)
+
+
+def _type(category: Category) -> CCGType:
+    if category.is_atom:
+        return _ATOMS.get(category.name, CCGType.PUNCTUATION)
+    return _type(category.result).slash(category.slash, _type(category.argument))
