@@ -92,7 +92,7 @@ def score_tags(
             gold_spans, found_spans = (set(find_spans(tags, types)) for tags in (expected, found))
             sentence_spans.append(labels.add(gold_spans, found_spans))
             # Tags are compared in one notation, or IO data would fault every B- of a BIO tagger.
-            expected, found = _as_bio(gold_spans, len(expected)), _as_bio(found_spans, len(found))
+            expected, found = as_bio(gold_spans, len(expected)), as_bio(found_spans, len(found))
         else:
             labels.add(*({(tag, index) for index, tag in enumerate(tags)} for tags in (expected, found)))
         wrong = [pair for pair in zip(expected, found, strict=True) if pair[0] != pair[1]]
@@ -119,7 +119,7 @@ def find_spans(tags: Sequence[str], types: Collection[str] | None = None) -> Ite
             open_type = OUTSIDE
 
 
-def _as_bio(spans: Iterable[tuple[str, int, int]], length: int) -> list[str]:
+def as_bio(spans: Iterable[tuple[str, int, int]], length: int) -> list[str]:
     tags = [OUTSIDE] * length
     for kind, start, end in spans:
         tags[start:end] = [f"B-{kind}"] + [f"I-{kind}"] * (end - start - 1)

@@ -3,12 +3,13 @@
 import numpy as np
 
 from ccgpipe.hashing import mix
-from ccgpipe.kernels import inner_kernel, kernel
+from ccgpipe.kernels import inner_kernel, kernel, prefetch
 from ccgpipe.maxent import cluster
 from ccgpipe.storage import require
 from ccgpipe.tagging.contexts import ABSENT
 
 UNKNOWN = -1
+_AHEAD = 24  # keys whose slots are being fetched
 
 
 class PredicateIndex:
@@ -81,4 +82,6 @@ def _insert(slots: np.ndarray, keys: np.ndarray) -> None:
 @kernel
 def _find_all(slots: np.ndarray, keys: np.ndarray, numbers: np.ndarray) -> None:
     for place in range(len(keys)):
+        ahead = keys[min(place + _AHEAD, len(keys) - 1)]
+        prefetch(slots, 2 * (mix(ahead, ahead) & (len(slots) - 1)))
         numbers[place] = find(slots, keys[place])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels import kernel
+from ccgpipe.kernels import kernel, prefetch
 from ccgpipe.storage import require
 from ccgpipe.tagging.contexts import Contexts, Reader
 from ccgpipe.tagging.entries import Entries, insert_entry
@@ -124,6 +124,9 @@ def embed(embeddings: np.ndarray, scale: float, features: Features, words: np.nd
             vector[place] = 0
         for column in range(features.numbers.shape[1]):
             predicate = features.numbers[words[row], column]
+            ahead = features.numbers[words[min(row + 2, len(words) - 1)], column] * len(vector)
+            prefetch(embeddings, ahead)
+            prefetch(embeddings, ahead + len(vector) - 1)
             if predicate >= 0:
                 amount = np.float32(scale) * amount_of(features, words[row], column)
                 for place in range(len(vector)):

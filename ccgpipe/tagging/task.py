@@ -17,10 +17,10 @@ SIZE_STEP = 32  # a network's layers are whole tiles of the matrix product
 
 @dataclass(frozen=True)
 class NetworkSettings:
-    width: int = 96  # of a word's vector
-    memory: int = 64  # cells in each direction of a layer
+    width: int = 128  # of a word's vector
+    memory: int = 96  # cells in each direction of a layer
     layers: int = 2
-    epochs: int = 16
+    epochs: int = 12
     batch_words: int = 500
     rate: float = 0.004
     embedding_rate: float = 0.1

@@ -50,7 +50,7 @@ POS = Task(
         TAG[-2] & TAG[-1],
         TAG[-1] & TAG_SET[0],
     ),
-    Options(estimation=Settings(sigma=1.0, tolerance=1e-4), dictionary_cutoff=_FREQUENT, recased=0.1),
+    Options(estimation=Settings(sigma=1.0, tolerance=1e-3), dictionary_cutoff=_FREQUENT, recased=0.1),
 )
 
 _VERB = PosAttribute("verb", lambda tag: tag if tag.startswith(("VB", "MD")) else None)

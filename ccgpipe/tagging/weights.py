@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels import inner_kernel
+from ccgpipe.kernels import inner_kernel, prefetch
 
 
 class Rows(NamedTuple):
@@ -45,7 +45,18 @@ def add_row(rows: Rows, predicate: int, amount: float, candidates: np.ndarray, s
 
 
 @inner_kernel
+def look_ahead(rows: Rows, features: Features, row: int) -> None:
+    """Most rows are far apart in memory, so those of the next two words are fetched while this one is scored."""
+    for column in range(features.numbers.shape[1] if row + 2 < len(features.numbers) else 0):
+        prefetch(rows.starts, features.numbers[row + 2, column])
+        start = rows.starts[max(features.numbers[row + 1, column], 0)]
+        prefetch(rows.tags, start)
+        prefetch(rows.weights, start)
+
+
+@inner_kernel
 def score_word(rows: Rows, features: Features, row: int, candidates: np.ndarray, scores: np.ndarray) -> None:
+    look_ahead(rows, features, row)
     for tag in range(len(scores)):
         scores[tag] = 0
     for column in range(features.numbers.shape[1]):
@@ -57,6 +68,7 @@ def score_word(rows: Rows, features: Features, row: int, candidates: np.ndarray,
 @inner_kernel
 def count_word(rows: Rows, features: Features, row: int, candidates: np.ndarray, shares: np.ndarray) -> None:
     """The reverse of scoring: add each tag's share to its features. Other tags' shares must be 0."""
+    look_ahead(rows, features, row)
     for column in range(features.numbers.shape[1]):
         predicate = features.numbers[row, column]
         if predicate < 0:

@@ -1,5 +1,6 @@
 """What is trained from what: a whole pipeline from derivations, or one stage beside an existing model."""
 
+import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -22,6 +23,7 @@ from ccgpipe.tagging.training import adapt_tagger
 from ccgpipe.training.data import examples_of
 from ccgpipe.training.stages import TaggerJob, Workshop
 
+_RUN = 100
 _WORDS_PER_CUTOFF = 10_000  # a small treebank cannot spare its rare categories
 
 
@@ -38,10 +40,9 @@ class Recipe:
             raise InputError("jack-knifing needs 2 folds or more; 0 turns it off")
 
 
-def whole_model(
-    workshop: Workshop, gold: Sequence[Parse], recipe: Recipe, raw_text: Sequence[str] = ()
-) -> dict[str, Part]:
-    parts = {"splitter": workshop.splitter(raw_text or (parse.text for parse in gold))}
+def whole_model(workshop: Workshop, gold: Sequence[Parse], recipe: Recipe) -> dict[str, Part]:
+    gold = mixed(gold)
+    parts = {"splitter": workshop.splitter(parse.text for parse in gold)}
     beta = POS_BETA if recipe.supertagger.pos_distribution else None
     job = TaggerJob(POS, examples_of(gold, "pos"), recipe.pos, recipe.lists)
     parts["pos"], pos = workshop.tagger(job, recipe.folds, beta)
@@ -53,6 +54,13 @@ def whole_model(
     return parts
 
 
+def mixed(gold: Sequence[Parse]) -> list[Parse]:
+    """Runs of sentences in a fixed random order, so that every fold has some of every genre."""
+    runs = [gold[first : first + _RUN] for first in range(0, len(gold), _RUN)]
+    random.Random(0).shuffle(runs)
+    return [parse for run in runs for parse in run]
+
+
 def fitted(options: Options, examples: Sequence[Example]) -> Options:
     words = sum(len(example.words) for example in examples)
     return replace(options, tag_cutoff=min(options.tag_cutoff, max(1, words // _WORDS_PER_CUTOFF)))
@@ -60,6 +68,7 @@ def fitted(options: Options, examples: Sequence[Example]) -> Options:
 
 def parser_alone(workshop: Workshop, gold: Sequence[Parse], recipe: Recipe, base: Model) -> Part:
     """The charts come from jack-knifed supertaggers, or with no folds from the base model's."""
+    gold = mixed(gold)
     examples = examples_of(gold, "super")
     supertags = None
     if recipe.folds:

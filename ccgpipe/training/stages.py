@@ -56,7 +56,7 @@ class Workshop:
     def tagger(self, job: TaggerJob, folds: int = 0, beta: float | None = None) -> tuple[Part, Tagging | None]:
         """The tagger and, with `folds`, tags for its own examples from taggers that have not seen them."""
         started = time.monotonic()
-        digest = hashlib.sha256(repr((job.options, job.task.predicates, job.examples, job.lists)).encode())
+        digest = hashlib.sha256(repr((job.options, list(map(str, job.task.predicates)), job.examples, job.lists)).encode())
         stem = f"{job.task.name}-{digest.hexdigest()[:16]}"
         plans = [(self.folder / stem, None), *((self.folder / f"{stem}-{n}of{folds}", (n, folds)) for n in range(folds))]
         waiting = [plan for plan in plans if not plan[0].is_dir()]

@@ -1,0 +1,62 @@
+"""Build the embedded model from the open corpora in CCGPIPE_DATA. A run that is stopped resumes from WORK."""
+
+import argparse
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+import ccgpipe
+from ccgpipe.evaluation import score_tags
+from ccgpipe.manifest import Part, write_model
+from ccgpipe.model import EMBEDDED
+from ccgpipe.tagging.sentences import Batch, Example
+from ccgpipe.tagging.span_tasks import CHUNKS, ENTITIES
+from ccgpipe.tagging.tagger import Tagger
+from ccgpipe.tagging.task import Task
+from ccgpipe.tagging.tasks import POS
+from ccgpipe.training.data import read_derivations
+from ccgpipe.training.recipes import Recipe, whole_model, with_missing_pos
+from ccgpipe.training.stages import TaggerJob, Workshop
+from ccgpipe.treebank.open_treebank import TREE_CORPORA, build_open_treebank
+from tools import open_data
+
+
+def _workshop(arguments: argparse.Namespace, *corpora: str) -> Workshop:
+    return Workshop(arguments.work, arguments.jobs, corpora, open_data.credits(corpora))
+
+
+def _span_tagger(workshop: Workshop, task: Task, train: list[Example], dev: list[Example], pos: Tagger) -> Part:
+    train, dev = (with_missing_pos(examples, lambda: pos) for examples in (train, dev))
+    part, _ = workshop.tagger(TaggerJob(task, train, task.options))
+    found = Tagger.load(part.folder, task).tag(*Batch.of(dev)).sentences()
+    return replace(part, scores={"dev": score_tags([example.tags for example in dev], found, spans=True).summary()})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--output", type=Path, default=EMBEDDED)
+    parser.add_argument("--jobs", type=int, default=2)
+    arguments = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    treebank = arguments.work / "treebank"
+    if not treebank.is_dir():
+        build_open_treebank(treebank)
+    gold = read_derivations(treebank / f"{name}.train.auto" for name in TREE_CORPORA)
+    parts = whole_model(_workshop(arguments, *TREE_CORPORA), gold, Recipe())
+    parts["splitter"] = _workshop(arguments, "state-union").splitter(open_data.raw_text())
+    write_model(arguments.output, parts)
+    pipeline = ccgpipe.load(arguments.output)
+    scores = {f"{name} dev": ccgpipe.evaluate(treebank / f"{name}.dev.auto", pipeline).summary() for name in TREE_CORPORA}
+    parts["parser"] = replace(parts["parser"], scores=scores)
+    pos = Tagger.load(parts["pos"].folder, POS)
+    chunks = (open_data.tree_examples(split, as_chunks=True) for split in ("train", "dev"))
+    parts["chunk"] = _span_tagger(_workshop(arguments, "masc"), CHUNKS, next(chunks), next(chunks), pos)
+    parts["ner"] = _span_tagger(_workshop(arguments, *open_data.ENTITY_CORPORA), ENTITIES, *open_data.entity_splits(), pos)
+    write_model(arguments.output, parts)
+    for name, part in parts.items():
+        logging.info("%s: %s", name, part.scores)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,114 @@
+"""Training and running an existing installation of the C&C tools, as a black box."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ccgpipe.ccg.category import Category
+from ccgpipe.errors import CcgpipeError, InputError
+from ccgpipe.formats.auto import read_auto
+from ccgpipe.result import Parse
+
+_FEATURE_TYPES = "[abcdemnpqrstuvwFGHIJK]"  # those of its normal-form model
+_UNSAFE = re.compile(r'[|"()<>#]')  # its scripts split on these
+
+
+def safe_word(word: str) -> str:
+    """The same for both systems."""
+    return word if word in ("(", ")") else _UNSAFE.sub("_", word)
+
+
+@dataclass(frozen=True)
+class CandC:
+    home: Path  # holds bin/, src/scripts/ccg and src/data/ccg
+    work: Path
+    python2: str = "python2.7"
+
+    def known_categories(self) -> set[Category]:
+        known = set()
+        for line in (self.home / "src/data/ccg/cats/markedup").read_text("latin-1").splitlines():
+            if line.strip() and line[0] not in "#= \t":
+                try:
+                    known.add(Category.parse(line.strip()))
+                except InputError:
+                    continue
+        return known
+
+    def _run(self, command: Sequence[object], output: str, errors: str = "") -> float:
+        """Returns its CPU seconds."""
+        before = os.times()
+        with open(self.work / output, "wb") as out, open(self.work / (errors or f"{output}.log"), "wb") as log:
+            ended = subprocess.run(list(map(str, command)), stdout=out, stderr=log, cwd=self.work, check=False)
+        if ended.returncode:
+            raise CcgpipeError(f"{command[0]} failed; see {log.name}")
+        return sum(os.times()[2:4]) - sum(before[2:4])
+
+    def _script(self, name: str, *arguments: object, output: str) -> None:
+        path = next((self.home / "src/scripts/ccg").glob(f"{name}.*"))
+        interpreter = {".py": [self.python2], ".pl": ["perl"], ".sh": ["bash"]}[path.suffix]
+        self._run([*(["sed", "-f"] if name == "convert_brackets" else interpreter), path, *arguments], output)
+
+    def prepare(self, auto: Path) -> None:
+        self._script("convert_auto", auto, output="escaped.pipe")
+        self._script("convert_brackets", "escaped.pipe", output="train.pipe")
+        self._script("extract_sequences", "-t", "train.pipe", output="train.pos")
+        self._script("extract_sequences", "-s", "train.pipe", output="train.stagged")
+
+    def train_tagger(self, name: str) -> float:
+        """With its own defaults and its own script's settings."""
+        (self.work / name).mkdir(exist_ok=True)
+        data = "train.pos" if name == "pos" else "train.stagged"
+        options = ["--solver", "bfgs", "--niterations", 500, "--comment", "baseline", "--verbose"]
+        seconds = self._run([self.home / f"bin/train_{name}", "--model", name, "--input", data, *options], f"{name}.out")
+        if name == "pos":
+            seen = {token.rpartition("|")[2] for token in (self.work / data).read_text().split()}
+            for listing in (self.work / "pos/unknowns", self.work / "pos/number_unknowns"):
+                lines = listing.read_text().splitlines()
+                listing.write_text("".join(f"{x}\n" for x in lines if x in seen or not x or x.startswith("# ")))
+        return seconds
+
+    def train_parser(self, sentences: int, betas: Sequence[float]) -> float:
+        model, cats = self.work / "parser", self.home / "src/data/ccg/cats"
+        shutil.copytree(cats, model / "cats", dirs_exist_ok=True)
+        seconds = self._run([self.home / "bin/generate", "-t", cats, cats / "markedup", "train.pipe"], "train.deps", "train.feats")
+        for folder, separator, file in (("feats", "^$", "train.feats"), ("deps", "^$", "train.deps"), ("stag", ".", "train.stagged")):
+            (self.work / folder).mkdir(exist_ok=True)
+            self._script("distribute", sentences, 1, separator, folder, file, output="distribute.out")
+        self._script("count_features", 1, _FEATURE_TYPES, "train.feats", output="parser/features")
+        self._script("lexicon_features", "parser/features", output="parser/lexicon")
+        self._script("extract_rules", "train.pipe", output="parser/rules")
+        features = sum(bool(x) and not x.startswith("# ") for x in (model / "features").read_text().splitlines())
+        (model / "info").write_text(f"nsentences {sentences}\nnfeatures {features}\n")
+        settings = f"base {self.work / 'forests'}\nmodel {model}\niterations 10000\nsmoothing gaussian\nalpha 0.6\n"
+        (model / "model.config").write_text(f"{settings}norm_form true\n")
+        levels = ["--int-betas", " ".join(map(str, betas)), "--int-dict_cutoffs", " ".join(["20"] * len(betas))]
+        inputs = ["--nsents", sentences, "--super", "super", "--data", self.work, "--parser", model]
+        seconds += self._run([self.home / "bin/forests", *inputs, "--forests", self.work / "forests", *levels], "forests.out")
+        return seconds + self._run([self.home / "bin/tree_gis", model / "model.config"], "tree_gis.out")
+
+    def tag(self, tokens: Path) -> float:
+        return self._run([self.home / "bin/pos", "--model", "pos", "--input", tokens], "tagged")
+
+    def multitag(self, beta: float) -> float:
+        """Of what `tag` last wrote."""
+        return self._run([self.home / "bin/msuper", "--model", "super", "--input", "tagged", "--beta", beta], "multitagged")
+
+    def parse(self, tokens: Path, printer: str, *options: object) -> float:
+        command = [self.home / "bin/parser", "--model", "parser", "--super", "super", "--input", "tagged"]
+        return self.tag(tokens) + self._run([*command, "--printer", printer, *options], "parsed")
+
+    def derivations(self, tokens: Path, count: int, *options: object) -> list[Parse | None]:
+        """None for a sentence that it gave up."""
+        self.parse(tokens, "ccgbank", *options)
+        lines = (self.work / "parsed").read_text().splitlines()
+        (self.work / "parsed.auto").write_text("".join(f"{x}\n" for x in _derivation_lines(lines)))
+        found = {parse.id: parse for parse in read_auto(self.work / "parsed.auto")}
+        return [found.get(str(number)) for number in range(1, count + 1)]
+
+
+def _derivation_lines(lines: Iterable[str]) -> Iterable[str]:
+    return (line for line in lines if line.startswith(("ID=", "(<")))

@@ -1,0 +1,70 @@
+"""The open corpora as examples for the taggers."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from ccgpipe.evaluation.tags import as_bio, find_spans
+from ccgpipe.files import read_lines
+from ccgpipe.tagging.sentences import Example
+from ccgpipe.text.forms import model_forms
+from ccgpipe.training.data import read_examples
+from ccgpipe.treebank.catalogue import corpus_files, find_corpus
+from ccgpipe.treebank.chunks import chunk_tags
+from ccgpipe.treebank.cleaning import clean
+from ccgpipe.treebank.trees import read_trees
+
+ENTITY_CORPORA = ("wikigold", "btc", "gmb")
+ENTITY_TYPES = ("PER", "LOC", "ORG")
+_UNDIVIDED_RUN = 20  # sentences that count as a document, in a corpus that marks none
+
+
+def credits(names: Iterable[str]) -> list[str]:
+    return [f"{c.title}, by {c.credit} ({c.licence})" for c in map(find_corpus, names)]
+
+
+def raw_text() -> list[str]:
+    return ["".join(line for _, line in read_lines(path)) for path in corpus_files("state-union")]
+
+
+def tree_examples(split: str, as_chunks: bool) -> list[Example]:
+    """MASC's chunks, or else its words and tags as they stand."""
+    trees = [tree for path in corpus_files("masc", split) for _, tree in read_trees(path)]
+    if not as_chunks:
+        return [Example(*zip(*tree.tagged(), strict=True)) for tree in trees if tree.words()]
+    cleaned = filter(None, map(clean, trees))
+    return [Example(model_forms([w.word for w in tree.words()]), chunk_tags(tree)) for tree in cleaned]
+
+
+def entity_examples(paths: Sequence[Path], **columns: int) -> list[Example]:
+    """In BIO, with only the types that every corpus has, and without POS tags."""
+    examples = []
+    for path in paths:
+        own = read_examples([path], "ner", "utf-8", **columns)
+        is_divided = len({example.document for example in own}) > 1
+        for number, example in enumerate(own):
+            tags = as_bio(find_spans(example.tags, ENTITY_TYPES), len(example.tags))
+            document = example.document if is_divided else number // _UNDIVIDED_RUN
+            examples.append(_with_handles(Example(example.words, tags, None, (path.name, document))))
+    return examples
+
+
+def _with_handles(example: Example) -> Example:
+    """The Broad Twitter Corpus splits `@` from its name; our tokeniser does not."""
+    words: list[str] = []
+    tags: list[str] = []
+    for word, tag in zip(example.words, example.tags, strict=True):
+        if words[-1:] == ["@"] and tags[-1] != "O":
+            words[-1] += word
+        else:
+            words.append(word)
+            tags.append(tag)
+    return example._replace(words=words, tags=tags)
+
+
+def entity_splits() -> tuple[list[Example], list[Example]]:
+    """Every tenth document is set aside for development."""
+    examples = entity_examples([path for name in ENTITY_CORPORA for path in corpus_files(name)])
+    documents = [list(group) for _, group in groupby(examples, lambda example: example.document)]
+    train = [example for number, document in enumerate(documents) if number % 10 != 9 for example in document]
+    return train, [example for document in documents[9::10] for example in document]

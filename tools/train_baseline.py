@@ -1,0 +1,77 @@
+"""Train C&C and ccgpipe on one file: MASC's training split, cut to what C&C can take.
+
+Each stage that is already in the work folder is kept. `tools.benchmark` then compares the two.
+"""
+
+import argparse
+import json
+import logging
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ccgpipe.formats.auto import format_auto, read_auto
+from ccgpipe.formats.quotes import without_quotes
+from ccgpipe.parsing.settings import ParserTraining
+from ccgpipe.result import Parse
+from ccgpipe.text.forms import model_forms
+from ccgpipe.training.api import train
+from tools.candc import CandC, safe_word
+
+
+def plain(parses: Iterable[Parse]) -> list[Parse]:
+    """With no quotation marks, and no character that C&C's scripts split on."""
+    stripped = map(without_quotes, parses)
+    return [replace(p, words=list(map(safe_word, model_forms(p.words))), text="", spans=None) for p in stripped]
+
+
+def add_candc_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--treebank", type=Path, required=True, help="what `ccgpipe corpora build` wrote")
+    parser.add_argument("--work", type=Path, required=True, help="the folder for both systems' models")
+    parser.add_argument("--candc", type=Path, help="a C&C installation with its bin/ and src/")
+    parser.add_argument("--python2", default="python2.7", help="for C&C's scripts")
+
+
+def _stage(work: Path, name: str, run: Callable[[], float]) -> None:
+    record = work / f"{name}.seconds"
+    if not record.exists():
+        record.write_text(json.dumps(round(run(), 1)))
+    print(f"{name}: {record.read_text()} CPU seconds", flush=True)
+
+
+def _train_ours(auto: Path, folder: Path) -> float:
+    before = sum(os.times()[:4])
+    train(auto, folder)
+    return sum(os.times()[:4]) - before
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_candc_options(parser)
+    parser.add_argument("--only", choices=("candc", "ccgpipe"))
+    arguments = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    work = arguments.work.resolve()
+    (work / "candc").mkdir(parents=True, exist_ok=True)
+    candc = CandC(arguments.candc.resolve(), work / "candc", arguments.python2) if arguments.candc else None
+    auto = work / "train.auto"
+    if not auto.exists():
+        known = candc.known_categories() if candc else None
+        parses = plain(read_auto(arguments.treebank / "masc.train.auto"))
+        kept = [p for p in parses if len(p.words) > 1 and (known is None or known.issuperset(p.categories))]
+        auto.write_text("".join(map(format_auto, kept)), "utf-8")
+        print(f"kept {len(kept):,} of {len(parses):,} derivations", flush=True)
+    if candc and arguments.only != "ccgpipe":
+        candc.prepare(auto)
+        for name in ("pos", "super"):
+            _stage(work, f"candc-{name}", partial(candc.train_tagger, name))
+        sentences = auto.read_text("utf-8").count("\nID=") + 1
+        _stage(work, "candc-parser", partial(candc.train_parser, sentences, ParserTraining().betas))
+    if arguments.only != "candc":
+        _stage(work, "ccgpipe", partial(_train_ours, auto, work / "model"))
+
+
+if __name__ == "__main__":
+    main()
