@@ -17,8 +17,12 @@ from ccgpipe.formats.quotes import without_quotes
 from ccgpipe.parsing.settings import ParserTraining
 from ccgpipe.result import Parse
 from ccgpipe.text.forms import model_forms
-from ccgpipe.training.api import train
+from ccgpipe.training.api import training_run
+from ccgpipe.training.data import read_derivations
+from ccgpipe.training.recipes import Recipe, whole_model
 from tools.candc import CandC, safe_word
+
+TRAINING_BETAS = (0.01, 0.05, 0.1)  # for both systems; they are C&C's defaults
 
 
 def plain(parses: Iterable[Parse]) -> list[Parse]:
@@ -43,7 +47,8 @@ def _stage(work: Path, name: str, run: Callable[[], float]) -> None:
 
 def _train_ours(auto: Path, folder: Path) -> float:
     before = sum(os.times()[:4])
-    train(auto, folder)
+    with training_run(folder, 1, [auto]) as (workshop, parts):
+        parts.update(whole_model(workshop, read_derivations([auto]), Recipe(parser=ParserTraining(betas=TRAINING_BETAS))))
     return sum(os.times()[:4]) - before
 
 
@@ -68,7 +73,7 @@ def main() -> None:
         for name in ("pos", "super"):
             _stage(work, f"candc-{name}", partial(candc.train_tagger, name))
         sentences = auto.read_text("utf-8").count("\nID=") + 1
-        _stage(work, "candc-parser", partial(candc.train_parser, sentences, ParserTraining().betas))
+        _stage(work, "candc-parser", partial(candc.train_parser, sentences, TRAINING_BETAS))
     if arguments.only != "candc":
         _stage(work, "ccgpipe", partial(_train_ours, auto, work / "model"))
 

@@ -1,0 +1,46 @@
+import pytest
+
+import ccgpipe
+from ccgpipe.ccg.rules import Rule
+
+INTRANSITIVE = "S[dcl]\\NP"
+UNLIKELY_VERB = [("Dogs", "NNS", "N"), ("bark", "VBP", {"PP/NP": 0.99, INTRANSITIVE: 0.01})]
+
+
+def test_the_schedule_widens_until_there_is_an_analysis(tiny_model):
+    assert ccgpipe.load(tiny_model, betas=[0.5]).parse(UNLIKELY_VERB).status == "fragments"
+    parse = ccgpipe.load(tiny_model, betas=[0.5, 0.001]).parse(UNLIKELY_VERB)
+    assert (parse.status, parse.categories[1].text) == ("ok", INTRANSITIVE)
+
+
+def test_the_old_schedule_starts_wide(tiny_model):
+    words = [("Dogs", "NNS", {"N": 0.9, "NP": 0.05}), ("bark", "VBP", INTRANSITIVE)]
+    counts = [
+        ccgpipe.load(tiny_model, betas=[0.5, 0.01], schedule=schedule, nbest=9).parse(words).derivation_count
+        for schedule in ("widen", "narrow")
+    ]
+    assert counts == [1, 2]
+
+
+def test_the_last_attempt_allows_unseen_rules(tiny_model):
+    words = [("odd", "JJ", "S[dcl]/Thing"), ("one", "NN", "Thing")]
+    assert [ccgpipe.load(tiny_model, relax=relax).parse(words).status for relax in (False, True)] == ["fragments", "ok"]
+
+
+def test_roots_can_be_restricted(tiny_model):
+    words = [("Dogs", "NNS", {"N": 0.5, "N/N": 0.5}), ("bark", "VBP", {"N": 0.5, INTRANSITIVE: 0.5})]
+    for root in ("NP", "S[dcl]"):
+        assert ccgpipe.load(tiny_model, roots=[root]).parse(words).category.text == root
+
+
+def test_fragments_are_glued_and_no_dependency_crosses(tiny_model):
+    words = [("the", "DT", "NP[nb]/N"), ("dog", "NN", "N"), ("of", "IN", "PP/NP"), ("the", "DT", "NP[nb]/N")]
+    parse = ccgpipe.load(tiny_model, relax=False).parse(words)
+    assert (parse.status, parse.tree.rule, parse.category.text) == ("fragments", Rule.GLUE, "NP")
+    assert [(each.head, each.argument) for each in parse.dependencies] == [(0, 1)]
+
+
+@pytest.mark.parametrize("settings", [{}, {"nbest": 2}, {"probabilities": True}])
+def test_a_chart_over_the_limit_still_gives_a_result(tiny_model, settings):
+    parse = ccgpipe.load(tiny_model, max_edges=30, **settings).parse("Dogs chase cars and cats chase birds in the park . " * 8)
+    assert parse.status == "fragments" and len(parse.categories) == 88

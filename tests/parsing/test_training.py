@@ -1,0 +1,76 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from ccgpipe.ccg.dependencies import find_dependencies
+from ccgpipe.ccg.grammar import default_grammar
+from ccgpipe.maxent import Settings, estimate
+from ccgpipe.parsing import training
+from ccgpipe.parsing.forest import Forest
+from ccgpipe.parsing.model import ParsingModel
+from ccgpipe.parsing.parser import Parser
+from ccgpipe.parsing.settings import MODELS, ParserTraining, Search
+from ccgpipe.parsing.shards import ForestObjective
+from ccgpipe.parsing.training import NO_RULE, OVER_LIMIT, Charts, train_parser
+from tests.oracles import all_derivations, assert_gradient
+from tests.parsing.problems import lattice_with_rivals
+
+GRAMMAR = default_grammar()
+
+
+def charts_of(parses, folder, **settings):
+    plan = ParserTraining(feature_cutoff=1, **settings)
+    return Charts([parse.steps for parse in parses], lattice_with_rivals(parses), GRAMMAR, plan, folder)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_gradient(sample, tmp_path, model):
+    charts = charts_of(sample, tmp_path, model=model)
+    assert charts.report().usable == len(sample)
+    assert_gradient(ForestObjective(charts.shards, len(charts.keys) + 1))
+
+
+def test_the_dependency_model_sums_over_every_derivation_of_the_gold_structure(sample, tmp_path):
+    parse = next(parse for parse in sample if parse.text.startswith("The dog chased"))
+    [shard] = charts_of([parse], tmp_path, model="dependency", seen_rules=False).shards
+    own = shard.bounds[1]
+    gold = Forest(shard.edges[own["edges"] :], shard.uses[own["uses"] :], int(own["gold_nodes"]))
+    trees = all_derivations(GRAMMAR, [[category] for category in parse.categories], eisner=False)
+    wanted = {each[:4] for each in parse.dependencies}
+    matching = sum({each[:4] for each in find_dependencies(tree.steps(), GRAMMAR)} == wanted for tree in trees)
+    assert gold.count_derivations() == matching > 1
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_gis_and_lbfgs_reach_the_same_optimum(sample, tmp_path, model):
+    charts = charts_of([parse for parse in sample if "with" in parse.words], tmp_path, model=model)
+    objective = ForestObjective(charts.shards, len(charts.keys) + 1)
+    gis, lbfgs = (estimate(objective, Settings(m, 0.1, max_iterations=20_000, tolerance=1e-13)) for m in ("gis", "lbfgs"))
+    assert np.abs(lbfgs.weights).max() > 0.005
+    np.testing.assert_allclose(gis.weights, lbfgs.weights, atol=1e-4)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_stored_model_resolves_its_training_ambiguities(sample, tmp_path, model):
+    lattice = lattice_with_rivals(sample)
+    trained, _ = train_parser([p.steps for p in sample], lattice, GRAMMAR, ParserTraining(model, feature_cutoff=1), tmp_path)
+    trained.save(tmp_path)
+    parses = Parser(ParsingModel.load(tmp_path)).parse(lattice, Search())
+    assert [parse.dependencies for parse in parses] == [parse.dependencies for parse in sample]
+
+
+def test_unusable_sentences_are_counted_by_reason(sample, tmp_path):
+    last = sample[0].steps[-1]
+    broken = replace(sample[0], steps=[*sample[0].steps, last._replace(rule="lex", category=sample[0].categories[0], children=(last.category,))])
+    report = charts_of([broken, *sample[1:]], tmp_path, max_edges=25).report()
+    assert report.skipped[NO_RULE] == 1 and report.skipped[OVER_LIMIT] > 0
+    assert report.usable + sum(report.skipped.values()) == len(sample)
+
+
+def test_shards_are_built_once(sample, tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "SHARD_SENTENCES", 25)
+    first = charts_of(sample, tmp_path)
+    monkeypatch.delattr(Charts, "_chart")
+    assert charts_of(sample, tmp_path).report() == first.report()
+    assert len(first.shards) == 3

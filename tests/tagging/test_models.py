@@ -1,0 +1,135 @@
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+
+from ccgpipe.maxent import Settings
+from ccgpipe.tagging.attributes import LOWER, WORD
+from ccgpipe.tagging.contexts import NO_TAG, Reader
+from ccgpipe.tagging.corpus import extend_lexicon, read_corpus
+from ccgpipe.tagging.lexicon import Lexicon, TagCounts, TagDictionary
+from ccgpipe.tagging.linear_training import Problem, _history_keys
+from ccgpipe.tagging.matrices import add_product
+from ccgpipe.tagging.network import Layers
+from ccgpipe.tagging.network_training import Minibatch, Parameters, differentiate
+from ccgpipe.tagging.predicates import TAG, window
+from ccgpipe.tagging.raw_text import word_clusters, word_evidence
+from ccgpipe.tagging.sentences import Batch, Example
+from ccgpipe.tagging.span_tasks import ENTITIES
+from ccgpipe.tagging.tagger import Tagger
+from ccgpipe.tagging.task import MODELS, Options, Task
+from ccgpipe.tagging.tasks import POS, SUPERTAGS
+from ccgpipe.tagging.training import adapt_tagger, train_tagger
+from ccgpipe.training.data import examples_of
+from tests.oracles import assert_gradient, finite_difference
+
+TOY = Task("toy", (*window(LOWER, -1, 0), TAG[-1], TAG[-2] & TAG[-1]))
+
+
+def noisy_examples(count=60, seed=0):
+    chance = np.random.default_rng(seed)
+    return [Example(list(chance.choice(list("abcd"), 5)), list(chance.choice(list("XYZ"), 5))) for _ in range(count)]
+
+
+@pytest.mark.parametrize("model", ["maxent", "crf"])
+def test_gradient(model):
+    examples, options = noisy_examples(), Options(model)
+    lexicon = extend_lexicon(Lexicon("XYZ", TagCounts.empty(), TagCounts.empty(), {}), examples, False)
+    corpus = read_corpus(TOY.predicates_for(options), lexicon, examples, 0.0, range(len(examples)))
+    assert_gradient(Problem(corpus, TagDictionary(lexicon, None), options).objective)
+
+
+def sequence_probabilities(tagger, words):
+    reader, model = Reader(tagger.predicates, tagger.lexicon), tagger.model
+    contexts, every = reader.read(Batch([words], None, None)), np.ones(len(words), bool)
+    dense = np.zeros((len(model.index) + 1, 3))
+    dense[np.repeat(np.arange(len(model.index)), np.diff(model.rows.starts)), model.rows.tags] = model.rows.weights
+    weights = {}
+    for tags in product(range(3), repeat=len(words)):
+        last, second_last = (np.array([*[NO_TAG] * back, *tags[:-back]], np.int32) for back in (1, 2))
+        history = _history_keys(reader.historical, reader.history_stems(contexts, every), last, second_last)
+        scores = np.exp(dense[model.index.numbers(np.hstack([reader.keys(contexts, every), history]))].sum(axis=1))
+        if model.kind == "maxent":
+            scores /= scores.sum(axis=1, keepdims=True)
+        weights[tags] = scores[range(len(words)), tags].prod()
+    return {tags: weight / sum(weights.values()) for tags, weight in weights.items()}
+
+
+@pytest.mark.parametrize("options", [Options(), Options(history=False), Options("crf")], ids=["history", "none", "crf"])
+def test_search_and_forward_backward_equal_brute_force(options):
+    tagger, words = train_tagger(TOY, noisy_examples(), options), list("abdca")
+    exact = sequence_probabilities(tagger, words)
+    assert tuple(tagger.tag([words]).ids) == max(exact, key=exact.get)
+    for place, found in enumerate(tagger.tag([words], beta=0.0).probabilities()[0]):
+        expected = {name: sum(p for tags, p in exact.items() if tags[place] == tag) for tag, name in enumerate(tagger.tags)}
+        assert found == pytest.approx(expected, rel=1e-3)
+
+
+def test_the_matrix_product():
+    chance = np.random.default_rng(0)
+    left, right = (chance.normal(size=shape).astype(np.float32) for shape in ((13, 200), (200, 64)))
+    out = np.ones((13, 64), np.float32)
+    add_product(out, left, right)
+    np.testing.assert_allclose(out, 1 + left @ right, atol=1e-4)
+
+
+def test_the_network_gradient():
+    chance, shapes = np.random.default_rng(0), Layers.shapes(32, 32, 2, 5)
+    weights, gradient = Parameters(shapes), Parameters(shapes)
+    start = np.append(chance.normal(0, 0.15, len(weights.flat)), chance.normal(size=7 * 32))
+    gold, masks = chance.integers(0, 5, 7).astype(np.int32), chance.uniform(0.5, 1, (3, 7, 32)).astype(np.float32)
+
+    def evaluate(point):
+        weights.flat[:], gradient.flat[:] = point[: len(weights.flat)], 0
+        vectors = point[len(weights.flat) :].reshape(7, 32).astype(np.float32)
+        loss, of_vectors = differentiate(weights.layers, Minibatch(vectors, np.array([4, 3]), gold, masks), 5, gradient.layers)
+        return loss, np.append(gradient.flat, of_vectors)
+
+    slope = evaluate(start)[1]
+    for direction in chance.normal(size=(3, len(start))):
+        assert finite_difference(lambda p: evaluate(p)[0], start, direction, 1e-3) == pytest.approx(slope @ direction, rel=0.02)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_each_kind_learns_and_is_stored_whole(sample, tmp_path, model):
+    examples = examples_of(sample, "super")
+    tagger = train_tagger(SUPERTAGS, examples, replace(SUPERTAGS.options, model=model, tag_cutoff=1))
+    tagger.save(tmp_path)
+    found = tagger.tag(*Batch.of(examples)).sentences()
+    assert Tagger.load(tmp_path, SUPERTAGS).tag(*Batch.of(examples)).sentences() == found
+    assert np.mean([a == b for e, own in zip(examples, found, strict=True) for a, b in zip(e.tags, own, strict=True)]) > 0.9
+
+
+def test_a_needed_conjunction_is_discovered():
+    chance = np.random.default_rng(0)
+    sentences = [list(chance.choice(list("ab"), 6)) for _ in range(150)]
+    examples = [Example(s, [str(a == b) for a, b in zip(["", *s], s, strict=False)]) for s in sentences]
+    tagger = train_tagger(Task("same", window(WORD, -1, 1)), examples, Options(conjunctions=1))
+    assert str(tagger.predicates[-1]) == "word[-1] & word[0]"
+    assert tagger.tag(sentences).sentences() == [example.tags for example in examples]
+
+
+def test_adaptation_learns_a_new_use_and_keeps_the_old(sample):
+    tagger = train_tagger(POS, examples_of(sample, "pos"))
+    new = [Example(["We", "zork", "zorks", "."], ["PRP", "MD", "VB", "."])] * 20
+    tags = adapt_tagger(tagger, new).tag([new[0].words, ["The", "dog", "slept", "."]]).sentences()
+    assert tags == [new[0].tags, ["DT", "NN", "VBD", "."]]
+
+
+def test_raw_text_groups_words_by_their_company():
+    text = [["see", "the", noun] for noun in ("cat", "dog")] * 3 + [["we", "can", "run"]] * 3
+    clusters, evidence = word_clusters(text), word_evidence(text)
+    assert clusters["cat"] == clusters["dog"] != clusters["run"]
+    assert evidence["cat"][:2] == [0.75, 0] and evidence["run"][:2] == [0, 0.75]
+
+
+def test_the_entity_tagger_remembers_a_word_within_its_document():
+    examples = []
+    for number in range(80):
+        name, (cue, tag) = f"Name{chr(97 + number % 26)}{chr(97 + number // 26)}", [("Mr.", "B-PER"), ("in", "B-LOC")][number % 2]
+        examples += [Example([c, name], ["O", tag], ["X", "NNP"], number) for c in (cue, "so")]
+    tagger = train_tagger(ENTITIES, examples, Options(estimation=Settings(sigma=2.0, tolerance=1e-4)))
+    for cue, tag in (("Mr.", "B-PER"), ("in", "B-LOC")):
+        unseen = [Example([c, "Zed"], [], ["X", "NNP"], "new") for c in (cue, "so")]
+        assert tagger.tag(*Batch.of(unseen)).sentences()[1] == ["O", tag]
