@@ -1,0 +1,74 @@
+import json
+from xml.etree import ElementTree
+
+import nltk
+import pytest
+
+from ccgpipe.formats import FORMATS, Format
+from ccgpipe.formats.auto import read_auto
+from ccgpipe.formats.escaping import treebank_words
+from ccgpipe.formats.layout import cell_count
+
+
+@pytest.fixture(scope="module")
+def parses(awkward, sample):
+    return [*awkward, *sample]
+
+
+def ranked(parses):
+    return [each for parse in parses for each in parse.ranked]
+
+
+def test_auto_is_read_back_the_same(parses, tmp_path):
+    (tmp_path / "out").write_text(Format("auto").document(parses), "utf-8")
+    for written, read in zip(ranked(parses), ranked(read_auto(tmp_path / "out")), strict=True):
+        assert (list(written.words), written.status) == (read.words, read.status)
+        assert [each[:5] for each in written.dependencies] == [each[:5] for each in read.dependencies]
+        assert [step[:3] for step in written.steps] == [step[:3] for step in read.steps]
+
+
+def test_json_keeps_the_contract(parses):
+    for parse, line in zip(parses, Format("json").document(parses).splitlines(), strict=True):
+        found = json.loads(line)
+        assert [found["text"][t["start"] : t["end"]] for t in found["tokens"]] == list(parse.words)
+        assert (found["status"], found["tree"]["category"]) == (parse.status, parse.category.text)
+        assert len(found.get("alternatives", [])) == len(parse.alternatives)
+
+
+@pytest.mark.parametrize(("name", "tag", "field", "lists"), [("xml", "lf", "word", ranked), ("jigg", "token", "surf", list)])
+def test_words_stay_text_in_xml(parses, name, tag, field, lists):
+    found = [element.get(field) for element in ElementTree.fromstring(Format(name).document(parses)).iter(tag)]
+    assert found == [word for parse in lists(parses) for word in treebank_words(parse.words)]
+
+
+def test_words_stay_text_in_pictures(parses):
+    shown = {element.text for element in ElementTree.fromstring(Format("svg").document(parses)).iter()}
+    assert {"<", "&", "東京"} <= shown
+    page = Format("html").document(parses)
+    assert "<b " not in page and "&lt;b onclick" in page and page.count("<section") == len(parses)
+    assert Format("latex").document(parses).count("\\end{document}") == 1
+
+
+def test_nltk_reads_the_bracketed_trees(parses):
+    trees = map(nltk.Tree.fromstring, Format("ptb").document(parses).splitlines())
+    assert [len(tree.leaves()) for tree in trees] == [len(parse.words) for parse in ranked(parses)]
+
+
+def test_conll_heads(sample):
+    parse = next(parse for parse in sample if parse.text.startswith("The dog chased"))
+    assert [line.split("\t")[5] for line in parse.format("conll").splitlines()[3:-1]] == list("230533")
+
+
+def test_a_long_drawing_fits_the_terminal(pipeline, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    drawing = pipeline.parse("We saw the old dog in the park and " * 6 + "left.").format("draw")
+    assert "[1]" in drawing and max(map(cell_count, drawing.splitlines())) <= 80
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_quotation_marks_can_be_left_out(parses, name):
+    assert "lqu" not in Format(name, quotes=False).document(parses).lower()
+
+
+def test_jupyter_gets_a_picture(sample):
+    assert ElementTree.fromstring(sample[0]._repr_svg_()).tag.endswith("svg")

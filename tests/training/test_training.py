@@ -1,0 +1,79 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import ccgpipe
+from ccgpipe.model import Model
+from ccgpipe.training import stages
+from tests.conftest import SAMPLE
+from tests.maxent.test_cluster import needs_mpi
+
+
+def test_the_sample_model_fits_its_data(tiny_model):
+    assert ccgpipe.evaluate(SAMPLE, ccgpipe.load(tiny_model)).f1 > 95
+
+
+def test_the_same_data_trains_the_same_model(tiny_model, tmp_path):
+    command = [sys.executable, "-m", "ccgpipe", "train", SAMPLE, "--folds", "0", "-o", tmp_path / "again"]
+    subprocess.run(command, check=True)
+    assert (tmp_path / "again/manifest.json").read_text() == (tiny_model / "manifest.json").read_text()
+
+
+def test_a_failed_run_spares_the_old_model_and_resumes(tiny_model, tmp_path, monkeypatch, run):
+    def fill_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    run("train", "pos", SAMPLE, "--model", tiny_model, "-o", tmp_path / "model")
+    before = (tmp_path / "model/manifest.json").read_text()
+    with monkeypatch.context() as patch:
+        patch.setattr(stages, "train_parser", fill_disk)
+        code, _, messages = run("train", SAMPLE, "-o", tmp_path / "model")
+    assert code == 1 and "No space left" in messages and (tmp_path / "model/manifest.json").read_text() == before
+    monkeypatch.delattr(stages, "train_tagger")
+    assert run("train", SAMPLE, "-o", tmp_path / "model")[0] == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]
+
+
+def test_a_folder_that_is_no_model_is_not_replaced(tmp_path, run):
+    (tmp_path / "thesis.tex").write_text("mine")
+    assert run("train", SAMPLE, "-o", tmp_path)[0] == 1 and (tmp_path / "thesis.tex").read_text() == "mine"
+
+
+@pytest.mark.parametrize("kind", ["maxent", "crf"])
+def test_a_tagger_trains_from_columns_and_is_scored(tiny_model, tmp_path, run, kind):
+    (tmp_path / "names").write_text("Mia B-PER\nleft O\nOslo B-LOC\n\nWe O\nmet O\nTom B-PER\n\n" * 5)
+    (tmp_path / "list").write_text("LOC Oslo\n")
+    options = ("--tagger", kind, "--gazetteer", tmp_path / "list", "--raw-text", tmp_path / "names")
+    assert run("train", "ner", tmp_path / "names", *options, "--model", tiny_model, "-o", tmp_path / "model")[0] == 0
+    scores = json.loads(run("evaluate", "ner", tmp_path / "names", "--model", tmp_path / "model", "--json")[1])
+    assert scores["all"]["span_f1"] == 100
+
+
+def test_the_supertagger_adapts_from_supertagged_sentences(tiny_model, tmp_path, run):
+    (tmp_path / "new").write_text("Dogs|NNS|N zork|NN|S[dcl]\\NP .|.|.\n" * 30)
+    run("train", "super", tmp_path / "new", "--adapt", "--model", tiny_model, "-o", tmp_path / "model")
+    parse = ccgpipe.load(tmp_path / "model").parse([("Dogs", "NNS"), ("zork", "NN"), (".", ".")])
+    assert parse.categories[1].text == "S[dcl]\\NP"
+
+
+def test_questions(tiny_model, tmp_path, run):
+    (tmp_path / "labelled").write_text("HUM:ind Who built the bridge ?\nLOC:other Where does Mia work ?\n")
+    (tmp_path / "asked").write_text("Who sold the boat?")
+    code, _, messages = run("classify", tmp_path / "asked")
+    assert code == 1 and "ccgpipe train questions" in messages
+    run("train", "questions", tmp_path / "labelled", "--model", tiny_model, "-o", tmp_path / "model")
+    assert run("classify", tmp_path / "asked", "--model", tmp_path / "model", "--coarse")[1] == "HUM\tWho sold the boat?\n"
+
+
+@needs_mpi
+def test_two_ranks_train_the_same_model_as_one(tmp_path, run):
+    options = ["train", str(SAMPLE), "--tagger", "maxent", "--folds", "0", "--tolerance", "1e-10", "-o"]
+    run(*options, tmp_path / "one")
+    subprocess.run(["mpiexec", "-n", "2", sys.executable, "-m", "ccgpipe", *options, tmp_path / "two"], check=True, timeout=240)
+    one, two = Model(tmp_path / "one"), Model(tmp_path / "two")
+    assert one.parts["parser"].training["edges"] == two.parts["parser"].training["edges"]
+    np.testing.assert_allclose(one.tagger("pos").model.rows.weights, two.tagger("pos").model.rows.weights, atol=0.04)
+    np.testing.assert_allclose(one.parser.model.weights, two.parser.model.weights, atol=0.01)

@@ -1,0 +1,94 @@
+import hashlib
+import json
+import threading
+from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from ccgpipe import CcgpipeError
+from ccgpipe.files import packaged
+from ccgpipe.formats import Format
+from ccgpipe.treebank.catalogue import Corpus, CorpusFile, corpus_files
+from ccgpipe.treebank.chunks import chunk_tags
+from ccgpipe.treebank.cleaning import clean
+from ccgpipe.treebank.conversion import Tally, convert_files, convert_tree
+from ccgpipe.treebank.download import download
+from ccgpipe.treebank.frames import learn_frames
+from ccgpipe.treebank.trees import parse_tree
+from tests.conftest import SAMPLE, needs_data
+
+TREES = packaged("corpora") / "sample.mrg"
+
+
+@pytest.fixture
+def served(tmp_path, monkeypatch):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "a.mrg").write_bytes(b"(NP (NN tea))")
+    monkeypatch.setenv("CCGPIPE_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "site")) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        file = CorpusFile("toy/a.mrg", "train", "a.mrg", hashlib.sha256(b"(NP (NN tea))").hexdigest())
+        yield Corpus("toy", "Toy", "none", "nobody", True, (file,), f"http://127.0.0.1:{server.server_port}/")
+        server.shutdown()
+
+
+def test_a_file_is_downloaded_once(served, tmp_path):
+    assert [download(served), download(served)] == [1, 0]
+    assert (tmp_path / "data/toy/a.mrg").read_bytes() == b"(NP (NN tea))"
+
+
+def test_a_file_with_the_wrong_checksum_is_not_kept(served, tmp_path):
+    with pytest.raises(CcgpipeError, match="cannot download"):
+        download(replace(served, files=(replace(served.files[0], sha256="0" * 64),)))
+    assert not (tmp_path / "data/toy/a.mrg").exists()
+
+
+def test_the_sample_derivations_are_those_of_the_sample_trees(run):
+    assert run("convert", TREES)[:2] == (0, SAMPLE.read_text())
+
+
+def test_convert_counts_and_lists_failures(run, tmp_path):
+    (tmp_path / "trees").write_text("(NP (NN tea))\n(S (NP-SBJ -NONE- *) (VP (VB go)))\n")
+    code, output, messages = run("convert", tmp_path / "trees", "--failures", tmp_path / "failed")
+    assert (code, output.count("ID=")) == (0, 1) and "1 of 2 trees" in messages
+    assert (tmp_path / "failed").read_text().split("\t")[1:3] == ["2", "a word has no tag of its own"]
+
+
+def test_arguments_are_restored_from_another_corpus():
+    tree = parse_tree("(S (NP-SBJ (PRP We)) (VP (VBP rely) (PP (IN on) (NP (NNS maps)))))")
+    assert [convert_tree(tree, frames)[0].categories[2].text for frames in (None, learn_frames([TREES]))] == [
+        "((S\\NP)\\(S\\NP))/NP",
+        "PP/NP",
+    ]
+
+
+def test_chunks():
+    tree = "(S (NP-SBJ (NP (NNP Tom) (POS 's)) (NN cat)) (VP (MD will) (VP (VB sit) (PP (IN on) (NP (DT the) (NN mat))))) (. .))"
+    assert " ".join(chunk_tags(clean(parse_tree(tree)))) == "B-NP B-NP I-NP B-VP I-VP B-PP B-NP I-NP O"
+
+
+def test_training_and_evaluating_on_a_folder_laid_out_as_ccgbank(run, tmp_path, sample):
+    for kind in ("auto", "parg"):
+        for section in ("00", "02"):
+            path = tmp_path / "bank/data" / kind.upper() / section / f"wsj_{section}01.{kind}"
+            path.parent.mkdir(parents=True)
+            path.write_text(Format(kind, quotes=False).document(sample))
+    bank, model = ("--ccgbank", tmp_path / "bank"), tmp_path / "model"
+    assert run("train", *bank, "--sections", "02", "--folds", 0, "-o", model)[0] == 0
+    assert run("train", "parser", *bank, "--sections", "02", "--folds", 0, "--parser-model", "hybrid", "-o", model)[0] == 0
+    assert json.loads(run("evaluate", *bank, "--model", model, "--json")[1])["all"]["labelled_f1"] > 95
+    (tmp_path / "quoted").write_text('"We won," Tom said.')
+    parse = json.loads(run("parse", tmp_path / "quoted", "--model", model, "-f", "json")[1])
+    assert parse["status"] == "ok" and [parse["tokens"][at]["category"] for at in (0, 4)] == ["LQU", "RQU"]
+
+
+@needs_data
+@pytest.mark.parametrize("corpus", ["masc", "craft"])
+def test_conversion_rate(corpus):
+    tally = Tally()
+    parses = list(convert_files(corpus_files(corpus, "dev"), tally))
+    assert tally.rate >= 0.97
+    assert all(p.grammar.identify(s.category, *s.children) for p in parses for s in p.steps if s.children)
