@@ -31,9 +31,7 @@ def read_lines(path: PathName, encoding: str = ENCODING) -> Iterator[tuple[int, 
     advice = f"this is not {encoding} text; name the file's encoding with --encoding"
     try:
         # Undecodable bytes become lone surrogates, so that the message can name their line.
-        with open(
-            source, encoding=encoding, errors="surrogateescape", newline="", closefd=not from_stream
-        ) as file:
+        with open(source, encoding=encoding, errors="surrogateescape", newline="", closefd=not from_stream) as file:
             for number, line in enumerate(file, 1):
                 if _NOT_TEXT.search(line):
                     raise InputError(advice, path, number)

@@ -15,9 +15,7 @@ TaggedWord = tuple[str, str] | tuple[str, str | None, Supertags]
 SentenceInput = str | Sequence[str] | Sequence[TaggedWord] | Sentence
 Scores = Mapping[Category, float]
 
-_EXPECTED = (
-    "a sentence is a string, or a list of words, of (word, POS) pairs, or of (word, POS, supertags) triples"
-)
+_EXPECTED = "a sentence is a string, or a list of words, of (word, POS) pairs, or of (word, POS, supertags) triples"
 _EXPECTED_ROW = "expected a word, its POS, a count, and that many pairs of category and probability"
 
 

@@ -24,14 +24,21 @@ from numba.extending import intrinsic
 from ccgpipe.progress import log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+config: Any = numba.config  # its settings exist only at run time
 _PACKAGE = Path(__file__).parent
 # Everything but the assumption that no value is infinite: log 0 is a normal score here.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp", "afn"}
+# Casts for kernels, in which every number is a machine number whatever its annotation says.
+int64 = cast(Callable[[Any], int], np.int64)
+uint64 = cast(Callable[[Any], int], np.uint64)
+uint32 = cast(Callable[[Any], int], np.uint32)
+float32 = cast(Callable[[Any], float], np.float32)
+float64 = cast(Callable[[Any], float], np.float64)
 
 
 @cache
 def _cache_root() -> Path:
-    root = Path(numba.config.CACHE_DIR or platformdirs.user_cache_path("ccgpipe")) / "kernels"
+    root = Path(config.CACHE_DIR or platformdirs.user_cache_path("ccgpipe")) / "kernels"
     try:
         root.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=root).close()
@@ -79,14 +86,14 @@ class _RepairingCache(caching.FunctionCache):
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls or that allocates: cached on disk, and free of the GIL."""
-    dispatcher = numba.njit(function, nogil=True, error_model="numpy", fastmath=_FAST_MATH)
-    if not numba.config.DISABLE_JIT and not numba.config.BOUNDSCHECK:
+    dispatcher: Any = numba.njit(function, nogil=True, error_model="numpy", fastmath=_FAST_MATH)
+    if not config.DISABLE_JIT and not config.BOUNDSCHECK:
         folder = _cache_folder(Path(function.__code__.co_filename).parent)
-        setting, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+        setting, config.CACHE_DIR = config.CACHE_DIR, folder
         try:
             dispatcher._cache = _RepairingCache(function)
         finally:
-            numba.config.CACHE_DIR = setting
+            config.CACHE_DIR = setting
     return cast(Function, dispatcher)
 
 
@@ -99,7 +106,12 @@ def inner_kernel(function: Function) -> Function:
     return cast(Function, numba.njit(function, error_model="numpy", fastmath=_FAST_MATH, **options))
 
 
-@intrinsic
+def machine_code(definition: Callable[..., Any]) -> Callable[..., None]:
+    """A function for kernels that is written in LLVM's instructions."""
+    return cast(Callable[..., None], intrinsic(definition))
+
+
+@machine_code
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Ask for array[index] to be brought into the cache. An index out of range does no harm."""
 

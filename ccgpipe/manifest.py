@@ -77,8 +77,7 @@ def read_manifest(folder: Path) -> dict[str, Part]:
     version, entries = manifest.get("version"), manifest.get("parts")
     if isinstance(version, int) and version > VERSION:
         raise ModelError(
-            f"{folder}: the model has format version {version}, and this ccgpipe reads up to {VERSION}; "
-            "upgrade ccgpipe"
+            f"{folder}: the model has format version {version}, and this ccgpipe reads up to {VERSION}; upgrade ccgpipe"
         )
     if version != VERSION or not isinstance(entries, dict):
         raise ModelError(f"{path}: the manifest is damaged (it needs a version and parts)")

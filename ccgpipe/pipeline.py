@@ -46,7 +46,13 @@ class Pipeline:
 
     def __reduce__(self) -> tuple[Any, ...]:
         folder = None if self._model.folder == EMBEDDED else self._model.folder
-        return _shared, (folder, self._search, "chunk" in self._extras, "ner" in self._extras, self._supertagger)
+        return _shared, (
+            folder,
+            self._search,
+            "chunk" in self._extras,
+            "ner" in self._extras,
+            self._supertagger,
+        )
 
     def parse(self, sentence: SentenceInput) -> Parse:
         """One sentence: a string, or a list of words, of (word, POS) pairs or of (word, POS, supertags)."""
@@ -87,7 +93,13 @@ class Pipeline:
         results = iter(self._parse_pieces([piece for pieces in cuts for piece in pieces]))
         parses = []
         for sentence, whole, pieces in zip(batch, wholes, cuts, strict=True):
-            parse = next(results) if len(pieces) == 1 else join_pieces(list(islice(results, len(pieces)))) if pieces else None
+            parse = (
+                next(results)
+                if len(pieces) == 1
+                else join_pieces(list(islice(results, len(pieces))))
+                if pieces
+                else None
+            )
             if parse is None or len(parse.words) < len(whole.forms):
                 parse = restore_quotes(parse, whole.forms, self._model.parser.model.grammar)
             is_spaced = sentence.pos is None and sentence.text == " ".join(sentence.words)
@@ -97,7 +109,10 @@ class Pipeline:
                 each.line, each.offset = sentence.line, sentence.offset
             parses.append(parse)
         for task in self._extras:
-            forms, pos = [whole.forms for whole in wholes], Tagging.from_strings([parse.pos for parse in parses])
+            forms, pos = (
+                [whole.forms for whole in wholes],
+                Tagging.from_strings([parse.pos for parse in parses]),
+            )
             for parse, tags in zip(parses, self._model.tagger(task).tag(forms, pos).sentences(), strict=True):
                 for each in parse.ranked:
                     setattr(each, "chunks" if task == "chunk" else "entities", tags)
@@ -131,7 +146,12 @@ class Pipeline:
 
 
 def load(
-    model: PathName | None = None, *, preset: str = "default", chunks: bool = False, entities: bool = False, **search: Any
+    model: PathName | None = None,
+    *,
+    preset: str = "default",
+    chunks: bool = False,
+    entities: bool = False,
+    **search: Any,
 ) -> Pipeline:
     """The embedded model, or the one in a folder. Keywords such as `nbest=5` change the preset's search."""
     if preset not in PRESETS:

@@ -84,9 +84,7 @@ class Parse:
         from ccgpipe.text.lemmas import lemmatise
 
         ends = accumulate(len(word) + 1 for word in self.words)
-        spans = self.spans or [
-            (end - len(word) - 1, end - 1) for word, end in zip(self.words, ends, strict=True)
-        ]
+        spans = self.spans or [(end - len(word) - 1, end - 1) for word, end in zip(self.words, ends, strict=True)]
         unset = [None] * len(self.words)
         columns = (self.words, self.pos, self.categories, spans, self.chunks or unset, self.entities or unset)
         return [

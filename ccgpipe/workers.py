@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from threading import Thread
 from typing import Any, TypeVar
@@ -20,7 +20,9 @@ _QUEUED_PER_WORKER = 3
 _function: Callable[[Any], Any]  # set in each worker
 
 
-def ordered_map(function: Callable[[Task], Result], tasks: Iterable[Task | None], jobs: int) -> Iterator[Result]:
+def ordered_map(
+    function: Callable[[Task], Result], tasks: Iterable[Task | None], jobs: int
+) -> Generator[Result, None, None]:
     """None among the tasks asks for every result so far. Close the iterator to stop the workers early."""
     if jobs == 1:
         yield from (function(task) for task in tasks if task is not None)

@@ -7,7 +7,14 @@ import numpy as np
 
 from ccgpipe.ccg.dependencies import find_dependencies
 from ccgpipe.ccg.derivation import Derivation
-from ccgpipe.ccg.rules import BACKWARD_COMPOSITION, BACKWARD_RULES, FORWARD_COMPOSITION, FORWARD_RULES, Rule, Step
+from ccgpipe.ccg.rules import (
+    BACKWARD_COMPOSITION,
+    BACKWARD_RULES,
+    FORWARD_COMPOSITION,
+    FORWARD_RULES,
+    Rule,
+    Step,
+)
 from ccgpipe.ccg.signature import LINK_NAMES
 from ccgpipe.parsing import parts
 
@@ -80,7 +87,9 @@ def parts_of(tree, tables, pairs_heads):
         found.append(parts.pack(parts.SPAN, step, node.start, node.children[0].end, node.end))
         if node.rule not in ABSORBING:
             others = [child.head for child in node.children if child.head != node.head]
-            found.append(parts.pack(parts.HEADS, step, node.head, others[0] if others and pairs_heads else parts.NO_WORD))
+            found.append(
+                parts.pack(parts.HEADS, step, node.head, others[0] if others and pairs_heads else parts.NO_WORD)
+            )
     for each in () if pairs_heads else find_dependencies(tree.steps(), tables.grammar):
         slot = each.slot << 2 | LINK_NAMES.index(each.link)
         found.append(parts.pack(parts.DEPENDENCY, number(each.category), each.head, each.argument, slot))

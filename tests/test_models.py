@@ -38,7 +38,10 @@ def edit_manifest(folder, change):
     (folder / "manifest.json").write_text(json.dumps(manifest))
 
 
-@pytest.mark.parametrize("file", ["manifest.json", "pos/pos.npz", "super/super.npz", "parser/parser.npz", "parser/grammar/roots.txt"])
+@pytest.mark.parametrize(
+    "file",
+    ["manifest.json", "pos/pos.npz", "super/super.npz", "parser/parser.npz", "parser/grammar/roots.txt"],
+)
 def test_a_truncated_file_is_reported(copy, file):
     (copy / file).write_bytes((copy / file).read_bytes()[:100])
     with pytest.raises(ccgpipe.ModelError, match=Path(file).name):
@@ -51,7 +54,9 @@ def test_a_newer_model_is_reported(copy):
         ccgpipe.load(copy)
 
 
-@pytest.mark.parametrize(("part", "array"), [("pos", "tags"), ("pos", "sizes"), ("super", "words"), ("parser", "rules")])
+@pytest.mark.parametrize(
+    ("part", "array"), [("pos", "tags"), ("pos", "sizes"), ("super", "words"), ("parser", "rules")]
+)
 def test_indices_are_checked_even_when_the_checksum_is_right(copy, part, array):
     settings, arrays = load_part(copy / part, part)
     save_part(copy / part, part, settings, arrays | {array: arrays[array] + 30_000})

@@ -9,13 +9,20 @@ from ccgpipe.ccg.rules import Rule
 from ccgpipe.formats.auto import read_auto
 from tests.conftest import AWKWARD, SAMPLE
 
-PIECES = [*" ".join(AWKWARD).split(), *"the dog saw that and who to , . ( ) \n \n\n \t - 3.5".split(" "), "\u200b", "e\u0301"]
+PIECES = [
+    *" ".join(AWKWARD).split(),
+    *["the", "dog", "saw", "that", "and", "who", "to", ",", ".", "(", ")", "\n", "\n\n", "\t", "-", "3.5"],
+    "\u200b",
+    "e\u0301",
+]
 
 
 def assert_valid(parse):
     grammar = parse.grammar
     steps = [step for step in parse.steps if step.children]
-    assert all(step in grammar.binary(*step.children) for step in steps if len(step.children) == 2 and step.rule != Rule.GLUE)
+    assert all(
+        step in grammar.binary(*step.children) for step in steps if len(step.children) == 2 and step.rule != Rule.GLUE
+    )
     assert all(step in grammar.unary(*step.children) for step in steps if len(step.children) == 1)
     assert parse.status == "fragments" or (grammar.is_root(parse.category) and Rule.GLUE not in [s.rule for s in steps])
     assert len(parse.categories) == len(parse.words)
@@ -31,7 +38,9 @@ def test_any_text_gets_valid_parses_that_lose_nothing_and_are_read_back(pipeline
     for parse in parses:
         assert_valid(parse)
         assert text[parse.offset :].startswith(parse.text)
-    (tmp_path / "out").write_text("".join(parse.format("auto").replace("ID=1", f"ID={at}") for at, parse in enumerate(parses)), "utf-8")
+    (tmp_path / "out").write_text(
+        "".join(parse.format("auto").replace("ID=1", f"ID={at}") for at, parse in enumerate(parses)), "utf-8"
+    )
     assert [parse.dependencies for parse in read_auto(tmp_path / "out")] == [parse.dependencies for parse in parses]
 
 
@@ -62,7 +71,9 @@ def test_extreme_sentences_get_one_result(pipeline, words):
 def test_a_parse_does_not_depend_on_its_batch_or_thread(pipeline, sample):
     texts = [*(parse.text for parse in sample), *AWKWARD]
     with ThreadPoolExecutor(4) as pool:
-        assert [parse.steps for parse in pool.map(pipeline.parse, texts)] == [parse.steps for parse in pipeline.pipe(texts)]
+        assert [parse.steps for parse in pool.map(pipeline.parse, texts)] == [
+            parse.steps for parse in pipeline.pipe(texts)
+        ]
 
 
 def test_the_embedded_model_parses_the_sample_well(pipeline):

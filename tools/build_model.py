@@ -47,12 +47,16 @@ def main() -> None:
     parts["splitter"] = _workshop(arguments, "state-union").splitter(open_data.raw_text())
     write_model(arguments.output, parts)
     pipeline = ccgpipe.load(arguments.output)
-    scores = {f"{name} dev": ccgpipe.evaluate(treebank / f"{name}.dev.auto", pipeline).summary() for name in TREE_CORPORA}
+    scores = {
+        f"{name} dev": ccgpipe.evaluate(treebank / f"{name}.dev.auto", pipeline).summary() for name in TREE_CORPORA
+    }
     parts["parser"] = replace(parts["parser"], scores=scores)
     pos = Tagger.load(parts["pos"].folder, POS)
     chunks = (open_data.tree_examples(split, as_chunks=True) for split in ("train", "dev"))
     parts["chunk"] = _span_tagger(_workshop(arguments, "masc"), CHUNKS, next(chunks), next(chunks), pos)
-    parts["ner"] = _span_tagger(_workshop(arguments, *open_data.ENTITY_CORPORA), ENTITIES, *open_data.entity_splits(), pos)
+    parts["ner"] = _span_tagger(
+        _workshop(arguments, *open_data.ENTITY_CORPORA), ENTITIES, *open_data.entity_splits(), pos
+    )
     write_model(arguments.output, parts)
     for name, part in parts.items():
         logging.info("%s: %s", name, part.scores)

@@ -41,7 +41,10 @@ class CandC:
     def _run(self, command: Sequence[object], output: str, errors: str = "") -> float:
         """Returns its CPU seconds."""
         before = os.times()
-        with open(self.work / output, "wb") as out, open(self.work / (errors or f"{output}.log"), "wb") as log:
+        with (
+            open(self.work / output, "wb") as out,
+            open(self.work / (errors or f"{output}.log"), "wb") as log,
+        ):
             ended = subprocess.run(list(map(str, command)), stdout=out, stderr=log, cwd=self.work, check=False)
         if ended.returncode:
             raise CcgpipeError(f"{command[0]} failed; see {log.name}")
@@ -63,7 +66,9 @@ class CandC:
         (self.work / name).mkdir(exist_ok=True)
         data = "train.pos" if name == "pos" else "train.stagged"
         options = ["--solver", "bfgs", "--niterations", 500, "--comment", "baseline", "--verbose"]
-        seconds = self._run([self.home / f"bin/train_{name}", "--model", name, "--input", data, *options], f"{name}.out")
+        seconds = self._run(
+            [self.home / f"bin/train_{name}", "--model", name, "--input", data, *options], f"{name}.out"
+        )
         if name == "pos":
             seen = {token.rpartition("|")[2] for token in (self.work / data).read_text().split()}
             for listing in (self.work / "pos/unknowns", self.work / "pos/number_unknowns"):
@@ -74,8 +79,16 @@ class CandC:
     def train_parser(self, sentences: int, betas: Sequence[float]) -> float:
         model, cats = self.work / "parser", self.home / "src/data/ccg/cats"
         shutil.copytree(cats, model / "cats", dirs_exist_ok=True)
-        seconds = self._run([self.home / "bin/generate", "-t", cats, cats / "markedup", "train.pipe"], "train.deps", "train.feats")
-        for folder, separator, file in (("feats", "^$", "train.feats"), ("deps", "^$", "train.deps"), ("stag", ".", "train.stagged")):
+        seconds = self._run(
+            [self.home / "bin/generate", "-t", cats, cats / "markedup", "train.pipe"],
+            "train.deps",
+            "train.feats",
+        )
+        for folder, separator, file in (
+            ("feats", "^$", "train.feats"),
+            ("deps", "^$", "train.deps"),
+            ("stag", ".", "train.stagged"),
+        ):
             (self.work / folder).mkdir(exist_ok=True)
             self._script("distribute", sentences, 1, separator, folder, file, output="distribute.out")
         self._script("count_features", 1, _FEATURE_TYPES, "train.feats", output="parser/features")
@@ -85,9 +98,16 @@ class CandC:
         (model / "info").write_text(f"nsentences {sentences}\nnfeatures {features}\n")
         settings = f"base {self.work / 'forests'}\nmodel {model}\niterations 10000\nsmoothing gaussian\nalpha 0.6\n"
         (model / "model.config").write_text(f"{settings}norm_form true\n")
-        levels = ["--int-betas", " ".join(map(str, betas)), "--int-dict_cutoffs", " ".join(["20"] * len(betas))]
+        levels = [
+            "--int-betas",
+            " ".join(map(str, betas)),
+            "--int-dict_cutoffs",
+            " ".join(["20"] * len(betas)),
+        ]
         inputs = ["--nsents", sentences, "--super", "super", "--data", self.work, "--parser", model]
-        seconds += self._run([self.home / "bin/forests", *inputs, "--forests", self.work / "forests", *levels], "forests.out")
+        seconds += self._run(
+            [self.home / "bin/forests", *inputs, "--forests", self.work / "forests", *levels], "forests.out"
+        )
         return seconds + self._run([self.home / "bin/tree_gis", model / "model.config"], "tree_gis.out")
 
     def tag(self, tokens: Path) -> float:
@@ -95,7 +115,9 @@ class CandC:
 
     def multitag(self, beta: float) -> float:
         """Of what `tag` last wrote."""
-        return self._run([self.home / "bin/msuper", "--model", "super", "--input", "tagged", "--beta", beta], "multitagged")
+        return self._run(
+            [self.home / "bin/msuper", "--model", "super", "--input", "tagged", "--beta", beta], "multitagged"
+        )
 
     def parse(self, tokens: Path, printer: str, *options: object) -> float:
         command = [self.home / "bin/parser", "--model", "parser", "--super", "super", "--input", "tagged"]

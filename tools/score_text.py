@@ -1,7 +1,6 @@
 """Score the tokeniser, the sentence splitter and the lemmatiser on UD EWT dev.
 
 The splitter is scored beside plain Punkt, and both are trained on the State of the Union addresses.
-With --model, that model's splitter is scored too, and so are the lemmas that come from its POS tags.
 """
 
 import argparse
@@ -69,9 +68,7 @@ def f1(pairs: Iterable[tuple[set[Span], set[Span]]]) -> float:
     return 200 * sum(right for right, _ in counts) / sum(total for _, total in counts)
 
 
-def splitter_scores(
-    name: str, splitter: Splitter, paragraphs: list[Paragraph]
-) -> Iterator[tuple[str, float]]:
+def splitter_scores(name: str, splitter: Splitter, paragraphs: list[Paragraph]) -> Iterator[tuple[str, float]]:
     sentences, tokens, unhyphenated = [], [], []
     for paragraph in paragraphs:
         found = list(sentences_in(paragraph.text, splitter=splitter))
@@ -90,7 +87,9 @@ def lemma_accuracy(pipeline: "ccgpipe.Pipeline | None" = None) -> float:
     """Exact matches, case included, from the gold tags or else the pipeline's."""
     # The lemmas are read in place of the POS column, which may be blank where a tag may not.
     gold = list(read_tagged(corpus_files("ud-ewt")[0], tag_column=_XPOS_COLUMN, pos_column=_LEMMA_COLUMN))
-    tags = pipeline.tag([sentence.words for sentence in gold]) if pipeline else (each.tags for each in gold)
+    tags = [sentence.tags for sentence in gold]
+    if pipeline:
+        tags = [[tag for _, tag in tagged] for tagged in pipeline.tag(sentence.words for sentence in gold)]
     matches = [
         lemmatise(word, pos) == lemma
         for sentence, sentence_tags in zip(gold, tags, strict=True)
@@ -109,10 +108,7 @@ def scores(model: str | None) -> Iterator[tuple[str, float]]:
         f1((spans(p.sentences), spans(punkt.tokenize(p.text))) for p in paragraphs),
     )
     yield "lemma accuracy (gold POS)", lemma_accuracy()
-    if model:
-        pipeline = ccgpipe.load(model)
-        yield from splitter_scores("the model", pipeline.model.part("splitter"), paragraphs)
-        yield "lemma accuracy (the model's POS)", lemma_accuracy(pipeline)
+    yield "lemma accuracy (the model's POS)", lemma_accuracy(ccgpipe.load(model))
 
 
 def main() -> None:

@@ -48,7 +48,9 @@ def _stage(work: Path, name: str, run: Callable[[], float]) -> None:
 def _train_ours(auto: Path, folder: Path) -> float:
     before = sum(os.times()[:4])
     with training_run(folder, 1, [auto]) as (workshop, parts):
-        parts.update(whole_model(workshop, read_derivations([auto]), Recipe(parser=ParserTraining(betas=TRAINING_BETAS))))
+        parts.update(
+            whole_model(workshop, read_derivations([auto]), Recipe(parser=ParserTraining(betas=TRAINING_BETAS)))
+        )
     return sum(os.times()[:4]) - before
 
 

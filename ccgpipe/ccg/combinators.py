@@ -26,9 +26,7 @@ def unifies(first: Category, second: Category) -> bool:
     if first.conj != second.conj or first.without_features is not second.without_features:
         return False
     if first.is_atom:
-        return (
-            first.feature in (None, "nb") or second.feature in (None, "nb") or first.feature == second.feature
-        )
+        return first.feature in (None, "nb") or second.feature in (None, "nb") or first.feature == second.feature
     if first.is_modifier != second.is_modifier and first.target.name == "S":
         return False
     return unifies(first.result, second.result) and unifies(first.argument, second.argument)

@@ -49,9 +49,7 @@ def find_dependencies(steps: Iterable[Step], grammar: Grammar) -> list[Dependenc
         else:
             signature = step.coindexation or grammar.coindexation(step.category)
             slots = [(HEAD_SLOT, LEXICAL_HEAD), *grammar.slots(signature)]
-            stack.append(
-                (signature, [_Entry(variable, len(categories), slot, LOCAL) for slot, variable in slots])
-            )
+            stack.append((signature, [_Entry(variable, len(categories), slot, LOCAL) for slot, variable in slots]))
             categories.append(step.category)
     return [
         Dependency(head, categories[head], slot, argument, LINK_NAMES[link])
@@ -59,9 +57,7 @@ def find_dependencies(steps: Iterable[Step], grammar: Grammar) -> list[Dependenc
     ]
 
 
-def _replay(
-    plan: Plan, children: Iterable[list[_Entry]], filled: dict[tuple[int, int, int], int]
-) -> list[_Entry]:
+def _replay(plan: Plan, children: Iterable[list[_Entry]], filled: dict[tuple[int, int, int], int]) -> list[_Entry]:
     entries = [
         _Entry(classes[variable], word, slot, max(link, links[variable]))
         for child, classes, links in zip(children, plan.classes, plan.links, strict=True)

@@ -145,9 +145,7 @@ class Grammar:
 
 
 def _shapes(categories: tuple[Category, ...]) -> tuple[Category, ...]:
-    return tuple(
-        each.without_features.with_conj if each.conj else each.without_features for each in categories
-    )
+    return tuple(each.without_features.with_conj if each.conj else each.without_features for each in categories)
 
 
 def _is_instance(category: Category, pattern: Category) -> bool:

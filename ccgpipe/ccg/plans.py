@@ -41,9 +41,7 @@ def plan_step(step: Step, children: tuple[Signature, ...]) -> Plan:
 
 
 def _nodes(child: int, signature: Signature) -> list[_Node]:
-    return [
-        ((child, variable), link) for variable, link in zip(signature.variables, signature.links, strict=True)
-    ]
+    return [((child, variable), link) for variable, link in zip(signature.variables, signature.links, strict=True)]
 
 
 class _Unifier:
@@ -60,9 +58,7 @@ class _Unifier:
         if self.find(first) != self.find(second):
             self.parents[self.find(first)] = self.find(second)
 
-    def combine(
-        self, functor: Category, primary: list[_Node], secondary: list[_Node], degree: int
-    ) -> list[_Node]:
+    def combine(self, functor: Category, primary: list[_Node], secondary: list[_Node], degree: int) -> list[_Node]:
         """The nodes of X|Z1…|Zn, from those of X|Y and Y|Z1…|Zn."""
         result, wanted = primary[1 : argument_node(functor, 0)], primary[argument_node(functor, 0) :]
         found, passed_on = secondary[degree : degree + len(wanted)], secondary[degree + len(wanted) :]
@@ -79,15 +75,11 @@ class _Unifier:
         def number(variable: _Variable) -> int:
             return numbers.setdefault(self.find(variable), len(numbers))
 
-        signature = Signature(
-            category, tuple(number(node[0]) for node in result), tuple(node[1] for node in result)
-        )
+        signature = Signature(category, tuple(number(node[0]) for node in result), tuple(node[1] for node in result))
         variables = [
             [(child, variable) for variable in range(signature_of_child.variable_count)]
             for child, signature_of_child in enumerate(children)
         ]
         classes = tuple(tuple(map(number, of_child)) for of_child in variables)
-        links = tuple(
-            tuple(self.links.get(variable, LOCAL) for variable in of_child) for of_child in variables
-        )
+        links = tuple(tuple(self.links.get(variable, LOCAL) for variable in of_child) for of_child in variables)
         return Plan(signature, classes, links)

@@ -25,9 +25,7 @@ class Signature(NamedTuple):
     @staticmethod
     def of(category: Category, variables: Iterable[Hashable], links: Iterable[int]) -> "Signature":
         numbers: dict[Hashable, int] = {}
-        return Signature(
-            category, tuple(numbers.setdefault(name, len(numbers)) for name in variables), tuple(links)
-        )
+        return Signature(category, tuple(numbers.setdefault(name, len(numbers)) for name in variables), tuple(links))
 
     @property
     def variable_count(self) -> int:

@@ -60,9 +60,7 @@ def _download(arguments: argparse.Namespace) -> None:
     for corpus in [find_corpus(name) for name in arguments.names] or available:
         fetched = download(corpus, arguments.mirror)
         folder = data_folder() / corpus.name
-        log.info(
-            "%s: %d checked, %d downloaded; licence: %s", folder, len(corpus.files), fetched, corpus.licence
-        )
+        log.info("%s: %d checked, %d downloaded; licence: %s", folder, len(corpus.files), fetched, corpus.licence)
 
 
 def _build(arguments: argparse.Namespace) -> None:

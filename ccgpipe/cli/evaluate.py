@@ -27,12 +27,19 @@ _EMBEDDED = "embedded"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_options(parser, DEVELOPMENT_SECTION)
     parser.add_argument(
-        "--model", action="append", default=[], metavar="DIR", help=f"a model to run, or `{_EMBEDDED}` (the default)"
+        "--model",
+        action="append",
+        default=[],
+        metavar="DIR",
+        help=f"a model to run, or `{_EMBEDDED}` (the default)",
     )
     parser.add_argument("--system", action="append", default=[], metavar="FILE", help="a parser's output to score")
     parser.add_argument("--words-from", nargs="+", metavar="AUTO", help="the sentences of gold PARG files")
     parser.add_argument(
-        "--given", choices=("tokens", "pos", "supertags"), default="tokens", help="what a model is told (default: tokens)"
+        "--given",
+        choices=("tokens", "pos", "supertags"),
+        default="tokens",
+        help="what a model is told (default: tokens)",
     )
     parser.add_argument("--types", nargs="+", metavar="TYPE", help="for chunk and ner: score only these")
     parser.add_argument("--rows", type=positive_integer, default=20, metavar="N", help="in the table by category")
@@ -71,14 +78,18 @@ def _score_parsers(arguments: argparse.Namespace, _: Any, paths: list[PathName],
 
     gold = read_all(paths, arguments.encoding)
     if arguments.ccgbank:
-        gold = with_words(read_all(ccgbank_files(arguments.ccgbank, arguments.sections, "PARG"), arguments.encoding), gold)
+        gold = with_words(
+            read_all(ccgbank_files(arguments.ccgbank, arguments.sections, "PARG"), arguments.encoding), gold
+        )
     elif arguments.words_from:
         gold = with_words(gold, read_all(arguments.words_from, arguments.encoding))
     systems = [*(chosen_pipeline(arguments, model) for model in models), *arguments.system]
     return [score_system(gold, system, arguments.given, arguments.encoding) for system in systems]
 
 
-def _score_taggers(arguments: argparse.Namespace, stage: Any, paths: list[PathName], models: list[str | None]) -> list[Any]:
+def _score_taggers(
+    arguments: argparse.Namespace, stage: Any, paths: list[PathName], models: list[str | None]
+) -> list[Any]:
     from ccgpipe.evaluation.tags import score_tags
     from ccgpipe.model import Model
     from ccgpipe.tagging_run import tag_batch
@@ -92,7 +103,9 @@ def _score_taggers(arguments: argparse.Namespace, stage: Any, paths: list[PathNa
     return [score_tags(tags, own, spans=stage in ("chunk", "ner"), types=arguments.types) for own in found]
 
 
-def _score_questions(arguments: argparse.Namespace, _: Any, paths: list[PathName], models: list[str | None]) -> list[Any]:
+def _score_questions(
+    arguments: argparse.Namespace, _: Any, paths: list[PathName], models: list[str | None]
+) -> list[Any]:
     from ccgpipe.evaluation.tags import score_tags
     from ccgpipe.model import Model
     from ccgpipe.questions import read_questions

@@ -64,14 +64,20 @@ def run(arguments: argparse.Namespace) -> None:
             bar.update(sentences)
             yield text
 
-    with output_file(arguments.output, arguments.files) as stream, closing(results):  # type: ignore[type-var]
-        with progress_bar(label="parsing", unit=" sentences", beside=stream) as bar:
-            for text in output.frame(entries()):
-                stream.write(text)
-                stream.flush()
+    with (
+        output_file(arguments.output, arguments.files) as stream,
+        closing(results),
+        progress_bar(label="parsing", unit=" sentences", beside=stream) as bar,
+    ):
+        for text in output.frame(entries()):
+            stream.write(text)
+            stream.flush()
     speed = count / (time.perf_counter() - started)
     summary = f"{count:,} sentence{'s' * (count != 1)}, {spanned / max(count, 1):.1%} with a spanning analysis"
-    log.info("%s, %s a second", summary, f"{speed:,.0f}") if count else log.warning("the input has no sentences")
+    if count:
+        log.info("%s, %s a second", summary, f"{speed:,.0f}")
+    else:
+        log.warning("the input has no sentences")
 
 
 def _tasks(batches: Iterable[list["Sentence"]]) -> Iterator[Task | None]:

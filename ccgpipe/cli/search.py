@@ -23,19 +23,45 @@ def categories(text: str) -> tuple[str, ...]:
 
 _SWITCH: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "betas": {"type": numbers, "metavar": "B,B,…", "help": "a word gets the categories within a factor B of its best"},
-    "cutoffs": {"type": whole_numbers, "metavar": "K,K,…", "help": "the tag dictionary's cutoff at each beta"},
-    "schedule": {"choices": ("widen", "narrow"), "help": "start with the largest beta (default) or the smallest"},
+    "betas": {
+        "type": numbers,
+        "metavar": "B,B,…",
+        "help": "a word gets the categories within a factor B of its best",
+    },
+    "cutoffs": {
+        "type": whole_numbers,
+        "metavar": "K,K,…",
+        "help": "the tag dictionary's cutoff at each beta",
+    },
+    "schedule": {
+        "choices": ("widen", "narrow"),
+        "help": "start with the largest beta (default) or the smallest",
+    },
     "normal-form": {**_SWITCH, "help": "Eisner's constraints (default: as the model was trained)"},
     "seen-rules": {**_SWITCH, "help": "combine categories only as training did (default)"},
     "relax": {**_SWITCH, "help": "drop that constraint for a last attempt (default)"},
     "max-edges": {"type": positive_integer, "metavar": "N", "help": "the limit on a chart's size"},
-    "beam": {"type": float, "metavar": "B", "help": "drop heads that are this much less likely; 0 for no beam"},
+    "beam": {
+        "type": float,
+        "metavar": "B",
+        "help": "drop heads that are this much less likely; 0 for no beam",
+    },
     "roots": {"type": categories, "metavar": "CAT,CAT,…", "help": "the categories that a sentence may have"},
-    "decoder": {"choices": ("viterbi", "recall"), "help": "the likeliest derivation (default), or the best recall"},
-    "nbest": {"type": positive_integer, "metavar": "K", "help": "give the K best derivations, with probabilities"},
+    "decoder": {
+        "choices": ("viterbi", "recall"),
+        "help": "the likeliest derivation (default), or the best recall",
+    },
+    "nbest": {
+        "type": positive_integer,
+        "metavar": "K",
+        "help": "give the K best derivations, with probabilities",
+    },
     "distinct": {"action": "store_const", "const": True, "help": "those must differ in their dependencies"},
-    "probabilities": {"action": "store_const", "const": True, "help": "give marginals, and count the derivations"},
+    "probabilities": {
+        "action": "store_const",
+        "const": True,
+        "help": "give marginals, and count the derivations",
+    },
 }
 
 

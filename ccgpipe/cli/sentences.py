@@ -20,7 +20,9 @@ _KINDS = """what the input holds: running text (default); a sentence a line, as 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
     add_files(parser)
-    parser.add_argument("--input", "-i", choices=(*INPUT_KINDS, "multitags"), default="text", metavar="KIND", help=_KINDS)
+    parser.add_argument(
+        "--input", "-i", choices=(*INPUT_KINDS, "multitags"), default="text", metavar="KIND", help=_KINDS
+    )
     add_model(parser)
     add_output(parser)
     add_encoding(parser)

@@ -28,18 +28,24 @@ def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.tagging_run import tag_batch
 
     model = Model(arguments.model)
-    with output_file(arguments.output, arguments.files) as stream:
-        with progress_bar(label="tagging", unit=" sentences", beside=stream) as bar:
-            for batch in filter(None, input_batches(arguments, model)):
-                # A batch of a file is one document, for the entity tagger's memory.
-                documents = [0] * len(batch) if "-" not in arguments.files else None
-                pos, tags = tag_batch(model, arguments.task, batch, arguments.beta, documents)
-                words = [sentence.words for sentence in batch]
-                if arguments.beta is not None:
-                    stream.writelines(map(format_multitags, words, (pos or tags).sentences(), tags.probabilities()))
-                else:
-                    columns = [words, *([pos.sentences()] if pos and arguments.task == "super" else []), tags.sentences()]
-                    for rows in zip(*columns, strict=True):
-                        stream.write(" ".join(map("|".join, zip(*rows, strict=True))) + "\n")
-                stream.flush()
-                bar.update(len(batch))
+    with (
+        output_file(arguments.output, arguments.files) as stream,
+        progress_bar(label="tagging", unit=" sentences", beside=stream) as bar,
+    ):
+        for batch in filter(None, input_batches(arguments, model)):
+            # A batch of a file is one document, for the entity tagger's memory.
+            documents = [0] * len(batch) if "-" not in arguments.files else None
+            pos, tags = tag_batch(model, arguments.task, batch, arguments.beta, documents)
+            words = [sentence.words for sentence in batch]
+            if arguments.beta is not None:
+                stream.writelines(map(format_multitags, words, (pos or tags).sentences(), tags.probabilities()))
+            else:
+                columns = [
+                    words,
+                    *([pos.sentences()] if pos and arguments.task == "super" else []),
+                    tags.sentences(),
+                ]
+                for rows in zip(*columns, strict=True):
+                    stream.write(" ".join(map("|".join, zip(*rows, strict=True))) + "\n")
+            stream.flush()
+            bar.update(len(batch))

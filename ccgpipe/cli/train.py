@@ -31,13 +31,19 @@ _SWITCH = argparse.BooleanOptionalAction
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_options(parser, TRAINING_SECTIONS)
     parser.add_argument("--output", "-o", required=True, metavar="DIR", help="the model folder to write")
-    parser.add_argument("--model", metavar="DIR", help="whose other stages to keep (default: OUTPUT's, or else the embedded model's)")
+    parser.add_argument(
+        "--model",
+        metavar="DIR",
+        help="whose other stages to keep (default: OUTPUT's, or else the embedded model's)",
+    )
     parser.add_argument("--credit", action="append", default=[], metavar="TEXT", help="to store with the model")
     parser.add_argument("--folds", type=int, default=2, metavar="N", help="for jack-knifing; 0 for none (default: 2)")
     add_jobs(parser)
 
     group = parser.add_argument_group("estimation")
-    group.add_argument("--method", metavar="NAME", help="lbfgs (default), gis, gis-correction, steepest, cg-fr or cg-prp")
+    group.add_argument(
+        "--method", metavar="NAME", help="lbfgs (default), gis, gis-correction, steepest, cg-fr or cg-prp"
+    )
     group.add_argument("--sigma", type=float, help="the width of the Gaussian prior")
     group.add_argument("--l1", type=float, help="the strength of the L1 prior")
     group.add_argument("--max-iterations", type=positive_integer, metavar="N")
@@ -81,11 +87,16 @@ def run(arguments: argparse.Namespace) -> None:
             parts.update(recipes.whole_model(workshop, read_derivations(paths, arguments.encoding), recipe))
         return
     base = Model(arguments.model or (arguments.output if (Path(arguments.output) / MANIFEST).exists() else None))
-    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, base.parts) as (workshop, parts):
+    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, base.parts) as (
+        workshop,
+        parts,
+    ):
         if stage == "parser":
             parts[stage] = recipes.parser_alone(workshop, read_derivations(paths, arguments.encoding), recipe, base)
         elif stage == "questions":
-            parts[stage] = recipes.question_classifier(workshop, paths, arguments.encoding, base, _estimation(arguments))
+            parts[stage] = recipes.question_classifier(
+                workshop, paths, arguments.encoding, base, _estimation(arguments)
+            )
         else:
             examples = read_examples(paths, stage, arguments.encoding, **chosen_columns(arguments))
             options = _tagger_options(arguments, TASKS[stage].options, True)
@@ -108,7 +119,9 @@ def _tagger_options(arguments: argparse.Namespace, options: "Options", is_main: 
     if is_main:
         changes |= _given(arguments, "history", "tag_cutoff", "pos_distribution", model="tagger")
     network = replace(options.network, **_given(arguments, "epochs"))
-    return replace(options, estimation=replace(options.estimation, **_estimation(arguments)), network=network, **changes)
+    return replace(
+        options, estimation=replace(options.estimation, **_estimation(arguments)), network=network, **changes
+    )
 
 
 def _recipe(arguments: argparse.Namespace) -> "Recipe":
@@ -126,5 +139,8 @@ def _recipe(arguments: argparse.Namespace) -> "Recipe":
     names = ("betas", "max_edges", "normal_form", "seen_rules", "feature_cutoff", "supertag_feature")
     estimation = replace(default.parser.estimation, **_estimation(arguments))
     parser = replace(default.parser, estimation=estimation, **_given(arguments, *names, model="parser_model"))
-    pos, supertagger = _tagger_options(arguments, default.pos, False), _tagger_options(arguments, default.supertagger, True)
+    pos, supertagger = (
+        _tagger_options(arguments, default.pos, False),
+        _tagger_options(arguments, default.supertagger, True),
+    )
     return Recipe(pos, supertagger, parser, arguments.folds, lists)

@@ -94,9 +94,7 @@ def _difference(pair: Pair, name: str) -> str | None:
         if _key(expected) != _key(word):
             return f"word {index + 1} is {expected[:40]!r} in {in_gold} but {word[:40]!r} in {in_system}"
     gold_length, length = _length(gold) - len(pair.gold_only), _length(system) - len(pair.system_only)
-    if (gold.length is not None and length > gold_length) or (
-        system.length is not None and gold_length > length
-    ):
+    if (gold.length is not None and length > gold_length) or (system.length is not None and gold_length > length):
         return f"it has {_length_text(gold)} in {in_gold} but {_length_text(system)} in {in_system}"
     return None
 

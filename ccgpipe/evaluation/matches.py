@@ -73,7 +73,4 @@ class Breakdown(Generic[_Label]):
             {*self._gold, *self._predicted},
             key=lambda label: (-self._gold[label], -self._predicted[label], str(label)),
         )
-        return {
-            label: Matches(self._correct[label], self._predicted[label], self._gold[label])
-            for label in labels
-        }
+        return {label: Matches(self._correct[label], self._predicted[label], self._gold[label]) for label in labels}

@@ -48,7 +48,9 @@ def _read_parg(lines: _Lines, path: PathName) -> Iterator[Analysis]:
                     yield sentence  # and not a runner-up of an n-best list
                 sentence, last = None, sentence
             elif sentence and (row := _PARG_ROW.fullmatch(line)):
-                dependency = Dependency(int(row[2]), Category.parse(row[3].rstrip("/\\")), int(row[4]), int(row[1]), row[7] or "")
+                dependency = Dependency(
+                    int(row[2]), Category.parse(row[3].rstrip("/\\")), int(row[4]), int(row[1]), row[7] or ""
+                )
                 _add(sentence, dependency, row[6], row[5])
             elif line and not is_comment(line):
                 raise InputError("expected PARG: `<s id=…>`, a dependency of six fields a line, and `<\\s>`")
@@ -67,7 +69,7 @@ def _read_deps(lines: _Lines, path: PathName) -> Iterator[Analysis]:
                 is_skipped = True
             elif not line:
                 if not is_skipped and (number or sentence.line):
-                    yield sentence if sentence.line else Analysis({}, spans_sentence=False, path=path, line=number)
+                    yield (sentence if sentence.line else Analysis({}, spans_sentence=False, path=path, line=number))
                 sentence, is_skipped = Analysis({}, [], path=path), False
             elif not is_skipped:
                 sentence.line = sentence.line or number

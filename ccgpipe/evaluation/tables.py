@@ -23,8 +23,7 @@ def matches_table(heading: str, labels: Mapping[str, Matches], limit: int) -> st
     if len(labels) > limit:
         shown[f"({len(labels) - limit:,} more)"] = Matches.total(islice(labels.values(), limit, None))
     rows: list[Sequence[Cell]] = [
-        (label, each.gold, each.predicted, each.precision, each.recall, each.f1)
-        for label, each in shown.items()
+        (label, each.gold, each.predicted, each.precision, each.recall, each.f1) for label, each in shown.items()
     ]
     return aligned([(heading, "gold", "predicted", "precision", "recall", "F1"), *rows])
 

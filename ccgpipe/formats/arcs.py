@@ -26,9 +26,8 @@ def draw_arcs(parse: Parse) -> str:
     for each, level in arcs:
         start, end, top = centres[each.head], centres[each.argument], floor - _RISE * level
         turn = 6 if end > start else -6
-        path = (
-            f"M{start + turn:g} {floor}V{top + 6}q0 -6 {turn} -6H{end - turn:g}q{turn} 0 {turn} 6V{floor}m-3 -6l3 6l3 -6"
-        )
+        path = f"M{start + turn:g} {floor}V{top + 6}q0 -6 {turn} -6H{end - turn:g}q{turn} 0 {turn} 6V{floor}"
+        path += "m-3 -6l3 6l3 -6"  # the arrow's head
         stroke = _LONG_RANGE if each.long_range else ' stroke="currentColor"'
         contents.append(f'<path d="{path}" fill="none"{stroke}/>')
         contents.append(text((start + turn + end) / 2, top - 2, str(each.slot), ' font-size="10"'))

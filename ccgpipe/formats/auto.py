@@ -19,9 +19,7 @@ from ccgpipe.result import FRAGMENTS, OK, Parse
 
 MAX_DEPTH = 2000
 _TYPED_BRACKETS = {escaped: typed for typed, escaped in ESCAPED_BRACKETS.items()}
-_NODE = re.compile(
-    r"\s*(?:\(<L\s+(\S+)\s+(\S+)\s+\S+\s+(\S+)\s+(\S+)>\s*\)|\(<T\s+(\S+)\s+\d+\s+(\d+)>|(\)))"
-)
+_NODE = re.compile(r"\s*(?:\(<L\s+(\S+)\s+(\S+)\s+\S+\s+(\S+)\s+(\S+)>\s*\)|\(<T\s+(\S+)\s+\d+\s+(\d+)>|(\)))")
 _NUMBERS = re.compile(r"(?:[0-9]{1,9}(?:,|$))*")
 _EXPECTED = "expected an AUTO file: `ID=…` lines and derivations that start with `(<T` or `(<L`"
 
@@ -100,9 +98,7 @@ def _read_header(line: str) -> dict[str, str]:
     return dict(field.rstrip(",").partition("=")[::2] for field in line.split())
 
 
-def _read_derivations(
-    path: PathName, encoding: str, grammar: Grammar
-) -> Iterator[tuple[Parse | None, dict[str, str]]]:
+def _read_derivations(path: PathName, encoding: str, grammar: Grammar) -> Iterator[tuple[Parse | None, dict[str, str]]]:
     header: dict[str, str] = {}
     for number, line in read_lines(path, encoding):
         line = line.strip()
@@ -157,9 +153,7 @@ def _read_nodes(line: str, grammar: Grammar) -> tuple[list[str], list[str], list
         else:
             category, count, first = opened.pop()
             if count != len(built) - first or count not in (1, 2):
-                raise InputError(
-                    f"a {category} node has {len(built) - first} children; it needs 1 or 2, as stated"
-                )
+                raise InputError(f"a {category} node has {len(built) - first} children; it needs 1 or 2, as stated")
             steps.append(_read_step(category, tuple(built[first:]), grammar))
             del built[first:]
         built.append(steps[-1].category)
@@ -214,9 +208,7 @@ def _read_step(category: Category, children: tuple[Category, ...], grammar: Gram
     return grammar.interpret(category, *children)
 
 
-def _is_coordination_as_modifier(
-    category: Category, children: tuple[Category, ...], grammar: Grammar
-) -> bool:
+def _is_coordination_as_modifier(category: Category, children: tuple[Category, ...], grammar: Grammar) -> bool:
     """Other parsers write `conj X => X\\X` for `conj X => X[conj]`, and keep that through punctuation."""
     if category.slash != BACKWARD or category.conj or not unifies(category.result, category.argument):
         return False

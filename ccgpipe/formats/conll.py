@@ -13,7 +13,12 @@ def entry(parse: Parse, number: int) -> str:
 
 
 def _block(parse: Parse, name: str) -> str:
-    heads = {child.head: node.head + 1 for node in parse.tree.postorder() for child in node.children if child.head != node.head}
+    heads = {
+        child.head: node.head + 1
+        for node in parse.tree.postorder()
+        for child in node.children
+        if child.head != node.head
+    }
     slots: dict[int, list[str]] = {}
     for each in parse.dependencies:
         slots.setdefault(each.argument, []).append(f"{each.head + 1}:{each.slot}")

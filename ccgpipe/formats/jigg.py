@@ -19,7 +19,9 @@ def entry(parse: Parse, number: int) -> str:
     lines = [f'<sentence id="{name}">{markup(parse.text)}', " <tokens>"]
     for index, (columns, category) in enumerate(zip(tagged_tokens(parse.tokens), parse.categories, strict=True)):
         surface = {"surf": columns.pop("word"), "base": columns.pop("lemma")}
-        lines.append(f"  <token{attributes(id=f'{name}_{index}', start=index, span=1, **surface, **columns, cat=category)} />")
+        lines.append(
+            f"  <token{attributes(id=f'{name}_{index}', start=index, span=1, **surface, **columns, cat=category)} />"
+        )
     lines.append(" </tokens>")
     for rank, each in enumerate(parse.ranked):
         lines += _derivation(each, name, rank)

@@ -27,7 +27,7 @@ HEADER = r"""\documentclass{article}
 FOOTER = "\\mbox{}\n\\end{document}\n"
 _SPECIAL = re.compile(r"[^A-Za-z0-9 .,:;()/+=*@-]")
 _ACCENTED = re.compile("[aeiouyAEIOUY][\u0300-\u0302\u0308]|[anoANO]\u0303|[cC]\u0327|[aA]\u030a")
-_PLAIN = str.maketrans("‘’“”–—", "`'\"\"--")
+_PLAIN = str.maketrans("‘’“”–—", '`\'""--')
 
 
 def entry(parse: Parse, number: int) -> str:

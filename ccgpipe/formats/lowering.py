@@ -57,4 +57,10 @@ def tagged_tokens(tokens: Sequence[Token]) -> Iterator[dict[str, str]]:
     """The columns of C&C's formats. `O` stands for no chunk and no entity."""
     for token in tokens:
         word, lemma = treebank_words([token.word, token.lemma])
-        yield {"word": word, "lemma": lemma, "pos": token.pos, "chunk": token.chunk or "O", "entity": token.entity or "O"}
+        yield {
+            "word": word,
+            "lemma": lemma,
+            "pos": token.pos,
+            "chunk": token.chunk or "O",
+            "entity": token.entity or "O",
+        }

@@ -7,9 +7,7 @@ from ccgpipe.ccg.rules import Step
 Brackets = tuple[str, str, str]  # what goes before a step's children, between them and after them
 
 
-def nest(
-    steps: Sequence[Step], leaves: Iterable[str], brackets: Callable[[Step], Brackets], margin: str = ""
-) -> str:
+def nest(steps: Sequence[Step], leaves: Iterable[str], brackets: Callable[[Step], Brackets], margin: str = "") -> str:
     """`leaves` has the text of each word. With a `margin`, the line breaks in `brackets` indent by depth."""
     unwritten = list(leaves)
     pieces = []

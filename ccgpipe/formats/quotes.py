@@ -13,8 +13,7 @@ QUOTES = frozenset({atom("LQU"), atom("RQU")})
 def without_quotes(parse: Parse) -> Parse:
     """A sentence of nothing but quotation marks keeps one, as a full stop, so that it keeps its place."""
     alternatives = [
-        without_quotes(replace(other, chunks=parse.chunks, entities=parse.entities))
-        for other in parse.alternatives
+        without_quotes(replace(other, chunks=parse.chunks, entities=parse.entities)) for other in parse.alternatives
     ]
     kept = [category not in QUOTES for category in parse.categories]
     if all(kept) and not alternatives:

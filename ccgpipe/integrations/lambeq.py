@@ -55,7 +55,9 @@ class CcgpipeParser(CCGParser):
         verbose: str | None = None,
     ) -> list[CCGTree | None]:
         if isinstance(sentences, str) or any(isinstance(each, str) == tokenised for each in sentences):
-            raise InputError(f"with tokenised={tokenised}, give a list of {'lists of words' if tokenised else 'strings'}")
+            raise InputError(
+                f"with tokenised={tokenised}, give a list of {'lists of words' if tokenised else 'strings'}"
+            )
         readable = {}
         for number, sentence in enumerate(sentences):
             try:

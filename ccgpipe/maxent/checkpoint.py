@@ -32,9 +32,7 @@ class Checkpoint:
         try:
             with open(self._path, "rb") as file, np.load(file, allow_pickle=False) as archive:
                 if archive["fingerprint"] == self._fingerprint:
-                    return Saved(
-                        archive["weights"], int(archive["iterations"]), float(archive["met_tolerance"])
-                    )
+                    return Saved(archive["weights"], int(archive["iterations"]), float(archive["met_tolerance"]))
             log.warning("%s is a checkpoint for other data or settings; starting afresh", self._path)
         except Exception as error:  # zipfile and numpy each raise their own kinds
             log.warning("%s is a damaged checkpoint (%s); starting afresh", self._path, error)

@@ -17,9 +17,7 @@ Example = Collection[str]  # the predicates that hold
 class ClassFeatures:
     """A feature for each predicate and class seen together, and likewise for each group of classes."""
 
-    def __init__(
-        self, examples: Sequence[Example], labels: Sequence[str], group: Callable[[str], str] = str
-    ) -> None:
+    def __init__(self, examples: Sequence[Example], labels: Sequence[str], group: Callable[[str], str] = str) -> None:
         self.classes = sorted(set(labels))
         self._predicates = _numbered(sorted({predicate for example in examples for predicate in example}))
         targets = _numbered(sorted({*self.classes, *map(group, self.classes)}))
@@ -59,7 +57,12 @@ class Classifier:
     def save(self, folder: Path, name: str) -> None:
         names = {"classes": self.classes, "predicates": list(self._predicates)}
         weights = self._weights
-        save_part(folder, name, names, {"weights": weights.data, "classes": weights.indices, "starts": weights.indptr})
+        save_part(
+            folder,
+            name,
+            names,
+            {"weights": weights.data, "classes": weights.indices, "starts": weights.indptr},
+        )
 
     @classmethod
     def load(cls, folder: Path, name: str) -> "Classifier":

@@ -54,10 +54,7 @@ def format_table(trials: Sequence[Trial]) -> str:
     rows = [_HEADINGS, *map(_cells, trials)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     alignments = [str.ljust, *[str.rjust] * (len(widths) - 2), str.ljust]
-    lines = [
-        [align(cell, width) for align, cell, width in zip(alignments, row, widths, strict=True)]
-        for row in rows
-    ]
+    lines = [[align(cell, width) for align, cell, width in zip(alignments, row, widths, strict=True)] for row in rows]
     lines.insert(1, ["-" * width for width in widths])
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
@@ -92,17 +89,13 @@ def plot_convergence(problems: Mapping[str, Sequence[Trial]], output: TextIO) ->
     rows = -(-len(problems) // columns)
     figure = Figure(figsize=(5.5 * columns + 2, 3.8 * rows), layout="constrained")
     for number, (title, trials) in enumerate(problems.items(), 1):
-        axes = figure.add_subplot(
-            rows, columns, number, xlabel="CPU seconds", ylabel="objective below the best"
-        )
+        axes = figure.add_subplot(rows, columns, number, xlabel="CPU seconds", ylabel="objective below the best")
         axes.set_title(title, parse_math=False)
         axes.set(xscale="log", yscale="log")
         best = max(step.value for trial in trials for step in trial.fit.history)
         for trial in trials:
             steps = [step for step in trial.fit.history if step.value < best]
-            axes.plot(
-                [step.seconds for step in steps], [best - step.value for step in steps], label=trial.name
-            )
+            axes.plot([step.seconds for step in steps], [best - step.value for step in steps], label=trial.name)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right upper")
     with rc_context({"svg.fonttype": "none"}):
         figure.savefig(output, format="svg", metadata={"Date": None})

@@ -55,9 +55,7 @@ def estimate(
     if keeper:
         keeper.save(run.settings.tolerance if fit.converged else math.inf)
     if not fit.converged:
-        log.warning(
-            "%s did not converge in %d iterations: %s", label, fit.iterations, _REASONS[fit.stopped_by]
-        )
+        log.warning("%s did not converge in %d iterations: %s", label, fit.iterations, _REASONS[fit.stopped_by])
     return fit
 
 
@@ -81,9 +79,7 @@ class _Keeper:
         self._has_file = cluster.is_leader() or not run.is_shared
         self._saved_at = time.monotonic()
         log_likelihood, observed, _ = run.point.expectations
-        self._checkpoint = Checkpoint(
-            path, observed, run.precision, np.array([log_likelihood, run.settings.l1])
-        )
+        self._checkpoint = Checkpoint(path, observed, run.precision, np.array([log_likelihood, run.settings.l1]))
         saved = self._checkpoint.load() if self._has_file else None
         saved = cluster.gather(saved)[0] if run.is_shared else saved
         if saved is not None:
@@ -99,7 +95,5 @@ class _Keeper:
 
     def save(self, met_tolerance: float) -> None:
         if self._has_file:
-            self._checkpoint.save(
-                Saved(self._run.point.weights, self._run.history[-1].iteration, met_tolerance)
-            )
+            self._checkpoint.save(Saved(self._run.point.weights, self._run.history[-1].iteration, met_tolerance))
         self._saved_at = time.monotonic()

@@ -51,9 +51,7 @@ class Events:
     def _check(self) -> None:
         count = self.features.shape[0]
         if self.frequencies.shape != (count,) or self.context_sizes.sum() != count:
-            raise InputError(
-                "the features, frequencies and context sizes disagree about the number of events"
-            )
+            raise InputError("the features, frequencies and context sizes disagree about the number of events")
         if (self.context_sizes < 1).any():
             raise InputError("every context needs at least one event")
         if not (np.isfinite(self.frequencies).all() and np.isfinite(self.features.data).all()):

@@ -111,9 +111,7 @@ class Run:
         if self.settings.l1:
             value -= self.settings.l1 * float(np.abs(self.point.weights).sum())
         if not math.isfinite(value):
-            raise CcgpipeError(
-                f"the log-likelihood overflowed at iteration {iteration}; scale the features down"
-            )
+            raise CcgpipeError(f"the log-likelihood overflowed at iteration {iteration}; scale the features down")
         seconds = time.process_time() - self._began
         return Step(iteration, self._evaluations, seconds, value, self.point.expectations.log_likelihood)
 

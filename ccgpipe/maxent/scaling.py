@@ -37,9 +37,7 @@ def scale_iteratively(run: Run) -> None:
     largest_sum = run.objective.largest_feature_sum()
     if largest_sum == 0:
         largest_sum = 1.0  # no feature ever fires, so only the prior moves the weights
-    update = {"gis": _gis, "gis-correction": _corrected_gis, "iis": _iis}[run.settings.method](
-        run, largest_sum
-    )
+    update = {"gis": _gis, "gis-correction": _corrected_gis, "iis": _iis}[run.settings.method](run, largest_sum)
     while not run.stopped_by:
         run.accept(run.evaluate(update(run.point)))
 
@@ -50,9 +48,7 @@ def _gis(run: Run, largest_sum: float) -> Update:
 
     def update(point: Point) -> np.ndarray:
         _, observed, expected = point.expectations
-        return _solve(
-            _Terms(starts, masses, expected), observed, point.weights, precision, float(run.settings.l1)
-        )
+        return _solve(_Terms(starts, masses, expected), observed, point.weights, precision, float(run.settings.l1))
 
     return update
 
@@ -90,9 +86,7 @@ def _iis(run: Run, _: float) -> Update:
     keys = features.indices.astype(np.int64) * len(distinct_sums)
     keys += np.repeat(sum_of_event, np.diff(features.indptr))
     term_keys, term_of_value = np.unique(keys, return_inverse=True)
-    by_term = type(features)(
-        (features.data, term_of_value, features.indptr), (len(sum_of_event), len(term_keys))
-    )
+    by_term = type(features)((features.data, term_of_value, features.indptr), (len(sum_of_event), len(term_keys)))
     starts = np.searchsorted(term_keys, np.arange(events.feature_count + 1) * len(distinct_sums))
     masses, precision = distinct_sums[term_keys % len(distinct_sums)], run.precision.copy()
 
@@ -110,9 +104,7 @@ def _events_of(run: Run) -> Events:
 
 
 @kernel
-def _solve(
-    terms: _Terms, observed: np.ndarray, weights: np.ndarray, precision: np.ndarray, l1: float
-) -> np.ndarray:
+def _solve(terms: _Terms, observed: np.ndarray, weights: np.ndarray, precision: np.ndarray, l1: float) -> np.ndarray:
     updated = np.zeros_like(weights)
     for feature in range(len(weights)):
         target, weight = observed[feature], weights[feature]
@@ -121,9 +113,7 @@ def _solve(
             if abs(pull_at_zero) <= l1:
                 continue
             target -= math.copysign(l1, pull_at_zero)
-        updated[feature] = weight + _newton(
-            terms, feature, target - precision[feature] * weight, precision[feature]
-        )
+        updated[feature] = weight + _newton(terms, feature, target - precision[feature] * weight, precision[feature])
     return updated
 
 

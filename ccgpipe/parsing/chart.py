@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels import inner_kernel, kernel
+from ccgpipe.kernels import float32, inner_kernel, int64, kernel
 from ccgpipe.parsing.constraints import ENDS_IN_MARK
 from ccgpipe.parsing.lookup import MISSING, find
 from ccgpipe.parsing.settings import MAX_WORDS
@@ -34,7 +34,13 @@ ITEM = np.dtype(
 )
 # One way to build an item. A word has no children, and a unary step no right one.
 LINK = np.dtype(
-    [("step", np.int32), ("left", np.int32), ("right", np.int32), ("previous", np.int32), ("cost", np.float32)]
+    [
+        ("step", np.int32),
+        ("left", np.int32),
+        ("right", np.int32),
+        ("previous", np.int32),
+        ("cost", np.float32),
+    ]
 )
 CELL = np.dtype([("first", np.int32), ("end", np.int32), ("members", np.int64), ("partners", np.int64)])
 
@@ -50,8 +56,19 @@ class Chart(NamedTuple):
     @staticmethod
     def with_room(edges: int) -> "Chart":
         cells = np.empty((MAX_WORDS + 1, MAX_WORDS + 1), CELL)
-        latest, questions, counts = np.zeros(_LATEST_SLOTS, np.int32), np.empty(1 << 15, np.int64), np.zeros(5, np.int64)
-        return Chart(np.empty(edges + WORD_ROOM, ITEM), np.empty(edges + WORD_ROOM, LINK), cells, latest, questions, counts)
+        latest, questions, counts = (
+            np.zeros(_LATEST_SLOTS, np.int32),
+            np.empty(1 << 15, np.int64),
+            np.zeros(5, np.int64),
+        )
+        return Chart(
+            np.empty(edges + WORD_ROOM, ITEM),
+            np.empty(edges + WORD_ROOM, LINK),
+            cells,
+            latest,
+            questions,
+            counts,
+        )
 
 
 @kernel
@@ -101,19 +118,29 @@ def fill_chart(
 
 @inner_kernel
 def _close_cell(grammar: GrammarArrays, chart: Chart, start: int, end: int, first: int) -> None:
-    members = partners = np.int64(0)
+    members = partners = int64(0)
     for item in range(first, chart.counts[ITEMS]):
         category = chart.items[item].category
         partners |= grammar.categories[category].partners
         if not chart.items[item].state & ENDS_IN_MARK:
-            members |= np.int64(1) << (category & 63)
+            members |= int64(1) << (category & 63)
     cell = chart.cells[start, end]
     cell.first, cell.end, cell.members, cell.partners = first, chart.counts[ITEMS], members, partners
     chart.cells[end, start] = cell
 
 
 @inner_kernel
-def _add(chart: Chart, first: int, start: int, end: int, category: int, state: int, step: int, left: int, right: int) -> None:
+def _add(
+    chart: Chart,
+    first: int,
+    start: int,
+    end: int,
+    category: int,
+    state: int,
+    step: int,
+    left: int,
+    right: int,
+) -> None:
     """Pack a new link into the item of the cell that begins at `first`, making the item if need be."""
     items, counts = chart.items, chart.counts
     if counts[LINKS] >= counts[ROOM]:
@@ -139,7 +166,13 @@ def _add(chart: Chart, first: int, start: int, end: int, category: int, state: i
 
 @inner_kernel
 def _add_word(
-    grammar: GrammarArrays, chart: Chart, word: np.void, supertags: np.ndarray, start: int, margin: float, cutoff: int
+    grammar: GrammarArrays,
+    chart: Chart,
+    word: np.void,
+    supertags: np.ndarray,
+    start: int,
+    margin: float,
+    cutoff: int,
 ) -> None:
     wanted = 0 if cutoff == 0 else IN_WORD_DICTIONARY if word["count"] >= cutoff else IN_POS_DICTIONARY
     best = word["first"]
@@ -154,30 +187,40 @@ def _add_word(
             if cost > highest or supertags[entry].dictionaries & wanted != wanted:
                 continue
         elif lacks_gold:  # as likely as the least likely that the level admits
-            category, cost = word["gold"], np.float32(highest)
+            category, cost = word["gold"], float32(highest)
         else:
             break
         if chart.counts[LINKS] < chart.counts[ROOM]:
             lacks_gold &= category != word["gold"]
-            step, none = np.int64(grammar.categories[category].word_step), np.int64(NONE)
-            _add(chart, first, start, start + 1, np.int64(category), np.int64(0), step, none, none)
+            step, none = int64(grammar.categories[category].word_step), int64(NONE)
+            _add(chart, first, start, start + 1, int64(category), int64(0), step, none, none)
             chart.links[chart.counts[LINKS] - 1].cost = cost
 
 
 @inner_kernel
 def _add_unary(grammar: GrammarArrays, chart: Chart, first: int, seen_only: bool, states: int) -> None:
     """Rules that give an atom, then rules that give a functor."""
-    start, end = np.int64(chart.items[first].start), np.int64(chart.items[first].end)
+    start, end = int64(chart.items[first].start), int64(chart.items[first].end)
     for gives_atom in range(1, -1, -1):
         for child in range(first, chart.counts[ITEMS]):
             category = grammar.categories[chart.items[child].category]
             count = category.seen_unaries if seen_only else category.unaries
-            for number in range(np.int64(category.first_unary), np.int64(category.first_unary + count)):
+            for number in range(int64(category.first_unary), int64(category.first_unary + count)):
                 step = grammar.steps[number]
                 is_due = grammar.categories[step.category].is_atom == gives_atom
                 if is_due and not chart.items[child].state & step.refuses_left:
                     state = step.gives & states
-                    _add(chart, first, start, end, np.int64(step.category), state, number, child, np.int64(NONE))
+                    _add(
+                        chart,
+                        first,
+                        start,
+                        end,
+                        int64(step.category),
+                        state,
+                        number,
+                        child,
+                        int64(NONE),
+                    )
 
 
 @inner_kernel
@@ -187,17 +230,21 @@ def _add_binary(grammar: GrammarArrays, chart: Chart, start: int, end: int, seen
         lefts, rights = chart.cells[start, split], chart.cells[end, split]
         if not rights.members & (lefts.partners if seen_only else -1):
             continue
-        for left in range(np.int64(lefts.first), np.int64(lefts.end)):
-            category = np.int64(items[left].category)
+        for left in range(int64(lefts.first), int64(lefts.end)):
+            category = int64(items[left].category)
             partners = grammar.categories[category].partners if seen_only else -1
             if not partners & rights.members:
                 continue
             work += rights.end - rights.first
-            for right in range(np.int64(rights.first), np.int64(rights.end)):
-                other = np.int64(items[right].category)
+            for right in range(int64(rights.first), int64(rights.end)):
+                other = int64(items[right].category)
                 if not partners >> (other & 63) & 1:
                     continue
-                entry = find(grammar.seen_pairs, category << 32 | other) if seen_only else _ask(grammar, chart, category, other)
+                entry = (
+                    find(grammar.seen_pairs, category << 32 | other)
+                    if seen_only
+                    else _ask(grammar, chart, category, other)
+                )
                 if entry == MISSING:
                     continue
                 before, after = items[left].state, items[right].state
@@ -205,7 +252,7 @@ def _add_binary(grammar: GrammarArrays, chart: Chart, start: int, end: int, seen
                     step = grammar.steps[number]
                     if not (before & step.refuses_left or after & step.refuses_right):
                         state = (step.gives | before & step.keeps_left | after & step.keeps_right) & states
-                        _add(chart, first, start, end, np.int64(step.category), state, number, left, right)
+                        _add(chart, first, start, end, int64(step.category), state, number, left, right)
     chart.counts[WORK] += work
 
 

@@ -8,9 +8,21 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.hashing import mix
-from ccgpipe.kernels import inner_kernel, kernel
+from ccgpipe.kernels import float64, inner_kernel, int64, kernel, prefetch
 from ccgpipe.parsing import parts
-from ccgpipe.parsing.chart import ASKS, IS_CHILD, IS_ROOT, ITEMS, NONE, QUESTIONS, SPANNED, TOO_BIG, WORD_ROOM, Chart, ask
+from ccgpipe.parsing.chart import (
+    ASKS,
+    IS_CHILD,
+    IS_ROOT,
+    ITEMS,
+    NONE,
+    QUESTIONS,
+    SPANNED,
+    TOO_BIG,
+    WORD_ROOM,
+    Chart,
+    ask,
+)
 from ccgpipe.parsing.constraints import CHANGED
 from ccgpipe.parsing.forest import EDGE, NO_CHILD, NO_LABEL
 from ccgpipe.parsing.lookup import MISSING, find
@@ -148,39 +160,51 @@ def _is_fragment(item: np.void) -> bool:
 
 @inner_kernel
 def _expand_link(
-    context: _Context, plans: PlanArrays, chart: Chart, item: np.void, link: np.void, first: int, tracks: bool, limit: int
+    context: _Context,
+    plans: PlanArrays,
+    chart: Chart,
+    item: np.void,
+    link: np.void,
+    first: int,
+    tracks: bool,
+    limit: int,
 ) -> None:
-    out, number, zero = context.out, np.int64(link["step"]), np.int64(0)
-    step, start, end = context.grammar.steps[number], np.int64(item["start"]), np.int64(item["end"])
+    out, number, zero = context.out, int64(link["step"]), int64(0)
+    step, start, end = context.grammar.steps[number], int64(item["start"]), int64(item["end"])
     lefts, rights = chart.items[max(link["left"], 0)], chart.items[max(link["right"], 0)]
     if step.size:
-        own = _new_part(context, pack_part(np.int64(parts.SPAN), number, start, np.int64(lefts.end), end), 0.0)
+        own = _new_part(context, pack_part(int64(parts.SPAN), number, start, int64(lefts.end), end), 0.0)
     else:
-        word = pack_part(np.int64(parts.WORD), np.int64(step.category), start, zero, zero)
-        own = _new_part(context, word, np.float64(link["cost"]))
+        word = pack_part(int64(parts.WORD), int64(step.category), start, zero, zero)
+        own = _new_part(context, word, float64(link["cost"]))
     for left_place in range(lefts.first_node if step.size else 0, lefts.end_node if step.size else 1):
-        left = np.int64(out.kept[left_place]) if step.size else zero
+        left = int64(out.kept[left_place]) if step.size else zero
         for right_place in range(rights.first_node if step.size == 2 else 0, rights.end_node if step.size == 2 else 1):
-            right = np.int64(out.kept[right_place]) if step.size == 2 else zero
+            right = int64(out.kept[right_place]) if step.size == 2 else zero
             one, other = out.nodes[left], out.nodes[right]
-            head = np.int64((other.head if step.head else one.head) if step.size else start)
+            head = int64((other.head if step.head else one.head) if step.size else start)
             key, top, filled, signature = head, out.counts[ENTRIES], zero, zero
             if out.counts[EDGES] >= limit or out.counts[FULL]:
                 out.counts[FULL] = 1
                 return
             if tracks:
-                question = plan_key(number, np.int64(one.signature), np.int64(other.signature))
+                question = plan_key(number, int64(one.signature), int64(other.signature))
                 plan = find(plans.slots, question)
                 if plan == MISSING:
                     ask(chart, question)
                     continue
-                children = (np.int64(one.first_entry), np.int64(one.end_entry), np.int64(other.first_entry), np.int64(other.end_entry))
-                category, room = np.int64(step.category), np.int64(MOST_FEATURES)
+                children = (
+                    int64(one.first_entry),
+                    int64(one.end_entry),
+                    int64(other.first_entry),
+                    int64(other.end_entry),
+                )
+                category, room = int64(step.category), int64(MOST_FEATURES)
                 top, filled = replay(plans, plan, start, category, children, out.entries, top, out.scratch, room)
                 if top == NO_ROOM or out.counts[USES] + filled > len(out.uses) - MOST_FEATURES:
                     out.counts[FULL] = 1
                     return
-                signature = np.int64(plans.plans[plan].signature)
+                signature = int64(plans.plans[plan].signature)
                 key = mix(signature, head)
                 for entry in range(out.counts[ENTRIES], top):  # a sum, since their order does not matter
                     key += mix(out.entries[entry], zero + 1)
@@ -192,12 +216,12 @@ def _expand_link(
             score = _use(out, own)
             if step.size and not step.absorbs:
                 is_paired = step.size == 2 and context.scoring.pairs_heads
-                partner = np.int64((one.head if step.head else other.head) if is_paired else parts.NO_WORD)
-                score += _use(out, _shared_part(context, pack_part(np.int64(parts.HEADS), number, head, partner, zero)))
+                partner = int64((one.head if step.head else other.head) if is_paired else parts.NO_WORD)
+                score += _use(out, _shared_part(context, pack_part(int64(parts.HEADS), number, head, partner, zero)))
             for place in range(MOST_FEATURES, filled):
                 found = out.scratch[place]
                 fields = (found >> WORD_AT & 255, found & 255, found >> LINK_AT & parts.FIELD)
-                part = pack_part(np.int64(parts.DEPENDENCY), found >> CATEGORY_AT, fields[0], fields[1], fields[2])
+                part = pack_part(int64(parts.DEPENDENCY), found >> CATEGORY_AT, fields[0], fields[1], fields[2])
                 score += _use(out, _shared_part(context, part))
             _add_edge(out, parent, left, right, number, score)
 
@@ -215,14 +239,20 @@ def _new_node(out: Builder, key: int, head: int, signature: int, end_entry: int)
 def _use(out: Builder, part: int) -> float:
     out.uses[out.counts[USES]] = part
     out.counts[USES] += 1
-    return np.float64(out.scores[part])
+    return float64(out.scores[part])
 
 
 @inner_kernel
 def _add_edge(out: Builder, parent: int, left: int, right: int, label: int, score: float) -> None:
     number = out.counts[EDGES]
     edge = out.edges[number]
-    edge.parent, edge.left, edge.right, edge.uses_end, out.labels[number] = parent, left, right, out.counts[USES], label
+    edge.parent, edge.left, edge.right, edge.uses_end, out.labels[number] = (
+        parent,
+        left,
+        right,
+        out.counts[USES],
+        label,
+    )
     score += out.nodes[left].score + out.nodes[right].score
     if score > out.nodes[parent].score:
         out.nodes[parent].score, out.chosen[parent] = score, number
@@ -241,7 +271,10 @@ def _new_part(context: _Context, part: int, cost: float) -> int:
     if kind == parts.FRAGMENT:
         score = -FRAGMENT_COST
     elif scoring.is_scored and not (kind == parts.DEPENDENCY and scoring.pairs_heads):
-        for place in range(feature_keys(context.grammar, context.words, part, out.scratch)):
+        count = feature_keys(context.grammar, context.words, part, out.scratch)
+        for place in range(count):  # all the cache misses at once
+            prefetch(scoring.weights, short_key(out.scratch[place]) & (len(scoring.weights) - 1))
+        for place in range(count):
             score += value_of(scoring.weights, short_key(out.scratch[place]))
     out.parts[number], out.scores[number], out.costs[number] = part, score, cost
     out.counts[PARTS] += 1
@@ -255,7 +288,7 @@ def _shared_part(context: _Context, part: int) -> int:
     memo = out.memo[mix(0, part) & out.counts[MASK]]
     if memo.part != part or memo.stamp != np.int32(out.counts[STAMP]):
         memo.part, memo.stamp, memo.number = part, out.counts[STAMP], _new_part(context, part, 0.0)
-    return np.int64(memo.number)
+    return int64(memo.number)
 
 
 @inner_kernel
@@ -275,8 +308,8 @@ def _apply_beam(out: Builder, item: np.void, first: int, margin: float) -> None:
 @inner_kernel
 def _add_root(context: _Context, chart: Chart, is_spanned: bool) -> None:
     """Without a spanning analysis there is a node for each prefix of the sentence, and the last is the root."""
-    out, length, zero = context.out, len(context.words), np.int64(0)
-    prefixes, kind = out.counts[NODES] - 1, np.int64(parts.ROOT if is_spanned else parts.FRAGMENT)
+    out, length, zero = context.out, len(context.words), int64(0)
+    prefixes, kind = out.counts[NODES] - 1, int64(parts.ROOT if is_spanned else parts.FRAGMENT)
     for end in range(length if is_spanned else 1, length + 1):
         parent = _new_node(out, zero, zero, zero, out.counts[ENTRIES])
         for start in range(1 if is_spanned else end):
@@ -285,9 +318,9 @@ def _add_root(context: _Context, chart: Chart, is_spanned: bool) -> None:
                 if not (item.is_used & IS_ROOT if is_spanned else _is_fragment(item)):
                     continue
                 for place in range(item.first_node, item.end_node):
-                    node = np.int64(out.kept[place])
-                    head = np.int64(out.nodes[node].head) if is_spanned else zero
-                    score = _use(out, _shared_part(context, pack_part(kind, np.int64(item.category), head, zero, zero)))
-                    _add_edge(out, parent, prefixes + start if start else zero, node, np.int64(NO_LABEL), score)
+                    node = int64(out.kept[place])
+                    head = int64(out.nodes[node].head) if is_spanned else zero
+                    score = _use(out, _shared_part(context, pack_part(kind, int64(item.category), head, zero, zero)))
+                    _add_edge(out, parent, prefixes + start if start else zero, node, int64(NO_LABEL), score)
                     if out.counts[FULL]:
                         return

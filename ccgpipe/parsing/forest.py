@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels import inner_kernel, kernel
+from ccgpipe.kernels import inner_kernel, kernel, uint32
 
 NO_CHILD = 0
 NO_LABEL = -1
@@ -36,7 +36,9 @@ class Forest(NamedTuple):
     def marginals(self, part_scores: np.ndarray) -> tuple[float, np.ndarray]:
         """The log of the partition function, and how often each part is expected to be used."""
         expected, room = np.zeros(len(part_scores)), Room.of(len(self.edges), self.node_count)
-        return add_expectations(self.edges, self.uses, self.node_count, part_scores.astype(np.float64), room, expected), expected
+        return add_expectations(
+            self.edges, self.uses, self.node_count, part_scores.astype(np.float64), room, expected
+        ), expected
 
     def count_derivations(self) -> float:
         return _count(self.edges, self.node_count)
@@ -75,7 +77,7 @@ def _score_edges(edges: np.ndarray, uses: np.ndarray, part_scores: np.ndarray, s
     for number in range(len(edges)):
         score = 0.0
         while use < edges[number].uses_end:
-            score += part_scores[np.uint32(uses[use])]
+            score += part_scores[uint32(uses[use])]
             use += 1
         scores[number] = score
 
@@ -87,8 +89,8 @@ def _viterbi(edges: np.ndarray, scores: np.ndarray, best: np.ndarray, chosen: np
     best[NO_CHILD] = 0.0
     for number in range(len(edges)):
         edge = edges[number]
-        score = scores[number] + best[np.uint32(edge.left)] + best[np.uint32(edge.right)]
-        if score > best[np.uint32(edge.parent)]:
+        score = scores[number] + best[uint32(edge.left)] + best[uint32(edge.right)]
+        if score > best[uint32(edge.parent)]:
             best[edge.parent], chosen[edge.parent] = score, number
 
 
@@ -101,7 +103,12 @@ def best_score(edges: np.ndarray, uses: np.ndarray, node_count: int, part_scores
 
 @kernel
 def add_expectations(
-    edges: np.ndarray, uses: np.ndarray, node_count: int, part_scores: np.ndarray, room: Room, expected: np.ndarray
+    edges: np.ndarray,
+    uses: np.ndarray,
+    node_count: int,
+    part_scores: np.ndarray,
+    room: Room,
+    expected: np.ndarray,
 ) -> float:
     """Inside scores are kept relative to the Viterbi scores, so they neither underflow nor need logarithms."""
     weights, best, _, inside, marginals = room
@@ -111,7 +118,9 @@ def add_expectations(
     inside[NO_CHILD] = marginals[node_count - 1] = 1.0
     for number in range(len(edges)):
         parent, left, right = _ends(edges[number])
-        weights[number] = math.exp(weights[number] + best[left] + best[right] - best[parent]) * inside[left] * inside[right]
+        weights[number] = (
+            math.exp(weights[number] + best[left] + best[right] - best[parent]) * inside[left] * inside[right]
+        )
         inside[parent] += weights[number]
     for number in range(len(edges) - 1, -1, -1):
         parent, left, right = _ends(edges[number])
@@ -119,13 +128,13 @@ def add_expectations(
         marginals[left] += marginal
         marginals[right] += marginal
         for use in range(edges[number - 1].uses_end if number else 0, edges[number].uses_end):
-            expected[np.uint32(uses[use])] += marginal
+            expected[uint32(uses[use])] += marginal
     return highest + math.log(inside[node_count - 1])
 
 
 @inner_kernel
 def _ends(edge: np.void) -> tuple[int, int, int]:
-    return np.uint32(edge["parent"]), np.uint32(edge["left"]), np.uint32(edge["right"])  # type: ignore[return-value]
+    return uint32(edge["parent"]), uint32(edge["left"]), uint32(edge["right"])
 
 
 @kernel

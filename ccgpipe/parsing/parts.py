@@ -7,7 +7,7 @@ part, so its features are worked out once.
 import numpy as np
 
 from ccgpipe.hashing import mix
-from ccgpipe.kernels import inner_kernel, kernel
+from ccgpipe.kernels import inner_kernel, int64, kernel
 from ccgpipe.parsing.tables import GrammarArrays
 
 # The kinds, each with its label and fields:
@@ -32,17 +32,17 @@ pack_part = inner_kernel(pack)
 
 @inner_kernel
 def _key(template: int, name: int, one: int, other: int) -> int:
-    return mix(np.int64(name) << 8 | template, np.int64(one) << 32 | np.int64(other))
+    return mix(int64(name) << 8 | template, int64(one) << 32 | int64(other))
 
 
 @inner_kernel
 def _pos(words: np.ndarray, place: int) -> int:
-    return np.int64(words[place].pos) if 0 <= place < len(words) else 0
+    return int64(words[place].pos) if 0 <= place < len(words) else 0
 
 
 @inner_kernel
 def _word(words: np.ndarray, place: int) -> int:
-    return np.int64(words[place].word) if 0 <= place < len(words) else 0
+    return int64(words[place].word) if 0 <= place < len(words) else 0
 
 
 @inner_kernel
@@ -55,13 +55,13 @@ def feature_keys(grammar: GrammarArrays, words: np.ndarray, part: int, keys: np.
     """Write the part's features, and return how many there are."""
     kind, label = part >> KIND_AT, part >> LABEL_AT & LABEL
     first, second, third = part >> FIRST_AT & FIELD, part >> SECOND_AT & FIELD, part & FIELD
-    zero, count = np.int64(0), 0
+    zero, count = int64(0), 0
     if kind == FRAGMENT:
         return 0
     if kind == SPAN or kind == HEADS:  # noqa: SIM109
-        name, plain = np.int64(grammar.steps[label].name), np.int64(grammar.steps[label].plain_name)
+        name, plain = int64(grammar.steps[label].name), int64(grammar.steps[label].plain_name)
     else:
-        name = plain = np.int64(grammar.categories[label].name) + (third << 32)
+        name = plain = int64(grammar.categories[label].name) + (third << 32)
     if kind == SPAN:
         start, split, end = first, second, third
         values = (
@@ -90,8 +90,8 @@ def feature_keys(grammar: GrammarArrays, words: np.ndarray, part: int, keys: np.
     other_word, other_pos = _word(words, second), _pos(words, second)
     low, high = min(first, second), max(first, second)
     distance = _length_class(high - low) * 2 + (second > first)
-    marks = np.int64(min(words[high].marks - words[low + 1].marks, 3))
-    verbs = np.int64(min(words[high].verbs - words[low + 1].verbs, 2))
+    marks = int64(min(words[high].marks - words[low + 1].marks, 3))
+    verbs = int64(min(words[high].verbs - words[low + 1].verbs, 2))
     pairs = (
         (plain, word, other_word),
         (plain, word, other_pos),

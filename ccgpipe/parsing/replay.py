@@ -12,7 +12,7 @@ import numpy as np
 from ccgpipe.ccg.dependencies import HEAD_SLOT, Dependency
 from ccgpipe.ccg.plans import plan_step
 from ccgpipe.ccg.signature import LEXICAL_HEAD, LINK_NAMES, Signature
-from ccgpipe.kernels import inner_kernel, kernel
+from ccgpipe.kernels import inner_kernel, int64, kernel
 from ccgpipe.parsing.lookup import MISSING, Rows, Table, find
 from ccgpipe.parsing.tables import Tables
 
@@ -74,7 +74,15 @@ class Plans:
         steps, ends = np.concatenate(derivations), np.cumsum(list(map(len, derivations)))
         questions = np.empty(len(steps), np.int64)
         while True:
-            arrays = (self.arrays, self._tables.arrays.steps, steps, ends, self._entries, self._filled, questions)
+            arrays = (
+                self.arrays,
+                self._tables.arrays.steps,
+                steps,
+                ends,
+                self._entries,
+                self._filled,
+                questions,
+            )
             count, asked = _replay_derivations(*arrays)
             if count == NO_ROOM:
                 self._entries, self._filled = np.empty((2, 2 * len(self._filled)), np.int64)
@@ -87,16 +95,26 @@ class Plans:
         keys = keys[np.diff(keys >> 26, append=-1) != 0]
         categories = map(self._tables.categories.__getitem__, (keys & 0xFFFFFF).tolist())
         keys >>= 24
-        heads, slots, arguments = (keys >> 17 & 255).tolist(), (keys >> 10 & 127).tolist(), (keys >> 2 & 255).tolist()
+        heads, slots, arguments = (
+            (keys >> 17 & 255).tolist(),
+            (keys >> 10 & 127).tolist(),
+            (keys >> 2 & 255).tolist(),
+        )
         links = map(LINK_NAMES.__getitem__, (keys & 3).tolist())
-        found = list(map(tuple.__new__, repeat(Dependency), zip(heads, categories, slots, arguments, links, repeat(None))))
+        found = list(
+            map(
+                tuple.__new__,
+                repeat(Dependency),
+                zip(heads, categories, slots, arguments, links, repeat(None)),
+            )
+        )
         bounds = np.searchsorted(keys >> _SENTENCE_AT, np.arange(len(derivations) + 1)).tolist()
         return [found[first:end] for first, end in pairwise(bounds)]
 
 
 @inner_kernel
 def plan_key(step: int, left: int, right: int) -> int:
-    return (np.int64(step) << _SIGNATURE_BITS | left) << _SIGNATURE_BITS | right
+    return (int64(step) << _SIGNATURE_BITS | left) << _SIGNATURE_BITS | right
 
 
 @inner_kernel
@@ -165,20 +183,20 @@ def _replay_derivations(
 ) -> tuple[int, int]:
     """Each dependency comes out as a key that sorts by sentence, head, slot, argument and link."""
     signatures, starts = np.empty(258, np.int64), np.zeros(258, np.int64)
-    count = asked = np.int64(0)
+    count = asked = int64(0)
     for sentence in range(len(ends)):
-        depth, word, first = 0, np.int64(0), count
+        depth, word, first = 0, int64(0), count
         for place in range(ends[sentence - 1] if sentence else 0, ends[sentence]):
             step = table[steps[place]]
             base, top = depth - step.size, starts[depth]
             left, right = signatures[base] if step.size else 0, signatures[base + 1] if step.size == 2 else 0
-            key = plan_key(np.int64(steps[place]), left, right)
+            key = plan_key(int64(steps[place]), left, right)
             number = find(plans.slots, key) if min(left, right) >= 0 else MISSING
             end, signatures[base] = starts[base], MISSING
             if number != MISSING:
                 middle = starts[base + 1] if step.size == 2 else top
                 children = (starts[base], middle, middle, top)
-                kept, count = replay(plans, number, word, np.int64(step.category), children, entries, top, filled, count)
+                kept, count = replay(plans, number, word, int64(step.category), children, entries, top, filled, count)
                 if kept == NO_ROOM:
                     return NO_ROOM, 0
                 for entry in range(top, kept):

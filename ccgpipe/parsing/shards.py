@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,10 @@ from ccgpipe.parsing.forest import EDGE, Forest, Room, add_expectations, best_sc
 SUPERTAG_FEATURE = 0
 # Where a sentence ends in each array of its shard. Its gold forest follows its whole forest.
 BOUNDS = np.dtype(
-    [(name, np.int64) for name in ("edges", "gold_edges", "uses", "gold_uses", "parts", "features", "nodes", "gold_nodes")]
+    [
+        (name, np.int64)
+        for name in ("edges", "gold_edges", "uses", "gold_uses", "parts", "features", "nodes", "gold_nodes")
+    ]
 )
 
 
@@ -44,7 +47,7 @@ class Shard(NamedTuple):
             parts = (last["parts"] + len(sizes), last["features"] + len(features))
             bounds[number + 1] = (*ends, *parts, whole.node_count, gold.node_count)
         forests = [forest for chart in charts for forest in chart[:2]]
-        columns = [
+        columns: list[tuple[Any, list[np.ndarray]]] = [
             (EDGE, [forest.edges for forest in forests]),
             (np.int32, [forest.uses for forest in forests]),
             (np.uint8, [chart.sizes for chart in charts]),

@@ -124,7 +124,7 @@ class Tables:
 
     def _catch_up(self) -> None:
         """Give rows to the categories and steps that have only numbers so far."""
-        rows = []
+        rows: list[tuple[int, ...]] = []
         while self._category_rows.count + len(rows) < len(self.categories):
             rows.append(self._category_row(self.categories[self._category_rows.count + len(rows)]))
         self._category_rows.extend(rows)

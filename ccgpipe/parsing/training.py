@@ -51,7 +51,12 @@ class Charts:
     """The training charts of this rank's sentences. Shards that an earlier run left in `folder` are used again."""
 
     def __init__(
-        self, gold: Sequence[Sequence[Step]], lattice: Lattice, grammar: Grammar, settings: ParserTraining, folder: Path
+        self,
+        gold: Sequence[Sequence[Step]],
+        lattice: Lattice,
+        grammar: Grammar,
+        settings: ParserTraining,
+        folder: Path,
     ) -> None:
         self._settings, self._search = settings, settings.search()
         self._by_dependencies = settings.model != "normal-form"
@@ -80,15 +85,19 @@ class Charts:
         shaping = replace(self._settings, estimation=ParserTraining().estimation)
         digest = hashlib.sha256(repr((shaping, grammar.texts, lattice[:3], cluster.size())).encode())
         digest.update(" ".join(step.category.text for steps in self._gold for step in steps or ()).encode())
-        for content in (*lattice.distribution, *(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))):
-            digest.update(bytes(content))
+        for array in lattice.distribution:
+            digest.update(array.tobytes())
+        for path in sorted(Path(__file__).parent.glob("*.py")):  # another release may build other charts
+            digest.update(path.read_bytes())
         return f"charts-{digest.hexdigest()[:16]}"
 
     def _start(self, lattice: Lattice) -> Tokens:
         tokens = self._space.start(lattice, self._search, bool(self._search.normal_form))
         for number, steps in enumerate(self._gold):
             if steps:
-                tokens.sentence(number)["gold"] = self._space.tables.numbers(s.category for s in steps if not s.children)
+                tokens.sentence(number)["gold"] = self._space.tables.numbers(
+                    s.category for s in steps if not s.children
+                )
         return tokens
 
     def _choose_features(self, lattice: Lattice, own: Sequence[int]) -> np.ndarray:
@@ -166,6 +175,8 @@ def train_parser(
     fit = estimate(objective, settings.estimation, label="parser", checkpoint=charts.folder / "weights.npz")
     order, weight = np.argsort(charts.keys), float(fit.weights[SUPERTAG_FEATURE])
     normal_form = bool(settings.search().normal_form)
-    model = ParsingModel(grammar, settings.model, normal_form, charts.seen, charts.keys[order], fit.weights[1:][order], weight)
+    model = ParsingModel(
+        grammar, settings.model, normal_form, charts.seen, charts.keys[order], fit.weights[1:][order], weight
+    )
     seconds = round(time.monotonic() - started, 1)
     return model, replace(report, iterations=fit.iterations, converged=fit.converged, seconds=seconds)

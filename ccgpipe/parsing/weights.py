@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ccgpipe.kernels import inner_kernel, kernel
+from ccgpipe.kernels import inner_kernel, int64, kernel
 
 SLOT = np.dtype([("key", np.uint32), ("value", np.float32)])
 
@@ -31,7 +31,7 @@ def value_of(slots: np.ndarray, key: int) -> float:
 @kernel
 def _insert(slots: np.ndarray, keys: np.ndarray, values: np.ndarray) -> None:
     for place in range(len(keys)):
-        slot = slots[_slot(slots, np.int64(keys[place]))]
+        slot = slots[_slot(slots, int64(keys[place]))]
         slot.key, slot.value = keys[place], values[place]
 
 
@@ -39,5 +39,5 @@ def _insert(slots: np.ndarray, keys: np.ndarray, values: np.ndarray) -> None:
 def values_of(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
     values = np.empty(len(keys), np.float32)
     for place in range(len(keys)):
-        values[place] = value_of(slots, np.int64(keys[place]))
+        values[place] = value_of(slots, int64(keys[place]))
     return values

@@ -37,7 +37,9 @@ class Workspace:
             self._chart, self._out = Chart.with_room(self._room), Builder.with_room(self._room)
         if lattice.tagset is not self._tagset:
             self._tagset, self._numbers = lattice.tagset, self.tables.numbers(lattice.tagset)
-        self._roots = self.tables.numbers(map(Category.parse, search.roots) if search.roots else self.tables.grammar.roots)
+        self._roots = self.tables.numbers(
+            map(Category.parse, search.roots) if search.roots else self.tables.grammar.roots
+        )
         self._states = ALL_STATES if normal_form else ALL_STATES & ~EISNER
         tokens = read_tokens(lattice, self._numbers)
         self._supertags = tokens.supertags
@@ -57,7 +59,13 @@ class Workspace:
             self.tables.add_pairs(chart.questions[: chart.counts[QUESTIONS]])
 
     def expand(
-        self, words: np.ndarray, scoring: Scoring, is_spanned: bool, tracks: bool, margin: float, max_edges: int | None
+        self,
+        words: np.ndarray,
+        scoring: Scoring,
+        is_spanned: bool,
+        tracks: bool,
+        margin: float,
+        max_edges: int | None,
     ) -> bool:
         """The second pass: whether the forest fits. With no limit and a margin of 0, an untracked one always does."""
         chart, limit = self._chart, max_edges or self._room + WORD_ROOM

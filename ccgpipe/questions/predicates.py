@@ -1,5 +1,6 @@
 """What the question classifier looks at: the words, and what the parse says the question is about."""
 
+import itertools
 from collections import defaultdict
 
 from ccgpipe.result import Parse
@@ -14,7 +15,7 @@ def question_predicates(parse: Parse) -> set[str]:
     words = [word.lower() for word in parse.words]
     predicates = {"bias", f"length {min(len(words), 8)}", f"opening {' '.join(words[:2])}"}
     predicates |= {f"word {token.lemma.lower()}" for token in parse.tokens}
-    predicates |= {f"pair {first} {second}" for first, second in zip(words, words[1:], strict=False)}
+    predicates |= {f"pair {first} {second}" for first, second in itertools.pairwise(words)}
     predicates |= {"capitals" for word in parse.words if word.isupper() and len(word) > 1}
     return predicates | {PARSE_PREFIX + predicate for predicate in _from_parse(parse)}
 

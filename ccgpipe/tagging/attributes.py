@@ -46,9 +46,7 @@ def prefix(length: int) -> WordAttribute:
 
 
 def suffix(length: int) -> WordAttribute:
-    return WordAttribute(
-        f"suffix {length}", lambda word, _: word[-length:].lower() if word[length:] else None
-    )
+    return WordAttribute(f"suffix {length}", lambda word, _: word[-length:].lower() if word[length:] else None)
 
 
 def rare(attribute: WordAttribute, below: int = RARE) -> WordAttribute:

@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from ccgpipe.hashing import mix
-from ccgpipe.kernels import inner_kernel, kernel
+from ccgpipe.kernels import inner_kernel, int64, kernel, uint32, uint64
 from ccgpipe.tagging.lexicon import Lexicon
 from ccgpipe.tagging.predicates import (
     LAST_TAG,
@@ -128,7 +128,10 @@ class Reader:
         return [*columns, list(map(lexicon.words.row, words))]
 
     def _describe_pos(self, tags: list[str]) -> list[list[int]]:
-        return [*(hashed(map(a.describe, tags)) for a in self._of_pos), list(map(self._lexicon.pos.row, tags))]
+        return [
+            *(hashed(map(a.describe, tags)) for a in self._of_pos),
+            list(map(self._lexicon.pos.row, tags)),
+        ]
 
     def read(self, batch: Batch) -> Contexts:
         words, starts = list(chain.from_iterable(batch.sentences)), starts_of(batch.sentences)
@@ -210,7 +213,7 @@ def _keys(templates: np.ndarray, values: np.ndarray, starts: np.ndarray, wanted:
                     source = word + template.offsets[atom]
                     value = _OUTSIDE
                     if start <= source < end:
-                        value = np.int64(values[np.uint64(source), np.uint32(template.columns[atom])])
+                        value = int64(values[uint64(source), uint32(template.columns[atom])])
                     holds &= value != ABSENT
                     key = mix(key, value)
                 keys[row, number] = key if holds else ABSENT
@@ -237,7 +240,7 @@ def _spread(values: np.ndarray, starts: np.ndarray, source: int, where: int, rea
             if values[word, where] == ABSENT:
                 continue
             if lead == 0:
-                chosen = np.int64(values[word, source])
+                chosen = int64(values[word, source])
             if reach == _MAJORITY:  # Boyer and Moore's vote
                 lead += 1 if values[word, source] == chosen else -1
         if reach > _RIGHT:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels import inner_kernel, kernel
+from ccgpipe.kernels import float32, inner_kernel, int64, kernel, uint32
 from ccgpipe.tagging.contexts import NO_TAG, history_key
 from ccgpipe.tagging.entries import Entries, insert_entry
 from ccgpipe.tagging.index import find
@@ -28,7 +28,13 @@ _STATE = np.dtype(
     ]
 )
 _ARC = np.dtype(
-    [("score", np.float64), ("marginal", np.float64), ("source", np.int64), ("target", np.int64), ("tag", np.int64)]
+    [
+        ("score", np.float64),
+        ("marginal", np.float64),
+        ("source", np.int64),
+        ("target", np.int64),
+        ("tag", np.int64),
+    ]
 )
 
 
@@ -92,7 +98,7 @@ def _decode(model: Model, words: Words, search: Search, lattice: _Lattice, entri
         length = words.sentence_starts[sentence + 1] - start
         states[0].score = states[0].forward = states[0].marginal = 0.0
         states[0].last = states[0].second_last = NO_TAG
-        live, end, lattice.arc_starts[0] = np.int64(0), np.int64(1), 0
+        live, end, lattice.arc_starts[0] = int64(0), int64(1), 0
         for position in range(length):
             own = words.sets[start + position]
             candidates = model.set_tags[model.set_starts[own] : model.set_starts[own + 1]]
@@ -136,20 +142,20 @@ def _score_options(
             key = history_key(model.historical[number], words.stems[row, number], source.last, source.second_last)
             predicate = find(model.slots, key)
             if predicate >= 0:
-                add_row(model.rows, predicate, np.float32(1), candidates, scores)
+                add_row(model.rows, predicate, float32(1), candidates, scores)
         base = source.score - (_log_total(scores, candidates) if search.is_local else 0.0)
         for place in range(len(candidates)):
-            options[state - live, place] = base + scores[np.uint32(candidates[place])]
+            options[state - live, place] = base + scores[uint32(candidates[place])]
 
 
 @inner_kernel
 def _log_total(scores: np.ndarray, candidates: np.ndarray) -> float:
     highest = scores[candidates[0]]
     for place in range(len(candidates)):
-        highest = max(highest, scores[np.uint32(candidates[place])])
-    total = np.float32(0)
+        highest = max(highest, scores[uint32(candidates[place])])
+    total = float32(0)
     for place in range(len(candidates)):
-        gap = scores[np.uint32(candidates[place])] - highest
+        gap = scores[uint32(candidates[place])] - highest
         if gap > -NEGLIGIBLE:
             total += math.exp(gap)
     return highest + math.log(total)

@@ -55,16 +55,12 @@ class LinearModel:
         rows = Rows(starts, tags.astype(np.uint16), steps * np.float32(WEIGHT_STEP))
         return cls(PredicateIndex(keys), rows, tag_count, is_crf)
 
-    def decode(
-        self, reader: Reader, contexts: Contexts, dictionary: TagDictionary, beta: float | None
-    ) -> Entries:
+    def decode(self, reader: Reader, contexts: Contexts, dictionary: TagDictionary, beta: float | None) -> Entries:
         sets = dictionary.sets(contexts.word_rows, contexts.pos_rows)
         wanted = (dictionary.sizes[sets] > 1) | (self.kind == "crf")
         features = Features(self.index.numbers(reader.keys(contexts, wanted)), contexts.amounts[wanted])
         rows = np.where(wanted, np.cumsum(wanted) - 1, -1)
-        words = lattice.Words(
-            contexts.sentence_starts, sets, rows, features, reader.history_stems(contexts, wanted)
-        )
+        words = lattice.Words(contexts.sentence_starts, sets, rows, features, reader.history_stems(contexts, wanted))
         model = lattice.Model(self.rows, self.index.slots, reader.historical, dictionary.starts, dictionary.tags)
         return lattice.decode(model, words, self._search(reader.historical, beta), self._tag_count)
 

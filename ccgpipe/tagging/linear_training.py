@@ -51,12 +51,16 @@ class Problem:
         self.events = Events(features, sets[wanted], gold[wanted], dictionary.starts, dictionary.tags)
         transitions = self._index.numbers(transition_keys)
         self.rows = self._choose_features(options.feature_cutoff, transitions, base)
-        self.objective = WordObjective(self.events, self.rows, self.tag_count) if not self._is_crf else (
-            ChainObjective(
-                self.events,
-                self.rows,
-                running_total(lengths[is_whole & (lengths > 0)]),
-                self.rows.starts[transitions, None] + np.arange(self.tag_count),
+        self.objective = (
+            WordObjective(self.events, self.rows, self.tag_count)
+            if not self._is_crf
+            else (
+                ChainObjective(
+                    self.events,
+                    self.rows,
+                    running_total(lengths[is_whole & (lengths > 0)]),
+                    self.rows.starts[transitions, None] + np.arange(self.tag_count),
+                )
             )
         )
 

@@ -6,23 +6,21 @@ product stays on one core, and a sentence gets the same scores in any batch.
 
 from typing import Any
 
-import numba
 import numpy as np
 from llvmlite import binding, ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic
 
-from ccgpipe.kernels import inner_kernel, kernel
+from ccgpipe.kernels import config, inner_kernel, kernel, machine_code
 
 # A tile of sums stays in vector registers: twelve of them, which leaves room for the operands.
-_IS_WIDE = not numba.config.CPU_NAME and binding.get_host_cpu_features().get("avx512f", False)
+_IS_WIDE = not config.CPU_NAME and binding.get_host_cpu_features().get("avx512f", False)
 _LANES = 16 if _IS_WIDE else 8
 _TILE_ROWS, _TILE_VECTORS = 6, 2
 _TILE_COLUMNS = _LANES * _TILE_VECTORS
 _DEPTH = 192  # of the part of the right matrix that stays in the nearest cache
 
 
-@intrinsic
+@machine_code
 def _add_tile(_: Any, out: Any, left: Any, right: Any, row: Any, column: Any, first: Any, end: Any) -> Any:
     """Add left[rows, first:end] @ right[first:end, columns] to the tile of `out` at (row, column)."""
 

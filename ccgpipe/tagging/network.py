@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels import kernel, prefetch
+from ccgpipe.kernels import float32, kernel, prefetch, uint64
 from ccgpipe.storage import require
 from ccgpipe.tagging.contexts import Contexts, Reader
 from ccgpipe.tagging.entries import Entries, insert_entry
@@ -39,7 +39,11 @@ class Layers(NamedTuple):
     @staticmethod
     def shapes(width: int, memory: int, layers: int, tag_count: int) -> list[tuple[int, ...]]:
         padded = -(-tag_count // SIZE_STEP) * SIZE_STEP
-        return [(layers, 2, width + memory + 1, GATES * memory), (layers, 2 * memory, width), (width + 1, padded)]
+        return [
+            (layers, 2, width + memory + 1, GATES * memory),
+            (layers, 2 * memory, width),
+            (width + 1, padded),
+        ]
 
     def trace(self, rows: int) -> Trace:
         inputs, gates = self.gates.shape[2] - 1, self.gates.shape[3]
@@ -128,14 +132,19 @@ def embed(embeddings: np.ndarray, scale: float, features: Features, words: np.nd
             prefetch(embeddings, ahead)
             prefetch(embeddings, ahead + len(vector) - 1)
             if predicate >= 0:
-                amount = np.float32(scale) * amount_of(features, words[row], column)
+                amount = float32(scale) * amount_of(features, words[row], column)
                 for place in range(len(vector)):
-                    vector[place] += amount * np.float32(embeddings[predicate, place])
+                    vector[place] += amount * float32(embeddings[predicate, place])
 
 
 @kernel
 def _choose_tags(
-    vectors: np.ndarray, weights: np.ndarray, scores: np.ndarray, tag_count: int, margin: float, entries: Entries
+    vectors: np.ndarray,
+    weights: np.ndarray,
+    scores: np.ndarray,
+    tag_count: int,
+    margin: float,
+    entries: Entries,
 ) -> None:
     """List the tags within the margin of the best; none, if it is below 0."""
     near = np.empty(tag_count + 1, np.uint32)
@@ -149,11 +158,11 @@ def _choose_tags(
         for row in range(count):
             own, word = scores[row], first + row
             # Tags come commonest first, so a floor under the best so far soon shuts most of them out.
-            reach = np.float32(max(margin, _NEGLIGIBLE))
+            reach = float32(max(margin, _NEGLIGIBLE))
             best, floor, found = 0, own[0] - reach, 0
             for block in range(0, tag_count, 16):
                 above = 0
-                for tag in range(np.uint64(block), np.uint64(block + 16)):
+                for tag in range(uint64(block), uint64(block + 16)):
                     above += own[tag] >= floor
                 for tag in range(block, min(block + 16, tag_count) if above else block):
                     near[found] = tag
@@ -163,7 +172,7 @@ def _choose_tags(
             entries.best[word] = best
             if margin < 0:
                 continue
-            total = np.float32(0)
+            total = float32(0)
             for place in range(found):
                 if own[near[place]] - own[best] > -_NEGLIGIBLE:
                     total += math.exp(own[near[place]] - own[best])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.hashing import mix
-from ccgpipe.kernels import kernel
+from ccgpipe.kernels import float32, kernel
 from ccgpipe.maxent import cluster
 from ccgpipe.progress import progress_bar
 from ccgpipe.tagging.corpus import Corpus
@@ -155,7 +155,7 @@ class _Learner:
         self._squares = np.full(len(self.index), _FIRST_SQUARES, np.float32)
         self._steps = 0
         chance = np.random.default_rng(1)
-        self._noise = (chance.random(_NOISE_SIZE) >= settings.dropout) / np.float32(1 - settings.dropout)
+        self._noise = (chance.random(_NOISE_SIZE) >= settings.dropout) / float32(1 - settings.dropout)
         if base:
             self.weights.flat[:] = np.concatenate([matrix.ravel() for matrix in base.layers])
             self.embeddings[: len(known)] = base.embeddings * EMBEDDING_STEP
@@ -167,7 +167,7 @@ class _Learner:
 
     def learn(self, sentences: np.ndarray, rate: float) -> float:
         self._steps += 1
-        own = np.asarray(cluster.share(sentences))  # type: ignore[arg-type]
+        own = np.array(cluster.share(sentences.tolist()), np.int64)
         lengths = self._starts[own + 1] - self._starts[own]
         starts = running_total(lengths)
         words = np.repeat(self._starts[own] - starts[:-1], lengths) + np.arange(starts[-1])
@@ -193,7 +193,12 @@ class _Learner:
 
 @kernel
 def _drop(
-    step: int, words: np.ndarray, numbers: np.ndarray, chances: np.ndarray, noise: np.ndarray, masks: np.ndarray
+    step: int,
+    words: np.ndarray,
+    numbers: np.ndarray,
+    chances: np.ndarray,
+    noise: np.ndarray,
+    masks: np.ndarray,
 ) -> None:
     """Hide predicates and fill the masks, by a hash of the step and the word: it is the same on any rank."""
     width = masks.shape[2]
@@ -214,9 +219,9 @@ def _adam(weights: np.ndarray, gradient: np.ndarray, moments: np.ndarray, rate: 
     means, squares = moments[0], moments[1]
     for place in range(len(weights)):
         slope = gradient[place]
-        means[place] += np.float32(1 - _MOMENTUM) * (slope - means[place])
-        squares[place] += np.float32(1 - _SMOOTHING) * (slope * slope + np.float32(1e-8) - squares[place])
-        weights[place] = np.float32(shrink) * weights[place] - np.float32(rate) * means[place] / np.sqrt(squares[place])
+        means[place] += float32(1 - _MOMENTUM) * (slope - means[place])
+        squares[place] += float32(1 - _SMOOTHING) * (slope * slope + float32(1e-8) - squares[place])
+        weights[place] = float32(shrink) * weights[place] - float32(rate) * means[place] / np.sqrt(squares[place])
 
 
 @kernel
@@ -224,7 +229,7 @@ def _adagrad(
     embeddings: np.ndarray, squares: np.ndarray, features: Features, of_vectors: np.ndarray, rate: float
 ) -> None:
     for row in range(len(of_vectors)):
-        slope, square = of_vectors[row], np.float32(0)
+        slope, square = of_vectors[row], float32(0)
         for place in range(len(slope)):
             square += slope[place] * slope[place]
         for column in range(features.numbers.shape[1]):
@@ -232,6 +237,6 @@ def _adagrad(
             if predicate >= 0:
                 amount = amount_of(features, row, column)
                 squares[predicate] += amount * amount * square / len(slope)
-                step = np.float32(rate * amount / math.sqrt(squares[predicate]))
+                step = float32(rate * amount / math.sqrt(squares[predicate]))
                 for place in range(len(slope)):
                     embeddings[predicate, place] -= step * slope[place]

@@ -67,7 +67,8 @@ class ChainObjective(WordObjective):
     def _expect(self, rows: Rows, expected: Rows) -> float:
         scores = rows.weights[self._transitions]
         shape = (np.diff(self._starts).max(initial=0), self._tag_count)
-        chain = _Chain(np.exp(scores), np.zeros(scores.shape), *np.zeros((3, *shape)), np.zeros(shape[0]))
+        rooms = (np.zeros(shape), np.zeros(shape), np.zeros(shape), np.zeros(shape[0]))
+        chain = _Chain(np.exp(scores), np.zeros(scores.shape), *rooms)
         shares, step = np.zeros(self._tag_count), _WORDS_A_CALL // 20
         log_total = sum(
             _expect_chains(self._events, self._starts[first : first + step + 1], rows, expected, chain, shares)

@@ -1,5 +1,6 @@
 """What untagged text says of words: the company that they keep, as amounts and as clusters."""
 
+import itertools
 from collections import Counter
 
 import numpy as np
@@ -19,7 +20,7 @@ def word_evidence(sentences: Sentences) -> dict[str, list[float]]:
     uses: Counter[str] = Counter()
     cued: Counter[tuple[str, int | None]] = Counter()
     for sentence in sentences:
-        for previous, word in zip(sentence, sentence[1:], strict=False):
+        for previous, word in itertools.pairwise(sentence):
             lower = word.lower()
             uses[lower] += 1
             cued[lower, kinds.get(previous.lower())] += 1

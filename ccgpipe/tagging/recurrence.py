@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels import inner_kernel, kernel
+from ccgpipe.kernels import float32, inner_kernel, kernel
 from ccgpipe.tagging.matrices import accumulate
 
 GATES = 3  # forget, output, and the new content
-_ONE, _HALF = np.float32(1), np.float32(0.5)
-_SATURATED = np.float32(4.97)
-_NUMERATOR = tuple(np.float32([135135, 17325, 378]))
-_DENOMINATOR = tuple(np.float32([135135, 62370, 3150, 28]))
+_ONE, _HALF = float32(1), float32(0.5)
+_SATURATED = float32(4.97)
+_NUMERATOR = tuple(map(float32, [135135, 17325, 378]))
+_DENOMINATOR = tuple(map(float32, [135135, 62370, 3150, 28]))
 
 
 class Schedule(NamedTuple):
@@ -69,7 +69,12 @@ def _update_cells(gates: np.ndarray, before: np.ndarray, cells: np.ndarray, outp
 
 @kernel
 def run_forward(
-    plan: Schedule, direction: int, vectors: np.ndarray, weights: np.ndarray, trace: Trace, outputs: np.ndarray
+    plan: Schedule,
+    direction: int,
+    vectors: np.ndarray,
+    weights: np.ndarray,
+    trace: Trace,
+    outputs: np.ndarray,
 ) -> None:
     """Fill this direction's half of `outputs`. The last row of the weights is the bias."""
     width, size = vectors.shape[1], trace.cells.shape[1]

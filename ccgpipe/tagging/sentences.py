@@ -96,9 +96,7 @@ def _pos_of(examples: Sequence[Example]) -> Tagging | None:
     pos = Tagging.from_strings([example.pos or () for example in examples])
     if not any(example.pos_probabilities for example in examples):
         return pos
-    words = [
-        likely for e in examples for likely in e.pos_probabilities or [{tag: 1.0} for tag in e.pos or ()]
-    ]
+    words = [likely for e in examples for likely in e.pos_probabilities or [{tag: 1.0} for tag in e.pos or ()]]
     entries = Tagging.from_strings([pos.names, *map(list, words)])
     tags = entries.ids[len(pos.names) :]
     logs = np.log([value for likely in words for value in likely.values()], dtype=np.float32)

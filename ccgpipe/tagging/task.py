@@ -74,7 +74,5 @@ class Task:
         if options.model == "crf":
             return [*(p for p in chosen if not p.history), TAG[-1]]
         if options.model == "recurrent":  # the network carries the context itself
-            return [
-                p for p in chosen if all(at == 0 and not isinstance(what, Spread) for what, at in p.atoms)
-            ]
+            return [p for p in chosen if all(at == 0 and not isinstance(what, Spread) for what, at in p.atoms)]
         return chosen

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels import inner_kernel, prefetch
+from ccgpipe.kernels import float32, inner_kernel, prefetch, uint64
 
 
 class Rows(NamedTuple):
@@ -25,22 +25,22 @@ class Features(NamedTuple):
 @inner_kernel
 def amount_of(features: Features, row: int, column: int) -> float:
     real_column = column - features.numbers.shape[1] + features.amounts.shape[1]
-    return np.float32(1) if real_column < 0 else features.amounts[row, real_column]  # type: ignore[return-value]
+    return float32(1) if real_column < 0 else features.amounts[row, real_column]
 
 
 @inner_kernel
 def add_row(rows: Rows, predicate: int, amount: float, candidates: np.ndarray, scores: np.ndarray) -> None:
     """Add a predicate's weights to the scores, which are indexed by tag. Only the candidates' are sure."""
-    start, end = np.uint64(rows.starts[predicate]), np.uint64(rows.starts[predicate + 1])
-    if end - start < np.uint64(len(scores)):
+    start, end = uint64(rows.starts[predicate]), uint64(rows.starts[predicate + 1])
+    if end - start < uint64(len(scores)):
         for feature in range(start, end):
             scores[rows.tags[feature]] += amount * rows.weights[feature]
     elif 4 * len(candidates) > len(scores):
-        for tag in range(np.uint64(len(scores))):
+        for tag in range(uint64(len(scores))):
             scores[tag] += amount * rows.weights[start + tag]
     else:
         for place in range(len(candidates)):
-            tag = np.uint64(candidates[place])
+            tag = uint64(candidates[place])
             scores[tag] += amount * rows.weights[start + tag]
 
 
@@ -74,14 +74,14 @@ def count_word(rows: Rows, features: Features, row: int, candidates: np.ndarray,
         if predicate < 0:
             continue
         amount = amount_of(features, row, column)
-        start, end = np.uint64(rows.starts[predicate]), np.uint64(rows.starts[predicate + 1])
-        if end - start < np.uint64(len(shares)):
+        start, end = uint64(rows.starts[predicate]), uint64(rows.starts[predicate + 1])
+        if end - start < uint64(len(shares)):
             for feature in range(start, end):
                 rows.weights[feature] += amount * shares[rows.tags[feature]]
         elif 4 * len(candidates) > len(shares):
-            for tag in range(np.uint64(len(shares))):
+            for tag in range(uint64(len(shares))):
                 rows.weights[start + tag] += amount * shares[tag]
         else:
             for place in range(len(candidates)):
-                tag = np.uint64(candidates[place])
+                tag = uint64(candidates[place])
                 rows.weights[start + tag] += amount * shares[tag]

@@ -9,9 +9,7 @@ from ccgpipe.text.sentence import MAX_SENTENCE_CHARACTERS
 from ccgpipe.text.splitter import Stop, kind_of_stop, word_before
 from ccgpipe.text.wordlists import word_lists
 
-_BULLET = re.compile(
-    r"[•◦▪▫‣⁃●○■□·]|(?:[-*+–—]|#{1,6}|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\)|\d{1,2}\.|[a-h]\.)\s"
-)
+_BULLET = re.compile(r"[•◦▪▫‣⁃●○■□·]|(?:[-*+–—]|#{1,6}|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\)|\d{1,2}\.|[a-h]\.)\s")
 _RULE = re.compile(r"[-=*_~#]{3,}+$")
 _STOP = re.compile(r"""[.?!…]["'”’)\]]{0,3}+(?!\S)""")
 _FIRST_WORD = re.compile(r"""["'“‘(\[]{0,3}+(\w{0,30})""")
@@ -34,9 +32,7 @@ def passages(lines: Iterable[Line]) -> Iterator[list[Line]]:
         if content:
             block.append(line)
         if block and (
-            not content
-            or _ends_in_final_stop(content)
-            or line.offset - block[0].offset > MAX_SENTENCE_CHARACTERS
+            not content or _ends_in_final_stop(content) or line.offset - block[0].offset > MAX_SENTENCE_CHARACTERS
         ):
             yield from _divide(block)
             block = []
@@ -104,9 +100,7 @@ class _Shape:
             return wrapped or last[-1] in _CLOSERS
         if last.endswith(","):
             return self._is_full(above, below) and len(above.split()) > 3
-        return (
-            wrapped and first not in words["opening"] and not (above is opening and _is_title(above, below))
-        )
+        return wrapped and first not in words["opening"] and not (above is opening and _is_title(above, below))
 
 
 def _first_word(line: str) -> str:

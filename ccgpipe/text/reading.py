@@ -76,9 +76,7 @@ def _split(lines: Iterable[Line], splitter: Splitter) -> Iterator[Sentence]:
             typed = text[start:end].strip()
             if typed:
                 offset = offsets[0] + text.find(typed[0], start)
-                yield Sentence(
-                    tokenise(typed), typed, passage[bisect_right(offsets, offset) - 1].number, offset
-                )
+                yield Sentence(tokenise(typed), typed, passage[bisect_right(offsets, offset) - 1].number, offset)
 
 
 def _bounded(text: str, ends: Iterable[int]) -> Iterator[tuple[int, int]]:

@@ -31,9 +31,7 @@ class Sentence:
         if len(self.text) > MAX_TOKEN_CHARACTERS:
             longest = max(self.words, key=len)
             if len(longest) > MAX_TOKEN_CHARACTERS:
-                cause = (
-                    f"the token {longest[:20]!r}... is over the limit of {MAX_TOKEN_CHARACTERS:,} characters"
-                )
+                cause = f"the token {longest[:20]!r}... is over the limit of {MAX_TOKEN_CHARACTERS:,} characters"
                 raise InputError(cause, line=self.line)
 
     @classmethod

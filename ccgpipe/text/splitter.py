@@ -75,9 +75,7 @@ class Splitter:
         # Punkt also accepts rare words, and titles such as President, which would split "U.S. President".
         capitalised = Counter(re.findall(r"\b[A-Z][a-z]*+\b", text))
         openings = Counter(re.findall(r"""[.?!]["”'\s]++([A-Z][a-z]*+)\b(?!\.)""", text))
-        frequent = (
-            word for word, count in openings.items() if count >= max(_FEWEST_OPENINGS, capitalised[word] / 2)
-        )
+        frequent = (word for word, count in openings.items() if count >= max(_FEWEST_OPENINGS, capitalised[word] / 2))
         return cls(word for word in frequent if punkt.text_contains_sentbreak(f"etc. {word} follows"))
 
     def save(self, folder: Path) -> None:

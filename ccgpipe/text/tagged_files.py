@@ -81,9 +81,7 @@ def _layout_of(number: int, line: str) -> str:
         return "pipes"
     for start, kind in _OTHER_FILES.items():
         if line.startswith(start):
-            raise InputError(
-                f"expected word|TAG lines, CoNLL columns or CoNLL-U, but found {kind}", line=number
-            )
+            raise InputError(f"expected word|TAG lines, CoNLL columns or CoNLL-U, but found {kind}", line=number)
     return "columns"
 
 
@@ -117,9 +115,7 @@ def _columns(lines: _Lines, layout: str) -> Iterator[_Table]:
                 document, has_sentences = document + has_sentences, False
             continue
         # Between tabs a word may be blank, or hold a space.
-        fields = (
-            [field.strip() for field in line.rstrip().split("\t")] if "\t" in line.rstrip() else line.split()
-        )
+        fields = [field.strip() for field in line.rstrip().split("\t")] if "\t" in line.rstrip() else line.split()
         if len(fields) != width and line.split()[:1] != fields[:1] and len(line.split()) == width:
             fields = line.split()  # indented, or aligned with several tabs
         if line.startswith("#") and not rows and _is_remark(line, fields, width):
@@ -163,6 +159,4 @@ def _sentence(table: _Table, word: int, tag: int, pos: int | None, layout: str) 
             rows.append(row)
     if rows:
         words, tags = ([row[column - 1] for row in rows] for column in (word, tag))
-        yield TaggedSentence(
-            words, tags, [row[pos - 1] for row in rows] if pos else None, line, table.document
-        )
+        yield TaggedSentence(words, tags, [row[pos - 1] for row in rows] if pos else None, line, table.document)

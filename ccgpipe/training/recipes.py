@@ -3,16 +3,15 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-
 from typing import Any
 
 from ccgpipe.errors import InputError
 from ccgpipe.files import PathName
-from ccgpipe.pipeline import load
-from ccgpipe.questions import QuestionClassifier, read_questions
 from ccgpipe.manifest import Part
 from ccgpipe.model import Model
 from ccgpipe.parsing.settings import ParserTraining
+from ccgpipe.pipeline import load
+from ccgpipe.questions import QuestionClassifier, read_questions
 from ccgpipe.result import Parse
 from ccgpipe.tagging.lexicon import Lists
 from ccgpipe.tagging.sentences import Batch, Example, Tagging, with_pos
@@ -42,7 +41,17 @@ class Recipe:
 
 def whole_model(workshop: Workshop, gold: Sequence[Parse], recipe: Recipe) -> dict[str, Part]:
     gold = mixed(gold)
-    parts = {"splitter": workshop.splitter(parse.text for parse in gold)}
+    parts, pos, supertags = trained_taggers(workshop, gold, recipe)
+    parts["splitter"] = workshop.splitter(parse.text for parse in gold)
+    parts["parser"] = workshop.parser(gold, pos, supertags, recipe.parser)
+    return parts
+
+
+def trained_taggers(
+    workshop: Workshop, gold: Sequence[Parse], recipe: Recipe
+) -> tuple[dict[str, Part], list[Sequence[str]], Tagging]:
+    """Both taggers, and the POS tags and supertags for the parser's training charts."""
+    parts = {}
     beta = POS_BETA if recipe.supertagger.pos_distribution else None
     job = TaggerJob(POS, examples_of(gold, "pos"), recipe.pos, recipe.lists)
     parts["pos"], pos = workshop.tagger(job, recipe.folds, beta)
@@ -50,8 +59,7 @@ def whole_model(workshop: Workshop, gold: Sequence[Parse], recipe: Recipe) -> di
     job = TaggerJob(SUPERTAGS, examples, fitted(recipe.supertagger, examples), recipe.lists)
     parts["super"], supertags = workshop.tagger(job, recipe.folds, min(recipe.parser.betas))
     supertags = supertags or _supertag(Tagger.load(parts["super"].folder, SUPERTAGS), examples, recipe.parser)
-    parts["parser"] = workshop.parser(gold, [example.pos or () for example in examples], supertags, recipe.parser)
-    return parts
+    return parts, [example.pos or () for example in examples], supertags
 
 
 def mixed(gold: Sequence[Parse]) -> list[Parse]:
@@ -83,11 +91,19 @@ def _supertag(tagger: Tagger, examples: Sequence[Example], settings: ParserTrain
 
 
 def tagger_alone(
-    workshop: Workshop, name: str, examples: Sequence[Example], options: Options, lists: Lists, base: Model, adapts: bool
+    workshop: Workshop,
+    name: str,
+    examples: Sequence[Example],
+    options: Options,
+    lists: Lists,
+    base: Model,
+    adapts: bool,
 ) -> Part:
     examples = examples if name == "pos" else with_missing_pos(examples, lambda: base.tagger("pos"))
     if adapts:
-        adapted = workshop.part(name, adapt_tagger(base.tagger(name), examples, options), options, sentences=len(examples))
+        adapted = workshop.part(
+            name, adapt_tagger(base.tagger(name), examples, options), options, sentences=len(examples)
+        )
         before = base.parts[name]
         return replace(adapted, data=before.data + adapted.data, credits=before.credits + adapted.credits)
     return workshop.tagger(TaggerJob(TASKS[name], examples, fitted(options, examples), lists))[0]

@@ -56,14 +56,24 @@ class Workshop:
     def tagger(self, job: TaggerJob, folds: int = 0, beta: float | None = None) -> tuple[Part, Tagging | None]:
         """The tagger and, with `folds`, tags for its own examples from taggers that have not seen them."""
         started = time.monotonic()
-        digest = hashlib.sha256(repr((job.options, list(map(str, job.task.predicates)), job.examples, job.lists)).encode())
+        digest = hashlib.sha256(
+            repr((job.options, list(map(str, job.task.predicates)), job.examples, job.lists)).encode()
+        )
         stem = f"{job.task.name}-{digest.hexdigest()[:16]}"
-        plans = [(self.folder / stem, None), *((self.folder / f"{stem}-{n}of{folds}", (n, folds)) for n in range(folds))]
+        plans = [
+            (self.folder / stem, None),
+            *((self.folder / f"{stem}-{n}of{folds}", (n, folds)) for n in range(folds)),
+        ]
         waiting = [plan for plan in plans if not plan[0].is_dir()]
         self.folder.mkdir(parents=True, exist_ok=True)
         list(ordered_map(partial(self._train_tagger, job), cluster.gather(waiting)[0], self._jobs))
         words = sum(len(example.words) for example in job.examples)
-        log.info("%s: trained on %s words in %.0f s", PARTS[job.task.name], f"{words:,}", time.monotonic() - started)
+        log.info(
+            "%s: trained on %s words in %.0f s",
+            PARTS[job.task.name],
+            f"{words:,}",
+            time.monotonic() - started,
+        )
         part = self._describe(plans[0][0], job.options, {"sentences": len(job.examples), "words": words})
         taggers = [Tagger.load(folder, job.task) for folder, _ in plans[1:]]
         return part, tag_folds(taggers, job.examples, beta) if folds else None
@@ -72,12 +82,23 @@ class Workshop:
         folder, fold = plan
         self._save(train_tagger(job.task, job.examples, job.options, job.lists, f"{folder}.npz", fold), folder)
 
-    def parser(self, gold: Sequence[Parse], pos: Sequence[Sequence[str]], supertags: Tagging, settings: ParserTraining) -> Part:
+    def parser(
+        self,
+        gold: Sequence[Parse],
+        pos: Sequence[Sequence[str]],
+        supertags: Tagging,
+        settings: ParserTraining,
+    ) -> Part:
         assert supertags.distribution
         tagset = tuple(map(Category.parse, supertags.names))
         lattice = Lattice([parse.words for parse in gold], pos, tagset, supertags.distribution)
         model, report = train_parser([parse.steps for parse in gold], lattice, default_grammar(), settings, self.folder)
-        log.info("parser: %s features, %d iterations, %.0f s", f"{report.features:,}", report.iterations, report.seconds)
+        log.info(
+            "parser: %s features, %d iterations, %.0f s",
+            f"{report.features:,}",
+            report.iterations,
+            report.seconds,
+        )
         figures = {name: value for name, value in asdict(report).items() if name != "seconds"}
         return self.part("parser", model, settings, **figures)
 

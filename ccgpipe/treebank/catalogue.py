@@ -54,9 +54,7 @@ def catalogue() -> dict[str, Corpus]:
     with open(folder / "files.tsv", encoding=ENCODING, newline="") as table:
         files = [CorpusFile(**row) for row in csv.DictReader(table, delimiter="\t")]
     return {
-        name: Corpus(
-            name, files=tuple(entry for entry in files if entry.file.startswith(f"{name}/")), **facts
-        )
+        name: Corpus(name, files=tuple(entry for entry in files if entry.file.startswith(f"{name}/")), **facts)
         for name, facts in tomllib.loads((folder / "catalogue.toml").read_text(ENCODING)).items()
     }
 

@@ -44,6 +44,8 @@ def _joins(child: Tree, parent: Tree, owner: Tree, later: list[Tree]) -> bool:
     if owner.label == "VP":
         if child.label == "ADVP":
             return any(other.label == "VP" for other in later)
-        is_bare = child.label == "S" and not child.functions and all(c.label == "VP" or not c.words() for c in child.children)
+        is_bare = (
+            child.label == "S" and not child.functions and all(c.label == "VP" or not c.words() for c in child.children)
+        )
         return child.label == "VP" or is_bare
     return owner.label in ("ADJP", "ADVP") and child.label in ("ADJP", "ADVP", "QP")

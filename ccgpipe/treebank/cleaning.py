@@ -1,6 +1,7 @@
 """Bring a tree to the Wall Street Journal's tags and tokens, and mend damaged text."""
 
 import html
+import itertools
 import re
 from functools import lru_cache
 
@@ -16,7 +17,16 @@ _ESCAPE = re.compile("|".join(map(re.escape, _ESCAPES)))
 _LOST_APOSTROPHE = re.compile(r"(?<=n)\?(?=t$)|(?<!\d)\?(?=(?:s|re|ve|ll|d|m)$)|(?<=^O)\?(?=[A-Z])")
 _SPELT_OUT = re.compile(r"(?:[A-Z]_)+[A-Z]?")
 # MASC has a question mark wherever a character outside ASCII was lost. The tag says what it was.
-_LOST_CHARACTERS = {"HYPH": "-", "SYM": "-", ":": "--", "NFP": "--", "POS": "'", "LS": "*", '"': '"', "''": '"'}
+_LOST_CHARACTERS = {
+    "HYPH": "-",
+    "SYM": "-",
+    ":": "--",
+    "NFP": "--",
+    "POS": "'",
+    "LS": "*",
+    '"': '"',
+    "''": '"',
+}
 
 _UNDIRECTED_QUOTE = '"'
 _TAGS = {
@@ -128,7 +138,7 @@ def _drop_marks_of_repairs(tree: Tree) -> None:
     nodes = tree.nodes()
     ends = [node for node in nodes if node.label == "EDITED" or (node.word and node.label != NULL_TAG)]
     unwanted = {node for node in ends if node.label == "EDITED"}
-    for previous, node in zip(ends, ends[1:], strict=False):
+    for previous, node in itertools.pairwise(ends):
         if previous in unwanted and node.label in (",", ":", "HYPH"):
             unwanted.add(node)
     if unwanted:
@@ -141,7 +151,7 @@ def _restore_dashes(words: list[Tree]) -> None:
     for leaf in words:
         if leaf.label == "HYPH":
             leaf.label = ":" if not leaf.word.strip("-–—:") else "SYM"
-    for leaf, following in zip(words, words[1:], strict=False):
+    for leaf, following in itertools.pairwise(words):
         if leaf.word == "?" and following.word[0].islower():
             leaf.word, leaf.label = "--", ":"
 

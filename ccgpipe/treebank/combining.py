@@ -38,9 +38,7 @@ def try_join(
     return None
 
 
-def join(
-    grammar: Grammar, left: Phrase, right: Phrase, rules: Collection[Rule], reason: str = "no rule"
-) -> Phrase:
+def join(grammar: Grammar, left: Phrase, right: Phrase, rules: Collection[Rule], reason: str = "no rule") -> Phrase:
     joined = try_join(grammar, left, right, rules)
     if joined is None:
         raise ConversionError(reason, f"{left.category} {right.category}")

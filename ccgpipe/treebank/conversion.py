@@ -46,7 +46,9 @@ class Tally:
     def summary(self) -> str:
         total = self.converted + len(self.failures)
         skipped = f"; {self.wordless:,} more had no words" if self.wordless else ""
-        return f"converted {self.converted:,} of {total:,} trees ({self.rate:.1%}), {len(self.failures):,} failed{skipped}"
+        return (
+            f"converted {self.converted:,} of {total:,} trees ({self.rate:.1%}), {len(self.failures):,} failed{skipped}"
+        )
 
 
 def convert_tree(tree: Tree, frames: Frames | None = None, grammar: Grammar | None = None) -> list[Parse]:

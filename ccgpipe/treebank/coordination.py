@@ -26,7 +26,13 @@ _LIKE = {
     "SBAR": frozenset(["SBARQ"]),
     **dict.fromkeys(WH_PHRASES, WH_PHRASES),
 }
-_WORD_CLASSES = (VERBS, PREPOSITIONS | {"RP"}, ADJECTIVES | {"ADJP", "VBN", "VBG"}, ADVERBS | {"ADVP"}, {"CD"})
+_WORD_CLASSES = (
+    VERBS,
+    PREPOSITIONS | {"RP"},
+    ADJECTIVES | {"ADJP", "VBN", "VBG"},
+    ADVERBS | {"ADVP"},
+    {"CD"},
+)
 _ASIDES = ADVERBS | CONJUNCTIONS | {"ADVP", "INTJ", "UH", "LST", "LS", "DT", "SYM"}
 
 

@@ -1,5 +1,6 @@
 """Which prepositional phrases are arguments, for corpora that lack the function tag CLR."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -21,7 +22,7 @@ def _phrases(tree: Tree) -> Iterator[tuple[Tree, Frame, bool]]:
         if verb is None:
             continue
         overt = [child for child in node.children if child.words()]
-        for previous, child in zip(overt, overt[1:], strict=False):
+        for previous, child in itertools.pairwise(overt):
             preposition = first_word(child).lower
             if child.label == "PP" and is_plain(child) and "PRD" not in child.functions and preposition != "by":
                 yield child, (lemmatise(verb.word, verb.label).lower(), preposition), previous is verb

@@ -161,8 +161,10 @@ def _stays_with_noun(child: Tree) -> bool:
 
 
 def _is_complement_clause(child: Tree) -> bool:
-    return child.label == "SBAR" and subordinator(child) in ("that", "whether", "") and not any(
-        inner.label.startswith("WH") for inner in child.children
+    return (
+        child.label == "SBAR"
+        and subordinator(child) in ("that", "whether", "")
+        and not any(inner.label.startswith("WH") for inner in child.children)
     )
 
 
@@ -252,9 +254,9 @@ def quantifier(node: Tree) -> None:
         children[0].role, children[1].role = Role.ARGUMENT, Role.HEAD
         children[0].category = Category("S[adj]\\NP")
         node.group(0, 2, "ADVP")
-    elif len(children) > 2 and first_word(node).lower == "at" and children[1].lower in SUPERLATIVES:
-        node.group(0, 2, "ADVP")
-    elif len(children) > 2 and children[0].lower == "up" and children[1].lower == "to":
+    elif (len(children) > 2 and first_word(node).lower == "at" and children[1].lower in SUPERLATIVES) or (
+        len(children) > 2 and children[0].lower == "up" and children[1].lower == "to"
+    ):
         node.group(0, 2, "ADVP")
     if inner_conjunctions(node) and first_word(node).lower == "between":
         node.group(1, len(children), "QP", Role.HEAD)

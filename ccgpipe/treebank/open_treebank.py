@@ -37,9 +37,7 @@ def build_open_treebank(
             shown = progress_bar(paths, label=f"{name} {split}", unit="file")
             if as_ccgbank:
                 for path in shown:
-                    _write_document(
-                        convert_files([path], tally, frames=frames), folder, split, documents[split]
-                    )
+                    _write_document(convert_files([path], tally, frames=frames), folder, split, documents[split])
                     documents[split] += 1
             else:
                 parses = (parse for path in shown for parse in convert_files([path], tally, frames=frames))

@@ -27,7 +27,7 @@ def read_null_elements(tree: Tree) -> None:
     if not traces:
         return
     parents = {child: node for node in nodes for child in node.children}
-    antecedents = {node.index: node for node in nodes if node.index and node.children}
+    antecedents: dict[int | None, Tree] = {node.index: node for node in nodes if node.index and node.children}
     antecedents |= {node.index: node for node in nodes if node.index and node.label in WH_PHRASES}
     for trace in traces:
         antecedent = antecedents.get(trace.binds)

@@ -48,7 +48,9 @@ def test_rules(step):
     assert GRAMMAR.identify(Category(result), *map(Category, children)) == rule
 
 
-@pytest.mark.parametrize("pair", [r"(S[dcl]\NP)/(S[b]\NP) S[ng]\NP", r"N/N N\N", r"NP/NP NP\NP", r"NP[thr] S[dcl]\NP[expl]"])
+@pytest.mark.parametrize(
+    "pair", [r"(S[dcl]\NP)/(S[b]\NP) S[ng]\NP", r"N/N N\N", r"NP/NP NP\NP", r"NP[thr] S[dcl]\NP[expl]"]
+)
 def test_pairs_that_do_not_combine(pair):
     assert GRAMMAR.binary(*map(Category, pair.split())) == ()
 
@@ -67,7 +69,13 @@ def test_a_fault_in_a_grammar_file_has_its_line():
 def test_a_mark_moves_to_the_largest_constituent():
     noun, stop, verb = (Derivation(Category(text), index=at) for at, text in ((0, "NP"), (2, "."), (1, "S[dcl]\\NP")))
     low = Derivation(Category("S[dcl]"), Rule.BA, [noun, Derivation(verb.category, Rule.RP, [verb, stop])])
-    assert [step.rule for step in reattach_marks(low, GRAMMAR).steps()] == ["word", "word", "ba", "word", "rp"]
+    assert [step.rule for step in reattach_marks(low, GRAMMAR).steps()] == [
+        "word",
+        "word",
+        "ba",
+        "word",
+        "rp",
+    ]
 
 
 @needs_data

@@ -45,7 +45,12 @@ def test_an_outside_supertagger_can_drive_the_parser(run, text, tmp_path):
 
 @pytest.mark.parametrize(
     ("task", "expected"),
-    [("pos", "lives|VBZ"), ("super", "lives|VBZ|S[dcl]\\NP"), ("chunk", "Smith|I-NP"), ("ner", "London|B-LOC")],
+    [
+        ("pos", "lives|VBZ"),
+        ("super", "lives|VBZ|S[dcl]\\NP"),
+        ("chunk", "Smith|I-NP"),
+        ("ner", "London|B-LOC"),
+    ],
 )
 def test_tag(run, text, task, expected):
     assert expected in run("tag", task, text("Mary Smith lives in London."))[1]

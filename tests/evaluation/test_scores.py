@@ -29,7 +29,12 @@ def files(tmp_path):
 def test_failed_sentences_count_against_recall(files):
     scores = ccgpipe.evaluate(*files)
     assert (scores.all.labelled, scores.all.unlabelled) == (Matches(1, 2, 3), Matches(2, 2, 3))
-    assert (scores.f1, scores.parsed.labelled.f1, scores.all.coverage, scores.all.long_range_recall) == (40, 50, 50, 0)
+    assert (scores.f1, scores.parsed.labelled.f1, scores.all.coverage, scores.all.long_range_recall) == (
+        40,
+        50,
+        50,
+        0,
+    )
 
 
 @pytest.mark.parametrize("name", ["auto", "parg", "deps"])
@@ -56,4 +61,6 @@ def test_the_paired_test_agrees_with_counting_every_swap():
 
 
 def test_spans():
-    assert score_tags([["B-NP", "I-NP", "O", "I-VP"]], [["B-NP", "B-NP", "O", "B-VP"]], spans=True).spans == Matches(1, 3, 2)
+    assert score_tags([["B-NP", "I-NP", "O", "I-VP"]], [["B-NP", "B-NP", "O", "B-VP"]], spans=True).spans == Matches(
+        1, 3, 2
+    )

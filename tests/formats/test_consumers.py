@@ -28,7 +28,8 @@ def write(awkward, sample, tmp_path):
 
 
 def test_swi_prolog_loads_without_a_warning(write, awkward, sample, tmp_path):
-    goal = "aggregate_all(count, ccg(_, _), N), write(N), ccg(5, T), sub_term(W, T), atom(W), atom_codes(W, [26481, 20140])"
+    goal = "aggregate_all(count, ccg(_, _), N), write(N), "
+    goal += "ccg(5, T), sub_term(W, T), atom(W), atom_codes(W, [26481, 20140])"
     found = output_of("swipl", "-q", "-g", goal, "-t", "halt", write("prolog", "out.pl"), folder=tmp_path)
     assert found == (str(sum(len(parse.ranked) for parse in [*awkward, *sample])), "")
 
@@ -39,16 +40,40 @@ def test_latex_compiles(write, tmp_path):
 
 
 def test_chromium_renders_without_a_console_message(write, awkward, sample, tmp_path):
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
-    options = ["--headless", "--no-sandbox", "--disable-gpu", "--enable-logging=stderr", f"--user-data-dir={tmp_path}/profile"]
-    page, log = output_of("chromium", *options, *quiet, "--dump-dom", write("html", "out.html").as_uri(), folder=tmp_path)
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--no-first-run",
+    ]
+    options = [
+        "--headless",
+        "--no-sandbox",
+        "--disable-gpu",
+        "--enable-logging=stderr",
+        f"--user-data-dir={tmp_path}/profile",
+    ]
+    page, log = output_of(
+        "chromium", *options, *quiet, "--dump-dom", write("html", "out.html").as_uri(), folder=tmp_path
+    )
     assert page.count("<section") == len(awkward) + len(sample) and "CONSOLE" not in log
 
 
 def test_catgram_gives_our_scores(run, sample, tmp_path):
     (tmp_path / "gold.parg").write_text(Format("parg").document(sample))
     (tmp_path / "tokens").write_text("".join(f"{parse.text}\n" for parse in sample))
-    run("parse", tmp_path / "tokens", "-i", "tokens", "--roots", "NP", "-f", "deps", "-o", tmp_path / "out.deps")
+    run(
+        "parse",
+        tmp_path / "tokens",
+        "-i",
+        "tokens",
+        "--roots",
+        "NP",
+        "-f",
+        "deps",
+        "-o",
+        tmp_path / "out.deps",
+    )
     ours = json.loads(run("evaluate", SAMPLE, "--system", tmp_path / "out.deps", "--json")[1])["all"]
     theirs, _ = output_of("ccg_depeval", "gold.parg", "out.deps", folder=tmp_path)
     assert 20 < ours["labelled_f1"] < 95 and f"{ours['labelled_f1']:.2f}" in theirs

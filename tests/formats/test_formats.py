@@ -35,7 +35,9 @@ def test_json_keeps_the_contract(parses):
         assert len(found.get("alternatives", [])) == len(parse.alternatives)
 
 
-@pytest.mark.parametrize(("name", "tag", "field", "lists"), [("xml", "lf", "word", ranked), ("jigg", "token", "surf", list)])
+@pytest.mark.parametrize(
+    ("name", "tag", "field", "lists"), [("xml", "lf", "word", ranked), ("jigg", "token", "surf", list)]
+)
 def test_words_stay_text_in_xml(parses, name, tag, field, lists):
     found = [element.get(field) for element in ElementTree.fromstring(Format(name).document(parses)).iter(tag)]
     assert found == [word for parse in lists(parses) for word in treebank_words(parse.words)]

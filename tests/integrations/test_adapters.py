@@ -28,7 +28,9 @@ def test_lambeq_makes_diagrams(awkward, sample):
 def test_lambeq_reads_our_auto(awkward, sample, tmp_path):
     lambeq = pytest.importorskip("lambeq")
     (tmp_path / "data/AUTO/00").mkdir(parents=True)
-    (tmp_path / "data/AUTO/00/wsj_0001.auto").write_text(Format("auto", quotes=False).document([*sample, *awkward]), "utf-8")
+    (tmp_path / "data/AUTO/00/wsj_0001.auto").write_text(
+        Format("auto", quotes=False).document([*sample, *awkward]), "utf-8"
+    )
     assert len(lambeq.CCGBankParser(tmp_path).section2trees(0)) == len(sample) + len(awkward)
 
 
@@ -52,5 +54,8 @@ def test_a_pipeline_pickles_cheaply_and_runs_on_dask(pipeline, sample):
     distributed, bag = pytest.importorskip("distributed"), pytest.importorskip("dask.bag")
     lines = [parse.text for parse in sample]
     expected = parse_lines(lines, pipeline)
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster, cluster.get_client():
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster,
+        cluster.get_client(),
+    ):
         assert bag.from_sequence(lines, npartitions=4).map_partitions(parse_lines, pipeline).compute() == expected

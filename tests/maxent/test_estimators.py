@@ -121,9 +121,7 @@ def test_the_run_stops_at_the_first_small_relative_change(method):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize(
-    ("limit", "reason"), [({"max_iterations": 1}, "iterations"), ({"max_seconds": 1e-9}, "time")]
-)
+@pytest.mark.parametrize(("limit", "reason"), [({"max_iterations": 1}, "iterations"), ({"max_seconds": 1e-9}, "time")])
 def test_a_run_that_does_not_converge_says_so(method, limit, reason, caplog):
     fit = estimate(random_events(), Settings(method, **limit), label="dice")
     assert (fit.converged, fit.stopped_by, fit.iterations) == (False, reason, 1)

@@ -12,9 +12,7 @@ def test_expectations_equal_a_sum_over_contexts():
     events, weights = random_events(lowest=-2.0), np.random.default_rng(2).normal(size=8)
     ends = np.cumsum(events.context_sizes)[:-1]
     log_likelihood, divergence, expected = 0.0, 0.0, np.zeros(8)
-    for rows, counts in zip(
-        np.split(events.features.toarray(), ends), np.split(events.frequencies, ends), strict=True
-    ):
+    for rows, counts in zip(np.split(events.features.toarray(), ends), np.split(events.frequencies, ends), strict=True):
         model = np.exp(rows @ weights) / np.exp(rows @ weights).sum()
         log_likelihood += counts @ np.log(model)
         divergence += counts @ np.log(counts / counts.sum() / model) / events.frequencies.sum()

@@ -11,7 +11,7 @@ VERB = r"(S[dcl]\NP)/NP+((S[dcl]\NP)/PP)/NP"
 SENTENCES = [
     f"we|NP saw|{VERB} men|N with|{PREPOSITION} hats|N in|{PREPOSITION} May|N",
     f"we|NP saw|{VERB} old|N/N+N men|N and|conj dogs|N .|.",
-    rf"maps|N that|(NP\NP)/(S[dcl]/NP)+NP we|NP will|(S[dcl]\NP)/(S[b]\NP) sell|(S[b]\NP)/NP+S[b]\NP fell|S[dcl]\NP+N",
+    r"maps|N that|(NP\NP)/(S[dcl]/NP)+NP we|NP will|(S[dcl]\NP)/(S[b]\NP) sell|(S[b]\NP)/NP+S[b]\NP fell|S[dcl]\NP+N",
     rf"``|LQU Mia|N ,|, Tom|N ,|, sang|S[dcl]\NP+{VERB} ''|RQU songs|N",
 ]
 
@@ -20,7 +20,10 @@ def scored_words(sentence, seed=0):
     chance = np.random.default_rng(seed)
     words, options = zip(*(token.split("|") for token in sentence.split()), strict=True)
     scores = [{Category(text): chance.uniform(0.2, 1) for text in each.split("+")} for each in options]
-    pos = ["VB" if "S[" in each[:4] else "NN" if each[0] == "N" else word for word, each in zip(words, options, strict=True)]
+    pos = [
+        "VB" if "S[" in each[:4] else "NN" if each[0] == "N" else word
+        for word, each in zip(words, options, strict=True)
+    ]
     return words, pos, scores
 
 

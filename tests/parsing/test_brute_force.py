@@ -63,10 +63,19 @@ def structure(steps):
     return frozenset(each[:4] for each in find_dependencies(steps, GRAMMAR))
 
 
-SETTINGS = [("normal-form", True, False), ("normal-form", True, True), ("hybrid", True, False), ("dependency", False, True)]
+SETTINGS = [
+    ("normal-form", True, False),
+    ("normal-form", True, True),
+    ("hybrid", True, False),
+    ("dependency", False, True),
+]
 
 
-@pytest.fixture(scope="module", params=[(s, *each) for s in SENTENCES for each in SETTINGS], ids=lambda p: f"{p[0][:12]}-{p[1:]}")
+@pytest.fixture(
+    scope="module",
+    params=[(s, *each) for s in SENTENCES for each in SETTINGS],
+    ids=lambda p: f"{p[0][:12]}-{p[1:]}",
+)
 def case(request):
     return Case(*request.param)
 
@@ -80,7 +89,9 @@ def test_viterbi_finds_the_best_derivation_and_its_dependencies(case):
 def test_the_nbest_list_and_the_partition_function(case):
     parse = case.parse(nbest=60)
     assert parse.derivation_count == len(case.probabilities)
-    assert [each.probability for each in parse.ranked] == pytest.approx(sorted(case.probabilities.values())[::-1][:60], rel=1e-4)
+    assert [each.probability for each in parse.ranked] == pytest.approx(
+        sorted(case.probabilities.values())[::-1][:60], rel=1e-4
+    )
     assert len({tuple(each.steps) for each in parse.ranked}) == len(parse.ranked)
     for each in parse.ranked:
         assert each.probability == pytest.approx(case.probabilities[tuple(each.steps)], rel=1e-4)
@@ -95,7 +106,9 @@ def test_distinct_lists_differ_in_their_dependencies(case):
 def test_marginals(case):
     marginals, dependencies = case.marginals(), case.parse(probabilities=True).dependencies
     assert dependencies
-    assert [each.probability for each in dependencies] == pytest.approx([marginals[each[:4]] for each in dependencies], rel=1e-4)
+    assert [each.probability for each in dependencies] == pytest.approx(
+        [marginals[each[:4]] for each in dependencies], rel=1e-4
+    )
 
 
 def test_the_recall_decoder_maximises_expected_recall(case):

@@ -24,7 +24,10 @@ def test_the_old_schedule_starts_wide(tiny_model):
 
 def test_the_last_attempt_allows_unseen_rules(tiny_model):
     words = [("odd", "JJ", "S[dcl]/Thing"), ("one", "NN", "Thing")]
-    assert [ccgpipe.load(tiny_model, relax=relax).parse(words).status for relax in (False, True)] == ["fragments", "ok"]
+    assert [ccgpipe.load(tiny_model, relax=relax).parse(words).status for relax in (False, True)] == [
+        "fragments",
+        "ok",
+    ]
 
 
 def test_roots_can_be_restricted(tiny_model):
@@ -42,5 +45,7 @@ def test_fragments_are_glued_and_no_dependency_crosses(tiny_model):
 
 @pytest.mark.parametrize("settings", [{}, {"nbest": 2}, {"probabilities": True}])
 def test_a_chart_over_the_limit_still_gives_a_result(tiny_model, settings):
-    parse = ccgpipe.load(tiny_model, max_edges=30, **settings).parse("Dogs chase cars and cats chase birds in the park . " * 8)
+    parse = ccgpipe.load(tiny_model, max_edges=30, **settings).parse(
+        "Dogs chase cars and cats chase birds in the park . " * 8
+    )
     assert parse.status == "fragments" and len(parse.categories) == 88

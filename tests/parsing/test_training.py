@@ -46,7 +46,9 @@ def test_the_dependency_model_sums_over_every_derivation_of_the_gold_structure(s
 def test_gis_and_lbfgs_reach_the_same_optimum(sample, tmp_path, model):
     charts = charts_of([parse for parse in sample if "with" in parse.words], tmp_path, model=model)
     objective = ForestObjective(charts.shards, len(charts.keys) + 1)
-    gis, lbfgs = (estimate(objective, Settings(m, 0.1, max_iterations=20_000, tolerance=1e-13)) for m in ("gis", "lbfgs"))
+    gis, lbfgs = (
+        estimate(objective, Settings(m, 0.1, max_iterations=20_000, tolerance=1e-13)) for m in ("gis", "lbfgs")
+    )
     assert np.abs(lbfgs.weights).max() > 0.005
     np.testing.assert_allclose(gis.weights, lbfgs.weights, atol=1e-4)
 
@@ -54,7 +56,9 @@ def test_gis_and_lbfgs_reach_the_same_optimum(sample, tmp_path, model):
 @pytest.mark.parametrize("model", MODELS)
 def test_a_stored_model_resolves_its_training_ambiguities(sample, tmp_path, model):
     lattice = lattice_with_rivals(sample)
-    trained, _ = train_parser([p.steps for p in sample], lattice, GRAMMAR, ParserTraining(model, feature_cutoff=1), tmp_path)
+    trained, _ = train_parser(
+        [p.steps for p in sample], lattice, GRAMMAR, ParserTraining(model, feature_cutoff=1), tmp_path
+    )
     trained.save(tmp_path)
     parses = Parser(ParsingModel.load(tmp_path)).parse(lattice, Search())
     assert [parse.dependencies for parse in parses] == [parse.dependencies for parse in sample]
@@ -62,7 +66,13 @@ def test_a_stored_model_resolves_its_training_ambiguities(sample, tmp_path, mode
 
 def test_unusable_sentences_are_counted_by_reason(sample, tmp_path):
     last = sample[0].steps[-1]
-    broken = replace(sample[0], steps=[*sample[0].steps, last._replace(rule="lex", category=sample[0].categories[0], children=(last.category,))])
+    broken = replace(
+        sample[0],
+        steps=[
+            *sample[0].steps,
+            last._replace(rule="lex", category=sample[0].categories[0], children=(last.category,)),
+        ],
+    )
     report = charts_of([broken, *sample[1:]], tmp_path, max_edges=25).report()
     assert report.skipped[NO_RULE] == 1 and report.skipped[OVER_LIMIT] > 0
     assert report.usable + sum(report.skipped.values()) == len(sample)

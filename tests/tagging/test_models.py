@@ -62,7 +62,9 @@ def test_search_and_forward_backward_equal_brute_force(options):
     exact = sequence_probabilities(tagger, words)
     assert tuple(tagger.tag([words]).ids) == max(exact, key=exact.get)
     for place, found in enumerate(tagger.tag([words], beta=0.0).probabilities()[0]):
-        expected = {name: sum(p for tags, p in exact.items() if tags[place] == tag) for tag, name in enumerate(tagger.tags)}
+        expected = {
+            name: sum(p for tags, p in exact.items() if tags[place] == tag) for tag, name in enumerate(tagger.tags)
+        }
         assert found == pytest.approx(expected, rel=1e-3)
 
 
@@ -78,17 +80,24 @@ def test_the_network_gradient():
     chance, shapes = np.random.default_rng(0), Layers.shapes(32, 32, 2, 5)
     weights, gradient = Parameters(shapes), Parameters(shapes)
     start = np.append(chance.normal(0, 0.15, len(weights.flat)), chance.normal(size=7 * 32))
-    gold, masks = chance.integers(0, 5, 7).astype(np.int32), chance.uniform(0.5, 1, (3, 7, 32)).astype(np.float32)
+    gold, masks = (
+        chance.integers(0, 5, 7).astype(np.int32),
+        chance.uniform(0.5, 1, (3, 7, 32)).astype(np.float32),
+    )
 
     def evaluate(point):
         weights.flat[:], gradient.flat[:] = point[: len(weights.flat)], 0
         vectors = point[len(weights.flat) :].reshape(7, 32).astype(np.float32)
-        loss, of_vectors = differentiate(weights.layers, Minibatch(vectors, np.array([4, 3]), gold, masks), 5, gradient.layers)
+        loss, of_vectors = differentiate(
+            weights.layers, Minibatch(vectors, np.array([4, 3]), gold, masks), 5, gradient.layers
+        )
         return loss, np.append(gradient.flat, of_vectors)
 
     slope = evaluate(start)[1]
     for direction in chance.normal(size=(3, len(start))):
-        assert finite_difference(lambda p: evaluate(p)[0], start, direction, 1e-3) == pytest.approx(slope @ direction, rel=0.02)
+        assert finite_difference(lambda p: evaluate(p)[0], start, direction, 1e-3) == pytest.approx(
+            slope @ direction, rel=0.02
+        )
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -98,7 +107,10 @@ def test_each_kind_learns_and_is_stored_whole(sample, tmp_path, model):
     tagger.save(tmp_path)
     found = tagger.tag(*Batch.of(examples)).sentences()
     assert Tagger.load(tmp_path, SUPERTAGS).tag(*Batch.of(examples)).sentences() == found
-    assert np.mean([a == b for e, own in zip(examples, found, strict=True) for a, b in zip(e.tags, own, strict=True)]) > 0.9
+    assert (
+        np.mean([a == b for e, own in zip(examples, found, strict=True) for a, b in zip(e.tags, own, strict=True)])
+        > 0.9
+    )
 
 
 def test_a_needed_conjunction_is_discovered():
@@ -127,7 +139,10 @@ def test_raw_text_groups_words_by_their_company():
 def test_the_entity_tagger_remembers_a_word_within_its_document():
     examples = []
     for number in range(80):
-        name, (cue, tag) = f"Name{chr(97 + number % 26)}{chr(97 + number // 26)}", [("Mr.", "B-PER"), ("in", "B-LOC")][number % 2]
+        name, (cue, tag) = (
+            f"Name{chr(97 + number % 26)}{chr(97 + number // 26)}",
+            [("Mr.", "B-PER"), ("in", "B-LOC")][number % 2],
+        )
         examples += [Example([c, name], ["O", tag], ["X", "NNP"], number) for c in (cue, "so")]
     tagger = train_tagger(ENTITIES, examples, Options(estimation=Settings(sigma=2.0, tolerance=1e-4)))
     for cue, tag in (("Mr.", "B-PER"), ("in", "B-LOC")):

@@ -47,7 +47,9 @@ def test_ways_of_typing_give_the_same_forms_with_offsets_into_the_original(typed
         assert [typed[each.offset + start : each.offset + end] for start, end in each.spans] == each.words
 
 
-@pytest.mark.parametrize("token", ["https://example.org/a?b=1", "ann@example.org", "3,500.25", "e.g.", "👩‍👩‍👧", "well-known"])
+@pytest.mark.parametrize(
+    "token", ["https://example.org/a?b=1", "ann@example.org", "3,500.25", "e.g.", "👩‍👩‍👧", "well-known"]
+)
 def test_tokens_that_stay_whole(token):
     assert next(sentences_in(f"see {token} now")).words == ["see", token, "now"]
 
@@ -63,7 +65,10 @@ def test_lines_keep_their_numbers():
     assert [each.line for each in sentences_in("one\n\n  \nfour\n", "lines")] == [1, 4]
 
 
-@pytest.mark.parametrize("case", ["went VBD go", "mice NNS mouse", "running VBG run", "'s VBZ be", "Paris NNP Paris", "hoped VBD hope"])
+@pytest.mark.parametrize(
+    "case",
+    ["went VBD go", "mice NNS mouse", "running VBG run", "'s VBZ be", "Paris NNP Paris", "hoped VBD hope"],
+)
 def test_lemmas(case):
     word, tag, lemma = case.split()
     assert lemmatise(word, tag) == lemma
@@ -79,7 +84,9 @@ def test_lemmas(case):
 )
 def test_layouts_of_tagged_files(tmp_path, content):
     (tmp_path / "tagged").write_bytes(content.encode())
-    assert [(each.words, each.tags) for each in read_tagged(tmp_path / "tagged")] == [(["Dogs", "bark"], ["NNS", "VBP"])]
+    assert [(each.words, each.tags) for each in read_tagged(tmp_path / "tagged")] == [
+        (["Dogs", "bark"], ["NNS", "VBP"])
+    ]
 
 
 def test_a_malformed_tagged_file_names_its_line(tmp_path):

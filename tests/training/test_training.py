@@ -65,14 +65,20 @@ def test_questions(tiny_model, tmp_path, run):
     code, _, messages = run("classify", tmp_path / "asked")
     assert code == 1 and "ccgpipe train questions" in messages
     run("train", "questions", tmp_path / "labelled", "--model", tiny_model, "-o", tmp_path / "model")
-    assert run("classify", tmp_path / "asked", "--model", tmp_path / "model", "--coarse")[1] == "HUM\tWho sold the boat?\n"
+    assert (
+        run("classify", tmp_path / "asked", "--model", tmp_path / "model", "--coarse")[1] == "HUM\tWho sold the boat?\n"
+    )
 
 
 @needs_mpi
 def test_two_ranks_train_the_same_model_as_one(tmp_path, run):
     options = ["train", str(SAMPLE), "--tagger", "maxent", "--folds", "0", "--tolerance", "1e-10", "-o"]
     run(*options, tmp_path / "one")
-    subprocess.run(["mpiexec", "-n", "2", sys.executable, "-m", "ccgpipe", *options, tmp_path / "two"], check=True, timeout=240)
+    subprocess.run(
+        ["mpiexec", "-n", "2", sys.executable, "-m", "ccgpipe", *options, tmp_path / "two"],
+        check=True,
+        timeout=240,
+    )
     one, two = Model(tmp_path / "one"), Model(tmp_path / "two")
     assert one.parts["parser"].training["edges"] == two.parts["parser"].training["edges"]
     np.testing.assert_allclose(one.tagger("pos").model.rows.weights, two.tagger("pos").model.rows.weights, atol=0.04)

@@ -28,7 +28,9 @@ def served(tmp_path, monkeypatch):
     (tmp_path / "site" / "a.mrg").write_bytes(b"(NP (NN tea))")
     monkeypatch.setenv("CCGPIPE_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "site")) as server:
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "site")
+    ) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         file = CorpusFile("toy/a.mrg", "train", "a.mrg", hashlib.sha256(b"(NP (NN tea))").hexdigest())
         yield Corpus("toy", "Toy", "none", "nobody", True, (file,), f"http://127.0.0.1:{server.server_port}/")
@@ -66,7 +68,8 @@ def test_arguments_are_restored_from_another_corpus():
 
 
 def test_chunks():
-    tree = "(S (NP-SBJ (NP (NNP Tom) (POS 's)) (NN cat)) (VP (MD will) (VP (VB sit) (PP (IN on) (NP (DT the) (NN mat))))) (. .))"
+    tree = "(S (NP-SBJ (NP (NNP Tom) (POS 's)) (NN cat)) "
+    tree += "(VP (MD will) (VP (VB sit) (PP (IN on) (NP (DT the) (NN mat))))) (. .))"
     assert " ".join(chunk_tags(clean(parse_tree(tree)))) == "B-NP B-NP I-NP B-VP I-VP B-PP B-NP I-NP O"
 
 
@@ -78,7 +81,22 @@ def test_training_and_evaluating_on_a_folder_laid_out_as_ccgbank(run, tmp_path, 
             path.write_text(Format(kind, quotes=False).document(sample))
     bank, model = ("--ccgbank", tmp_path / "bank"), tmp_path / "model"
     assert run("train", *bank, "--sections", "02", "--folds", 0, "-o", model)[0] == 0
-    assert run("train", "parser", *bank, "--sections", "02", "--folds", 0, "--parser-model", "hybrid", "-o", model)[0] == 0
+    assert (
+        run(
+            "train",
+            "parser",
+            *bank,
+            "--sections",
+            "02",
+            "--folds",
+            0,
+            "--parser-model",
+            "hybrid",
+            "-o",
+            model,
+        )[0]
+        == 0
+    )
     assert json.loads(run("evaluate", *bank, "--model", model, "--json")[1])["all"]["labelled_f1"] > 95
     (tmp_path / "quoted").write_text('"We won," Tom said.')
     parse = json.loads(run("parse", tmp_path / "quoted", "--model", model, "-f", "json")[1])

@@ -1,0 +1,84 @@
+"""The converted treebank's rules and categories, and the embedded model's scores on it."""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import ccgpipe
+from ccgpipe.ccg.rules import Rule
+from ccgpipe.evaluation import score_tags
+from ccgpipe.formats.auto import read_auto
+from ccgpipe.training.data import read_examples
+from ccgpipe.treebank.open_treebank import TREE_CORPORA
+from tools.reporting import print_table
+
+_IRREGULAR = (Rule.LTC, Rule.RTC, Rule.UCP, Rule.APPO, Rule.FUNNY, Rule.OTHER)
+
+
+def shape(folder: Path) -> Iterator[Sequence[object]]:
+    steps = Counter(s for name in TREE_CORPORA for p in read_auto(folder / f"{name}.train.auto") for s in p.steps)
+    binary = [step for step in steps if len(step.children) == 2]
+    regular = sum(steps[step] for step in binary if step.rule not in _IRREGULAR) / sum(map(steps.__getitem__, binary))
+    yield "binary steps that are plain combinators, coordination or absorption (%)", 100 * regular
+    words: Counter = Counter()
+    for step, count in steps.items():
+        words[step.category] += count * (not step.children)
+    common = {category for category, count in words.items() if count >= 10}
+    yield "lexical categories", len(+words)
+    yield "… seen 10 times or more", len(common)
+    dev = [c for name in TREE_CORPORA for p in read_auto(folder / f"{name}.dev.auto") for c in p.categories]
+    yield "dev tokens that those cover (%)", 100 * sum(category in common for category in dev) / len(dev)
+
+
+def scores(folder: Path, split: str) -> Iterator[Sequence[object]]:
+    pipeline = ccgpipe.load()
+    for name in TREE_CORPORA:
+        for given in ("tokens", "supertags"):
+            counts = ccgpipe.evaluate(folder / f"{name}.{split}.auto", pipeline, given=given).all
+            figures = (
+                counts.unlabelled.f1,
+                counts.long_range_f1,
+                counts.category_accuracy,
+                counts.pos_accuracy,
+            )
+            yield f"{name} {split}", given, counts.labelled.f1, *figures, counts.coverage
+
+
+def supertagging(folder: Path, news: Path | None) -> None:
+    dev = {name: read_examples([folder / f"{name}.dev.auto"], "super") for name in TREE_CORPORA}
+    dev["masc questions"] = [example for example in dev["masc"] if "?" in example.words[-2:]]
+    dev |= {"news": read_examples([news], "super")} if news else {}
+    found = {name: ccgpipe.load().tag((e.words for e in own), "super") for name, own in dev.items()}
+    results = {name: score_tags([e.tags for e in dev[name]], [[t for _, t in s] for s in found[name]]) for name in dev}
+    print_table(("supertagger alone", "accuracy"), ((name, own.accuracy) for name, own in results.items()))
+    if news:
+        print_table(
+            ("the file's", "ours", "count"),
+            ((*pair, n) for pair, n in results["news"].confusions.most_common(40)),
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("treebank", type=Path, help="what `ccgpipe corpora build` wrote")
+    parser.add_argument("--split", choices=("dev", "test"), default="dev")
+    parser.add_argument("--news", type=Path, help="supertagged text from elsewhere, as word|POS|category")
+    arguments = parser.parse_args()
+    print_table(("training data", "figure"), shape(arguments.treebank))
+    headings = (
+        "data",
+        "given",
+        "labelled F1",
+        "unlabelled F1",
+        "long-range F1",
+        "supertags",
+        "POS",
+        "spanning",
+    )
+    print_table(headings, scores(arguments.treebank, arguments.split))
+    supertagging(arguments.treebank, arguments.news)
+
+
+if __name__ == "__main__":
+    main()
