@@ -58,7 +58,13 @@ def _read_arguments(words: Sequence[str]) -> argparse.Namespace:
             module.add_arguments(command)
             add_quiet(command)
             command.set_defaults(run=module.run)
-    return parser.parse_args(words)
+    # argparse takes a list of files only in one run, but people put options among them.
+    arguments, others = parser.parse_known_args(words)
+    if others and (not hasattr(arguments, "files") or any(word.startswith("-") for word in others)):
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    if others:
+        arguments.files = [*(arguments.files if arguments.files != ["-"] or "-" in words else ()), *others]
+    return arguments
 
 
 def main(words: Sequence[str] | None = None) -> int:

@@ -13,7 +13,7 @@ from contextlib import ExitStack
 from dataclasses import fields, replace
 from pathlib import Path
 
-from ccgpipe.cli.options import add_encoding, add_output, add_quiet, positive_integer
+from ccgpipe.cli.options import add_encoding, add_estimator_options, add_output, add_quiet, positive_integer
 from ccgpipe.errors import InputError
 from ccgpipe.files import output_file
 from ccgpipe.maxent import METHODS, Events, Settings, comparison, estimate, read_events
@@ -21,16 +21,6 @@ from ccgpipe.progress import log
 
 _FIT_DEFAULTS = Settings(max_iterations=10_000)
 _COMPARE_DEFAULTS = Settings(max_iterations=1_000_000, max_seconds=600.0)
-
-
-def add_estimator_options(parser: argparse.ArgumentParser) -> None:
-    """The priors and the stopping rule. An option that is not given is None."""
-    parser.add_argument("--sigma", type=float, help="the width of a Gaussian prior on the weights")
-    parser.add_argument("--l1", type=float, metavar="PENALTY", help="an L1 prior, which gives exact zeros")
-    parser.add_argument("--max-iterations", type=positive_integer, metavar="N")
-    parser.add_argument(
-        "--tolerance", type=float, help="stop when an iteration changes the objective by less than this share"
-    )
 
 
 def estimator_settings(arguments: argparse.Namespace, defaults: Settings) -> Settings:

@@ -27,6 +27,16 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
 
 
+def add_estimator_options(parser: argparse._ActionsContainer) -> None:
+    """The priors and the stopping rule. An option that is not given is None."""
+    parser.add_argument("--sigma", type=float, help="the width of a Gaussian prior on the weights")
+    parser.add_argument("--l1", type=float, metavar="PENALTY", help="an L1 prior, which gives exact zeros")
+    parser.add_argument("--max-iterations", type=positive_integer, metavar="N")
+    parser.add_argument(
+        "--tolerance", type=float, help="stop when an iteration changes the objective by less than this share"
+    )
+
+
 def add_jobs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--jobs", "-j", type=positive_integer, default=1, metavar="N", help="processes to use")
 

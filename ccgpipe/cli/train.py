@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ccgpipe.cli.options import add_jobs, positive_integer
+from ccgpipe.cli.options import add_estimator_options, add_jobs, positive_integer
 from ccgpipe.cli.search import numbers
 from ccgpipe.cli.stages import add_data_options, chosen_columns, chosen_data
 from ccgpipe.errors import InputError
@@ -44,10 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--method", metavar="NAME", help="lbfgs (default), gis, gis-correction, steepest, cg-fr or cg-prp"
     )
-    group.add_argument("--sigma", type=float, help="the width of the Gaussian prior")
-    group.add_argument("--l1", type=float, help="the strength of the L1 prior")
-    group.add_argument("--max-iterations", type=positive_integer, metavar="N")
-    group.add_argument("--tolerance", type=float, help="stop when the objective changes by less than this share")
+    add_estimator_options(group)
     group.add_argument("--feature-cutoff", type=positive_integer, metavar="N", help="drop rarer features")
 
     group = parser.add_argument_group("taggers", "In a whole model, --tagger and --history are the supertagger's.")

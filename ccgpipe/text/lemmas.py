@@ -20,7 +20,7 @@ _LOST_E = re.compile(
 
 @cache
 def _exceptions(heading: str) -> dict[str, str]:
-    lemmas: dict[tuple[str, str], str] = {}
+    lemmas: dict[str, str] = {}
     for entry in word_lists("lemmas")[heading]:
         forms, _, lemma = entry.partition("=")
         lemmas |= dict.fromkeys(forms.split(","), lemma or forms)

@@ -53,7 +53,7 @@ def test_an_outside_supertagger_can_drive_the_parser(run, text, tmp_path):
     ],
 )
 def test_tag(run, text, task, expected):
-    assert expected in run("tag", task, text("Mary Smith lives in London."))[1]
+    assert expected in run("tag", task, "-i", "lines", text("Mary Smith lives in London."))[1]
 
 
 @pytest.mark.parametrize("name", FORMATS)
