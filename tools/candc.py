@@ -77,13 +77,14 @@ class CandC:
         return seconds
 
     def train_parser(self, sentences: int, betas: Sequence[float]) -> float:
+        """Returns the time for its charts and estimation, without that for reading features off the data."""
         model, cats = self.work / "parser", self.home / "src/data/ccg/cats"
         shutil.copytree(cats, model / "cats", dirs_exist_ok=True)
-        seconds = self._run(
-            [self.home / "bin/generate", "-t", cats, cats / "markedup", "train.pipe"],
-            "train.deps",
-            "train.feats",
-        )
+        if not (model / "info").exists():
+            self._run(
+                [self.home / "bin/generate", "-t", cats, cats / "markedup", "train.pipe"], "train.deps", "train.feats"
+            )
+        (model / "config").write_text("# every setting is its default\n\n")
         for folder, separator, file in (
             ("feats", "^$", "train.feats"),
             ("deps", "^$", "train.deps"),
@@ -105,7 +106,7 @@ class CandC:
             " ".join(["20"] * len(betas)),
         ]
         inputs = ["--nsents", sentences, "--super", "super", "--data", self.work, "--parser", model]
-        seconds += self._run(
+        seconds = self._run(
             [self.home / "bin/forests", *inputs, "--forests", self.work / "forests", *levels], "forests.out"
         )
         return seconds + self._run([self.home / "bin/tree_gis", model / "model.config"], "tree_gis.out")

@@ -12,6 +12,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from ccgpipe.cli.search import numbers
 from ccgpipe.formats.auto import format_auto, read_auto
 from ccgpipe.formats.quotes import without_quotes
 from ccgpipe.parsing.settings import ParserTraining
@@ -21,8 +22,6 @@ from ccgpipe.training.api import training_run
 from ccgpipe.training.data import read_derivations
 from ccgpipe.training.recipes import Recipe, whole_model
 from tools.candc import CandC, safe_word
-
-TRAINING_BETAS = (0.01, 0.05, 0.1)  # for both systems; they are C&C's defaults
 
 
 def plain(parses: Iterable[Parse]) -> list[Parse]:
@@ -45,18 +44,17 @@ def _stage(work: Path, name: str, run: Callable[[], float]) -> None:
     print(f"{name}: {record.read_text()} CPU seconds", flush=True)
 
 
-def _train_ours(auto: Path, folder: Path) -> float:
+def _train_ours(auto: Path, folder: Path, betas: tuple[float, ...]) -> float:
     before = sum(os.times()[:4])
     with training_run(folder, 1, [auto]) as (workshop, parts):
-        parts.update(
-            whole_model(workshop, read_derivations([auto]), Recipe(parser=ParserTraining(betas=TRAINING_BETAS)))
-        )
+        parts.update(whole_model(workshop, read_derivations([auto]), Recipe(parser=ParserTraining(betas=betas))))
     return sum(os.times()[:4]) - before
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_candc_options(parser)
+    parser.add_argument("--betas", type=numbers, default=(0.01, 0.05, 0.1), help="for both systems' training charts")
     parser.add_argument("--only", choices=("candc", "ccgpipe"))
     arguments = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
@@ -75,9 +73,9 @@ def main() -> None:
         for name in ("pos", "super"):
             _stage(work, f"candc-{name}", partial(candc.train_tagger, name))
         sentences = auto.read_text("utf-8").count("\nID=") + 1
-        _stage(work, "candc-parser", partial(candc.train_parser, sentences, TRAINING_BETAS))
+        _stage(work, "candc-parser", partial(candc.train_parser, sentences, arguments.betas))
     if arguments.only != "candc":
-        _stage(work, "ccgpipe", partial(_train_ours, auto, work / "model"))
+        _stage(work, "ccgpipe", partial(_train_ours, auto, work / "model", arguments.betas))
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "beam": {
         "type": float,
         "metavar": "B",
-        "help": "drop heads that are this much less likely; 0 for no beam",
+        "help": "drop what is this much less likely than its rival; 0 for no beam",
     },
     "roots": {"type": categories, "metavar": "CAT,CAT,…", "help": "the categories that a sentence may have"},
     "decoder": {

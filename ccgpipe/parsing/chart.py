@@ -13,7 +13,6 @@ from ccgpipe.parsing.tokens import NO_GOLD
 from ccgpipe.tagging.distribution import IN_POS_DICTIONARY, IN_WORD_DICTIONARY
 
 NONE = -1
-IS_CHILD, IS_ROOT = 1, 2  # flags for how an item is used
 SPANNED, UNSPANNED, TOO_BIG, ASKS = range(4)
 ITEMS, LINKS, QUESTIONS, WORK, ROOM = range(5)  # places in `Chart.counts`
 WORD_ROOM = 64 * MAX_WORDS  # beyond the limit on edges, so that every word always has its best category
@@ -27,8 +26,10 @@ ITEM = np.dtype(
         ("namesake", np.int32),  # an earlier item of the cell whose category has the same slot in `latest`
         ("start", np.int16),
         ("end", np.int16),
-        ("is_used", np.int32),
-        ("first_node", np.int32),  # for the second pass
+        ("cost", np.float32),  # the least negative log-probability of its words' categories
+        ("is_root", np.int32),
+        ("slack", np.float32),  # for the second pass: how much more than the best a derivation through it costs
+        ("first_node", np.int32),
         ("end_node", np.int32),
     ]
 )
@@ -112,7 +113,7 @@ def fill_chart(
     for item in range(chart.cells[0, length].first, chart.cells[0, length].end):
         for root in range(len(roots)):
             if chart.items[item].category == roots[root]:
-                chart.items[item].is_used, outcome = IS_ROOT, SPANNED
+                chart.items[item].is_root, outcome = 1, SPANNED
     return outcome
 
 
@@ -140,6 +141,7 @@ def _add(
     step: int,
     left: int,
     right: int,
+    cost: float,
 ) -> None:
     """Pack a new link into the item of the cell that begins at `first`, making the item if need be."""
     items, counts = chart.items, chart.counts
@@ -157,9 +159,10 @@ def _add(
         counts[ITEMS] += 1
         item = items[number]
         item.category, item.state, item.last_link, item.namesake = category, state, NONE, latest
-        item.start, item.end, item.is_used = start, end, 0
+        item.start, item.end, item.cost, item.is_root = start, end, cost, 0
     link = chart.links[counts[LINKS]]
-    link.step, link.left, link.right, link.previous, link.cost = step, left, right, items[number].last_link, 0
+    link.step, link.left, link.right, link.previous, link.cost = step, left, right, items[number].last_link, cost
+    items[number].cost = min(items[number].cost, cost)
     items[number].last_link = counts[LINKS]
     counts[LINKS] += 1
 
@@ -180,21 +183,21 @@ def _add_word(
         best += 1
     if best == word["end"]:
         best, wanted = word["first"], 0
-    first, highest, lacks_gold = chart.counts[ITEMS], supertags[best].cost + margin, word["gold"] != NO_GOLD
-    for entry in range(best, word["end"] + 1):
-        if entry < word["end"]:
-            category, cost = supertags[entry].category, supertags[entry].cost
-            if cost > highest or supertags[entry].dictionaries & wanted != wanted:
-                continue
-        elif lacks_gold:  # as likely as the least likely that the level admits
-            category, cost = word["gold"], float32(highest)
-        else:
-            break
-        if chart.counts[LINKS] < chart.counts[ROOM]:
-            lacks_gold &= category != word["gold"]
-            step, none = int64(grammar.categories[category].word_step), int64(NONE)
-            _add(chart, first, start, start + 1, int64(category), int64(0), step, none, none)
-            chart.links[chart.counts[LINKS] - 1].cost = cost
+    first, highest, none = chart.counts[ITEMS], supertags[best].cost + margin, int64(NONE)
+    lacks_gold = word["gold"] != NO_GOLD
+    for entry in range(best, word["end"]):
+        supertag = supertags[entry]
+        is_admitted = supertag.cost <= highest and supertag.dictionaries & wanted == wanted
+        lacks_gold &= not (is_admitted and supertag.category == word["gold"])
+    # A gold category that the level does not admit comes alone. With rivals, it would teach the model that
+    # an unlikely category is the right one.
+    for entry in range(best, best + 1 if lacks_gold else word["end"]):
+        supertag = supertags[entry]
+        is_admitted = supertag.cost <= highest and supertag.dictionaries & wanted == wanted
+        if is_admitted and chart.counts[LINKS] < chart.counts[ROOM]:
+            category = int64(word["gold"] if lacks_gold else supertag.category)
+            step = int64(grammar.categories[category].word_step)
+            _add(chart, first, start, start + 1, category, int64(0), step, none, none, supertag.cost)
 
 
 @inner_kernel
@@ -209,18 +212,8 @@ def _add_unary(grammar: GrammarArrays, chart: Chart, first: int, seen_only: bool
                 step = grammar.steps[number]
                 is_due = grammar.categories[step.category].is_atom == gives_atom
                 if is_due and not chart.items[child].state & step.refuses_left:
-                    state = step.gives & states
-                    _add(
-                        chart,
-                        first,
-                        start,
-                        end,
-                        int64(step.category),
-                        state,
-                        number,
-                        child,
-                        int64(NONE),
-                    )
+                    result, state, cost = int64(step.category), step.gives & states, chart.items[child].cost
+                    _add(chart, first, start, end, result, state, number, child, int64(NONE), cost)
 
 
 @inner_kernel
@@ -247,12 +240,12 @@ def _add_binary(grammar: GrammarArrays, chart: Chart, start: int, end: int, seen
                 )
                 if entry == MISSING:
                     continue
-                before, after = items[left].state, items[right].state
+                before, after, cost = items[left].state, items[right].state, items[left].cost + items[right].cost
                 for number in range(entry >> COUNT_BITS, (entry >> COUNT_BITS) + (entry & ((1 << COUNT_BITS) - 1))):
                     step = grammar.steps[number]
                     if not (before & step.refuses_left or after & step.refuses_right):
                         state = (step.gives | before & step.keeps_left | after & step.keeps_right) & states
-                        _add(chart, first, start, end, int64(step.category), state, number, left, right)
+                        _add(chart, first, start, end, int64(step.category), state, number, left, right, cost)
     chart.counts[WORK] += work
 
 

@@ -8,12 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.hashing import mix
-from ccgpipe.kernels import float64, inner_kernel, int64, kernel, prefetch
+from ccgpipe.kernels import float32, float64, inner_kernel, int64, kernel, prefetch
 from ccgpipe.parsing import parts
 from ccgpipe.parsing.chart import (
     ASKS,
-    IS_CHILD,
-    IS_ROOT,
     ITEMS,
     NONE,
     QUESTIONS,
@@ -33,6 +31,7 @@ from ccgpipe.parsing.weights import value_of
 
 NODES, EDGES, USES, PARTS, ENTRIES, KEPT, STAMP, MASK, FULL = range(9)  # places in `Builder.counts`
 FRAGMENT_COST = 6.0
+_UNREACHED = 1e30
 NODE = np.dtype(
     [
         ("key", np.int64),
@@ -109,9 +108,14 @@ def expand(
     margin: float,
     max_edges: int,
 ) -> int:
-    """With no spanning analysis, the root packs every sequence of fragments. A margin of 0 keeps one head."""
+    """With no spanning analysis, the root packs every sequence of fragments.
+
+    `margin` is -log beam. It prunes twice: links by the supertagger's probabilities, then an item's heads by the
+    model's. A margin of 0 keeps one head.
+    """
     counts, context = out.counts, _Context(grammar, scoring, words, out)
-    links = _mark_used(chart, is_spanned)
+    margin = min(margin, _UNREACHED / 2)
+    links = _find_slack(chart, is_spanned, margin)
     counts[NODES], counts[STAMP], counts[MASK] = 1, counts[STAMP] + 1, 255
     counts[EDGES] = counts[USES] = counts[PARTS] = counts[ENTRIES] = counts[KEPT] = counts[FULL] = 0
     while counts[MASK] < min(4 * links, len(out.memo) - 1):  # a small table stays in the cache
@@ -121,10 +125,11 @@ def expand(
     nothing.score = nothing.signature = nothing.first_entry = nothing.end_entry = nothing.head = 0
     for number in range(chart.counts[ITEMS]):
         item = chart.items[number]
-        if item.is_used:
+        if item.slack <= margin:
             first, link = counts[NODES], item.last_link
             while link != NONE and not counts[FULL]:
-                _expand_link(context, plans, chart, item, chart.links[link], first, tracks, max_edges)
+                if _slack(item, chart.links[link]) <= margin:
+                    _expand_link(context, plans, chart, item, chart.links[link], first, tracks, max_edges)
                 link = chart.links[link].previous
             if counts[FULL]:
                 return TOO_BIG
@@ -136,21 +141,35 @@ def expand(
 
 
 @inner_kernel
-def _mark_used(chart: Chart, is_spanned: bool) -> int:
-    links = 0
+def _find_slack(chart: Chart, is_spanned: bool, margin: float) -> int:
+    """By the supertagger's probabilities alone. Returns how many links are within the margin."""
+    items, links, least = chart.items, 0, float32(np.inf)
+    for number in range(chart.counts[ITEMS]):
+        if is_spanned and items[number].is_root:
+            least = min(least, items[number].cost)
+    for number in range(chart.counts[ITEMS]):
+        item = items[number]
+        item.slack, item.first_node, item.end_node = _UNREACHED, 0, 0
+        if item.is_root if is_spanned else _is_fragment(item):
+            item.slack = item.cost - least if is_spanned else 0
     for number in range(chart.counts[ITEMS] - 1, -1, -1):
-        item = chart.items[number]
-        if not is_spanned and _is_fragment(item):
-            item.is_used |= IS_CHILD
-        place = item.last_link if item.is_used else NONE
+        item = items[number]
+        place = item.last_link if item.slack <= margin else NONE
         while place != NONE:
             link = chart.links[place]
-            if link.left != NONE:
-                chart.items[link.left].is_used |= IS_CHILD
-            if link.right != NONE:
-                chart.items[link.right].is_used |= IS_CHILD
-            place, links = link.previous, links + 1
+            slack = _slack(item, link)
+            if slack <= margin:
+                links += 1
+                for child in (link.left, link.right):
+                    if child != NONE:
+                        items[child].slack = min(items[child].slack, slack)
+            place = link.previous
     return links
+
+
+@inner_kernel
+def _slack(item: np.void, link: np.void) -> float:
+    return item["slack"] + (link["cost"] - item["cost"] if link["cost"] > item["cost"] else float32(0))
 
 
 @inner_kernel
@@ -315,7 +334,7 @@ def _add_root(context: _Context, chart: Chart, is_spanned: bool) -> None:
         for start in range(1 if is_spanned else end):
             for number in range(chart.cells[start, end].first, chart.cells[start, end].end):
                 item = chart.items[number]
-                if not (item.is_used & IS_ROOT if is_spanned else _is_fragment(item)):
+                if not (item.is_root if is_spanned else _is_fragment(item)):
                     continue
                 for place in range(item.first_node, item.end_node):
                     node = int64(out.kept[place])

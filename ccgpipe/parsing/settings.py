@@ -34,7 +34,7 @@ class Search:
     seen_rules: bool = True  # combine only as some training sentence did
     relax: bool = True  # make a last attempt without that constraint
     max_edges: int = 500_000
-    beam: float = 0.001  # among items of one span and category, drop those this much less likely than the best
+    beam: float = 0.05  # drop what is this much less likely than its best rival
     roots: tuple[str, ...] = ()  # by default, the grammar's
     decoder: str = "viterbi"  # or "recall": the most dependencies expected to be right
     nbest: int = 1
@@ -77,7 +77,7 @@ class Search:
 
 PRESETS = {
     "default": Search(),
-    "fast": Search(betas=(0.3, 0.03, 0.003), beam=0.1, relax=False, max_edges=100_000),
+    "fast": Search(betas=(0.3, 0.03, 0.003), beam=0.2, relax=False, max_edges=100_000),
     "exact": Search(beam=0.0, max_edges=2_000_000),
 }
 
@@ -85,7 +85,7 @@ PRESETS = {
 @dataclass(frozen=True)
 class ParserTraining:
     model: str = "normal-form"
-    estimation: Settings = field(default_factory=lambda: Settings(sigma=0.5, tolerance=1e-3))
+    estimation: Settings = field(default_factory=lambda: Settings(sigma=0.3, tolerance=3e-4))
     betas: tuple[float, ...] = (0.003, 0.01, 0.05, 0.1, 0.5)  # the smallest whose chart fits is used
     cutoff: int = 0  # the tag dictionary's k
     normal_form: bool | None = None  # Eisner's constraints; by default on, except in the dependency model
@@ -93,6 +93,7 @@ class ParserTraining:
     max_edges: int = 20_000
     feature_cutoff: int = 2
     supertag_feature: bool = True  # the supertagger's negative log-probability, as a real-valued feature
+    supertag_scale: float = 2.0  # of that feature's weight afterwards: the charts came from weaker taggers
 
     def __post_init__(self) -> None:
         if self.model not in MODELS:

@@ -173,7 +173,7 @@ def train_parser(
         raise InputError("no sentence is usable for training the parser")
     objective = cluster.Summed(ForestObjective(charts.shards, report.features))
     fit = estimate(objective, settings.estimation, label="parser", checkpoint=charts.folder / "weights.npz")
-    order, weight = np.argsort(charts.keys), float(fit.weights[SUPERTAG_FEATURE])
+    order, weight = np.argsort(charts.keys), settings.supertag_scale * float(fit.weights[SUPERTAG_FEATURE])
     normal_form = bool(settings.search().normal_form)
     model = ParsingModel(
         grammar, settings.model, normal_form, charts.seen, charts.keys[order], fit.weights[1:][order], weight

@@ -17,15 +17,15 @@ SIZE_STEP = 32  # a network's layers are whole tiles of the matrix product
 
 @dataclass(frozen=True)
 class NetworkSettings:
-    width: int = 128  # of a word's vector
-    memory: int = 96  # cells in each direction of a layer
+    width: int = 96  # of a word's vector
+    memory: int = 64  # cells in each direction of a layer
     layers: int = 2
-    epochs: int = 12
+    epochs: int = 9
     batch_words: int = 500
     rate: float = 0.004
     embedding_rate: float = 0.1
-    dropout: float = 0.15
-    predicate_dropout: float = 0.1
+    dropout: float = 0.25
+    predicate_dropout: float = 0.3
     decay: float = 0.03
 
     def __post_init__(self) -> None:
