@@ -18,7 +18,6 @@ PARTS = {
     "splitter": "sentence splitter",
     "pos": "POS tagger",
     "super": "supertagger",
-    "fast-super": "supertagger for the fast preset",
     "parser": "parser",
     "chunk": "chunker",
     "ner": "entity tagger",

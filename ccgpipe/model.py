@@ -38,7 +38,7 @@ class Model:
             from ccgpipe.tagging.tagger import Tagger
             from ccgpipe.tagging.tasks import TASKS
 
-            self._taggers[name] = Tagger.load(self._checked(name), TASKS[name.removeprefix("fast-")])
+            self._taggers[name] = Tagger.load(self._checked(name), TASKS[name])
         return self._taggers[name]
 
     @cached_property

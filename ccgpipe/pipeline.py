@@ -40,8 +40,8 @@ class _Piece(NamedTuple):
 class Pipeline:
     """Made by `load`. It is safe to call from several threads, and pickles as its folder and settings."""
 
-    def __init__(self, model: Model, search: Search, chunks: bool, entities: bool, supertagger: str) -> None:
-        self._model, self._search, self._supertagger = model, search, supertagger
+    def __init__(self, model: Model, search: Search, chunks: bool, entities: bool) -> None:
+        self._model, self._search = model, search
         self._extras = [name for name, is_wanted in (("chunk", chunks), ("ner", entities)) if is_wanted]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -51,7 +51,6 @@ class Pipeline:
             self._search,
             "chunk" in self._extras,
             "ner" in self._extras,
-            self._supertagger,
         )
 
     def parse(self, sentence: SentenceInput) -> Parse:
@@ -79,7 +78,7 @@ class Pipeline:
     @cached_property
     def _tagset(self) -> tuple[Category, ...]:
         try:
-            return tuple(map(Category.parse, self._model.tagger(self._supertagger).tags))
+            return tuple(map(Category.parse, self._model.tagger("super").tags))
         except InputError as error:
             raise ModelError(f"{self._model.folder}: a tag of the supertagger is damaged: {error}") from None
 
@@ -139,7 +138,7 @@ class Pipeline:
         forms, given, scores = zip(*pieces, strict=True)
         if scores[0]:
             return lattice_of(forms, pos_tags(self._model, forms, given, None).sentences(), scores)
-        supertagger = self._model.tagger(self._supertagger)
+        supertagger = self._model.tagger("super")
         pos = pos_tags(self._model, forms, given, supertagger.pos_beta)
         distribution = supertagger.distribution(forms, pos, beta=self._search.lowest_beta)
         return Lattice(forms, pos.sentences(), self._tagset, distribution)
@@ -160,12 +159,10 @@ def load(
     if unknown := sorted(search.keys() - set(known)):
         raise InputError(f"unknown setting {unknown[0]!r}; choose from {', '.join(known)}")
     search = {name: tuple(value) if isinstance(value, list) else value for name, value in search.items()}
-    opened = Model(model)
-    supertagger = "fast-super" if preset == "fast" and "fast-super" in opened.parts else "super"
-    return Pipeline(opened, replace(PRESETS[preset], **search), chunks, entities, supertagger)
+    return Pipeline(Model(model), replace(PRESETS[preset], **search), chunks, entities)
 
 
 @lru_cache(maxsize=4)
-def _shared(folder: PathName | None, search: Search, chunks: bool, entities: bool, supertagger: str) -> Pipeline:
+def _shared(folder: PathName | None, search: Search, chunks: bool, entities: bool) -> Pipeline:
     """A worker that is sent the same pipeline with every task loads it once."""
-    return Pipeline(Model(folder), search, chunks, entities, supertagger)
+    return Pipeline(Model(folder), search, chunks, entities)

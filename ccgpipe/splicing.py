@@ -1,13 +1,14 @@
 """One parse for a sentence that reached the parser in pieces, or without its quotation marks."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ccgpipe.ccg.category import Category, atom
 from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.ccg.derivation import Derivation, glue
 from ccgpipe.ccg.grammar import Grammar
+from ccgpipe.ccg.punctuation import absorb_marks
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.result import FRAGMENTS, Parse
 
@@ -55,52 +56,15 @@ def restore_quotes(parse: Parse | None, forms: Sequence[str], grammar: Grammar) 
     if parse is None:
         marks = [[Step(Rule.WORD, mark)] for mark in quotes.values()]
         return Parse(forms, pos, glue(marks), FRAGMENTS, grammar=grammar)
-    before, after = _attachments(quotes, kept, parse)
-    fragments = [_with_quotes(fragment, before, after, grammar) for fragment in _fragments(parse.tree)]
+    spaced: dict[Derivation, Derivation] = {}
+    for node in parse.tree.postorder():
+        children = [spaced[child] for child in node.children]
+        spaced[node] = Derivation(node.category, node.rule, children, None if children else kept[node.start])
+    steps = absorb_marks(spaced[parse.tree], quotes, grammar).steps()
     alternatives = [restore_quotes(other, forms, grammar) for other in parse.alternatives]
-    whole = replace(parse, words=forms, pos=pos, steps=glue(fragments), alternatives=alternatives)
+    whole = replace(parse, words=forms, pos=pos, steps=steps, alternatives=alternatives)
     whole.dependencies = _renumbered(parse.dependencies, kept)
     return whole
-
-
-def _attachments(
-    quotes: Mapping[int, Category], kept: Sequence[int], parse: Parse
-) -> tuple[dict[int, list[Category]], dict[int, list[Category]]]:
-    """The marks that go before and after each of the parse's words."""
-    before, after = {}, {}
-    for word, (start, end) in enumerate(zip([-1, *kept], [*kept, len(kept) + len(quotes)], strict=True)):
-        marks = [quotes[index] for index in range(start + 1, end)]
-        # Of two punctuation marks the left absorbs the right, so a quote must not be put on a comma's left.
-        if word == len(kept) or (word and parse.categories[word] in parse.grammar.punctuation):
-            split = len(marks)
-        else:
-            split = [*marks, OPENING].index(OPENING) if word else 0
-        after[word - 1], before[word] = marks[:split], marks[split:]
-    return before, after
-
-
-def _with_quotes(
-    root: Derivation, before: dict[int, list[Category]], after: dict[int, list[Category]], grammar: Grammar
-) -> list[Step]:
-    """Each mark is absorbed by the largest constituent that it touches."""
-    nodes = list(root.postorder())
-    largest_from = {node.start: node for node in nodes}
-    largest_to = {node.end: node for node in nodes}
-    stack: list[list[Step]] = []
-    for node in nodes:
-        children = [stack.pop() for _ in node.children][::-1]
-        steps = [step for child in children for step in child]
-        steps.append(node.step._replace(children=tuple(child[-1].category for child in children)))
-        for mark in reversed(before[node.start]) if largest_from[node.start] is node else ():
-            steps = [Step(Rule.WORD, mark), *steps, _absorption(mark, steps[-1].category, grammar)]
-        for mark in after[node.end - 1] if largest_to[node.end] is node else ():
-            steps += [Step(Rule.WORD, mark), _absorption(steps[-1].category, mark, grammar)]
-        stack.append(steps)
-    return stack[0]
-
-
-def _absorption(left: Category, right: Category, grammar: Grammar) -> Step:
-    return next(step for step in grammar.binary(left, right) if step.rule in (Rule.LP, Rule.RP))
 
 
 def _fragments(tree: Derivation) -> list[Derivation]:

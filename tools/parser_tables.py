@@ -22,10 +22,14 @@ from ccgpipe.parsing.settings import MODELS, ParserTraining
 from ccgpipe.parsing.training import Charts, train_parser
 from ccgpipe.result import Parse
 from ccgpipe.tagging.sentences import Tagging
-from ccgpipe.training.data import read_derivations
+from ccgpipe.tagging.tasks import SUPERTAGS
+from ccgpipe.tagging.training import adapt_tagger
+from ccgpipe.text.forms import model_forms
+from ccgpipe.training.data import examples_of, read_derivations
 from ccgpipe.training.recipes import Recipe, mixed, trained_taggers
 from ccgpipe.training.stages import Workshop
 from ccgpipe.treebank.open_treebank import TREE_CORPORA
+from tools.open_data import raw_text
 from tools.reporting import print_table
 
 _SLIDES = {"betas": (0.075, 0.03, 0.01, 0.005, 0.001), "beam": 0.0, "relax": False}
@@ -40,9 +44,9 @@ _STRATEGIES: dict[str, dict[str, Any]] = {
     "old schedule, constraints": {**_SLIDES, "schedule": "narrow", "betas": (0.01, 0.03, 0.075)},
     "new schedule, no constraints": _SLIDES | _UNCONSTRAINED,
     "new schedule, constraints": _SLIDES,
-    "… and the beam": _SLIDES | {"beam": 0.001},
-    "… and from beta 0.1": _SLIDES | {"beam": 0.001, "betas": (0.1, 0.075, 0.03, 0.01, 0.005, 0.001)},
-    "… and the dictionary cutoffs 20, 20, 20, 20, 150": _SLIDES | {"beam": 0.001, "cutoffs": (20, 20, 20, 20, 150)},
+    "… and the beam": _SLIDES | {"beam": 0.05},
+    "… and from beta 0.1": _SLIDES | {"beam": 0.05, "betas": (0.1, 0.075, 0.03, 0.01, 0.005, 0.001)},
+    "… and the dictionary cutoffs 20, 20, 20, 20, 150": _SLIDES | {"beam": 0.05, "cutoffs": (20, 20, 20, 20, 150)},
     "the default, with no last attempt": {"relax": False},
     "the default": {},
     "`--decoder recall`": {"decoder": "recall"},
@@ -97,6 +101,7 @@ class Experiments:
             "the default": default,
             "narrow betas (0.1)": replace(default, betas=(0.1, 0.5)),
             "no supertag feature": replace(default, supertag_feature=False),
+            "its weight not doubled": replace(default, supertag_scale=1.0),
             "half the prior's width": replace(
                 default, estimation=replace(default.estimation, sigma=0.5 * _sigma(default))
             ),
@@ -110,6 +115,19 @@ class Experiments:
             "no jack-knifing",
             *self._measure(self._train(default, _lattice(self.gold, self.pos, seen))[0], "tokens"),
         )
+
+    def self_training(self) -> Rows:
+        """Kummerfeld and others (2010): the supertagger carries on learning from the parser's own output."""
+        pipeline = ccgpipe.load()
+        parses = [parse for text in raw_text() for parse in pipeline.parse_text(text) if parse.status == "ok"]
+        examples = examples_of((replace(p, words=model_forms(p.words)) for p in parses), "super")
+        options = replace(SUPERTAGS.options, network=replace(SUPERTAGS.options.network, epochs=2))
+        part = Workshop(self.scratch).part("super", adapt_tagger(Model().tagger("super"), examples, options))
+        write_model(self.work / "trial", read_manifest(EMBEDDED) | {"super": part})
+        shutil.rmtree(self.scratch)
+        for name, model in (("as shipped", None), ("self-trained", self.work / "trial")):
+            for preset in ("default", "fast"):
+                yield name, preset, *self._measure(model, "tokens", preset=preset)
 
     def _train(self, settings: ParserTraining, lattice: Lattice) -> tuple[Path, float]:
         started = time.process_time()
@@ -147,6 +165,7 @@ def main() -> None:
         "space": ("constraints", "betas", "usable (%)", "edges a chart", "MB"),
         "strategies": ("strategy", *measured),
         "models": ("model", "decoder", "seconds to train", *measured),
+        "self_training": ("supertagger", "preset", *measured),
         "settings": ("training", *measured),
     }
     parser = argparse.ArgumentParser(description=__doc__)

@@ -98,8 +98,6 @@ def run(arguments: argparse.Namespace) -> None:
             examples = read_examples(paths, stage, arguments.encoding, **chosen_columns(arguments))
             options = _tagger_options(arguments, TASKS[stage].options, True)
             parts[stage] = recipes.tagger_alone(workshop, stage, examples, options, recipe.lists, base, arguments.adapt)
-        if stage == "super":  # the fast preset would otherwise go on using the old data
-            parts.pop("fast-super", None)
 
 
 def _given(arguments: argparse.Namespace, *names: str, **renamed: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels import float32, inner_kernel, int64, kernel
+from ccgpipe.kernels import inner_kernel, int64, kernel
 from ccgpipe.parsing.constraints import ENDS_IN_MARK
 from ccgpipe.parsing.lookup import MISSING, find
 from ccgpipe.parsing.settings import MAX_WORDS

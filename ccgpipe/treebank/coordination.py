@@ -3,6 +3,7 @@
 from ccgpipe.treebank.labels import (
     ADJECTIVES,
     ADVERBS,
+    ASIDES,
     CLAUSES,
     CONJUNCTIONS,
     DETACHED,
@@ -33,7 +34,7 @@ _WORD_CLASSES = (
     ADVERBS | {"ADVP"},
     {"CD"},
 )
-_ASIDES = ADVERBS | CONJUNCTIONS | {"ADVP", "INTJ", "UH", "LST", "LS", "DT", "SYM"}
+_ASIDES = ASIDES | {"DT"}
 
 
 def inner_conjunctions(node: Tree) -> list[int]:

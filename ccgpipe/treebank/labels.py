@@ -11,6 +11,7 @@ PREPOSITIONS = frozenset(["IN", "TO"])
 DETERMINERS = frozenset(["DT", "PRP$", "WP$", "WDT"])
 WH_WORDS = frozenset(["WDT", "WP", "WP$", "WRB"])
 CONJUNCTIONS = frozenset(["CC", "CONJP"])
+ASIDES = ADVERBS | CONJUNCTIONS | {"INTJ", "UH", "LST", "LS", "SYM", "ADVP"}  # seldom the point of a phrase
 MARKS = frozenset([",", ".", ":", "``", "''", "-LRB-", "-RRB-"])
 WORD_TAGS = (
     VERBS | NOUNS | ADJECTIVES | ADVERBS | PREPOSITIONS | DETERMINERS | WH_WORDS | MARKS

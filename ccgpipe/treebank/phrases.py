@@ -1,7 +1,6 @@
 """Heads and arguments of prepositional, adjectival and adverbial phrases."""
 
 from ccgpipe.ccg.category import Category
-from ccgpipe.treebank.clauses import split_small_clauses
 from ccgpipe.treebank.labels import (
     ADJECTIVES,
     ADVERBS,
@@ -18,6 +17,7 @@ from ccgpipe.treebank.labels import (
 )
 from ccgpipe.treebank.marks import introducer, mark_before
 from ccgpipe.treebank.trees import Role, Tree
+from ccgpipe.treebank.verb_phrases import split_small_clauses
 
 _COMPARING = ("than", "as", "like")
 _COMPLEMENTS = CLAUSES | {"PP", "SBAR", "NP"}
@@ -33,8 +33,6 @@ def prepositional_phrase(node: Tree) -> None:
     head.role = Role.HEAD
     place = children.index(head)
     if head.label in ("PP", "WHPP"):
-        if first_word(head).lower == "from" and len(children) > place + 1 and children[place + 1].label == "PP":
-            children[place + 1].role = Role.ADJUNCT
         return
     later = [c for c in children[place + 1 :] if c.functions.isdisjoint(DETACHED) and c.role is not Role.FILLER]
     if not later or _superlative(node, head, later[0]):

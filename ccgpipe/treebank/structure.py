@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ccgpipe.treebank import clauses, noun_phrases, phrases, subordination
+from ccgpipe.treebank import clauses, fragments, noun_phrases, phrases, subordination, verb_phrases
 from ccgpipe.treebank.coordination import coordinate_phrases, coordinate_stretches, coordinate_words
 from ccgpipe.treebank.labels import CLAUSES, LOCAL_GAP, WH_PHRASES, ConversionError
 from ccgpipe.treebank.marks import closing_bracket
@@ -12,7 +12,7 @@ _STEPS: dict[str, Callable[[Tree], None]] = {
     "S": clauses.clause,
     "SQ": clauses.clause,
     "SINV": clauses.clause,
-    "VP": clauses.verb_phrase,
+    "VP": verb_phrases.verb_phrase,
     "SBAR": subordination.subordinate_clause,
     "SBARQ": subordination.subordinate_clause,
     "WHNP": subordination.wh_phrase,
@@ -25,7 +25,7 @@ _STEPS: dict[str, Callable[[Tree], None]] = {
     "NP": noun_phrases.noun_phrase,
     "QP": noun_phrases.quantifier,
     **dict.fromkeys(["N", "NML", "NAC"], noun_phrases.noun),
-    **dict.fromkeys(["FRAG", "UCP", "RRC", "REF"], clauses.fragment),
+    **dict.fromkeys(["FRAG", "UCP", "RRC", "REF"], fragments.fragment),
 }
 _NOMINAL = ("NP", "N", "NML", "NAC", "QP")
 _MOST_RELABELLINGS = 6
@@ -73,12 +73,12 @@ def _settle(node: Tree) -> None:
 
 
 def _step(node: Tree) -> None:
-    clauses.speaker_label(node)
+    fragments.speaker_label(node)
     for child in node.children[1:-1] if node.label in _NOMINAL or node.label in CLAUSES else ():
         if child.label in ("NP", "NML", "REF") and "SBJ" not in child.functions and closing_bracket(child):
             child.label = "NP"
             child.add_function("PRN")
-    if _is_settled(node) or (node.label == "VP" and clauses.argument_clusters(node)):
+    if _is_settled(node) or (node.label == "VP" and verb_phrases.argument_clusters(node)):
         return
     if node.label not in _NOMINAL or (node.label == "NP" and not noun_phrases.is_flat(node)):
         if node.label != "CONJP" and coordinate_phrases(node):

@@ -1,7 +1,6 @@
 """Complementisers, relative clauses and questions."""
 
 from ccgpipe.ccg.category import Category
-from ccgpipe.treebank.clauses import split_small_clauses
 from ccgpipe.treebank.labels import (
     ADVERBS,
     CLAUSES,
@@ -15,6 +14,7 @@ from ccgpipe.treebank.labels import (
     last_word,
 )
 from ccgpipe.treebank.trees import Role, Tree
+from ccgpipe.treebank.verb_phrases import split_small_clauses
 
 _BODIES = CLAUSES | {"FRAG", "UCP", "VP", "SBAR"}
 _ADJECTIVE = Category("S[adj]\\NP")
