@@ -49,13 +49,16 @@ def supertagging(folder: Path, news: Path | None) -> None:
     dev = {name: read_examples([folder / f"{name}.dev.auto"], "super") for name in TREE_CORPORA}
     dev["masc questions"] = [example for example in dev["masc"] if "?" in example.words[-2:]]
     dev |= {"news": read_examples([news], "super")} if news else {}
-    found = {name: ccgpipe.load().tag((e.words for e in own), "super") for name, own in dev.items()}
-    results = {name: score_tags([e.tags for e in dev[name]], [[t for _, t in s] for s in found[name]]) for name in dev}
-    print_table(("supertagger alone", "accuracy"), ((name, own.accuracy) for name, own in results.items()))
+    pipeline, rows = ccgpipe.load(), []
+    for name, examples in dev.items():
+        words, gold = [example.words for example in examples], [example.tags for example in examples]
+        alone = score_tags(gold, [[tag for _, tag in tagged] for tagged in pipeline.tag(words, "super")])
+        rows.append((name, alone.accuracy, score_tags(gold, [p.categories for p in pipeline.pipe(words)]).accuracy))
+    print_table(("supertag accuracy", "the supertagger alone", "after parsing"), rows)
     if news:
         print_table(
             ("the file's", "ours", "count"),
-            ((*pair, n) for pair, n in results["news"].confusions.most_common(40)),
+            ((*pair, n) for pair, n in alone.confusions.most_common(40)),
         )
 
 

@@ -42,6 +42,7 @@ NODE = np.dtype(
         ("end_entry", np.int32),
     ]
 )
+_MEMO_SLOTS = 1 << 18
 _MEMO = np.dtype([("part", np.int64), ("stamp", np.int32), ("number", np.int32)])
 
 
@@ -81,7 +82,7 @@ class Builder(NamedTuple):
             np.empty(2 * size, np.int64),
             np.empty(2 * size, np.float32),
             np.empty(2 * size, np.float32),
-            np.zeros(1 << (4 * size).bit_length(), _MEMO),
+            np.zeros(_MEMO_SLOTS, _MEMO),
             np.empty(4 * size, np.int64),
             np.empty(1 << 12, np.int64),
             np.zeros(9, np.int64),

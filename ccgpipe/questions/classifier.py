@@ -18,7 +18,7 @@ def coarse_class(label: str) -> str:
 
 
 class QuestionClassifier:
-    ESTIMATOR = Settings(sigma=3.0, tolerance=1e-4)
+    ESTIMATOR = Settings(sigma=10.0, tolerance=1e-4)
 
     def __init__(self, classifier: Classifier) -> None:
         self._classifier = classifier

@@ -14,6 +14,7 @@ _DEEPEST = 4
 def question_predicates(parse: Parse) -> set[str]:
     words = [word.lower() for word in parse.words]
     predicates = {"bias", f"length {min(len(words), 8)}", f"opening {' '.join(words[:2])}"}
+    predicates.add(f"closing {' '.join(words[-2:])}")
     predicates |= {f"word {token.lemma.lower()}" for token in parse.tokens}
     predicates |= {f"pair {first} {second}" for first, second in itertools.pairwise(words)}
     predicates |= {"capitals" for word in parse.words if word.isupper() and len(word) > 1}
@@ -31,6 +32,8 @@ def _from_parse(parse: Parse) -> set[str]:
     predicates = {f"asks {asks}"}
     for argument in arguments[asker]:
         predicates.add(f"takes {lemmas[asker]} {lemmas[argument]} {tokens[argument].category}")
+    for noun in [at for at, token in enumerate(tokens) if at > asker and token.category.name == "N"][:1]:
+        predicates |= {f"first noun {lemmas[noun]}", f"first noun of {lemmas[asker]} {lemmas[noun]}"}
     focus = _focus(parse, asker, arguments)
     for rank, noun in enumerate(focus):
         token = tokens[noun]

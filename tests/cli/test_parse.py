@@ -47,7 +47,7 @@ def test_an_outside_supertagger_can_drive_the_parser(run, text, tmp_path):
     ("task", "expected"),
     [
         ("pos", "lives|VBZ"),
-        ("super", "lives|VBZ|S[dcl]\\NP"),
+        ("super", "Mary|NNP|N/N"),
         ("chunk", "Smith|I-NP"),
         ("ner", "London|B-LOC"),
     ],

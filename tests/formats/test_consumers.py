@@ -75,5 +75,5 @@ def test_catgram_gives_our_scores(run, sample, tmp_path):
         tmp_path / "out.deps",
     )
     ours = json.loads(run("evaluate", SAMPLE, "--system", tmp_path / "out.deps", "--json")[1])["all"]
-    theirs, _ = output_of("ccg_depeval", "gold.parg", "out.deps", folder=tmp_path)
-    assert 20 < ours["labelled_f1"] < 95 and f"{ours['labelled_f1']:.2f}" in theirs
+    theirs, _ = output_of("ccg_depeval", "--std", "gold.parg", "out.deps", folder=tmp_path)
+    assert 20 < ours["labelled_f1"] < 95 and f"F1: {ours['labelled_f1']:.1f}%" in theirs

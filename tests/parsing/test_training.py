@@ -55,10 +55,8 @@ def test_gis_and_lbfgs_reach_the_same_optimum(sample, tmp_path, model):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_stored_model_resolves_its_training_ambiguities(sample, tmp_path, model):
-    lattice = lattice_with_rivals(sample)
-    trained, _ = train_parser(
-        [p.steps for p in sample], lattice, GRAMMAR, ParserTraining(model, feature_cutoff=1), tmp_path
-    )
+    lattice, settings = lattice_with_rivals(sample), ParserTraining(model, Settings(sigma=1.0), feature_cutoff=1)
+    trained, _ = train_parser([p.steps for p in sample], lattice, GRAMMAR, settings, tmp_path)
     trained.save(tmp_path)
     parses = Parser(ParsingModel.load(tmp_path)).parse(lattice, Search())
     assert [parse.dependencies for parse in parses] == [parse.dependencies for parse in sample]
