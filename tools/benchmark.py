@@ -129,6 +129,7 @@ def main() -> None:
     work = arguments.work.resolve()
     candc = CandC(arguments.candc.resolve(), work / "candc", arguments.python2) if arguments.candc else None
     gold = plain(read_auto(arguments.treebank / f"masc.{arguments.split}.auto"))
+    gold = [parse for parse in gold if len(parse.words) > 1]  # C&C garbles these, and they have no dependencies
     lines = arguments.tokens.read_text("utf-8").splitlines()
     sentences = [[safe_word(word) for word in line.split() if word not in ('"', "``", "''")] for line in lines]
     sentences = list(filter(None, sentences))

@@ -27,14 +27,14 @@ class Level(NamedTuple):
 class Search:
     """A word gets the categories whose probability is within a factor beta of its best."""
 
-    betas: tuple[float, ...] = (0.03, 0.005, 0.001, 0.0001)
+    betas: tuple[float, ...] = (0.01, 0.002, 0.0001)
     cutoffs: tuple[int, ...] = ()  # the tag dictionary's k for each beta; none or 0 for no dictionary
     schedule: str = "widen"  # or "narrow": start with the smallest beta, and raise it while the chart is too big
     normal_form: bool | None = None  # Eisner's constraints; by default, as the model was trained
     seen_rules: bool = True  # combine only as some training sentence did
     relax: bool = True  # make a last attempt without that constraint
     max_edges: int = 500_000
-    beam: float = 0.05  # drop what is this much less likely than its best rival
+    beam: float = 0.02  # drop what is this much less likely than its best rival
     roots: tuple[str, ...] = ()  # by default, the grammar's
     decoder: str = "viterbi"  # or "recall": the most dependencies expected to be right
     nbest: int = 1
