@@ -100,9 +100,9 @@ def kernel(function: Function) -> Function:
 def inner_kernel(function: Function) -> Function:
     """Compile a function that only kernels call and that allocates nothing.
 
-    It counts no references, so passing it a tuple of arrays is free. It must not return an array.
+    It counts no references and is inlined, so passing it a tuple of arrays is free. It must not return an array.
     """
-    options: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    options: dict[str, Any] = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, numba.njit(function, error_model="numpy", fastmath=_FAST_MATH, **options))
 
 

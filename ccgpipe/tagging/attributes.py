@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from ccgpipe.tagging.lexicon import Lexicon
 from ccgpipe.tagging.predicates import PosAttribute, WordAmounts, WordAttribute
@@ -20,6 +21,11 @@ class _CharacterKinds(dict[int, str]):
 
 
 _KINDS = _CharacterKinds()
+
+
+@lru_cache(maxsize=1 << 10)
+def _without_repeats(kinds: str) -> str:
+    return _REPEATS.sub("", kinds)
 
 
 def _case(word: str, _: Lexicon) -> str | None:
@@ -51,10 +57,7 @@ def suffix(length: int) -> WordAttribute:
 
 def rare(attribute: WordAttribute, below: int = RARE) -> WordAttribute:
     """The attribute, but only for words seen fewer than `below` times."""
-    return WordAttribute(
-        f"{attribute.name} if under {below}",
-        lambda word, lexicon: attribute.describe(word, lexicon) if lexicon.count(word) < below else None,
-    )
+    return WordAttribute(f"{attribute.name} if under {below}", attribute.describe, below)
 
 
 def listed(name: str) -> WordAttribute:
@@ -63,8 +66,8 @@ def listed(name: str) -> WordAttribute:
 
 
 WORD = WordAttribute("word", lambda word, _: word)
-LOWER = WordAttribute("lower", lambda word, _: word.lower().translate(_DIGITS))
-SHAPE = WordAttribute("shape", lambda word, _: _REPEATS.sub("", word.translate(_KINDS)))
+LOWER = WordAttribute("lower", lambda word, _: word.lower() if word.isalpha() else word.lower().translate(_DIGITS))
+SHAPE = WordAttribute("shape", lambda word, _: _without_repeats(word.translate(_KINDS)))
 CASE = WordAttribute("case", _case)
 LENGTH = WordAttribute("length", lambda word, _: str(min(len(word), 15)))
 LAST_PART = WordAttribute("last part", lambda word, _: word.rpartition("-")[2].lower() if "-" in word else None)

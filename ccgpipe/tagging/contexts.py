@@ -1,5 +1,6 @@
 """From a batch of sentences to the 64-bit keys of the predicates that hold at each word."""
 
+import math
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, pairwise
@@ -124,8 +125,13 @@ class Reader:
 
     def _describe_words(self, words: list[str]) -> list[list[int]]:
         lexicon = self._lexicon
-        columns = [hashed([a.describe(word, lexicon) for word in words]) for a in self._of_words]
-        return [*columns, list(map(lexicon.words.row, words))]
+        rows = list(map(lexicon.words.row, words))
+        counted = list(zip(words, lexicon.words.totals[rows].tolist(), strict=True))
+        columns = []
+        for attribute in self._of_words:
+            describe, below = attribute.describe, attribute.below or math.inf
+            columns.append(hashed([describe(word, lexicon) if count < below else None for word, count in counted]))
+        return [*columns, rows]
 
     def _describe_pos(self, tags: list[str]) -> list[list[int]]:
         return [

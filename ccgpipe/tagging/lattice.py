@@ -43,6 +43,7 @@ class Search(NamedTuple):
     is_local: bool  # whether each word's scores are normalised; a CRF's are not
     width: int  # the most arcs at one word
     margin: float  # how far a path may fall behind the best
+    shortlist: float  # how far a tag may be behind the word's best before the history has spoken
     beta: float  # above 1 if only the best sequence is wanted
 
 
@@ -66,6 +67,7 @@ class _Lattice(NamedTuple):
     states: np.ndarray
     arcs: np.ndarray
     arc_starts: np.ndarray  # for each word of the sentence
+    candidates: np.ndarray  # of one word
     static: np.ndarray  # by tag
     scores: np.ndarray  # by tag
     options: np.ndarray  # by live state and candidate
@@ -78,6 +80,7 @@ def decode(model: Model, words: Words, search: Search, tag_count: int) -> Entrie
         np.empty(longest * search.width + 1, _STATE),
         np.empty(longest * search.width, _ARC),
         np.empty(longest + 1, np.int64),
+        np.empty(tag_count, np.int32),
         np.empty(tag_count, np.float32),
         np.empty(tag_count, np.float32),
         np.empty((search.width, tag_count), np.float64),
@@ -100,10 +103,7 @@ def _decode(model: Model, words: Words, search: Search, lattice: _Lattice, entri
         states[0].last = states[0].second_last = NO_TAG
         live, end, lattice.arc_starts[0] = int64(0), int64(1), 0
         for position in range(length):
-            own = words.sets[start + position]
-            candidates = model.set_tags[model.set_starts[own] : model.set_starts[own + 1]]
-            _score_options(model, words, search, lattice, words.rows[start + position], candidates, live, end)
-            live, end = end, _extend(search, lattice, position, candidates, live, end)
+            live, end = end, _step(model, words, search, lattice, start, position, live, end)
         best = live
         for state in range(live, end):
             if states[state].score > states[best].score:
@@ -114,6 +114,29 @@ def _decode(model: Model, words: Words, search: Search, lattice: _Lattice, entri
         if search.beta <= 1:
             _forward_backward(lattice, length, live, end)
             used = _add_entries(lattice, start, length, search.beta, entries, used)
+
+
+@inner_kernel
+def _step(
+    model: Model, words: Words, search: Search, lattice: _Lattice, start: int, position: int, live: int, end: int
+) -> int:
+    own, row = words.sets[start + position], words.rows[start + position]
+    allowed = model.set_tags[model.set_starts[own] : model.set_starts[own + 1]]
+    lattice.candidates[0], count = allowed[0], 1
+    if row >= 0:
+        score_word(model.rows, words.features, row, allowed, lattice.static)
+        count = _shortlist(lattice.static, allowed, search.shortlist, lattice.candidates)
+    _score_options(model, words, search, lattice, row, lattice.candidates[:count], live, end)
+    return _extend(search, lattice, position, lattice.candidates[:count], live, end)
+
+
+@inner_kernel
+def _shortlist(scores: np.ndarray, allowed: np.ndarray, margin: float, kept: np.ndarray) -> int:
+    lowest, count = _highest(scores, allowed) - margin, 0
+    for place in range(len(allowed)):
+        kept[count] = allowed[place]
+        count += scores[uint32(allowed[place])] >= lowest
+    return count
 
 
 @inner_kernel
@@ -129,11 +152,10 @@ def _score_options(
 ) -> None:
     """Score each way to follow a live state with a candidate. Only the history's part is done for each."""
     options, scores = lattice.options, lattice.scores
-    if row < 0:
+    if search.is_local and len(candidates) == 1:
         for state in range(live, end):
             options[state - live, 0] = lattice.states[state].score
         return
-    score_word(model.rows, words.features, row, candidates, lattice.static)
     for state in range(live, end):
         source = lattice.states[state]
         for tag in range(len(scores)):
@@ -149,11 +171,16 @@ def _score_options(
 
 
 @inner_kernel
-def _log_total(scores: np.ndarray, candidates: np.ndarray) -> float:
+def _highest(scores: np.ndarray, candidates: np.ndarray) -> float:
     highest = scores[candidates[0]]
     for place in range(len(candidates)):
         highest = max(highest, scores[uint32(candidates[place])])
-    total = float32(0)
+    return highest
+
+
+@inner_kernel
+def _log_total(scores: np.ndarray, candidates: np.ndarray) -> float:
+    highest, total = _highest(scores, candidates), float32(0)
     for place in range(len(candidates)):
         gap = scores[uint32(candidates[place])] - highest
         if gap > -NEGLIGIBLE:

@@ -17,6 +17,7 @@ from ccgpipe.tagging.weights import Features, Rows
 WEIGHT_STEP = 1 / 32  # stored weights are multiples of this
 _BEAM_WIDTH = 12
 _BEAM_MARGIN = 4.0
+_HISTORY_MARGIN = 2.0  # added to the beam's for a tag's score without the history; more gains nothing on dev
 _LATTICE_WIDTH = 256
 _CRF_MARGIN = 6.0  # more, since a later word can outweigh any lead
 
@@ -68,7 +69,8 @@ class LinearModel:
         order = 2 if historical["reads_second_last"].any() else min(len(historical), 1)
         is_local = self.kind != "crf"
         margin = _BEAM_MARGIN if is_local else _BEAM_MARGIN + _CRF_MARGIN
-        if beta is None:
-            return lattice.Search(order, is_local, _BEAM_WIDTH if is_local else _LATTICE_WIDTH, margin, math.inf)
-        margin += -math.log(beta) if beta else math.inf
-        return lattice.Search(order, is_local, max(_LATTICE_WIDTH, self._tag_count), margin, float(beta))
+        width = _BEAM_WIDTH if is_local and beta is None else max(_LATTICE_WIDTH, self._tag_count)
+        if beta is not None:
+            margin += -math.log(beta) if beta else math.inf
+        shortlist = margin + _HISTORY_MARGIN if is_local else math.inf
+        return lattice.Search(order, is_local, width, margin, shortlist, math.inf if beta is None else float(beta))

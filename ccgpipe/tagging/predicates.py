@@ -26,9 +26,10 @@ class Attribute:
 
 @dataclass(frozen=True)
 class WordAttribute(Attribute):
-    """Worked out once for each word type."""
+    """Worked out once for each word type. A word seen `below` times or more lacks it."""
 
     describe: Callable[[str, Lexicon], str | None] = field(compare=False)
+    below: int | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
