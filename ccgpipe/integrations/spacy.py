@@ -11,9 +11,13 @@ from ccgpipe.result import Parse
 __all__ = ["Component"]
 
 
+def _key(sentence: Span) -> str:
+    return f"ccgpipe {sentence.start} {sentence.end}"
+
+
 def _stored_parse(sentence: Span) -> Parse | None:
     # Kept as AUTO text, because a Doc can only serialise plain values.
-    stored = sentence.doc.user_data.get(("ccgpipe", sentence.start, sentence.end))
+    stored = sentence.doc.user_data.get(_key(sentence))
     return parse_auto(stored, _words(sentence)) if stored else None
 
 
@@ -36,7 +40,7 @@ class Component:
             doc = Sentencizer()(doc)
         sentences = [sentence for sentence in doc.sents if _words(sentence)]
         for sentence, parse in zip(sentences, self._pipeline.pipe(map(_words, sentences)), strict=True):
-            doc.user_data["ccgpipe", sentence.start, sentence.end] = format_auto(parse)
+            doc.user_data[_key(sentence)] = format_auto(parse)
             for token, category in zip((t for t in sentence if not t.is_space), parse.categories, strict=True):
                 token._.ccg_category = category.text
         return doc
