@@ -8,11 +8,12 @@ from pathlib import Path
 
 from ccgpipe.text.wordlists import word_lists
 
+# Atomic groups, because `re` mismatches the possessive form of a group before Python 3.11.5.
 _CANDIDATE = re.compile(
     r"""(?P<stop> [.?!…] (?<![.?!…]{2}) [.?!…]*+ )
-        (?P<closers> (?: ["'”’»)\]*_\u200b-\u200f] | \[\d{1,3}\] )*+ )
-        (?: \s++ (?: '' | [”)\]] | [:;]-?[()DP]
-          | [\u2600-\u27bf\U0001f1e6-\U0001faff\ufe0f\u200d]++ ) (?!\S) )*+  # emoji
+        (?P<closers> (?>(?: ["'”’»)\]*_\u200b-\u200f] | \[\d{1,3}\] )*) )
+        (?>(?: \s++ (?: '' | [”)\]] | [:;]-?[()DP]
+          | [\u2600-\u27bf\U0001f1e6-\U0001faff\ufe0f\u200d]++ ) (?!\S) )*)  # emoji
         (?!\S)""",
     re.VERBOSE,
 )

@@ -93,8 +93,10 @@ def test_jobs_give_the_same_output_in_the_same_order(text, sample):
 
 
 def test_a_line_is_answered_at_once_and_an_interrupt_ends_quietly():
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([*COMMAND, "parse", "-q", "-i", "lines", "-f", "json"], text=True, **pipes) as process:
+    options = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    # A test run in the background would pass on its own deafness to interrupts.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen([*COMMAND, "parse", "-q", "-i", "lines", "-f", "json"], text=True, **options) as process:
         for line in ("She left.", "He stayed."):
             print(line, file=process.stdin, flush=True)
             assert json.loads(process.stdout.readline())["text"] == line
