@@ -9,6 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import ccgpipe
 from ccgpipe.evaluation import score_tags
 from ccgpipe.maxent import estimate
@@ -16,6 +18,8 @@ from ccgpipe.maxent.classifier import ClassFeatures
 from ccgpipe.model import Model
 from ccgpipe.questions import QuestionClassifier, coarse_class, read_questions
 from ccgpipe.questions.predicates import PARSE_PREFIX, question_predicates
+from ccgpipe.tagging.attributes import LOWER, POS_TAG
+from ccgpipe.tagging.predicates import TAG, window
 from ccgpipe.tagging.raw_text import word_clusters, word_evidence
 from ccgpipe.tagging.sentences import Batch, Example, with_pos
 from ccgpipe.tagging.span_tasks import CHUNKS
@@ -31,6 +35,7 @@ from tools.reporting import print_table
 
 Rows = Iterator[Sequence[object]]
 _JOURNAL_TAGS = {"ADD": "NN", "GW": "NN", "AFX": "JJ", "NFP": "SYM", "HYPH": ":"}
+_MATCHED_ACCURACY = 0.95
 _XPOS_COLUMN, _ENTITY_COLUMN = 5, 3
 
 
@@ -147,7 +152,10 @@ def supertags(arguments: argparse.Namespace) -> Rows:
     folds = [train_tagger(POS, tagged, fold=(number, 2)) for number in range(2)]
     automatic = with_pos(dev, train_tagger(POS, tagged).tag([example.words for example in dev], beta=POS_BETA))
     linear = replace(SUPERTAGS.options, model="maxent", recased=0.0)
+    slides = replace(SUPERTAGS, predicates=(*window(LOWER, -2, 2), *window(POS_TAG, -2, 2), TAG[-1], TAG[-2] & TAG[-1]))
     taggers = {
+        "slides' predicates, history-free": train_tagger(slides, train, replace(linear, history=False)),
+        "slides' predicates, forward-backward": train_tagger(slides, train, linear),
         "history-free": train_tagger(SUPERTAGS, train, replace(linear, history=False)),
         "forward-backward": train_tagger(SUPERTAGS, train, linear),
         "… with POS distributions": train_tagger(
@@ -176,9 +184,20 @@ def supertags(arguments: argparse.Namespace) -> Rows:
             1.0,
             *(figure for each in found for figure in (each.accuracy, each.sentence_accuracy)),
         )
-        for beta in (0.1, 0.03, 0.01):
+        for beta in (0.1, 0.01, _beta_for(tagger, dev, _MATCHED_ACCURACY)):
             with_gold, with_automatic = (_coverage(tagger, each, beta) for each in (dev, automatic))
-            yield name, str(beta), *with_gold, *with_automatic[1:]
+            yield name, f"{beta:.2g}", *with_gold, *with_automatic[1:]
+
+
+def _beta_for(tagger: Tagger, examples: Sequence[Example], accuracy: float) -> float:
+    """The beta that keeps the right category for this share of the words."""
+    likely = tagger.tag(*Batch.of(examples), 0.001).probabilities()
+    ratios = [
+        own.get(tag, 0.0) / max(own.values())
+        for e, each in zip(examples, likely, strict=True)
+        for tag, own in zip(e.tags, each, strict=True)
+    ]
+    return float(np.quantile(ratios, 1 - accuracy))
 
 
 def _coverage(tagger: Tagger, examples: Sequence[Example], beta: float) -> tuple[float, float, float]:
