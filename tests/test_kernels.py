@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 SCRIPT = "from ccgpipe.parsing.lookup import Table; t = Table(); t.add({3: 4}); print(t.slots.max())"
 
 
@@ -11,6 +13,7 @@ def runs(cache, count=1):
     return [process.communicate()[0] for process in processes]
 
 
+@pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="checked kernels are never cached")
 def test_first_runs_at_once_and_then_a_damaged_cache(tmp_path):
     assert runs(tmp_path, 3) == ["4\n"] * 3
     files = list(tmp_path.rglob("*.nb?"))
