@@ -1,11 +1,12 @@
 """Reading users' text files, and writing files and folders all or nothing."""
 
+import errno
 import os
 import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -65,8 +66,27 @@ def _staged(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def output_file(path: PathName | None, inputs: list[str] | None = None) -> Iterator[TextIO]:
-    """A UTF-8 stream whose text replaces `path` only once it is complete. None or `-` is standard output."""
+def _writing(path: Path, name: PathName) -> Iterator[TextIO]:
+    try:
+        with open(path, "w", encoding=ENCODING, errors="surrogateescape", newline="\n") as stream:
+            yield stream
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        raise InputError(os.strerror(errno.ENOSPC), name) from None
+
+
+def _is_same_file(output: Path, name: PathName) -> bool:
+    other = Path("/dev/stdin" if os.fspath(name) == STANDARD_STREAM else name)
+    return output.samefile(other) if output.exists() and other.exists() else output.resolve() == other.resolve()
+
+
+@contextmanager
+def output_file(path: PathName | None, others: Iterable[PathName | None] = ()) -> Iterator[TextIO]:
+    """A UTF-8 stream whose text replaces `path` only once it is complete. None or `-` is standard output.
+
+    It may not be one of the `others` that the command reads or writes.
+    """
     if path is None or os.fspath(path) == STANDARD_STREAM:
         yield sys.stdout
         return
@@ -74,14 +94,14 @@ def output_file(path: PathName | None, inputs: list[str] | None = None) -> Itera
     if given.is_dir():
         raise InputError("this is a folder; the output needs a file name", path)
     if given.exists() and not given.is_file():  # a device or a pipe cannot be replaced
-        with open(given, "w", encoding=ENCODING, newline="\n") as stream:
+        with _writing(given, path) as stream:
             yield stream
         return
-    if given.exists() and any(Path(name).exists() and given.samefile(name) for name in inputs or ()):
-        raise InputError("the output would overwrite its own input", path)
+    if any(_is_same_file(given, name) for name in others if name):
+        raise InputError("the output would overwrite its own input, or another output", path)
     target = given.resolve()
     with _staged(target) as draft:
-        with open(draft, "w", encoding=ENCODING, newline="\n") as stream:
+        with _writing(draft, path) as stream:
             yield stream
         if target.exists():
             shutil.copymode(target, draft)

@@ -45,6 +45,15 @@ def as_sentence(given: SentenceInput) -> Sentence:
     return SupertaggedSentence(plain.words, plain.text, pos=plain.pos, scores=list(map(_scores, *supertags)))
 
 
+def as_sentences(given: Iterable[SentenceInput]) -> Iterator[Sentence]:
+    for number, each in enumerate(given, 1):
+        try:
+            sentence = as_sentence(each)
+        except InputError as error:
+            raise error if error.line else InputError(f"sentence {number}: {error.cause}") from None
+        yield sentence
+
+
 def with_scores(sentence: Sentence) -> SupertaggedSentence:
     """A sentence whose given categories are certain."""
     try:

@@ -10,7 +10,7 @@ from ccgpipe.batches import batches
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError, ModelError
 from ccgpipe.files import PathName
-from ccgpipe.inputs import Scores, SentenceInput, SupertaggedSentence, as_sentence
+from ccgpipe.inputs import Scores, SentenceInput, SupertaggedSentence, as_sentence, as_sentences
 from ccgpipe.model import EMBEDDED, Model
 from ccgpipe.parsing.lattice import Lattice, lattice_of
 from ccgpipe.parsing.settings import MAX_WORDS, PRESETS, Search
@@ -61,17 +61,19 @@ class Pipeline:
         """A parse for each sentence, in order. Much faster than calling `parse` on each."""
         if isinstance(sentences, str):
             raise InputError("pipe takes many sentences; use parse for one, or parse_text for running text")
-        return (parse for batch in batches(map(as_sentence, sentences)) for parse in self._parse_batch(batch))
+        return (parse for batch in batches(as_sentences(sentences)) for parse in self._parse_batch(batch))
 
     def parse_text(self, text: str) -> Iterator[Parse]:
         """Split running text into sentences, and parse each."""
+        if not isinstance(text, str):
+            raise InputError(f"parse_text takes one string, not {text!r:.40}")
         return self.pipe(sentences_in(text, "text", self._model.splitter))
 
     def tag(self, sentences: Iterable[SentenceInput], task: str = "pos") -> Iterator[list[tuple[str, str]]]:
         """Each sentence's words with their tags. The task is pos, super, chunk or ner."""
         if task not in TASKS or isinstance(sentences, str):
             raise InputError(f"tag takes many sentences, and one of the tasks {', '.join(TASKS)}")
-        for batch in batches(map(as_sentence, sentences)):
+        for batch in batches(as_sentences(sentences)):
             tags = tag_batch(self._model, task, batch)[1].sentences()
             yield from (list(zip(each.words, own, strict=True)) for each, own in zip(batch, tags, strict=True))
 
@@ -158,7 +160,10 @@ def load(
     known = [field.name for field in fields(Search)]
     if unknown := sorted(search.keys() - set(known)):
         raise InputError(f"unknown setting {unknown[0]!r}; choose from {', '.join(known)}")
-    search = {name: tuple(value) if isinstance(value, list) else value for name, value in search.items()}
+    for name in search.keys() & {"betas", "cutoffs", "roots"}:
+        value = search[name]
+        values = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        search[name] = tuple(map(str, values) if name == "roots" else values)
     return Pipeline(Model(model), replace(PRESETS[preset], **search), chunks, entities)
 
 

@@ -84,3 +84,18 @@ def test_the_embedded_model_parses_the_sample_well(pipeline):
 def test_what_is_no_sentence_is_refused(pipeline, given):
     with pytest.raises(ccgpipe.InputError):
         pipeline.parse(given)
+
+
+def test_one_value_serves_for_a_list_of_settings():
+    assert ccgpipe.load(roots="NP", betas=0.1, cutoffs=20).parse("the dog in the park").status == "ok"
+
+
+@pytest.mark.parametrize("settings", [{"nbest": "2"}, {"max_edges": 1e6}, {"cutoffs": 10**20}, {"betas": "0.1"}])
+def test_a_setting_of_the_wrong_type_is_refused(settings):
+    with pytest.raises(ccgpipe.InputError, match="numbers"):
+        ccgpipe.load(**settings)
+
+
+def test_a_bad_sentence_among_many_is_numbered(pipeline):
+    with pytest.raises(ccgpipe.InputError, match="sentence 2"):
+        list(pipeline.pipe(["She left.", "\n"]))

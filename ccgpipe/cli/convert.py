@@ -42,11 +42,11 @@ def run(arguments: argparse.Namespace) -> None:
         for number, parse in enumerate(progress_bar(parses, label="converting", unit=" trees"), 1):
             output.write(auto.entry(parse, number))
         if arguments.failures:
-            with output_file(arguments.failures, [*inputs, arguments.output or "-"]) as listing:
+            with output_file(arguments.failures, [*inputs, arguments.output]) as listing:
                 for path, line, error in tally.failures:
                     listing.write(f"{path}\t{line}\t{error.reason}\t{error.detail}\n")
         (log.warning if tally.failures else log.info)(tally.summary())
         for reason, count in tally.reasons():
             log.info("%7d  %s", count, reason)
         if not tally.converted:
-            raise InputError("no tree converted" if tally.failures else "the input holds no tree with words")
+            raise InputError("no tree converted" if tally.failures else "no tree here has words", arguments.files[0])

@@ -14,7 +14,7 @@ import argparse
 import json
 from typing import Any
 
-from ccgpipe.cli.options import add_output, positive_integer
+from ccgpipe.cli.options import add_output, model_files, positive_integer
 from ccgpipe.cli.search import add_search_options, chosen_pipeline
 from ccgpipe.cli.stages import TAGGERS, add_data_options, chosen_columns, chosen_data
 from ccgpipe.errors import InputError
@@ -59,7 +59,8 @@ def run(arguments: argparse.Namespace) -> None:
     models = [None if name == _EMBEDDED else name for name in names]
     score = _score_taggers if stage in TAGGERS else _score_questions if stage == "questions" else _score_parsers
     results = list(zip([*names, *arguments.system], score(arguments, stage, paths, models), strict=True))
-    with output_file(arguments.output, [*map(str, paths), *arguments.system]) as stream:
+    inputs = [*paths, *arguments.system, *(arguments.words_from or ()), *model_files(*models)]
+    with output_file(arguments.output, inputs) as stream:
         if len(results) == 1:
             scores = results[0][1]
             stream.write(json.dumps(scores.as_dict()) + "\n" if arguments.json else scores.table(arguments.rows))

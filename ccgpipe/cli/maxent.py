@@ -101,7 +101,7 @@ def _compare(arguments: argparse.Namespace) -> None:
             if Path(arguments.plot).suffix.lower() != ".svg":
                 raise InputError("the plot is an SVG picture, so its name must end in .svg", arguments.plot)
             comparison.require_plotting()
-            picture = files.enter_context(output_file(arguments.plot, inputs))
+            picture = files.enter_context(output_file(arguments.plot, [*inputs, arguments.output]))
         events = _training_events(arguments)
         held_out = read_events(arguments.held_out, arguments.encoding) if arguments.held_out else None
         trials = list(comparison.compare(events, held_out, arguments.methods, settings))

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import argparse
+from pathlib import Path
 
 from ccgpipe.files import ENCODING
 
@@ -21,6 +22,11 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
 
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", metavar="DIR", help="a model folder (default: the embedded model)")
+
+
+def model_files(*folders: str | None) -> list[Path]:
+    """For an output to keep clear of."""
+    return [path for folder in folders if folder for path in Path(folder).rglob("*")]
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:

@@ -11,6 +11,7 @@ examples:
 
 import argparse
 
+from ccgpipe.cli.options import model_files
 from ccgpipe.cli.sentences import add_input_options, input_batches
 from ccgpipe.files import output_file
 from ccgpipe.progress import progress_bar
@@ -29,7 +30,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     model = Model(arguments.model)
     with (
-        output_file(arguments.output, arguments.files) as stream,
+        output_file(arguments.output, [*arguments.files, *model_files(arguments.model)]) as stream,
         progress_bar(label="tagging", unit=" sentences", beside=stream) as bar,
     ):
         for batch in filter(None, input_batches(arguments, model)):

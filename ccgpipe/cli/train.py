@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         metavar="DIR",
-        help="whose other stages to keep (default: OUTPUT's, or else the embedded model's)",
+        help="whose other stages to keep (default: OUTPUT's, or for one stage the embedded model's)",
     )
     parser.add_argument("--credit", action="append", default=[], metavar="TEXT", help="to store with the model")
     parser.add_argument("--folds", type=int, default=2, metavar="N", help="for jack-knifing; 0 for none (default: 2)")
@@ -80,7 +80,8 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError("--adapt needs a tagger's stage, as in `ccgpipe train super FILE --adapt`")
     recipe = _recipe(arguments)
     if stage is None:
-        with training_run(arguments.output, arguments.jobs, paths, arguments.credit) as (workshop, parts):
+        kept = Model(arguments.model).parts if arguments.model else None
+        with training_run(arguments.output, arguments.jobs, paths, arguments.credit, kept) as (workshop, parts):
             parts.update(recipes.whole_model(workshop, read_derivations(paths, arguments.encoding), recipe))
         return
     base = Model(arguments.model or (arguments.output if (Path(arguments.output) / MANIFEST).exists() else None))
@@ -97,7 +98,7 @@ def run(arguments: argparse.Namespace) -> None:
         else:
             examples = read_examples(paths, stage, arguments.encoding, **chosen_columns(arguments))
             options = _tagger_options(arguments, TASKS[stage].options, True)
-            parts[stage] = recipes.tagger_alone(workshop, stage, examples, options, recipe.lists, base, arguments.adapt)
+            parts[stage] = recipes.tagger_alone(workshop, stage, examples, options, recipe, base, arguments.adapt)
 
 
 def _given(arguments: argparse.Namespace, *names: str, **renamed: str) -> dict[str, Any]:
@@ -138,4 +139,4 @@ def _recipe(arguments: argparse.Namespace) -> "Recipe":
         _tagger_options(arguments, default.pos, False),
         _tagger_options(arguments, default.supertagger, True),
     )
-    return Recipe(pos, supertagger, parser, arguments.folds, lists)
+    return Recipe(pos, supertagger, parser, arguments.folds, lists, arguments.tag_cutoff is None)

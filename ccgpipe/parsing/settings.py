@@ -1,6 +1,7 @@
 """How the parser searches, and how it is trained."""
 
 from dataclasses import dataclass, field
+from numbers import Integral, Real
 from typing import NamedTuple
 
 from ccgpipe.errors import InputError
@@ -42,6 +43,10 @@ class Search:
     probabilities: bool = False  # give each dependency's marginal, and the number of derivations
 
     def __post_init__(self) -> None:
+        if not all(isinstance(value, Real) for value in (*self.betas, self.beam)):
+            raise InputError("the betas and the beam must be numbers")
+        if not all(isinstance(n, Integral) and int(n) < 2**31 for n in (*self.cutoffs, self.max_edges, self.nbest)):
+            raise InputError("cutoffs, max_edges and nbest must be whole numbers, under two billion")
         if not self.betas or not all(0 < beta <= 1 for beta in self.betas):
             raise InputError("each beta must be above 0 and at most 1")
         if len(self.cutoffs) not in (0, 1, len(self.betas)) or any(k < 0 for k in self.cutoffs):

@@ -9,7 +9,7 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Step
 from ccgpipe.errors import InputError
-from ccgpipe.parsing.chart import ASKS, LINKS, QUESTIONS, SPANNED, TOO_BIG, WORD_ROOM, Chart, fill_chart
+from ccgpipe.parsing.chart import ASKS, QUESTIONS, SPANNED, TOO_BIG, WORD_ROOM, Chart, fill_chart
 from ccgpipe.parsing.constraints import ALL_STATES, EISNER
 from ccgpipe.parsing.expansion import EDGES, NODES, PARTS, USES, Builder, Scoring, expand
 from ccgpipe.parsing.forest import Forest, trace
@@ -77,10 +77,6 @@ class Workspace:
             if outcome == SPANNED or not (outcome == ASKS or (outcome == TOO_BIG and chart.counts[QUESTIONS])):
                 return outcome == SPANNED
             self.plans.add(chart.questions[: chart.counts[QUESTIONS]])
-
-    @property
-    def chart_edges(self) -> int:
-        return int(self._chart.counts[LINKS])
 
     # What follows are views of the last forest. They hold until the next.
 

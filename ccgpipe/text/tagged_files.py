@@ -11,6 +11,7 @@ from ccgpipe.text.piped import count_fields, is_comment, split_fields
 
 LAYOUTS = ("pipes", "columns", "conllu")
 _CONLLU_WIDTH, _FORM, _XPOS = 10, 2, 5
+_OWN_WIDTH, _OWN_COLUMNS = 9, (2, 5, 4)  # word, category and POS in what `--format conll` writes
 _METADATA = re.compile(r"# ?(?:new(?:doc|par)\b|[\w.:-]+ =(?: |$))")
 _NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # CoNLL-U's multiword tokens and empty nodes
 _OTHER_FILES = {"ID=": "derivations", "(<": "derivations", "( (": "trees", "((": "trees", '{"': "JSON"}
@@ -142,7 +143,7 @@ def _default_columns(first: _Table, layout: str) -> tuple[int, int, int | None]:
     if layout == "conllu":
         return _FORM, _XPOS, None
     if width > 2 and all(row[0] == str(index) for index, (_, row) in enumerate(first.rows, 1)):
-        return 2, 3, None
+        return _OWN_COLUMNS if width == _OWN_WIDTH else (2, 3, None)
     return 1, width, 2 if width == 3 else None
 
 

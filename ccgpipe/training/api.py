@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ccgpipe.errors import InputError
 from ccgpipe.files import ENCODING, PathName
-from ccgpipe.manifest import Part, check_replaceable, write_model
+from ccgpipe.manifest import MANIFEST, Part, check_replaceable, read_manifest, write_model
 from ccgpipe.maxent import cluster
 from ccgpipe.parsing.settings import ParserTraining
 from ccgpipe.progress import log
@@ -44,7 +44,12 @@ def training_run(
     credits: Iterable[str] = (),
     kept: Mapping[str, Part] | None = None,
 ) -> Iterator[tuple[Workshop, dict[str, Part]]]:
-    """The parts that the caller adds are written as a model. After a failure, OUTPUT.work is left to resume from."""
+    """The parts that the caller adds are written as a model, beside those kept: by default the output's own.
+
+    After a failure, OUTPUT.work is left to resume from.
+    """
+    if jobs < 1:
+        raise InputError("training needs 1 job or more")
     with cluster.job():
         check_replaceable(output)
         target = Path(output).resolve()
@@ -54,7 +59,7 @@ def training_run(
                 raise InputError("training needs this name for its work folder; move it, or name another output", work)
             work.mkdir(parents=True, exist_ok=True)
             (work / _MARKER).touch()
-        parts = dict(kept or {})
+        parts = dict(kept or (read_manifest(target) if (target / MANIFEST).exists() else {}))
         try:
             yield Workshop(work, jobs, [Path(path).name for path in paths], credits), parts
             cluster.gather(None)

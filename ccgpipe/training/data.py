@@ -17,12 +17,13 @@ from ccgpipe.text.tagged_files import read_tagged
 
 def read_derivations(paths: Iterable[PathName], encoding: str = ENCODING) -> list[Parse]:
     """With their words as the models see them."""
+    paths = list(paths)
     parses = [parse for path in paths for parse in read_auto(path, encoding)]
     usable = [parse for parse in parses if parse.status == OK and len(parse.words) <= MAX_WORDS]
     if len(usable) < len(parses):
         log.warning("left out %d derivations that are fragments or too long", len(parses) - len(usable))
     if not usable:
-        raise InputError("there are no derivations to train on")
+        raise InputError("there are no derivations to train on", paths[0] if paths else None)
     for parse in usable:
         parse.words = model_forms(parse.words)
     return usable
@@ -41,6 +42,7 @@ def read_examples(paths: Sequence[PathName], task: str, encoding: str = ENCODING
         if task in ("pos", "super") and first_line(path, encoding).startswith(("ID=", "(<")):
             examples += examples_of(read_derivations([path], encoding), task)
             continue
+        first = len(examples)
         for sentence in read_tagged(path, encoding=encoding, **columns):
             tags, pos = sentence.tags, sentence.pos
             if task == "pos":
@@ -50,7 +52,19 @@ def read_examples(paths: Sequence[PathName], task: str, encoding: str = ENCODING
             except InputError as error:
                 raise error.at(path, sentence.line) from None
             examples.append(Example(model_forms(sentence.words), tags, pos, (number, sentence.document)))
+        _check_tags({tag for example in examples[first:] for tag in example.tags}, task, path)
     return examples
+
+
+def _check_tags(tags: set[str], task: str, path: PathName) -> None:
+    """Plain text can pass for columns, and one task's tags for another's."""
+    if task in ("chunk", "ner"):
+        wanted = "" if any(tag == "O" or tag.startswith(("B-", "I-")) for tag in tags) else "tags such as B-X and O"
+    else:
+        wanted = "" if len(tags) > 1 else "words with their tags, of more than one kind"
+    if wanted:
+        found = " ".join(sorted(tags)[:5])[:40]
+        raise InputError(f"expected {wanted}, but found {found!r}; --tag-column chooses another column", path)
 
 
 def read_gazetteer(path: PathName, encoding: str = ENCODING) -> dict[str, str]:

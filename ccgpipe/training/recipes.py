@@ -33,10 +33,15 @@ class Recipe:
     parser: ParserTraining = field(default_factory=ParserTraining)
     folds: int = 2  # for jack-knifing; with 0, later stages see tags that are too good
     lists: Lists = field(default_factory=dict)
+    fits_cutoff: bool = True  # lower a tag cutoff for a small treebank
 
     def __post_init__(self) -> None:
         if self.folds < 0 or self.folds == 1:
             raise InputError("jack-knifing needs 2 folds or more; 0 turns it off")
+
+    def fitted(self, options: Options, examples: Sequence[Example]) -> Options:
+        most = max(1, sum(len(example.words) for example in examples) // _WORDS_PER_CUTOFF)
+        return replace(options, tag_cutoff=min(options.tag_cutoff, most)) if self.fits_cutoff else options
 
 
 def whole_model(workshop: Workshop, gold: Sequence[Parse], recipe: Recipe) -> dict[str, Part]:
@@ -56,7 +61,7 @@ def trained_taggers(
     job = TaggerJob(POS, examples_of(gold, "pos"), recipe.pos, recipe.lists)
     parts["pos"], pos = workshop.tagger(job, recipe.folds, beta)
     examples = with_pos(examples_of(gold, "super"), pos) if pos else examples_of(gold, "super")
-    job = TaggerJob(SUPERTAGS, examples, fitted(recipe.supertagger, examples), recipe.lists)
+    job = TaggerJob(SUPERTAGS, examples, recipe.fitted(recipe.supertagger, examples), recipe.lists)
     parts["super"], supertags = workshop.tagger(job, recipe.folds, min(recipe.parser.betas))
     supertags = supertags or _supertag(Tagger.load(parts["super"].folder, SUPERTAGS), examples, recipe.parser)
     return parts, [example.pos or () for example in examples], supertags
@@ -69,18 +74,13 @@ def mixed(gold: Sequence[Parse]) -> list[Parse]:
     return [parse for run in runs for parse in run]
 
 
-def fitted(options: Options, examples: Sequence[Example]) -> Options:
-    words = sum(len(example.words) for example in examples)
-    return replace(options, tag_cutoff=min(options.tag_cutoff, max(1, words // _WORDS_PER_CUTOFF)))
-
-
 def parser_alone(workshop: Workshop, gold: Sequence[Parse], recipe: Recipe, base: Model) -> Part:
     """The charts come from jack-knifed supertaggers, or with no folds from the base model's."""
     gold = mixed(gold)
     examples = examples_of(gold, "super")
     supertags = None
     if recipe.folds:
-        job = TaggerJob(SUPERTAGS, examples, fitted(recipe.supertagger, examples), recipe.lists)
+        job = TaggerJob(SUPERTAGS, examples, recipe.fitted(recipe.supertagger, examples), recipe.lists)
         supertags = workshop.tagger(job, recipe.folds, min(recipe.parser.betas))[1]
     supertags = supertags or _supertag(base.tagger("super"), examples, recipe.parser)
     return workshop.parser(gold, [parse.pos for parse in gold], supertags, recipe.parser)
@@ -95,7 +95,7 @@ def tagger_alone(
     name: str,
     examples: Sequence[Example],
     options: Options,
-    lists: Lists,
+    recipe: Recipe,
     base: Model,
     adapts: bool,
 ) -> Part:
@@ -106,7 +106,7 @@ def tagger_alone(
         )
         before = base.parts[name]
         return replace(adapted, data=before.data + adapted.data, credits=before.credits + adapted.credits)
-    return workshop.tagger(TaggerJob(TASKS[name], examples, fitted(options, examples), lists))[0]
+    return workshop.tagger(TaggerJob(TASKS[name], examples, recipe.fitted(options, examples), recipe.lists))[0]
 
 
 def with_missing_pos(examples: Sequence[Example], tagger: Callable[[], Tagger]) -> list[Example]:

@@ -115,3 +115,21 @@ def test_a_closed_pipe_ends_quietly(text):
 def test_info_gives_credits_and_scores(run):
     output = run("info")[1]
     assert "CC BY" in output and "labelled_f1" in output
+
+
+def test_no_output_replaces_standard_input_a_model_or_another_output(text, tiny_model, tmp_path, run):
+    path = text("(S (NP (PRP I)) (VP (VBD ran)))")
+    with open(path) as stream:
+        assert subprocess.run([*COMMAND, "parse", "-o", path], stdin=stream, check=False).returncode == 1
+    for words in (
+        ("parse", path, "--model", tiny_model, "-o", tiny_model / "manifest.json"),
+        ("convert", path, "-o", tmp_path / "same", "--failures", tmp_path / "same"),
+    ):
+        code, _, messages = run(*words)
+        assert code == 1 and "would overwrite" in messages
+
+
+def test_our_conll_columns_read_back_as_tags(text, tmp_path, run):
+    run("parse", text("She reads books."), "-f", "conll", "-o", tmp_path / "columns")
+    for stage in ("pos", "super"):
+        assert "100.00" in run("evaluate", stage, tmp_path / "columns")[1]

@@ -83,3 +83,21 @@ def test_two_ranks_train_the_same_model_as_one(tmp_path, run):
     assert one.parts["parser"].training["edges"] == two.parts["parser"].training["edges"]
     np.testing.assert_allclose(one.tagger("pos").model.rows.weights, two.tagger("pos").model.rows.weights, atol=0.04)
     np.testing.assert_allclose(one.parser.model.weights, two.parser.model.weights, atol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("stage", "content"), [("pos", "She reads books .\nThey like cars .\n"), ("ner", "She|PRP reads|VBZ\n")]
+)
+def test_a_file_without_the_stages_tags_is_refused(tmp_path, run, stage, content):
+    (tmp_path / "data").write_text(content)
+    code, _, messages = run("train", stage, tmp_path / "data", "-o", tmp_path / "model")
+    assert code == 1 and "data: expected" in messages and not (tmp_path / "model").exists()
+
+
+def test_a_given_tag_cutoff_holds_and_a_whole_model_keeps_other_stages(tmp_path, run):
+    run("train", "pos", SAMPLE, "--tag-cutoff", 5, "-o", tmp_path / "model")
+    before = Model(tmp_path / "model").parts
+    assert before["pos"].settings["tag_cutoff"] == 5
+    run("train", SAMPLE, "--folds", 0, "-o", tmp_path / "model")
+    after = Model(tmp_path / "model").parts
+    assert after["ner"] == before["ner"] and after["parser"] != before["parser"]
