@@ -83,7 +83,7 @@ def format_multitags(words: Sequence[str], pos: Sequence[str], tags: Sequence[Ma
     """A line for each word: the word, its POS, a count, and pairs of tag and probability. Then a blank line."""
     lines = []
     for word, tag, likely in zip(words, pos, tags, strict=True):
-        pairs = "\t".join(f"{name}\t{probability:.6g}" for name, probability in likely.items())
+        pairs = "\t".join(map("%s\t%.6g".__mod__, likely.items()))  # far quicker than a generator
         lines.append(f"{word}\t{tag}\t{len(likely)}\t{pairs}\n")
     return "".join(lines) + "\n"
 

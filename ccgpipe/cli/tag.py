@@ -10,6 +10,7 @@ examples:
 """
 
 import argparse
+import gc
 
 from ccgpipe.cli.options import model_files
 from ccgpipe.cli.sentences import add_input_options, input_batches
@@ -27,8 +28,11 @@ def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.inputs import format_multitags
     from ccgpipe.model import Model
     from ccgpipe.tagging_run import tag_batch
+    from ccgpipe.text.sentence import Sentence
 
     model = Model(arguments.model)
+    tag_batch(model, arguments.task, [Sentence.from_words(["Ready"])], arguments.beta)
+    gc.freeze()  # or each full collection walks through all that has just been loaded
     with (
         output_file(arguments.output, [*arguments.files, *model_files(arguments.model)]) as stream,
         progress_bar(label="tagging", unit=" sentences", beside=stream) as bar,

@@ -43,7 +43,7 @@ class Tagging(NamedTuple):
         """Each word's likely tags, likeliest first. With no distribution, its one tag is certain."""
         if self.distribution is None:
             return self._by_sentence([{self.names[tag]: 1.0} for tag in self.ids])
-        names = [self.names[tag] for tag in self.distribution.tags]
+        names = [self.names[tag] for tag in self.distribution.tags.tolist()]
         entries = list(zip(names, np.exp(self.distribution.log_probabilities).tolist(), strict=True))
         spans = pairwise(self.distribution.word_starts.tolist())
         return self._by_sentence([dict(entries[start:end]) for start, end in spans])
