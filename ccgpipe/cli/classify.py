@@ -7,8 +7,7 @@ examples:
 
 import argparse
 
-from ccgpipe.cli.options import model_files
-from ccgpipe.cli.sentences import add_input_options, input_batches
+from ccgpipe.cli.sentences import add_input_options, input_batches, input_files
 from ccgpipe.errors import ModelError
 from ccgpipe.files import output_file
 
@@ -34,7 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
     if "questions" not in model.parts:
         raise ModelError(_HOW_TO_TRAIN.format(data=shlex.quote(str(data_folder() / "trec-qc" / "train.txt"))))
     pipeline = load(arguments.model)
-    with output_file(arguments.output, [*arguments.files, *model_files(arguments.model)]) as stream:
+    with output_file(arguments.output, input_files(arguments)) as stream:
         for batch in input_batches(arguments, model):
             for parse in pipeline.pipe(batch):
                 stream.write(f"{model.questions.classify(parse, arguments.coarse)}\t{' '.join(parse.text.split())}\n")

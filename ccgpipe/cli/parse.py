@@ -16,9 +16,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ccgpipe.cli.export import add_format_options, chosen_format
-from ccgpipe.cli.options import add_jobs, model_files
+from ccgpipe.cli.options import add_jobs
 from ccgpipe.cli.search import add_search_options, search_settings
-from ccgpipe.cli.sentences import add_input_options, input_batches
+from ccgpipe.cli.sentences import add_input_options, input_batches, input_files
 from ccgpipe.files import output_file
 from ccgpipe.formats import Format
 from ccgpipe.progress import log, progress_bar
@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> None:
             yield text
 
     with (
-        output_file(arguments.output, [*arguments.files, *model_files(arguments.model)]) as stream,
+        output_file(arguments.output, input_files(arguments)) as stream,
         closing(results),
         progress_bar(label="parsing", unit=" sentences", beside=stream) as bar,
     ):

@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ccgpipe.cli.options import add_encoding, add_files, add_model, add_output
+from ccgpipe.cli.options import add_encoding, add_files, add_model, add_output, model_files
 from ccgpipe.errors import InputError
-from ccgpipe.files import STANDARD_STREAM, read_lines
+from ccgpipe.files import STANDARD_STREAM, PathName, read_lines
 from ccgpipe.text.kinds import INPUT_KINDS
 
 if TYPE_CHECKING:
@@ -26,6 +26,10 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     add_model(parser)
     add_output(parser)
     add_encoding(parser)
+
+
+def input_files(arguments: argparse.Namespace) -> list[PathName]:
+    return [*arguments.files, *model_files(arguments.model)]
 
 
 def input_batches(arguments: argparse.Namespace, model: "Model") -> Iterator[list["Sentence"]]:

@@ -12,8 +12,7 @@ examples:
 import argparse
 import gc
 
-from ccgpipe.cli.options import model_files
-from ccgpipe.cli.sentences import add_input_options, input_batches
+from ccgpipe.cli.sentences import add_input_options, input_batches, input_files
 from ccgpipe.files import output_file
 from ccgpipe.progress import progress_bar
 
@@ -34,7 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
     tag_batch(model, arguments.task, [Sentence.from_words(["Ready"])], arguments.beta)
     gc.freeze()  # or each full collection walks through all that has just been loaded
     with (
-        output_file(arguments.output, [*arguments.files, *model_files(arguments.model)]) as stream,
+        output_file(arguments.output, input_files(arguments)) as stream,
         progress_bar(label="tagging", unit=" sentences", beside=stream) as bar,
     ):
         for batch in filter(None, input_batches(arguments, model)):
