@@ -17,7 +17,7 @@ from ccgpipe.tagging.weights import Features, Rows
 WEIGHT_STEP = 1 / 32  # stored weights are multiples of this
 _BEAM_WIDTH = 12
 _BEAM_MARGIN = 4.0
-_HISTORY_MARGIN = 2.0  # added to the beam's for a tag's score without the history; more gains nothing on dev
+_HISTORY_MARGIN = 2.0  # added to the beam's for a tag's score without the history; enough for POS and supertags
 _LATTICE_WIDTH = 256
 _CRF_MARGIN = 6.0  # more, since a later word can outweigh any lead
 
