@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ccgpipe.ccg.derivation import Derivation
     from ccgpipe.errors import CcgpipeError, InputError, ModelError
     from ccgpipe.evaluation.systems import evaluate
-    from ccgpipe.pipeline import Pipeline, load
+    from ccgpipe.pipeline.pipeline import Pipeline, load
     from ccgpipe.result import Parse, Token
     from ccgpipe.training.api import train
 
@@ -29,10 +29,10 @@ _HOMES = {
     "InputError": "errors",
     "ModelError": "errors",
     "Parse": "result",
-    "Pipeline": "pipeline",
+    "Pipeline": "pipeline.pipeline",
     "Token": "result",
     "evaluate": "evaluation.systems",
-    "load": "pipeline",
+    "load": "pipeline.pipeline",
     "train": "training.api",
 }
 __all__ = [

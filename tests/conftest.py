@@ -5,8 +5,8 @@ import pytest
 
 import ccgpipe
 from ccgpipe.cli.main import main
-from ccgpipe.files import packaged
 from ccgpipe.formats.auto import read_auto
+from ccgpipe.support.files import packaged
 
 SAMPLE = packaged("corpora") / "sample.auto"
 # Sentences of the kinds that break printers and tokenisers.

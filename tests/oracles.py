@@ -16,7 +16,7 @@ from ccgpipe.ccg.rules import (
     Step,
 )
 from ccgpipe.ccg.signature import LINK_NAMES
-from ccgpipe.parsing import parts
+from ccgpipe.parsing.search import parts
 
 ABSORBING = (Rule.LP, Rule.RP)
 UNARY = (Rule.TR, Rule.LEX)

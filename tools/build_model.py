@@ -7,8 +7,8 @@ from pathlib import Path
 
 import ccgpipe
 from ccgpipe.evaluation import score_tags
-from ccgpipe.manifest import Part, write_model
-from ccgpipe.model import EMBEDDED
+from ccgpipe.pipeline.model import EMBEDDED
+from ccgpipe.storage.manifest import Part, write_model
 from ccgpipe.tagging.sentences import Batch, Example
 from ccgpipe.tagging.span_tasks import CHUNKS, ENTITIES
 from ccgpipe.tagging.tagger import Tagger
@@ -17,7 +17,7 @@ from ccgpipe.tagging.tasks import POS
 from ccgpipe.training.data import read_derivations
 from ccgpipe.training.recipes import Recipe, whole_model, with_missing_pos
 from ccgpipe.training.stages import TaggerJob, Workshop
-from ccgpipe.treebank.open_treebank import TREE_CORPORA, build_open_treebank
+from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA, build_open_treebank
 from tools import open_data
 
 

@@ -18,7 +18,7 @@ from ccgpipe.questions.predicates import question_predicates
 from ccgpipe.result import Parse
 from ccgpipe.tagging.sentences import Example
 from ccgpipe.training.data import read_examples
-from ccgpipe.treebank.catalogue import corpus_files
+from ccgpipe.treebank.corpora.catalogue import corpus_files
 
 Problem = tuple[Events, Events]  # to train on, and held out
 

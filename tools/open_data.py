@@ -5,13 +5,13 @@ from itertools import groupby
 from pathlib import Path
 
 from ccgpipe.evaluation.tags import as_bio, find_spans
-from ccgpipe.files import read_lines
+from ccgpipe.support.files import read_lines
 from ccgpipe.tagging.sentences import Example
 from ccgpipe.text.forms import model_forms
 from ccgpipe.training.data import read_examples
-from ccgpipe.treebank.catalogue import corpus_files, find_corpus
 from ccgpipe.treebank.chunks import chunk_tags
-from ccgpipe.treebank.cleaning import clean
+from ccgpipe.treebank.conversion.cleaning import clean
+from ccgpipe.treebank.corpora.catalogue import corpus_files, find_corpus
 from ccgpipe.treebank.trees import read_trees
 
 ENTITY_CORPORA = ("wikigold", "btc", "gmb")

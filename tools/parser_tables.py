@@ -15,12 +15,12 @@ import ccgpipe
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.grammar import default_grammar
 from ccgpipe.evaluation.systems import read_all, score_system
-from ccgpipe.manifest import Part, read_manifest, write_model
-from ccgpipe.model import EMBEDDED, Model
-from ccgpipe.parsing.lattice import Lattice, lattice_of
 from ccgpipe.parsing.settings import MODELS, ParserTraining
-from ccgpipe.parsing.training import Charts, train_parser
+from ccgpipe.parsing.training.trainer import Charts, train_parser
+from ccgpipe.pipeline.model import EMBEDDED, Model
 from ccgpipe.result import Parse
+from ccgpipe.scores.batch import ScoredBatch, batch_from_probabilities
+from ccgpipe.storage.manifest import Part, read_manifest, write_model
 from ccgpipe.tagging.sentences import Tagging
 from ccgpipe.tagging.tasks import SUPERTAGS
 from ccgpipe.tagging.training import adapt_tagger
@@ -28,7 +28,7 @@ from ccgpipe.text.forms import model_forms
 from ccgpipe.training.data import examples_of, read_derivations
 from ccgpipe.training.recipes import Recipe, mixed, trained_taggers
 from ccgpipe.training.stages import Workshop
-from ccgpipe.treebank.open_treebank import TREE_CORPORA
+from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
 from tools.open_data import raw_text
 from tools.reporting import print_table
 
@@ -63,7 +63,7 @@ class Experiments:
         _, pos, supertags = trained_taggers(Workshop(work), gold, Recipe())
         self.gold = gold[:: len(gold) // sentences]
         self.pos = pos[:: len(gold) // sentences]
-        self.lattice = _lattice(self.gold, self.pos, supertags.probabilities()[:: len(gold) // sentences])
+        self.scored = _scored(self.gold, self.pos, supertags.probabilities()[:: len(gold) // sentences])
         self.dev = read_all(work / "treebank" / "masc.dev.auto")
 
     def space(self) -> Rows:
@@ -71,7 +71,7 @@ class Experiments:
         for name, changes in (("none", _UNCONSTRAINED), ("Eisner's", {"seen_rules": False}), ("both", {})):
             for betas in ((0.01, 0.05, 0.1), (0.05, 0.1)):
                 settings = replace(ParserTraining(betas=betas), **changes)  # type: ignore[arg-type]
-                report = Charts(steps, self.lattice, default_grammar(), settings, self.scratch).report()
+                report = Charts(steps, self.scored, default_grammar(), settings, self.scratch).report()
                 shutil.rmtree(self.scratch)
                 usable = 100 * report.usable / len(steps)
                 yield (
@@ -89,7 +89,7 @@ class Experiments:
 
     def models(self) -> Rows:
         for model in MODELS:
-            folder, seconds = self._train(ParserTraining(model), self.lattice)
+            folder, seconds = self._train(ParserTraining(model), self.scored)
             for decoder in ("viterbi", "recall"):
                 yield model, decoder, seconds, *self._measure(folder, "tokens", decoder=decoder)
 
@@ -110,10 +110,10 @@ class Experiments:
             ),
         }
         for name, settings in variants.items():
-            yield name, *self._measure(self._train(settings, self.lattice)[0], "tokens")
+            yield name, *self._measure(self._train(settings, self.scored)[0], "tokens")
         yield (
             "no jack-knifing",
-            *self._measure(self._train(default, _lattice(self.gold, self.pos, seen))[0], "tokens"),
+            *self._measure(self._train(default, _scored(self.gold, self.pos, seen))[0], "tokens"),
         )
 
     def self_training(self) -> Rows:
@@ -129,11 +129,9 @@ class Experiments:
             for preset in ("default", "fast"):
                 yield name, preset, *self._measure(model, "tokens", preset=preset)
 
-    def _train(self, settings: ParserTraining, lattice: Lattice) -> tuple[Path, float]:
+    def _train(self, settings: ParserTraining, scored: ScoredBatch) -> tuple[Path, float]:
         started = time.process_time()
-        model, _ = train_parser(
-            [parse.steps for parse in self.gold], lattice, default_grammar(), settings, self.scratch
-        )
+        model, _ = train_parser([parse.steps for parse in self.gold], scored, default_grammar(), settings, self.scratch)
         seconds = time.process_time() - started
         shutil.rmtree(self.scratch)
         self.scratch.mkdir()
@@ -154,9 +152,9 @@ def _sigma(settings: ParserTraining) -> float:
     return float(settings.estimation.sigma or 1)
 
 
-def _lattice(gold: Sequence[Parse], pos: Sequence[Sequence[str]], likely: list[list[dict[str, float]]]) -> Lattice:
+def _scored(gold: Sequence[Parse], pos: Sequence[Sequence[str]], likely: list[list[dict[str, float]]]) -> ScoredBatch:
     scores = [[{Category.parse(tag): p for tag, p in word.items()} for word in sentence] for sentence in likely]
-    return lattice_of([parse.words for parse in gold], pos, scores)
+    return batch_from_probabilities([parse.words for parse in gold], pos, scores)
 
 
 def main() -> None:

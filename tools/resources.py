@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import ccgpipe
-from ccgpipe.batches import batches
 from ccgpipe.formats import Format
+from ccgpipe.parsing.grammar.replay import Plans
 from ccgpipe.parsing.parser import Parser
-from ccgpipe.parsing.replay import Plans
-from ccgpipe.parsing.workspace import Workspace
-from ccgpipe.tagging.linear import LinearModel
-from ccgpipe.tagging.network import Network
+from ccgpipe.parsing.search.workspace import Workspace
+from ccgpipe.tagging.linear.model import LinearModel
+from ccgpipe.tagging.recurrent.network import Network
+from ccgpipe.text.batches import batches
 from ccgpipe.text.reading import read_sentences
 from tools.reporting import CCGPIPE, Cost, cost_of, print_table
 

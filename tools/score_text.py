@@ -11,12 +11,12 @@ from itertools import accumulate, pairwise
 from nltk.tokenize.punkt import PunktSentenceTokenizer
 
 import ccgpipe
-from ccgpipe.files import ENCODING, read_lines
+from ccgpipe.support.files import ENCODING, read_lines
 from ccgpipe.text.lemmas import lemmatise
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.text.splitter import Splitter
 from ccgpipe.text.tagged_files import read_tagged
-from ccgpipe.treebank.catalogue import corpus_files
+from ccgpipe.treebank.corpora.catalogue import corpus_files
 
 _LEMMA_COLUMN, _XPOS_COLUMN = 3, 5
 Span = tuple[int, int]

@@ -15,12 +15,12 @@ import ccgpipe
 from ccgpipe.evaluation import score_tags
 from ccgpipe.maxent import estimate
 from ccgpipe.maxent.classifier import ClassFeatures
-from ccgpipe.model import Model
+from ccgpipe.pipeline.model import Model
 from ccgpipe.questions import QuestionClassifier, coarse_class, read_questions
 from ccgpipe.questions.predicates import PARSE_PREFIX, question_predicates
-from ccgpipe.tagging.attributes import LOWER, POS_TAG
-from ccgpipe.tagging.predicates import TAG, window
-from ccgpipe.tagging.raw_text import word_clusters, word_evidence
+from ccgpipe.tagging.features.attributes import LOWER, POS_TAG
+from ccgpipe.tagging.features.predicates import TAG, window
+from ccgpipe.tagging.features.raw_text import word_clusters, word_evidence
 from ccgpipe.tagging.sentences import Batch, Example, with_pos
 from ccgpipe.tagging.span_tasks import CHUNKS
 from ccgpipe.tagging.tagger import POS_BETA, Tagger
@@ -29,7 +29,7 @@ from ccgpipe.tagging.training import tag_folds, train_tagger
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.training.data import read_examples
 from ccgpipe.training.recipes import with_missing_pos
-from ccgpipe.treebank.catalogue import corpus_files
+from ccgpipe.treebank.corpora.catalogue import corpus_files
 from tools import open_data
 from tools.reporting import print_table
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ccgpipe.cli.search import numbers
 from ccgpipe.formats.auto import format_auto, read_auto
-from ccgpipe.formats.quotes import without_quotes
+from ccgpipe.formats.shared.quotes import without_quotes
 from ccgpipe.parsing.settings import ParserTraining
 from ccgpipe.result import Parse
 from ccgpipe.text.forms import model_forms

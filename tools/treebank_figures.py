@@ -10,7 +10,7 @@ from ccgpipe.ccg.rules import Rule
 from ccgpipe.evaluation import score_tags
 from ccgpipe.formats.auto import read_auto
 from ccgpipe.training.data import read_examples
-from ccgpipe.treebank.open_treebank import TREE_CORPORA
+from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
 from tools.reporting import print_table
 
 _IRREGULAR = (Rule.LTC, Rule.RTC, Rule.UCP, Rule.APPO, Rule.FUNNY, Rule.OTHER)

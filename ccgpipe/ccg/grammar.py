@@ -11,7 +11,7 @@ from ccgpipe.ccg.combinators import combinations, is_english, unifies, without_n
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.ccg.signature import Signature, parse_signature
 from ccgpipe.errors import InputError
-from ccgpipe.files import packaged, read_lines
+from ccgpipe.support.files import packaged, read_lines
 
 FILES = ("type_changing.txt", "punctuation.txt", "roots.txt", "coindexation.txt")
 CONJUNCTION = atom("conj")

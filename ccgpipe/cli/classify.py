@@ -9,7 +9,7 @@ import argparse
 
 from ccgpipe.cli.sentences import add_input_options, input_batches, input_files
 from ccgpipe.errors import ModelError
-from ccgpipe.files import output_file
+from ccgpipe.support.files import output_file
 
 _HOW_TO_TRAIN = """this model has no question classifier, since TREC's questions may not be passed on. To train one:
   ccgpipe corpora download trec-qc
@@ -25,9 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     import shlex
 
-    from ccgpipe.model import Model
-    from ccgpipe.pipeline import load
-    from ccgpipe.treebank.catalogue import data_folder
+    from ccgpipe.pipeline.model import Model
+    from ccgpipe.pipeline.pipeline import load
+    from ccgpipe.treebank.corpora.catalogue import data_folder
 
     model = Model(arguments.model)
     if "questions" not in model.parts:

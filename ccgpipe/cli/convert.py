@@ -11,8 +11,8 @@ import argparse
 
 from ccgpipe.cli.options import add_encoding, add_files, add_output
 from ccgpipe.errors import InputError
-from ccgpipe.files import output_file
-from ccgpipe.progress import log, progress_bar
+from ccgpipe.support.files import output_file
+from ccgpipe.support.progress import log, progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,8 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.formats import Format
-    from ccgpipe.treebank.conversion import Tally, convert_files
-    from ccgpipe.treebank.frames import learn_frames
+    from ccgpipe.treebank.conversion.converter import Tally, convert_files
+    from ccgpipe.treebank.conversion.frames import learn_frames
 
     frames = learn_frames(arguments.frames_from) if arguments.frames_from else None
     tally, auto = Tally(), Format("auto", not arguments.no_quotes)

@@ -12,7 +12,7 @@ examples:
 import argparse
 
 from ccgpipe.cli.options import add_quiet
-from ccgpipe.progress import log
+from ccgpipe.support.progress import log
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _list(_: argparse.Namespace) -> None:
-    from ccgpipe.treebank.catalogue import catalogue, data_folder
+    from ccgpipe.treebank.corpora.catalogue import catalogue, data_folder
 
     print(f"Data folder: {data_folder()}")
     for corpus in catalogue().values():
@@ -53,8 +53,8 @@ def _list(_: argparse.Namespace) -> None:
 
 
 def _download(arguments: argparse.Namespace) -> None:
-    from ccgpipe.treebank.catalogue import catalogue, data_folder, find_corpus
-    from ccgpipe.treebank.download import download
+    from ccgpipe.treebank.corpora.catalogue import catalogue, data_folder, find_corpus
+    from ccgpipe.treebank.corpora.download import download
 
     available = [corpus for corpus in catalogue().values() if corpus.source or arguments.mirror]
     for corpus in [find_corpus(name) for name in arguments.names] or available:
@@ -64,6 +64,6 @@ def _download(arguments: argparse.Namespace) -> None:
 
 
 def _build(arguments: argparse.Namespace) -> None:
-    from ccgpipe.treebank.open_treebank import TREE_CORPORA, build_open_treebank
+    from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA, build_open_treebank
 
     build_open_treebank(arguments.output, arguments.names or TREE_CORPORA, arguments.as_ccgbank)

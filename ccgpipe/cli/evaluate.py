@@ -18,8 +18,8 @@ from ccgpipe.cli.options import add_output, model_files, positive_integer
 from ccgpipe.cli.search import add_search_options, chosen_pipeline
 from ccgpipe.cli.stages import TAGGERS, add_data_options, chosen_columns, chosen_data
 from ccgpipe.errors import InputError
-from ccgpipe.files import PathName, output_file
-from ccgpipe.treebank.ccgbank import DEVELOPMENT_SECTION, ccgbank_files
+from ccgpipe.support.files import PathName, output_file
+from ccgpipe.treebank.corpora.ccgbank import DEVELOPMENT_SECTION, ccgbank_files
 
 _EMBEDDED = "embedded"
 
@@ -92,8 +92,8 @@ def _score_taggers(
     arguments: argparse.Namespace, stage: Any, paths: list[PathName], models: list[str | None]
 ) -> list[Any]:
     from ccgpipe.evaluation.tags import score_tags
-    from ccgpipe.model import Model
-    from ccgpipe.tagging_run import tag_batch
+    from ccgpipe.pipeline.model import Model
+    from ccgpipe.pipeline.taggers import tag_batch
     from ccgpipe.text.sentence import Sentence
     from ccgpipe.training.data import read_examples
 
@@ -108,7 +108,7 @@ def _score_questions(
     arguments: argparse.Namespace, _: Any, paths: list[PathName], models: list[str | None]
 ) -> list[Any]:
     from ccgpipe.evaluation.tags import score_tags
-    from ccgpipe.model import Model
+    from ccgpipe.pipeline.model import Model
     from ccgpipe.questions import read_questions
 
     questions = [question for path in paths for question in read_questions(path, arguments.encoding)]

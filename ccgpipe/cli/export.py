@@ -12,9 +12,9 @@ import argparse
 import sys
 
 from ccgpipe.cli.options import add_encoding, add_files, add_output
-from ccgpipe.files import STANDARD_STREAM, output_file
 from ccgpipe.formats import FORMATS, Format
-from ccgpipe.progress import progress_bar
+from ccgpipe.support.files import STANDARD_STREAM, output_file
+from ccgpipe.support.progress import progress_bar
 
 
 def add_format_options(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,7 @@ import textwrap
 from typing import Any
 
 from ccgpipe.cli.options import add_model
-from ccgpipe.formats.escaping import printable
+from ccgpipe.formats.shared.escaping import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,8 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ccgpipe.manifest import PARTS, VERSION, describe
-    from ccgpipe.model import Model
+    from ccgpipe.pipeline.model import Model
+    from ccgpipe.storage.manifest import PARTS, VERSION, describe
 
     model = Model(arguments.model)
     for part in model.parts.values():

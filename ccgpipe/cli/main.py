@@ -13,7 +13,7 @@ from collections.abc import Sequence
 
 from ccgpipe.cli.options import add_quiet
 from ccgpipe.errors import CcgpipeError
-from ccgpipe.progress import log
+from ccgpipe.support.progress import log
 
 COMMANDS = {
     "parse": "parse text into CCG derivations and dependencies",

@@ -15,9 +15,9 @@ from pathlib import Path
 
 from ccgpipe.cli.options import add_encoding, add_estimator_options, add_output, add_quiet, positive_integer
 from ccgpipe.errors import InputError
-from ccgpipe.files import output_file
 from ccgpipe.maxent import METHODS, Events, Settings, comparison, estimate, read_events
-from ccgpipe.progress import log
+from ccgpipe.support.files import output_file
+from ccgpipe.support.progress import log
 
 _FIT_DEFAULTS = Settings(max_iterations=10_000)
 _COMPARE_DEFAULTS = Settings(max_iterations=1_000_000, max_seconds=600.0)

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ccgpipe.files import ENCODING
+from ccgpipe.support.files import ENCODING
 
 
 def positive_integer(text: str) -> int:

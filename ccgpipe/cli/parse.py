@@ -19,12 +19,12 @@ from ccgpipe.cli.export import add_format_options, chosen_format
 from ccgpipe.cli.options import add_jobs
 from ccgpipe.cli.search import add_search_options, search_settings
 from ccgpipe.cli.sentences import add_input_options, input_batches, input_files
-from ccgpipe.files import output_file
 from ccgpipe.formats import Format
-from ccgpipe.progress import log, progress_bar
+from ccgpipe.support.files import output_file
+from ccgpipe.support.progress import log, progress_bar
 
 if TYPE_CHECKING:
-    from ccgpipe.pipeline import Pipeline
+    from ccgpipe.pipeline.pipeline import Pipeline
     from ccgpipe.text.sentence import Sentence
 
 Task = tuple[int, list["Sentence"]]  # the number of a batch's first sentence, and the batch
@@ -40,9 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ccgpipe.model import Model
-    from ccgpipe.pipeline import load
-    from ccgpipe.workers import ordered_map
+    from ccgpipe.pipeline.model import Model
+    from ccgpipe.pipeline.pipeline import load
+    from ccgpipe.support.workers import ordered_map
 
     output, model = chosen_format(arguments), Model(arguments.model)
     chunks, entities = (

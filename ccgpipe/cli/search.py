@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ccgpipe.cli.options import positive_integer
 
 if TYPE_CHECKING:
-    from ccgpipe.pipeline import Pipeline
+    from ccgpipe.pipeline.pipeline import Pipeline
 
 
 def numbers(text: str) -> tuple[float, ...]:
@@ -73,7 +73,7 @@ def add_search_options(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_pipeline(arguments: argparse.Namespace, model: str | None) -> "Pipeline":
-    from ccgpipe.pipeline import load
+    from ccgpipe.pipeline.pipeline import load
 
     return load(model, preset=arguments.preset, **search_settings(arguments))
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from ccgpipe.cli.options import add_encoding, add_files, add_model, add_output, model_files
 from ccgpipe.errors import InputError
-from ccgpipe.files import STANDARD_STREAM, PathName, read_lines
+from ccgpipe.support.files import STANDARD_STREAM, PathName, read_lines
 from ccgpipe.text.kinds import INPUT_KINDS
 
 if TYPE_CHECKING:
-    from ccgpipe.model import Model
+    from ccgpipe.pipeline.model import Model
     from ccgpipe.text.sentence import Sentence
 
 _KINDS = """what the input holds: running text (default); a sentence a line, as typed (lines), as tokens, as word|POS
@@ -34,7 +34,7 @@ def input_files(arguments: argparse.Namespace) -> list[PathName]:
 
 def input_batches(arguments: argparse.Namespace, model: "Model") -> Iterator[list["Sentence"]]:
     """No batch spans two files. An empty one says that the input has paused, so results are due."""
-    from ccgpipe.batches import batches, with_pauses
+    from ccgpipe.text.batches import batches, with_pauses
 
     for path in arguments.files:  # a mistyped name is reported before any work is done
         if path != STANDARD_STREAM and not os.path.exists(path):
@@ -45,7 +45,7 @@ def input_batches(arguments: argparse.Namespace, model: "Model") -> Iterator[lis
 
 
 def _read(path: str, arguments: argparse.Namespace, model: "Model") -> Iterator["Sentence"]:
-    from ccgpipe.inputs import as_sentence, read_multitags
+    from ccgpipe.text.inputs import as_sentence, read_multitags
     from ccgpipe.text.reading import read_sentences
 
     try:

@@ -5,8 +5,8 @@ from typing import Any
 
 from ccgpipe.cli.options import add_encoding, positive_integer
 from ccgpipe.errors import InputError
-from ccgpipe.files import PathName
-from ccgpipe.treebank.ccgbank import add_ccgbank_options, ccgbank_files
+from ccgpipe.support.files import PathName
+from ccgpipe.treebank.corpora.ccgbank import add_ccgbank_options, ccgbank_files
 
 TAGGERS = ("pos", "super", "chunk", "ner")
 STAGES = (*TAGGERS, "parser", "questions")

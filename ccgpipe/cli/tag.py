@@ -13,8 +13,8 @@ import argparse
 import gc
 
 from ccgpipe.cli.sentences import add_input_options, input_batches, input_files
-from ccgpipe.files import output_file
-from ccgpipe.progress import progress_bar
+from ccgpipe.support.files import output_file
+from ccgpipe.support.progress import progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,9 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ccgpipe.inputs import format_multitags
-    from ccgpipe.model import Model
-    from ccgpipe.tagging_run import tag_batch
+    from ccgpipe.pipeline.model import Model
+    from ccgpipe.pipeline.taggers import tag_batch
+    from ccgpipe.text.inputs import format_multitags
     from ccgpipe.text.sentence import Sentence
 
     model = Model(arguments.model)

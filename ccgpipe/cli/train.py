@@ -19,7 +19,7 @@ from ccgpipe.cli.options import add_estimator_options, add_jobs, positive_intege
 from ccgpipe.cli.search import numbers
 from ccgpipe.cli.stages import add_data_options, chosen_columns, chosen_data
 from ccgpipe.errors import InputError
-from ccgpipe.treebank.ccgbank import TRAINING_SECTIONS
+from ccgpipe.treebank.corpora.ccgbank import TRAINING_SECTIONS
 
 if TYPE_CHECKING:
     from ccgpipe.tagging.task import Options
@@ -68,8 +68,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ccgpipe.manifest import MANIFEST
-    from ccgpipe.model import Model
+    from ccgpipe.pipeline.model import Model
+    from ccgpipe.storage.manifest import MANIFEST
     from ccgpipe.tagging.tasks import TASKS
     from ccgpipe.training import recipes
     from ccgpipe.training.api import training_run
@@ -121,7 +121,7 @@ def _tagger_options(arguments: argparse.Namespace, options: "Options", is_main: 
 
 
 def _recipe(arguments: argparse.Namespace) -> "Recipe":
-    from ccgpipe.tagging.raw_text import word_clusters, word_evidence
+    from ccgpipe.tagging.features.raw_text import word_clusters, word_evidence
     from ccgpipe.text.reading import read_sentences
     from ccgpipe.training.data import read_gazetteer
     from ccgpipe.training.recipes import Recipe

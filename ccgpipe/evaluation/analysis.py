@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency
-from ccgpipe.files import PathName
 from ccgpipe.result import OK, Parse
+from ccgpipe.support.files import PathName
 
 
 @dataclass(slots=True)

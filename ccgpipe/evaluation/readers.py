@@ -8,8 +8,8 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.errors import InputError
 from ccgpipe.evaluation.analysis import Analysis
-from ccgpipe.files import ENCODING, PathName, first_line, read_lines
 from ccgpipe.formats.auto import read_auto_entries
+from ccgpipe.support.files import ENCODING, PathName, first_line, read_lines
 from ccgpipe.text.piped import is_comment, split_fields
 
 _PARG_HEADER = re.compile(r'<s(?:\s+id="([^"]*)")?\s*>\s*([0-9]{1,9})?')

@@ -9,9 +9,9 @@ from ccgpipe.evaluation.alignment import pair_up
 from ccgpipe.evaluation.analysis import Analysis
 from ccgpipe.evaluation.parses import Scores, score_parses
 from ccgpipe.evaluation.readers import read_analyses
-from ccgpipe.files import ENCODING, PathName
-from ccgpipe.progress import progress_bar
 from ccgpipe.result import Parse
+from ccgpipe.support.files import ENCODING, PathName
+from ccgpipe.support.progress import progress_bar
 
 GIVEN = ("tokens", "pos", "supertags")
 Paths = PathName | Sequence[PathName]

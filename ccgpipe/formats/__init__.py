@@ -52,7 +52,7 @@ class Format:
     def entry(self, parse: "Parse", number: int = 1) -> str:
         """One sentence with its n-best list. `number` is its place in the whole output, from 1."""
         if not self.quotes:
-            parse = _module("quotes").without_quotes(parse)
+            parse = _module("shared.quotes").without_quotes(parse)
         return _module(self.name).entry(parse, number)
 
     def frame(self, entries: Iterable[str]) -> Iterator[str]:

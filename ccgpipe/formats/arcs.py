@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from ccgpipe.formats.layout import GAP, cell_count, shorten
+from ccgpipe.formats.shared.layout import GAP, cell_count, shorten
 from ccgpipe.formats.svg import CELL, LINE, block, text
 from ccgpipe.result import Parse
 

@@ -12,10 +12,10 @@ from ccgpipe.ccg.grammar import Grammar, default_grammar
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.ccg.signature import format_signature, parse_signature
 from ccgpipe.errors import InputError
-from ccgpipe.files import ENCODING, PathName, read_lines
-from ccgpipe.formats.escaping import ESCAPED_BRACKETS, sentence_id, treebank_words
-from ccgpipe.formats.nesting import Brackets, nest
+from ccgpipe.formats.shared.escaping import ESCAPED_BRACKETS, sentence_id, treebank_words
+from ccgpipe.formats.shared.nesting import Brackets, nest
 from ccgpipe.result import FRAGMENTS, OK, Parse
+from ccgpipe.support.files import ENCODING, PathName, read_lines
 
 MAX_DEPTH = 2000
 _TYPED_BRACKETS = {escaped: typed for typed, escaped in ESCAPED_BRACKETS.items()}

@@ -3,7 +3,7 @@
 The head is the head word of the phrase that the word's own phrase joins, or 0.
 """
 
-from ccgpipe.formats.escaping import printable, sentence_id
+from ccgpipe.formats.shared.escaping import printable, sentence_id
 from ccgpipe.result import Parse
 
 

@@ -2,7 +2,7 @@
 
 from operator import add, attrgetter
 
-from ccgpipe.formats.escaping import treebank_words
+from ccgpipe.formats.shared.escaping import treebank_words
 from ccgpipe.result import Parse
 
 _SUFFIXES = [f"_{number}" for number in range(1, 257)]

@@ -4,8 +4,8 @@ import shutil
 import textwrap
 from collections.abc import Iterable
 
-from ccgpipe.formats.escaping import printable, sentence_id
-from ccgpipe.formats.layout import Bar, Panel, cell_count, lay_out, remarks
+from ccgpipe.formats.shared.escaping import printable, sentence_id
+from ccgpipe.formats.shared.layout import Bar, Panel, cell_count, lay_out, remarks
 from ccgpipe.result import Parse
 
 _WIDTH_OFF_A_TERMINAL = 120

@@ -1,8 +1,8 @@
 """One page with every sentence's dependency arcs and derivation. It needs no script and no other file."""
 
 from ccgpipe.formats.arcs import draw_arcs
-from ccgpipe.formats.escaping import markup, sentence_id
-from ccgpipe.formats.layout import lay_out, remarks
+from ccgpipe.formats.shared.escaping import markup, sentence_id
+from ccgpipe.formats.shared.layout import lay_out, remarks
 from ccgpipe.formats.svg import draw_panel
 from ccgpipe.result import Parse
 

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Iterator
 
-from ccgpipe.formats.escaping import attributes, markup
-from ccgpipe.formats.lowering import lowered, tagged_tokens
+from ccgpipe.formats.shared.escaping import attributes, markup
+from ccgpipe.formats.shared.lowering import lowered, tagged_tokens
 from ccgpipe.formats.xml import CANDC_RULES
 from ccgpipe.result import Parse
 

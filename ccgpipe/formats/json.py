@@ -9,7 +9,7 @@ from json.encoder import encode_basestring as _string
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.ccg.rules import Step
-from ccgpipe.formats.nesting import Brackets, nest
+from ccgpipe.formats.shared.nesting import Brackets, nest
 from ccgpipe.result import Parse, Token
 
 # Legal in a JSON string, but many readers of lines would break there, and UTF-8 has no surrogates.

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from ccgpipe.formats.escaping import printable, sentence_id
-from ccgpipe.formats.layout import Panel, lay_out, remarks
+from ccgpipe.formats.shared.escaping import printable, sentence_id
+from ccgpipe.formats.shared.layout import Panel, lay_out, remarks
 from ccgpipe.result import Parse
 
 _WIDTH = 150  # cells

@@ -1,6 +1,6 @@
 """CCGbank's PARG format: a block of dependencies for each derivation."""
 
-from ccgpipe.formats.escaping import sentence_id, treebank_words
+from ccgpipe.formats.shared.escaping import sentence_id, treebank_words
 from ccgpipe.result import Parse
 
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.rules import Rule, Step
-from ccgpipe.formats.lowering import lowered, tagged_tokens
-from ccgpipe.formats.nesting import Brackets, nest
+from ccgpipe.formats.shared.lowering import lowered, tagged_tokens
+from ccgpipe.formats.shared.nesting import Brackets, nest
 from ccgpipe.result import OK, Parse
 
 HEADER = """:- op(601, xfx, (/)).

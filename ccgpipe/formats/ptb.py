@@ -1,7 +1,7 @@
 """Bracketed trees, one a line. Inside a category, braces stand for round brackets."""
 
 from ccgpipe.ccg.rules import Step
-from ccgpipe.formats.nesting import Brackets, nest
+from ccgpipe.formats.shared.nesting import Brackets, nest
 from ccgpipe.result import OK, Parse
 
 _BRACES = str.maketrans("()", "{}")

@@ -4,8 +4,8 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from ccgpipe.formats.escaping import markup, printable, sentence_id
-from ccgpipe.formats.layout import Panel, cell_count, lay_out, remarks
+from ccgpipe.formats.shared.escaping import markup, printable, sentence_id
+from ccgpipe.formats.shared.layout import Panel, cell_count, lay_out, remarks
 from ccgpipe.result import Parse
 
 CELL = 8  # pixels; a character of the font is a little narrower

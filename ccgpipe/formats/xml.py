@@ -1,9 +1,9 @@
 """C&C's XML: a `ccg` element for each derivation."""
 
 from ccgpipe.ccg.rules import Rule, Step
-from ccgpipe.formats.escaping import attributes
-from ccgpipe.formats.lowering import lowered, tagged_tokens
-from ccgpipe.formats.nesting import Brackets, nest
+from ccgpipe.formats.shared.escaping import attributes
+from ccgpipe.formats.shared.lowering import lowered, tagged_tokens
+from ccgpipe.formats.shared.nesting import Brackets, nest
 from ccgpipe.result import Parse
 
 HEADER = '<?xml version="1.0" encoding="UTF-8"?>\n<candc>\n'

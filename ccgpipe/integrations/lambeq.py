@@ -9,11 +9,11 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.rules import Rule
 from ccgpipe.errors import CcgpipeError, InputError
-from ccgpipe.files import PathName
-from ccgpipe.formats.lowering import lowered
-from ccgpipe.inputs import as_sentence
-from ccgpipe.pipeline import load
+from ccgpipe.formats.shared.lowering import lowered
+from ccgpipe.pipeline.pipeline import load
 from ccgpipe.result import OK, Parse
+from ccgpipe.support.files import PathName
+from ccgpipe.text.inputs import as_sentence
 
 __all__ = ["CcgpipeParser", "NoParseError", "to_ccg_tree"]
 _ATOMS = {

@@ -7,9 +7,9 @@ from nltk import Tree
 from nltk.parse.api import ParserI
 from nltk.tag.api import TaggerI
 
-from ccgpipe.files import PathName
-from ccgpipe.pipeline import load
+from ccgpipe.pipeline.pipeline import load
 from ccgpipe.result import Parse
+from ccgpipe.support.files import PathName
 
 __all__ = ["Parser", "Tagger", "to_tree"]
 

@@ -5,7 +5,7 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, Token
 
 from ccgpipe.formats.auto import format_auto, parse_auto
-from ccgpipe.pipeline import load
+from ccgpipe.pipeline.pipeline import load
 from ccgpipe.result import Parse
 
 __all__ = ["Component"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.progress import log
+from ccgpipe.support.progress import log
 
 
 class Saved(NamedTuple):

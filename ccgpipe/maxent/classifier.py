@@ -9,7 +9,7 @@ from scipy import sparse, special
 
 from ccgpipe.errors import ModelError
 from ccgpipe.maxent.events import Events
-from ccgpipe.storage import load_part, require, require_indices, save_part
+from ccgpipe.storage.arrays import load_part, require, require_indices, save_part
 
 Example = Collection[str]  # the predicates that hold
 

@@ -9,7 +9,7 @@ from ccgpipe.maxent.estimation import estimate
 from ccgpipe.maxent.events import Events
 from ccgpipe.maxent.run import Fit
 from ccgpipe.maxent.settings import L1_METHODS, METHODS, SCALING_METHODS, Settings
-from ccgpipe.progress import log
+from ccgpipe.support.progress import log
 
 PRECONDITIONED = "lbfgs, preconditioned"
 _HEADINGS = ("method", "KL divergence", "accuracy", "iterations", "evaluations", "CPU seconds", "ended by")

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from ccgpipe.errors import InputError
-from ccgpipe.files import PathName
-from ccgpipe.maxent import cluster
 from ccgpipe.maxent.checkpoint import Checkpoint, Saved
 from ccgpipe.maxent.objective import Objective
 from ccgpipe.maxent.run import Fit, Run
 from ccgpipe.maxent.settings import SCALING_METHODS, Settings
-from ccgpipe.progress import log, progress_bar
+from ccgpipe.support import cluster
+from ccgpipe.support.files import PathName
+from ccgpipe.support.progress import log, progress_bar
 
 CHECKPOINT_SECONDS = 30.0
 _REASONS = {

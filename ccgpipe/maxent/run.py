@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.errors import CcgpipeError
-from ccgpipe.maxent import cluster
-from ccgpipe.maxent.objective import Expectations, Objective
+from ccgpipe.maxent.objective import Expectations, Objective, Summed
 from ccgpipe.maxent.settings import Settings
+from ccgpipe.support import cluster
 
 _ROUNDING = 1e-13  # relative changes of the objective below this are noise
 
@@ -63,7 +63,7 @@ class Run:
         self.objective = objective
         self.settings = settings
         self.precision = settings.precision(objective.feature_count)
-        self.is_shared = isinstance(objective, cluster.Summed)
+        self.is_shared = isinstance(objective, Summed)
         self.after_step: Callable[[], None] = lambda: None
         self.stopped_by = ""
         self._began = time.process_time()

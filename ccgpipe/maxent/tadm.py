@@ -8,8 +8,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ccgpipe.errors import InputError
-from ccgpipe.files import ENCODING, PathName, read_lines
 from ccgpipe.maxent.events import Events
+from ccgpipe.support.files import ENCODING, PathName, read_lines
 
 MAX_FEATURES = 20_000_000  # L-BFGS needs about 300 bytes for every number up to the highest
 _EVENT = "an event: a frequency, a number of pairs, then pairs of feature number and value"

@@ -12,7 +12,7 @@ from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.errors import InputError, ModelError
 from ccgpipe.parsing.settings import MODELS
-from ccgpipe.storage import load_part, require, require_indices, save_part
+from ccgpipe.storage.arrays import load_part, require, require_indices, save_part
 
 WEIGHT_STEP = 1 / 128  # stored weights are multiples of this
 _NAME = "parser"

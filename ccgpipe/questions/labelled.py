@@ -5,7 +5,7 @@ import reprlib
 from typing import NamedTuple
 
 from ccgpipe.errors import InputError
-from ccgpipe.files import ENCODING, PathName, read_lines
+from ccgpipe.support.files import ENCODING, PathName, read_lines
 from ccgpipe.text.sentence import Sentence
 
 # The capitals tell a class from the first word of a question that has none.

@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ccgpipe.tagging.contexts import ABSENT, Reader
-from ccgpipe.tagging.predicates import MOST_ATOMS, Predicate
+from ccgpipe.tagging.features.contexts import ABSENT, Reader
+from ccgpipe.tagging.features.predicates import MOST_ATOMS, Predicate
 from ccgpipe.tagging.sentences import Batch, Example
 from ccgpipe.tagging.tagger import Tagger
 

@@ -1,12 +1,13 @@
 """Sentences with one tag a word: singly for training, and as flat arrays for a batch."""
 
-from collections.abc import Hashable, Mapping, Sequence, Sized
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.tagging.distribution import TagDistribution
+from ccgpipe.kernels.ragged import starts_of
+from ccgpipe.scores.distribution import TagDistribution
 
 Sentences = Sequence[Sequence[str]]
 
@@ -68,17 +69,6 @@ class Batch(NamedTuple):
         labels = self.documents or [None] * len(self.sentences)
         starts = [at for at, label in enumerate(labels) if at == 0 or label is None or label != labels[at - 1]]
         return [*starts, len(labels)]
-
-
-def starts_of(sequences: Sequence[Sized]) -> np.ndarray:
-    return running_total(np.fromiter(map(len, sequences), np.int64, len(sequences)))
-
-
-def running_total(sizes: np.ndarray) -> np.ndarray:
-    """Where consecutive runs of these sizes start, and where the last one ends."""
-    starts = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=starts[1:])
-    return starts
 
 
 def with_pos(examples: Sequence[Example], pos: Tagging) -> list[Example]:

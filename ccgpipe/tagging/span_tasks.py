@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ccgpipe.maxent.settings import Settings
-from ccgpipe.tagging.attributes import (
+from ccgpipe.tagging.features.attributes import (
     CASE,
     CLUSTER,
     LOWER,
@@ -20,8 +20,8 @@ from ccgpipe.tagging.attributes import (
     rare,
     suffix,
 )
-from ccgpipe.tagging.lexicon import Lexicon
-from ccgpipe.tagging.predicates import LAST_TAG, TAG, DocumentAttribute, Spread, window
+from ccgpipe.tagging.features.lexicon import Lexicon
+from ccgpipe.tagging.features.predicates import LAST_TAG, TAG, DocumentAttribute, Spread, window
 from ccgpipe.tagging.sentences import Sentences
 from ccgpipe.tagging.task import Options, Task
 

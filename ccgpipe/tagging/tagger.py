@@ -7,16 +7,17 @@ from pathlib import Path
 import numpy as np
 
 from ccgpipe.errors import InputError, ModelError
-from ccgpipe.files import PathName
-from ccgpipe.storage import load_part, require, save_part
-from ccgpipe.tagging.contexts import Contexts, Reader
-from ccgpipe.tagging.distribution import TagDistribution
+from ccgpipe.kernels.ragged import running_total
+from ccgpipe.scores.distribution import TagDistribution
+from ccgpipe.storage.arrays import load_part, require, save_part
+from ccgpipe.support.files import PathName
 from ccgpipe.tagging.entries import Entries
-from ccgpipe.tagging.lexicon import Lexicon, TagDictionary
-from ccgpipe.tagging.linear import LinearModel
-from ccgpipe.tagging.network import Network
-from ccgpipe.tagging.predicates import POS_DISTRIBUTION, TAG, Atom, Predicate, attributes_of, needs_pos
-from ccgpipe.tagging.sentences import Batch, Sentences, Tagging, running_total
+from ccgpipe.tagging.features.contexts import Contexts, Reader
+from ccgpipe.tagging.features.lexicon import Lexicon, TagDictionary
+from ccgpipe.tagging.features.predicates import POS_DISTRIBUTION, TAG, Atom, Predicate, attributes_of, needs_pos
+from ccgpipe.tagging.linear.model import LinearModel
+from ccgpipe.tagging.recurrent.network import Network
+from ccgpipe.tagging.sentences import Batch, Sentences, Tagging
 from ccgpipe.tagging.task import MODELS, Task
 
 _WORDS_A_CALL = 8192  # bounds the memory in use, and the wait for Ctrl-C

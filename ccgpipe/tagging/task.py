@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ccgpipe.errors import InputError
 from ccgpipe.maxent.settings import Settings
-from ccgpipe.tagging.predicates import POS_DISTRIBUTION, TAG, Predicate, Spread
+from ccgpipe.tagging.features.predicates import POS_DISTRIBUTION, TAG, Predicate, Spread
 
 MODELS = {
     "maxent": "a maximum-entropy model of each tag, given the previous two",

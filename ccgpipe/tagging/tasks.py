@@ -1,7 +1,7 @@
 """The POS tagger and the supertagger, and every task by name."""
 
 from ccgpipe.maxent.settings import Settings
-from ccgpipe.tagging.attributes import (
+from ccgpipe.tagging.features.attributes import (
     CASE,
     CLUSTER,
     EVIDENCE,
@@ -20,7 +20,7 @@ from ccgpipe.tagging.attributes import (
     rare,
     suffix,
 )
-from ccgpipe.tagging.predicates import POS_DISTRIBUTION, TAG, PosAttribute, Spread, WordAttribute, window
+from ccgpipe.tagging.features.predicates import POS_DISTRIBUTION, TAG, PosAttribute, Spread, WordAttribute, window
 from ccgpipe.tagging.span_tasks import CHUNKS, ENTITIES
 from ccgpipe.tagging.task import Options, Task
 

@@ -8,19 +8,20 @@ from itertools import chain, pairwise
 import numpy as np
 
 from ccgpipe.errors import InputError
-from ccgpipe.files import PathName
-from ccgpipe.maxent import cluster
-from ccgpipe.progress import log
+from ccgpipe.kernels.ragged import running_total, starts_of
+from ccgpipe.scores.distribution import TagDistribution
+from ccgpipe.support import cluster
+from ccgpipe.support.files import PathName
+from ccgpipe.support.progress import log
 from ccgpipe.tagging.conjunctions import discover_conjunctions
-from ccgpipe.tagging.corpus import extend_lexicon, fold_starts, read_corpus
-from ccgpipe.tagging.distribution import TagDistribution
-from ccgpipe.tagging.lexicon import Lexicon, Lists, TagCounts, TagDictionary
-from ccgpipe.tagging.linear import LinearModel
-from ccgpipe.tagging.linear_training import Problem
-from ccgpipe.tagging.network import Network
-from ccgpipe.tagging.network_training import train_network
-from ccgpipe.tagging.predicates import Predicate, needs_pos
-from ccgpipe.tagging.sentences import Batch, Example, Tagging, running_total, starts_of
+from ccgpipe.tagging.features.corpus import extend_lexicon, fold_starts, read_corpus
+from ccgpipe.tagging.features.lexicon import Lexicon, Lists, TagCounts, TagDictionary
+from ccgpipe.tagging.features.predicates import Predicate, needs_pos
+from ccgpipe.tagging.linear.model import LinearModel
+from ccgpipe.tagging.linear.training import Problem
+from ccgpipe.tagging.recurrent.network import Network
+from ccgpipe.tagging.recurrent.training import train_network
+from ccgpipe.tagging.sentences import Batch, Example, Tagging
 from ccgpipe.tagging.tagger import Tagger
 from ccgpipe.tagging.task import Options, Task
 

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from ccgpipe.errors import InputError
-from ccgpipe.files import ENCODING, PathName, read_lines
+from ccgpipe.support.files import ENCODING, PathName, read_lines
 from ccgpipe.text.kinds import INPUT_KINDS
 from ccgpipe.text.layout import Line, passages
 from ccgpipe.text.piped import count_fields, is_comment, split_fields

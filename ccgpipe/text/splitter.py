@@ -80,13 +80,13 @@ class Splitter:
         return cls(word for word in frequent if punkt.text_contains_sentbreak(f"etc. {word} follows"))
 
     def save(self, folder: Path) -> None:
-        from ccgpipe.storage import save_part
+        from ccgpipe.storage.arrays import save_part
 
         save_part(folder, "splitter", {"openers": sorted(self.openers)}, {})
 
     @classmethod
     def load(cls, folder: Path) -> "Splitter":
-        from ccgpipe.storage import load_part, require
+        from ccgpipe.storage.arrays import load_part, require
 
         settings, _ = load_part(folder, "splitter")
         openers = settings.get("openers") if isinstance(settings, dict) else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from ccgpipe.errors import InputError
-from ccgpipe.files import ENCODING, PathName, read_lines
+from ccgpipe.support.files import ENCODING, PathName, read_lines
 from ccgpipe.text.piped import count_fields, is_comment, split_fields
 
 LAYOUTS = ("pipes", "columns", "conllu")

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ccgpipe.files import packaged, read_lines
+from ccgpipe.support.files import packaged, read_lines
 
 
 @cache

@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from ccgpipe.errors import InputError
-from ccgpipe.files import ENCODING, PathName
-from ccgpipe.manifest import MANIFEST, Part, check_replaceable, read_manifest, write_model
-from ccgpipe.maxent import cluster
 from ccgpipe.parsing.settings import ParserTraining
-from ccgpipe.progress import log
+from ccgpipe.storage.manifest import MANIFEST, Part, check_replaceable, read_manifest, write_model
+from ccgpipe.support import cluster
+from ccgpipe.support.files import ENCODING, PathName
+from ccgpipe.support.progress import log
 from ccgpipe.training.data import read_derivations
 from ccgpipe.training.recipes import Recipe, whole_model
 from ccgpipe.training.stages import Workshop

@@ -5,11 +5,11 @@ from typing import Any
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError
-from ccgpipe.files import ENCODING, PathName, first_line, read_lines
 from ccgpipe.formats.auto import read_auto
 from ccgpipe.parsing.settings import MAX_WORDS
-from ccgpipe.progress import log
 from ccgpipe.result import OK, Parse
+from ccgpipe.support.files import ENCODING, PathName, first_line, read_lines
+from ccgpipe.support.progress import log
 from ccgpipe.tagging.sentences import Example
 from ccgpipe.text.forms import model_forms
 from ccgpipe.text.tagged_files import read_tagged

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ccgpipe.errors import InputError
-from ccgpipe.files import PathName
-from ccgpipe.manifest import Part
-from ccgpipe.model import Model
 from ccgpipe.parsing.settings import ParserTraining
-from ccgpipe.pipeline import load
+from ccgpipe.pipeline.model import Model
+from ccgpipe.pipeline.pipeline import load
 from ccgpipe.questions import QuestionClassifier, read_questions
 from ccgpipe.result import Parse
-from ccgpipe.tagging.lexicon import Lists
+from ccgpipe.storage.manifest import Part
+from ccgpipe.support.files import PathName
+from ccgpipe.tagging.features.lexicon import Lists
 from ccgpipe.tagging.sentences import Batch, Example, Tagging, with_pos
 from ccgpipe.tagging.tagger import POS_BETA, Tagger
 from ccgpipe.tagging.task import Options

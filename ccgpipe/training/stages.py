@@ -11,21 +11,21 @@ from typing import Any
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.grammar import default_grammar
-from ccgpipe.files import output_folder
-from ccgpipe.manifest import PARTS, Part
-from ccgpipe.maxent import cluster
-from ccgpipe.parsing.lattice import Lattice
 from ccgpipe.parsing.settings import ParserTraining
-from ccgpipe.parsing.training import train_parser
-from ccgpipe.progress import log
+from ccgpipe.parsing.training.trainer import train_parser
 from ccgpipe.result import Parse
-from ccgpipe.tagging.lexicon import Lists
+from ccgpipe.scores.batch import ScoredBatch
+from ccgpipe.storage.manifest import PARTS, Part
+from ccgpipe.support import cluster
+from ccgpipe.support.files import output_folder
+from ccgpipe.support.progress import log
+from ccgpipe.support.workers import ordered_map
+from ccgpipe.tagging.features.lexicon import Lists
 from ccgpipe.tagging.sentences import Example, Tagging
 from ccgpipe.tagging.tagger import Tagger
 from ccgpipe.tagging.task import Options, Task
 from ccgpipe.tagging.training import tag_folds, train_tagger
 from ccgpipe.text.splitter import Splitter
-from ccgpipe.workers import ordered_map
 
 
 @dataclass(frozen=True)
@@ -91,8 +91,8 @@ class Workshop:
     ) -> Part:
         assert supertags.distribution
         tagset = tuple(map(Category.parse, supertags.names))
-        lattice = Lattice([parse.words for parse in gold], pos, tagset, supertags.distribution)
-        model, report = train_parser([parse.steps for parse in gold], lattice, default_grammar(), settings, self.folder)
+        scored = ScoredBatch([parse.words for parse in gold], pos, tagset, supertags.distribution)
+        model, report = train_parser([parse.steps for parse in gold], scored, default_grammar(), settings, self.folder)
         log.info(
             "parser: %s features, %d iterations, %.0f s",
             f"{report.features:,}",

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ccgpipe.errors import InputError
-from ccgpipe.files import ENCODING, PathName, read_lines
+from ccgpipe.support.files import ENCODING, PathName, read_lines
 
 if TYPE_CHECKING:
     from ccgpipe.ccg.category import Category

@@ -6,8 +6,8 @@ import pytest
 
 from ccgpipe.formats import FORMATS, Format
 from ccgpipe.formats.auto import read_auto
-from ccgpipe.formats.escaping import treebank_words
-from ccgpipe.formats.layout import cell_count
+from ccgpipe.formats.shared.escaping import treebank_words
+from ccgpipe.formats.shared.layout import cell_count
 
 
 @pytest.fixture(scope="module")

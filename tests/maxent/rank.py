@@ -5,7 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ccgpipe.maxent import Events, Settings, cluster, estimate, estimation
+from ccgpipe.maxent import Events, Settings, estimate, estimation
+from ccgpipe.maxent.objective import Summed
+from ccgpipe.support import cluster
 from tests.maxent.problems import Failing, random_events
 
 SETTINGS = {method: Settings(method, sigma=1.0, tolerance=1e-12) for method in ("lbfgs", "gis")}
@@ -23,7 +25,7 @@ def main(folder, failing_evaluation):
     with cluster.job():
         events = own_share(random_events())
         for method, settings in SETTINGS.items():
-            objective = cluster.Summed(Failing(events, failing_evaluation) if cluster.rank() else events)
+            objective = Summed(Failing(events, failing_evaluation) if cluster.rank() else events)
             fit = estimate(objective, settings, checkpoint=folder / f"{method}.checkpoint")
             np.savez(
                 folder / f"{method}-{cluster.rank()}.npz",

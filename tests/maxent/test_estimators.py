@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from ccgpipe.errors import InputError
-from ccgpipe.maxent import METHODS, Settings, cluster, estimate
+from ccgpipe.maxent import METHODS, Settings, estimate
 from ccgpipe.maxent.events import Events
+from ccgpipe.maxent.objective import Summed
 from ccgpipe.maxent.run import Run
 from ccgpipe.maxent.settings import L1_METHODS, SCALING_METHODS
 from tests.maxent.problems import random_events
@@ -95,7 +96,7 @@ def test_iterative_scaling_refuses_negative_values(method):
 
 def test_iis_needs_listed_events():
     with pytest.raises(InputError, match="iis needs every event listed"):
-        estimate(cluster.Summed(random_events()), Settings("iis"))
+        estimate(Summed(random_events()), Settings("iis"))
 
 
 def test_iis_takes_fewer_steps_than_gis():

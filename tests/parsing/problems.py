@@ -3,7 +3,8 @@
 import numpy as np
 
 from ccgpipe.ccg.category import Category
-from ccgpipe.parsing.lattice import lattice_of
+from ccgpipe.result.building import build_parse
+from ccgpipe.scores.batch import batch_from_probabilities
 
 NOUN_PREPOSITION, VERB_PREPOSITION = r"(NP\NP)/NP", r"((S\NP)\(S\NP))/NP"
 PREPOSITION = f"{NOUN_PREPOSITION}+{VERB_PREPOSITION}+PP/NP"
@@ -27,11 +28,16 @@ def scored_words(sentence, seed=0):
     return words, pos, scores
 
 
-def lattice_with_rivals(parses):
+def batch_with_rivals(parses):
     """Each word has its gold category, and a preposition also has the other attachment."""
     rivals = [Category(NOUN_PREPOSITION), Category(VERB_PREPOSITION), Category("PP/NP")]
     scores = [
         [{**dict.fromkeys(rivals if category in rivals else (), 0.4), category: 0.3} for category in parse.categories]
         for parse in parses
     ]
-    return lattice_of([parse.words for parse in parses], [parse.pos for parse in parses], scores)
+    return batch_from_probabilities([parse.words for parse in parses], [parse.pos for parse in parses], scores)
+
+
+def parses_of(parser, scored, search):
+    outputs = zip(parser.parse(scored, search), scored.words, scored.pos, strict=True)
+    return [build_parse(*each, parser.model.grammar) for each in outputs]

@@ -8,15 +8,15 @@ from scipy.special import logsumexp
 
 from ccgpipe.ccg.dependencies import find_dependencies
 from ccgpipe.ccg.grammar import default_grammar
-from ccgpipe.parsing.lattice import lattice_of
+from ccgpipe.parsing.grammar.tables import Tables
 from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.parser import Parser
-from ccgpipe.parsing.parts import features_of
+from ccgpipe.parsing.search.parts import features_of
+from ccgpipe.parsing.search.tokens import read_tokens
 from ccgpipe.parsing.settings import Search
-from ccgpipe.parsing.tables import Tables
-from ccgpipe.parsing.tokens import read_tokens
+from ccgpipe.scores.batch import batch_from_probabilities
 from tests.oracles import all_derivations, parts_of
-from tests.parsing.problems import SENTENCES, scored_words
+from tests.parsing.problems import SENTENCES, parses_of, scored_words
 
 GRAMMAR = default_grammar()
 SUPERTAG_WEIGHT = -0.7
@@ -27,14 +27,14 @@ class Case:
 
     def __init__(self, sentence, kind, eisner, seen_rules):
         words, pos, scores = scored_words(sentence)
-        self.lattice = lattice_of([words], [pos], [scores])
+        self.scored = batch_from_probabilities([words], [pos], [scores])
         trees = all_derivations(GRAMMAR, scores, eisner)
         seen = list(dict.fromkeys(step for tree in trees for step in tree.steps() if step.children))
         tables = Tables(GRAMMAR, seen)
         if seen_rules:
             seen = list(dict.fromkeys(step for tree in trees[::3] for step in tree.steps() if step.children))
             trees = all_derivations(GRAMMAR, scores, eisner, set(seen))
-        tokens = read_tokens(self.lattice, tables.numbers(self.lattice.tagset)).words
+        tokens = read_tokens(self.scored, tables.numbers(self.scored.tagset)).words
         found = [parts_of(tree, tables, kind == "normal-form") for tree in trees]
         features = [keys[keys > 0] for keys in (features_of(tables.arrays, tokens, each) for each in found)]
         keys = np.unique(np.concatenate(features))
@@ -50,7 +50,7 @@ class Case:
         self.search = Search(betas=(0.01,), beam=0.0, seen_rules=seen_rules, relax=False)
 
     def parse(self, **changes):
-        return self.parser.parse(self.lattice, replace(self.search, **changes))[0]
+        return parses_of(self.parser, self.scored, replace(self.search, **changes))[0]
 
     def marginals(self):
         totals = Counter()

@@ -6,22 +6,22 @@ import pytest
 from ccgpipe.ccg.dependencies import find_dependencies
 from ccgpipe.ccg.grammar import default_grammar
 from ccgpipe.maxent import Settings, estimate
-from ccgpipe.parsing import training
-from ccgpipe.parsing.forest import Forest
+from ccgpipe.parsing.forest.packed import Forest
 from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.parser import Parser
 from ccgpipe.parsing.settings import MODELS, ParserTraining, Search
-from ccgpipe.parsing.shards import ForestObjective
-from ccgpipe.parsing.training import NO_RULE, OVER_LIMIT, Charts, train_parser
+from ccgpipe.parsing.training import trainer
+from ccgpipe.parsing.training.shards import ForestObjective
+from ccgpipe.parsing.training.trainer import NO_RULE, OVER_LIMIT, Charts, train_parser
 from tests.oracles import all_derivations, assert_gradient
-from tests.parsing.problems import lattice_with_rivals
+from tests.parsing.problems import batch_with_rivals, parses_of
 
 GRAMMAR = default_grammar()
 
 
 def charts_of(parses, folder, **settings):
     plan = ParserTraining(feature_cutoff=1, **settings)
-    return Charts([parse.steps for parse in parses], lattice_with_rivals(parses), GRAMMAR, plan, folder)
+    return Charts([parse.steps for parse in parses], batch_with_rivals(parses), GRAMMAR, plan, folder)
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -55,10 +55,10 @@ def test_gis_and_lbfgs_reach_the_same_optimum(sample, tmp_path, model):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_stored_model_resolves_its_training_ambiguities(sample, tmp_path, model):
-    lattice, settings = lattice_with_rivals(sample), ParserTraining(model, Settings(sigma=1.0), feature_cutoff=1)
-    trained, _ = train_parser([p.steps for p in sample], lattice, GRAMMAR, settings, tmp_path)
+    scored, settings = batch_with_rivals(sample), ParserTraining(model, Settings(sigma=1.0), feature_cutoff=1)
+    trained, _ = train_parser([p.steps for p in sample], scored, GRAMMAR, settings, tmp_path)
     trained.save(tmp_path)
-    parses = Parser(ParsingModel.load(tmp_path)).parse(lattice, Search())
+    parses = parses_of(Parser(ParsingModel.load(tmp_path)), scored, Search())
     assert [parse.dependencies for parse in parses] == [parse.dependencies for parse in sample]
 
 
@@ -77,7 +77,7 @@ def test_unusable_sentences_are_counted_by_reason(sample, tmp_path):
 
 
 def test_shards_are_built_once(sample, tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "SHARD_SENTENCES", 25)
+    monkeypatch.setattr(trainer, "SHARD_SENTENCES", 25)
     first = charts_of(sample, tmp_path)
     monkeypatch.delattr(Charts, "_chart")
     assert charts_of(sample, tmp_path).report() == first.report()

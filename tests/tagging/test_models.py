@@ -4,17 +4,17 @@ from itertools import product
 import numpy as np
 import pytest
 
+from ccgpipe.kernels.matrices import add_product
 from ccgpipe.maxent import Settings
-from ccgpipe.tagging.attributes import LOWER, WORD
-from ccgpipe.tagging.contexts import NO_TAG, Reader
-from ccgpipe.tagging.corpus import extend_lexicon, read_corpus
-from ccgpipe.tagging.lexicon import Lexicon, TagCounts, TagDictionary
-from ccgpipe.tagging.linear_training import Problem, _history_keys
-from ccgpipe.tagging.matrices import add_product
-from ccgpipe.tagging.network import Layers
-from ccgpipe.tagging.network_training import Minibatch, Parameters, differentiate
-from ccgpipe.tagging.predicates import TAG, window
-from ccgpipe.tagging.raw_text import word_clusters, word_evidence
+from ccgpipe.tagging.features.attributes import LOWER, WORD
+from ccgpipe.tagging.features.contexts import NO_TAG, Reader
+from ccgpipe.tagging.features.corpus import extend_lexicon, read_corpus
+from ccgpipe.tagging.features.lexicon import Lexicon, TagCounts, TagDictionary
+from ccgpipe.tagging.features.predicates import TAG, window
+from ccgpipe.tagging.features.raw_text import word_clusters, word_evidence
+from ccgpipe.tagging.linear.training import Problem, _history_keys
+from ccgpipe.tagging.recurrent.network import Layers
+from ccgpipe.tagging.recurrent.training import Minibatch, Parameters, differentiate
 from ccgpipe.tagging.sentences import Batch, Example
 from ccgpipe.tagging.span_tasks import ENTITIES
 from ccgpipe.tagging.tagger import Tagger

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import ccgpipe
-from ccgpipe.model import Model
+from ccgpipe.pipeline.model import Model
 from ccgpipe.training import stages
 from tests.conftest import SAMPLE
-from tests.maxent.test_cluster import needs_mpi
+from tests.support.test_cluster import needs_mpi
 
 
 def test_the_sample_model_fits_its_data(tiny_model):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ccgpipe.files import packaged
-from ccgpipe.treebank.conversion import convert_tree
+from ccgpipe.support.files import packaged
+from ccgpipe.treebank.conversion.converter import convert_tree
 from ccgpipe.treebank.labels import ConversionError
 from ccgpipe.treebank.trees import parse_tree, read_trees
 

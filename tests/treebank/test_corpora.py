@@ -8,14 +8,14 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from ccgpipe import CcgpipeError
-from ccgpipe.files import packaged
 from ccgpipe.formats import Format
-from ccgpipe.treebank.catalogue import Corpus, CorpusFile, corpus_files
+from ccgpipe.support.files import packaged
 from ccgpipe.treebank.chunks import chunk_tags
-from ccgpipe.treebank.cleaning import clean
-from ccgpipe.treebank.conversion import Tally, convert_files, convert_tree
-from ccgpipe.treebank.download import download
-from ccgpipe.treebank.frames import learn_frames
+from ccgpipe.treebank.conversion.cleaning import clean
+from ccgpipe.treebank.conversion.converter import Tally, convert_files, convert_tree
+from ccgpipe.treebank.conversion.frames import learn_frames
+from ccgpipe.treebank.corpora.catalogue import Corpus, CorpusFile, corpus_files
+from ccgpipe.treebank.corpora.download import download
 from ccgpipe.treebank.trees import parse_tree
 from tests.conftest import SAMPLE, needs_data
 

@@ -1,0 +1,174 @@
+"""Where the parts of a proof-style drawing go, measured in the cells of a fixed-width font.
+
+A derivation that is too wide is cut into panels. A constituent that has a panel of its own
+stands in its parent's panel as one numbered word.
+"""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+from ccgpipe.ccg.rules import Rule, Step
+from ccgpipe.formats.shared.escaping import printable
+from ccgpipe.result import OK, Parse
+
+GAP = 2
+_LONGEST_WORD = 30
+_LONGEST_GIST = 20
+_COMBINATORS = {
+    Rule.FA: ">",
+    Rule.BA: "<",
+    Rule.FC: ">B",
+    Rule.BC: "<B",
+    Rule.FX: ">Bx",
+    Rule.BX: "<Bx",
+    Rule.GFC: ">B{}",
+    Rule.GBC: "<B{}",
+    Rule.GFX: ">Bx{}",
+    Rule.GBX: "<Bx{}",
+}
+
+
+class Bar(NamedTuple):
+    """A line under the columns from `first` to `last`, with its rule's label, above its category."""
+
+    first: int
+    last: int
+    label: str
+    category: str
+
+
+class Panel(NamedTuple):
+    """`number` is 0 for the whole sentence. The first of `rows` holds the categories of the words."""
+
+    number: int
+    words: list[str]
+    rows: list[list[Bar]]
+    edges: list[int]  # where each column starts, and where one more would
+
+    @property
+    def width(self) -> int:
+        return self.edges[-1] - GAP
+
+    def extent(self, bar: Bar) -> tuple[int, int]:
+        return self.edges[bar.first], self.edges[bar.last + 1] - GAP
+
+
+@dataclass
+class _Piece:
+    """A subtree over the words from `start` to `end`: in postorder, steps and the pieces cut from it."""
+
+    items: list["Step | _Piece"]
+    start: int
+    end: int
+    width: int
+    category: str
+
+
+def cell_count(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    shown = (each for each in text if unicodedata.category(each) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in shown)
+
+
+def shorten(text: str, cells: int = _LONGEST_WORD) -> str:
+    text = printable(text)
+    if cell_count(text) <= cells:
+        return text
+    text = text[: cells - 1]
+    while cell_count(text) >= cells:
+        text = text[:-1]
+    return text.rstrip() + "…"
+
+
+def rule_label(step: Step) -> str:
+    if step.rule in _COMBINATORS:
+        return _COMBINATORS[step.rule].format(step.degree)
+    if step.rule is Rule.TR:
+        return ">T" if step.category.slash == "/" else "<T"
+    return "" if step.rule is Rule.WORD else step.rule.value
+
+
+def remarks(parse: Parse) -> Iterator[tuple[Parse, str]]:
+    """Each derivation of an n-best list, with what a caption should say about it, if anything."""
+    ranked = parse.ranked
+    for rank, each in enumerate(ranked, 1):
+        notes = (
+            f"rank {rank} of {len(ranked)}" if parse.alternatives else "",
+            f"probability {each.probability:.3g}" if each.probability is not None else "",
+            "fragments: no spanning analysis" if each.status != OK else "",
+        )
+        yield each, ", ".join(filter(None, notes))
+
+
+def lay_out(parse: Parse, width: int) -> list[Panel]:
+    """The whole sentence, then its parts in reading order. Only very long categories exceed `width`."""
+    words = [shorten(word) for word in parse.words]
+    pieces, waiting = [], [_cut(parse, words, width)]
+    while waiting:
+        pieces.append(waiting.pop())
+        waiting.extend(item for item in reversed(pieces[-1].items) if isinstance(item, _Piece))
+    numbers = {id(piece): number for number, piece in enumerate(pieces)}
+    return [_panel(piece, words, numbers) for piece in pieces]
+
+
+def _needed(step: Step) -> int:
+    return max(len(step.category.text), len(rule_label(step)) + 2 if step.children else 0)
+
+
+def _stand_in(piece: _Piece, number: int, words: list[str]) -> str:
+    opening = words[piece.start : min(piece.end, piece.start + _LONGEST_GIST)]
+    return f"[{number}] {shorten(' '.join(opening), _LONGEST_GIST)}"
+
+
+def _cut(parse: Parse, words: list[str], limit: int) -> _Piece:
+    stack: list[_Piece] = []
+    for step in parse.steps:
+        if not step.children:
+            index = stack[-1].end if stack else 0
+            width = max(_needed(step), cell_count(words[index]))
+            stack.append(_Piece([step], index, index + 1, width, step.category.text))
+            continue
+        children = stack[-len(step.children) :]
+        for place, child in sorted(enumerate(children), key=lambda pair: -pair[1].width):
+            if sum(each.width + GAP for each in children) - GAP > limit:
+                width = max(len(child.category), cell_count(_stand_in(child, len(words), words)))
+                if width < child.width and child.end - child.start > 1:
+                    children[place] = _Piece([child], child.start, child.end, width, child.category)
+        width = max(_needed(step), sum(each.width + GAP for each in children) - GAP)
+        items = [item for child in children for item in child.items] + [step]
+        joined = _Piece(items, children[0].start, children[-1].end, width, step.category.text)
+        stack[-len(children) :] = [joined]
+    return stack[0]
+
+
+def _panel(piece: _Piece, words: list[str], numbers: dict[int, int]) -> Panel:
+    shown: list[str] = []
+    widths: list[int] = []
+    rows: list[list[Bar]] = [[]]
+    stack: list[tuple[int, int]] = []  # the first column and the last row of each finished subtree
+    index = piece.start
+    for item in piece.items:
+        if isinstance(item, _Piece) or not item.children:
+            if isinstance(item, _Piece):
+                word, category, index = _stand_in(item, numbers[id(item)], words), item.category, item.end
+            else:
+                word, category, index = words[index], item.category.text, index + 1
+            stack.append((len(shown), 0))
+            rows[0].append(Bar(len(shown), len(shown), "", category))
+            shown.append(word)
+            widths.append(max(cell_count(word), len(category)) + GAP)
+            continue
+        below = stack[-len(item.children) :]
+        first, row = below[0][0], 1 + max(row for _, row in below)
+        stack[-len(below) :] = [(first, row)]
+        lacking = max(0, _needed(item) + GAP - sum(widths[first:]))
+        widths[first] += lacking // 2
+        widths[-1] += lacking - lacking // 2
+        if row == len(rows):
+            rows.append([])
+        rows[row].append(Bar(first, len(shown) - 1, rule_label(item), item.category.text))
+    return Panel(numbers[id(piece)], shown, rows, [0, *accumulate(widths)])

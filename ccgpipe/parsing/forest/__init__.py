@@ -1,0 +1,1 @@
+"""Packed forests and their dynamic programs. Nothing here knows the grammar."""

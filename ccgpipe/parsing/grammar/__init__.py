@@ -1,0 +1,1 @@
+"""The grammar compiled to integer tables that kernels can read."""

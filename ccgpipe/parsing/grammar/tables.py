@@ -1,0 +1,155 @@
+"""The grammar as integer tables. The seen rules are all there; any other pair is added when a chart asks."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from ccgpipe.ccg.category import BACKWARD, FORWARD, Category
+from ccgpipe.ccg.combinators import MAX_DEGREE
+from ccgpipe.ccg.grammar import Grammar
+from ccgpipe.ccg.rules import Rule, Step
+from ccgpipe.kernels.lookup import Rows, Table
+from ccgpipe.parsing.grammar.constraints import Constraint, constraint
+
+LARGEST_RESULT = 25  # nodes in a category that composition may build, unless it starts from a larger one
+COUNT_BITS = 8  # a pair's entry is its first step, then this many bits for how many it has
+NO_SHAPE = -1
+STEP = np.dtype(
+    [
+        ("category", np.int32),
+        ("size", np.int32),  # how many children
+        ("head", np.int32),
+        ("absorbs", np.int32),
+        ("name", np.uint32),  # hashes of the step and of the step without features, for the model
+        ("plain_name", np.uint32),
+        *((field, np.uint8) for field in Constraint._fields),
+    ],
+    align=True,
+)
+CATEGORY = np.dtype(
+    [
+        ("partners", np.int64),  # bit n: a seen rule has on its right a category whose number is n, modulo 64
+        ("name", np.uint32),
+        ("word_step", np.int32),
+        ("first_unary", np.int32),
+        ("seen_unaries", np.int32),
+        ("unaries", np.int32),
+        ("is_atom", np.int32),
+        # Enough of the category's shape to rule most pairs out without asking the grammar:
+        ("joins_any", np.int32),
+        ("takes_left", np.int32),
+        ("takes_right", np.int32),
+        *((f"gives_{degree}", np.int32) for degree in range(MAX_DEGREE + 1)),
+    ],
+    align=True,
+)
+_constraint = cache(constraint)
+
+
+class GrammarArrays(NamedTuple):
+    categories: np.ndarray
+    steps: np.ndarray
+    seen_pairs: np.ndarray
+    all_pairs: np.ndarray
+
+
+def text_hash(text: str) -> int:
+    return crc32(text.encode("utf-8", "surrogatepass"))
+
+
+class Tables:
+    def __init__(self, grammar: Grammar, seen: Sequence[Step]) -> None:
+        self.grammar = grammar
+        self.categories: list[Category] = []
+        self.steps: list[Step] = []
+        self._numbers: dict[Category, int] = {}
+        self._first_copies: dict[Step, int] = {}
+        self._shapes: dict[Category, int] = {}
+        self._seen = set(seen)
+        self._category_rows, self._step_rows = Rows(CATEGORY), Rows(STEP)
+        self._seen_pairs, self._all_pairs = Table(), Table()
+        by_pair: dict[tuple[Category, ...], list[Step]] = {}
+        for step in seen:
+            if len(step.children) == 2:
+                by_pair.setdefault(step.children, []).append(step)
+        self._seen_pairs.add({self._key(pair): self._add_steps(steps) for pair, steps in by_pair.items()})
+        self._catch_up()
+        lefts, rights = np.array([[self._numbers[c] for c in pair] for pair in by_pair], int).reshape(-1, 2).T
+        np.bitwise_or.at(self._category_rows.array["partners"], lefts, np.int64(1) << rights % 64)
+
+    @property
+    def size(self) -> int:
+        return len(self.steps) + self._all_pairs.count
+
+    def numbers(self, categories: Iterable[Category]) -> np.ndarray:
+        numbers = np.array(list(map(self._number, categories)), np.int32)
+        self._catch_up()
+        return numbers
+
+    def first_copies(self, steps: np.ndarray) -> np.ndarray:
+        """A step may be in both tables of pairs. This gives its copies one number."""
+        return np.array([self._first_copies[self.steps[step]] for step in steps.tolist()], np.int64)
+
+    def step_number(self, step: Step) -> int | None:
+        return self._first_copies.get(step)
+
+    def add_pairs(self, keys: np.ndarray) -> None:
+        entries = {}
+        for key in np.unique(keys).tolist():
+            left, right = self.categories[key >> 32], self.categories[key & 0xFFFFFFFF]
+            largest = max(LARGEST_RESULT, left.size, right.size)
+            entries[key] = self._add_steps([s for s in self.grammar.binary(left, right) if s.category.size <= largest])
+        self._all_pairs.add(entries)
+        self._catch_up()
+
+    def _key(self, pair: tuple[Category, ...]) -> int:
+        return self._number(pair[0]) << 32 | self._number(pair[1])
+
+    def _number(self, category: Category) -> int:
+        if category not in self._numbers:
+            self._numbers[category] = len(self.categories)
+            self.categories.append(category)
+        return self._numbers[category]
+
+    def _add_steps(self, steps: Sequence[Step]) -> int:
+        first = len(self.steps)
+        for step in steps:
+            self._number(step.category)
+            self._first_copies.setdefault(step, len(self.steps))
+            self.steps.append(step)
+        return first << COUNT_BITS | len(steps)
+
+    def _catch_up(self) -> None:
+        """Give rows to the categories and steps that have only numbers so far."""
+        rows: list[tuple[int, ...]] = []
+        while self._category_rows.count + len(rows) < len(self.categories):
+            rows.append(self._category_row(self.categories[self._category_rows.count + len(rows)]))
+        self._category_rows.extend(rows)
+        self._step_rows.extend(list(map(self._step_row, self.steps[self._step_rows.count :])))
+        self.arrays = GrammarArrays(
+            self._category_rows.array, self._step_rows.array, self._seen_pairs.slots, self._all_pairs.slots
+        )
+
+    def _category_row(self, category: Category) -> tuple[int, ...]:
+        unary = sorted(self.grammar.unary(category), key=lambda step: step not in self._seen)
+        first = self._add_steps([Step(Rule.WORD, category), *unary]) >> COUNT_BITS
+        seen = sum(step in self._seen for step in unary)
+        joins_any = category in self.grammar.punctuation or category in self.grammar.coordinators
+        takes = [self._shape(category.argument) if category.slash == s else NO_SHAPE for s in (BACKWARD, FORWARD)]
+        gives = [category, *(part.result for part in category.spine()), *[category.target] * MAX_DEGREE]
+        shapes = map(self._shape, gives[: MAX_DEGREE + 1])
+        name = text_hash(category.text)
+        return 0, name, first, first + 1, seen, len(unary), category.is_atom, joins_any, *takes, *shapes
+
+    def _shape(self, category: Category) -> int:
+        return self._shapes.setdefault(category.without_features, len(self._shapes))
+
+    def _step_row(self, step: Step) -> tuple[int, ...]:
+        parts = (step.category, *step.children)
+        name = " ".join([step.rule, *[part.text for part in parts]])
+        plain_name = " ".join([step.rule, *[part.without_features.text for part in parts]])
+        shape = (self._numbers[step.category], len(step.children), step.head, step.rule in (Rule.LP, Rule.RP))
+        return *shape, text_hash(name), text_hash(plain_name), *_constraint(step.rule)

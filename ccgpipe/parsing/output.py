@@ -1,0 +1,23 @@
+"""What the parser finds for one sentence. Positions index the words that it was given."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ccgpipe.ccg.dependencies import Dependency
+from ccgpipe.ccg.rules import Step
+
+
+class Candidate(NamedTuple):
+    """One derivation of a sentence."""
+
+    steps: Sequence[Step]  # in postorder
+    dependencies: list[Dependency]
+    probability: float | None = None  # among the derivations in its chart, when asked for
+
+
+class ParserOutput(NamedTuple):
+    """A sentence's n-best list."""
+
+    candidates: Sequence[Candidate]  # best first; at least one
+    is_spanning: bool  # if not, each candidate is fragments under the rule `glue`
+    derivation_count: float | None = None  # in the chart, when asked for

@@ -1,0 +1,279 @@
+"""The first pass: CKY over categories alone. An item is a span, a category and a normal-form state."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgpipe.kernels import inner_kernel, int64, kernel
+from ccgpipe.kernels.lookup import MISSING, find
+from ccgpipe.parsing.grammar.constraints import ENDS_IN_MARK
+from ccgpipe.parsing.grammar.tables import COUNT_BITS, GrammarArrays
+from ccgpipe.parsing.search.tokens import NO_GOLD
+from ccgpipe.parsing.settings import MAX_WORDS
+from ccgpipe.scores.distribution import IN_POS_DICTIONARY, IN_WORD_DICTIONARY
+
+NONE = -1
+SPANNED, UNSPANNED, TOO_BIG, ASKS = range(4)
+ITEMS, LINKS, QUESTIONS, WORK, ROOM = range(5)  # places in `Chart.counts`
+WORD_ROOM = 64 * MAX_WORDS  # beyond the limit on edges, so that every word always has its best category
+_WORK_PER_EDGE = 40  # pairs that may be tried for each edge allowed
+_LATEST_SLOTS = 1 << 12
+ITEM = np.dtype(
+    [
+        ("category", np.int32),
+        ("state", np.int32),
+        ("last_link", np.int32),
+        ("namesake", np.int32),  # an earlier item of the cell whose category has the same slot in `latest`
+        ("start", np.int16),
+        ("end", np.int16),
+        ("cost", np.float32),  # the least negative log-probability of its words' categories
+        ("is_root", np.int32),
+        ("slack", np.float32),  # for the second pass: how much more than the best a derivation through it costs
+        ("first_node", np.int32),
+        ("end_node", np.int32),
+    ]
+)
+# One way to build an item. A word has no children, and a unary step no right one.
+LINK = np.dtype(
+    [
+        ("step", np.int32),
+        ("left", np.int32),
+        ("right", np.int32),
+        ("previous", np.int32),
+        ("cost", np.float32),
+    ]
+)
+CELL = np.dtype([("first", np.int32), ("end", np.int32), ("members", np.int64), ("partners", np.int64)])
+
+
+class Chart(NamedTuple):
+    items: np.ndarray  # children come before their parents
+    links: np.ndarray
+    cells: np.ndarray  # by start and end; the same again by end and start, so that both are read in order
+    latest: np.ndarray  # by category, modulo its size: its last item
+    questions: np.ndarray  # what the tables did not know
+    counts: np.ndarray
+
+    @staticmethod
+    def with_room(edges: int) -> "Chart":
+        cells = np.empty((MAX_WORDS + 1, MAX_WORDS + 1), CELL)
+        latest, questions, counts = (
+            np.zeros(_LATEST_SLOTS, np.int32),
+            np.empty(1 << 15, np.int64),
+            np.zeros(5, np.int64),
+        )
+        return Chart(
+            np.empty(edges + WORD_ROOM, ITEM),
+            np.empty(edges + WORD_ROOM, LINK),
+            cells,
+            latest,
+            questions,
+            counts,
+        )
+
+
+@kernel
+def fill_chart(
+    grammar: GrammarArrays,
+    chart: Chart,
+    words: np.ndarray,
+    supertags: np.ndarray,
+    roots: np.ndarray,
+    margin: float,
+    cutoff: int,
+    seen_only: bool,
+    states: int,
+    max_edges: int,
+) -> int:
+    """`margin` is -log beta, and `states` masks the constraints in force.
+
+    A chart that is too big keeps the cells that were finished, and the rest are empty.
+    """
+    counts, length = chart.counts, len(words)
+    counts[ITEMS] = counts[LINKS] = counts[QUESTIONS] = counts[WORK] = 0
+    is_full = False
+    for width in range(1, length + 1):
+        for start in range(length - width + 1):
+            end, first = start + width, counts[ITEMS]
+            if width == 1:
+                counts[ROOM] = max_edges + WORD_ROOM * end // length
+                _add_word(grammar, chart, words[start], supertags, start, margin, cutoff)
+            elif not is_full:
+                counts[ROOM] = max_edges
+                _add_binary(grammar, chart, start, end, seen_only, states)
+            if counts[ITEMS] > first:
+                _add_unary(grammar, chart, first, seen_only, states)
+            is_full = is_full or counts[LINKS] >= max_edges or counts[WORK] >= _WORK_PER_EDGE * max_edges
+            _close_cell(grammar, chart, start, end, first)
+    if is_full:
+        return TOO_BIG
+    if counts[QUESTIONS]:
+        return ASKS
+    outcome = UNSPANNED
+    for item in range(chart.cells[0, length].first, chart.cells[0, length].end):
+        for root in range(len(roots)):
+            if chart.items[item].category == roots[root]:
+                chart.items[item].is_root, outcome = 1, SPANNED
+    return outcome
+
+
+@inner_kernel
+def _close_cell(grammar: GrammarArrays, chart: Chart, start: int, end: int, first: int) -> None:
+    members = partners = int64(0)
+    for item in range(first, chart.counts[ITEMS]):
+        category = chart.items[item].category
+        partners |= grammar.categories[category].partners
+        if not chart.items[item].state & ENDS_IN_MARK:
+            members |= int64(1) << (category & 63)
+    cell = chart.cells[start, end]
+    cell.first, cell.end, cell.members, cell.partners = first, chart.counts[ITEMS], members, partners
+    chart.cells[end, start] = cell
+
+
+@inner_kernel
+def _add(
+    chart: Chart,
+    first: int,
+    start: int,
+    end: int,
+    category: int,
+    state: int,
+    step: int,
+    left: int,
+    right: int,
+    cost: float,
+) -> None:
+    """Pack a new link into the item of the cell that begins at `first`, making the item if need be."""
+    items, counts = chart.items, chart.counts
+    if counts[LINKS] >= counts[ROOM]:
+        return
+    slot = category & (_LATEST_SLOTS - 1)
+    latest = chart.latest[slot]
+    if not (first <= latest < counts[ITEMS] and items[latest].category & (_LATEST_SLOTS - 1) == slot):
+        latest = NONE
+    number = latest
+    while number != NONE and (items[number].category != category or items[number].state != state):
+        number = items[number].namesake
+    if number == NONE:
+        number = chart.latest[slot] = counts[ITEMS]
+        counts[ITEMS] += 1
+        item = items[number]
+        item.category, item.state, item.last_link, item.namesake = category, state, NONE, latest
+        item.start, item.end, item.cost, item.is_root = start, end, cost, 0
+    link = chart.links[counts[LINKS]]
+    link.step, link.left, link.right, link.previous, link.cost = step, left, right, items[number].last_link, cost
+    items[number].cost = min(items[number].cost, cost)
+    items[number].last_link = counts[LINKS]
+    counts[LINKS] += 1
+
+
+@inner_kernel
+def _add_word(
+    grammar: GrammarArrays,
+    chart: Chart,
+    word: np.void,
+    supertags: np.ndarray,
+    start: int,
+    margin: float,
+    cutoff: int,
+) -> None:
+    wanted = 0 if cutoff == 0 else IN_WORD_DICTIONARY if word["count"] >= cutoff else IN_POS_DICTIONARY
+    best = word["first"]
+    while best < word["end"] and supertags[best].dictionaries & wanted != wanted:
+        best += 1
+    if best == word["end"]:
+        best, wanted = word["first"], 0
+    first, highest, none = chart.counts[ITEMS], supertags[best].cost + margin, int64(NONE)
+    lacks_gold = word["gold"] != NO_GOLD
+    for entry in range(best, word["end"]):
+        supertag = supertags[entry]
+        is_admitted = supertag.cost <= highest and supertag.dictionaries & wanted == wanted
+        lacks_gold &= not (is_admitted and supertag.category == word["gold"])
+    # A gold category that the level does not admit comes alone. With rivals, it would teach the model that
+    # an unlikely category is the right one.
+    for entry in range(best, best + 1 if lacks_gold else word["end"]):
+        supertag = supertags[entry]
+        is_admitted = supertag.cost <= highest and supertag.dictionaries & wanted == wanted
+        if is_admitted and chart.counts[LINKS] < chart.counts[ROOM]:
+            category = int64(word["gold"] if lacks_gold else supertag.category)
+            step = int64(grammar.categories[category].word_step)
+            _add(chart, first, start, start + 1, category, int64(0), step, none, none, supertag.cost)
+
+
+@inner_kernel
+def _add_unary(grammar: GrammarArrays, chart: Chart, first: int, seen_only: bool, states: int) -> None:
+    """Rules that give an atom, then rules that give a functor."""
+    start, end = int64(chart.items[first].start), int64(chart.items[first].end)
+    for gives_atom in range(1, -1, -1):
+        for child in range(first, chart.counts[ITEMS]):
+            category = grammar.categories[chart.items[child].category]
+            count = category.seen_unaries if seen_only else category.unaries
+            for number in range(int64(category.first_unary), int64(category.first_unary + count)):
+                step = grammar.steps[number]
+                is_due = grammar.categories[step.category].is_atom == gives_atom
+                if is_due and not chart.items[child].state & step.refuses_left:
+                    result, state, cost = int64(step.category), step.gives & states, chart.items[child].cost
+                    _add(chart, first, start, end, result, state, number, child, int64(NONE), cost)
+
+
+@inner_kernel
+def _add_binary(grammar: GrammarArrays, chart: Chart, start: int, end: int, seen_only: bool, states: int) -> None:
+    items, first, work = chart.items, chart.counts[ITEMS], 0
+    for split in range(start + 1, end):
+        lefts, rights = chart.cells[start, split], chart.cells[end, split]
+        if not rights.members & (lefts.partners if seen_only else -1):
+            continue
+        for left in range(int64(lefts.first), int64(lefts.end)):
+            category = int64(items[left].category)
+            partners = grammar.categories[category].partners if seen_only else -1
+            if not partners & rights.members:
+                continue
+            work += rights.end - rights.first
+            for right in range(int64(rights.first), int64(rights.end)):
+                other = int64(items[right].category)
+                if not partners >> (other & 63) & 1:
+                    continue
+                entry = (
+                    find(grammar.seen_pairs, category << 32 | other)
+                    if seen_only
+                    else _ask(grammar, chart, category, other)
+                )
+                if entry == MISSING:
+                    continue
+                before, after, cost = items[left].state, items[right].state, items[left].cost + items[right].cost
+                for number in range(entry >> COUNT_BITS, (entry >> COUNT_BITS) + (entry & ((1 << COUNT_BITS) - 1))):
+                    step = grammar.steps[number]
+                    if not (before & step.refuses_left or after & step.refuses_right):
+                        state = (step.gives | before & step.keeps_left | after & step.keeps_right) & states
+                        _add(chart, first, start, end, int64(step.category), state, number, left, right, cost)
+    chart.counts[WORK] += work
+
+
+@inner_kernel
+def _ask(grammar: GrammarArrays, chart: Chart, left: int, right: int) -> int:
+    """A pair's entry among all rules. One that might combine, and is not there, becomes a question."""
+    one, other = grammar.categories[left], grammar.categories[right]
+    is_joined = one.joins_any or other.joins_any or one.gives_0 == other.gives_0
+    if not (is_joined or _gives(other, one.takes_right) or _gives(one, other.takes_left)):
+        return MISSING
+    entry = find(grammar.all_pairs, left << 32 | right)
+    if entry == MISSING:
+        ask(chart, left << 32 | right)
+    return entry
+
+
+@inner_kernel
+def ask(chart: Chart, question: int) -> None:
+    if chart.counts[QUESTIONS] < len(chart.questions):
+        chart.questions[chart.counts[QUESTIONS]] = question
+        chart.counts[QUESTIONS] += 1
+
+
+@inner_kernel
+def _gives(category: np.void, shape: int) -> bool:
+    return (
+        (category["gives_0"] == shape)
+        | (category["gives_1"] == shape)
+        | (category["gives_2"] == shape)
+        | (category["gives_3"] == shape)
+    )

@@ -1,0 +1,64 @@
+"""The decoders that need probabilities: n-best lists, marginals, and maximum expected recall."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgpipe.ccg.dependencies import Dependency
+from ccgpipe.parsing.forest.nbest import ranked_derivations
+from ccgpipe.parsing.forest.packed import NO_LABEL
+from ccgpipe.parsing.search import parts
+from ccgpipe.parsing.search.workspace import Workspace
+from ccgpipe.parsing.settings import Search
+
+SEARCHED_PER_DISTINCT = 50  # derivations looked at for each distinct one that is wanted
+_TIE_BREAK = 1e-7
+
+
+class Reading(NamedTuple):
+    steps: np.ndarray
+    dependencies: list[Dependency]
+    probability: float
+
+
+def readings(space: Workspace, search: Search, is_tracked: bool) -> Iterator[Reading]:
+    """From the workspace's forest, best first. Marginals need a forest that tracks dependencies."""
+    forest = space.forest
+    log_total, expected = forest.marginals(space.scores)
+    scores = forest.edge_scores(space.scores)
+    is_dependency = space.parts >> parts.KIND_AT == parts.DEPENDENCY
+    # A dependency is the same whatever its link.
+    keys, places = np.unique(space.parts[is_dependency] >> 2, return_inverse=True)
+    totals = np.bincount(places, expected[is_dependency])
+    ranking = scores
+    if search.decoder == "recall" and is_tracked:
+        gains = np.zeros(len(expected))
+        gains[is_dependency] = totals[places]
+        ranking = forest.edge_scores(gains) + _TIE_BREAK * scores
+    marginals = Counter(dict(zip(keys.tolist(), totals.tolist(), strict=True)))
+    seen = set()
+    limit = search.nbest * (SEARCHED_PER_DISTINCT if search.distinct else 1)
+    for _, edges in islice(ranked_derivations(forest, ranking), limit):
+        labels = space.labels[edges]
+        steps = labels[labels != NO_LABEL]
+        [dependencies] = space.plans.dependencies([steps])
+        identity = frozenset(each[:4] for each in dependencies)
+        if search.distinct and identity in seen:
+            continue
+        seen.add(identity)
+        if search.probabilities and is_tracked:
+            numbers = space.tables.numbers(each.category for each in dependencies).tolist()
+            dependencies = [
+                each._replace(probability=min(marginals[dependency_part(each, number) >> 2], 1.0))
+                for each, number in zip(dependencies, numbers, strict=True)
+            ]
+        yield Reading(steps, dependencies, min(math.exp(scores[edges].sum() - log_total), 1.0))
+
+
+def dependency_part(dependency: Dependency, category: int) -> int:
+    """With no link."""
+    return parts.pack(parts.DEPENDENCY, category, dependency.head, dependency.argument, dependency.slot << 2)

@@ -1,0 +1,1 @@
+"""Training the parser's log-linear model on packed charts."""

@@ -1,0 +1,55 @@
+"""A model folder, whose stages are loaded when first used."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ccgpipe.errors import ModelError
+from ccgpipe.storage.manifest import PARTS, read_manifest
+from ccgpipe.support.files import PathName
+from ccgpipe.text.splitter import Splitter
+
+if TYPE_CHECKING:
+    from ccgpipe.parsing.parser import Parser
+    from ccgpipe.questions import QuestionClassifier
+    from ccgpipe.tagging.tagger import Tagger
+
+EMBEDDED = Path(__file__).parents[1] / "models" / "en"
+
+
+class Model:
+    def __init__(self, folder: PathName | None = None) -> None:
+        self.folder = EMBEDDED if folder is None else Path(folder).expanduser().absolute()
+        self.parts = read_manifest(self.folder)
+        self._taggers: dict[str, Tagger] = {}
+
+    def _checked(self, name: str) -> Path:
+        if name not in self.parts:
+            raise ModelError(f"{self.folder}: this model has no {PARTS[name]}; see `ccgpipe train --help`")
+        self.parts[name].verify()
+        return self.parts[name].folder
+
+    @cached_property
+    def splitter(self) -> Splitter:
+        return Splitter.load(self._checked("splitter")) if "splitter" in self.parts else Splitter()
+
+    def tagger(self, name: str) -> "Tagger":
+        if name not in self._taggers:
+            from ccgpipe.tagging.tagger import Tagger
+            from ccgpipe.tagging.tasks import TASKS
+
+            self._taggers[name] = Tagger.load(self._checked(name), TASKS[name])
+        return self._taggers[name]
+
+    @cached_property
+    def parser(self) -> "Parser":
+        from ccgpipe.parsing.model import ParsingModel
+        from ccgpipe.parsing.parser import Parser
+
+        return Parser(ParsingModel.load(self._checked("parser")))
+
+    @cached_property
+    def questions(self) -> "QuestionClassifier":
+        from ccgpipe.questions import QuestionClassifier
+
+        return QuestionClassifier.load(self._checked("questions"))

@@ -1,0 +1,1 @@
+"""What any supertagger hands to the parser, as arrays."""

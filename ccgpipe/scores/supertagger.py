@@ -1,0 +1,18 @@
+"""What the pipeline asks of a supertagger, whatever kind of model it is."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from ccgpipe.scores.batch import ScoredBatch
+
+
+class Supertagger(Protocol):
+    """Safe to call from several threads. A sentence's scores do not depend on the others in its batch."""
+
+    def score(self, words: Sequence[Sequence[str]], pos: Sequence[Sequence[str] | None], beta: float) -> ScoredBatch:
+        """POS tags for every word, and each category whose probability is within the factor `beta` of its best.
+
+        `pos` has the tags that the user gave for each sentence, or None. Given tags come back unchanged.
+        No sentence is empty. Every array of the result is indexed by `words`.
+        """
+        ...

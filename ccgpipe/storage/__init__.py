@@ -1,0 +1,1 @@
+"""A model on disk: its arrays and its manifest."""

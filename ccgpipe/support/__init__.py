@@ -1,0 +1,1 @@
+"""Files, progress bars, worker processes and MPI. Nothing here knows of language."""

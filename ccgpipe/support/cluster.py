@@ -1,0 +1,88 @@
+"""Training across MPI ranks. In a single process everything here is trivial, and mpi4py is not needed."""
+
+import os
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ccgpipe.errors import CcgpipeError
+from ccgpipe.support.progress import log
+
+Item = TypeVar("Item")
+# What the launchers of MPICH and Open MPI tell their processes.
+_SIZE_VARIABLES = ("PMI_SIZE", "OMPI_COMM_WORLD_SIZE")
+
+
+@cache
+def _world() -> Any:
+    """MPI's communicator, or None when this process is alone."""
+    launched = max(int(os.environ.get(name, 1)) for name in _SIZE_VARIABLES)
+    if launched == 1:
+        return None
+    try:
+        from mpi4py import MPI
+    except (ImportError, RuntimeError) as error:
+        cause = str(error).splitlines()[0]
+        raise CcgpipeError(f"running under mpiexec needs mpi4py: install ccgpipe[mpi] ({cause})") from None
+    if MPI.COMM_WORLD.size != launched:
+        raise CcgpipeError("mpiexec and mpi4py belong to different MPI libraries, so the ranks cannot meet")
+    return MPI.COMM_WORLD
+
+
+def rank() -> int:
+    return 0 if _world() is None else _world().rank
+
+
+def size() -> int:
+    return 1 if _world() is None else _world().size
+
+
+def is_leader() -> bool:
+    """Whether this is the one rank that reports and writes."""
+    return rank() == 0
+
+
+def share(items: Sequence[Item]) -> Sequence[Item]:
+    """This rank's slice. The slices, in rank order, make up the whole."""
+    return items[len(items) * rank() // size() : len(items) * (rank() + 1) // size()]
+
+
+def gather(value: Item) -> list[Item]:
+    """Every rank's value, in rank order. All ranks must call this together."""
+    return [value] if _world() is None else _world().allgather(value)
+
+
+def total(array: np.ndarray) -> np.ndarray:
+    """The element-wise sum over ranks. All ranks must call this together."""
+    if _world() is None:
+        return array
+    summed = np.empty(array.shape, array.dtype)
+    _world().Allreduce(np.ascontiguousarray(array), summed)
+    return summed
+
+
+@contextmanager
+def job() -> Iterator[None]:
+    """Let only the leader report, and end every rank when one fails: the others would wait for ever."""
+    if _world() is None:
+        yield
+        return
+    level = log.level
+    if not is_leader():
+        log.setLevel("ERROR")
+    try:
+        yield
+    except (CcgpipeError, OSError) as error:
+        log.error("error on rank %d: %s", rank(), error)
+        _world().Abort(1)
+    except KeyboardInterrupt:
+        _world().Abort(130)
+    except BaseException:
+        log.error("rank %d failed:\n%s", rank(), traceback.format_exc())
+        _world().Abort(1)
+    finally:
+        log.setLevel(level)

@@ -1,0 +1,75 @@
+"""One function over a stream of tasks in several processes, with the results in order."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from threading import Thread
+from typing import Any, TypeVar
+
+from ccgpipe.errors import CcgpipeError
+from ccgpipe.support.progress import log
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+_QUEUED_PER_WORKER = 3
+_function: Callable[[Any], Any]  # set in each worker
+
+
+def ordered_map(
+    function: Callable[[Task], Result], tasks: Iterable[Task | None], jobs: int
+) -> Generator[Result, None, None]:
+    """None among the tasks asks for every result so far. Close the iterator to stop the workers early."""
+    if jobs == 1:
+        yield from (function(task) for task in tasks if task is not None)
+        return
+    # A forked worker shares the model and the kernels that are already loaded.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(jobs, context, _start_worker, (function, log.level)) as pool:
+        try:
+            pool.submit(int).result()  # forks now, before the tasks' reader starts a thread
+            yield from _results(pool, iter(tasks), jobs * _QUEUED_PER_WORKER)
+        except BrokenExecutor:
+            raise CcgpipeError("a worker process was killed, perhaps for lack of memory") from None
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()
+            raise
+
+
+def _results(pool: ProcessPoolExecutor, tasks: Iterator[Any], most_pending: int) -> Iterator[Any]:
+    pending: deque[Future[Any]] = deque()
+    while True:
+        try:
+            task = next(tasks)
+        except Exception as end:  # the results before a fault in the input are still wanted
+            yield from (future.result() for future in pending)
+            if isinstance(end, StopIteration):
+                return
+            raise
+        if task is not None:
+            pending.append(pool.submit(_run, task))
+        while pending and (task is None or len(pending) >= most_pending or pending[0].done()):
+            yield pending.popleft().result()
+
+
+def _start_worker(function: Callable[[Any], Any], level: int) -> None:
+    global _function
+    _function = function
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business
+    log.setLevel(max(level, logging.WARNING))
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    multiprocessing.parent_process().join()  # type: ignore[union-attr]
+    os._exit(1)
+
+
+def _run(task: Any) -> Any:
+    return _function(task)

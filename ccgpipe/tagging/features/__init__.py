@@ -1,0 +1,1 @@
+"""What the taggers see of a sentence: contextual predicates, their numbering, and the lexicon."""

@@ -1,0 +1,255 @@
+"""From a batch of sentences to the 64-bit keys of the predicates that hold at each word."""
+
+import math
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, pairwise
+from typing import NamedTuple, get_args
+from zlib import crc32
+
+import numpy as np
+
+from ccgpipe.kernels import inner_kernel, int64, kernel, uint32, uint64
+from ccgpipe.kernels.hashing import mix
+from ccgpipe.kernels.ragged import starts_of
+from ccgpipe.tagging.features.lexicon import Lexicon
+from ccgpipe.tagging.features.predicates import (
+    LAST_TAG,
+    MOST_ATOMS,
+    DocumentAttribute,
+    PosAttribute,
+    Predicate,
+    Reach,
+    RealAttribute,
+    Spread,
+    WordAmounts,
+    WordAttribute,
+    attributes_of,
+)
+from ccgpipe.tagging.sentences import Batch, Tagging
+
+ABSENT = 0  # the value of an attribute that is None, and the key of a predicate that does not hold
+NO_TAG = -1  # in a history: before the sentence, or outside the tag set
+CACHED_TYPES = 100_000
+_OUTSIDE = 1  # the value of every attribute beyond the ends of the sentence
+_LEFT, _RIGHT, _FIRST, _LAST, _MAJORITY = range(len(get_args(Reach)))
+# A predicate as the kernels see it: which earlier tags it reads, and the columns and offsets of the rest.
+TEMPLATE = np.dtype(
+    [
+        ("seed", np.int64),
+        ("reads_last", np.bool_),
+        ("reads_second_last", np.bool_),
+        ("size", np.int32),
+        ("columns", np.int32, MOST_ATOMS),
+        ("offsets", np.int32, MOST_ATOMS),
+    ],
+    align=True,
+)
+
+
+class Contexts(NamedTuple):
+    """Each array but the first has a row for each word."""
+
+    sentence_starts: np.ndarray
+    values: np.ndarray  # uint32: a column for each attribute
+    word_rows: np.ndarray  # in the lexicon
+    pos_rows: np.ndarray
+    real_keys: np.ndarray  # of the real-valued predicates
+    amounts: np.ndarray  # float32: their values
+
+    def part(self, first: int, end: int) -> "Contexts":
+        """A view of some of the sentences."""
+        starts = self.sentence_starts[first : end + 1]
+        return Contexts(starts - starts[0], *(array[starts[0] : starts[-1]] for array in self[1:]))
+
+
+def hashed(values: Iterable[str | None]) -> list[int]:
+    return [ABSENT if value is None else crc32(value.encode("utf-8", "surrogatepass"), 2) for value in values]
+
+
+class _TypeCache(dict[str, int]):
+    """A row of numbers for each string. It starts afresh when it is full, so that memory stays flat."""
+
+    def __init__(self, describe: Callable[[list[str]], list[list[int]]], width: int) -> None:
+        self._describe = describe
+        self._table = np.empty((CACHED_TYPES, width), np.uint32)
+        self._new: list[str] = []
+        self._lock = threading.Lock()
+
+    def __missing__(self, string: str) -> int:
+        self._new.append(string)
+        self[string] = row = len(self)
+        return row
+
+    def rows(self, strings: Sequence[str]) -> np.ndarray:
+        if len(strings) > CACHED_TYPES // 2:
+            middle = len(strings) // 2
+            return np.concatenate([self.rows(strings[:middle]), self.rows(strings[middle:])])
+        with self._lock:
+            if len(self) > CACHED_TYPES // 2 or self._new:  # strings are left over after an interruption
+                self.clear()
+                self._new.clear()
+            numbers = np.fromiter(map(self.__getitem__, strings), np.int64, len(strings))
+            if self._new:
+                self._table[len(self) - len(self._new) : len(self)].T[:] = self._describe(self._new)
+                self._new.clear()
+            return self._table.take(numbers, axis=0)
+
+
+class Reader:
+    """Works out a tagger's predicates. Keys come in the order of `predicates`, the real-valued ones last."""
+
+    def __init__(self, predicates: Sequence[Predicate], lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        attributes = [a for a in attributes_of(predicates) if not isinstance(a, RealAttribute)]
+        self._of_words = [a for a in attributes if isinstance(a, WordAttribute)]
+        self._of_pos = [a for a in attributes if isinstance(a, PosAttribute)]
+        ordered = dict.fromkeys([*self._of_words, *self._of_pos, *attributes])
+        self._columns = {attribute: column for column, attribute in enumerate(ordered)}
+        self._words = _TypeCache(self._describe_words, len(self._of_words) + 1)
+        self._pos = _TypeCache(self._describe_pos, len(self._of_pos) + 1)
+        self._real = [p for p in predicates if p.is_real]
+        self.static = self._templates([p for p in predicates if not p.history and not p.is_real])
+        self.historical = self._templates([p for p in predicates if p.history])
+        self.has_memory = LAST_TAG in self._columns
+
+    def _templates(self, predicates: Sequence[Predicate]) -> np.ndarray:
+        templates = np.zeros(len(predicates), TEMPLATE)
+        for template, predicate in zip(templates, predicates, strict=True):
+            template["seed"] = _seed(predicate)
+            template["reads_last"] = -1 in predicate.history
+            template["reads_second_last"] = -2 in predicate.history
+            template["size"] = len(predicate.observed)
+            for place, (attribute, offset) in enumerate(predicate.observed):
+                template["columns"][place], template["offsets"][place] = self._columns[attribute], offset
+        return templates
+
+    def _describe_words(self, words: list[str]) -> list[list[int]]:
+        lexicon = self._lexicon
+        rows = list(map(lexicon.words.row, words))
+        counted = list(zip(words, lexicon.words.totals[rows].tolist(), strict=True))
+        columns = []
+        for attribute in self._of_words:
+            describe, below = attribute.describe, attribute.below or math.inf
+            columns.append(hashed([describe(word, lexicon) if count < below else None for word, count in counted]))
+        return [*columns, rows]
+
+    def _describe_pos(self, tags: list[str]) -> list[list[int]]:
+        return [
+            *(hashed(map(a.describe, tags)) for a in self._of_pos),
+            list(map(self._lexicon.pos.row, tags)),
+        ]
+
+    def read(self, batch: Batch) -> Contexts:
+        words, starts = list(chain.from_iterable(batch.sentences)), starts_of(batch.sentences)
+        pos = batch.pos or Tagging(("",), np.zeros(len(words), np.int32), starts)
+        of_words, of_pos = self._words.rows(words), self._pos.rows(pos.names).take(pos.ids, axis=0)
+        values = np.zeros((len(words), len(self._columns)), np.uint32)
+        values[:, : len(self._of_words)] = of_words[:, :-1]
+        values[:, len(self._of_words) : len(self._of_words) + len(self._of_pos)] = of_pos[:, :-1]
+        for attribute, column in self._columns.items():
+            if isinstance(attribute, DocumentAttribute):
+                documents = (batch.sentences[first:end] for first, end in pairwise(batch.document_starts()))
+                described = (attribute.describe(document, self._lexicon) for document in documents)
+                values[:, column] = hashed(chain.from_iterable(described))
+            elif isinstance(attribute, Spread):
+                source, where = self._columns[attribute.source], self._columns[attribute.where]
+                _spread(values, starts, source, where, get_args(Reach).index(attribute.reach), column)
+        real = [self._read_real(predicate, words, pos) for predicate in self._real]
+        keys = np.hstack([np.zeros((len(words), 0), np.int64), *(keys for keys, _ in real)])
+        amounts = np.hstack([np.zeros((len(words), 0), np.float32), *(amounts for _, amounts in real)])
+        return Contexts(starts, values, of_words[:, -1].copy(), of_pos[:, -1].copy(), keys, amounts)
+
+    def _read_real(self, predicate: Predicate, words: list[str], pos: Tagging) -> tuple[np.ndarray, np.ndarray]:
+        [(attribute, offset)] = predicate.atoms
+        assert isinstance(attribute, RealAttribute)
+        values = np.tile(np.arange(attribute.width), (len(words), 1))
+        amounts = np.zeros(values.shape, np.float32)
+        if isinstance(attribute, WordAmounts):
+            for place, word in enumerate(words):
+                if described := attribute.describe(word, self._lexicon):
+                    amounts[place] = described
+        elif pos.distribution is None:
+            values[:, 0], amounts[:, 0] = np.array(hashed(pos.names), np.int64)[pos.ids], 1.0
+        else:
+            entries = pos.distribution.word_starts[:-1, None] + values
+            exists = entries < pos.distribution.word_starts[1:, None]
+            values[exists] = np.array(hashed(pos.names), np.int64)[pos.distribution.tags[entries[exists]]]
+            amounts[exists] = np.exp(pos.distribution.log_probabilities[entries[exists]])
+        values, amounts = np.roll(values, -offset, axis=0), np.roll(amounts, -offset, axis=0)
+        starts, lengths = pos.sentence_starts, np.diff(pos.sentence_starts)
+        source = np.arange(len(words)) + offset
+        amounts[(source < np.repeat(starts[:-1], lengths)) | (source >= np.repeat(starts[1:], lengths))] = 0
+        return np.where(amounts > 0, values << 31 ^ _seed(predicate), ABSENT), amounts
+
+    def recall(self, sentence: Contexts, words: Sequence[str], last_tags: dict[str, int]) -> None:
+        """Fill in the attribute LAST_TAG for one sentence."""
+        recalled = [last_tags.get(word, NO_TAG) for word in words]
+        sentence.values[:, self._columns[LAST_TAG]] = [ABSENT if tag == NO_TAG else tag + 2 for tag in recalled]
+
+    def keys(self, contexts: Contexts, wanted: np.ndarray) -> np.ndarray:
+        """A row for each wanted word: the keys of the predicates that ignore the history."""
+        keys = _keys(self.static, contexts.values, contexts.sentence_starts, wanted)
+        return np.hstack([keys, contexts.real_keys[wanted]]) if self._real else keys
+
+    def history_stems(self, contexts: Contexts, wanted: np.ndarray) -> np.ndarray:
+        """Likewise for the other predicates. `history_key` completes these."""
+        return _keys(self.historical, contexts.values, contexts.sentence_starts, wanted)
+
+
+def _seed(predicate: Predicate) -> int:
+    return hashed([str(predicate)])[0]
+
+
+@kernel
+def _keys(templates: np.ndarray, values: np.ndarray, starts: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    count = 0
+    for word in range(len(wanted)):
+        count += wanted[word]
+    keys = np.empty((count, len(templates)), np.int64)
+    row = 0
+    for sentence in range(len(starts) - 1):
+        start, end = starts[sentence], starts[sentence + 1]
+        for word in range(start, end):
+            if not wanted[word]:
+                continue
+            for number in range(len(templates)):
+                template = templates[number]
+                key, holds = template.seed, True
+                for atom in range(template.size):
+                    source = word + template.offsets[atom]
+                    value = _OUTSIDE
+                    if start <= source < end:
+                        value = int64(values[uint64(source), uint32(template.columns[atom])])
+                    holds &= value != ABSENT
+                    key = mix(key, value)
+                keys[row, number] = key if holds else ABSENT
+            row += 1
+    return keys
+
+
+@inner_kernel
+def history_key(template: np.void, stem: int, last: int, second_last: int) -> int:
+    if stem == ABSENT:
+        return ABSENT
+    tags = (last + 2 if template["reads_last"] else 0) << 20
+    return mix(stem, tags | (second_last + 2 if template["reads_second_last"] else 0))
+
+
+@kernel
+def _spread(values: np.ndarray, starts: np.ndarray, source: int, where: int, reach: int, target: int) -> None:
+    for sentence in range(len(starts) - 1):
+        start, end = starts[sentence], starts[sentence + 1]
+        chosen, lead = _OUTSIDE, 0
+        for step in range(end - start):
+            word = end - 1 - step if reach == _RIGHT or reach == _FIRST else start + step  # noqa: SIM109
+            values[word, target] = chosen
+            if values[word, where] == ABSENT:
+                continue
+            if lead == 0:
+                chosen = int64(values[word, source])
+            if reach == _MAJORITY:  # Boyer and Moore's vote
+                lead += 1 if values[word, source] == chosen else -1
+        if reach > _RIGHT:
+            for word in range(start, end):
+                values[word, target] = chosen

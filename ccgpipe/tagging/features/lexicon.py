@@ -1,0 +1,164 @@
+"""What training saw of each word, and the tag dictionary that follows from it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ccgpipe.kernels import kernel
+from ccgpipe.kernels.ragged import running_total
+from ccgpipe.scores.distribution import IN_POS_DICTIONARY, IN_WORD_DICTIONARY
+from ccgpipe.storage.arrays import require, require_indices
+from ccgpipe.tagging.sentences import Tagging
+
+Lists = Mapping[str, Mapping[str, Any]]
+
+
+class TagCounts:
+    """How often each string had each tag. The row after the last is empty, and stands for any other string."""
+
+    def __init__(self, rows: dict[str, int], entries: np.ndarray) -> None:
+        """Each entry is a row, a tag and a count. A pair may come more than once."""
+        self.rows = rows
+        pairs, place = np.unique(entries[:, 0].astype(np.int64) << 16 | entries[:, 1], return_inverse=True)
+        counts = np.bincount(place, entries[:, 2]).astype(np.int64)
+        merged = np.column_stack([pairs >> 16, pairs & 0xFFFF, counts])[counts > 0]
+        self.entries = merged[np.lexsort((-merged[:, 2], merged[:, 0]))].astype(np.int32)
+        owners, self.tags, counts = self.entries.T.copy()
+        self.starts = running_total(np.bincount(owners, minlength=len(rows) + 1))
+        self.totals = np.bincount(owners, counts, len(rows) + 1).astype(np.int32)
+
+    @classmethod
+    def empty(cls) -> "TagCounts":
+        return cls({}, np.zeros((0, 3), np.int32))
+
+    def plus(self, strings: Tagging, tags: np.ndarray, times: int = 1) -> "TagCounts":
+        """These counts and those of some more words. A tag below 0 is not counted."""
+        rows = dict(self.rows)
+        numbers = np.array([rows.setdefault(name, len(rows)) for name in strings.names], np.int32)
+        added = np.column_stack([numbers[strings.ids], tags, np.full(len(tags), times)])[tags >= 0]
+        return TagCounts(rows, np.concatenate([self.entries, added]))
+
+    def folded(self) -> "TagCounts":
+        rows: dict[str, int] = {}
+        numbers = np.array([rows.setdefault(name.lower(), len(rows)) for name in self.rows], np.int32)
+        return TagCounts(rows, np.column_stack([numbers[self.entries[:, 0]], self.entries[:, 1:]]))
+
+    def row(self, string: str) -> int:
+        return self.rows.get(string, len(self.rows))
+
+    def tags_of(self, string: str) -> list[int]:
+        row = self.row(string)
+        return self.tags[self.starts.item(row) : self.starts.item(row + 1)].tolist()
+
+
+class Lexicon:
+    """`lists` holds what the tagger was given beside its training data, such as gazetteers."""
+
+    def __init__(self, names: Sequence[str], words: TagCounts, pos: TagCounts, lists: Lists) -> None:
+        self.names = tuple(names)
+        self.words = words
+        self.pos = pos
+        self.lists = lists
+
+    def count(self, word: str) -> int:
+        return self.words.totals.item(self.words.row(word))
+
+    def folded_count(self, word: str) -> int:
+        """How often the word was seen, in any case."""
+        return self._folded.totals.item(self._folded.row(word.lower()))
+
+    def tags(self, word: str) -> list[str]:
+        """The word's tags, commonest first."""
+        return [self.names[tag] for tag in self.words.tags_of(word)]
+
+    def folded_tags(self, word: str) -> list[str]:
+        return [self.names[tag] for tag in self._folded.tags_of(word.lower())]
+
+    @cached_property
+    def _folded(self) -> TagCounts:
+        return self.words.folded()
+
+    def number(self, sentences: Iterable[Sequence[str]]) -> np.ndarray:
+        """The number of every tag in turn, or -1 for one outside the tag set."""
+        numbers = {name: number for number, name in enumerate(self.names)}
+        return np.array([numbers.get(tag, -1) for tags in sentences for tag in tags], np.int32)
+
+    def stored(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        settings = {
+            "tags": self.names,
+            "words": list(self.words.rows),
+            "pos": list(self.pos.rows),
+            "lists": self.lists,
+        }
+        return settings, {"words": self.words.entries, "pos": self.pos.entries}
+
+    @classmethod
+    def restore(cls, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> "Lexicon":
+        names = settings["tags"]
+        require(names and all(isinstance(name, str) for name in names), "a tagger has no proper tag set")
+
+        def counts(name: str) -> TagCounts:
+            rows, entries = {string: row for row, string in enumerate(settings[name])}, arrays[name]
+            require(len(rows) == len(settings[name]), "a tagger's lexicon repeats an entry")
+            require(all(isinstance(string, str) for string in rows), "a tagger's lexicon holds more than text")
+            require(entries.shape[1:] == (3,), "a tagger's lexicon has the wrong shape")
+            for column, limit in zip(entries.T, (len(rows), len(names), 2**31), strict=True):
+                require_indices(column, limit, "an entry of a tagger's lexicon is")
+            return TagCounts(rows, entries)
+
+        lists = {name: dict(entries) for name, entries in settings["lists"].items()}
+        return cls(names, counts("words"), counts("pos"), lists)
+
+
+class TagDictionary:
+    """The tags that a word may take: its own if it is frequent, else those of its POS tag, else any.
+
+    These sets lie end to end in `tags`: one for each row of the lexicon's words, then of its POS tags.
+    """
+
+    def __init__(self, lexicon: Lexicon, cutoff: int | None) -> None:
+        words, pos, tag_count = lexicon.words, lexicon.pos, len(lexicon.names)
+        self._lexicon = lexicon
+        self.cutoff = cutoff
+        self._first_pos = len(words.totals)
+        self.any_tag = self._first_pos + len(pos.rows)
+        self.tags = np.concatenate([words.tags, pos.tags, np.arange(tag_count, dtype=np.int32)])
+        self.sizes = np.concatenate([np.diff(words.starts), np.diff(pos.starts)[:-1], [tag_count]])
+        self.starts = running_total(self.sizes)
+
+    def sets(self, word_rows: np.ndarray, pos_rows: np.ndarray) -> np.ndarray:
+        if self.cutoff is None:
+            return np.full(len(word_rows), self.any_tag)
+        is_frequent = self._lexicon.words.totals[word_rows] >= self.cutoff
+        return np.where(is_frequent, word_rows, self._pos_sets(pos_rows))
+
+    def _pos_sets(self, pos_rows: np.ndarray) -> np.ndarray:
+        sets = pos_rows.astype(np.int64) + self._first_pos
+        return np.where(self.sizes[sets] > 0, sets, self.any_tag)
+
+    def holds(self, sets: np.ndarray, word_starts: np.ndarray, tags: np.ndarray) -> np.ndarray:
+        """Whether each tag is in its word's set."""
+        return _holds(self.starts, self.tags, sets.astype(np.int64), word_starts, tags)
+
+    def flags(
+        self, word_rows: np.ndarray, pos_rows: np.ndarray, word_starts: np.ndarray, tags: np.ndarray
+    ) -> np.ndarray:
+        by_word = self.holds(word_rows, word_starts, tags) * np.uint8(IN_WORD_DICTIONARY)
+        return by_word | self.holds(self._pos_sets(pos_rows), word_starts, tags) * np.uint8(IN_POS_DICTIONARY)
+
+
+@kernel
+def _holds(
+    set_starts: np.ndarray, members: np.ndarray, sets: np.ndarray, word_starts: np.ndarray, tags: np.ndarray
+) -> np.ndarray:
+    found = np.empty(len(tags), np.bool_)
+    for word in range(len(sets)):
+        for entry in range(word_starts[word], word_starts[word + 1]):
+            found[entry] = False
+            for member in range(set_starts[sets[word]], set_starts[sets[word] + 1]):
+                if members[member] == tags[entry]:
+                    found[entry] = True
+                    break
+    return found

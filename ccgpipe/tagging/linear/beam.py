@@ -1,0 +1,279 @@
+"""Beam search over tag histories, and forward-backward over the lattice that it leaves.
+
+A state is as much of the last two tags as the predicates can see. With no history there is one state at each
+word, and the marginals are just the model's local probabilities.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgpipe.kernels import float32, inner_kernel, int64, kernel, uint32
+from ccgpipe.tagging.entries import Entries, insert_entry
+from ccgpipe.tagging.features.contexts import NO_TAG, history_key
+from ccgpipe.tagging.features.index import find
+from ccgpipe.tagging.features.weights import Features, Rows, add_row, score_word
+
+NEGLIGIBLE = 16.0  # a score this far below the best adds nothing to a sum in single precision
+_TIGHTENING = 0.5
+_STATE = np.dtype(
+    [
+        ("score", np.float64),  # of the best path here
+        ("forward", np.float64),  # the log weight of all paths here
+        ("marginal", np.float64),
+        ("last", np.int32),
+        ("second_last", np.int32),
+        ("best_arc", np.int64),
+    ]
+)
+_ARC = np.dtype(
+    [
+        ("score", np.float64),
+        ("marginal", np.float64),
+        ("source", np.int64),
+        ("target", np.int64),
+        ("tag", np.int64),
+    ]
+)
+
+
+class Search(NamedTuple):
+    order: int  # how many earlier tags the predicates see
+    is_local: bool  # whether each word's scores are normalised; a CRF's are not
+    width: int  # the most arcs at one word
+    margin: float  # how far a path may fall behind the best
+    shortlist: float  # how far a tag may be behind the word's best before the history has spoken
+    beta: float  # above 1 if only the best sequence is wanted
+
+
+class Model(NamedTuple):
+    rows: Rows
+    slots: np.ndarray  # of the predicate index
+    historical: np.ndarray  # the templates that read earlier tags
+    set_starts: np.ndarray  # of the tag dictionary
+    set_tags: np.ndarray
+
+
+class Words(NamedTuple):
+    sentence_starts: np.ndarray
+    sets: np.ndarray  # for each word, in the tag dictionary
+    rows: np.ndarray  # for each word, in the next two; -1 if it needs no scores
+    features: Features
+    stems: np.ndarray
+
+
+class _Lattice(NamedTuple):
+    states: np.ndarray
+    arcs: np.ndarray
+    arc_starts: np.ndarray  # for each word of the sentence
+    candidates: np.ndarray  # of one word
+    static: np.ndarray  # by tag
+    scores: np.ndarray  # by tag
+    options: np.ndarray  # by live state and candidate
+    marginals: np.ndarray  # by tag; 0 between words
+
+
+def decode(model: Model, words: Words, search: Search, tag_count: int) -> Entries:
+    longest = int(np.diff(words.sentence_starts).max(initial=0))
+    lattice = _Lattice(
+        np.empty(longest * search.width + 1, _STATE),
+        np.empty(longest * search.width, _ARC),
+        np.empty(longest + 1, np.int64),
+        np.empty(tag_count, np.int32),
+        np.empty(tag_count, np.float32),
+        np.empty(tag_count, np.float32),
+        np.empty((search.width, tag_count), np.float64),
+        np.zeros(tag_count, np.float64),
+    )
+    count = len(words.sets)
+    entries = Entries.room(count, count * min(tag_count, search.width) if search.beta <= 1 else 0)
+    _decode(model, words, search, lattice, entries)
+    return entries.trimmed()
+
+
+@kernel
+def _decode(model: Model, words: Words, search: Search, lattice: _Lattice, entries: Entries) -> None:
+    states, arcs = lattice.states, lattice.arcs
+    used = 0
+    for sentence in range(len(words.sentence_starts) - 1):
+        start = words.sentence_starts[sentence]
+        length = words.sentence_starts[sentence + 1] - start
+        states[0].score = states[0].forward = states[0].marginal = 0.0
+        states[0].last = states[0].second_last = NO_TAG
+        live, end, lattice.arc_starts[0] = int64(0), int64(1), 0
+        for position in range(length):
+            live, end = end, _step(model, words, search, lattice, start, position, live, end)
+        best = live
+        for state in range(live, end):
+            if states[state].score > states[best].score:
+                best = state
+        for position in range(length - 1, -1, -1):
+            arc = arcs[states[best].best_arc]
+            entries.best[start + position], best = arc.tag, arc.source
+        if search.beta <= 1:
+            _forward_backward(lattice, length, live, end)
+            used = _add_entries(lattice, start, length, search.beta, entries, used)
+
+
+@inner_kernel
+def _step(
+    model: Model, words: Words, search: Search, lattice: _Lattice, start: int, position: int, live: int, end: int
+) -> int:
+    own, row = words.sets[start + position], words.rows[start + position]
+    allowed = model.set_tags[model.set_starts[own] : model.set_starts[own + 1]]
+    lattice.candidates[0], count = allowed[0], 1
+    if row >= 0:
+        score_word(model.rows, words.features, row, allowed, lattice.static)
+        count = _shortlist(lattice.static, allowed, search.shortlist, lattice.candidates)
+    _score_options(model, words, search, lattice, row, lattice.candidates[:count], live, end)
+    return _extend(search, lattice, position, lattice.candidates[:count], live, end)
+
+
+@inner_kernel
+def _shortlist(scores: np.ndarray, allowed: np.ndarray, margin: float, kept: np.ndarray) -> int:
+    lowest, count = _highest(scores, allowed) - margin, 0
+    for place in range(len(allowed)):
+        kept[count] = allowed[place]
+        count += scores[uint32(allowed[place])] >= lowest
+    return count
+
+
+@inner_kernel
+def _score_options(
+    model: Model,
+    words: Words,
+    search: Search,
+    lattice: _Lattice,
+    row: int,
+    candidates: np.ndarray,
+    live: int,
+    end: int,
+) -> None:
+    """Score each way to follow a live state with a candidate. Only the history's part is done for each."""
+    options, scores = lattice.options, lattice.scores
+    if search.is_local and len(candidates) == 1:
+        for state in range(live, end):
+            options[state - live, 0] = lattice.states[state].score
+        return
+    for state in range(live, end):
+        source = lattice.states[state]
+        for tag in range(len(scores)):
+            scores[tag] = lattice.static[tag]
+        for number in range(len(model.historical)):
+            key = history_key(model.historical[number], words.stems[row, number], source.last, source.second_last)
+            predicate = find(model.slots, key)
+            if predicate >= 0:
+                add_row(model.rows, predicate, float32(1), candidates, scores)
+        base = source.score - (_log_total(scores, candidates) if search.is_local else 0.0)
+        for place in range(len(candidates)):
+            options[state - live, place] = base + scores[uint32(candidates[place])]
+
+
+@inner_kernel
+def _highest(scores: np.ndarray, candidates: np.ndarray) -> float:
+    highest = scores[candidates[0]]
+    for place in range(len(candidates)):
+        highest = max(highest, scores[uint32(candidates[place])])
+    return highest
+
+
+@inner_kernel
+def _log_total(scores: np.ndarray, candidates: np.ndarray) -> float:
+    highest, total = _highest(scores, candidates), float32(0)
+    for place in range(len(candidates)):
+        gap = scores[uint32(candidates[place])] - highest
+        if gap > -NEGLIGIBLE:
+            total += math.exp(gap)
+    return highest + math.log(total)
+
+
+@inner_kernel
+def _lowest_kept(options: np.ndarray, states: int, candidates: int, search: Search) -> float:
+    best = options[0, 0]
+    for state in range(states):
+        for place in range(candidates):
+            best = max(best, options[state, place])
+    lowest = best - search.margin
+    while states * candidates > search.width and lowest < best:
+        kept = 0
+        for state in range(states):
+            for place in range(candidates):
+                kept += options[state, place] >= lowest
+        if kept <= search.width:
+            break
+        lowest = min(best, max(lowest + _TIGHTENING, best - 2 * NEGLIGIBLE))
+    return lowest
+
+
+@inner_kernel
+def _extend(search: Search, lattice: _Lattice, position: int, candidates: np.ndarray, live: int, end: int) -> int:
+    """Make arcs of the options within the beam, and return the new end of the states."""
+    states, arcs = lattice.states, lattice.arcs
+    lowest = _lowest_kept(lattice.options, end - live, len(candidates), search)
+    arc, new_end = lattice.arc_starts[position], end
+    for source in range(live, end):
+        for place in range(len(candidates)):
+            score = lattice.options[source - live, place]
+            if score < lowest or arc - lattice.arc_starts[position] == search.width:
+                continue
+            last = candidates[place] if search.order > 0 else NO_TAG
+            second_last = states[source].last if search.order > 1 else NO_TAG
+            target = end
+            while target < new_end and (states[target].last != last or states[target].second_last != second_last):
+                target += 1
+            state = states[target]
+            if target == new_end:
+                new_end += 1
+                state.last, state.second_last, state.forward, state.marginal = last, second_last, -np.inf, 0.0
+                state.score, state.best_arc = score, arc
+            elif score > state.score:
+                state.score, state.best_arc = score, arc
+            arcs[arc].score, arcs[arc].tag = score - states[source].score, candidates[place]
+            arcs[arc].source, arcs[arc].target = source, target
+            arc += 1
+    lattice.arc_starts[position + 1] = arc
+    return new_end
+
+
+@inner_kernel
+def _log_add(first: float, second: float) -> float:
+    high, low = max(first, second), min(first, second)
+    return high if low == -np.inf else high + math.log1p(math.exp(low - high))
+
+
+@inner_kernel
+def _forward_backward(lattice: _Lattice, length: int, live: int, end: int) -> None:
+    """Going back, each state's probability is shared among the arcs into it by their forward weights."""
+    states, arcs = lattice.states, lattice.arcs
+    for number in range(lattice.arc_starts[length]):
+        arc = arcs[number]
+        states[arc.target].forward = _log_add(states[arc.target].forward, states[arc.source].forward + arc.score)
+    total = -np.inf
+    for state in range(live, end):
+        total = _log_add(total, states[state].forward)
+    for state in range(live, end):
+        states[state].marginal = math.exp(states[state].forward - total)
+    for number in range(lattice.arc_starts[length] - 1, -1, -1):
+        arc = arcs[number]
+        source, target = states[arc.source], states[arc.target]
+        arc.marginal = target.marginal * math.exp(source.forward + arc.score - target.forward)
+        source.marginal += arc.marginal
+
+
+@inner_kernel
+def _add_entries(lattice: _Lattice, start: int, length: int, beta: float, entries: Entries, used: int) -> int:
+    arcs, marginals = lattice.arcs, lattice.marginals
+    for position in range(length):
+        first, end = lattice.arc_starts[position], lattice.arc_starts[position + 1]
+        highest = 0.0
+        for number in range(first, end):
+            marginals[arcs[number].tag] += arcs[number].marginal
+            highest = max(highest, marginals[arcs[number].tag])
+        for number in range(first, end):
+            tag = arcs[number].tag
+            if marginals[tag] > 0 and marginals[tag] >= beta * highest:
+                insert_entry(entries, start + position, used, tag, math.log(marginals[tag]))
+            marginals[tag] = 0
+        used += entries.sizes[start + position]
+    return used

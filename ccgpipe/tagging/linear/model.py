@@ -1,0 +1,76 @@
+"""A log-linear model of tags: a maximum-entropy Markov model, or a conditional random field."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from ccgpipe.kernels.ragged import running_total
+from ccgpipe.storage.arrays import require, require_indices
+from ccgpipe.tagging.entries import Entries
+from ccgpipe.tagging.features.contexts import Contexts, Reader
+from ccgpipe.tagging.features.index import PredicateIndex
+from ccgpipe.tagging.features.lexicon import TagDictionary
+from ccgpipe.tagging.features.weights import Features, Rows
+from ccgpipe.tagging.linear import beam
+
+WEIGHT_STEP = 1 / 32  # stored weights are multiples of this
+_BEAM_WIDTH = 12
+_BEAM_MARGIN = 4.0
+_HISTORY_MARGIN = 2.0  # added to the beam's for a tag's score without the history; enough for POS and supertags
+_LATTICE_WIDTH = 256
+_CRF_MARGIN = 6.0  # more, since a later word can outweigh any lead
+
+
+class LinearModel:
+    def __init__(self, index: PredicateIndex, rows: Rows, tag_count: int, is_crf: bool) -> None:
+        self.index = index
+        self.rows = rows
+        self.kind = "crf" if is_crf else "maxent"
+        self._tag_count = tag_count
+
+    @classmethod
+    def rounded(cls, index: PredicateIndex, rows: Rows, tag_count: int, is_crf: bool) -> "LinearModel":
+        """The model as it will be stored, without the features and predicates that round to nothing."""
+        steps = np.rint(rows.weights / WEIGHT_STEP).clip(-(2**15), 2**15 - 1).astype(np.int16)
+        sizes = np.diff(rows.starts)
+        owners = np.repeat(np.arange(len(index)), sizes)
+        kept = (steps != 0) | (sizes == tag_count)[owners]
+        sizes = np.bincount(owners[kept], minlength=len(index)).astype(np.uint16)
+        arrays = {"keys": index.keys[sizes > 0], "sizes": sizes[sizes > 0], "tags": rows.tags[kept]}
+        return cls.restore({**arrays, "weights": steps[kept]}, tag_count, is_crf)
+
+    def stored(self) -> dict[str, np.ndarray]:
+        sizes, steps = np.diff(self.rows.starts), np.rint(self.rows.weights / WEIGHT_STEP)
+        arrays = {"keys": self.index.keys, "sizes": sizes.astype(np.uint16), "tags": self.rows.tags}
+        return {**arrays, "weights": steps.astype(np.int16)}
+
+    @classmethod
+    def restore(cls, arrays: Mapping[str, np.ndarray], tag_count: int, is_crf: bool) -> "LinearModel":
+        keys, sizes, tags, steps = (arrays[name] for name in ("keys", "sizes", "tags", "weights"))
+        require_indices(sizes, tag_count + 1, "the size of a tagger's row is")
+        require_indices(tags, tag_count, "the tag of a feature is")
+        fits = sizes.shape == keys.shape and tags.shape == steps.shape == (sizes.sum(),)
+        require(fits and steps.dtype == np.int16, "a tagger's weights do not fit its predicates")
+        starts = running_total(sizes).astype(np.uint32)
+        rows = Rows(starts, tags.astype(np.uint16), steps * np.float32(WEIGHT_STEP))
+        return cls(PredicateIndex(keys), rows, tag_count, is_crf)
+
+    def decode(self, reader: Reader, contexts: Contexts, dictionary: TagDictionary, beta: float | None) -> Entries:
+        sets = dictionary.sets(contexts.word_rows, contexts.pos_rows)
+        wanted = (dictionary.sizes[sets] > 1) | (self.kind == "crf")
+        features = Features(self.index.numbers(reader.keys(contexts, wanted)), contexts.amounts[wanted])
+        rows = np.where(wanted, np.cumsum(wanted) - 1, -1)
+        words = beam.Words(contexts.sentence_starts, sets, rows, features, reader.history_stems(contexts, wanted))
+        model = beam.Model(self.rows, self.index.slots, reader.historical, dictionary.starts, dictionary.tags)
+        return beam.decode(model, words, self._search(reader.historical, beta), self._tag_count)
+
+    def _search(self, historical: np.ndarray, beta: float | None) -> beam.Search:
+        order = 2 if historical["reads_second_last"].any() else min(len(historical), 1)
+        is_local = self.kind != "crf"
+        margin = _BEAM_MARGIN if is_local else _BEAM_MARGIN + _CRF_MARGIN
+        width = _BEAM_WIDTH if is_local and beta is None else max(_LATTICE_WIDTH, self._tag_count)
+        if beta is not None:
+            margin += -math.log(beta) if beta else math.inf
+        shortlist = margin + _HISTORY_MARGIN if is_local else math.inf
+        return beam.Search(order, is_local, width, margin, shortlist, math.inf if beta is None else float(beta))

@@ -1,0 +1,1 @@
+"""The tagger that is a small bidirectional recurrent network."""

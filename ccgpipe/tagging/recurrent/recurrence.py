@@ -1,0 +1,149 @@
+"""One direction of a recurrent layer: LSTM cells whose input gate is one minus their forget gate.
+
+Sentences run side by side, longest first. A step has a row for each sentence that is still going, and the
+steps lie end to end.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgpipe.kernels import float32, inner_kernel, kernel
+from ccgpipe.kernels.matrices import accumulate
+
+GATES = 3  # forget, output, and the new content
+_ONE, _HALF = float32(1), float32(0.5)
+_SATURATED = float32(4.97)
+_NUMERATOR = tuple(map(float32, [135135, 17325, 378]))
+_DENOMINATOR = tuple(map(float32, [135135, 62370, 3150, 28]))
+
+
+class Schedule(NamedTuple):
+    step_starts: np.ndarray
+    words: np.ndarray  # by direction and row: the word that is read there
+
+
+class Trace(NamedTuple):
+    """What a pass leaves behind, by row. Training needs every row; tagging reuses those of one step."""
+
+    inputs: np.ndarray  # the word's vector, then the previous output
+    gates: np.ndarray
+    cells: np.ndarray
+
+
+def schedule(starts: np.ndarray, lengths: np.ndarray) -> Schedule:
+    """For the sentences with these first words and these lengths, which must not rise."""
+    steps, sentences = np.nonzero(np.arange(lengths[0])[:, None] < lengths)
+    words = np.stack([starts[sentences] + steps, (starts + lengths - 1)[sentences] - steps])
+    return Schedule(np.searchsorted(steps, np.arange(lengths[0] + 1)), words)
+
+
+@inner_kernel
+def _tanh(value: float) -> float:
+    """Lambert's continued fraction, which is within 0.0001 and, unlike the library's, runs on vectors."""
+    value = min(max(value, -_SATURATED), _SATURATED)
+    square = value * value
+    above = _NUMERATOR[0] + square * (_NUMERATOR[1] + square * (_NUMERATOR[2] + square))
+    below = _DENOMINATOR[0] + square * (_DENOMINATOR[1] + square * (_DENOMINATOR[2] + square * _DENOMINATOR[3]))
+    return value * above / below
+
+
+@inner_kernel
+def _copy(target: np.ndarray, source: np.ndarray) -> None:
+    for place in range(len(target)):
+        target[place] = source[place]
+
+
+@inner_kernel
+def _update_cells(gates: np.ndarray, before: np.ndarray, cells: np.ndarray, outputs: np.ndarray) -> None:
+    size = len(cells)
+    for place in range(len(gates)):
+        gates[place] = _tanh(gates[place])
+    forget, show, content = gates[:size], gates[size : 2 * size], gates[2 * size :]
+    for cell in range(size):
+        # The cell is an average of numbers within ±1, so it needs no squashing on the way out.
+        cells[cell] = content[cell] + (_HALF + _HALF * forget[cell]) * (before[cell] - content[cell])
+    for cell in range(size):
+        outputs[cell] = (_HALF + _HALF * show[cell]) * cells[cell]
+
+
+@kernel
+def run_forward(
+    plan: Schedule,
+    direction: int,
+    vectors: np.ndarray,
+    weights: np.ndarray,
+    trace: Trace,
+    outputs: np.ndarray,
+) -> None:
+    """Fill this direction's half of `outputs`. The last row of the weights is the bias."""
+    width, size = vectors.shape[1], trace.cells.shape[1]
+    starts, words, half = plan.step_starts, plan.words[direction], direction * size
+    keeps_all = len(trace.cells) == len(words)
+    nothing, earlier = np.zeros(size, np.float32), 0
+    for step in range(len(starts) - 1):
+        count = starts[step + 1] - starts[step]
+        first = starts[step] if keeps_all else step % 2 * starts[1]
+        for place in range(count):
+            row = trace.inputs[first + place]
+            _copy(row[:width], vectors[words[starts[step] + place]])
+            _copy(row[width:], outputs[words[starts[step - 1] + place], half:] if step else nothing)
+            _copy(trace.gates[first + place], weights[-1])
+        accumulate(trace.gates[first : first + count], trace.inputs[first : first + count], weights[:-1])
+        for place in range(count):
+            before = trace.cells[earlier + place] if step else nothing
+            output = outputs[words[starts[step] + place], half:]
+            _update_cells(trace.gates[first + place], before, trace.cells[first + place], output)
+        earlier = first
+
+
+@inner_kernel
+def _differentiate_cells(
+    gates: np.ndarray, before: np.ndarray, cells: np.ndarray, of_outputs: np.ndarray, of_cells: np.ndarray
+) -> None:
+    """Replace the gates by the gradient of their inputs, and `of_cells` by that of the step before."""
+    size = len(cells)
+    forget, show, content = gates[:size], gates[size : 2 * size], gates[2 * size :]
+    for cell in range(size):
+        of_cells[cell] += of_outputs[cell] * (_HALF + _HALF * show[cell])
+        show[cell] = of_outputs[cell] * cells[cell] * _HALF * (_ONE - show[cell] * show[cell])
+    for cell in range(size):
+        kept, slope = _HALF + _HALF * forget[cell], _HALF * (_ONE - forget[cell] * forget[cell])
+        forget[cell] = of_cells[cell] * (before[cell] - content[cell]) * slope
+        content[cell] = of_cells[cell] * (_ONE - kept) * (_ONE - content[cell] * content[cell])
+        of_cells[cell] *= kept
+
+
+@inner_kernel
+def _add(target: np.ndarray, source: np.ndarray) -> None:
+    for place in range(len(target)):
+        target[place] += source[place]
+
+
+@kernel
+def run_backward(
+    plan: Schedule,
+    direction: int,
+    transposed: np.ndarray,
+    trace: Trace,
+    of_outputs: np.ndarray,
+    of_vectors: np.ndarray,
+) -> None:
+    """Add to the vectors' gradient, and leave the gates' gradient in the trace. It uses up `of_outputs`."""
+    width, size = of_vectors.shape[1], trace.cells.shape[1]
+    starts, words, half = plan.step_starts, plan.words[direction], direction * size
+    of_cells, nothing = np.zeros((starts[1], size), np.float32), np.zeros(size, np.float32)
+    of_inputs = np.empty((starts[1], width + size), np.float32)
+    for step in range(len(starts) - 2, -1, -1):
+        first, count = starts[step], starts[step + 1] - starts[step]
+        for place in range(count):
+            row = first + place
+            before = trace.cells[starts[step - 1] + place] if step else nothing
+            of_output = of_outputs[words[row], half:]
+            _differentiate_cells(trace.gates[row], before, trace.cells[row], of_output, of_cells[place])
+        of_inputs[:count] = 0
+        accumulate(of_inputs[:count], trace.gates[first : first + count], transposed)
+        for place in range(count):
+            _add(of_vectors[words[first + place]], of_inputs[place])
+            if step:
+                _add(of_outputs[words[starts[step - 1] + place], half : half + size], of_inputs[place, width:])

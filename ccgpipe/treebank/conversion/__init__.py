@@ -1,0 +1,1 @@
+"""Penn-style trees to CCG derivations."""

@@ -1,0 +1,1 @@
+"""The open corpora and CCGbank: finding, downloading and building them."""

@@ -1,0 +1,66 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import ccgpipe
+from ccgpipe.pipeline.model import EMBEDDED, Model
+from ccgpipe.storage.arrays import load_part, save_part
+from ccgpipe.storage.manifest import checksum
+
+FORMAT_1 = Path(__file__).parents[1] / "models" / "format-1"
+
+
+def test_a_model_of_format_1_opens_whole():
+    """Never train this model again: it stands for those that users have stored."""
+    pipeline = ccgpipe.load(FORMAT_1, chunks=True, entities=True, probabilities=True)
+    expected = json.loads((FORMAT_1.parent / "format-1.json").read_text())
+    for text, stored in expected.items():
+        parse = pipeline.parse(text)
+        assert [f"{t.pos} {t.category} {t.chunk} {t.entity}" for t in parse.tokens] == stored["tags"]
+        assert parse.probability == pytest.approx(stored["probability"], rel=1e-3)
+        assert Model(FORMAT_1).questions.classify(parse) == stored["class"]
+
+
+def test_the_embedded_model_is_small():
+    assert sum(path.stat().st_size for path in EMBEDDED.rglob("*") if path.is_file()) < 30_000_000
+
+
+@pytest.fixture
+def copy(tmp_path):
+    return shutil.copytree(FORMAT_1, tmp_path / "model")
+
+
+def edit_manifest(folder, change):
+    manifest = json.loads((folder / "manifest.json").read_text())
+    change(manifest)
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+
+
+@pytest.mark.parametrize(
+    "file",
+    ["manifest.json", "pos/pos.npz", "super/super.npz", "parser/parser.npz", "parser/grammar/roots.txt"],
+)
+def test_a_truncated_file_is_reported(copy, file):
+    (copy / file).write_bytes((copy / file).read_bytes()[:100])
+    with pytest.raises(ccgpipe.ModelError, match=Path(file).name):
+        ccgpipe.load(copy).parse("Dogs bark.")
+
+
+def test_a_newer_model_is_reported(copy):
+    edit_manifest(copy, lambda manifest: manifest.update(version=99))
+    with pytest.raises(ccgpipe.ModelError, match="upgrade"):
+        ccgpipe.load(copy)
+
+
+@pytest.mark.parametrize(
+    ("part", "array"), [("pos", "tags"), ("pos", "sizes"), ("super", "words"), ("parser", "rules")]
+)
+def test_indices_are_checked_even_when_the_checksum_is_right(copy, part, array):
+    settings, arrays = load_part(copy / part, part)
+    save_part(copy / part, part, settings, arrays | {array: arrays[array] + 30_000})
+    files = {f"{part}.npz": checksum(copy / part / f"{part}.npz")}
+    edit_manifest(copy, lambda manifest: manifest["parts"][part]["files"].update(files))
+    with pytest.raises(ccgpipe.ModelError, match="damaged"):
+        ccgpipe.load(copy).parse("Dogs bark.")

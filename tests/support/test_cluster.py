@@ -1,0 +1,58 @@
+import importlib.util
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from ccgpipe.maxent import estimate
+from ccgpipe.maxent.objective import Summed
+from ccgpipe.support import cluster
+from tests.maxent.problems import random_events
+from tests.maxent.rank import SETTINGS
+
+needs_mpi = pytest.mark.skipif(
+    not (shutil.which("mpiexec") and importlib.util.find_spec("mpi4py")), reason="needs mpiexec and mpi4py"
+)
+
+
+def two_ranks(folder, failing_evaluation=0):
+    command = [
+        "mpiexec",
+        "-n",
+        "2",
+        sys.executable,
+        "-m",
+        "tests.maxent.rank",
+        folder,
+        str(failing_evaluation),
+    ]
+    return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=180)
+
+
+def test_a_single_process_holds_everything():
+    with cluster.job():
+        assert (cluster.share([1, 2, 3]), cluster.gather("all"), cluster.is_leader()) == (
+            [1, 2, 3],
+            ["all"],
+            True,
+        )
+        assert (estimate(Summed(random_events())).weights == estimate(random_events()).weights).all()
+
+
+@needs_mpi
+def test_two_ranks_stop_together_resume_and_match_one_process(tmp_path):
+    failed = two_ranks(tmp_path, failing_evaluation=6)
+    assert failed.returncode != 0
+    assert "error on rank 1: the disk went away" in failed.stderr
+    assert "Traceback" not in failed.stderr
+    resumed = two_ranks(tmp_path)
+    assert resumed.returncode == 0, resumed.stderr
+    for method, settings in SETTINGS.items():
+        leader, other = (dict(np.load(tmp_path / f"{method}-{rank}.npz")) for rank in range(2))
+        assert leader["contexts"] == other["contexts"] == 30
+        assert (other["first_iteration"] > 0) == (method == "lbfgs")
+        assert (leader["weights"] == other["weights"]).all()
+        np.testing.assert_allclose(leader["weights"], estimate(random_events(), settings).weights, atol=1e-5)
