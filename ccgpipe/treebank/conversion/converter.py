@@ -12,6 +12,7 @@ from ccgpipe.ccg.punctuation import absorb_marks
 from ccgpipe.result import Parse
 from ccgpipe.support.files import ENCODING, STANDARD_STREAM, PathName
 from ccgpipe.treebank.conversion.cleaning import clean
+from ccgpipe.treebank.conversion.conventions import follow_conventions
 from ccgpipe.treebank.conversion.derivations import Deriver
 from ccgpipe.treebank.conversion.frames import Frames, restore_frames
 from ccgpipe.treebank.conversion.marks import category_name, lift_marks
@@ -67,6 +68,7 @@ def convert_tree(tree: Tree, frames: Frames | None = None, grammar: Grammar | No
 def _convert_sentence(tree: Tree, grammar: Grammar) -> Parse:
     tokens = lift_marks(tree)
     words, tags = [token.word for token in tokens], [token.label for token in tokens]
+    follow_conventions(tree)
     read_null_elements(tree)
     deriver = Deriver(grammar)
     try:

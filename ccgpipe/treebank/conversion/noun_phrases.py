@@ -1,5 +1,7 @@
 """Noun phrases get the structure that the Treebank leaves out: a determiner, a noun level and a head."""
 
+import re
+
 from ccgpipe.ccg.category import Category
 from ccgpipe.treebank.conversion.coordination import coordinate, coordinate_stretches, inner_conjunctions
 from ccgpipe.treebank.conversion.marks import mark_before
@@ -24,7 +26,11 @@ _PRONOUNS = DETERMINERS | {"PRP", "EX", "WP", "PDT"}
 _HEADS = NOUNS | {"NML", "N", "CD", "QP", "FW", "SYM", "$", "#", "PRP", "EX", "WP", "LS", "NP"}
 _POSTMODIFIERS = CLAUSES | {"PP", "SBAR", "VP", "RRC", "FRAG", "WHPP"}
 _MODIFIERS = ADJECTIVES | {"ADJP", "VBN", "VBG", "CD", "QP"}
-_MONTHS = frozenset("jan feb mar apr may jun jul aug sep oct nov dec".split())  # noqa: SIM905
+_MONTH = re.compile(
+    r"(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.?"
+    "|january|february|march|april|may|june|july|august|september|october|november|december"
+)
+_DAY = re.compile(r"[0-3]?\d(st|nd|rd|th)?")
 
 
 def noun_phrase(node: Tree) -> None:
@@ -179,18 +185,15 @@ def noun(node: Tree) -> None:
     if _money(node, _head_place(children)):
         return
     place = _head_place(children)
-    is_day = children[place].label == "CD" and place and _is_month(children[place - 1])
-    if is_day or (place and mark_before(children[place], ",") and children[place - 1].label in NOUNS | {"CD"}):
-        place -= 1  # `May 5`, `Acme , Inc.`
-        place -= bool(place and children[place].label == "CD" and _is_month(children[place - 1]))
+    if place and mark_before(children[place], ",") and children[place - 1].label in NOUNS | {"CD"}:
+        place -= 1  # `May 5 , 1990`, `Acme , Inc.`
+    if place and _MONTH.fullmatch(children[place - 1].lower) and _DAY.fullmatch(children[place].word):
+        children[place].role, children[place].category = Role.ARGUMENT, _NUMBER
+        place -= 1
     children[place].role = Role.HEAD
     for child in children[place + 1 :]:
         if is_plain(child) and _is_complement_clause(child):
             child.role = Role.ARGUMENT
-
-
-def _is_month(word: Tree) -> bool:
-    return word.label == "NNP" and word.lower[:3] in _MONTHS
 
 
 def _money(node: Tree, last: int) -> bool:

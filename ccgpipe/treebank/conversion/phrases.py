@@ -60,7 +60,24 @@ def _superlative(node: Tree, head: Tree, following: Tree) -> bool:
 
 
 def adjective_phrase(node: Tree) -> None:
-    _modifier_phrase(node, ADJECTIVES | VERBS | {"ADJP"})
+    if not _result_clause(node):
+        _modifier_phrase(node, ADJECTIVES | VERBS | {"ADJP"})
+
+
+def _result_clause(node: Tree) -> bool:
+    """`too tired to go`, `so tired that she left`: the degree word takes the adjective and then the clause."""
+    *before, clause = node.children
+    is_nested = len(before) == 1 and before[0].label == "ADJP"
+    words = before[0].children if is_nested else before
+    if len(words) != 2 or words[1].label != "JJ" or clause.label not in ("S", "SBAR") or clause.null:
+        return False
+    degree, adjective = words
+    openers = {"too": ("", "for"), "so": ("", "that") if is_nested else ()}  # flat, it is `so [glad that …]`
+    if subordinator(clause) not in openers.get(degree.lower, ()):
+        return False
+    degree.role, adjective.role, clause.role = Role.HEAD, Role.ARGUMENT, Role.ARGUMENT
+    node.children = [degree, adjective, clause]
+    return True
 
 
 def adverb_phrase(node: Tree) -> None:
