@@ -72,7 +72,7 @@ def all_derivations(grammar, choices, eisner=True, seen=None):
     return [tree for tree in over(0, len(choices)) if grammar.is_root(tree.category)]
 
 
-def parts_of(tree, tables, pairs_heads):
+def parts_of(tree, words, tables, pairs_heads):
     """What a derivation is scored by, read straight off the tree."""
 
     def number(category):
@@ -90,7 +90,7 @@ def parts_of(tree, tables, pairs_heads):
             found.append(
                 parts.pack(parts.HEADS, step, node.head, others[0] if others and pairs_heads else parts.NO_WORD)
             )
-    for each in () if pairs_heads else find_dependencies(tree.steps(), tables.grammar):
+    for each in () if pairs_heads else find_dependencies(tree.steps(), tables.grammar, words):
         slot = each.slot << 2 | LINK_NAMES.index(each.link)
         found.append(parts.pack(parts.DEPENDENCY, number(each.category), each.head, each.argument, slot))
     return np.array(found)

@@ -1,10 +1,11 @@
 """The predicate-argument dependencies of a derivation."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.grammar import Grammar
+from ccgpipe.ccg.markup import ANY_WORD
 from ccgpipe.ccg.plans import Plan, plan_step
 from ccgpipe.ccg.rules import Step
 from ccgpipe.ccg.signature import LEXICAL_HEAD, LINK_NAMES, LOCAL, Signature
@@ -36,8 +37,8 @@ class _Entry(NamedTuple):
     link: int
 
 
-def find_dependencies(steps: Iterable[Step], grammar: Grammar) -> list[Dependency]:
-    """Sorted by head, slot and argument."""
+def find_dependencies(steps: Iterable[Step], grammar: Grammar, words: Sequence[str] = ()) -> list[Dependency]:
+    """Sorted by head, slot and argument. Without the words, each has its category's usual dependencies."""
     categories: list[Category] = []
     stack: list[tuple[Signature, list[_Entry]]] = []
     filled: dict[tuple[int, int, int], int] = {}
@@ -47,8 +48,9 @@ def find_dependencies(steps: Iterable[Step], grammar: Grammar) -> list[Dependenc
             plan = plan_step(step, signatures)
             stack[-len(step.children) :] = [(plan.result, _replay(plan, entries, filled))]
         else:
-            signature = step.coindexation or grammar.coindexation(step.category)
-            slots = [(HEAD_SLOT, LEXICAL_HEAD), *grammar.slots(signature)]
+            word = words[len(categories)] if words else ANY_WORD
+            signature = step.coindexation or grammar.coindexation(step.category, word)
+            slots = [(HEAD_SLOT, LEXICAL_HEAD), *grammar.slots(signature, word)]
             stack.append((signature, [_Entry(variable, len(categories), slot, LOCAL) for slot, variable in slots]))
             categories.append(step.category)
     return [

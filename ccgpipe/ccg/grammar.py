@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ccgpipe.ccg.category import Category, atom
-from ccgpipe.ccg.coindexation import coindex
 from ccgpipe.ccg.combinators import combinations, is_english, unifies, without_nb
+from ccgpipe.ccg.markup import ANY_WORD, Markup, read_entries
 from ccgpipe.ccg.rules import Rule, Step
-from ccgpipe.ccg.signature import Signature, parse_signature
+from ccgpipe.ccg.signature import Signature
 from ccgpipe.errors import InputError
 from ccgpipe.support.files import packaged, read_lines
 
@@ -32,11 +33,11 @@ class Grammar:
         self._listed: dict[tuple[Category, ...], list[Step]] = {}
         for step in self.listed_steps:
             self._listed.setdefault(_shapes(step.children), []).append(step)
-        self._exceptions = dict(self._read("coindexation.txt", _read_exception))
+        self.markup = Markup(chain.from_iterable(self._read("coindexation.txt", read_entries)))
         self._steps = lru_cache(_REMEMBERED)(lambda *children: tuple(dict.fromkeys(self._derive(children))))
         self.interpret = lru_cache(_REMEMBERED)(self._interpret)
-        self.coindexation = lru_cache(_REMEMBERED)(self._coindexation)
-        self.slots = lru_cache(_REMEMBERED)(self._slots)
+        self._signature = lru_cache(_REMEMBERED)(self.markup.signature)
+        self._slots = lru_cache(_REMEMBERED)(self.markup.slots)
 
     @staticmethod
     def load(folder: Path) -> "Grammar":
@@ -66,6 +67,13 @@ class Grammar:
 
     def is_root(self, category: Category) -> bool:
         return without_nb(category) in self.roots
+
+    def coindexation(self, category: Category, word: str = ANY_WORD) -> Signature:
+        return self._signature(category, self.markup.number(word))
+
+    def slots(self, signature: Signature, word: str = ANY_WORD) -> tuple[tuple[int, int], ...]:
+        """The number and variable of each slot of a word that makes dependencies."""
+        return self._slots(signature, self.markup.number(word))
 
     def _derive(self, children: tuple[Category, ...]) -> Iterator[Step]:
         if len(children) == 2:
@@ -117,14 +125,6 @@ class Grammar:
             return Rule.FUNNY
         return Rule.APPO if left is result and unifies(left, right) else Rule.OTHER
 
-    def _coindexation(self, category: Category) -> Signature:
-        return self._exceptions[category][0] if category in self._exceptions else coindex(category)
-
-    def _slots(self, signature: Signature) -> tuple[tuple[int, int], ...]:
-        """The number and variable of each slot of a word that makes dependencies."""
-        silent = self._exceptions[signature.category][1] if signature.category in self._exceptions else ()
-        return tuple((slot, variable) for slot, variable in signature.slots() if slot not in silent)
-
     def _read(self, name: str, read_entry: Callable[[str], _Entry]) -> Iterator[_Entry]:
         for number, line in enumerate(self.texts[name].splitlines(), 1):
             if entry := line.partition("#")[0].strip():
@@ -158,14 +158,6 @@ def _read_mark(entry: str) -> tuple[Category, bool]:
     if options not in ([], ["coordinates"]):
         raise InputError("expected a category, perhaps followed by `coordinates`")
     return Category.parse(mark), bool(options)
-
-
-def _read_exception(entry: str) -> tuple[Category, tuple[Signature, tuple[int, ...]]]:
-    text, *options = entry.split()
-    if options and (options[0] != "silent" or not all(map(str.isdecimal, options[1:]))):
-        raise InputError("expected a co-indexed category, perhaps followed by `silent` and slot numbers")
-    signature = parse_signature(text) or coindex(Category.parse(text))
-    return signature.category, (signature, tuple(map(int, options[1:])))
 
 
 @cache

@@ -44,17 +44,17 @@ def _details(parse: Parse) -> str:
 
 
 def _derivation(parse: Parse) -> str:
-    words = [step for step in parse.steps if not step.children]
+    steps = [step for step in parse.steps if not step.children]
     leaves = [
-        f"(<L {step.category.text} {pos} {pos} {word} {_indexed(step, parse.grammar)}>)"
-        for step, pos, word in zip(words, parse.pos, treebank_words(parse.words), strict=True)
+        f"(<L {step.category.text} {pos} {pos} {word} {_indexed(step, word, parse.grammar)}>)"
+        for step, pos, word in zip(steps, parse.pos, treebank_words(parse.words), strict=True)
     ]
     return nest(parse.steps, leaves, _brackets)
 
 
 @lru_cache(maxsize=1 << 14)
-def _indexed(word: Step, grammar: Grammar) -> str:
-    return format_signature(word.coindexation or grammar.coindexation(word.category))
+def _indexed(step: Step, word: str, grammar: Grammar) -> str:
+    return format_signature(step.coindexation or grammar.coindexation(step.category, word))
 
 
 @lru_cache(maxsize=1 << 14)

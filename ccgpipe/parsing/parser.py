@@ -50,17 +50,19 @@ class Parser:
         needs_marginals = search.probabilities or search.decoder == "recall"
         tracks = needs_marginals or model.kind != "normal-form"
         margin = -math.log(search.beam) if search.beam else math.inf
-        outputs, derivations, spanned = [], [], []
+        outputs, derivations, markup, spanned = [], [], [], []
         for number in range(len(scored.words)):
             words = tokens.sentence(number)
             is_spanned = self._fill(words, levels, relaxed, search.schedule == "widen")
             is_tracked = self._expand(words, is_spanned, tracks, margin, search.max_edges)
             if needs_marginals or search.nbest > 1:
-                outputs.append(self._decode(is_spanned, search, is_tracked))
+                outputs.append(self._decode(words, is_spanned, search, is_tracked))
             else:
                 derivations.append(space.derivation())
+                markup.append(words["markup"])
                 spanned.append(is_spanned)
-        for steps, dependencies, spans in zip(derivations, space.plans.dependencies(derivations), spanned, strict=True):
+        found = space.plans.dependencies(derivations, markup)
+        for steps, dependencies, spans in zip(derivations, found, spanned, strict=True):
             outputs.append(ParserOutput([Candidate(self._steps(steps, spans), dependencies)], spans))
         return outputs
 
@@ -90,10 +92,11 @@ class Parser:
         self._space.expand(words, self._scoring, is_spanned, False, 0.0, None)
         return False
 
-    def _decode(self, is_spanned: bool, search: Search, is_tracked: bool) -> ParserOutput:
+    def _decode(self, words: np.ndarray, is_spanned: bool, search: Search, is_tracked: bool) -> ParserOutput:
+        found = readings(self._space, words, search, is_tracked)
         candidates = [
             Candidate(self._steps(steps, is_spanned), dependencies, probability)
-            for steps, dependencies, probability in islice(readings(self._space, search, is_tracked), search.nbest)
+            for steps, dependencies, probability in islice(found, search.nbest)
         ]
         return ParserOutput(candidates, is_spanned, self._space.forest.count_derivations())
 

@@ -77,7 +77,7 @@ class Parse:
 
     @cached_property
     def dependencies(self) -> list[Dependency]:
-        return find_dependencies(self.steps, self.grammar)
+        return find_dependencies(self.steps, self.grammar, self.words)
 
     @cached_property
     def tokens(self) -> list[Token]:

@@ -66,6 +66,39 @@ def test_a_fault_in_a_grammar_file_has_its_line():
         Grammar(GRAMMAR.texts | {"roots.txt": "NP\nS[\n"})
 
 
+def dependencies_of(sentence):
+    words, categories = zip(*(token.split("|") for token in sentence.split()), strict=True)
+    trees = all_derivations(GRAMMAR, [[Category(text)] for text in categories])
+    tree = min(trees, key=lambda tree: len(tree.steps()))  # with no change of type
+    return {f"{words[d.head]}:{d.slot}:{words[d.argument]}" for d in find_dependencies(tree.steps(), GRAMMAR, words)}
+
+
+@pytest.mark.parametrize(("verb", "controller"), [("promised", "we"), ("Promises", "we"), ("persuaded", "him")])
+def test_the_verb_decides_who_is_controlled(verb, controller):
+    found = dependencies_of(rf"we|NP {verb}|((S[dcl]\NP)/(S[to]\NP))/NP him|NP to|(S[to]\NP)/(S[b]\NP) go|S[b]\NP")
+    assert found == {f"{verb}:1:we", f"{verb}:2:to", f"{verb}:3:him", "to:2:go", f"go:1:{controller}"}
+
+
+@pytest.mark.parametrize(
+    ("phrase", "heads"),
+    [
+        (r"be|(S[b]\NP)/(S[adj]\NP) calm|S[adj]\NP", "calm"),
+        (r"stay|(S[b]\NP)/(S[adj]\NP) calm|S[adj]\NP", "stay calm"),
+        (r"’ve|(S[b]\NP)/(S[pt]\NP) been|(S[pt]\NP)/(S[pss]\NP) seen|S[pss]\NP", "seen"),
+        (r"have|(S[b]\NP)/NP it|NP", "have"),
+        (r"be|(S[b]\NP)/NP it|NP", "be"),
+    ],
+)
+def test_a_non_finite_auxiliary_has_no_subject(phrase, heads):
+    found = dependencies_of(rf"we|NP may|(S[dcl]\NP)/(S[b]\NP) {phrase}")
+    assert {each.split(":")[0] for each in found if each.endswith(":we")} == {"may", *heads.split()}
+
+
+def test_a_cleft_gives_the_relative_clause_its_subject():
+    cleft = r"it|NP[expl] was|((S[dcl]\NP[expl])/(NP\NP))/NP she|NP who|(NP\NP)/(S[dcl]\NP) won|S[dcl]\NP"
+    assert "won:1:she" in dependencies_of(cleft)
+
+
 def test_a_mark_moves_to_the_largest_constituent():
     noun, stop, verb = (Derivation(Category(text), index=at) for at, text in ((0, "NP"), (2, "."), (1, "S[dcl]\\NP")))
     low = Derivation(Category("S[dcl]"), Rule.BA, [noun, Derivation(verb.category, Rule.RP, [verb, stop])])

@@ -14,6 +14,8 @@ SENTENCES = [
     f"we|NP saw|{VERB} old|N/N+N men|N and|conj dogs|N .|.",
     r"maps|N that|(NP\NP)/(S[dcl]/NP)+NP we|NP will|(S[dcl]\NP)/(S[b]\NP) sell|(S[b]\NP)/NP+S[b]\NP fell|S[dcl]\NP+N",
     rf"``|LQU Mia|N ,|, Tom|N ,|, sang|S[dcl]\NP+{VERB} ''|RQU songs|N",
+    r"we|NP promised|((S[dcl]\NP)/(S[to]\NP))/NP men|N to|(S[to]\NP)/(S[b]\NP) be|(S[b]\NP)/(S[ng]\NP)"
+    rf" selling|(S[ng]\NP)/NP hats|N in|{PREPOSITION} May|N",
 ]
 
 

@@ -27,6 +27,7 @@ class Case:
 
     def __init__(self, sentence, kind, eisner, seen_rules):
         words, pos, scores = scored_words(sentence)
+        self.words = words
         self.scored = batch_from_probabilities([words], [pos], [scores])
         trees = all_derivations(GRAMMAR, scores, eisner)
         seen = list(dict.fromkeys(step for tree in trees for step in tree.steps() if step.children))
@@ -34,8 +35,8 @@ class Case:
         if seen_rules:
             seen = list(dict.fromkeys(step for tree in trees[::3] for step in tree.steps() if step.children))
             trees = all_derivations(GRAMMAR, scores, eisner, set(seen))
-        tokens = read_tokens(self.scored, tables.numbers(self.scored.tagset)).words
-        found = [parts_of(tree, tables, kind == "normal-form") for tree in trees]
+        tokens = read_tokens(self.scored, tables.numbers(self.scored.tagset), GRAMMAR.markup).words
+        found = [parts_of(tree, words, tables, kind == "normal-form") for tree in trees]
         features = [keys[keys > 0] for keys in (features_of(tables.arrays, tokens, each) for each in found)]
         keys = np.unique(np.concatenate(features))
         weights = np.random.default_rng(1).normal(0, 0.15, len(keys)).astype(np.float32)
@@ -55,12 +56,11 @@ class Case:
     def marginals(self):
         totals = Counter()
         for steps, probability in self.probabilities.items():
-            totals.update(dict.fromkeys(structure(steps), probability))
+            totals.update(dict.fromkeys(self.structure(steps), probability))
         return totals
 
-
-def structure(steps):
-    return frozenset(each[:4] for each in find_dependencies(steps, GRAMMAR))
+    def structure(self, steps):
+        return frozenset(each[:4] for each in find_dependencies(steps, GRAMMAR, self.words))
 
 
 SETTINGS = [
@@ -83,7 +83,7 @@ def case(request):
 def test_viterbi_finds_the_best_derivation_and_its_dependencies(case):
     parse = case.parse()
     assert case.probabilities[tuple(parse.steps)] == pytest.approx(max(case.probabilities.values()), rel=1e-4)
-    assert parse.dependencies == find_dependencies(parse.steps, GRAMMAR)
+    assert parse.dependencies == find_dependencies(parse.steps, GRAMMAR, parse.words)
 
 
 def test_the_nbest_list_and_the_partition_function(case):
@@ -99,8 +99,8 @@ def test_the_nbest_list_and_the_partition_function(case):
 
 def test_distinct_lists_differ_in_their_dependencies(case):
     ranked = sorted(case.probabilities, key=case.probabilities.get, reverse=True)
-    expected = list(dict.fromkeys(map(structure, ranked[:150])))[:3]
-    assert [structure(each.steps) for each in case.parse(nbest=3, distinct=True).ranked] == expected
+    expected = list(dict.fromkeys(map(case.structure, ranked[:150])))[:3]
+    assert [case.structure(each.steps) for each in case.parse(nbest=3, distinct=True).ranked] == expected
 
 
 def test_marginals(case):
@@ -115,6 +115,6 @@ def test_the_recall_decoder_maximises_expected_recall(case):
     marginals = case.marginals()
 
     def recall(steps):
-        return sum(marginals[each] for each in structure(steps))
+        return sum(marginals[each] for each in case.structure(steps))
 
     assert recall(case.parse(decoder="recall").steps) == pytest.approx(max(map(recall, case.probabilities)), rel=1e-4)

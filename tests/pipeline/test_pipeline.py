@@ -26,7 +26,7 @@ def assert_valid(parse):
     assert all(step in grammar.unary(*step.children) for step in steps if len(step.children) == 1)
     assert parse.status == "fragments" or (grammar.is_root(parse.category) and Rule.GLUE not in [s.rule for s in steps])
     assert len(parse.categories) == len(parse.words)
-    assert parse.dependencies == find_dependencies(parse.steps, grammar)
+    assert parse.dependencies == find_dependencies(parse.steps, grammar, parse.words)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -41,7 +41,8 @@ def test_any_text_gets_valid_parses_that_lose_nothing_and_are_read_back(pipeline
     (tmp_path / "out").write_text(
         "".join(parse.format("auto").replace("ID=1", f"ID={at}") for at, parse in enumerate(parses)), "utf-8"
     )
-    assert [parse.dependencies for parse in read_auto(tmp_path / "out")] == [parse.dependencies for parse in parses]
+    read = read_auto(tmp_path / "out", grammar=parses[0].grammar)
+    assert [parse.dependencies for parse in read] == [parse.dependencies for parse in parses]
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,10 @@ class PlanArrays(NamedTuple):
 
 
 class Plans:
-    """Filled as kernels ask. A question is a step and its children's signatures, 0 standing for no child."""
+    """Filled as kernels ask. A question is a step and its children's signatures, 0 standing for no child.
+
+    A word has its number in the grammar's markup in place of a left child.
+    """
 
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
@@ -49,15 +52,16 @@ class Plans:
 
     def _row(self, key: int) -> tuple[int, ...]:
         step, grammar = self._tables.steps[key >> 2 * _SIGNATURE_BITS], self._tables.grammar
+        numbers = [key >> shift & ((1 << _SIGNATURE_BITS) - 1) for shift in (_SIGNATURE_BITS, 0)]
         if step.children:
-            numbers = [key >> shift & ((1 << _SIGNATURE_BITS) - 1) for shift in (_SIGNATURE_BITS, 0)]
             plan = plan_step(step, tuple(self._signatures[number - 1] for number in numbers if number))
             pairs = [zip(*child, strict=True) for child in zip(plan.classes, plan.links, strict=True)]
             result, middle = plan.result, len(plan.classes[0])
             cells = [number | link << LINK_AT for child in pairs for number, link in child]
         else:
-            result, middle = grammar.coindexation(step.category), 0
-            slots = [(HEAD_SLOT, LEXICAL_HEAD), *grammar.slots(result)]
+            word = grammar.markup.words[numbers[0]]
+            result, middle = grammar.coindexation(step.category, word), 0
+            slots = [(HEAD_SLOT, LEXICAL_HEAD), *grammar.slots(result, word)]
             cells = [variable | slot << SLOT_AT for slot, variable in slots]
         if result not in self._numbers:
             self._signatures.append(result)
@@ -65,12 +69,12 @@ class Plans:
         first = self._cells.extend(cells)
         return self._numbers[result], result.variable_count, first, first + middle, first + len(cells)
 
-    def dependencies(self, derivations: Sequence[np.ndarray]) -> list[list[Dependency]]:
-        """Of each derivation or run of fragments, given as step numbers in postorder."""
-        chunks = (derivations[first : first + _BATCH] for first in range(0, len(derivations), _BATCH))
-        return [found for chunk in chunks for found in self._dependencies(chunk)]
+    def dependencies(self, derivations: Sequence[np.ndarray], markup: Sequence[np.ndarray]) -> list[list[Dependency]]:
+        """Of each derivation or run of fragments, given as step numbers in postorder, and its words' markup numbers."""
+        chunks = (slice(first, first + _BATCH) for first in range(0, len(derivations), _BATCH))
+        return [found for at in chunks for found in self._dependencies(derivations[at], np.concatenate(markup[at]))]
 
-    def _dependencies(self, derivations: Sequence[np.ndarray]) -> list[list[Dependency]]:
+    def _dependencies(self, derivations: Sequence[np.ndarray], markup: np.ndarray) -> list[list[Dependency]]:
         steps, ends = np.concatenate(derivations), np.cumsum(list(map(len, derivations)))
         questions = np.empty(len(steps), np.int64)
         while True:
@@ -79,6 +83,7 @@ class Plans:
                 self._tables.arrays.steps,
                 steps,
                 ends,
+                markup,
                 self._entries,
                 self._filled,
                 questions,
@@ -177,19 +182,21 @@ def _replay_derivations(
     table: np.ndarray,
     steps: np.ndarray,
     ends: np.ndarray,
+    markup: np.ndarray,
     entries: np.ndarray,
     filled: np.ndarray,
     questions: np.ndarray,
 ) -> tuple[int, int]:
     """Each dependency comes out as a key that sorts by sentence, head, slot, argument and link."""
     signatures, starts = np.empty(258, np.int64), np.zeros(258, np.int64)
-    count = asked = int64(0)
+    count = asked = earlier_words = int64(0)
     for sentence in range(len(ends)):
         depth, word, first = 0, int64(0), count
         for place in range(ends[sentence - 1] if sentence else 0, ends[sentence]):
             step = table[steps[place]]
             base, top = depth - step.size, starts[depth]
-            left, right = signatures[base] if step.size else 0, signatures[base + 1] if step.size == 2 else 0
+            left = signatures[base] if step.size else int64(markup[earlier_words + word])
+            right = signatures[base + 1] if step.size == 2 else 0
             key = plan_key(int64(steps[place]), left, right)
             number = find(plans.slots, key) if min(left, right) >= 0 else MISSING
             end, signatures[base] = starts[base], MISSING
@@ -208,6 +215,7 @@ def _replay_derivations(
                 asked += 1
             depth, word = base + 1, word + (step.size == 0)
             starts[depth] = end
+        earlier_words += word
         for place in range(first, count):
             found = filled[place]
             order = (found >> SLOT_AT & 0x7FFF) << 10 | (found & 255) << 2 | found >> LINK_AT & 3

@@ -25,7 +25,7 @@ class Reading(NamedTuple):
     probability: float
 
 
-def readings(space: Workspace, search: Search, is_tracked: bool) -> Iterator[Reading]:
+def readings(space: Workspace, words: np.ndarray, search: Search, is_tracked: bool) -> Iterator[Reading]:
     """From the workspace's forest, best first. Marginals need a forest that tracks dependencies."""
     forest = space.forest
     log_total, expected = forest.marginals(space.scores)
@@ -45,7 +45,7 @@ def readings(space: Workspace, search: Search, is_tracked: bool) -> Iterator[Rea
     for _, edges in islice(ranked_derivations(forest, ranking), limit):
         labels = space.labels[edges]
         steps = labels[labels != NO_LABEL]
-        [dependencies] = space.plans.dependencies([steps])
+        [dependencies] = space.plans.dependencies([steps], [words["markup"]])
         identity = frozenset(each[:4] for each in dependencies)
         if search.distinct and identity in seen:
             continue

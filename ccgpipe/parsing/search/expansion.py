@@ -208,7 +208,8 @@ def _expand_link(
                 out.counts[FULL] = 1
                 return
             if tracks:
-                question = plan_key(number, int64(one.signature), int64(other.signature))
+                given = one.signature if step.size else context.words[start].markup
+                question = plan_key(number, int64(given), int64(other.signature))
                 plan = find(plans.slots, question)
                 if plan == MISSING:
                     ask(chart, question)

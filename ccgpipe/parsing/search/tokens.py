@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ccgpipe.ccg.markup import Markup
 from ccgpipe.parsing.grammar.tables import text_hash
 from ccgpipe.scores.batch import ScoredBatch
 
@@ -16,6 +17,7 @@ TOKEN = np.dtype(
         ("verbs", np.int32),  # how many come before this word in the batch
         ("marks", np.int32),
         ("count", np.int32),  # in the supertagger's training data
+        ("markup", np.int32),  # its number among the words with co-indexation of their own, or 0
         ("first", np.int32),  # its supertags
         ("end", np.int32),
         ("gold", np.int32),  # in training, a category that the word gets whatever its probability
@@ -54,7 +56,7 @@ class Tokens(NamedTuple):
         return self.words[self.starts[number] : self.starts[number + 1]]
 
 
-def read_tokens(scored: ScoredBatch, numbers: np.ndarray) -> Tokens:
+def read_tokens(scored: ScoredBatch, numbers: np.ndarray, markup: Markup) -> Tokens:
     """`numbers` has the grammar tables' number for each category of the tag set."""
     distribution = scored.distribution
     tags = _TAGS.of(scored.pos)
@@ -62,6 +64,7 @@ def read_tokens(scored: ScoredBatch, numbers: np.ndarray) -> Tokens:
     words["word"], words["pos"], words["gold"] = _WORDS.of(scored.words), tags >> 2, NO_GOLD
     for name, flags in (("verbs", tags >> 1 & 1), ("marks", tags & 1)):
         words[name] = np.cumsum(flags) - flags
+    words["markup"] = list(map(markup.number, chain.from_iterable(scored.words)))
     words["count"] = distribution.word_counts
     words["first"], words["end"] = distribution.word_starts[:-1], distribution.word_starts[1:]
     supertags = np.empty(len(distribution.tags), SUPERTAG)

@@ -41,7 +41,7 @@ class Workspace:
             map(Category.parse, search.roots) if search.roots else self.tables.grammar.roots
         )
         self._states = ALL_STATES if normal_form else ALL_STATES & ~EISNER
-        tokens = read_tokens(scored, self._numbers)
+        tokens = read_tokens(scored, self._numbers, self.tables.grammar.markup)
         self._supertags = tokens.supertags
         return tokens
 

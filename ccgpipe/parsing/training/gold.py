@@ -58,7 +58,7 @@ def seen_rules(derivations: Iterable[Sequence[Step]], grammar: Grammar) -> list[
     return list(dict.fromkeys([*(step for step, _ in counts.most_common()), *absorptions]))
 
 
-def gold_forest(space: Workspace, steps: Sequence[Step], by_dependencies: bool) -> Forest | None:
+def gold_forest(space: Workspace, words: np.ndarray, steps: Sequence[Step], by_dependencies: bool) -> Forest | None:
     """The part of the workspace's forest that is the gold derivation, or else has just its dependencies."""
     tables, found = space.tables, space.parts.copy()
     kinds = found >> parts.KIND_AT
@@ -67,7 +67,9 @@ def gold_forest(space: Workspace, steps: Sequence[Step], by_dependencies: bool) 
     if by_dependencies:
         judged = kinds == parts.DEPENDENCY
         found[judged] &= ~3
-        wanted += [dependency_part(each, categories[each.head]) for each in find_dependencies(steps, tables.grammar)]
+        listed = [tables.grammar.markup.words[number] for number in words["markup"]]
+        gold = find_dependencies(steps, tables.grammar, listed)
+        wanted += [dependency_part(each, categories[each.head]) for each in gold]
     else:
         judged = kinds == parts.SPAN
         labels, places = np.unique(found[judged] >> parts.LABEL_AT & parts.LABEL, return_inverse=True)

@@ -129,7 +129,7 @@ class Charts:
             outcome = self._space.fill(words, level._replace(max_edges=self._search.max_edges))
             if outcome == SPANNED:
                 if self._space.expand(words, self._scoring, True, self._by_dependencies, math.inf, level.max_edges):
-                    return gold_forest(self._space, steps, self._by_dependencies) or NOT_IN_CHART
+                    return gold_forest(self._space, words, steps, self._by_dependencies) or NOT_IN_CHART
             elif outcome != TOO_BIG:
                 return NOT_IN_CHART
         return OVER_LIMIT
