@@ -1,6 +1,7 @@
 """The errors that users can cause, each with a one-line message."""
 
 from os import PathLike
+from typing import Self
 
 
 class CcgpipeError(Exception):
@@ -21,9 +22,13 @@ class InputError(CcgpipeError, ValueError):
         place = ", ".join(str(part) for part in (name, self.line and f"line {self.line}") if part)
         return f"{place}: {self.cause}" if place else self.cause
 
-    def at(self, path: str | PathLike[str] | None, line: int | None = None) -> "InputError":
+    def at(self, path: str | PathLike[str] | None, line: int | None = None) -> Self:
         """The same error, placed by a caller that knows where the input came from."""
-        return InputError(self.cause, self.path or path, self.line or line)
+        return type(self)(self.cause, self.path or path, self.line or line)
+
+
+class CategoryError(InputError):
+    """Text that is no category. Readers of treebanks skip its sentence."""
 
 
 class ModelError(CcgpipeError):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Any, NoReturn
 
-from ccgpipe.errors import InputError
+from ccgpipe.errors import CategoryError
 
 FORWARD = "/"
 BACKWARD = "\\"
@@ -137,7 +137,7 @@ def parse_annotated(text: str) -> tuple[Category, tuple[Annotation, ...]]:
     """A category, and the co-index of each of its nodes in the order root, result, argument."""
     body = text.removesuffix(_CONJ)
     if body.count("(") > MAX_ATOMS or body.count(FORWARD) + body.count(BACKWARD) >= MAX_ATOMS:
-        raise InputError(f"a category may have at most {MAX_ATOMS} atoms: {text[:40]}…")
+        raise CategoryError(f"a category may have at most {MAX_ATOMS} atoms: {text[:40]}…")
     reader = _Reader(body)
     category, annotations = reader.read_category()
     if reader.position < len(body):
@@ -151,7 +151,7 @@ class _Reader:
         self.position = 0
 
     def fail(self) -> NoReturn:
-        raise InputError(f"{self.text[:80]!r} is not a category (see its character {self.position + 1})")
+        raise CategoryError(f"{self.text[:80]!r} is not a category (see its character {self.position + 1})")
 
     def take(self) -> re.Match[str]:
         token = _TOKEN.match(self.text, self.position) or self.fail()

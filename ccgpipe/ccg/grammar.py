@@ -14,7 +14,8 @@ from ccgpipe.ccg.signature import Signature
 from ccgpipe.errors import InputError
 from ccgpipe.support.files import packaged, read_lines
 
-FILES = ("type_changing.txt", "punctuation.txt", "roots.txt", "coindexation.txt")
+TYPE_CHANGING, COINDEXATION = "type_changing.txt", "coindexation.txt"
+FILES = (TYPE_CHANGING, "punctuation.txt", "roots.txt", COINDEXATION)
 CONJUNCTION = atom("conj")
 _REMEMBERED = 1 << 16
 _Entry = TypeVar("_Entry")
@@ -29,20 +30,22 @@ class Grammar:
         self.punctuation = frozenset(marks)
         self.coordinators = frozenset({CONJUNCTION, *(mark for mark in marks if marks[mark])})
         self.roots = tuple(self._read("roots.txt", Category.parse))
-        self.listed_steps = tuple(self._read("type_changing.txt", self._read_rule))
+        self.listed_steps = tuple(self._read(TYPE_CHANGING, self._read_rule))
         self._listed: dict[tuple[Category, ...], list[Step]] = {}
         for step in self.listed_steps:
             self._listed.setdefault(_shapes(step.children), []).append(step)
-        self.markup = Markup(chain.from_iterable(self._read("coindexation.txt", read_entries)))
+        self.markup = Markup(chain.from_iterable(self._read(COINDEXATION, read_entries)))
         self._steps = lru_cache(_REMEMBERED)(lambda *children: tuple(dict.fromkeys(self._derive(children))))
         self.interpret = lru_cache(_REMEMBERED)(self._interpret)
         self._signature = lru_cache(_REMEMBERED)(self.markup.signature)
         self._slots = lru_cache(_REMEMBERED)(self.markup.slots)
 
     @staticmethod
-    def load(folder: Path) -> "Grammar":
+    def load(folder: Path, fallback: Path | None = None) -> "Grammar":
+        """A file that `folder` lacks comes from `fallback`."""
+        paths = [fallback / name if fallback and not (folder / name).exists() else folder / name for name in FILES]
         try:
-            return _shared(tuple("".join(line for _, line in read_lines(folder / name)) for name in FILES))
+            return _shared(tuple("".join(line for _, line in read_lines(path)) for path in paths))
         except InputError as error:
             raise InputError(error.cause, folder / Path(error.path or "").name, error.line) from None
 
@@ -64,6 +67,10 @@ class Grammar:
         """The rule by which the parser could build exactly this result, if there is one."""
         result = without_nb(result)
         return next((step.rule for step in self._steps(*children) if step.category is result), None)
+
+    def like(self, result: Category, *children: Category) -> list[Step]:
+        """The steps that build this result, features aside."""
+        return [step for step in self._steps(*children) if _shapes((step.category,)) == _shapes((result,))]
 
     def is_root(self, category: Category) -> bool:
         return without_nb(category) in self.roots

@@ -59,6 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--adapt", action="store_true", help="carry on from the model's tagger, and not from nothing")
 
     group = parser.add_argument_group("parser")
+    group.add_argument("--grammar", metavar="DIR", help="your own rule files, in place of those of the same name")
     group.add_argument("--parser-model", choices=("normal-form", "dependency", "hybrid"))
     group.add_argument("--betas", type=numbers, metavar="B,B,…", help="a chart uses the smallest with which it fits")
     group.add_argument("--max-edges", type=positive_integer, metavar="N", help="the limit on a training chart")
@@ -74,15 +75,19 @@ def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.training import recipes
     from ccgpipe.training.api import training_run
     from ccgpipe.training.data import read_derivations, read_examples
+    from ccgpipe.training.grammar import chosen_grammar
 
     stage, paths = chosen_data(arguments)
     if arguments.adapt and stage not in TASKS:
         raise InputError("--adapt needs a tagger's stage, as in `ccgpipe train super FILE --adapt`")
-    recipe = _recipe(arguments)
+    if arguments.grammar and stage not in (None, "parser"):
+        raise InputError("--grammar is for training a whole model or its parser")
+    recipe, grammar = _recipe(arguments), chosen_grammar(arguments.grammar)
     if stage is None:
         kept = Model(arguments.model).parts if arguments.model else None
         with training_run(arguments.output, arguments.jobs, paths, arguments.credit, kept) as (workshop, parts):
-            parts.update(recipes.whole_model(workshop, read_derivations(paths, arguments.encoding), recipe))
+            gold = read_derivations(paths, arguments.encoding, grammar)
+            parts.update(recipes.whole_model(workshop, gold, recipe))
         return
     base = Model(arguments.model or (arguments.output if (Path(arguments.output) / MANIFEST).exists() else None))
     with training_run(arguments.output, arguments.jobs, paths, arguments.credit, base.parts) as (
@@ -90,7 +95,8 @@ def run(arguments: argparse.Namespace) -> None:
         parts,
     ):
         if stage == "parser":
-            parts[stage] = recipes.parser_alone(workshop, read_derivations(paths, arguments.encoding), recipe, base)
+            gold = read_derivations(paths, arguments.encoding, grammar)
+            parts[stage] = recipes.parser_alone(workshop, gold, recipe, base)
         elif stage == "questions":
             parts[stage] = recipes.question_classifier(
                 workshop, paths, arguments.encoding, base, _estimation(arguments)

@@ -12,6 +12,7 @@ from ccgpipe.text.forms import model_forms
 _DOUBLE_QUOTE, _SINGLE_QUOTE = '"', "'"
 _UNDIRECTED = {"``": _DOUBLE_QUOTE, "''": _DOUBLE_QUOTE, "`": _SINGLE_QUOTE}
 _QUOTE_CATEGORIES = ("LQU", "RQU")
+_PLACEHOLDERS = ("fail", "FAILED")
 _MOST_GUESSES = 200
 NOWHERE = -1
 
@@ -50,6 +51,9 @@ def pair_up(gold: Iterable[Analysis], system: Iterable[Analysis], name: str = "t
                 f"the gold data has {gold_count:,} sentences but {name} has {count:,}: "
                 f"sentence {number}{extra.place} has no partner"
             )
+        if expected.fault or found.fault or _is_placeholder(found, expected):
+            yield Pair(expected, Analysis({}, spans_sentence=False, fault=found.fault))
+            continue
         pair = next((pair for pair in _guesses(expected, found) if _difference(pair, name) is None), None)
         if pair is None:
             raise InputError(
@@ -57,6 +61,12 @@ def pair_up(gold: Iterable[Analysis], system: Iterable[Analysis], name: str = "t
                 "Both sides need the same tokens, and an entry even for a sentence that failed"
             )
         yield pair
+
+
+def _is_placeholder(system: Analysis, gold: Analysis) -> bool:
+    """EasyCCG and depccg write one leaf for a sentence that they give up. A real sentence may be that word."""
+    word = system.words.get(0)
+    return system.length == 1 and word in _PLACEHOLDERS and (gold.length, gold.words.get(0, word)) != (1, word)
 
 
 def _guesses(gold: Analysis, system: Analysis) -> Iterator[Pair]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency
+from ccgpipe.errors import CategoryError
 from ccgpipe.result import OK, Parse
 from ccgpipe.support.files import PathName
 
@@ -22,12 +23,15 @@ class Analysis:
     path: PathName | None = None
     line: int | None = None
     id: str | None = None
+    fault: CategoryError | None = None  # why the sentence could not be read
 
     @staticmethod
-    def of(sentence: "Parse | Analysis | None", path: PathName | None = None) -> "Analysis":
+    def of(sentence: "Parse | Analysis | CategoryError | None", path: PathName | None = None) -> "Analysis":
         """None is a sentence that its parser gave up."""
         if isinstance(sentence, Analysis):
             return sentence
+        if isinstance(sentence, CategoryError):
+            return Analysis({}, spans_sentence=False, path=sentence.path, line=sentence.line, fault=sentence)
         if sentence is None:
             return Analysis({}, spans_sentence=False, path=path)
         return Analysis(

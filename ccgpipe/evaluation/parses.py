@@ -15,6 +15,7 @@ from ccgpipe.evaluation.analysis import Analysis
 from ccgpipe.evaluation.matches import Breakdown, Matches, known_percent, percent, rounded
 from ccgpipe.evaluation.tables import matches_table, table
 from ccgpipe.result import Parse
+from ccgpipe.support.progress import log
 
 Relation = tuple[Category, int]  # a lexical category and one of its slots
 _Labelled = tuple[Relation, int, int]  # with the head and the argument
@@ -104,6 +105,7 @@ _SUMMARY = ("labelled_f1", "unlabelled_f1", "category_accuracy", "pos_accuracy",
 class Scores:
     sentences: Sequence[Counts]
     relations: dict[Relation, Matches]  # over all sentences; the commonest first
+    skipped: int = 0  # gold sentences with an unreadable category, which are in no score
 
     @cached_property
     def all(self) -> Counts:
@@ -137,6 +139,7 @@ class Scores:
         return {
             "all": rounded(self.all.figures()),
             "parsed": rounded(self.parsed.figures()),
+            "skipped": self.skipped,
             "relations": [
                 {"category": category.text, "slot": slot, **matches.as_dict()}
                 for (category, slot), matches in self.relations.items()
@@ -151,7 +154,8 @@ class Scores:
         return matches_table("category and slot", relations, rows)
 
     def table(self, rows: int = 20) -> str:
-        return f"{table(self.columns())}\n{self.breakdown(rows)}"
+        skipped = f"gold sentences skipped for an unreadable category: {self.skipped:,}\n" if self.skipped else ""
+        return f"{table(self.columns())}{skipped}\n{self.breakdown(rows)}"
 
     def __repr__(self) -> str:
         total = self.all
@@ -166,11 +170,20 @@ class Scores:
 def score_parses(gold: Iterable[Parse | Analysis], system: Iterable[Parse | Analysis | None]) -> Scores:
     """The two run in step. None is a sentence that the system gave up."""
     relations: Breakdown[Relation] = Breakdown()
-    pairs = pair_up(map(Analysis.of, gold), map(Analysis.of, system))
-    sentences = [_count(pair, relations) for pair in pairs]
+    sentences, skipped, failed = [], [], []
+    for pair in pair_up(map(Analysis.of, gold), map(Analysis.of, system)):
+        if pair.gold.fault:
+            skipped.append(pair.gold.fault)
+            continue
+        if pair.system.fault:
+            failed.append(pair.system.fault)
+        sentences.append(_count(pair, relations))
+    for faults, outcome in ((skipped, "gold sentences skipped"), (failed, "sentences scored as failures")):
+        if faults:
+            log.warning("%s for an unreadable category: %d; the first is in %s", outcome, len(faults), faults[0])
     if not sentences:
         raise InputError("there are no sentences to score")
-    return Scores(sentences, relations.by_frequency())
+    return Scores(sentences, relations.by_frequency(), len(skipped))
 
 
 def _count(pair: Pair, relations: Breakdown[Relation]) -> Counts:

@@ -6,7 +6,7 @@ from itertools import chain
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency
-from ccgpipe.errors import InputError
+from ccgpipe.errors import CategoryError, InputError
 from ccgpipe.evaluation.analysis import Analysis
 from ccgpipe.formats.auto import read_auto_entries
 from ccgpipe.support.files import ENCODING, PathName, first_line, read_lines
@@ -54,6 +54,9 @@ def _read_parg(lines: _Lines, path: PathName) -> Iterator[Analysis]:
                 _add(sentence, dependency, row[6], row[5])
             elif line and not is_comment(line):
                 raise InputError("expected PARG: `<s id=…>`, a dependency of six fields a line, and `<\\s>`")
+        except CategoryError as error:
+            assert sentence
+            sentence.fault = sentence.fault or error.at(path, number)
         except InputError as error:
             raise error.at(path, number) from None
     if sentence:
@@ -74,6 +77,8 @@ def _read_deps(lines: _Lines, path: PathName) -> Iterator[Analysis]:
             elif not is_skipped:
                 sentence.line = sentence.line or number
                 _read_deps_line(line, sentence)
+        except CategoryError as error:
+            sentence.fault = sentence.fault or error.at(path, number)
         except InputError as error:
             raise error.at(path, number) from None
 

@@ -28,10 +28,10 @@ def read_all(paths: Paths, encoding: str = ENCODING) -> list[Analysis]:
 
 def with_words(gold: Sequence[Analysis], source: Sequence[Analysis]) -> list[Analysis]:
     """PARG names only the words that it links. The matching AUTO files have the rest, and their tags."""
-    for pair in pair_up(gold, source, "the derivations"):
+    for pair, derivation in zip(pair_up(gold, source, "the derivations"), source, strict=True):
         if pair.is_shifted:
             raise InputError(f"the gold data{pair.gold.place} and its derivation differ in their quotation marks")
-        pair.system.dependencies = pair.gold.dependencies
+        derivation.dependencies, derivation.fault = pair.gold.dependencies, pair.gold.fault or derivation.fault
     return list(source)
 
 
@@ -45,7 +45,8 @@ def score_system(gold: Sequence[Analysis], system: Parser | Paths, given: str, e
         raise InputError(f"a parser can be given {', '.join(GIVEN)}, not {given!r}")
     if isinstance(system, str | os.PathLike | Sequence):
         return score_parses(gold, read_all(system, encoding))
-    parses = system.pipe(_input(sentence, given) for sentence in gold)
+    found = system.pipe(_input(sentence, given) for sentence in gold if not sentence.fault)
+    parses = (None if sentence.fault else next(found) for sentence in gold)
     return score_parses(gold, progress_bar(parses, label="parsing", total=len(gold), unit=" sentences"))
 
 

@@ -11,17 +11,19 @@ from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.grammar import Grammar, default_grammar
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.ccg.signature import format_signature, parse_signature
-from ccgpipe.errors import InputError
+from ccgpipe.errors import CategoryError, InputError
 from ccgpipe.formats.shared.escaping import ESCAPED_BRACKETS, sentence_id, treebank_words
 from ccgpipe.formats.shared.nesting import Brackets, nest
 from ccgpipe.result import FRAGMENTS, OK, Parse
 from ccgpipe.support.files import ENCODING, PathName, read_lines
+from ccgpipe.support.progress import log
 
 MAX_DEPTH = 2000
 _TYPED_BRACKETS = {escaped: typed for typed, escaped in ESCAPED_BRACKETS.items()}
 _NODE = re.compile(r"\s*(?:\(<L\s+(\S+)\s+(\S+)\s+\S+\s+(\S+)\s+(\S+)>\s*\)|\(<T\s+(\S+)\s+\d+\s+(\d+)>|(\)))")
 _NUMBERS = re.compile(r"(?:[0-9]{1,9}(?:,|$))*")
 _EXPECTED = "expected an AUTO file: `ID=…` lines and derivations that start with `(<T` or `(<L`"
+_Entry = Parse | CategoryError | None
 
 
 def format_auto(parse: Parse, number: int = 1) -> str:
@@ -63,16 +65,34 @@ def _brackets(step: Step) -> Brackets:
 
 
 def read_auto(path: PathName, encoding: str = ENCODING, grammar: Grammar | None = None) -> Iterator[Parse]:
-    """Every sentence in a file, from CCGbank or any parser. `line` is the line of the derivation."""
-    return filter(None, read_auto_entries(path, encoding, grammar))
+    """Every sentence in a file, from CCGbank or any parser. `line` is the line of the derivation.
+
+    A derivation with an unreadable category is skipped, and a warning counts them.
+    """
+    faults = []
+    for each in read_auto_entries(path, encoding, grammar):
+        if isinstance(each, CategoryError):
+            faults.append(each)
+        elif each:
+            yield each
+    if faults:
+        log.warning("derivations skipped for an unreadable category: %d; the first is in %s", len(faults), faults[0])
 
 
-def read_auto_entries(
-    path: PathName, encoding: str = ENCODING, grammar: Grammar | None = None
-) -> Iterator[Parse | None]:
-    """As `read_auto`, with None for a header that has no derivation: a sentence that its parser gave up."""
+def read_auto_entries(path: PathName, encoding: str = ENCODING, grammar: Grammar | None = None) -> Iterator[_Entry]:
+    """One entry for each sentence: its parse, the error if a category is unreadable, or None for a lone header."""
     best: Parse | None = None  # of an n-best list that may go on: its derivations repeat an ID
+    lost = None  # the ID of a list whose first derivation is unreadable
     for parse, header in _read_derivations(path, encoding, grammar or default_grammar()):
+        name = header.get("ID") if header.get("NUMPARSE") != "1" else None
+        if name and name == lost:
+            continue
+        lost = None
+        if isinstance(parse, CategoryError):
+            if not (best and name and name == best.id):  # an unreadable runner-up costs only itself
+                yield from filter(None, [best, parse])
+                best, lost = None, name
+            continue
         if best and parse and parse.id == best.id and parse.words == best.words:
             best.alternatives = [*best.alternatives, parse]
         else:
@@ -98,7 +118,7 @@ def _read_header(line: str) -> dict[str, str]:
     return dict(field.rstrip(",").partition("=")[::2] for field in line.split())
 
 
-def _read_derivations(path: PathName, encoding: str, grammar: Grammar) -> Iterator[tuple[Parse | None, dict[str, str]]]:
+def _read_derivations(path: PathName, encoding: str, grammar: Grammar) -> Iterator[tuple[_Entry, dict[str, str]]]:
     header: dict[str, str] = {}
     for number, line in read_lines(path, encoding):
         line = line.strip()
@@ -109,6 +129,8 @@ def _read_derivations(path: PathName, encoding: str, grammar: Grammar) -> Iterat
         elif line and not line.startswith("#"):
             try:
                 yield _read_parse(line, number, header, grammar), header
+            except CategoryError as error:
+                yield error.at(path, number), header
             except InputError as error:
                 raise error.at(path, number) from None
             header = {}

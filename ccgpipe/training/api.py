@@ -14,6 +14,7 @@ from ccgpipe.support import cluster
 from ccgpipe.support.files import ENCODING, PathName
 from ccgpipe.support.progress import log
 from ccgpipe.training.data import read_derivations
+from ccgpipe.training.grammar import chosen_grammar
 from ccgpipe.training.recipes import Recipe, whole_model
 from ccgpipe.training.stages import Workshop
 
@@ -28,12 +29,13 @@ def train(
     folds: int = 2,
     jobs: int = 1,
     encoding: str = ENCODING,
+    grammar: PathName | None = None,
 ) -> None:
-    """Train a whole model from AUTO files, and write it to the folder `output`."""
+    """Train a whole model from AUTO files, and write it to the folder `output`. `grammar` is a folder of rule files."""
     paths = [derivations] if isinstance(derivations, str | os.PathLike) else list(derivations)
     recipe = replace(Recipe(), parser=ParserTraining(parser_model), folds=folds)
     with training_run(output, jobs, paths) as (workshop, parts):
-        parts.update(whole_model(workshop, read_derivations(paths, encoding), recipe))
+        parts.update(whole_model(workshop, read_derivations(paths, encoding, chosen_grammar(grammar)), recipe))
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.errors import InputError
 from ccgpipe.formats.auto import read_auto
 from ccgpipe.parsing.settings import MAX_WORDS
@@ -15,10 +16,12 @@ from ccgpipe.text.forms import model_forms
 from ccgpipe.text.tagged_files import read_tagged
 
 
-def read_derivations(paths: Iterable[PathName], encoding: str = ENCODING) -> list[Parse]:
+def read_derivations(
+    paths: Iterable[PathName], encoding: str = ENCODING, grammar: Grammar | None = None
+) -> list[Parse]:
     """With their words as the models see them."""
     paths = list(paths)
-    parses = [parse for path in paths for parse in read_auto(path, encoding)]
+    parses = [parse for path in paths for parse in read_auto(path, encoding, grammar)]
     usable = [parse for parse in parses if parse.status == OK and len(parse.words) <= MAX_WORDS]
     if len(usable) < len(parses):
         log.warning("left out %d derivations that are fragments or too long", len(parses) - len(usable))

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from ccgpipe.ccg.category import Category
-from ccgpipe.ccg.grammar import default_grammar
 from ccgpipe.parsing.settings import ParserTraining
 from ccgpipe.parsing.training.trainer import train_parser
 from ccgpipe.result import Parse
@@ -26,6 +25,7 @@ from ccgpipe.tagging.tagger import Tagger
 from ccgpipe.tagging.task import Options, Task
 from ccgpipe.tagging.training import tag_folds, train_tagger
 from ccgpipe.text.splitter import Splitter
+from ccgpipe.training.grammar import learn_grammar
 
 
 @dataclass(frozen=True)
@@ -89,10 +89,12 @@ class Workshop:
         supertags: Tagging,
         settings: ParserTraining,
     ) -> Part:
+        """Its grammar starts from the one that the derivations were read with."""
         assert supertags.distribution
         tagset = tuple(map(Category.parse, supertags.names))
         scored = ScoredBatch([parse.words for parse in gold], pos, tagset, supertags.distribution)
-        model, report = train_parser([parse.steps for parse in gold], scored, default_grammar(), settings, self.folder)
+        grammar = learn_grammar(gold[0].grammar, gold)
+        model, report = train_parser([parse.steps for parse in gold], scored, grammar, settings, self.folder)
         log.info(
             "parser: %s features, %d iterations, %.0f s",
             f"{report.features:,}",

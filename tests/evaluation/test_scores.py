@@ -64,3 +64,54 @@ def test_spans():
     assert score_tags([["B-NP", "I-NP", "O", "I-VP"]], [["B-NP", "B-NP", "O", "B-VP"]], spans=True).spans == Matches(
         1, 3, 2
     )
+
+
+def replaced(tmp_path, line):
+    """The sample, with another line for its second derivation."""
+    lines = SAMPLE.read_text().splitlines()
+    (tmp_path / "changed").write_text("\n".join([*lines[:3], line, *lines[4:]]))
+    return tmp_path / "changed"
+
+
+UNREADABLE = "(<L (S[dcl]\\NP NN NN word S>)"
+
+
+@pytest.mark.parametrize("line", ["(<L NP NN NN fail N>)", "(<L NP XX XX FAILED NP>)", UNREADABLE])
+@pytest.mark.parametrize("name", ["auto", "parg", "deps"])
+def test_a_placeholder_or_an_unreadable_parse_is_a_failure(sample, tmp_path, line, name):
+    (tmp_path / "gold").write_text(Format(name).document(sample))
+    scores = ccgpipe.evaluate(tmp_path / "gold", replaced(tmp_path, line)).all
+    total = sum(len(parse.dependencies) for parse in sample)
+    found = total - len(sample[1].dependencies)
+    assert scores.labelled == Matches(found, found, total)
+    assert (scores.sentences, scores.parsed_sentences) == (len(sample), len(sample) - 1)
+
+
+def test_a_sentence_may_really_be_the_word_fail(tmp_path):
+    path = replaced(tmp_path, "(<L NP NN NN fail N>)")
+    assert ccgpipe.evaluate(path, path).all.coverage == 100
+
+
+def test_unreadable_gold_is_skipped_and_counted(sample, pipeline, tmp_path, run):
+    gold = replaced(tmp_path, UNREADABLE)
+    assert ccgpipe.evaluate(gold, SAMPLE).f1 == 100
+    scores = ccgpipe.evaluate(gold, pipeline)
+    assert (scores.all.sentences, scores.skipped) == (len(sample) - 1, 1)
+    (tmp_path / "parg").write_text(Format("parg").document(sample))
+    code, output, messages = run("evaluate", tmp_path / "parg", "--words-from", gold, "--system", SAMPLE, "--json")
+    assert code == 0 and json.loads(output)["skipped"] == 1 and f"{gold}, line 4" in messages
+
+
+def test_unreadable_categories_in_dependency_files(files):
+    files[0].write_text(GOLD.replace("0 1 S[dcl]", "0 1 S[dcl"))
+    files[1].write_text(SYSTEM.replace("/NP 1 cars", "/(NP 1 cars"))
+    scores = ccgpipe.evaluate(*files)
+    assert (scores.skipped, scores.all.labelled) == (1, Matches(0, 0, 2))
+
+
+@pytest.mark.parametrize(("ranks", "parsed"), [((0, 1), 2), ((1, 0), 1), ((0, 1, 0), 2)])
+def test_an_nbest_list_with_an_unreadable_member_is_one_sentence(tmp_path, ranks, parsed):
+    lines = ["(<L NP NN NN word NP>)", UNREADABLE]
+    (tmp_path / "gold").write_text(f"ID=1\n{lines[0]}\nID=2\n{lines[0]}\n")
+    (tmp_path / "system").write_text("".join(f"ID=1\n{lines[at]}\n" for at in ranks) + f"ID=2\n{lines[0]}\n")
+    assert ccgpipe.evaluate(tmp_path / "gold", tmp_path / "system").all.parsed_sentences == parsed

@@ -29,13 +29,7 @@ def canonical_steps(steps: Sequence[Step], grammar: Grammar) -> list[Step] | Non
         first = len(stack) - len(step.children)
         if step.children:
             children = tuple(child.category for child in stack[first:])
-            options = grammar.binary(*children) if len(children) == 2 else grammar.unary(*children)
-            wanted = without_nb(step.category)
-            like = [
-                o
-                for o in options
-                if o.category.without_features is wanted.without_features and o.category.conj == wanted.conj
-            ]
+            wanted, like = without_nb(step.category), grammar.like(step.category, *children)
             if not like:
                 return None
             step = max(like, key=lambda option: (option.category is wanted, option.rule is step.rule))
