@@ -1,10 +1,40 @@
 """A derivation as a tree. Nothing here recurses, so depth is no limit."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.ccg.signature import Signature
+
+Value = TypeVar("Value")
+
+
+def fold_forest(
+    steps: Iterable[Step], leaf: Callable[[Step, int], Value], branch: Callable[[Step, list[Value]], Value]
+) -> list[Value]:
+    """A value for each tree in steps that are in postorder, worked out from the words up.
+
+    `leaf` gets a word's step and position. `branch` gets any other step and the values of its children.
+    """
+    values: list[Value] = []
+    position = 0
+    for step in steps:
+        if step.children:
+            first = -len(step.children)
+            values[first:] = [branch(step, values[first:])]
+        else:
+            values.append(leaf(step, position))
+            position += 1
+    return values
+
+
+def fold(
+    steps: Iterable[Step], leaf: Callable[[Step, int], Value], branch: Callable[[Step, list[Value]], Value]
+) -> Value:
+    """As `fold_forest`, for the steps of one derivation."""
+    (root,) = fold_forest(steps, leaf, branch)
+    return root
 
 
 class Derivation:
@@ -33,15 +63,13 @@ class Derivation:
         self.head: int = children[self.step.head].head if children else self.start
 
     @staticmethod
-    def from_steps(steps: Iterable[Step]) -> "Derivation":
-        stack: list[Derivation] = []
-        for rule, category, children, coindexation in steps:
-            if children:
-                stack[-len(children) :] = [Derivation(category, rule, stack[-len(children) :])]
-            else:
-                stack.append(Derivation(category, rule, (), stack[-1].end if stack else 0, coindexation))
-        (root,) = stack
-        return root
+    def from_steps(steps: Iterable[Step], positions: Sequence[int] | None = None) -> "Derivation":
+        """`positions` gives the index of each word, if they are not 0, 1, 2 and so on."""
+
+        def leaf(step: Step, place: int) -> Derivation:
+            return Derivation(step.category, step.rule, (), positions[place] if positions else place, step.coindexation)
+
+        return fold(steps, leaf, lambda step, children: Derivation(step.category, step.rule, children))
 
     @property
     def is_leaf(self) -> bool:

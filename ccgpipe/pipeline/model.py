@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 from ccgpipe.errors import ModelError
 from ccgpipe.storage.manifest import PARTS, read_manifest
 from ccgpipe.support.files import PathName
+from ccgpipe.tagging.kinds import kind_of
 from ccgpipe.text.splitter import Splitter
 
 if TYPE_CHECKING:
     from ccgpipe.parsing.parser import Parser
     from ccgpipe.questions import QuestionClassifier
+    from ccgpipe.scores.supertagger import Supertagger
     from ccgpipe.tagging.tagger import Tagger
 
 EMBEDDED = Path(__file__).parents[1] / "models" / "en"
@@ -21,12 +23,15 @@ class Model:
     def __init__(self, folder: PathName | None = None) -> None:
         self.folder = EMBEDDED if folder is None else Path(folder).expanduser().absolute()
         self.parts = read_manifest(self.folder)
+        self._verified: set[str] = set()
         self._taggers: dict[str, Tagger] = {}
 
     def _checked(self, name: str) -> Path:
         if name not in self.parts:
             raise ModelError(f"{self.folder}: this model has no {PARTS[name]}; see `ccgpipe train --help`")
-        self.parts[name].verify()
+        if name not in self._verified:
+            self.parts[name].verify()
+            self._verified.add(name)
         return self.parts[name].folder
 
     @cached_property
@@ -40,6 +45,16 @@ class Model:
 
             self._taggers[name] = Tagger.load(self._checked(name), TASKS[name])
         return self._taggers[name]
+
+    @cached_property
+    def supertagger(self) -> "Supertagger":
+        folder = self._checked("super")
+        return kind_of(self.parts["super"]).load(folder, self.tagger)
+
+    @property
+    def tags_jointly(self) -> bool:
+        """Whether POS tags come from the supertagger."""
+        return "super" in self.parts and kind_of(self.parts["super"]).is_joint
 
     @cached_property
     def parser(self) -> "Parser":

@@ -3,39 +3,41 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from functools import cached_property, lru_cache
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any, NamedTuple
 
-from ccgpipe.ccg.category import Category
-from ccgpipe.errors import InputError, ModelError
-from ccgpipe.parsing.settings import MAX_WORDS, PRESETS, Search
+from ccgpipe.errors import InputError
+from ccgpipe.parsing.output import ParserOutput
+from ccgpipe.parsing.settings import PRESETS, Search
 from ccgpipe.pipeline.model import EMBEDDED, Model
-from ccgpipe.pipeline.splicing import QUOTE_TAGS, find_quotes, join_pieces, restore_quotes
+from ccgpipe.pipeline.plan import SentencePlan
 from ccgpipe.pipeline.taggers import pos_tags, tag_batch
 from ccgpipe.result import Parse
 from ccgpipe.result.building import build_parse
+from ccgpipe.result.positions import QUOTE_TAGS, Selection
 from ccgpipe.scores.batch import ScoredBatch, batch_from_probabilities
 from ccgpipe.support.files import PathName
 from ccgpipe.tagging.sentences import Tagging
 from ccgpipe.tagging.tasks import TASKS
 from ccgpipe.text.batches import batches
 from ccgpipe.text.inputs import Scores, SentenceInput, SupertaggedSentence, as_sentence, as_sentences
-from ccgpipe.text.pieces import cut_points
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.text.sentence import Sentence
 
-_PIECE_WORDS = 100  # of a sentence that is too long to parse whole
+_ANNOTATIONS = {"chunk": "chunks", "ner": "entities"}  # the field of a Parse that each tagger fills
 
 
 class _Piece(NamedTuple):
-    """What goes through the taggers and the parser as one sentence."""
+    """What goes through the supertagger and the parser as one sentence."""
 
     forms: Sequence[str]
     pos: Sequence[str] | None
-    scores: Sequence[Scores] | None
+    supertags: Sequence[Scores] | None
 
-    def select(self, places: Sequence[int]) -> "_Piece":
-        return _Piece._make(column and [column[place] for place in places] for column in self)
+    @staticmethod
+    def of(sentence: Sentence, forms: Sequence[str], words: Selection) -> "_Piece":
+        supertags = words.take(sentence.scores) if isinstance(sentence, SupertaggedSentence) else None
+        return _Piece(words.take(forms), sentence.pos and words.take(sentence.pos), supertags)
 
 
 class Pipeline:
@@ -79,73 +81,53 @@ class Pipeline:
             yield from (list(zip(each.words, own, strict=True)) for each, own in zip(batch, tags, strict=True))
 
     @cached_property
-    def _tagset(self) -> tuple[Category, ...]:
-        try:
-            return tuple(map(Category.parse, self._model.tagger("super").tags))
-        except InputError as error:
-            raise ModelError(f"{self._model.folder}: a tag of the supertagger is damaged: {error}") from None
-
-    @cached_property
     def _knows_quotes(self) -> bool:
         return any(QUOTE_TAGS.keys() & step.children for step in self._model.parser.model.seen)
 
     def _parse_batch(self, batch: Sequence[Sentence]) -> list[Parse]:
-        wholes = [_Piece(s.forms, s.pos, s.scores if isinstance(s, SupertaggedSentence) else None) for s in batch]
-        cuts = list(map(self._cut, wholes))
-        results = iter(self._parse_pieces([piece for pieces in cuts for piece in pieces]))
-        parses = []
-        for sentence, whole, pieces in zip(batch, wholes, cuts, strict=True):
-            parse = (
-                next(results)
-                if len(pieces) == 1
-                else join_pieces(list(islice(results, len(pieces))))
-                if pieces
-                else None
+        grammar, forms = self._model.parser.model.grammar, [sentence.forms for sentence in batch]
+        plans = [SentencePlan(own, drops_quotes=not self._knows_quotes) for own in forms]
+        pieces = [
+            _Piece.of(sentence, own, words)
+            for sentence, own, plan in zip(batch, forms, plans, strict=True)
+            for words in plan.pieces
+        ]
+        piece_pos, piece_outputs = self._parse_pieces(pieces)
+        pos = [plan.pos_back(list(islice(piece_pos, len(plan.pieces)))) for plan in plans]
+        outputs = [plan.output_back(list(islice(piece_outputs, len(plan.pieces))), grammar) for plan in plans]
+        annotations = {
+            _ANNOTATIONS[task]: self._model.tagger(task).tag(forms, Tagging.from_strings(pos)).sentences()
+            for task in self._extras
+        }
+        return [
+            build_parse(
+                outputs[number],
+                sentence.words,
+                pos[number],
+                grammar,
+                text=sentence.text,
+                spans=None if sentence.pos is None and sentence.text == " ".join(sentence.words) else sentence.spans,
+                line=sentence.line,
+                offset=sentence.offset,
+                **{name: tags[number] for name, tags in annotations.items()},
             )
-            if parse is None or len(parse.words) < len(whole.forms):
-                parse = restore_quotes(parse, whole.forms, self._model.parser.model.grammar)
-            is_spaced = sentence.pos is None and sentence.text == " ".join(sentence.words)
-            spans = None if is_spaced else sentence.spans
-            for each in (parse, *parse.alternatives):
-                each.words, each.text, each.spans = sentence.words, sentence.text, spans
-                each.line, each.offset = sentence.line, sentence.offset
-            parses.append(parse)
-        for task in self._extras:
-            forms, pos = (
-                [whole.forms for whole in wholes],
-                Tagging.from_strings([parse.pos for parse in parses]),
-            )
-            for parse, tags in zip(parses, self._model.tagger(task).tag(forms, pos).sentences(), strict=True):
-                for each in parse.ranked:
-                    setattr(each, "chunks" if task == "chunk" else "entities", tags)
-        return parses
+            for number, sentence in enumerate(batch)
+        ]
 
-    def _cut(self, whole: _Piece) -> list[_Piece]:
-        """Without quotation marks if the model has never seen one, and in pieces if it is too long."""
-        if not self._knows_quotes and (quotes := find_quotes(whole.forms)):
-            whole = whole.select([place for place in range(len(whole.forms)) if place not in quotes])
-        if len(whole.forms) <= MAX_WORDS:
-            return [whole] if whole.forms else []
-        return [whole.select(range(*ends)) for ends in pairwise(cut_points(whole.forms, _PIECE_WORDS))]
-
-    def _parse_pieces(self, pieces: Sequence[_Piece]) -> list[Parse]:
-        """Each kind of input goes through together."""
-        kinds = [(piece.pos is None, piece.scores is None) for piece in pieces]
-        results = {}
+    def _parse_pieces(self, pieces: Sequence[_Piece]) -> tuple[Iterator[Sequence[str]], Iterator[ParserOutput]]:
+        """Each piece's POS tags and analysis. Pieces that were given the same kinds of tag go through together."""
+        kinds = [(piece.pos is None, piece.supertags is None) for piece in pieces]
+        pos, outputs = {}, {}
         for kind in set(kinds):
-            scored = self._scored([piece for piece, own in zip(pieces, kinds, strict=True) if own == kind])
-            outputs = zip(self._model.parser.parse(scored, self._search), scored.words, scored.pos, strict=True)
-            results[kind] = iter([build_parse(*each, self._model.parser.model.grammar) for each in outputs])
-        return [next(results[kind]) for kind in kinds]
+            scored = self._score([piece for piece, own in zip(pieces, kinds, strict=True) if own == kind])
+            pos[kind], outputs[kind] = iter(scored.pos), iter(self._model.parser.parse(scored, self._search))
+        return (next(pos[kind]) for kind in kinds), (next(outputs[kind]) for kind in kinds)
 
-    def _scored(self, pieces: Sequence[_Piece]) -> ScoredBatch:
-        forms, given, scores = zip(*pieces, strict=True)
-        if scores[0]:
-            return batch_from_probabilities(forms, pos_tags(self._model, forms, given, None).sentences(), scores)
-        supertagger = self._model.tagger("super")
-        pos = pos_tags(self._model, forms, given, supertagger.pos_beta)
-        distribution = supertagger.distribution(forms, pos, beta=self._search.lowest_beta)
-        return ScoredBatch(forms, pos.sentences(), self._tagset, distribution)
+    def _score(self, pieces: Sequence[_Piece]) -> ScoredBatch:
+        forms, pos, supertags = zip(*pieces, strict=True)
+        if supertags[0]:
+            return batch_from_probabilities(forms, pos_tags(self._model, forms, pos, None).sentences(), supertags)
+        return self._model.supertagger.score(forms, pos, self._search.lowest_beta)
 
 
 def load(

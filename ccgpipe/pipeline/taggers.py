@@ -3,16 +3,20 @@
 from collections.abc import Hashable, Sequence
 
 from ccgpipe.pipeline.model import Model
-from ccgpipe.tagging.sentences import Sentences, Tagging
+from ccgpipe.tagging.sentences import Sentences, Tagging, completed_pos
+from ccgpipe.tagging.tagger import check_beta
 from ccgpipe.text.sentence import Sentence
 
 
 def pos_tags(model: Model, forms: Sentences, given: Sequence[Sequence[str] | None], beta: float | None) -> Tagging:
-    if not any(given):
-        return model.tagger("pos").tag(forms, beta=beta)
-    untagged = [words for words, tags in zip(forms, given, strict=True) if not tags]
-    found = iter(model.tagger("pos").tag(untagged).sentences() if untagged else ())
-    return Tagging.from_strings([tags or next(found) for tags in given])
+    """The given tags, and the model's for the other sentences."""
+
+    def tag(untagged: Sentences) -> Tagging:
+        if model.tags_jointly:
+            return Tagging.from_strings(model.supertagger.score(untagged, [None] * len(untagged), 1.0).pos)
+        return model.tagger("pos").tag(untagged, beta=beta)
+
+    return completed_pos(forms, given, tag)
 
 
 def tag_batch(
@@ -23,6 +27,15 @@ def tag_batch(
     documents: Sequence[Hashable] | None = None,
 ) -> tuple[Tagging | None, Tagging]:
     """The POS tags, unless they are the task, and the named tagger's own."""
-    tagger, forms = model.tagger(name), [sentence.forms for sentence in batch]
-    pos = None if name == "pos" else pos_tags(model, forms, [sentence.pos for sentence in batch], tagger.pos_beta)
+    forms, given = [sentence.forms for sentence in batch], [sentence.pos for sentence in batch]
+    check_beta(beta)
+    if name == "pos":
+        return None, pos_tags(model, forms, [None] * len(batch), beta)
+    if name == "super" and model.tags_jointly:
+        scored = model.supertagger.score(forms, given, 1.0 if beta is None else beta)
+        likely, names = scored.distribution, tuple(category.text for category in scored.tagset)
+        best = likely.tags[likely.word_starts[:-1]]
+        return Tagging.from_strings(scored.pos), Tagging(names, best, likely.sentence_starts, likely)
+    tagger = model.tagger(name)
+    pos = pos_tags(model, forms, given, tagger.pos_beta)
     return pos, tagger.tag(forms, pos, documents, beta)

@@ -29,9 +29,21 @@ class Token(NamedTuple):
     entity: str | None = None
 
 
+class KnownDependencies(NamedTuple):
+    """Dependencies that came with a derivation, perhaps with probabilities, and what they hold for."""
+
+    steps: Sequence[Step]
+    grammar: Grammar
+    dependencies: list[Dependency]
+
+
 @dataclass(eq=False, repr=False)
 class Parse:
-    """`tree`, `tokens` and `dependencies` are worked out from `steps` when first used."""
+    """A sentence with its derivation. `tree`, `tokens` and `dependencies` are worked out when first used.
+
+    ccgpipe never changes one that it has made, though its owner may. `dataclasses.replace` gives a copy that keeps
+    the parser's dependencies, unless it has other steps or another grammar.
+    """
 
     words: Sequence[str]  # as typed
     pos: Sequence[str]
@@ -48,9 +60,11 @@ class Parse:
     chunks: Sequence[str] | None = None
     entities: Sequence[str] | None = None
     grammar: Grammar = field(default_factory=default_grammar)
+    known_dependencies: KnownDependencies | None = None
 
     def __post_init__(self) -> None:
-        self.text = self.text or " ".join(self.words)
+        if not self.text:
+            self.text = " ".join(self.words)
 
     @staticmethod
     def from_tree(words: Sequence[str], pos: Sequence[str], tree: Derivation, **details: Any) -> "Parse":
@@ -77,6 +91,9 @@ class Parse:
 
     @cached_property
     def dependencies(self) -> list[Dependency]:
+        known = self.known_dependencies
+        if known and known.steps is self.steps and known.grammar is self.grammar:
+            return known.dependencies
         return find_dependencies(self.steps, self.grammar, self.words)
 
     @cached_property

@@ -1,6 +1,6 @@
 """Sentences with one tag a word: singly for training, and as flat arrays for a batch."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -69,6 +69,17 @@ class Batch(NamedTuple):
         labels = self.documents or [None] * len(self.sentences)
         starts = [at for at, label in enumerate(labels) if at == 0 or label is None or label != labels[at - 1]]
         return [*starts, len(labels)]
+
+
+def completed_pos(
+    words: Sentences, given: Sequence[Sequence[str] | None], tag: Callable[[Sentences], Tagging]
+) -> Tagging:
+    """The given POS tags, and those of `tag` for the other sentences. Probabilities stay only if none were given."""
+    if not any(given):
+        return tag(words)
+    untagged = [sentence for sentence, tags in zip(words, given, strict=True) if not tags]
+    found = iter(tag(untagged).sentences() if untagged else ())
+    return Tagging.from_strings([tags or next(found) for tags in given])
 
 
 def with_pos(examples: Sequence[Example], pos: Tagging) -> list[Example]:

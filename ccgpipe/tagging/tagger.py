@@ -24,6 +24,11 @@ _WORDS_A_CALL = 8192  # bounds the memory in use, and the wait for Ctrl-C
 POS_BETA = 0.01
 
 
+def check_beta(beta: float | None) -> None:
+    if beta is not None and not 0 <= beta <= 1:
+        raise InputError("beta must be from 0 to 1")
+
+
 class Tagger:
     """Safe to call from several threads. A sentence's tags depend on nothing outside its document."""
 
@@ -54,8 +59,7 @@ class Tagger:
         beta: float | None = None,
     ) -> Tagging:
         """The best tags. With `beta`, also every tag whose probability is within that factor of the best."""
-        if beta is not None and not 0 <= beta <= 1:
-            raise InputError("beta must be from 0 to 1")
+        check_beta(beta)
         if self.needs_pos and pos is None:
             raise InputError(f"the {self.task.name} tagger needs POS tags")
         if pos is not None and np.diff(pos.sentence_starts).tolist() != list(map(len, sentences)):

@@ -1,6 +1,7 @@
 """Users' files as training data."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ccgpipe.ccg.category import Category
@@ -27,9 +28,7 @@ def read_derivations(
         log.warning("left out %d derivations that are fragments or too long", len(parses) - len(usable))
     if not usable:
         raise InputError("there are no derivations to train on", paths[0] if paths else None)
-    for parse in usable:
-        parse.words = model_forms(parse.words)
-    return usable
+    return [replace(parse, words=model_forms(parse.words)) for parse in usable]
 
 
 def examples_of(parses: Iterable[Parse], task: str) -> list[Example]:

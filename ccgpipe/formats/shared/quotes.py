@@ -1,13 +1,12 @@
 """A parse without its quotation marks, for tools that expect CCGbank, which has none."""
 
 from dataclasses import replace
-from itertools import compress
 
 from ccgpipe.ccg.category import Category, atom
+from ccgpipe.ccg.derivation import fold
 from ccgpipe.ccg.rules import Rule, Step
-from ccgpipe.result import Parse
-
-QUOTES = frozenset({atom("LQU"), atom("RQU")})
+from ccgpipe.result.parse import KnownDependencies, Parse
+from ccgpipe.result.positions import QUOTE_TAGS, Selection
 
 
 def without_quotes(parse: Parse) -> Parse:
@@ -15,41 +14,37 @@ def without_quotes(parse: Parse) -> Parse:
     alternatives = [
         without_quotes(replace(other, chunks=parse.chunks, entities=parse.entities)) for other in parse.alternatives
     ]
-    kept = [category not in QUOTES for category in parse.categories]
-    if all(kept) and not alternatives:
+    positions = [position for position, category in enumerate(parse.categories) if category not in QUOTE_TAGS]
+    if len(positions) == len(parse.words) and not alternatives:
         return parse
-    steps = _drop_quotes(parse)
-    if not steps:
-        kept[0], steps = True, [Step(Rule.WORD, atom("."))]
-    columns = {
-        "words": parse.words,
-        "pos": parse.pos,
-        "spans": [(token.start, token.end) for token in parse.tokens],
-        "chunks": parse.chunks,
-        "entities": parse.entities,
-    }
-    shorter = {name: column and list(compress(column, kept)) for name, column in columns.items()}
-    result = replace(parse, steps=steps, alternatives=alternatives, **shorter)  # type: ignore[arg-type]
-    # The parser's own dependencies carry probabilities, which working them out again would lose.
-    places = {old: new for new, old in enumerate(compress(range(len(kept)), kept))}
-    result.dependencies = [
-        each._replace(head=places[each.head], argument=places[each.argument])
-        for each in parse.dependencies
-        if each.head in places and each.argument in places
-    ]
-    return result
+    kept, steps = Selection(positions or [0]), _steps_without_quotes(parse) or [Step(Rule.WORD, atom("."))]
+    return replace(
+        parse,
+        words=kept.take(parse.words),
+        pos=kept.take(parse.pos),
+        steps=steps,
+        spans=kept.take([(token.start, token.end) for token in parse.tokens]),
+        alternatives=alternatives,
+        chunks=parse.chunks and kept.take(parse.chunks),
+        entities=parse.entities and kept.take(parse.entities),
+        known_dependencies=KnownDependencies(steps, parse.grammar, kept.dependencies_in(parse.dependencies)),
+    )
 
 
-def _drop_quotes(parse: Parse) -> list[Step]:
+def _steps_without_quotes(parse: Parse) -> list[Step]:
     steps: list[Step] = []
-    tops: list[Category | None] = []  # of each finished subtree; None if nothing is left of it
-    for step in parse.steps:
-        first = len(tops) - len(step.children)
-        children = tuple(filter(None, tops[first:]))
-        del tops[first:]
-        if not children and (step.children or step.category in QUOTES):
-            tops.append(None)
-            continue
+
+    # Each gives the category of what is left of a subtree, or None if nothing is.
+    def leaf(step: Step, _: int) -> Category | None:
+        if step.category in QUOTE_TAGS:
+            return None
+        steps.append(step)
+        return step.category
+
+    def branch(step: Step, below: list[Category | None]) -> Category | None:
+        children = tuple(filter(None, below))
+        if not children:
+            return None
         if children == step.children:
             steps.append(step)
         elif step.rule in (Rule.GLUE, Rule.LP, Rule.RP) and step.category not in children:
@@ -60,5 +55,7 @@ def _drop_quotes(parse: Parse) -> list[Step]:
             steps.append(step._replace(children=children))
         elif children != (step.category,):
             steps.append(parse.grammar.interpret(step.category, *children))
-        tops.append(steps[-1].category)
+        return steps[-1].category
+
+    fold(parse.steps, leaf, branch)
     return steps

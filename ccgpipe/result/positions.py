@@ -1,0 +1,40 @@
+"""The map between a sentence's positions and those of the words that were picked out of it."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from ccgpipe.ccg.category import atom
+from ccgpipe.ccg.dependencies import Dependency
+
+Item = TypeVar("Item")
+OPENING_QUOTE, CLOSING_QUOTE = atom("LQU"), atom("RQU")
+QUOTE_TAGS = {OPENING_QUOTE: "``", CLOSING_QUOTE: "''"}  # the POS tag of each
+
+
+class Selection:
+    """Some of a sentence's words, in order. The way in leads to their own numbering, and the way back from it."""
+
+    def __init__(self, positions: Sequence[int]) -> None:
+        self.positions = positions  # the way back: where each selected word is in the sentence
+
+    @cached_property
+    def indices(self) -> dict[int, int]:
+        """The way in: the index among the selected words of each position that has one."""
+        return {position: index for index, position in enumerate(self.positions)}
+
+    def take(self, column: Sequence[Item]) -> Sequence[Item]:
+        """The selected words' items, from an item for each word of the sentence."""
+        return column if len(column) == len(self.positions) else [column[position] for position in self.positions]
+
+    def dependencies_in(self, dependencies: Iterable[Dependency]) -> list[Dependency]:
+        """Those between two selected words."""
+        inside = (each for each in dependencies if each.head in self.indices and each.argument in self.indices)
+        return _renumbered(inside, self.indices)
+
+    def dependencies_back(self, dependencies: Iterable[Dependency]) -> list[Dependency]:
+        return _renumbered(dependencies, self.positions)
+
+
+def _renumbered(dependencies: Iterable[Dependency], numbers: Sequence[int] | dict[int, int]) -> list[Dependency]:
+    return [each._replace(head=numbers[each.head], argument=numbers[each.argument]) for each in dependencies]
