@@ -3,14 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import find_dependencies
 from ccgpipe.ccg.grammar import default_grammar
+from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.maxent import Settings, estimate
 from ccgpipe.parsing.forest.packed import Forest
 from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.parser import Parser
 from ccgpipe.parsing.settings import MODELS, ParserTraining, Search
 from ccgpipe.parsing.training import trainer
+from ccgpipe.parsing.training.gold import seen_rules
 from ccgpipe.parsing.training.shards import ForestObjective
 from ccgpipe.parsing.training.trainer import NO_RULE, OVER_LIMIT, Charts, train_parser
 from tests.oracles import all_derivations, assert_gradient
@@ -82,3 +85,12 @@ def test_shards_are_built_once(sample, tmp_path, monkeypatch):
     monkeypatch.delattr(Charts, "_chart")
     assert charts_of(sample, tmp_path).report() == first.report()
     assert len(first.shards) == 3
+
+
+def test_one_seen_cluster_licenses_others_after_any_form_of_verb(sample):
+    participle = Category(r"((S[pt]\NP)/NP)/NP")
+    with_participle = [Step(Rule.FA, participle.result, (participle, Category("NP")))]
+    seen = set(seen_rules([*(parse.steps for parse in sample), with_participle], GRAMMAR))
+    cluster = Category(r"(S\NP)\(((S\NP)/NP)/NP)")
+    assert Step(Rule.BA, Category(r"S[pt]\NP"), (participle, cluster)) in seen
+    assert Step(Rule.CONJ, cluster.with_conj, (Category(","), cluster)) in seen

@@ -1,11 +1,11 @@
 import shutil
 
 import pytest
-from ccgpipe.tagging.kinds import KINDS, SupertaggerKind
 
 import ccgpipe
 from ccgpipe.ccg.category import Category
 from ccgpipe.scores.batch import batch_from_probabilities
+from ccgpipe.tagging.kinds import KINDS, SupertaggerKind
 from tests.storage.test_models import FORMAT_1, edit_manifest
 
 LEXICON = {"Zip": ("XN", "NP"), "zaps": ("XV", "S[dcl]\\NP")}

@@ -1,15 +1,15 @@
 """Gold derivations as the parser would build them, and their place in a forest."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from ccgpipe.ccg.category import atom
+from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, atom
 from ccgpipe.ccg.combinators import without_nb
 from ccgpipe.ccg.dependencies import find_dependencies
 from ccgpipe.ccg.derivation import Derivation
-from ccgpipe.ccg.grammar import Grammar
+from ccgpipe.ccg.grammar import CONJUNCTION, Grammar
 from ccgpipe.ccg.punctuation import OPENING, reattach_marks
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.parsing.forest.packed import Forest
@@ -19,6 +19,7 @@ from ccgpipe.parsing.search.workspace import Workspace
 
 _COMMON = 10  # a category that is a child this often may absorb any mark but a comma
 _COMMA = atom(",")
+_VERB_PHRASE = Category("S\\NP")
 
 
 def canonical_steps(steps: Sequence[Step], grammar: Grammar) -> list[Step] | None:
@@ -39,7 +40,7 @@ def canonical_steps(steps: Sequence[Step], grammar: Grammar) -> list[Step] | Non
 
 
 def seen_rules(derivations: Iterable[Sequence[Step]], grammar: Grammar) -> list[Step]:
-    """The steps of the training data, commonest first, and then absorption by every common category."""
+    """The steps of the training data, commonest first, then absorption by every common category, and clusters."""
     counts = Counter(step for steps in derivations for step in steps if step.children)
     uses: Counter = Counter()
     for step, count in counts.items():
@@ -49,7 +50,26 @@ def seen_rules(derivations: Iterable[Sequence[Step]], grammar: Grammar) -> list[
     for category in (category for category, count in uses.items() if count >= _COMMON):
         pairs += [(mark, category) if mark in OPENING else (category, mark) for mark in marks if mark is not _COMMA]
     absorptions = [step for pair in pairs for step in grammar.binary(*pair) if step.rule in (Rule.LP, Rule.RP)]
-    return list(dict.fromkeys([*(step for step, _ in counts.most_common()), *absorptions]))
+    return list(dict.fromkeys([*(step for step, _ in counts.most_common()), *absorptions, *_clusters(uses, grammar)]))
+
+
+def _clusters(seen: Collection[Category], grammar: Grammar) -> list[Step]:
+    """An argument cluster that one verb took may follow any form of verb, and be listed with commas.
+
+    Clusters are too rare for a treebank to show each case, and apposition would stand in for the rest.
+    """
+    pairs = []
+    for cluster in (
+        category for category in seen if not category.conj and _is_cluster(category) and category.with_conj in seen
+    ):
+        verbs = [each for each in seen if each.without_features is cluster.argument.without_features]
+        pairs += [(left, cluster) for left in (*verbs, CONJUNCTION, _COMMA)]
+    return [step for pair in pairs for step in grammar.binary(*pair) if step.rule in (Rule.BA, Rule.CONJ)]
+
+
+def _is_cluster(category: Category) -> bool:
+    """A function from a verb that lacks arguments to a verb phrase."""
+    return category.slash == BACKWARD and category.result is _VERB_PHRASE and category.argument.slash == FORWARD
 
 
 def gold_forest(space: Workspace, words: np.ndarray, steps: Sequence[Step], by_dependencies: bool) -> Forest | None:
