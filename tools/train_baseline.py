@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ccgpipe.cli.search import numbers
+from ccgpipe.cli.search_options import numbers
 from ccgpipe.formats.auto import format_auto, read_auto
 from ccgpipe.formats.shared.quotes import without_quotes
 from ccgpipe.parsing.settings import ParserTraining

@@ -15,7 +15,7 @@ import json
 from typing import Any
 
 from ccgpipe.cli.options import add_output, model_files, positive_integer
-from ccgpipe.cli.search import add_search_options, chosen_pipeline
+from ccgpipe.cli.search_options import add_search_options, chosen_pipeline
 from ccgpipe.cli.stages import TAGGERS, add_data_options, chosen_columns, chosen_data
 from ccgpipe.errors import InputError
 from ccgpipe.support.files import PathName, output_file

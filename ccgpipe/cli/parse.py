@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 
 from ccgpipe.cli.export import add_format_options, chosen_format
 from ccgpipe.cli.options import add_jobs
-from ccgpipe.cli.search import add_search_options, search_settings
+from ccgpipe.cli.search_options import add_search_options, search_settings
 from ccgpipe.cli.sentences import add_input_options, input_batches, input_files
 from ccgpipe.formats import Format
 from ccgpipe.support.files import output_file

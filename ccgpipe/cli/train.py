@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ccgpipe.cli.options import add_estimator_options, add_jobs, positive_integer
-from ccgpipe.cli.search import numbers
+from ccgpipe.cli.search_options import numbers
 from ccgpipe.cli.stages import add_data_options, chosen_columns, chosen_data
 from ccgpipe.errors import InputError
 from ccgpipe.treebank.corpora.ccgbank import TRAINING_SECTIONS

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from numbers import Integral, Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ccgpipe.errors import InputError
 from ccgpipe.maxent.settings import Settings
@@ -24,23 +24,30 @@ class Level(NamedTuple):
     max_edges: int
 
 
+def _option(default: Any, description: str, **flag: Any) -> Any:
+    """A field of Search. `flag` has whatever else argparse needs to know."""
+    return field(default=default, metadata={"help": description, **flag})
+
+
 @dataclass(frozen=True)
 class Search:
-    """A word gets the categories whose probability is within a factor beta of its best."""
+    """The options of the parser's search. Each field is also a keyword of `load`, and a flag of the command line."""
 
-    betas: tuple[float, ...] = (0.01, 0.002, 0.0001)
-    cutoffs: tuple[int, ...] = ()  # the tag dictionary's k for each beta; none or 0 for no dictionary
-    schedule: str = "widen"  # or "narrow": start with the smallest beta, and raise it while the chart is too big
-    normal_form: bool | None = None  # Eisner's constraints; by default, as the model was trained
-    seen_rules: bool = True  # combine only as some training sentence did
-    relax: bool = True  # make a last attempt without that constraint
-    max_edges: int = 500_000
-    beam: float = 0.02  # drop what is this much less likely than its best rival
-    roots: tuple[str, ...] = ()  # by default, the grammar's
-    decoder: str = "viterbi"  # or "recall": the most dependencies expected to be right
-    nbest: int = 1
-    distinct: bool = False  # the n best must differ in their dependencies
-    probabilities: bool = False  # give each dependency's marginal, and the number of derivations
+    betas: tuple[float, ...] = _option(
+        (0.01, 0.002, 0.0001), "a word gets the categories within a factor B of its best", metavar="B,B,…"
+    )
+    cutoffs: tuple[int, ...] = _option((), "the tag dictionary's cutoff at each beta; 0 for none", metavar="K,K,…")
+    schedule: str = _option("widen", "start with the largest beta (default) or the smallest", choices=SCHEDULES)
+    normal_form: bool | None = _option(None, "Eisner's constraints (default: as the model was trained)")
+    seen_rules: bool = _option(True, "combine categories only as training did (default)")
+    relax: bool = _option(True, "drop that constraint for a last attempt (default)")
+    max_edges: int = _option(500_000, "the limit on a chart's size", metavar="N")
+    beam: float = _option(0.02, "drop what is this much less likely than its rival; 0 for no beam", metavar="B")
+    roots: tuple[str, ...] = _option((), "the categories that a sentence may have", metavar="CAT,CAT,…")
+    decoder: str = _option("viterbi", "the likeliest derivation (default), or the best recall", choices=DECODERS)
+    nbest: int = _option(1, "give the K best derivations, with probabilities", metavar="K")
+    distinct: bool = _option(False, "those must differ in their dependencies")
+    probabilities: bool = _option(False, "give marginals, and count the derivations")
 
     def __post_init__(self) -> None:
         if not all(isinstance(value, Real) for value in (*self.betas, self.beam)):

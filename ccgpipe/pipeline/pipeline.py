@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_origin
 
 from ccgpipe.errors import InputError
 from ccgpipe.parsing.output import ParserOutput
@@ -141,13 +141,13 @@ def load(
     """The embedded model, or the one in a folder. Keywords such as `nbest=5` change the preset's search."""
     if preset not in PRESETS:
         raise InputError(f"unknown preset {preset!r}; choose from {', '.join(PRESETS)}")
-    known = [field.name for field in fields(Search)]
-    if unknown := sorted(search.keys() - set(known)):
+    known = {option.name: option.type for option in fields(Search)}
+    if unknown := sorted(search.keys() - known.keys()):
         raise InputError(f"unknown setting {unknown[0]!r}; choose from {', '.join(known)}")
-    for name in search.keys() & {"betas", "cutoffs", "roots"}:
-        value = search[name]
-        values = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-        search[name] = tuple(map(str, values) if name == "roots" else values)
+    for name, value in search.items():
+        if get_origin(known[name]) is tuple:
+            values = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+            search[name] = tuple(map(str, values) if known[name] == tuple[str, ...] else values)
     return Pipeline(Model(model), replace(PRESETS[preset], **search), chunks, entities)
 
 
