@@ -1,0 +1,113 @@
+"""The network: word vectors from the encoder, and from those the scores of categories, POS tags, heads and spans."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import nn
+from torch.nn import functional
+
+from ccgpipe.ccg.category import Category
+from ccgpipe.tagging.transformer.adapters import add_adapters
+from ccgpipe.tagging.transformer.pieces import PieceBatch
+from ccgpipe.tagging.transformer.settings import Architecture
+
+_FARTHEST = 24  # words further apart than this count as equally far
+
+
+class Labels(NamedTuple):
+    categories: list[str]
+    pos: list[str]
+
+
+class Logits(NamedTuple):
+    categories: torch.Tensor  # [words, categories]
+    pos: torch.Tensor  # [words, POS tags]
+    heads: torch.Tensor  # [sentences, dependent, head]; the sentence's head word is its own head
+    spans: torch.Tensor  # [sentences, first word, last word]: the log-odds of being a constituent
+
+
+class Network(nn.Module):
+    def __init__(self, encoder: Any, architecture: Architecture, labels: Labels, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.encoder = encoder.requires_grad_(False)
+        layers = encoder_layers(encoder)
+        add_adapters(layers[min(architecture.frozen_layers, len(layers) - 1) :], architecture.rank)
+        width = encoder.config.hidden_size
+        self.dropout = nn.Dropout(dropout)
+        self.hidden = nn.Sequential(nn.Linear(width, architecture.tag_width), nn.GELU())
+        self.categories = _CategoryLayer(architecture.tag_width, labels.categories)
+        self.pos = nn.Linear(architecture.tag_width, len(labels.pos))
+        self.heads = _PairScorer(width, architecture.pair_width)
+        self.spans = _PairScorer(2 * width, architecture.pair_width, prior=-2.0)
+
+    def forward(self, batch: PieceBatch) -> Logits:
+        pieces = self.encoder(input_ids=batch.ids, attention_mask=batch.is_piece).last_hidden_state.float()
+        words = self.dropout(functional.embedding_bag(batch.places, pieces.flatten(0, 1), batch.firsts, mode="mean"))
+        hidden = self.hidden(words)
+        rows = words.new_zeros(*batch.is_word.shape, words.shape[-1]).index_put((batch.is_word,), words)
+        heads = self.heads(rows, rows).masked_fill(~batch.is_word[:, None], -torch.inf)
+        # Each end of a span is seen with its neighbour outside.
+        before, after = functional.pad(rows, (0, 0, 1, -1)), functional.pad(rows, (0, 0, -1, 1))
+        spans = self.spans(torch.cat([before, rows], -1), torch.cat([rows, after], -1))
+        return Logits(self.categories(hidden), self.pos(hidden), heads, spans)
+
+    def learnt(self) -> dict[str, nn.Parameter]:
+        """The parameters that training changes. The others are the encoder's, as published."""
+        return {name: parameter for name, parameter in self.named_parameters() if parameter.requires_grad}
+
+
+def encoder_layers(encoder: nn.Module) -> nn.ModuleList:
+    return next(module for module in encoder.modules() if isinstance(module, nn.ModuleList))
+
+
+class _PairScorer(nn.Module):
+    """A biaffine score for each pair of words (Dozat and Manning 2017), plus one for how far apart they are."""
+
+    def __init__(self, width: int, pair_width: int, prior: float = 0.0) -> None:
+        super().__init__()
+        self.first = nn.Sequential(nn.Linear(width, pair_width), nn.GELU())
+        self.second = nn.Sequential(nn.Linear(width, pair_width), nn.GELU())
+        self.product = nn.Linear(pair_width, pair_width)
+        self.distance = nn.Linear(pair_width, 2 * _FARTHEST + 1)
+        nn.init.constant_(self.distance.bias, prior)
+
+    def forward(self, firsts: torch.Tensor, seconds: torch.Tensor) -> torch.Tensor:
+        """Two of [sentences, words, width] give [sentences, words, words]."""
+        firsts, seconds = self.first(firsts), self.second(seconds)
+        places = torch.arange(firsts.shape[1], device=firsts.device)
+        offsets = (places - places[:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST
+        products = self.product(firsts) @ seconds.mT * seconds.shape[-1] ** -0.25
+        return products + self.distance(firsts).gather(2, offsets.expand(len(firsts), -1, -1))
+
+
+class _CategoryLayer(nn.Module):
+    """A category's output vector is its own plus those of its traits, so that a rare one learns from its kin."""
+
+    traits: torch.Tensor
+
+    def __init__(self, width: int, categories: Sequence[str]) -> None:
+        super().__init__()
+        own = [_traits(Category.parse(category)) for category in categories]
+        self.names = sorted({trait for traits in own for trait in traits})
+        numbers = {trait: number for number, trait in enumerate(self.names)}
+        traits = torch.zeros(len(numbers), len(categories))
+        for category, names in enumerate(own):
+            traits[[numbers[name] for name in names], category] = len(names) ** -0.5
+        self.register_buffer("traits", traits, persistent=False)
+        self.scores = nn.Linear(width, len(numbers))
+
+    def forward(self, hidden: torch.Tensor) -> torch.Tensor:
+        return self.scores(hidden) @ self.traits
+
+
+def _traits(category: Category) -> set[str]:
+    """Stored models depend on these."""
+    arguments = [part.slash + part.argument.text for part in category.spine()]
+    return {
+        f"is {category}",
+        f"gives {category.target}",
+        f"takes {' '.join(arguments)}",
+        *(f"first {argument}" for argument in arguments[:1]),
+        *(f"later {argument}" for argument in arguments[1:]),
+    }

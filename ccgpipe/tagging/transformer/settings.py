@@ -1,0 +1,41 @@
+"""The choices in training a transformer supertagger."""
+
+from dataclasses import dataclass
+
+from ccgpipe.errors import InputError
+
+KIND = "transformer"
+DEFAULT_ENCODER = "FacebookAI/roberta-base"
+
+
+@dataclass(frozen=True)
+class Architecture:
+    layers: int = 8  # of the encoder, from the bottom; the rest are dropped
+    frozen_layers: int = 2  # the lowest of those get no adapters, which saves their backward pass
+    rank: int = 32  # of each adapter
+    tag_width: int = 768  # of the hidden layer under the categories and POS tags
+    pair_width: int = 256  # of the vectors that score a pair of words
+
+    def __post_init__(self) -> None:
+        if min(self.layers, self.rank, self.tag_width, self.pair_width) < 1 or self.frozen_layers < 0:
+            raise InputError("a transformer's layers, rank and widths must be 1 or more")
+
+
+@dataclass(frozen=True)
+class TransformerTraining:
+    encoder: str = DEFAULT_ENCODER  # a name on the Hugging Face hub, or a folder
+    architecture: Architecture = Architecture()
+    epochs: int = 3
+    batch_pieces: int = 512
+    rate: float = 1e-3  # AdamW's, after the warm-up; it then falls to 0
+    warm_up: float = 0.03  # the share of the steps
+    dropout: float = 0.1  # of the word vectors; the encoder has none
+    tag_cutoff: int = 2  # rarer categories are never assigned
+    lower_cased: float = 0.03  # the share of sentences that an epoch shows in lower case
+    pos_weight: float = 0.3  # of each loss, beside the categories'
+    head_weight: float = 0.7
+    span_weight: float = 0.4
+
+    def __post_init__(self) -> None:
+        if min(self.epochs, self.batch_pieces, self.tag_cutoff) < 1:
+            raise InputError("a transformer's epochs, batch size and tag cutoff must be 1 or more")

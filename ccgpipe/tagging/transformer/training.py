@@ -1,0 +1,163 @@
+"""Fine-tuning the network, with checkpoints."""
+
+import hashlib
+import random
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from ccgpipe.support.progress import log, progress_bar
+from ccgpipe.tagging.transformer.encoder import load_encoder
+from ccgpipe.tagging.transformer.hardware import best_device
+from ccgpipe.tagging.transformer.network import Labels, Logits, Network
+from ccgpipe.tagging.transformer.pieces import PieceBatch, WordPieces, by_length
+from ccgpipe.tagging.transformer.settings import TransformerTraining
+from ccgpipe.tagging.transformer.weights import TransformerWeights
+
+CHECKPOINT_SECONDS = 120.0
+_UNKNOWN = -100  # torch's mark for a target to ignore
+
+
+class TreeExample(NamedTuple):
+    """What the network learns of one derivation."""
+
+    words: Sequence[str]
+    pos: Sequence[str]
+    categories: Sequence[str]
+    heads: Sequence[int]  # the sentence's head word is its own head
+    spans: Sequence[tuple[int, int]]  # the first and last word of each constituent of two words or more
+
+
+def train_transformer(
+    epochs: Sequence[Sequence[TreeExample]], settings: TransformerTraining, checkpoint: Path
+) -> TransformerWeights:
+    """`epochs` has the sentences of each pass. A checkpoint of the same data and settings is carried on from."""
+    encoder = load_encoder(settings.encoder, settings.architecture.layers)
+    labels, tag_counts = _labels({id(each): each for epoch in epochs for each in epoch}.values(), settings.tag_cutoff)
+    with torch.random.fork_rng([]):
+        torch.manual_seed(0)
+        network = Network(encoder.module, settings.architecture, labels, settings.dropout).to(best_device())
+        _fine_tune(network, encoder.pieces, labels, epochs, settings, checkpoint)
+    return TransformerWeights.of(network, encoder.identity, settings.architecture, labels, tag_counts)
+
+
+def _labels(examples: Iterable[TreeExample], cutoff: int) -> tuple[Labels, np.ndarray]:
+    """The tags to assign, and how often each category has each POS tag."""
+    pairs = Counter(pair for example in examples for pair in zip(example.categories, example.pos, strict=True))
+    categories, pos = (sorted(set(column)) for column in zip(*pairs, strict=True))
+    counts = np.array([[pairs[category, tag] for tag in pos] for category in categories], np.int32)
+    is_kept = counts.sum(1) >= min(cutoff, counts.sum(1).max())
+    return Labels(list(compress(categories, is_kept)), pos), counts[is_kept]
+
+
+def _fine_tune(
+    network: Network,
+    pieces: WordPieces,
+    labels: Labels,
+    epochs: Sequence[Sequence[TreeExample]],
+    settings: TransformerTraining,
+    checkpoint: Path,
+) -> None:
+    batches = [batch for number, epoch in enumerate(epochs) for batch in _batches(epoch, pieces, settings, number)]
+    parameters = list(network.learnt().values())
+    optimiser = torch.optim.AdamW(parameters, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
+    progress = _Progress(checkpoint, hashlib.sha256(repr((settings, epochs)).encode()).hexdigest(), network, optimiser)
+    first, warm_up = progress.resume(), settings.warm_up * len(batches)
+    network.train().encoder.eval()
+    for step in progress_bar(range(first, len(batches)), label="transformer", unit=" batches"):
+        torch.manual_seed(step)  # so that a resumed run drops out what an unbroken one would
+        share = min((step + 1) / (warm_up + 1), (len(batches) - step) / (len(batches) - warm_up))
+        optimiser.param_groups[0]["lr"] = settings.rate * share
+        examples = batches[step]
+        batch = pieces.batch([pieces.of(example.words) for example in examples]).to(parameters[0].device)
+        sums = losses(network(batch), batch, examples, labels)
+        weights = sums.new_tensor([1.0, settings.pos_weight, settings.head_weight, settings.span_weight])
+        (sums @ weights / settings.batch_pieces).backward()
+        torch.nn.utils.clip_grad_norm_(parameters, 1.0)
+        optimiser.step()
+        optimiser.zero_grad()
+        progress.note(step + 1, len(batches), sums.detach().cpu(), len(batch.firsts))
+
+
+def losses(logits: Logits, batch: PieceBatch, examples: Sequence[TreeExample], labels: Labels) -> torch.Tensor:
+    """The negative log-likelihoods of the categories, POS tags, heads and spans, each summed over the batch."""
+    categories = _numbered([tag for example in examples for tag in example.categories], labels.categories)
+    pos = _numbered([tag for example in examples for tag in example.pos], labels.pos)
+    heads = [head for example in examples for head in example.heads]
+    choices = ((logits.categories, categories), (logits.pos, pos), (logits.heads[batch.is_word], heads))
+    sums = [
+        functional.cross_entropy(scores, torch.tensor(gold, device=scores.device), reduction="sum")
+        for scores, gold in choices
+    ]
+    is_constituent = torch.zeros_like(logits.spans)
+    for number, example in enumerate(examples):
+        is_constituent[number, [first for first, _ in example.spans], [last for _, last in example.spans]] = 1.0
+    is_span = (batch.is_word[:, :, None] & batch.is_word[:, None]).triu(1)
+    spans = functional.binary_cross_entropy_with_logits(logits.spans[is_span], is_constituent[is_span], reduction="sum")
+    return torch.stack([*sums, spans])
+
+
+def _numbered(tags: Sequence[str], names: Sequence[str]) -> list[int]:
+    numbers = {name: number for number, name in enumerate(names)}
+    return [numbers.get(tag, _UNKNOWN) for tag in tags]
+
+
+def _batches(
+    examples: Sequence[TreeExample], pieces: WordPieces, settings: TransformerTraining, seed: int
+) -> Iterator[list[TreeExample]]:
+    chance = random.Random(seed)
+    shown = [
+        example._replace(words=[word.lower() for word in example.words])
+        if chance.random() < settings.lower_cased
+        else example
+        for example in chance.sample(examples, len(examples))
+    ]
+    batches = by_length([pieces.of(example.words) for example in shown], settings.batch_pieces)
+    chance.shuffle(batches)
+    return ([shown[number] for number in batch] for batch in batches)
+
+
+class _Progress:
+    """Reports the losses and writes the checkpoint, every so often and at the end."""
+
+    def __init__(self, path: Path, fingerprint: str, network: Network, optimiser: torch.optim.Optimizer) -> None:
+        self._path, self._fingerprint = path, fingerprint
+        self._network, self._optimiser = network, optimiser
+        self._restart()
+
+    def _restart(self) -> None:
+        self._since, self._sums, self._words = time.monotonic(), torch.zeros(4), 0
+
+    def resume(self) -> int:
+        """How many batches the checkpoint has learnt from."""
+        if not self._path.exists():
+            return 0
+        saved: dict[str, Any] = torch.load(self._path, map_location="cpu", weights_only=True)
+        if saved["fingerprint"] != self._fingerprint:
+            log.warning("%s is a checkpoint for other data or settings; starting afresh", self._path)
+            return 0
+        self._network.load_state_dict(saved["network"], strict=False)
+        self._optimiser.load_state_dict(saved["optimiser"])
+        log.info("transformer: carrying on after batch %s", f"{saved['steps']:,}")
+        return saved["steps"]
+
+    def note(self, steps: int, total: int, sums: torch.Tensor, words: int) -> None:
+        self._sums += sums
+        self._words += words
+        seconds = time.monotonic() - self._since
+        if seconds < CHECKPOINT_SECONDS and steps < total:
+            return
+        state = {"network": self._network.learnt(), "optimiser": self._optimiser.state_dict()}
+        draft = self._path.with_name(f"{self._path.name}.draft")
+        torch.save({"fingerprint": self._fingerprint, "steps": steps, **state}, draft)
+        draft.replace(self._path)
+        means = "categories {:.3f}, POS {:.3f}, heads {:.3f}, spans {:.3f}".format(*(self._sums / self._words).tolist())
+        log.info("transformer: batch %d of %d, %.0f words a second; loss: %s", steps, total, self._words / seconds, means)
+        self._restart()
