@@ -1,5 +1,6 @@
 """Slow and obvious twins of the dynamic programs."""
 
+from collections import defaultdict
 from functools import cache
 from itertools import product
 
@@ -16,6 +17,7 @@ from ccgpipe.ccg.rules import (
     Step,
 )
 from ccgpipe.ccg.signature import LINK_NAMES
+from ccgpipe.parsing.grammar.constraints import constraint
 from ccgpipe.parsing.search import parts
 
 ABSORBING = (Rule.LP, Rule.RP)
@@ -70,6 +72,42 @@ def all_derivations(grammar, choices, eisner=True, seen=None):
         return found
 
     return [tree for tree in over(0, len(choices)) if grammar.is_root(tree.category)]
+
+
+@cache
+def _item(node):
+    """What the chart packs a node under: its span, its category and its normal-form state."""
+    state = 0
+    if node.children:
+        rule, (left, right) = constraint(node.rule), (_item(node.children[side])[-1] for side in (0, -1))
+        state = rule.gives | left & rule.keeps_left | right & rule.keeps_right
+    return node.start, node.end, node.category, state
+
+
+def within_beam(trees, cost, score, margin):
+    """The derivations that the beam leaves, given each one's supertag cost and each subtree's score."""
+
+    def link(node):
+        return _item(node), node.rule, *map(_item, node.children)
+
+    highest = min(map(cost, trees)) + margin
+    links = {link(node) for tree in trees if cost(tree) <= highest for node in tree.postorder()}
+    packed = defaultdict(set)
+    for node in (node for tree in trees for node in tree.postorder()):
+        packed[_item(node)].add(node)
+
+    @cache
+    def is_built(node):
+        return link(node) in links and all(map(is_kept, node.children))
+
+    @cache
+    def best(item, head=None):
+        return max(score(node) for node in packed[item] if is_built(node) and head in (None, node.head))
+
+    def is_kept(node):
+        return is_built(node) and best(_item(node), node.head) > best(_item(node)) - margin
+
+    return list(filter(is_kept, trees))
 
 
 def parts_of(tree, words, tables, pairs_heads):

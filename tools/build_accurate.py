@@ -1,15 +1,10 @@
 """Build the accurate model from the treebank that tools.build_model leaves in WORK. A stopped run resumes."""
 
-import argparse
-import logging
 import random
 from collections.abc import Sequence
 from itertools import cycle, islice
-from pathlib import Path
 
 from ccgpipe.result.parse import Parse
-from ccgpipe.tagging.transformer.settings import TransformerTraining
-from ccgpipe.training.data import read_derivations
 from ccgpipe.training.recipes import mixed
 
 HELD_OUT = {"masc": 1500, "constructions": 200, "craft": 0}  # sentences that only the parser learns from

@@ -12,7 +12,7 @@ import ccgpipe
 from ccgpipe.formats import Format
 from ccgpipe.parsing.grammar.replay import Plans
 from ccgpipe.parsing.parser import Parser
-from ccgpipe.parsing.search.workspace import Workspace
+from ccgpipe.parsing.search.passes import TwoPassSearch
 from ccgpipe.tagging.linear.model import LinearModel
 from ccgpipe.tagging.recurrent.network import Network
 from ccgpipe.text.batches import batches
@@ -23,8 +23,8 @@ _COPIES = 5
 _STAGES = {
     "POS tagger": (LinearModel, "decode"),
     "supertagger": (Network, "decode"),
-    "chart of categories": (Workspace, "fill"),
-    "heads and scores": (Workspace, "expand"),
+    "chart of categories": (TwoPassSearch, "fill"),
+    "heads and scores": (TwoPassSearch, "expand"),
     "dependencies": (Plans, "dependencies"),
     "lists of steps": (Parser, "_steps"),
     "printing": (Format, "entry"),

@@ -11,7 +11,7 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.errors import InputError, ModelError
-from ccgpipe.parsing.settings import MODELS
+from ccgpipe.parsing.settings import MODELS, CostWeights
 from ccgpipe.storage.arrays import load_part, require, require_indices, save_part
 
 WEIGHT_STEP = 1 / 128  # stored weights are multiples of this
@@ -21,13 +21,15 @@ _NO_CHILD = -1
 
 @dataclass(frozen=True, eq=False)
 class ParsingModel:
+    """The log-linear model over derivations, with the grammar that it was trained with."""
+
     grammar: Grammar
     kind: str  # one of MODELS
     normal_form: bool
     seen: Sequence[Step]
     keys: np.ndarray  # uint32, rising
     weights: np.ndarray
-    supertag_weight: float
+    cost_weights: CostWeights
 
     def save(self, folder: Path) -> None:
         """Features whose weights round to nothing are left out."""
@@ -39,7 +41,7 @@ class ParsingModel:
         settings = {
             "model": self.kind,
             "normal_form": self.normal_form,
-            "supertag_weight": self.supertag_weight,
+            **{f"{name}_weight": weight for name, weight in self.cost_weights._asdict().items()},
             "categories": [category.text for category in numbers if category],
             "rules": [step.rule.value for step in self.seen],
         }
@@ -68,10 +70,11 @@ class ParsingModel:
             require(all(map(_is_possible, seen)) and len(set(seen)) == len(seen), "a seen rule is malformed")
             fits = gaps.dtype == np.uint32 and steps.dtype == np.int16 and gaps.shape == steps.shape == (len(gaps),)
             require(fits, "the parser's weights do not fit its features")
-            kind, weight = settings["model"], float(settings["supertag_weight"])
-            require(kind in MODELS and math.isfinite(weight), "the parser's settings are not known")
+            settings = {"head_weight": 0, "span_weight": 0, **settings}  # older models have neither
+            kind, costs = settings["model"], CostWeights(*(float(settings[f"{n}_weight"]) for n in CostWeights._fields))
+            require(kind in MODELS and all(map(math.isfinite, costs)), "the parser's settings are not known")
             keys = np.cumsum(gaps, dtype=np.uint32)
-            return ParsingModel(grammar, kind, bool(settings["normal_form"]), seen, keys, steps * WEIGHT_STEP, weight)
+            return ParsingModel(grammar, kind, bool(settings["normal_form"]), seen, keys, steps * WEIGHT_STEP, costs)
         except (InputError, LookupError, TypeError, ValueError) as error:
             raise ModelError(f"{folder}: the parser is damaged, or from a newer release ({error})") from None
 

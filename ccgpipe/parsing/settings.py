@@ -15,6 +15,14 @@ MODELS = ("normal-form", "dependency", "hybrid")
 _RELAXED_SHARE = 10  # with every rule allowed a chart grows fast, so that level gets this much less room
 
 
+class CostWeights(NamedTuple):
+    """The weights of the model's real-valued features, which are the supertagger's negative log-probabilities."""
+
+    supertag: float = 0.0  # of each word's category
+    head: float = 0.0  # of each word's head
+    span: float = 0.0  # of each constituent of two words or more
+
+
 class Level(NamedTuple):
     """One attempt at a sentence."""
 

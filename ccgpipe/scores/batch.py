@@ -13,12 +13,18 @@ from ccgpipe.scores.distribution import IN_POS_DICTIONARY, IN_WORD_DICTIONARY, T
 
 
 class ScoredBatch(NamedTuple):
-    """Sentences with their POS tags, and the likely categories of each word."""
+    """Sentences with their POS tags, the likely categories of each word, and perhaps scores for their structure.
+
+    `heads` and `spans` have a float32 matrix of log-probabilities for each sentence, a row and a column to a word.
+    A binary step makes the head word of one child depend on the other's. The sentence's head word depends on itself.
+    """
 
     words: Sequence[Sequence[str]]  # for each sentence, as `model_forms` gives them
     pos: Sequence[Sequence[str]]
     tagset: Sequence[Category]  # what the distribution's tags index
     distribution: TagDistribution
+    heads: Sequence[np.ndarray] | None = None  # [dependent, head]
+    spans: Sequence[np.ndarray] | None = None  # [first word, last word]: that these words are a constituent
 
 
 def batch_from_probabilities(

@@ -6,7 +6,7 @@ import pytest
 
 from ccgpipe.kernels.cache import sources_seen_by
 
-SCRIPT = "from ccgpipe.kernels.lookup import Table; t = Table(); t.add({3: 4}); print(t.slots.max())"
+SCRIPT = "from ccgpipe.kernels.table import HashTable; print(HashTable().add([3], [4]).slots['value'].max())"
 TOY = {
     "__init__.py": "",
     "unrelated.py": "",

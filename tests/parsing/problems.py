@@ -30,6 +30,15 @@ def scored_words(sentence, seed=0):
     return words, pos, scores
 
 
+def with_structure(scored, seed=0):
+    """With random scores for heads and spans."""
+    chance = np.random.default_rng(seed)
+    heads, spans = (
+        [-chance.uniform(0, 2, (len(words), len(words))).astype(np.float32) for words in scored.words] for _ in range(2)
+    )
+    return scored._replace(heads=heads, spans=spans)
+
+
 def batch_with_rivals(parses):
     """Each word has its gold category, and a preposition also has the other attachment."""
     rivals = [Category(NOUN_PREPOSITION), Category(VERB_PREPOSITION), Category("PP/NP")]

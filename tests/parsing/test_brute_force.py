@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.special import logsumexp
+from scipy.special import softmax
 
 from ccgpipe.ccg.dependencies import find_dependencies
 from ccgpipe.ccg.grammar import default_grammar
@@ -12,43 +12,60 @@ from ccgpipe.parsing.grammar.tables import Tables
 from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.parser import Parser
 from ccgpipe.parsing.search.parts import features_of
-from ccgpipe.parsing.search.tokens import read_tokens
-from ccgpipe.parsing.settings import Search
+from ccgpipe.parsing.search.tokens import Encoder
+from ccgpipe.parsing.settings import CostWeights, Search
 from ccgpipe.scores.batch import batch_from_probabilities
-from tests.oracles import all_derivations, parts_of
-from tests.parsing.problems import SENTENCES, parses_of, scored_words
+from tests.oracles import all_derivations, parts_of, within_beam
+from tests.parsing.problems import SENTENCES, parses_of, scored_words, with_structure
 
 GRAMMAR = default_grammar()
-SUPERTAG_WEIGHT = -0.7
+COST_WEIGHTS = CostWeights(supertag=-0.7, head=-0.5, span=-0.3)
 
 
 class Case:
     """Every derivation with its probability, and a parser with the same random weights."""
 
-    def __init__(self, sentence, kind, eisner, seen_rules):
-        words, pos, scores = scored_words(sentence)
-        self.words = words
-        self.scored = batch_from_probabilities([words], [pos], [scores])
-        trees = all_derivations(GRAMMAR, scores, eisner)
-        seen = list(dict.fromkeys(step for tree in trees for step in tree.steps() if step.children))
-        tables = Tables(GRAMMAR, seen)
+    def __init__(self, sentence, kind, eisner, seen_rules, has_structure):
+        self.words, pos, self.supertags = scored_words(sentence)
+        self.kind = kind
+        self.scored = batch_from_probabilities([self.words], [pos], [self.supertags])
+        self.scored = with_structure(self.scored) if has_structure else self.scored
+        self.trees = all_derivations(GRAMMAR, self.supertags, eisner)
+        seen = list(dict.fromkeys(step for tree in self.trees for step in tree.steps() if step.children))
+        self.tables = Tables(GRAMMAR, seen)
         if seen_rules:
-            seen = list(dict.fromkeys(step for tree in trees[::3] for step in tree.steps() if step.children))
-            trees = all_derivations(GRAMMAR, scores, eisner, set(seen))
-        tokens = read_tokens(self.scored, tables.numbers(self.scored.tagset), GRAMMAR.markup).words
-        found = [parts_of(tree, words, tables, kind == "normal-form") for tree in trees]
-        features = [keys[keys > 0] for keys in (features_of(tables.arrays, tokens, each) for each in found)]
-        keys = np.unique(np.concatenate(features))
-        weights = np.random.default_rng(1).normal(0, 0.15, len(keys)).astype(np.float32)
-        totals = [
-            weights[np.searchsorted(keys, own)].sum(dtype=float)
-            - SUPERTAG_WEIGHT * sum(math.log(scores[leaf.start][leaf.category]) for leaf in tree.leaves())
-            for tree, own in zip(trees, features, strict=True)
-        ]
-        shares = np.exp(totals - logsumexp(totals))
-        self.probabilities = {tuple(tree.steps()): share for tree, share in zip(trees, shares, strict=True)}
-        self.parser = Parser(ParsingModel(GRAMMAR, kind, eisner, seen, keys, weights, SUPERTAG_WEIGHT))
+            seen = list(dict.fromkeys(step for tree in self.trees[::3] for step in tree.steps() if step.children))
+            self.trees = all_derivations(GRAMMAR, self.supertags, eisner, set(seen))
+        self.tokens = Encoder(self.tables).sentences(self.scored)[0].words
+        self.keys = np.unique(np.concatenate([self.features(tree, is_root=True) for tree in self.trees]))
+        self.weights = np.random.default_rng(1).normal(0, 0.15, len(self.keys)).astype(np.float32)
+        self.probabilities = self.probabilities_among(self.trees)
+        self.parser = Parser(ParsingModel(GRAMMAR, kind, eisner, seen, self.keys, self.weights, COST_WEIGHTS))
         self.search = Search(betas=(0.01,), beam=0.0, seen_rules=seen_rules, relax=False)
+
+    def features(self, tree, is_root):
+        found = parts_of(tree, self.words, self.tables, self.kind == "normal-form")
+        keys = features_of(self.tables.arrays, self.tokens, found if is_root else found[1:])
+        return keys[keys > 0]
+
+    def supertag_cost(self, tree):
+        return -sum(math.log(self.supertags[leaf.start][leaf.category]) for leaf in tree.leaves())
+
+    def score(self, tree, is_root=False):
+        total = self.weights[np.searchsorted(self.keys, self.features(tree, is_root))].sum(dtype=float)
+        total += COST_WEIGHTS.supertag * self.supertag_cost(tree)
+        if self.scored.heads:
+            [heads], [spans] = self.scored.heads, self.scored.spans
+            total -= COST_WEIGHTS.head * heads[tree.head, tree.head] * is_root
+            for node in (node for node in tree.postorder() if len(node.children) == 2):
+                [dependent] = {child.head for child in node.children} - {node.head}
+                total -= COST_WEIGHTS.head * heads[dependent, node.head]
+                total -= COST_WEIGHTS.span * spans[node.start, node.end - 1]
+        return total
+
+    def probabilities_among(self, trees):
+        shares = softmax([self.score(tree, is_root=True) for tree in trees])
+        return {tuple(tree.steps()): share for tree, share in zip(trees, shares, strict=True)}
 
     def parse(self, **changes):
         return parses_of(self.parser, self.scored, replace(self.search, **changes))[0]
@@ -64,10 +81,10 @@ class Case:
 
 
 SETTINGS = [
-    ("normal-form", True, False),
-    ("normal-form", True, True),
-    ("hybrid", True, False),
-    ("dependency", False, True),
+    ("normal-form", True, False, False),
+    ("normal-form", True, True, True),
+    ("hybrid", True, False, True),
+    ("dependency", False, True, False),
 ]
 
 
@@ -118,3 +135,25 @@ def test_the_recall_decoder_maximises_expected_recall(case):
         return sum(marginals[each] for each in case.structure(steps))
 
     assert recall(case.parse(decoder="recall").steps) == pytest.approx(max(map(recall, case.probabilities)), rel=1e-4)
+
+
+def check_beam(case, beam):
+    expected = case.probabilities_among(within_beam(case.trees, case.supertag_cost, case.score, -math.log(beam)))
+    found = {tuple(each.steps): each.probability for each in case.parse(beam=beam, nbest=1000).ranked}
+    assert found == pytest.approx(expected, rel=1e-4)
+    return len(found)
+
+
+@pytest.mark.parametrize("sentence", SENTENCES[:2], ids=["attachment", "coordination"])
+@pytest.mark.parametrize("beam", [0.9, 0.6])
+def test_the_beam_prunes_links_by_their_supertags(sentence, beam):
+    case = Case(sentence, "normal-form", True, False, True)
+    assert check_beam(case, beam) < len(case.trees)
+
+
+@pytest.mark.parametrize("beam", [0.6, 0.5])
+def test_the_beam_prunes_heads_by_the_whole_model(beam):
+    either = r"N/N+N+N\N"
+    case = Case(rf"a|{either} b|{either} c|{either} d|{either} grow|S[dcl]\NP", "normal-form", True, False, True)
+    by_links_alone = within_beam(case.trees, case.supertag_cost, lambda _: 0, -math.log(beam))
+    assert check_beam(case, beam) < len(by_links_alone)

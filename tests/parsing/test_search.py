@@ -36,6 +36,13 @@ def test_roots_can_be_restricted(tiny_model):
         assert ccgpipe.load(tiny_model, roots=[root]).parse(words).category.text == root
 
 
+@pytest.mark.parametrize(("root", "found"), [("S", "S[dcl]"), ("S\\NP", INTRANSITIVE)])
+def test_a_bare_s_among_the_roots_stands_for_any_feature(tiny_model, root, found):
+    words = [("Dogs", "NNS", {"N": 0.5, "(S\\NP)/(S\\NP)": 0.5}), ("bark", "VB", {INTRANSITIVE: 0.9, "S[b]\\NP": 0.1})]
+    parse = ccgpipe.load(tiny_model, roots=[root], betas=[0.01], seen_rules=False).parse(words)
+    assert (parse.status, parse.category.text) == ("ok", found)
+
+
 def test_fragments_are_glued_and_no_dependency_crosses(tiny_model):
     words = [("the", "DT", "NP[nb]/N"), ("dog", "NN", "N"), ("of", "IN", "PP/NP"), ("the", "DT", "NP[nb]/N")]
     parse = ccgpipe.load(tiny_model, relax=False).parse(words)

@@ -17,21 +17,21 @@ from ccgpipe.parsing.training.gold import seen_rules
 from ccgpipe.parsing.training.shards import ForestObjective
 from ccgpipe.parsing.training.trainer import NO_RULE, OVER_LIMIT, Charts, train_parser
 from tests.oracles import all_derivations, assert_gradient
-from tests.parsing.problems import batch_with_rivals, parses_of
+from tests.parsing.problems import batch_with_rivals, parses_of, with_structure
 
 GRAMMAR = default_grammar()
 
 
 def charts_of(parses, folder, **settings):
     plan = ParserTraining(feature_cutoff=1, **settings)
-    return Charts([parse.steps for parse in parses], batch_with_rivals(parses), GRAMMAR, plan, folder)
+    return Charts([parse.steps for parse in parses], with_structure(batch_with_rivals(parses)), GRAMMAR, plan, folder)
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_gradient(sample, tmp_path, model):
     charts = charts_of(sample, tmp_path, model=model)
     assert charts.report().usable == len(sample)
-    assert_gradient(ForestObjective(charts.shards, len(charts.keys) + 1))
+    assert_gradient(ForestObjective(charts.shards, charts.feature_count))
 
 
 def test_the_dependency_model_sums_over_every_derivation_of_the_gold_structure(sample, tmp_path):
@@ -48,7 +48,7 @@ def test_the_dependency_model_sums_over_every_derivation_of_the_gold_structure(s
 @pytest.mark.parametrize("model", MODELS)
 def test_gis_and_lbfgs_reach_the_same_optimum(sample, tmp_path, model):
     charts = charts_of([parse for parse in sample if "with" in parse.words], tmp_path, model=model)
-    objective = ForestObjective(charts.shards, len(charts.keys) + 1)
+    objective = ForestObjective(charts.shards, charts.feature_count)
     gis, lbfgs = (
         estimate(objective, Settings(m, 0.1, max_iterations=20_000, tolerance=1e-13)) for m in ("gis", "lbfgs")
     )

@@ -18,8 +18,10 @@ EDGE = np.dtype([(name, np.int32) for name in ("parent", "left", "right", "uses_
 
 
 class Forest(NamedTuple):
-    edges: np.ndarray
-    uses: np.ndarray
+    """A packed forest. The kernels below take these fields, with scores as [parts] or [edges] of float64."""
+
+    edges: np.ndarray  # [edges] EDGE
+    uses: np.ndarray  # the numbers of every edge's parts in turn
     node_count: int
 
     def edge_scores(self, part_scores: np.ndarray) -> np.ndarray:
@@ -35,9 +37,9 @@ class Forest(NamedTuple):
 
     def marginals(self, part_scores: np.ndarray) -> tuple[float, np.ndarray]:
         """The log of the partition function, and how often each part is expected to be used."""
-        expected, room = np.zeros(len(part_scores)), Room.of(len(self.edges), self.node_count)
+        expected, buffers = np.zeros(len(part_scores)), InsideOutside.of(len(self.edges), self.node_count)
         return add_expectations(
-            self.edges, self.uses, self.node_count, part_scores.astype(np.float64), room, expected
+            self.edges, self.uses, self.node_count, part_scores.astype(np.float64), buffers, expected
         ), expected
 
     def count_derivations(self) -> float:
@@ -57,8 +59,8 @@ class Forest(NamedTuple):
         return Forest(edges, self.uses[np.repeat(kept, sizes)], int(numbers[-1]) + 1)
 
 
-class Room(NamedTuple):
-    """Working space for inside-outside."""
+class InsideOutside(NamedTuple):
+    """The arrays that Viterbi and inside-outside fill, kept so that many forests can reuse them."""
 
     weights: np.ndarray  # by edge
     best: np.ndarray  # by node
@@ -67,8 +69,10 @@ class Room(NamedTuple):
     marginals: np.ndarray
 
     @staticmethod
-    def of(edges: int, nodes: int) -> "Room":
-        return Room(np.empty(edges), np.empty(nodes), np.empty(nodes, np.int32), np.empty(nodes), np.empty(nodes))
+    def of(edges: int, nodes: int) -> "InsideOutside":
+        return InsideOutside(
+            np.empty(edges), np.empty(nodes), np.empty(nodes, np.int32), np.empty(nodes), np.empty(nodes)
+        )
 
 
 @kernel
@@ -95,10 +99,12 @@ def _viterbi(edges: np.ndarray, scores: np.ndarray, best: np.ndarray, chosen: np
 
 
 @kernel
-def best_score(edges: np.ndarray, uses: np.ndarray, node_count: int, part_scores: np.ndarray, room: Room) -> float:
-    _score_edges(edges, uses, part_scores, room.weights)
-    _viterbi(edges, room.weights, room.best[:node_count], room.chosen)
-    return room.best[node_count - 1]
+def best_score(
+    edges: np.ndarray, uses: np.ndarray, node_count: int, part_scores: np.ndarray, buffers: InsideOutside
+) -> float:
+    _score_edges(edges, uses, part_scores, buffers.weights)
+    _viterbi(edges, buffers.weights, buffers.best[:node_count], buffers.chosen)
+    return buffers.best[node_count - 1]
 
 
 @kernel
@@ -107,12 +113,15 @@ def add_expectations(
     uses: np.ndarray,
     node_count: int,
     part_scores: np.ndarray,
-    room: Room,
+    buffers: InsideOutside,
     expected: np.ndarray,
 ) -> float:
-    """Inside scores are kept relative to the Viterbi scores, so they neither underflow nor need logarithms."""
-    weights, best, _, inside, marginals = room
-    highest = best_score(edges, uses, node_count, part_scores, room)
+    """Inside-outside: add each part's expected count to `expected`, [parts], and return the log partition function.
+
+    Inside scores are kept relative to the Viterbi scores, so they neither underflow nor need logarithms.
+    """
+    weights, best, _, inside, marginals = buffers
+    highest = best_score(edges, uses, node_count, part_scores, buffers)
     for node in range(node_count):
         inside[node] = marginals[node] = 0.0
     inside[NO_CHILD] = marginals[node_count - 1] = 1.0
@@ -157,18 +166,21 @@ def _reached(edges: np.ndarray, kept: np.ndarray, node_count: int) -> np.ndarray
 
 
 @kernel
-def trace(edges: np.ndarray, labels: np.ndarray, chosen: np.ndarray, root: int, room: np.ndarray) -> np.ndarray:
-    """The labels of the derivation that takes the chosen edge at each node, in postorder."""
-    depth, first = 1, len(room)
-    room[0] = root
+def trace(edges: np.ndarray, labels: np.ndarray, chosen: np.ndarray, root: int, stack: np.ndarray) -> np.ndarray:
+    """The labels of the derivation that takes the chosen edge at each node, in postorder.
+
+    labels: [edges]. chosen: [nodes]. stack: room for twice the derivation's edges.
+    """
+    depth, first = 1, len(stack)
+    stack[0] = root
     while depth:
-        number = chosen[room[depth - 1]]
+        number = chosen[stack[depth - 1]]
         depth -= 1
         if labels[number] != NO_LABEL:
             first -= 1
-            room[first] = labels[number]
+            stack[first] = labels[number]
         for child in (edges[number].left, edges[number].right):
             if child != NO_CHILD:
-                room[depth] = child
+                stack[depth] = child
                 depth += 1
-    return room[first:].copy()
+    return stack[first:].copy()

@@ -1,4 +1,4 @@
-"""The grammar as integer tables. The seen rules are all there; any other pair is added when a chart asks."""
+"""The grammar as integer tables. The seen rules are all there; any other pair is added when a chart needs it."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -11,12 +11,15 @@ from ccgpipe.ccg.category import BACKWARD, FORWARD, Category
 from ccgpipe.ccg.combinators import MAX_DEGREE
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Rule, Step
-from ccgpipe.kernels.lookup import Rows, Table
+from ccgpipe.kernels import inner_kernel
+from ccgpipe.kernels.growing import GrowingArray
+from ccgpipe.kernels.table import HashTable
 from ccgpipe.parsing.grammar.constraints import Constraint, constraint
 
 LARGEST_RESULT = 25  # nodes in a category that composition may build, unless it starts from a larger one
 COUNT_BITS = 8  # a pair's entry is its first step, then this many bits for how many it has
 NO_SHAPE = -1
+_RIGHT_BITS = 32
 STEP = np.dtype(
     [
         ("category", np.int32),
@@ -50,10 +53,19 @@ _constraint = cache(constraint)
 
 
 class GrammarArrays(NamedTuple):
-    categories: np.ndarray
-    steps: np.ndarray
-    seen_pairs: np.ndarray
-    all_pairs: np.ndarray
+    """The tables, as kernels read them."""
+
+    categories: np.ndarray  # [categories] CATEGORY
+    steps: np.ndarray  # [steps] STEP
+    seen_pairs: np.ndarray  # a hash table from `pair_key` to the pair's steps that training saw
+    all_pairs: np.ndarray  # the same for all its steps
+
+
+def _pair_key(left: int, right: int) -> int:
+    return (left + 1) << _RIGHT_BITS | right  # never 0, which a hash table cannot hold
+
+
+pair_key = inner_kernel(_pair_key)
 
 
 def text_hash(text: str) -> int:
@@ -61,6 +73,8 @@ def text_hash(text: str) -> int:
 
 
 class Tables:
+    """Numbers the categories and steps, and keeps `arrays` up to date."""
+
     def __init__(self, grammar: Grammar, seen: Sequence[Step]) -> None:
         self.grammar = grammar
         self.categories: list[Category] = []
@@ -69,13 +83,14 @@ class Tables:
         self._first_copies: dict[Step, int] = {}
         self._shapes: dict[Category, int] = {}
         self._seen = set(seen)
-        self._category_rows, self._step_rows = Rows(CATEGORY), Rows(STEP)
-        self._seen_pairs, self._all_pairs = Table(), Table()
+        self._category_rows, self._step_rows = GrowingArray(CATEGORY), GrowingArray(STEP)
+        self._seen_pairs, self._all_pairs = HashTable(spread=4), HashTable(spread=4)
         by_pair: dict[tuple[Category, ...], list[Step]] = {}
         for step in seen:
             if len(step.children) == 2:
                 by_pair.setdefault(step.children, []).append(step)
-        self._seen_pairs.add({self._key(pair): self._add_steps(steps) for pair, steps in by_pair.items()})
+        entries = {_pair_key(*map(self._number, pair)): self._add_steps(steps) for pair, steps in by_pair.items()}
+        self._seen_pairs.add(list(entries), list(entries.values()))
         self._catch_up()
         lefts, rights = np.array([[self._numbers[c] for c in pair] for pair in by_pair], int).reshape(-1, 2).T
         np.bitwise_or.at(self._category_rows.array["partners"], lefts, np.int64(1) << rights % 64)
@@ -99,14 +114,11 @@ class Tables:
     def add_pairs(self, keys: np.ndarray) -> None:
         entries = {}
         for key in np.unique(keys).tolist():
-            left, right = self.categories[key >> 32], self.categories[key & 0xFFFFFFFF]
+            left, right = self.categories[(key >> _RIGHT_BITS) - 1], self.categories[key % (1 << _RIGHT_BITS)]
             largest = max(LARGEST_RESULT, left.size, right.size)
             entries[key] = self._add_steps([s for s in self.grammar.binary(left, right) if s.category.size <= largest])
-        self._all_pairs.add(entries)
+        self._all_pairs.add(list(entries), list(entries.values()))
         self._catch_up()
-
-    def _key(self, pair: tuple[Category, ...]) -> int:
-        return self._number(pair[0]) << 32 | self._number(pair[1])
 
     def _number(self, category: Category) -> int:
         if category not in self._numbers:

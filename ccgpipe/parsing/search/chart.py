@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.kernels import inner_kernel, int64, kernel
-from ccgpipe.kernels.lookup import MISSING, find
+from ccgpipe.kernels.table import MISSING, find
 from ccgpipe.parsing.grammar.constraints import ENDS_IN_MARK
-from ccgpipe.parsing.grammar.tables import COUNT_BITS, GrammarArrays
+from ccgpipe.parsing.grammar.tables import COUNT_BITS, GrammarArrays, pair_key
 from ccgpipe.parsing.search.tokens import NO_GOLD
 from ccgpipe.parsing.settings import MAX_WORDS
 from ccgpipe.scores.distribution import IN_POS_DICTIONARY, IN_WORD_DICTIONARY
 
 NONE = -1
-SPANNED, UNSPANNED, TOO_BIG, ASKS = range(4)
-ITEMS, LINKS, QUESTIONS, WORK, ROOM = range(5)  # places in `Chart.counts`
+SPANNED, UNSPANNED, TOO_BIG, INCOMPLETE = range(4)  # the last if the tables lacked entries
+ITEMS, LINKS, MISSES, WORK, ROOM = range(5)  # places in `Chart.counts`
 WORD_ROOM = 64 * MAX_WORDS  # beyond the limit on edges, so that every word always has its best category
 _WORK_PER_EDGE = 40  # pairs that may be tried for each edge allowed
 _LATEST_SLOTS = 1 << 12
@@ -47,17 +47,19 @@ CELL = np.dtype([("first", np.int32), ("end", np.int32), ("members", np.int64), 
 
 
 class Chart(NamedTuple):
-    items: np.ndarray  # children come before their parents
-    links: np.ndarray
-    cells: np.ndarray  # by start and end; the same again by end and start, so that both are read in order
+    """The packed chart of one sentence. `counts` says how much of each array is in use."""
+
+    items: np.ndarray  # [items] ITEM; children come before their parents
+    links: np.ndarray  # [links] LINK
+    cells: np.ndarray  # [start, end] CELL; the same again by end and start, so that both are read in order
     latest: np.ndarray  # by category, modulo its size: its last item
-    questions: np.ndarray  # what the tables did not know
+    misses: np.ndarray  # keys that the grammar's tables lack
     counts: np.ndarray
 
     @staticmethod
     def with_room(edges: int) -> "Chart":
         cells = np.empty((MAX_WORDS + 1, MAX_WORDS + 1), CELL)
-        latest, questions, counts = (
+        latest, misses, counts = (
             np.zeros(_LATEST_SLOTS, np.int32),
             np.empty(1 << 15, np.int64),
             np.zeros(5, np.int64),
@@ -67,7 +69,7 @@ class Chart(NamedTuple):
             np.empty(edges + WORD_ROOM, LINK),
             cells,
             latest,
-            questions,
+            misses,
             counts,
         )
 
@@ -85,12 +87,14 @@ def fill_chart(
     states: int,
     max_edges: int,
 ) -> int:
-    """`margin` is -log beta, and `states` masks the constraints in force.
+    """Run CKY over a sentence, and return the outcome.
 
+    words: [words] TOKEN, which index the SUPERTAG records of `supertags`. roots: the allowed categories' numbers.
+    `margin` is -log beta, and `states` masks the constraints in force.
     A chart that is too big keeps the cells that were finished, and the rest are empty.
     """
     counts, length = chart.counts, len(words)
-    counts[ITEMS] = counts[LINKS] = counts[QUESTIONS] = counts[WORK] = 0
+    counts[ITEMS] = counts[LINKS] = counts[MISSES] = counts[WORK] = 0
     is_full = False
     for width in range(1, length + 1):
         for start in range(length - width + 1):
@@ -107,8 +111,8 @@ def fill_chart(
             _close_cell(grammar, chart, start, end, first)
     if is_full:
         return TOO_BIG
-    if counts[QUESTIONS]:
-        return ASKS
+    if counts[MISSES]:
+        return INCOMPLETE
     outcome = UNSPANNED
     for item in range(chart.cells[0, length].first, chart.cells[0, length].end):
         for root in range(len(roots)):
@@ -234,9 +238,9 @@ def _add_binary(grammar: GrammarArrays, chart: Chart, start: int, end: int, seen
                 if not partners >> (other & 63) & 1:
                     continue
                 entry = (
-                    find(grammar.seen_pairs, category << 32 | other)
+                    find(grammar.seen_pairs, pair_key(category, other))
                     if seen_only
-                    else _ask(grammar, chart, category, other)
+                    else _any_rules(grammar, chart, category, other)
                 )
                 if entry == MISSING:
                     continue
@@ -250,23 +254,23 @@ def _add_binary(grammar: GrammarArrays, chart: Chart, start: int, end: int, seen
 
 
 @inner_kernel
-def _ask(grammar: GrammarArrays, chart: Chart, left: int, right: int) -> int:
-    """A pair's entry among all rules. One that might combine, and is not there, becomes a question."""
+def _any_rules(grammar: GrammarArrays, chart: Chart, left: int, right: int) -> int:
+    """A pair's entry among all rules. One that might combine, and is not there, is noted as a miss."""
     one, other = grammar.categories[left], grammar.categories[right]
     is_joined = one.joins_any or other.joins_any or one.gives_0 == other.gives_0
     if not (is_joined or _gives(other, one.takes_right) or _gives(one, other.takes_left)):
         return MISSING
-    entry = find(grammar.all_pairs, left << 32 | right)
+    entry = find(grammar.all_pairs, pair_key(left, right))
     if entry == MISSING:
-        ask(chart, left << 32 | right)
+        note_miss(chart, pair_key(left, right))
     return entry
 
 
 @inner_kernel
-def ask(chart: Chart, question: int) -> None:
-    if chart.counts[QUESTIONS] < len(chart.questions):
-        chart.questions[chart.counts[QUESTIONS]] = question
-        chart.counts[QUESTIONS] += 1
+def note_miss(chart: Chart, key: int) -> None:
+    if chart.counts[MISSES] < len(chart.misses):
+        chart.misses[chart.counts[MISSES]] = key
+        chart.counts[MISSES] += 1
 
 
 @inner_kernel

@@ -11,8 +11,9 @@ import numpy as np
 from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.parsing.forest.nbest import ranked_derivations
 from ccgpipe.parsing.forest.packed import NO_LABEL
+from ccgpipe.parsing.grammar.entries import LINK_BITS
 from ccgpipe.parsing.search import parts
-from ccgpipe.parsing.search.workspace import Workspace
+from ccgpipe.parsing.search.passes import TwoPassSearch
 from ccgpipe.parsing.settings import Search
 
 SEARCHED_PER_DISTINCT = 50  # derivations looked at for each distinct one that is wanted
@@ -25,14 +26,14 @@ class Reading(NamedTuple):
     probability: float
 
 
-def readings(space: Workspace, words: np.ndarray, search: Search, is_tracked: bool) -> Iterator[Reading]:
-    """From the workspace's forest, best first. Marginals need a forest that tracks dependencies."""
-    forest = space.forest
-    log_total, expected = forest.marginals(space.scores)
-    scores = forest.edge_scores(space.scores)
-    is_dependency = space.parts >> parts.KIND_AT == parts.DEPENDENCY
+def readings(passes: TwoPassSearch, words: np.ndarray, search: Search, is_tracked: bool) -> Iterator[Reading]:
+    """The derivations of the last forest, best first. Marginals need a forest that tracks dependencies."""
+    forest = passes.forest
+    log_total, expected = forest.marginals(passes.scores)
+    scores = forest.edge_scores(passes.scores)
+    is_dependency = passes.parts >> parts.KIND_AT == parts.DEPENDENCY
     # A dependency is the same whatever its link.
-    keys, places = np.unique(space.parts[is_dependency] >> 2, return_inverse=True)
+    keys, places = np.unique(passes.parts[is_dependency] >> LINK_BITS, return_inverse=True)
     totals = np.bincount(places, expected[is_dependency])
     ranking = scores
     if search.decoder == "recall" and is_tracked:
@@ -43,22 +44,22 @@ def readings(space: Workspace, words: np.ndarray, search: Search, is_tracked: bo
     seen = set()
     limit = search.nbest * (SEARCHED_PER_DISTINCT if search.distinct else 1)
     for _, edges in islice(ranked_derivations(forest, ranking), limit):
-        labels = space.labels[edges]
+        labels = passes.labels[edges]
         steps = labels[labels != NO_LABEL]
-        [dependencies] = space.plans.dependencies([steps], [words["markup"]])
+        [dependencies] = passes.plans.dependencies([steps], [words["markup"]])
         identity = frozenset(each[:4] for each in dependencies)
         if search.distinct and identity in seen:
             continue
         seen.add(identity)
         if search.probabilities and is_tracked:
-            numbers = space.tables.numbers(each.category for each in dependencies).tolist()
+            numbers = passes.tables.numbers(each.category for each in dependencies).tolist()
             dependencies = [
-                each._replace(probability=min(marginals[dependency_part(each, number) >> 2], 1.0))
+                each._replace(probability=min(marginals[dependency_part(each, number) >> LINK_BITS], 1.0))
                 for each, number in zip(dependencies, numbers, strict=True)
             ]
         yield Reading(steps, dependencies, min(math.exp(scores[edges].sum() - log_total), 1.0))
 
 
 def dependency_part(dependency: Dependency, category: int) -> int:
-    """With no link."""
-    return parts.pack(parts.DEPENDENCY, category, dependency.head, dependency.argument, dependency.slot << 2)
+    """The part that stands for a dependency, with no link."""
+    return parts.pack(parts.DEPENDENCY, category, dependency.head, dependency.argument, dependency.slot << LINK_BITS)

@@ -9,6 +9,7 @@ import numpy as np
 from ccgpipe.kernels import inner_kernel, int64, kernel
 from ccgpipe.kernels.hashing import mix
 from ccgpipe.parsing.grammar.tables import GrammarArrays
+from ccgpipe.parsing.settings import CostWeights
 
 # The kinds, each with its label and fields:
 WORD = 0  # a category; the word
@@ -17,6 +18,11 @@ HEADS = 2  # a step; its head word, and the other child's or NO_WORD
 DEPENDENCY = 3  # a category; the head, the argument, and the slot and link
 ROOT = 4  # a category; its head word
 FRAGMENT = 5  # a category
+ARC = 6  # no label; the head words of a binary step's head child and its other child
+# Besides its hashed features, a part may have a cost: its negative log-probability to the supertagger. That is the
+# value of a real-valued feature, and these are the features' places in CostWeights, by kind.
+COST_FEATURES = np.zeros(ARC + 1, np.uint8)
+COST_FEATURES[[WORD, ROOT, ARC, SPAN]] = list(map(CostWeights._fields.index, ("supertag", "head", "head", "span")))
 KIND_AT, LABEL_AT, FIRST_AT, SECOND_AT = 52, 27, 18, 9
 FIELD, LABEL = (1 << SECOND_AT) - 1, (1 << KIND_AT - LABEL_AT) - 1
 NO_WORD = FIELD
@@ -52,11 +58,11 @@ def _length_class(length: int) -> int:
 
 @inner_kernel
 def feature_keys(grammar: GrammarArrays, words: np.ndarray, part: int, keys: np.ndarray) -> int:
-    """Write the part's features, and return how many there are."""
+    """Write the part's features to `keys`, [MOST_FEATURES], and return how many there are. words: [words] TOKEN."""
     kind, label = part >> KIND_AT, part >> LABEL_AT & LABEL
     first, second, third = part >> FIRST_AT & FIELD, part >> SECOND_AT & FIELD, part & FIELD
     zero, count = int64(0), 0
-    if kind == FRAGMENT:
+    if kind == FRAGMENT or kind == ARC:  # noqa: SIM109
         return 0
     if kind == SPAN or kind == HEADS:  # noqa: SIM109
         name, plain = int64(grammar.steps[label].name), int64(grammar.steps[label].plain_name)
@@ -113,7 +119,7 @@ def feature_keys(grammar: GrammarArrays, words: np.ndarray, part: int, keys: np.
 
 @kernel
 def features_of(grammar: GrammarArrays, words: np.ndarray, parts: np.ndarray) -> np.ndarray:
-    """A row of 32-bit keys for each part, padded with 0."""
+    """The 32-bit keys of the parts' features, [parts, MOST_FEATURES], padded with 0."""
     rows, keys = np.zeros((len(parts), MOST_FEATURES), np.uint32), np.empty(MOST_FEATURES, np.int64)
     for row in range(len(parts)):
         for place in range(feature_keys(grammar, words, parts[row], keys)):

@@ -1,13 +1,14 @@
 """A scored batch as the kernels see it."""
 
-from collections.abc import Callable, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.ccg.markup import Markup
-from ccgpipe.parsing.grammar.tables import text_hash
+from ccgpipe.ccg.category import Category
+from ccgpipe.errors import InputError
+from ccgpipe.parsing.grammar.tables import Tables, text_hash
 from ccgpipe.scores.batch import ScoredBatch
 
 TOKEN = np.dtype(
@@ -27,6 +28,8 @@ SUPERTAG = np.dtype([("category", np.int32), ("cost", np.float32), ("dictionarie
 NO_GOLD = -1
 _MARKS = frozenset([",", ".", ":", ";"])
 _REMEMBERED = 100_000
+_NO_COSTS = np.zeros((0, 0), np.float32)
+_HIGHEST_COST = 30.0  # so that no head or span is impossible
 
 
 class _Memo(dict[str, int]):
@@ -47,27 +50,44 @@ _WORDS = _Memo(lambda word: text_hash(word.lower()))
 _TAGS = _Memo(lambda tag: text_hash(tag) << 2 | tag.startswith("V") << 1 | (tag in _MARKS))
 
 
-class Tokens(NamedTuple):
-    starts: list[int]  # of the sentences
-    words: np.ndarray
-    supertags: np.ndarray
+class SentenceArrays(NamedTuple):
+    """One sentence, as the kernels read it. A cost is a negative log-probability."""
 
-    def sentence(self, number: int) -> np.ndarray:
-        return self.words[self.starts[number] : self.starts[number + 1]]
+    words: np.ndarray  # [words] TOKEN
+    supertags: np.ndarray  # SUPERTAG: those of the whole batch, which its words index
+    heads: np.ndarray  # [dependent, head]: costs; empty if the supertagger gives none
+    spans: np.ndarray  # [first word, last word]: likewise
 
 
-def read_tokens(scored: ScoredBatch, numbers: np.ndarray, markup: Markup) -> Tokens:
-    """`numbers` has the grammar tables' number for each category of the tag set."""
-    distribution = scored.distribution
-    tags = _TAGS.of(scored.pos)
-    words = np.empty(len(tags), TOKEN)
-    words["word"], words["pos"], words["gold"] = _WORDS.of(scored.words), tags >> 2, NO_GOLD
-    for name, flags in (("verbs", tags >> 1 & 1), ("marks", tags & 1)):
-        words[name] = np.cumsum(flags) - flags
-    words["markup"] = list(map(markup.number, chain.from_iterable(scored.words)))
-    words["count"] = distribution.word_counts
-    words["first"], words["end"] = distribution.word_starts[:-1], distribution.word_starts[1:]
-    supertags = np.empty(len(distribution.tags), SUPERTAG)
-    supertags["category"], supertags["dictionaries"] = numbers[distribution.tags], distribution.dictionaries
-    supertags["cost"] = np.maximum(-distribution.log_probabilities, 0)
-    return Tokens(distribution.sentence_starts.tolist(), words, supertags)
+class Encoder:
+    """Turns scored batches into arrays, with the numbers that `tables` gives to categories."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self._markup = _Memo(tables.grammar.markup.number)
+        self._tagset: Sequence[Category] | None = None
+
+    def sentences(self, scored: ScoredBatch) -> list[SentenceArrays]:
+        if scored.tagset is not self._tagset:
+            self._tagset, self._numbers = scored.tagset, self._tables.numbers(scored.tagset)
+        distribution = scored.distribution
+        tags = _TAGS.of(scored.pos)
+        words = np.empty(len(tags), TOKEN)
+        words["word"], words["pos"], words["gold"] = _WORDS.of(scored.words), tags >> 2, NO_GOLD
+        for name, flags in (("verbs", tags >> 1 & 1), ("marks", tags & 1)):
+            words[name] = np.cumsum(flags) - flags
+        words["markup"], words["count"] = self._markup.of(scored.words), distribution.word_counts
+        words["first"], words["end"] = distribution.word_starts[:-1], distribution.word_starts[1:]
+        supertags = np.empty(len(distribution.tags), SUPERTAG)
+        supertags["category"], supertags["dictionaries"] = self._numbers[distribution.tags], distribution.dictionaries
+        supertags["cost"] = np.maximum(-distribution.log_probabilities, 0)
+        own = [words[first:end] for first, end in pairwise(distribution.sentence_starts.tolist())]
+        return list(map(SentenceArrays, own, repeat(supertags), _costs(scored.heads, own), _costs(scored.spans, own)))
+
+
+def _costs(matrices: Sequence[np.ndarray] | None, sentences: Sequence[np.ndarray]) -> Iterable[np.ndarray]:
+    if matrices is None:
+        return repeat(_NO_COSTS)
+    if [matrix.shape for matrix in matrices] != [(len(words), len(words)) for words in sentences]:
+        raise InputError("a sentence's head or span scores need a row and a column for each word")
+    return [np.ascontiguousarray(np.clip(-matrix, 0, _HIGHEST_COST), np.float32) for matrix in matrices]

@@ -13,9 +13,10 @@ from ccgpipe.ccg.grammar import CONJUNCTION, Grammar
 from ccgpipe.ccg.punctuation import OPENING, reattach_marks
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.parsing.forest.packed import Forest
+from ccgpipe.parsing.grammar.entries import LINK_BITS
 from ccgpipe.parsing.search import parts
 from ccgpipe.parsing.search.decoding import dependency_part
-from ccgpipe.parsing.search.workspace import Workspace
+from ccgpipe.parsing.search.passes import TwoPassSearch
 
 _COMMON = 10  # a category that is a child this often may absorb any mark but a comma
 _COMMA = atom(",")
@@ -72,15 +73,17 @@ def _is_cluster(category: Category) -> bool:
     return category.slash == BACKWARD and category.result is _VERB_PHRASE and category.argument.slash == FORWARD
 
 
-def gold_forest(space: Workspace, words: np.ndarray, steps: Sequence[Step], by_dependencies: bool) -> Forest | None:
-    """The part of the workspace's forest that is the gold derivation, or else has just its dependencies."""
-    tables, found = space.tables, space.parts.copy()
+def gold_forest(
+    passes: TwoPassSearch, words: np.ndarray, steps: Sequence[Step], by_dependencies: bool
+) -> Forest | None:
+    """The last forest cut down to the gold derivation, or else to those with just its dependencies."""
+    tables, found = passes.tables, passes.parts.copy()
     kinds = found >> parts.KIND_AT
     categories = tables.numbers(step.category for step in steps if not step.children).tolist()
     wanted = [parts.pack(parts.WORD, category, word) for word, category in enumerate(categories)]
     if by_dependencies:
         judged = kinds == parts.DEPENDENCY
-        found[judged] &= ~3
+        found[judged] &= -1 << LINK_BITS
         listed = [tables.grammar.markup.words[number] for number in words["markup"]]
         gold = find_dependencies(steps, tables.grammar, listed)
         wanted += [dependency_part(each, categories[each.head]) for each in gold]
@@ -99,7 +102,7 @@ def gold_forest(space: Workspace, words: np.ndarray, steps: Sequence[Step], by_d
                 return None
             wanted.append(parts.pack(parts.SPAN, number, starts[-1], split, end))
     judged |= kinds == parts.WORD
-    forest = space.forest
+    forest = passes.forest
     scores = forest.edge_scores(np.where(judged, np.where(np.isin(found, wanted), 1.0, -np.inf), 0.0))
     best, _ = forest.viterbi(scores)
     if best[-1] < len(wanted):

@@ -12,6 +12,7 @@ import numpy as np
 from ccgpipe.kernels import inner_kernel, int64, kernel, uint32, uint64
 from ccgpipe.kernels.hashing import mix
 from ccgpipe.kernels.ragged import starts_of
+from ccgpipe.kernels.table import NO_KEY
 from ccgpipe.tagging.features.lexicon import Lexicon
 from ccgpipe.tagging.features.predicates import (
     LAST_TAG,
@@ -28,7 +29,7 @@ from ccgpipe.tagging.features.predicates import (
 )
 from ccgpipe.tagging.sentences import Batch, Tagging
 
-ABSENT = 0  # the value of an attribute that is None, and the key of a predicate that does not hold
+ABSENT = NO_KEY  # the value of an attribute that is None, and the key of a predicate that does not hold
 NO_TAG = -1  # in a history: before the sentence, or outside the tag set
 CACHED_TYPES = 100_000
 _OUTSIDE = 1  # the value of every attribute beyond the ends of the sentence

@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from ccgpipe.kernels import inner_kernel, kernel, prefetch
-from ccgpipe.kernels.hashing import mix
+from ccgpipe.kernels.table import HashTable
 from ccgpipe.storage.arrays import require
 from ccgpipe.support import cluster
 from ccgpipe.tagging.features.contexts import ABSENT
 
 UNKNOWN = -1
-_AHEAD = 24  # keys whose slots are being fetched
 
 
 class PredicateIndex:
@@ -18,16 +16,14 @@ class PredicateIndex:
     def __init__(self, keys: np.ndarray) -> None:
         require(keys.dtype == np.int64 and keys.ndim == 1, "a tagger's predicates have the wrong type")
         self.keys = keys
-        self.slots = np.full((1 << (2 * len(keys) + 1).bit_length(), 2), (ABSENT, UNKNOWN), np.int64)
-        _insert(self.slots, keys)
+        self._table = HashTable(default=UNKNOWN).add(keys, np.arange(len(keys)))
+        self.slots = self._table.slots
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def numbers(self, keys: np.ndarray) -> np.ndarray:
-        numbers = np.empty(keys.shape, np.int32)
-        _find_all(self.slots, keys.ravel(), numbers.ravel())
-        return numbers
+        return self._table.values(keys, np.int32)
 
     def extended(self, keys: np.ndarray) -> "PredicateIndex":
         """With these distinct keys too. The old ones keep their numbers."""
@@ -55,33 +51,3 @@ def distinct_keys(keys: np.ndarray, cutoff: int) -> np.ndarray:
     """The same for one cutoff, and keys that every rank holds."""
     distinct, counts = np.unique(keys[keys != ABSENT], return_counts=True)
     return distinct[np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= cutoff)]]
-
-
-@inner_kernel
-def _slot(slots: np.ndarray, key: int) -> int:
-    mask = len(slots) - 1
-    slot = mix(key, key) & mask
-    while slots[slot, 0] != key and slots[slot, 0] != ABSENT:
-        slot = (slot + 1) & mask
-    return slot
-
-
-@inner_kernel
-def find(slots: np.ndarray, key: int) -> int:
-    return UNKNOWN if key == ABSENT else slots[_slot(slots, key), 1]
-
-
-@kernel
-def _insert(slots: np.ndarray, keys: np.ndarray) -> None:
-    for number in range(len(keys)):
-        if keys[number] != ABSENT:
-            slot = _slot(slots, keys[number])
-            slots[slot, 0], slots[slot, 1] = keys[number], number
-
-
-@kernel
-def _find_all(slots: np.ndarray, keys: np.ndarray, numbers: np.ndarray) -> None:
-    for place in range(len(keys)):
-        ahead = keys[min(place + _AHEAD, len(keys) - 1)]
-        prefetch(slots, 2 * (mix(ahead, ahead) & (len(slots) - 1)))
-        numbers[place] = find(slots, keys[place])

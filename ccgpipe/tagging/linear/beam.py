@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.kernels import float32, inner_kernel, int64, kernel, uint32
+from ccgpipe.kernels.table import find
 from ccgpipe.tagging.entries import Entries, insert_entry
 from ccgpipe.tagging.features.contexts import NO_TAG, history_key
-from ccgpipe.tagging.features.index import find
 from ccgpipe.tagging.features.weights import Features, Rows, add_row, score_word
 
 NEGLIGIBLE = 16.0  # a score this far below the best adds nothing to a sum in single precision

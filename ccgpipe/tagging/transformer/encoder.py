@@ -72,7 +72,9 @@ def _from_hub(name: str, revision: str | None) -> Path:
             files = huggingface_hub.snapshot_download(name, revision=revision, allow_patterns=_FILES, dry_run=True)
         size = sum(file.file_size for file in files if file.will_download) / 1e6
         cache = huggingface_hub.constants.HF_HUB_CACHE
-        log.warning("downloading the encoder %s (%.0f MB) from Hugging Face to %s; this happens once", name, size, cache)
+        log.warning(
+            "downloading the encoder %s (%.0f MB) from Hugging Face to %s; this happens once", name, size, cache
+        )
         return Path(huggingface_hub.snapshot_download(name, revision=revision, allow_patterns=_FILES))
     except Exception as error:  # the hub and its HTTP client each raise their own kinds
         raise ModelError(

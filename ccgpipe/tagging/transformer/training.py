@@ -159,5 +159,7 @@ class _Progress:
         torch.save({"fingerprint": self._fingerprint, "steps": steps, **state}, draft)
         draft.replace(self._path)
         means = "categories {:.3f}, POS {:.3f}, heads {:.3f}, spans {:.3f}".format(*(self._sums / self._words).tolist())
-        log.info("transformer: batch %d of %d, %.0f words a second; loss: %s", steps, total, self._words / seconds, means)
+        log.info(
+            "transformer: batch %d of %d, %.0f words a second; loss: %s", steps, total, self._words / seconds, means
+        )
         self._restart()

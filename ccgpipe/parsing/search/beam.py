@@ -1,0 +1,67 @@
+"""The beam, which prunes twice: the chart's links by their supertags, then each item's heads by the whole model.
+
+`margin` is -log beam. A link's slack is how much more the cheapest derivation through it costs than the cheapest
+of all, where a derivation costs the negative log-probability of its words' categories.
+"""
+
+import numpy as np
+
+from ccgpipe.kernels import float32, inner_kernel
+from ccgpipe.parsing.grammar.constraints import CHANGED
+from ccgpipe.parsing.search.builder import KEPT, NODES, ForestBuilder
+from ccgpipe.parsing.search.chart import ITEMS, NONE, Chart
+
+UNREACHED = 1e30
+
+
+@inner_kernel
+def is_top(item: np.void, is_spanned: bool) -> bool:
+    """Whether a result can have the item at its top: as its root, or with no spanning analysis as a fragment."""
+    return item["is_root"] != 0 if is_spanned else not item["state"] & CHANGED
+
+
+@inner_kernel
+def find_slack(chart: Chart, is_spanned: bool, margin: float) -> int:
+    """Give each item the least slack of a link to it. Returns how many links are within the margin."""
+    items, links, least = chart.items, 0, float32(np.inf)
+    for number in range(chart.counts[ITEMS]):
+        if is_spanned and items[number].is_root:
+            least = min(least, items[number].cost)
+    for number in range(chart.counts[ITEMS]):
+        item = items[number]
+        item.slack, item.first_node, item.end_node = UNREACHED, 0, 0
+        if is_top(item, is_spanned):
+            item.slack = item.cost - least if is_spanned else 0
+    for number in range(chart.counts[ITEMS] - 1, -1, -1):
+        item = items[number]
+        place = item.last_link if item.slack <= margin else NONE
+        while place != NONE:
+            link = chart.links[place]
+            slack = slack_of(item, link)
+            if slack <= margin:
+                links += 1
+                for child in (link.left, link.right):
+                    if child != NONE:
+                        items[child].slack = min(items[child].slack, slack)
+            place = link.previous
+    return links
+
+
+@inner_kernel
+def slack_of(item: np.void, link: np.void) -> float:
+    return item["slack"] + (link["cost"] - item["cost"] if link["cost"] > item["cost"] else float32(0))
+
+
+@inner_kernel
+def keep_best_nodes(out: ForestBuilder, item: np.void, first: int, margin: float) -> None:
+    """Of the item's nodes, which start at `first`, only those within the margin of its best become children."""
+    best = first
+    for node in range(first, out.counts[NODES]):
+        if out.nodes[node].score > out.nodes[best].score:
+            best = node
+    item["first_node"] = out.counts[KEPT]
+    for node in range(first, out.counts[NODES]):
+        if node == best or out.nodes[node].score > out.nodes[best].score - margin:
+            out.kept[out.counts[KEPT]] = node
+            out.counts[KEPT] += 1
+    item["end_node"] = out.counts[KEPT]

@@ -1,0 +1,41 @@
+"""The attempts at a sentence, in order: charts until one has a spanning analysis, then forests until one fits."""
+
+import math
+from typing import NamedTuple
+
+from ccgpipe.parsing.search.chart import TOO_BIG, UNSPANNED
+from ccgpipe.parsing.settings import Level, Search
+
+OVERFULL = -1  # the outcome TOO_BIG at the narrowest beta
+_NARROW_MARGIN = 3.0
+
+
+class ChartLevel(NamedTuple):
+    """A level, which is tried only if the last one tried had one of the outcomes in `after`."""
+
+    level: Level
+    after: tuple[int | None, ...]  # None is no attempt yet
+
+
+class ForestLevel(NamedTuple):
+    tracks: bool  # whether nodes are split by their open dependencies
+    margin: float  # -log beam
+    max_edges: int | None  # with None, and a margin of 0, an untracked forest always fits
+
+
+def chart_levels(search: Search) -> list[ChartLevel]:
+    first, *later = search.levels()
+    calls_for_next = (UNSPANNED,) if search.schedule == "widen" else (TOO_BIG, OVERFULL)
+    relaxed, best_only = search.relaxed_level(), max(search.levels())._replace(beta=1.0)
+    return [
+        ChartLevel(first, after=(None,)),
+        *(ChartLevel(level, after=calls_for_next) for level in later),
+        *([ChartLevel(relaxed, after=(UNSPANNED, TOO_BIG))] if relaxed else []),
+        ChartLevel(best_only, after=(OVERFULL,)),
+    ]
+
+
+def forest_levels(search: Search, tracks: bool) -> list[ForestLevel]:
+    margin = -math.log(search.beam) if search.beam else math.inf
+    margins = [margin, *(narrower for narrower in (_NARROW_MARGIN, 0.0) if narrower < margin)]
+    return [*(ForestLevel(tracks, each, search.max_edges) for each in margins), ForestLevel(False, 0.0, None)]

@@ -1,0 +1,112 @@
+"""The two passes over one sentence at a time, with the tables and buffers that they reuse."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ccgpipe.ccg.category import Category, atom
+from ccgpipe.ccg.grammar import Grammar
+from ccgpipe.ccg.rules import Step
+from ccgpipe.errors import InputError
+from ccgpipe.parsing.forest.packed import Forest, trace
+from ccgpipe.parsing.grammar.constraints import ALL_STATES, EISNER
+from ccgpipe.parsing.grammar.replay import Plans
+from ccgpipe.parsing.grammar.tables import Tables
+from ccgpipe.parsing.search.builder import EDGES, NODES, PARTS, USES, ForestBuilder
+from ccgpipe.parsing.search.chart import MISSES, SPANNED, WORD_ROOM, Chart, fill_chart
+from ccgpipe.parsing.search.expansion import expand
+from ccgpipe.parsing.search.levels import ForestLevel
+from ccgpipe.parsing.search.scoring import Scoring
+from ccgpipe.parsing.search.tokens import Encoder, SentenceArrays
+from ccgpipe.parsing.settings import MAX_WORDS, Level, Search
+from ccgpipe.scores.batch import ScoredBatch
+
+_BARE_S = atom("S")
+
+
+class TwoPassSearch:
+    """When a kernel misses an entry in the grammar's tables, this adds the entry and runs the kernel again."""
+
+    def __init__(self, grammar: Grammar, seen: Sequence[Step]) -> None:
+        self.tables = Tables(grammar, seen)
+        self.plans = Plans(self.tables)
+        self._encoder = Encoder(self.tables)
+        self._seen_targets = {step.category.target for step in (*seen, *grammar.listed_steps)}
+        self._room = 0
+        self._trace_room = np.empty(8 * MAX_WORDS, np.int32)
+
+    def start(self, scored: ScoredBatch, search: Search, normal_form: bool) -> list[SentenceArrays]:
+        """Get ready for a batch, and give its sentences as the kernels read them."""
+        if not all(0 < len(words) <= MAX_WORDS for words in scored.words):
+            raise InputError(f"the parser takes sentences of 1 to {MAX_WORDS} words")
+        if search.max_edges > self._room:
+            self._room = search.max_edges
+            self._chart, self._out = Chart.with_room(self._room), ForestBuilder.with_room(self._room)
+        sentences = self._encoder.sentences(scored)
+        roots = self._instances(search.roots, scored.tagset) if search.roots else self.tables.grammar.roots
+        self._roots = self.tables.numbers(roots)
+        self._states = ALL_STATES if normal_form else ALL_STATES & ~EISNER
+        return sentences
+
+    def _instances(self, roots: Sequence[str], tagset: Sequence[Category]) -> Iterator[Category]:
+        """The roots that a user names, where a bare S stands for an S with any feature."""
+        for root in map(Category.parse, roots):
+            yield root
+            if root.target is _BARE_S and not root.is_modifier:
+                targets = sorted(self._seen_targets | {category.target for category in tagset})
+                yield from (root.with_target(target) for target in targets if target.name == "S")
+
+    def fill(self, sentence: SentenceArrays, level: Level) -> int:
+        """The first pass: SPANNED, UNSPANNED or TOO_BIG."""
+        chart, margin = self._chart, -math.log(level.beta)
+        while True:
+            outcome = fill_chart(
+                self.tables.arrays, chart, sentence.words, sentence.supertags, self._roots,
+                margin, level.cutoff, level.seen_rules, self._states, level.max_edges,
+            )  # fmt: skip
+            # Even a chart that is too big gets its missing entries, or it would depend on earlier sentences.
+            if level.seen_rules or not chart.counts[MISSES]:
+                return outcome
+            self.tables.add_pairs(chart.misses[: chart.counts[MISSES]])
+
+    def expand(self, sentence: SentenceArrays, scoring: Scoring, is_spanned: bool, level: ForestLevel) -> bool:
+        """The second pass, over the last chart: whether the forest fits."""
+        chart, limit = self._chart, level.max_edges or self._room + WORD_ROOM
+        while True:
+            outcome = expand(
+                self.tables.arrays, self.plans.arrays, scoring, chart, self._out,
+                sentence.words, sentence.heads, sentence.spans, is_spanned, level.tracks, level.margin, limit,
+            )  # fmt: skip
+            if outcome == SPANNED or not chart.counts[MISSES]:
+                return outcome == SPANNED
+            self.plans.add(chart.misses[: chart.counts[MISSES]])
+
+    # What follows are views of the last forest. They hold until the next.
+
+    @property
+    def forest(self) -> Forest:
+        out = self._out
+        return Forest(out.edges[: out.counts[EDGES]], out.uses[: out.counts[USES]], int(out.counts[NODES]))
+
+    @property
+    def labels(self) -> np.ndarray:
+        return self._out.labels
+
+    @property
+    def parts(self) -> np.ndarray:
+        return self._out.parts[: self._out.counts[PARTS]]
+
+    @property
+    def scores(self) -> np.ndarray:
+        return self._out.scores[: self._out.counts[PARTS]]
+
+    @property
+    def costs(self) -> np.ndarray:
+        return self._out.costs[: self._out.counts[PARTS]]
+
+    def derivation(self, chosen: np.ndarray | None = None) -> np.ndarray:
+        """Step numbers in postorder, following each node's chosen edge: by default its best."""
+        out = self._out
+        chosen = out.chosen if chosen is None else chosen
+        return trace(out.edges, out.labels, chosen, out.counts[NODES] - 1, self._trace_room)

@@ -1,0 +1,78 @@
+"""The log-linear model's score for a part: its hashed features' weights, plus its weighted cost."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgpipe.kernels import inner_kernel, int64
+from ccgpipe.kernels.hashing import mix
+from ccgpipe.kernels.table import HashTable, expect, find
+from ccgpipe.parsing.grammar.tables import GrammarArrays
+from ccgpipe.parsing.search import parts
+from ccgpipe.parsing.search.builder import FULL, MASK, PARTS, STAMP, ForestBuilder
+from ccgpipe.parsing.search.parts import COST_FEATURES, feature_keys, short_key
+from ccgpipe.parsing.settings import CostWeights
+
+FRAGMENT_COST = 6.0
+
+
+def feature_table(keys: np.ndarray, values: np.ndarray) -> HashTable:
+    """A number for each feature's key, and 0 for any other key."""
+    return HashTable(np.uint32, np.float32, default=0).add(keys, values)
+
+
+class Scoring(NamedTuple):
+    """A model's weights, as kernels read them."""
+
+    weights: np.ndarray  # the slots of a `feature_table`
+    cost_weights: np.ndarray  # [kinds of part]
+    pairs_heads: bool  # the normal-form model's features, and not the dependency model's
+    is_scored: bool  # false while training charts are built
+
+    @staticmethod
+    def of(keys: np.ndarray, weights: np.ndarray, cost_weights: CostWeights, kind: str) -> "Scoring":
+        by_kind = np.array(cost_weights, float)[COST_FEATURES]
+        return Scoring(feature_table(keys, weights).slots, by_kind, kind == "normal-form", len(keys) > 0)
+
+
+class Context(NamedTuple):
+    """What the second pass reads and writes for one sentence."""
+
+    grammar: GrammarArrays
+    scoring: Scoring
+    words: np.ndarray  # [words] TOKEN
+    heads: np.ndarray  # [dependent, head]: costs; empty if the supertagger gives none
+    spans: np.ndarray  # [first word, last word]: likewise
+    out: ForestBuilder
+
+
+@inner_kernel
+def new_part(context: Context, part: int, cost: float) -> int:
+    """Score a part, and return its number in the forest."""
+    out, scoring = context.out, context.scoring
+    number, kind = out.counts[PARTS], part >> parts.KIND_AT
+    if number + 1 == len(out.parts):
+        out.counts[FULL] = 1
+        return number - 1
+    score = scoring.cost_weights[kind] * cost
+    if kind == parts.FRAGMENT:
+        score = -FRAGMENT_COST
+    elif scoring.is_scored and not (kind == parts.DEPENDENCY and scoring.pairs_heads):
+        count = feature_keys(context.grammar, context.words, part, out.scratch)
+        for place in range(count):  # all the cache misses at once
+            expect(scoring.weights, short_key(out.scratch[place]))
+        for place in range(count):
+            score += find(scoring.weights, short_key(out.scratch[place]))
+    out.parts[number], out.scores[number], out.costs[number] = part, score, cost
+    out.counts[PARTS] += 1
+    return number
+
+
+@inner_kernel
+def shared_part(context: Context, part: int, cost: float) -> int:
+    """The same for a part that other edges may have. One that has been pushed out of the memo is made again."""
+    out = context.out
+    memo = out.memo[mix(0, part) & out.counts[MASK]]
+    if memo.part != part or memo.stamp != np.int32(out.counts[STAMP]):
+        memo.part, memo.stamp, memo.number = part, out.counts[STAMP], new_part(context, part, cost)
+    return int64(memo.number)
