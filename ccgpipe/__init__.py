@@ -8,8 +8,11 @@
 Each name is imported on first use, so that the command line starts quickly.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
+
+from ccgpipe.support.moved import MovedModules
 
 if TYPE_CHECKING:
     from ccgpipe.ccg.category import Category
@@ -20,6 +23,8 @@ if TYPE_CHECKING:
     from ccgpipe.pipeline.pipeline import Pipeline, load
     from ccgpipe.result import Parse, Token
     from ccgpipe.training.api import train
+
+sys.meta_path.append(MovedModules())
 
 _HOMES = {
     "Category": "ccg.category",
