@@ -94,7 +94,7 @@ def read_auto_entries(path: PathName, encoding: str = ENCODING, grammar: Grammar
                 best, lost = None, name
             continue
         if best and parse and parse.id == best.id and parse.words == best.words:
-            best.alternatives = [*best.alternatives, parse]
+            best = replace(best, alternatives=[*best.alternatives, parse])
         else:
             if best:
                 yield best

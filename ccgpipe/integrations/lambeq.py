@@ -6,8 +6,8 @@ from typing import Any
 from lambeq import CCGParser, CCGRule, CCGTree, CCGType
 
 from ccgpipe.ccg.category import Category
-from ccgpipe.ccg.derivation import Derivation
-from ccgpipe.ccg.rules import Rule
+from ccgpipe.ccg.derivation import fold
+from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.errors import CcgpipeError, InputError
 from ccgpipe.formats.shared.lowering import lowered
 from ccgpipe.pipeline.pipeline import load
@@ -75,21 +75,18 @@ class CcgpipeParser(CCGParser):
 
 
 def to_ccg_tree(parse: Parse) -> CCGTree:
-    trees: dict[Derivation, CCGTree] = {}
-    root = lowered(parse.steps)
-    for node in root.postorder():
-        if node.children:
-            children = [trees.pop(child) for child in node.children]
-            trees[node] = CCGTree(rule=_rule(node), biclosed_type=_type(node.category), children=children)
-        else:
-            trees[node] = CCGTree(parse.words[node.start], biclosed_type=_type(node.category))
-    return trees[root]
+    """The derivation as lambeq's own kind of tree."""
+    return fold(
+        lowered(parse.steps).steps(),
+        lambda step, position: CCGTree(parse.words[position], biclosed_type=_type(step.category)),
+        lambda step, children: CCGTree(rule=_rule(step), biclosed_type=_type(step.category), children=children),
+    )
 
 
-def _rule(node: Derivation) -> CCGRule:
-    if node.rule is Rule.TR:
-        return CCGRule("FTR" if node.category.slash == "/" else "BTR")
-    return CCGRule("U" if node.rule is Rule.LEX else node.rule.name)
+def _rule(step: Step) -> CCGRule:
+    if step.rule is Rule.TR:
+        return CCGRule("FTR" if step.category.slash == "/" else "BTR")
+    return CCGRule("U" if step.rule is Rule.LEX else step.rule.name)
 
 
 def _type(category: Category) -> CCGType:

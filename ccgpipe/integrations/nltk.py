@@ -7,6 +7,7 @@ from nltk import Tree
 from nltk.parse.api import ParserI
 from nltk.tag.api import TaggerI
 
+from ccgpipe.ccg.derivation import fold
 from ccgpipe.pipeline.pipeline import load
 from ccgpipe.result import Parse
 from ccgpipe.support.files import PathName
@@ -16,12 +17,11 @@ __all__ = ["Parser", "Tagger", "to_tree"]
 
 def to_tree(parse: Parse) -> Tree:
     """Labels are categories, as strings, and leaves are words."""
-    stack: list[Tree] = []
-    words = iter(parse.words)
-    for step in parse.steps:
-        first = len(stack) - len(step.children)
-        stack[first:] = [Tree(step.category.text, stack[first:] or [next(words)])]
-    return stack[0]
+    return fold(
+        parse.steps,
+        lambda step, position: Tree(step.category.text, [parse.words[position]]),
+        lambda step, children: Tree(step.category.text, children),
+    )
 
 
 class Tagger(TaggerI):

@@ -1,4 +1,4 @@
-"""Where the parts of a proof-style drawing go, measured in the cells of a fixed-width font.
+"""Where the words and bars of a proof-style drawing go, measured in the cells of a fixed-width font.
 
 A derivation that is too wide is cut into panels. A constituent that has a panel of its own
 stands in its parent's panel as one numbered word.
@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
+from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.derivation import fold
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.formats.shared.escaping import printable
 from ccgpipe.result import OK, Parse
@@ -57,14 +59,14 @@ class Panel(NamedTuple):
 
 
 @dataclass
-class _Piece:
-    """A subtree over the words from `start` to `end`: in postorder, steps and the pieces cut from it."""
+class _Subtree:
+    """A subtree over the words from `start` to `end`: in postorder, its steps and the subtrees cut from it."""
 
-    items: list["Step | _Piece"]
+    items: list["Step | _Subtree"]
     start: int
     end: int
     width: int
-    category: str
+    category: Category
 
 
 def cell_count(text: str) -> int:
@@ -105,70 +107,73 @@ def remarks(parse: Parse) -> Iterator[tuple[Parse, str]]:
 
 
 def lay_out(parse: Parse, width: int) -> list[Panel]:
-    """The whole sentence, then its parts in reading order. Only very long categories exceed `width`."""
+    """A panel for the sentence, then one for each subtree cut from it. Only very long categories exceed `width`."""
     words = [shorten(word) for word in parse.words]
-    pieces, waiting = [], [_cut(parse, words, width)]
+    subtrees, waiting = [], [_cut(parse, words, width)]
     while waiting:
-        pieces.append(waiting.pop())
-        waiting.extend(item for item in reversed(pieces[-1].items) if isinstance(item, _Piece))
-    numbers = {id(piece): number for number, piece in enumerate(pieces)}
-    return [_panel(piece, words, numbers) for piece in pieces]
+        subtrees.append(waiting.pop())
+        waiting.extend(item for item in reversed(subtrees[-1].items) if isinstance(item, _Subtree))
+    numbers = {id(subtree): number for number, subtree in enumerate(subtrees)}
+    return [_panel(subtree, words, numbers) for subtree in subtrees]
 
 
 def _needed(step: Step) -> int:
     return max(len(step.category.text), len(rule_label(step)) + 2 if step.children else 0)
 
 
-def _stand_in(piece: _Piece, number: int, words: list[str]) -> str:
-    opening = words[piece.start : min(piece.end, piece.start + _LONGEST_GIST)]
+def _stand_in(subtree: _Subtree, number: int, words: list[str]) -> str:
+    opening = words[subtree.start : min(subtree.end, subtree.start + _LONGEST_GIST)]
     return f"[{number}] {shorten(' '.join(opening), _LONGEST_GIST)}"
 
 
-def _cut(parse: Parse, words: list[str], limit: int) -> _Piece:
-    stack: list[_Piece] = []
-    for step in parse.steps:
-        if not step.children:
-            index = stack[-1].end if stack else 0
-            width = max(_needed(step), cell_count(words[index]))
-            stack.append(_Piece([step], index, index + 1, width, step.category.text))
-            continue
-        children = stack[-len(step.children) :]
+def _cut(parse: Parse, words: list[str], limit: int) -> _Subtree:
+    """The whole derivation, with the widest children cut out wherever they would pass the limit."""
+
+    def leaf(step: Step, index: int) -> _Subtree:
+        return _Subtree([step], index, index + 1, max(_needed(step), cell_count(words[index])), step.category)
+
+    def branch(step: Step, children: list[_Subtree]) -> _Subtree:
         for place, child in sorted(enumerate(children), key=lambda pair: -pair[1].width):
             if sum(each.width + GAP for each in children) - GAP > limit:
-                width = max(len(child.category), cell_count(_stand_in(child, len(words), words)))
+                width = max(len(child.category.text), cell_count(_stand_in(child, len(words), words)))
                 if width < child.width and child.end - child.start > 1:
-                    children[place] = _Piece([child], child.start, child.end, width, child.category)
+                    children[place] = _Subtree([child], child.start, child.end, width, child.category)
         width = max(_needed(step), sum(each.width + GAP for each in children) - GAP)
         items = [item for child in children for item in child.items] + [step]
-        joined = _Piece(items, children[0].start, children[-1].end, width, step.category.text)
-        stack[-len(children) :] = [joined]
-    return stack[0]
+        return _Subtree(items, children[0].start, children[-1].end, width, step.category)
+
+    return fold(parse.steps, leaf, branch)
 
 
-def _panel(piece: _Piece, words: list[str], numbers: dict[int, int]) -> Panel:
-    shown: list[str] = []
+def _panel(subtree: _Subtree, words: list[str], numbers: dict[int, int]) -> Panel:
+    shown, index = [], subtree.start
+    for item in subtree.items:
+        if isinstance(item, _Subtree):
+            shown.append(_stand_in(item, numbers[id(item)], words))
+            index = item.end
+        elif not item.children:
+            shown.append(words[index])
+            index += 1
     widths: list[int] = []
     rows: list[list[Bar]] = [[]]
-    stack: list[tuple[int, int]] = []  # the first column and the last row of each finished subtree
-    index = piece.start
-    for item in piece.items:
-        if isinstance(item, _Piece) or not item.children:
-            if isinstance(item, _Piece):
-                word, category, index = _stand_in(item, numbers[id(item)], words), item.category, item.end
-            else:
-                word, category, index = words[index], item.category.text, index + 1
-            stack.append((len(shown), 0))
-            rows[0].append(Bar(len(shown), len(shown), "", category))
-            shown.append(word)
-            widths.append(max(cell_count(word), len(category)) + GAP)
-            continue
-        below = stack[-len(item.children) :]
-        first, row = below[0][0], 1 + max(row for _, row in below)
-        stack[-len(below) :] = [(first, row)]
-        lacking = max(0, _needed(item) + GAP - sum(widths[first:]))
+
+    # Each places a step's bar, and gives its first column and its row.
+    def leaf(step: Step, column: int) -> tuple[int, int]:
+        rows[0].append(Bar(column, column, "", step.category.text))
+        widths.append(max(cell_count(shown[column]), len(step.category.text)) + GAP)
+        return column, 0
+
+    def branch(step: Step, children: list[tuple[int, int]]) -> tuple[int, int]:
+        first, row = children[0][0], 1 + max(row for _, row in children)
+        lacking = max(0, _needed(step) + GAP - sum(widths[first:]))
         widths[first] += lacking // 2
         widths[-1] += lacking - lacking // 2
         if row == len(rows):
             rows.append([])
-        rows[row].append(Bar(first, len(shown) - 1, rule_label(item), item.category.text))
-    return Panel(numbers[id(piece)], shown, rows, [0, *accumulate(widths)])
+        rows[row].append(Bar(first, len(widths) - 1, rule_label(step), step.category.text))
+        return first, row
+
+    fold(
+        [Step(Rule.WORD, item.category) if isinstance(item, _Subtree) else item for item in subtree.items], leaf, branch
+    )
+    return Panel(numbers[id(subtree)], shown, rows, [0, *accumulate(widths)])

@@ -1,9 +1,10 @@
 """A derivation in fewer kinds of rule, for tools that know only the combinators, punctuation and type-changing."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
 from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, functor
-from ccgpipe.ccg.derivation import Derivation
+from ccgpipe.ccg.derivation import Derivation, fold
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.formats.shared.escaping import treebank_words
 from ccgpipe.result import Token
@@ -17,22 +18,15 @@ def as_modifier(category: Category) -> Category:
 
 
 def lowered(steps: Sequence[Step], kept: Collection[Rule] = ()) -> Derivation:
-    """The rules in `kept` stay as they are."""
-    stack: list[Derivation] = []
-    for step in steps:
-        first = len(stack) - len(step.children)
-        if step.children:
-            stack[first:] = [_lower(step, stack[first:], kept)]
-        else:
-            stack.append(Derivation(step.category, index=stack[-1].end if stack else 0))
-    return stack[0]
+    """The derivation in those fewer rules, and any that are in `kept`."""
+    return fold(steps, lambda step, position: Derivation(step.category, index=position), partial(_lower, kept))
 
 
 def _changed(node: Derivation, category: Category) -> Derivation:
     return node if node.category is category else Derivation(category, Rule.LEX, [node])
 
 
-def _lower(step: Step, children: list[Derivation], kept: Collection[Rule]) -> Derivation:
+def _lower(kept: Collection[Rule], step: Step, children: list[Derivation]) -> Derivation:
     rule, category = step.rule, as_modifier(step.category)
     left, right = children[0], children[-1]
     if rule is Rule.COORD:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -103,5 +103,4 @@ def convert_files(
             tally.converted += bool(parses)
             tally.wordless += not parses
             for part, parse in enumerate(parses, 1):
-                parse.id = f"{name}.{number}" + (f".{part}" if len(parses) > 1 else "")
-                yield parse
+                yield replace(parse, id=f"{name}.{number}" + (f".{part}" if len(parses) > 1 else ""))

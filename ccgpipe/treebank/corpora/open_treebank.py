@@ -1,6 +1,7 @@
 """Building the open CCG treebank: the catalogue's Penn trees as AUTO and PARG files, with their splits."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ccgpipe.errors import InputError
@@ -53,9 +54,7 @@ def _write_document(parses: Iterable[Parse], folder: Path, split: str, index: in
     earlier, place = divmod(index, len(sections))
     section = f"{sections[place]:02}"
     stem = f"wsj_{section}{earlier + 1:02}"
-    parses = list(parses)
-    for number, parse in enumerate(parses, 1):
-        parse.id = f"{stem}.{number}"
+    parses = [replace(parse, id=f"{stem}.{number}") for number, parse in enumerate(parses, 1)]
     auto, parg = (folder / "data" / kind.upper() / section / f"{stem}.{kind}" for kind in ("auto", "parg"))
     for path in (auto, parg):
         path.parent.mkdir(parents=True, exist_ok=True)
