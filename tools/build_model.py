@@ -8,7 +8,7 @@ from pathlib import Path
 import ccgpipe
 from ccgpipe.evaluation import score_tags
 from ccgpipe.pipeline.model import EMBEDDED
-from ccgpipe.storage.manifest import Part, write_model
+from ccgpipe.storage.manifest import Stage, write_model
 from ccgpipe.tagging.sentences import Batch, Example
 from ccgpipe.tagging.span_tasks import CHUNKS, ENTITIES
 from ccgpipe.tagging.tagger import Tagger
@@ -25,7 +25,7 @@ def _workshop(arguments: argparse.Namespace, *corpora: str) -> Workshop:
     return Workshop(arguments.work, arguments.jobs, corpora, open_data.credits(corpora))
 
 
-def _span_tagger(workshop: Workshop, task: Task, train: list[Example], dev: list[Example], pos: Tagger) -> Part:
+def _span_tagger(workshop: Workshop, task: Task, train: list[Example], dev: list[Example], pos: Tagger) -> Stage:
     train, dev = (with_missing_pos(examples, lambda: pos) for examples in (train, dev))
     part, _ = workshop.tagger(TaggerJob(task, train, task.options))
     found = Tagger.load(part.folder, task).tag(*Batch.of(dev)).sentences()

@@ -20,7 +20,7 @@ from ccgpipe.parsing.training.trainer import Charts, train_parser
 from ccgpipe.pipeline.model import EMBEDDED, Model
 from ccgpipe.result import Parse
 from ccgpipe.scores.batch import ScoredBatch, batch_from_probabilities
-from ccgpipe.storage.manifest import Part, read_manifest, write_model
+from ccgpipe.storage.manifest import Stage, read_manifest, write_model
 from ccgpipe.tagging.sentences import Tagging
 from ccgpipe.tagging.tasks import SUPERTAGS
 from ccgpipe.tagging.training import adapt_tagger
@@ -136,7 +136,7 @@ class Experiments:
         shutil.rmtree(self.scratch)
         self.scratch.mkdir()
         model.save(self.scratch)
-        write_model(self.work / "trial", read_manifest(EMBEDDED) | {"parser": Part.from_folder(self.scratch)})
+        write_model(self.work / "trial", read_manifest(EMBEDDED) | {"parser": Stage.from_folder(self.scratch)})
         shutil.rmtree(self.scratch)
         return self.work / "trial", seconds
 

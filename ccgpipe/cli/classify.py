@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.treebank.corpora.catalogue import data_folder
 
     model = Model(arguments.model)
-    if "questions" not in model.parts:
+    if "questions" not in model.stages:
         raise ModelError(_HOW_TO_TRAIN.format(data=shlex.quote(str(data_folder() / "trec-qc" / "train.txt"))))
     pipeline = load(arguments.model)
     with output_file(arguments.output, input_files(arguments)) as stream:

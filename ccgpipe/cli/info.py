@@ -21,22 +21,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.pipeline.model import Model
-    from ccgpipe.storage.manifest import PARTS, VERSION, describe
+    from ccgpipe.storage.manifest import STAGE_NAMES, VERSION, describe
 
     model = Model(arguments.model)
-    for part in model.parts.values():
-        part.verify()
+    for stage in model.stages.values():
+        stage.verify()
     if arguments.json:
-        print(json.dumps(describe(model.parts), indent=1))
+        print(json.dumps(describe(model.stages), indent=1))
         return
     print(f"{model.folder} (format {VERSION})")
-    for name, part in model.parts.items():
-        size = sum((part.folder / file).stat().st_size for file in part.files)
-        print(f"\n{PARTS[name]} ({size / 1e6:.1f} MB)")
+    for name, stage in model.stages.items():
+        size = sum((stage.folder / file).stat().st_size for file in stage.files)
+        print(f"\n{STAGE_NAMES[name]} ({size / 1e6:.1f} MB)")
         for title in ("data", "scores", "training", "settings"):
-            if value := getattr(part, title):
+            if value := getattr(stage, title):
                 print(_wrapped(f"{title}: {_text(value)}"))
-    if credits := dict.fromkeys(str(credit) for part in model.parts.values() for credit in part.credits):
+    if credits := dict.fromkeys(str(credit) for stage in model.stages.values() for credit in stage.credits):
         print("\ncredits", *map(_wrapped, credits), sep="\n")
 
 

@@ -46,8 +46,8 @@ def run(arguments: argparse.Namespace) -> None:
 
     output, model = chosen_format(arguments), Model(arguments.model)
     chunks, entities = (
-        is_asked or (output.needs_tags and part in model.parts)
-        for is_asked, part in ((arguments.chunks, "chunk"), (arguments.entities, "ner"))
+        is_asked or (output.needs_tags and stage in model.stages)
+        for is_asked, stage in ((arguments.chunks, "chunk"), (arguments.entities, "ner"))
     )
     settings = search_settings(arguments)
     pipeline = load(arguments.model, preset=arguments.preset, chunks=chunks, entities=entities, **settings)

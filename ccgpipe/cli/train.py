@@ -84,13 +84,13 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError("--grammar is for training a whole model or its parser")
     recipe, grammar = _recipe(arguments), chosen_grammar(arguments.grammar)
     if stage is None:
-        kept = Model(arguments.model).parts if arguments.model else None
+        kept = Model(arguments.model).stages if arguments.model else None
         with training_run(arguments.output, arguments.jobs, paths, arguments.credit, kept) as (workshop, parts):
             gold = read_derivations(paths, arguments.encoding, grammar)
             parts.update(recipes.whole_model(workshop, gold, recipe))
         return
     base = Model(arguments.model or (arguments.output if (Path(arguments.output) / MANIFEST).exists() else None))
-    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, base.parts) as (
+    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, base.stages) as (
         workshop,
         parts,
     ):

@@ -9,7 +9,7 @@ from scipy import sparse, special
 
 from ccgpipe.errors import ModelError
 from ccgpipe.maxent.events import Events
-from ccgpipe.storage.arrays import load_part, require, require_indices, save_part
+from ccgpipe.storage.arrays import load_stage, require, require_indices, save_stage
 
 Example = Collection[str]  # the predicates that hold
 
@@ -57,7 +57,7 @@ class Classifier:
     def save(self, folder: Path, name: str) -> None:
         names = {"classes": self.classes, "predicates": list(self._predicates)}
         weights = self._weights
-        save_part(
+        save_stage(
             folder,
             name,
             names,
@@ -66,7 +66,7 @@ class Classifier:
 
     @classmethod
     def load(cls, folder: Path, name: str) -> "Classifier":
-        names, arrays = load_part(folder, name)
+        names, arrays = load_stage(folder, name)
         try:
             classes, predicates = names["classes"], names["predicates"]
             require(classes and all(isinstance(text, str) for text in classes + predicates), f"{name} names")

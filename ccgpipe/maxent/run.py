@@ -16,7 +16,7 @@ from ccgpipe.support import cluster
 _ROUNDING = 1e-13  # relative changes of the objective below this are noise
 
 
-class Step(NamedTuple):
+class Iteration(NamedTuple):
     """The state after an iteration. Iteration 0 is the starting point."""
 
     iteration: int
@@ -26,11 +26,14 @@ class Step(NamedTuple):
     log_likelihood: float
 
 
+Step = Iteration  # its name in the pickles of release 0.1.0
+
+
 @dataclass(frozen=True)
 class Fit:
     weights: np.ndarray
     stopped_by: str  # "tolerance", "iterations", "time" or "line search"
-    history: list[Step]
+    history: list[Iteration]
     evaluations: int
     seconds: float
 
@@ -106,14 +109,14 @@ class Run:
         seconds = time.process_time() - self._began
         return Fit(self.point.weights, stopped_by, self.history, self._evaluations, seconds)
 
-    def _step(self, iteration: int) -> Step:
+    def _step(self, iteration: int) -> Iteration:
         value = self.point.smooth_value
         if self.settings.l1:
             value -= self.settings.l1 * float(np.abs(self.point.weights).sum())
         if not math.isfinite(value):
             raise CcgpipeError(f"the log-likelihood overflowed at iteration {iteration}; scale the features down")
         seconds = time.process_time() - self._began
-        return Step(iteration, self._evaluations, seconds, value, self.point.expectations.log_likelihood)
+        return Iteration(iteration, self._evaluations, seconds, value, self.point.expectations.log_likelihood)
 
     def _is_out_of_time(self, seconds: float) -> bool:
         if self.settings.max_seconds is None:

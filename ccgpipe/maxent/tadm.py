@@ -17,7 +17,7 @@ _EVENT = "an event: a frequency, a number of pairs, then pairs of feature number
 
 def read_events(path: PathName, encoding: str = ENCODING) -> Events:
     """Each context is a line with its number of events, then a line for each event."""
-    table = _Table(path)
+    table = _EventArrays(path)
     lines = _fields_after_header(path, encoding)
     for context_line, fields in lines:
         size = table.add_context(fields, context_line)
@@ -42,7 +42,7 @@ def _fields_after_header(path: PathName, encoding: str) -> Iterator[tuple[int, l
     yield from lines
 
 
-class _Table:
+class _EventArrays:
     """The events read so far, in compact arrays."""
 
     def __init__(self, path: PathName) -> None:

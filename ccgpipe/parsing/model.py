@@ -12,7 +12,7 @@ from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.errors import InputError, ModelError
 from ccgpipe.parsing.settings import MODELS, CostWeights
-from ccgpipe.storage.arrays import load_part, require, require_indices, save_part
+from ccgpipe.storage.arrays import load_stage, require, require_indices, save_stage
 
 WEIGHT_STEP = 1 / 128  # stored weights are multiples of this
 _NAME = "parser"
@@ -51,12 +51,12 @@ class ParsingModel:
             "key_gaps": np.diff(self.keys[steps != 0], prepend=np.uint32(0)),  # these compress, unlike the keys
             "weights": steps[steps != 0],
         }
-        save_part(folder, _NAME, settings, arrays)
+        save_stage(folder, _NAME, settings, arrays)
         self.grammar.save(folder / "grammar")
 
     @staticmethod
     def load(folder: Path) -> "ParsingModel":
-        settings, arrays = load_part(folder, _NAME)
+        settings, arrays = load_stage(folder, _NAME)
         try:
             grammar = Grammar.load(folder / "grammar")
             categories = list(map(Category.parse, settings["categories"]))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ccgpipe.errors import ModelError
-from ccgpipe.storage.manifest import PARTS, read_manifest
+from ccgpipe.storage.manifest import STAGE_NAMES, read_manifest
 from ccgpipe.support.files import PathName
 from ccgpipe.tagging.kinds import kind_of
 from ccgpipe.text.splitter import Splitter
@@ -22,21 +22,21 @@ EMBEDDED = Path(__file__).parents[1] / "models" / "en"
 class Model:
     def __init__(self, folder: PathName | None = None) -> None:
         self.folder = EMBEDDED if folder is None else Path(folder).expanduser().absolute()
-        self.parts = read_manifest(self.folder)
+        self.stages = read_manifest(self.folder)
         self._verified: set[str] = set()
         self._taggers: dict[str, Tagger] = {}
 
     def _checked(self, name: str) -> Path:
-        if name not in self.parts:
-            raise ModelError(f"{self.folder}: this model has no {PARTS[name]}; see `ccgpipe train --help`")
+        if name not in self.stages:
+            raise ModelError(f"{self.folder}: this model has no {STAGE_NAMES[name]}; see `ccgpipe train --help`")
         if name not in self._verified:
-            self.parts[name].verify()
+            self.stages[name].verify()
             self._verified.add(name)
-        return self.parts[name].folder
+        return self.stages[name].folder
 
     @cached_property
     def splitter(self) -> Splitter:
-        return Splitter.load(self._checked("splitter")) if "splitter" in self.parts else Splitter()
+        return Splitter.load(self._checked("splitter")) if "splitter" in self.stages else Splitter()
 
     def tagger(self, name: str) -> "Tagger":
         if name not in self._taggers:
@@ -49,12 +49,12 @@ class Model:
     @cached_property
     def supertagger(self) -> "Supertagger":
         folder = self._checked("super")
-        return kind_of(self.parts["super"]).load(folder, self.tagger)
+        return kind_of(self.stages["super"]).load(folder, self.tagger)
 
     @property
     def tags_jointly(self) -> bool:
         """Whether POS tags come from the supertagger."""
-        return "super" in self.parts and kind_of(self.parts["super"]).is_joint
+        return "super" in self.stages and kind_of(self.stages["super"]).is_joint
 
     @cached_property
     def parser(self) -> "Parser":

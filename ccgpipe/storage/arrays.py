@@ -1,4 +1,4 @@
-"""One part of a model on disk: JSON settings and named arrays, with nothing pickled."""
+"""One stage of a model on disk: JSON settings and named arrays, with nothing pickled."""
 
 import json
 from collections.abc import Mapping
@@ -10,21 +10,21 @@ import numpy as np
 from ccgpipe.errors import ModelError
 
 
-def save_part(folder: Path, name: str, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
+def save_stage(folder: Path, name: str, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
     """Write `name.npz`. The settings may hold anything that JSON can, long word lists too."""
     encoded = np.frombuffer(json.dumps(settings, sort_keys=True).encode(), dtype=np.uint8)
     contents: dict[str, Any] = {"settings": encoded, **arrays}
     np.savez_compressed(folder / f"{name}.npz", **contents)
 
 
-def load_part(folder: Path, name: str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def load_stage(folder: Path, name: str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     path = folder / f"{name}.npz"
     try:
         with np.load(path, allow_pickle=False) as archive:
             arrays = {key: archive[key] for key in archive.files}
         return json.loads(arrays.pop("settings").tobytes()), arrays
     except Exception as error:  # zipfile, zlib, numpy and json each raise their own kinds
-        raise ModelError(f"{path}: cannot read this part of the model ({error})") from None
+        raise ModelError(f"{path}: cannot read this stage of the model ({error})") from None
 
 
 def require(condition: object, what: str) -> None:

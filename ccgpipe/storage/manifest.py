@@ -1,4 +1,4 @@
-"""A model folder on disk: a subfolder for each part, and a manifest that describes and checks them."""
+"""A model folder on disk: a subfolder for each stage, and a manifest that describes and checks them."""
 
 import hashlib
 import json
@@ -14,7 +14,7 @@ from ccgpipe.support.files import PathName, output_folder
 FORMAT = "ccgpipe model"
 VERSION = 1
 MANIFEST = "manifest.json"
-PARTS = {
+STAGE_NAMES = {
     "splitter": "sentence splitter",
     "pos": "POS tagger",
     "super": "supertagger",
@@ -27,7 +27,7 @@ _LITTER = ".DS_Store"
 
 
 @dataclass(frozen=True)
-class Part:
+class Stage:
     """One stage of a model. All but its folder is stored in the manifest."""
 
     folder: Path
@@ -39,9 +39,9 @@ class Part:
     scores: dict[str, Any] = field(default_factory=dict)
 
     @staticmethod
-    def from_folder(folder: Path, **details: Any) -> "Part":
+    def from_folder(folder: Path, **details: Any) -> "Stage":
         paths = sorted(path for path in folder.rglob("*") if path.is_file())
-        return Part(folder, {path.relative_to(folder).as_posix(): checksum(path) for path in paths}, **details)
+        return Stage(folder, {path.relative_to(folder).as_posix(): checksum(path) for path in paths}, **details)
 
     def verify(self) -> None:
         for name, expected in self.files.items():
@@ -60,8 +60,8 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def read_manifest(folder: Path) -> dict[str, Part]:
-    """The parts of a model. Those of a later release, which this one cannot use, are left out."""
+def read_manifest(folder: Path) -> dict[str, Stage]:
+    """The stages of a model. Those of a later release, which this one cannot use, are left out."""
     path = folder / MANIFEST
     if not folder.is_dir():
         raise ModelError(f"{folder}: {'a model is a folder' if folder.exists() else 'no such model folder'}")
@@ -80,11 +80,11 @@ def read_manifest(folder: Path) -> dict[str, Part]:
         )
     if version != VERSION or not isinstance(entries, dict):
         raise ModelError(f"{path}: the manifest is damaged (it needs a version and parts)")
-    return {name: _read_part(folder / name, entries[name]) for name in PARTS if name in entries}
+    return {name: _read_stage(folder / name, entries[name]) for name in STAGE_NAMES if name in entries}
 
 
-def _read_part(folder: Path, entry: Any) -> Part:
-    blank = Part(folder, {})
+def _read_stage(folder: Path, entry: Any) -> Stage:
+    blank = Stage(folder, {})
     kinds = {name: type(value) for name, value in blank.entry().items()}
     is_whole = isinstance(entry, dict) and all(isinstance(entry.get(key), kinds[key]) for key in kinds)
     if not (is_whole and entry["files"] and all(map(_stays_inside, entry["files"]))):
@@ -96,8 +96,8 @@ def _stays_inside(name: str) -> bool:
     return name.isprintable() and not Path(name).anchor and ".." not in Path(name).parts
 
 
-def describe(parts: Mapping[str, Part]) -> dict[str, Any]:
-    entries = {name: parts[name].entry() for name in PARTS if name in parts}
+def describe(stages: Mapping[str, Stage]) -> dict[str, Any]:
+    entries = {name: stages[name].entry() for name in STAGE_NAMES if name in stages}
     return {"format": FORMAT, "version": VERSION, "parts": entries}
 
 
@@ -107,23 +107,23 @@ def check_replaceable(path: PathName) -> None:
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
     try:
-        parts = read_manifest(folder)
+        stages = read_manifest(folder)
     except ModelError:
         raise InputError("this exists and is not a model that ccgpipe can read; name a new folder", path) from None
-    known = {folder / MANIFEST, *(part.folder / name for part in parts.values() for name in part.files)}
+    known = {folder / MANIFEST, *(stage.folder / name for stage in stages.values() for name in stage.files)}
     for found in folder.rglob("*"):
         if not found.is_dir() and found not in known and found.name != _LITTER:
             name = found.relative_to(folder)
             raise InputError(f"replacing this model would delete {name}; move that, or name a new folder", path)
 
 
-def write_model(path: PathName, parts: Mapping[str, Part]) -> None:
-    """Copy the parts into a model folder, all or nothing."""
+def write_model(path: PathName, stages: Mapping[str, Stage]) -> None:
+    """Copy the stages into a model folder, all or nothing."""
     check_replaceable(path)
     with output_folder(path) as draft:
-        for name, part in parts.items():
-            part.verify()
-            for file in part.files:
+        for name, stage in stages.items():
+            stage.verify()
+            for file in stage.files:
                 (draft / name / file).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(part.folder / file, draft / name / file)
-        (draft / MANIFEST).write_bytes(json.dumps(describe(parts), indent=1).encode() + b"\n")
+                shutil.copyfile(stage.folder / file, draft / name / file)
+        (draft / MANIFEST).write_bytes(json.dumps(describe(stages), indent=1).encode() + b"\n")

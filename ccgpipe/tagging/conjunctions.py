@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ccgpipe.tagging.features.contexts import ABSENT, Reader
+from ccgpipe.tagging.features.contexts import ABSENT, ContextReader
 from ccgpipe.tagging.features.predicates import MOST_ATOMS, Predicate
 from ccgpipe.tagging.sentences import Batch, Example
 from ccgpipe.tagging.tagger import Tagger
@@ -19,7 +19,7 @@ _MIXERS = (0x9E3779B97F4A7C1, 0xC2B2AE3D27D4EB4)
 def discover_conjunctions(tagger: Tagger, held_out: Sequence[Example], count: int) -> list[Predicate]:
     """The pairs of predicates with the most gain beyond that of either alone."""
     singles = [p for p in tagger.predicates if not p.history and not p.is_real]
-    reader, batch = Reader(singles, tagger.lexicon), Batch.of(held_out)
+    reader, batch = ContextReader(singles, tagger.lexicon), Batch.of(held_out)
     words, tags, errors = _errors(tagger, batch, tagger.lexicon.number(example.tags for example in held_out))
     contexts = reader.read(batch)
     keys = reader.keys(contexts, np.ones(len(contexts.values), bool))[words].T.copy()

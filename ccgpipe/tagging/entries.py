@@ -15,7 +15,7 @@ class Entries(NamedTuple):
     log_probabilities: np.ndarray  # float32 for each entry
 
     @classmethod
-    def room(cls, words: int, entries: int) -> "Entries":
+    def allocate(cls, words: int, entries: int) -> "Entries":
         best, sizes = np.zeros(words, np.int32), np.zeros(words, np.int32)
         return cls(best, sizes, np.empty(entries, np.int32), np.empty(entries, np.float32))
 
@@ -24,8 +24,8 @@ class Entries(NamedTuple):
         return Entries(self.best, self.sizes, self.tags[:used].copy(), self.log_probabilities[:used].copy())
 
     @classmethod
-    def joined(cls, parts: Sequence["Entries"]) -> "Entries":
-        return cls(*map(np.concatenate, zip(cls.room(0, 0), *parts, strict=True)))
+    def joined(cls, runs: Sequence["Entries"]) -> "Entries":
+        return cls(*map(np.concatenate, zip(cls.allocate(0, 0), *runs, strict=True)))
 
 
 @inner_kernel

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ccgpipe.errors import ModelError
-from ccgpipe.storage.manifest import Part
+from ccgpipe.storage.manifest import Stage
 
 if TYPE_CHECKING:
     from ccgpipe.scores.supertagger import Supertagger
@@ -30,7 +30,7 @@ _TWO_STAGE = SupertaggerKind(_load_two_stage, is_joint=False)
 KINDS = {"maxent": _TWO_STAGE, "crf": _TWO_STAGE, "recurrent": _TWO_STAGE}
 
 
-def kind_of(stage: Part) -> SupertaggerKind:
+def kind_of(stage: Stage) -> SupertaggerKind:
     name = str(stage.settings.get("model", "recurrent"))  # a tagger that was stored alone has no settings
     if name not in KINDS:
         raise ModelError(f"{stage.folder}: this ccgpipe has no supertagger of the kind {name!r:.40}; upgrade ccgpipe")

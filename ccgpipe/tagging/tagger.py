@@ -9,10 +9,10 @@ import numpy as np
 from ccgpipe.errors import InputError, ModelError
 from ccgpipe.kernels.ragged import running_total
 from ccgpipe.scores.distribution import TagDistribution
-from ccgpipe.storage.arrays import load_part, require, save_part
+from ccgpipe.storage.arrays import load_stage, require, save_stage
 from ccgpipe.support.files import PathName
 from ccgpipe.tagging.entries import Entries
-from ccgpipe.tagging.features.contexts import Contexts, Reader
+from ccgpipe.tagging.features.contexts import ContextReader, Contexts
 from ccgpipe.tagging.features.lexicon import Lexicon, TagDictionary
 from ccgpipe.tagging.features.predicates import POS_DISTRIBUTION, TAG, Atom, Predicate, attributes_of, needs_pos
 from ccgpipe.tagging.linear.model import LinearModel
@@ -49,7 +49,7 @@ class Tagger:
         self.needs_pos = needs_pos(predicates)
         # The beta at which to run the POS tagger, if this tagger reads its probabilities.
         self.pos_beta = POS_BETA if POS_DISTRIBUTION in attributes_of(predicates) else None
-        self._reader = Reader(predicates, lexicon)
+        self._reader = ContextReader(predicates, lexicon)
 
     def tag(
         self,
@@ -92,13 +92,13 @@ class Tagger:
     def _decode(self, batch: Batch, contexts: Contexts, beta: float | None) -> Iterator[Entries]:
         blocks = contexts.sentence_starts[:-1] // _WORDS_A_CALL
         for first, end in pairwise([*np.flatnonzero(np.diff(blocks, prepend=-1)), len(batch.sentences)]):
-            yield self.model.decode(self._reader, contexts.part(first, end), self.dictionary, beta)
+            yield self.model.decode(self._reader, contexts.sentences(first, end), self.dictionary, beta)
 
     def _decode_remembering(self, batch: Batch, contexts: Contexts, beta: float | None) -> Iterator[Entries]:
         for first, end in pairwise(batch.document_starts()):
             last_tags: dict[str, int] = {}
             for number in range(first, end):
-                words, sentence = batch.sentences[number], contexts.part(number, number + 1)
+                words, sentence = batch.sentences[number], contexts.sentences(number, number + 1)
                 self._reader.recall(sentence, words, last_tags)
                 entries = self.model.decode(self._reader, sentence, self.dictionary, beta)
                 last_tags.update(zip(words, entries.best.tolist(), strict=True))
@@ -109,11 +109,11 @@ class Tagger:
         settings["model"] = self.model.kind
         settings["dictionary_cutoff"] = self.dictionary.cutoff
         settings["predicates"] = [[(what.name, offset) for what, offset in p.atoms] for p in self.predicates]
-        save_part(Path(folder), self.task.name, settings, arrays | self.model.stored())
+        save_stage(Path(folder), self.task.name, settings, arrays | self.model.stored())
 
     @classmethod
     def load(cls, folder: PathName, task: Task) -> "Tagger":
-        settings, arrays = load_part(Path(folder), task.name)
+        settings, arrays = load_stage(Path(folder), task.name)
         attributes = {attribute.name: attribute for attribute in [TAG, *attributes_of(task.predicates)]}
         try:
             predicates = [

@@ -80,15 +80,15 @@ class Splitter:
         return cls(word for word in frequent if punkt.text_contains_sentbreak(f"etc. {word} follows"))
 
     def save(self, folder: Path) -> None:
-        from ccgpipe.storage.arrays import save_part
+        from ccgpipe.storage.arrays import save_stage
 
-        save_part(folder, "splitter", {"openers": sorted(self.openers)}, {})
+        save_stage(folder, "splitter", {"openers": sorted(self.openers)}, {})
 
     @classmethod
     def load(cls, folder: Path) -> "Splitter":
-        from ccgpipe.storage.arrays import load_part, require
+        from ccgpipe.storage.arrays import load_stage, require
 
-        settings, _ = load_part(folder, "splitter")
+        settings, _ = load_stage(folder, "splitter")
         openers = settings.get("openers") if isinstance(settings, dict) else None
         require(
             isinstance(openers, list) and all(isinstance(word, str) for word in openers),

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ccgpipe.errors import InputError
 from ccgpipe.parsing.settings import ParserTraining
-from ccgpipe.storage.manifest import MANIFEST, Part, check_replaceable, read_manifest, write_model
+from ccgpipe.storage.manifest import MANIFEST, Stage, check_replaceable, read_manifest, write_model
 from ccgpipe.support import cluster
 from ccgpipe.support.files import ENCODING, PathName
 from ccgpipe.support.progress import log
@@ -44,8 +44,8 @@ def training_run(
     jobs: int,
     paths: Iterable[PathName],
     credits: Iterable[str] = (),
-    kept: Mapping[str, Part] | None = None,
-) -> Iterator[tuple[Workshop, dict[str, Part]]]:
+    kept: Mapping[str, Stage] | None = None,
+) -> Iterator[tuple[Workshop, dict[str, Stage]]]:
     """The parts that the caller adds are written as a model, beside those kept: by default the output's own.
 
     After a failure, OUTPUT.work is left to resume from.

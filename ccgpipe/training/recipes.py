@@ -11,7 +11,7 @@ from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.pipeline import load
 from ccgpipe.questions import QuestionClassifier, read_questions
 from ccgpipe.result import Parse
-from ccgpipe.storage.manifest import Part
+from ccgpipe.storage.manifest import Stage
 from ccgpipe.support.files import PathName
 from ccgpipe.tagging.features.lexicon import Lists
 from ccgpipe.tagging.sentences import Batch, Example, Tagging, with_pos
@@ -44,7 +44,7 @@ class Recipe:
         return replace(options, tag_cutoff=min(options.tag_cutoff, most)) if self.fits_cutoff else options
 
 
-def whole_model(workshop: Workshop, gold: Sequence[Parse], recipe: Recipe) -> dict[str, Part]:
+def whole_model(workshop: Workshop, gold: Sequence[Parse], recipe: Recipe) -> dict[str, Stage]:
     gold = mixed(gold)
     parts, pos, supertags = trained_taggers(workshop, gold, recipe)
     parts["splitter"] = workshop.splitter(parse.text for parse in gold)
@@ -54,7 +54,7 @@ def whole_model(workshop: Workshop, gold: Sequence[Parse], recipe: Recipe) -> di
 
 def trained_taggers(
     workshop: Workshop, gold: Sequence[Parse], recipe: Recipe
-) -> tuple[dict[str, Part], list[Sequence[str]], Tagging]:
+) -> tuple[dict[str, Stage], list[Sequence[str]], Tagging]:
     """Both taggers, and the POS tags and supertags for the parser's training charts."""
     parts = {}
     beta = POS_BETA if recipe.supertagger.pos_distribution else None
@@ -74,7 +74,7 @@ def mixed(gold: Sequence[Parse]) -> list[Parse]:
     return [parse for run in runs for parse in run]
 
 
-def parser_alone(workshop: Workshop, gold: Sequence[Parse], recipe: Recipe, base: Model) -> Part:
+def parser_alone(workshop: Workshop, gold: Sequence[Parse], recipe: Recipe, base: Model) -> Stage:
     """The charts come from jack-knifed supertaggers, or with no folds from the base model's."""
     gold = mixed(gold)
     examples = examples_of(gold, "super")
@@ -98,13 +98,13 @@ def tagger_alone(
     recipe: Recipe,
     base: Model,
     adapts: bool,
-) -> Part:
+) -> Stage:
     examples = examples if name == "pos" else with_missing_pos(examples, lambda: base.tagger("pos"))
     if adapts:
         adapted = workshop.part(
             name, adapt_tagger(base.tagger(name), examples, options), options, sentences=len(examples)
         )
-        before = base.parts[name]
+        before = base.stages[name]
         return replace(adapted, data=before.data + adapted.data, credits=before.credits + adapted.credits)
     return workshop.tagger(TaggerJob(TASKS[name], examples, recipe.fitted(options, examples), recipe.lists))[0]
 
@@ -117,7 +117,7 @@ def with_missing_pos(examples: Sequence[Example], tagger: Callable[[], Tagger]) 
 
 def question_classifier(
     workshop: Workshop, paths: Sequence[PathName], encoding: str, base: Model, estimation: dict[str, Any]
-) -> Part:
+) -> Stage:
     questions = [question for path in paths for question in read_questions(path, encoding)]
     parses = load(base.folder).pipe(question.sentence for question in questions)
     settings = replace(QuestionClassifier.ESTIMATOR, **estimation)

@@ -14,7 +14,7 @@ from ccgpipe.parsing.settings import ParserTraining
 from ccgpipe.parsing.training.trainer import train_parser
 from ccgpipe.result import Parse
 from ccgpipe.scores.batch import ScoredBatch
-from ccgpipe.storage.manifest import PARTS, Part
+from ccgpipe.storage.manifest import STAGE_NAMES, Stage
 from ccgpipe.support import cluster
 from ccgpipe.support.files import output_folder
 from ccgpipe.support.progress import log
@@ -44,16 +44,16 @@ class Workshop:
         self._jobs = jobs if cluster.size() == 1 else 1
         self._provenance: dict[str, Any] = {"data": list(data), "credits": list(credits)}
 
-    def part(self, name: str, stage: Any, settings: Any = None, **training: Any) -> Part:
+    def part(self, name: str, stage: Any, settings: Any = None, **training: Any) -> Stage:
         """Store a stage that is in memory."""
         folder = self.folder / name
         self._save(stage, folder)
         return self._describe(folder, settings, training)
 
-    def splitter(self, texts: Iterable[str]) -> Part:
+    def splitter(self, texts: Iterable[str]) -> Stage:
         return self.part("splitter", Splitter.train(texts))
 
-    def tagger(self, job: TaggerJob, folds: int = 0, beta: float | None = None) -> tuple[Part, Tagging | None]:
+    def tagger(self, job: TaggerJob, folds: int = 0, beta: float | None = None) -> tuple[Stage, Tagging | None]:
         """The tagger and, with `folds`, tags for its own examples from taggers that have not seen them."""
         started = time.monotonic()
         digest = hashlib.sha256(
@@ -70,7 +70,7 @@ class Workshop:
         words = sum(len(example.words) for example in job.examples)
         log.info(
             "%s: trained on %s words in %.0f s",
-            PARTS[job.task.name],
+            STAGE_NAMES[job.task.name],
             f"{words:,}",
             time.monotonic() - started,
         )
@@ -88,7 +88,7 @@ class Workshop:
         pos: Sequence[Sequence[str]],
         supertags: Tagging,
         settings: ParserTraining,
-    ) -> Part:
+    ) -> Stage:
         """Its grammar starts from the one that the derivations were read with."""
         assert supertags.distribution
         tagset = tuple(map(Category.parse, supertags.names))
@@ -110,6 +110,6 @@ class Workshop:
                 stage.save(draft)
         cluster.gather(None)  # the others wait for the files
 
-    def _describe(self, folder: Path, settings: Any, training: dict[str, Any]) -> Part:
+    def _describe(self, folder: Path, settings: Any, training: dict[str, Any]) -> Stage:
         stored = json.loads(json.dumps(asdict(settings), default=list)) if settings else {}
-        return replace(Part.from_folder(folder, **self._provenance), settings=stored, training=training)
+        return replace(Stage.from_folder(folder, **self._provenance), settings=stored, training=training)

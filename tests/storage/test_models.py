@@ -6,7 +6,7 @@ import pytest
 
 import ccgpipe
 from ccgpipe.pipeline.model import EMBEDDED, Model
-from ccgpipe.storage.arrays import load_part, save_part
+from ccgpipe.storage.arrays import load_stage, save_stage
 from ccgpipe.storage.manifest import checksum
 
 FORMAT_1 = Path(__file__).parents[1] / "models" / "format-1"
@@ -58,8 +58,8 @@ def test_a_newer_model_is_reported(copy):
     ("part", "array"), [("pos", "tags"), ("pos", "sizes"), ("super", "words"), ("parser", "rules")]
 )
 def test_indices_are_checked_even_when_the_checksum_is_right(copy, part, array):
-    settings, arrays = load_part(copy / part, part)
-    save_part(copy / part, part, settings, arrays | {array: arrays[array] + 30_000})
+    settings, arrays = load_stage(copy / part, part)
+    save_stage(copy / part, part, settings, arrays | {array: arrays[array] + 30_000})
     files = {f"{part}.npz": checksum(copy / part / f"{part}.npz")}
     edit_manifest(copy, lambda manifest: manifest["parts"][part]["files"].update(files))
     with pytest.raises(ccgpipe.ModelError, match="damaged"):

@@ -7,7 +7,7 @@ import pytest
 from ccgpipe.kernels.matrices import add_product
 from ccgpipe.maxent import Settings
 from ccgpipe.tagging.features.attributes import LOWER, WORD
-from ccgpipe.tagging.features.contexts import NO_TAG, Reader
+from ccgpipe.tagging.features.contexts import NO_TAG, ContextReader
 from ccgpipe.tagging.features.corpus import extend_lexicon, read_corpus
 from ccgpipe.tagging.features.lexicon import Lexicon, TagCounts, TagDictionary
 from ccgpipe.tagging.features.predicates import TAG, window
@@ -41,7 +41,7 @@ def test_gradient(model):
 
 
 def sequence_probabilities(tagger, words):
-    reader, model = Reader(tagger.predicates, tagger.lexicon), tagger.model
+    reader, model = ContextReader(tagger.predicates, tagger.lexicon), tagger.model
     contexts, every = reader.read(Batch([words], None, None)), np.ones(len(words), bool)
     dense = np.zeros((len(model.index) + 1, 3))
     dense[np.repeat(np.arange(len(model.index)), np.diff(model.rows.starts)), model.rows.tags] = model.rows.weights

@@ -80,7 +80,7 @@ def test_two_ranks_train_the_same_model_as_one(tmp_path, run):
         timeout=240,
     )
     one, two = Model(tmp_path / "one"), Model(tmp_path / "two")
-    assert one.parts["parser"].training["edges"] == two.parts["parser"].training["edges"]
+    assert one.stages["parser"].training["edges"] == two.stages["parser"].training["edges"]
     np.testing.assert_allclose(one.tagger("pos").model.rows.weights, two.tagger("pos").model.rows.weights, atol=0.04)
     np.testing.assert_allclose(one.parser.model.weights, two.parser.model.weights, atol=0.01)
 
@@ -96,8 +96,8 @@ def test_a_file_without_the_stages_tags_is_refused(tmp_path, run, stage, content
 
 def test_a_given_tag_cutoff_holds_and_a_whole_model_keeps_other_stages(tmp_path, run):
     run("train", "pos", SAMPLE, "--tag-cutoff", 5, "-o", tmp_path / "model")
-    before = Model(tmp_path / "model").parts
+    before = Model(tmp_path / "model").stages
     assert before["pos"].settings["tag_cutoff"] == 5
     run("train", SAMPLE, "--folds", 0, "-o", tmp_path / "model")
-    after = Model(tmp_path / "model").parts
+    after = Model(tmp_path / "model").stages
     assert after["ner"] == before["ner"] and after["parser"] != before["parser"]

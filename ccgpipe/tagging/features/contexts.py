@@ -58,7 +58,7 @@ class Contexts(NamedTuple):
     real_keys: np.ndarray  # of the real-valued predicates
     amounts: np.ndarray  # float32: their values
 
-    def part(self, first: int, end: int) -> "Contexts":
+    def sentences(self, first: int, end: int) -> "Contexts":
         """A view of some of the sentences."""
         starts = self.sentence_starts[first : end + 1]
         return Contexts(starts - starts[0], *(array[starts[0] : starts[-1]] for array in self[1:]))
@@ -97,7 +97,7 @@ class _TypeCache(dict[str, int]):
             return self._table.take(numbers, axis=0)
 
 
-class Reader:
+class ContextReader:
     """Works out a tagger's predicates. Keys come in the order of `predicates`, the real-valued ones last."""
 
     def __init__(self, predicates: Sequence[Predicate], lexicon: Lexicon) -> None:

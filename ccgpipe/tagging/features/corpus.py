@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.kernels.ragged import running_total
-from ccgpipe.tagging.features.contexts import Contexts, Reader
+from ccgpipe.tagging.features.contexts import ContextReader, Contexts
 from ccgpipe.tagging.features.lexicon import Lexicon
 from ccgpipe.tagging.features.predicates import Predicate
 from ccgpipe.tagging.sentences import Batch, Example, Tagging
@@ -18,8 +18,8 @@ _LONGEST_HEADLINE = 20
 _LONGEST_MINOR_WORD = 3
 
 
-class Corpus(NamedTuple):
-    reader: Reader
+class TrainingCorpus(NamedTuple):
+    reader: ContextReader
     contexts: Contexts
     gold: np.ndarray  # int32 for each word; below 0 for a tag outside the tag set
 
@@ -35,24 +35,24 @@ def extend_lexicon(lexicon: Lexicon, examples: Sequence[Example], with_pos: bool
 
 def read_corpus(
     predicates: Sequence[Predicate], lexicon: Lexicon, examples: Sequence[Example], recased: float, own: range
-) -> Corpus:
+) -> TrainingCorpus:
     """The contexts of the examples numbered `own`, and of their recased copies.
 
     Each fold is described by the lexicon of the others. Otherwise no word would be unknown, and attributes
     from the lexicon would give the answer away.
     """
-    parts, gold = [], []
+    pieces, gold = [], []
     for first, end in pairwise(fold_starts(len(examples), LEXICON_FOLDS)):
         numbers = range(max(first, own.start), min(end, own.stop))
-        reader = Reader(predicates, _without(lexicon, examples[first:end]))
+        reader = ContextReader(predicates, _without(lexicon, examples[first:end]))
         copies = [copy for number in numbers if (copy := _recase(examples[number], number, recased))]
         contexts, tags = _read(reader, lexicon, examples, range(first, end), numbers)
         more_contexts, more_tags = _read(reader, lexicon, copies, range(len(copies)), range(len(copies)))
-        parts += [contexts, more_contexts]
+        pieces += [contexts, more_contexts]
         gold += [tags, more_tags]
-    starts = running_total(np.concatenate([np.diff(part.sentence_starts) for part in parts]))
-    arrays = map(np.concatenate, zip(*(part[1:] for part in parts), strict=True))
-    return Corpus(Reader(predicates, lexicon), Contexts(starts, *arrays), np.concatenate(gold))
+    starts = running_total(np.concatenate([np.diff(piece.sentence_starts) for piece in pieces]))
+    arrays = map(np.concatenate, zip(*(piece[1:] for piece in pieces), strict=True))
+    return TrainingCorpus(ContextReader(predicates, lexicon), Contexts(starts, *arrays), np.concatenate(gold))
 
 
 def fold_starts(count: int, folds: int) -> list[int]:
@@ -66,7 +66,7 @@ def _without(lexicon: Lexicon, examples: Sequence[Example]) -> Lexicon:
 
 
 def _read(
-    reader: Reader, lexicon: Lexicon, examples: Sequence[Example], fold: range, wanted: range
+    reader: ContextReader, lexicon: Lexicon, examples: Sequence[Example], fold: range, wanted: range
 ) -> tuple[Contexts, np.ndarray]:
     """The whole fold is read, so that documents are the same however the ranks divide them."""
     chosen = examples[fold.start : fold.stop] if wanted else []
@@ -76,11 +76,11 @@ def _read(
     for first, end in pairwise(batch.document_starts() if reader.has_memory else ()):
         last_tags: dict[str, int] = {}
         for number in range(first, end):
-            reader.recall(contexts.part(number, number + 1), chosen[number].words, last_tags)
+            reader.recall(contexts.sentences(number, number + 1), chosen[number].words, last_tags)
             tags = gold[starts[number] : starts[number + 1]].tolist()
             last_tags.update(zip(chosen[number].words, tags, strict=True))
     first, end = (wanted.start - fold.start, wanted.stop - fold.start) if wanted else (0, 0)
-    return contexts.part(first, end), gold[starts[first] : starts[end]]
+    return contexts.sentences(first, end), gold[starts[first] : starts[end]]
 
 
 def _recase(example: Example, number: int, share: float) -> Example | None:

@@ -7,7 +7,7 @@ import numpy as np
 from ccgpipe.kernels import float32, inner_kernel, prefetch, uint64
 
 
-class Rows(NamedTuple):
+class WeightRows(NamedTuple):
     """A row that is as long as the tag set holds every tag in order, so that it can be indexed by tag."""
 
     starts: np.ndarray  # uint32, one more than there are predicates
@@ -29,7 +29,7 @@ def amount_of(features: Features, row: int, column: int) -> float:
 
 
 @inner_kernel
-def add_row(rows: Rows, predicate: int, amount: float, candidates: np.ndarray, scores: np.ndarray) -> None:
+def add_row(rows: WeightRows, predicate: int, amount: float, candidates: np.ndarray, scores: np.ndarray) -> None:
     """Add a predicate's weights to the scores, which are indexed by tag. Only the candidates' are sure."""
     start, end = uint64(rows.starts[predicate]), uint64(rows.starts[predicate + 1])
     if end - start < uint64(len(scores)):
@@ -45,7 +45,7 @@ def add_row(rows: Rows, predicate: int, amount: float, candidates: np.ndarray, s
 
 
 @inner_kernel
-def look_ahead(rows: Rows, features: Features, row: int) -> None:
+def look_ahead(rows: WeightRows, features: Features, row: int) -> None:
     """Most rows are far apart in memory, so those of the next two words are fetched while this one is scored."""
     for column in range(features.numbers.shape[1] if row + 2 < len(features.numbers) else 0):
         prefetch(rows.starts, features.numbers[row + 2, column])
@@ -55,7 +55,7 @@ def look_ahead(rows: Rows, features: Features, row: int) -> None:
 
 
 @inner_kernel
-def score_word(rows: Rows, features: Features, row: int, candidates: np.ndarray, scores: np.ndarray) -> None:
+def score_word(rows: WeightRows, features: Features, row: int, candidates: np.ndarray, scores: np.ndarray) -> None:
     look_ahead(rows, features, row)
     for tag in range(len(scores)):
         scores[tag] = 0
@@ -66,7 +66,7 @@ def score_word(rows: Rows, features: Features, row: int, candidates: np.ndarray,
 
 
 @inner_kernel
-def count_word(rows: Rows, features: Features, row: int, candidates: np.ndarray, shares: np.ndarray) -> None:
+def count_word(rows: WeightRows, features: Features, row: int, candidates: np.ndarray, shares: np.ndarray) -> None:
     """The reverse of scoring: add each tag's share to its features. Other tags' shares must be 0."""
     look_ahead(rows, features, row)
     for column in range(features.numbers.shape[1]):

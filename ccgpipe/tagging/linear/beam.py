@@ -13,7 +13,7 @@ from ccgpipe.kernels import float32, inner_kernel, int64, kernel, uint32
 from ccgpipe.kernels.table import find
 from ccgpipe.tagging.entries import Entries, insert_entry
 from ccgpipe.tagging.features.contexts import NO_TAG, history_key
-from ccgpipe.tagging.features.weights import Features, Rows, add_row, score_word
+from ccgpipe.tagging.features.weights import Features, WeightRows, add_row, score_word
 
 NEGLIGIBLE = 16.0  # a score this far below the best adds nothing to a sum in single precision
 _TIGHTENING = 0.5
@@ -38,7 +38,7 @@ _ARC = np.dtype(
 )
 
 
-class Search(NamedTuple):
+class BeamSettings(NamedTuple):
     order: int  # how many earlier tags the predicates see
     is_local: bool  # whether each word's scores are normalised; a CRF's are not
     width: int  # the most arcs at one word
@@ -47,8 +47,8 @@ class Search(NamedTuple):
     beta: float  # above 1 if only the best sequence is wanted
 
 
-class Model(NamedTuple):
-    rows: Rows
+class ModelArrays(NamedTuple):
+    rows: WeightRows
     slots: np.ndarray  # of the predicate index
     historical: np.ndarray  # the templates that read earlier tags
     set_starts: np.ndarray  # of the tag dictionary
@@ -74,7 +74,7 @@ class _Lattice(NamedTuple):
     marginals: np.ndarray  # by tag; 0 between words
 
 
-def decode(model: Model, words: Words, search: Search, tag_count: int) -> Entries:
+def decode(model: ModelArrays, words: Words, search: BeamSettings, tag_count: int) -> Entries:
     longest = int(np.diff(words.sentence_starts).max(initial=0))
     lattice = _Lattice(
         np.empty(longest * search.width + 1, _STATE),
@@ -87,13 +87,13 @@ def decode(model: Model, words: Words, search: Search, tag_count: int) -> Entrie
         np.zeros(tag_count, np.float64),
     )
     count = len(words.sets)
-    entries = Entries.room(count, count * min(tag_count, search.width) if search.beta <= 1 else 0)
+    entries = Entries.allocate(count, count * min(tag_count, search.width) if search.beta <= 1 else 0)
     _decode(model, words, search, lattice, entries)
     return entries.trimmed()
 
 
 @kernel
-def _decode(model: Model, words: Words, search: Search, lattice: _Lattice, entries: Entries) -> None:
+def _decode(model: ModelArrays, words: Words, search: BeamSettings, lattice: _Lattice, entries: Entries) -> None:
     states, arcs = lattice.states, lattice.arcs
     used = 0
     for sentence in range(len(words.sentence_starts) - 1):
@@ -118,7 +118,14 @@ def _decode(model: Model, words: Words, search: Search, lattice: _Lattice, entri
 
 @inner_kernel
 def _step(
-    model: Model, words: Words, search: Search, lattice: _Lattice, start: int, position: int, live: int, end: int
+    model: ModelArrays,
+    words: Words,
+    search: BeamSettings,
+    lattice: _Lattice,
+    start: int,
+    position: int,
+    live: int,
+    end: int,
 ) -> int:
     own, row = words.sets[start + position], words.rows[start + position]
     allowed = model.set_tags[model.set_starts[own] : model.set_starts[own + 1]]
@@ -141,9 +148,9 @@ def _shortlist(scores: np.ndarray, allowed: np.ndarray, margin: float, kept: np.
 
 @inner_kernel
 def _score_options(
-    model: Model,
+    model: ModelArrays,
     words: Words,
-    search: Search,
+    search: BeamSettings,
     lattice: _Lattice,
     row: int,
     candidates: np.ndarray,
@@ -189,7 +196,7 @@ def _log_total(scores: np.ndarray, candidates: np.ndarray) -> float:
 
 
 @inner_kernel
-def _lowest_kept(options: np.ndarray, states: int, candidates: int, search: Search) -> float:
+def _lowest_kept(options: np.ndarray, states: int, candidates: int, search: BeamSettings) -> float:
     best = options[0, 0]
     for state in range(states):
         for place in range(candidates):
@@ -207,7 +214,7 @@ def _lowest_kept(options: np.ndarray, states: int, candidates: int, search: Sear
 
 
 @inner_kernel
-def _extend(search: Search, lattice: _Lattice, position: int, candidates: np.ndarray, live: int, end: int) -> int:
+def _extend(search: BeamSettings, lattice: _Lattice, position: int, candidates: np.ndarray, live: int, end: int) -> int:
     """Make arcs of the options within the beam, and return the new end of the states."""
     states, arcs = lattice.states, lattice.arcs
     lowest = _lowest_kept(lattice.options, end - live, len(candidates), search)

@@ -8,10 +8,10 @@ import numpy as np
 from ccgpipe.kernels.ragged import running_total
 from ccgpipe.storage.arrays import require, require_indices
 from ccgpipe.tagging.entries import Entries
-from ccgpipe.tagging.features.contexts import Contexts, Reader
+from ccgpipe.tagging.features.contexts import ContextReader, Contexts
 from ccgpipe.tagging.features.index import PredicateIndex
 from ccgpipe.tagging.features.lexicon import TagDictionary
-from ccgpipe.tagging.features.weights import Features, Rows
+from ccgpipe.tagging.features.weights import Features, WeightRows
 from ccgpipe.tagging.linear import beam
 
 WEIGHT_STEP = 1 / 32  # stored weights are multiples of this
@@ -23,14 +23,14 @@ _CRF_MARGIN = 6.0  # more, since a later word can outweigh any lead
 
 
 class LinearModel:
-    def __init__(self, index: PredicateIndex, rows: Rows, tag_count: int, is_crf: bool) -> None:
+    def __init__(self, index: PredicateIndex, rows: WeightRows, tag_count: int, is_crf: bool) -> None:
         self.index = index
         self.rows = rows
         self.kind = "crf" if is_crf else "maxent"
         self._tag_count = tag_count
 
     @classmethod
-    def rounded(cls, index: PredicateIndex, rows: Rows, tag_count: int, is_crf: bool) -> "LinearModel":
+    def rounded(cls, index: PredicateIndex, rows: WeightRows, tag_count: int, is_crf: bool) -> "LinearModel":
         """The model as it will be stored, without the features and predicates that round to nothing."""
         steps = np.rint(rows.weights / WEIGHT_STEP).clip(-(2**15), 2**15 - 1).astype(np.int16)
         sizes = np.diff(rows.starts)
@@ -53,19 +53,21 @@ class LinearModel:
         fits = sizes.shape == keys.shape and tags.shape == steps.shape == (sizes.sum(),)
         require(fits and steps.dtype == np.int16, "a tagger's weights do not fit its predicates")
         starts = running_total(sizes).astype(np.uint32)
-        rows = Rows(starts, tags.astype(np.uint16), steps * np.float32(WEIGHT_STEP))
+        rows = WeightRows(starts, tags.astype(np.uint16), steps * np.float32(WEIGHT_STEP))
         return cls(PredicateIndex(keys), rows, tag_count, is_crf)
 
-    def decode(self, reader: Reader, contexts: Contexts, dictionary: TagDictionary, beta: float | None) -> Entries:
+    def decode(
+        self, reader: ContextReader, contexts: Contexts, dictionary: TagDictionary, beta: float | None
+    ) -> Entries:
         sets = dictionary.sets(contexts.word_rows, contexts.pos_rows)
         wanted = (dictionary.sizes[sets] > 1) | (self.kind == "crf")
         features = Features(self.index.numbers(reader.keys(contexts, wanted)), contexts.amounts[wanted])
         rows = np.where(wanted, np.cumsum(wanted) - 1, -1)
         words = beam.Words(contexts.sentence_starts, sets, rows, features, reader.history_stems(contexts, wanted))
-        model = beam.Model(self.rows, self.index.slots, reader.historical, dictionary.starts, dictionary.tags)
+        model = beam.ModelArrays(self.rows, self.index.slots, reader.historical, dictionary.starts, dictionary.tags)
         return beam.decode(model, words, self._search(reader.historical, beta), self._tag_count)
 
-    def _search(self, historical: np.ndarray, beta: float | None) -> beam.Search:
+    def _search(self, historical: np.ndarray, beta: float | None) -> beam.BeamSettings:
         order = 2 if historical["reads_second_last"].any() else min(len(historical), 1)
         is_local = self.kind != "crf"
         margin = _BEAM_MARGIN if is_local else _BEAM_MARGIN + _CRF_MARGIN
@@ -73,4 +75,4 @@ class LinearModel:
         if beta is not None:
             margin += -math.log(beta) if beta else math.inf
         shortlist = margin + _HISTORY_MARGIN if is_local else math.inf
-        return beam.Search(order, is_local, width, margin, shortlist, math.inf if beta is None else float(beta))
+        return beam.BeamSettings(order, is_local, width, margin, shortlist, math.inf if beta is None else float(beta))

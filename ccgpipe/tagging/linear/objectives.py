@@ -8,12 +8,12 @@ import numpy as np
 from ccgpipe.errors import InputError
 from ccgpipe.kernels import inner_kernel, kernel
 from ccgpipe.maxent.objective import Expectations
-from ccgpipe.tagging.features.weights import Features, Rows, count_word, score_word
+from ccgpipe.tagging.features.weights import Features, WeightRows, count_word, score_word
 
 _WORDS_A_CALL = 50_000  # so that Ctrl-C need not wait long
 
 
-class Events(NamedTuple):
+class TaggedWords(NamedTuple):
     """Words with their predicates, their candidates in the tag dictionary, and their correct tags."""
 
     features: Features
@@ -26,7 +26,7 @@ class Events(NamedTuple):
 class WordObjective:
     """The weights are changes to those of `rows`, so that the prior pulls towards the model being adapted."""
 
-    def __init__(self, events: Events, rows: Rows, tag_count: int) -> None:
+    def __init__(self, events: TaggedWords, rows: WeightRows, tag_count: int) -> None:
         self.feature_count = len(rows.weights)
         self._events, self._rows, self._tag_count = events, rows, tag_count
         self._observed = np.zeros(self.feature_count)
@@ -37,7 +37,7 @@ class WordObjective:
         expected = rows._replace(weights=np.zeros(self.feature_count))
         return Expectations(self._expect(rows, expected), self._observed, expected.weights)
 
-    def _expect(self, rows: Rows, expected: Rows) -> float:
+    def _expect(self, rows: WeightRows, expected: WeightRows) -> float:
         count = len(self._events.gold)
         return sum(
             _expect_words(self._events, first, min(first + _WORDS_A_CALL, count), rows, expected, self._tag_count)
@@ -57,14 +57,16 @@ class WordObjective:
 class ChainObjective(WordObjective):
     """`transitions[a, b]` is the feature for tag b after tag a. Its last row is for the start of a sentence."""
 
-    def __init__(self, events: Events, rows: Rows, sentence_starts: np.ndarray, transitions: np.ndarray) -> None:
+    def __init__(
+        self, events: TaggedWords, rows: WeightRows, sentence_starts: np.ndarray, transitions: np.ndarray
+    ) -> None:
         super().__init__(events, rows, transitions.shape[1])
         self._starts, self._transitions = sentence_starts, transitions
         previous = np.roll(events.gold, 1)
         previous[sentence_starts[:-1]] = -1
         np.add.at(self._observed, transitions[previous, events.gold], 1)
 
-    def _expect(self, rows: Rows, expected: Rows) -> float:
+    def _expect(self, rows: WeightRows, expected: WeightRows) -> float:
         scores = rows.weights[self._transitions]
         shape = (np.diff(self._starts).max(initial=0), self._tag_count)
         rooms = (np.zeros(shape), np.zeros(shape), np.zeros(shape), np.zeros(shape[0]))
@@ -92,12 +94,12 @@ class _Chain(NamedTuple):
 
 
 @inner_kernel
-def _candidates(events: Events, word: int) -> tuple[int, int]:
+def _candidates(events: TaggedWords, word: int) -> tuple[int, int]:
     return events.set_starts[events.sets[word]], events.set_starts[events.sets[word] + 1]
 
 
 @kernel
-def _count_gold(events: Events, observed: Rows, shares: np.ndarray) -> None:
+def _count_gold(events: TaggedWords, observed: WeightRows, shares: np.ndarray) -> None:
     for word in range(len(events.gold)):
         shares[events.gold[word]] = 1
         count_word(observed, events.features, word, events.gold[word : word + 1], shares)
@@ -121,7 +123,9 @@ def _normalise(scores: np.ndarray, candidates: np.ndarray, shares: np.ndarray) -
 
 
 @kernel
-def _expect_words(events: Events, first: int, end: int, rows: Rows, expected: Rows, tag_count: int) -> float:
+def _expect_words(
+    events: TaggedWords, first: int, end: int, rows: WeightRows, expected: WeightRows, tag_count: int
+) -> float:
     scores, shares = np.empty(tag_count), np.empty(tag_count)
     log_likelihood = 0.0
     for word in range(first, end):
@@ -135,7 +139,7 @@ def _expect_words(events: Events, first: int, end: int, rows: Rows, expected: Ro
 
 @kernel
 def _expect_chains(
-    events: Events, starts: np.ndarray, rows: Rows, expected: Rows, chain: _Chain, shares: np.ndarray
+    events: TaggedWords, starts: np.ndarray, rows: WeightRows, expected: WeightRows, chain: _Chain, shares: np.ndarray
 ) -> float:
     """Add the features' expectations, and return the total of the sentences' log partition functions."""
     log_total = 0.0
@@ -147,7 +151,9 @@ def _expect_chains(
 
 
 @inner_kernel
-def _go_forward(events: Events, first: int, length: int, rows: Rows, chain: _Chain, scores: np.ndarray) -> float:
+def _go_forward(
+    events: TaggedWords, first: int, length: int, rows: WeightRows, chain: _Chain, scores: np.ndarray
+) -> float:
     tag_count, log_total = len(scores), 0.0
     for position in range(length):
         start, stop = _candidates(events, first + position)
@@ -173,7 +179,9 @@ def _go_forward(events: Events, first: int, length: int, rows: Rows, chain: _Cha
 
 
 @inner_kernel
-def _go_backward(events: Events, first: int, length: int, expected: Rows, chain: _Chain, shares: np.ndarray) -> None:
+def _go_backward(
+    events: TaggedWords, first: int, length: int, expected: WeightRows, chain: _Chain, shares: np.ndarray
+) -> None:
     tag_count = len(shares)
     for tag in range(tag_count):
         chain.backward[length - 1, tag] = 1.0

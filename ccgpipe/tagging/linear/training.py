@@ -10,12 +10,12 @@ from ccgpipe.maxent import estimate
 from ccgpipe.maxent.objective import Summed
 from ccgpipe.support.files import PathName
 from ccgpipe.tagging.features.contexts import NO_TAG, history_key
-from ccgpipe.tagging.features.corpus import Corpus
+from ccgpipe.tagging.features.corpus import TrainingCorpus
 from ccgpipe.tagging.features.index import PredicateIndex, counted, frequent_keys
 from ccgpipe.tagging.features.lexicon import TagDictionary
-from ccgpipe.tagging.features.weights import Features, Rows
+from ccgpipe.tagging.features.weights import Features, WeightRows
 from ccgpipe.tagging.linear.model import LinearModel
-from ccgpipe.tagging.linear.objectives import ChainObjective, Events, WordObjective
+from ccgpipe.tagging.linear.objectives import ChainObjective, TaggedWords, WordObjective
 from ccgpipe.tagging.task import Options
 
 _CONJUNCTION_CUTOFF = 2
@@ -26,7 +26,7 @@ class Problem:
     """The events of this rank's corpus, over features that all ranks agree on."""
 
     def __init__(
-        self, corpus: Corpus, dictionary: TagDictionary, options: Options, base: LinearModel | None = None
+        self, corpus: TrainingCorpus, dictionary: TagDictionary, options: Options, base: LinearModel | None = None
     ) -> None:
         self.tag_count = int(dictionary.sizes[dictionary.any_tag])
         self._is_crf = options.model == "crf"
@@ -49,7 +49,7 @@ class Problem:
         self._index = known.extended(np.concatenate([transition_keys, frequent_keys(keys, cutoffs)]))
         features = Features(self._index.numbers(keys), contexts.amounts[wanted])
         del keys
-        self.events = Events(features, sets[wanted], gold[wanted], dictionary.starts, dictionary.tags)
+        self.events = TaggedWords(features, sets[wanted], gold[wanted], dictionary.starts, dictionary.tags)
         transitions = self._index.numbers(transition_keys)
         self.rows = self._choose_features(options.feature_cutoff, transitions, base)
         self.objective = (
@@ -72,7 +72,7 @@ class Problem:
         stems = np.full((len(previous), 1), historical["seed"][0])
         return _history_keys(historical, stems, previous, previous)[:, 0]
 
-    def _choose_features(self, cutoff: int, full: np.ndarray, base: LinearModel | None) -> Rows:
+    def _choose_features(self, cutoff: int, full: np.ndarray, base: LinearModel | None) -> WeightRows:
         """The pairs of predicate and tag that were seen, with the weights of the base model, if any."""
         count, gold = self.tag_count, self.events.gold
         chosen = []
@@ -91,13 +91,13 @@ class Problem:
         if base:
             weights[np.searchsorted(pairs, inherited)] = base.rows.weights
         starts = running_total(np.bincount(pairs // count, minlength=len(self._index)))
-        return Rows(starts.astype(np.uint32), (pairs % count).astype(np.uint16), weights)
+        return WeightRows(starts.astype(np.uint32), (pairs % count).astype(np.uint16), weights)
 
-    def fit(self, options: Options, label: str, checkpoint: PathName | None = None) -> Rows:
+    def fit(self, options: Options, label: str, checkpoint: PathName | None = None) -> WeightRows:
         fit = estimate(Summed(self.objective), options.estimation, label=label, checkpoint=checkpoint)
         return self.rows._replace(weights=self.rows.weights + fit.weights)
 
-    def model(self, rows: Rows) -> LinearModel:
+    def model(self, rows: WeightRows) -> LinearModel:
         return LinearModel.rounded(self._index, rows, self.tag_count, self._is_crf)
 
 
@@ -106,7 +106,7 @@ def _distinct(arrays: Sequence[np.ndarray]) -> np.ndarray:
     return values[np.diff(values, prepend=-1) > 0]
 
 
-def _gold_history_keys(corpus: Corpus, wanted: np.ndarray) -> np.ndarray:
+def _gold_history_keys(corpus: TrainingCorpus, wanted: np.ndarray) -> np.ndarray:
     reader, contexts, gold = corpus
     starts = contexts.sentence_starts
     positions = np.arange(len(gold)) - np.repeat(starts[:-1], np.diff(starts))

@@ -16,7 +16,7 @@ from ccgpipe.kernels.matrices import accumulate, add_product, aligned
 from ccgpipe.kernels.ragged import running_total
 from ccgpipe.storage.arrays import require
 from ccgpipe.tagging.entries import Entries, insert_entry
-from ccgpipe.tagging.features.contexts import Contexts, Reader
+from ccgpipe.tagging.features.contexts import ContextReader, Contexts
 from ccgpipe.tagging.features.index import PredicateIndex
 from ccgpipe.tagging.features.lexicon import TagDictionary
 from ccgpipe.tagging.features.weights import Features, amount_of
@@ -84,13 +84,13 @@ class Network:
             require(np.isfinite(matrix).all(), "a tagger has a weight that is not finite")
         return cls(index, embeddings, layers, tag_count)
 
-    def decode(self, reader: Reader, contexts: Contexts, _: TagDictionary, beta: float | None) -> Entries:
+    def decode(self, reader: ContextReader, contexts: Contexts, _: TagDictionary, beta: float | None) -> Entries:
         """Every tag is scored, whatever the tag dictionary says."""
         count = len(contexts.values)
         features = Features(self.index.numbers(reader.keys(contexts, np.ones(count, bool))), contexts.amounts)
         vectors = self._vectors(features, contexts.sentence_starts)
         margin = -1.0 if beta is None else -math.log(beta) if beta else math.inf
-        entries = Entries.room(count, 0 if beta is None else count * self._tag_count)
+        entries = Entries.allocate(count, 0 if beta is None else count * self._tag_count)
         scores = aligned((_SCORED_TOGETHER, self.layers.scores.shape[1]))
         _choose_tags(vectors, self.layers.scores, scores, self._tag_count, margin, entries)
         return entries.trimmed()

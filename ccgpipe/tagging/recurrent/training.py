@@ -14,7 +14,7 @@ from ccgpipe.kernels.matrices import add_product, aligned
 from ccgpipe.kernels.ragged import running_total
 from ccgpipe.support import cluster
 from ccgpipe.support.progress import progress_bar
-from ccgpipe.tagging.features.corpus import Corpus
+from ccgpipe.tagging.features.corpus import TrainingCorpus
 from ccgpipe.tagging.features.index import UNKNOWN, PredicateIndex, distinct_keys
 from ccgpipe.tagging.features.weights import Features, amount_of
 from ccgpipe.tagging.recurrent.network import EMBEDDING_STEP, Layers, Network, embed
@@ -110,7 +110,7 @@ def _score(weights: np.ndarray, vectors: np.ndarray, gold: np.ndarray, tag_count
 
 
 def train_network(
-    corpus: Corpus, tag_count: int, settings: NetworkSettings, label: str, base: Network | None = None
+    corpus: TrainingCorpus, tag_count: int, settings: NetworkSettings, label: str, base: Network | None = None
 ) -> Network:
     learner = _Learner(corpus, tag_count, settings, base)
     lengths = np.diff(corpus.contexts.sentence_starts)
@@ -137,7 +137,7 @@ def _batches(lengths: np.ndarray, size: int, chance: np.random.Generator) -> lis
 
 
 class _Learner:
-    def __init__(self, corpus: Corpus, tag_count: int, settings: NetworkSettings, base: Network | None) -> None:
+    def __init__(self, corpus: TrainingCorpus, tag_count: int, settings: NetworkSettings, base: Network | None) -> None:
         reader, contexts, self._gold = corpus
         self._starts, self._tag_count, self._settings = contexts.sentence_starts, tag_count, settings
         keys = reader.keys(contexts, np.ones(len(self._gold), bool))

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from ccgpipe.errors import InputError, ModelError
-from ccgpipe.storage.arrays import load_part, require, save_part
+from ccgpipe.storage.arrays import load_stage, require, save_stage
 from ccgpipe.tagging.transformer.encoder import Encoder, EncoderIdentity
 from ccgpipe.tagging.transformer.network import Labels, Network
 from ccgpipe.tagging.transformer.settings import KIND, Architecture
@@ -45,11 +45,11 @@ class TransformerWeights(NamedTuple):
 
     def save(self, folder: Path) -> None:
         settings = {"model": KIND, "encoder": self.encoder._asdict(), "architecture": asdict(self.architecture)}
-        save_part(folder, _NAME, settings | self.labels._asdict(), {"tag_counts": self.tag_counts, **self.parameters})
+        save_stage(folder, _NAME, settings | self.labels._asdict(), {"tag_counts": self.tag_counts, **self.parameters})
 
     @staticmethod
     def load(folder: Path) -> "TransformerWeights":
-        settings, arrays = load_part(folder, _NAME)
+        settings, arrays = load_stage(folder, _NAME)
         try:
             labels, counts = Labels(settings["categories"], settings["pos"]), arrays.pop("tag_counts")
             require(counts.shape == tuple(map(len, labels)), "the transformer's counts do not fit its tags")
