@@ -25,7 +25,7 @@ def add_model(parser: argparse.ArgumentParser) -> None:
 
 
 def model_files(*folders: str | None) -> list[Path]:
-    """For an output to keep clear of."""
+    """The files of these models, which an output must not replace."""
     return [path for folder in folders if folder for path in Path(folder).rglob("*")]
 
 
@@ -48,7 +48,7 @@ def add_jobs(parser: argparse.ArgumentParser) -> None:
 
 
 def add_quiet(parser: argparse.ArgumentParser) -> None:
-    """Every command has this; one with subcommands of its own adds it to each of them."""
+    """Add --quiet. A command with subcommands of its own adds it to each of them."""
     parser.add_argument(
         "--quiet", "-q", action="store_true", default=argparse.SUPPRESS, help="print no progress or summary"
     )

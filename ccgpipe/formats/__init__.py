@@ -56,7 +56,7 @@ class Format:
         return _module(self.name).entry(parse, number)
 
     def frame(self, entries: Iterable[str]) -> Iterator[str]:
-        """The parts of a whole file, from strings that each hold any number of entries."""
+        """A whole file in chunks: the header, the `entries` (each of any number of sentences), and the footer."""
         module = _module(self.name)
         if hasattr(module, "frame"):  # its header depends on its entries
             yield from module.frame(entries)

@@ -11,7 +11,10 @@ _LONG_RANGE = ' stroke="#c2410c" stroke-dasharray="5 3"'
 
 
 def draw_arcs(parse: Parse) -> str:
-    """An arrow runs from a head to its argument, and bears the slot's number. Long-range ones are dashed."""
+    """The dependencies as a drawing.
+
+    An arrow runs from a head to its argument, and bears the slot's number. Long-range ones are dashed.
+    """
     words = [shorten(word) for word in parse.words]
     widths = [CELL * (max(cell_count(word), len(pos)) + GAP) for word, pos in zip(words, parse.pos, strict=True)]
     centres = [end - width / 2 for end, width in zip(accumulate(widths), widths, strict=True)]

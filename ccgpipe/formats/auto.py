@@ -185,7 +185,10 @@ def _read_nodes(line: str, grammar: Grammar) -> tuple[list[str], list[str], list
 
 
 def _mark_glue(steps: list[Step], listed: str | None, grammar: Grammar) -> list[Step]:
-    """With no list of where fragments start, glue is a step that is no rule, and all above it."""
+    """The steps, with the rule `glue` on those that join fragments.
+
+    With no list of where fragments start, glue is a step that is no rule, and all above it.
+    """
     if not _NUMBERS.fullmatch(listed or ""):
         raise InputError("the STARTS in this derivation's header must be word numbers, with commas between")
     starts = set(map(int, listed.split(","))) if listed else None

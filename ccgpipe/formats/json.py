@@ -67,7 +67,7 @@ def _dependency(dependency: Dependency) -> str:
 
 
 def _number(value: float) -> str:
-    """JSON has no infinity, which a count of derivations can reach."""
+    """A number in JSON: null for infinity, which a count of derivations can reach."""
     return repr(float(value)).removesuffix(".0") if math.isfinite(value) else "null"
 
 

@@ -26,7 +26,7 @@ def entry(parse: Parse, number: int) -> str:
 
 
 def frame(entries: Iterable[str]) -> Iterator[str]:
-    """The blocks go one under another."""
+    """One SVG document, with the entries one under another."""
     width, height = 0, _MARGIN
 
     def place(block: re.Match[str]) -> str:

@@ -30,7 +30,10 @@ class NoParseError(CcgpipeError):
 
 
 class CcgpipeParser(CCGParser):
-    """With `fragments`, a sentence that has no spanning analysis gets a tree all the same."""
+    """The pipeline, as one of lambeq's parsers.
+
+    With `fragments`, a sentence that has no spanning analysis gets a tree all the same.
+    """
 
     def __init__(
         self,

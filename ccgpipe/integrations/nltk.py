@@ -16,7 +16,7 @@ __all__ = ["Parser", "Tagger", "to_tree"]
 
 
 def to_tree(parse: Parse) -> Tree:
-    """Labels are categories, as strings, and leaves are words."""
+    """The derivation as an NLTK tree. Labels are categories, as strings, and leaves are words."""
     return fold(
         parse.steps,
         lambda step, position: Tree(step.category.text, [parse.words[position]]),
@@ -25,7 +25,7 @@ def to_tree(parse: Parse) -> Tree:
 
 
 class Tagger(TaggerI):
-    """The task is pos, super, chunk or ner."""
+    """One of the taggers, behind NLTK's TaggerI. The task is pos, super, chunk or ner."""
 
     def __init__(self, task: str = "pos", model: PathName | None = None) -> None:
         self._task, self._pipeline = task, load(model)
@@ -40,7 +40,10 @@ class Tagger(TaggerI):
 
 
 class Parser(ParserI):
-    """The settings are those of `ccgpipe.load`. With `nbest=K`, a sentence has up to K trees."""
+    """The pipeline, behind NLTK's ParserI.
+
+    The settings are those of `ccgpipe.load`. With `nbest=K`, a sentence has up to K trees.
+    """
 
     def __init__(self, model: PathName | None = None, **settings: Any) -> None:
         self._pipeline = load(model, **settings)

@@ -30,7 +30,10 @@ Span.set_extension("ccg", getter=_stored_parse, force=True)
 
 
 class Component:
-    """White-space tokens get no category, and a parse's word numbers do not count them."""
+    """The pipeline, as a spaCy component.
+
+    White-space tokens get no category, and a parse's word numbers do not count them.
+    """
 
     def __init__(self, model: str | None, preset: str) -> None:
         self._pipeline = load(model, preset=preset)

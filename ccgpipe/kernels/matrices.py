@@ -72,12 +72,13 @@ def accumulate(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
 
 @kernel
 def add_product(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
+    """out (m, n) += left (m, k) @ right (k, n), for callers in Python. See `accumulate`."""
     accumulate(out, left, right)
 
 
 def aligned(shape: tuple[int, ...]) -> np.ndarray:
     """An uninitialised float32 array that starts on a cache line, so that no vector straddles two."""
     size = int(np.prod(shape))
-    room = np.empty(size + 16, np.float32)
-    skip = -room.ctypes.data % 64 // 4
-    return room[skip : skip + size].reshape(shape)
+    buffer = np.empty(size + 16, np.float32)
+    skip = -buffer.ctypes.data % 64 // 4
+    return buffer[skip : skip + size].reshape(shape)

@@ -10,13 +10,15 @@ from ccgpipe.support.progress import log
 
 
 class Saved(NamedTuple):
+    """What a checkpoint holds."""
+
     weights: np.ndarray
     iterations: int
     met_tolerance: float  # the tolerance under which the run converged; infinite if it has not
 
 
 class Checkpoint:
-    """A file that belongs to one problem, which is known by the arrays that describe it."""
+    """A checkpoint file. A hash of the arrays that describe the problem tells whether it is this run's."""
 
     def __init__(self, path: Path, *description: np.ndarray) -> None:
         self._path = path

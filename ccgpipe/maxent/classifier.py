@@ -26,7 +26,7 @@ class ClassFeatures:
         self._pairs = (_indicators(examples, self._predicates).T @ example_targets).tocoo()
 
     def events(self, examples: Sequence[Example], labels: Sequence[str]) -> Events:
-        """An example whose label is no known class has no right event."""
+        """The examples as events. An example whose label is no known class has no right event."""
         holds = _indicators(examples, self._predicates)
         predicates, targets = self._pairs.coords
         by_class = []
@@ -45,6 +45,8 @@ class ClassFeatures:
 
 
 class Classifier:
+    """A maximum-entropy classifier over named predicates."""
+
     def __init__(self, classes: list[str], predicates: list[str], weights: Any) -> None:
         self.classes = classes
         self._predicates = _numbered(predicates)

@@ -17,6 +17,8 @@ _ENDINGS = {"tolerance": "convergence", "time": "TIME CAP", "iterations": "ITERA
 
 
 class Trial(NamedTuple):
+    """One estimator's result on one problem."""
+
     name: str
     fit: Fit
     divergence: float
@@ -26,7 +28,7 @@ class Trial(NamedTuple):
 def compare(
     events: Events, held_out: Events | None, methods: Iterable[str] | None, settings: Settings
 ) -> Iterator[Trial]:
-    """Each method as the paper defines it, and then L-BFGS as this package normally runs it."""
+    """A trial of each method as Malouf (2002) defines it, and then of L-BFGS as this package normally runs it."""
     if methods is None:
         methods = _applicable_methods(events, settings)
     plans = {method: replace(settings, method=method, precondition=False) for method in methods}
@@ -73,7 +75,7 @@ def _cells(trial: Trial) -> tuple[str, ...]:
 
 
 def require_plotting() -> None:
-    """Call this before the trials, which can take an hour."""
+    """Raise an error if matplotlib is missing. Call this before the trials, which can take an hour."""
     try:
         import matplotlib  # noqa: F401
     except ImportError:

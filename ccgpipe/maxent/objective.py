@@ -16,6 +16,8 @@ class Expectations(NamedTuple):
 
 
 class Objective(Protocol):
+    """A model with its training data, as an estimator sees it."""
+
     @property
     def feature_count(self) -> int: ...
 

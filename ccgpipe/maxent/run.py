@@ -31,6 +31,8 @@ Step = Iteration  # its name in the pickles of release 0.1.0
 
 @dataclass(frozen=True)
 class Fit:
+    """The result of estimation: the weights, and the record of the run."""
+
     weights: np.ndarray
     stopped_by: str  # "tolerance", "iterations", "time" or "line search"
     history: list[Iteration]
@@ -60,7 +62,10 @@ class Point(NamedTuple):
 
 
 class Run:
-    """An estimator calls `evaluate` as it likes, and `accept` once an iteration until `stopped_by` is set."""
+    """The state of one estimation.
+
+    An estimator calls `evaluate` as it likes, and `accept` once an iteration until `stopped_by` is set.
+    """
 
     def __init__(self, objective: Objective, settings: Settings, weights: np.ndarray) -> None:
         self.objective = objective

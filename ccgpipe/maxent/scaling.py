@@ -28,9 +28,11 @@ Update = Callable[[Point], np.ndarray]
 
 
 class _Terms(NamedTuple):
+    """The terms of every feature's equation."""
+
     starts: np.ndarray  # a feature's terms are starts[feature]:starts[feature + 1], by rising mass
-    masses: np.ndarray
-    expected: np.ndarray
+    masses: np.ndarray  # (terms,)
+    expected: np.ndarray  # (terms,)
 
 
 def scale_iteratively(run: Run) -> None:
@@ -54,10 +56,10 @@ def _gis(run: Run, largest_sum: float) -> Update:
 
 
 def _corrected_gis(run: Run, largest_sum: float) -> Update:
-    """The correction feature tops every event up to the largest sum.
+    """GIS with the correction feature, which tops every event up to the largest sum.
 
-    Raising its weight is the same as lowering all the others, so it is folded into them at each iteration.
-    The prior then ties the two changes, and (w + d - c)² <= 2(w/2 + d)² + 2(w/2 - c)² unties them.
+    Raising its weight is the same as lowering all the others, so it is folded into them at each iteration. The prior
+    then ties the two changes, and (w + d - c)² <= 2(w/2 + d)² + 2(w/2 - c)² unties them.
     """
     grand_total = largest_sum * _events_of(run).frequencies.sum()
     count = run.objective.feature_count + 1
@@ -105,6 +107,7 @@ def _events_of(run: Run) -> Events:
 
 @kernel
 def _solve(terms: _Terms, observed: np.ndarray, weights: np.ndarray, precision: np.ndarray, l1: float) -> np.ndarray:
+    """The weights after one iteration. The three arrays and the result are each (features,)."""
     updated = np.zeros_like(weights)
     for feature in range(len(weights)):
         target, weight = observed[feature], weights[feature]

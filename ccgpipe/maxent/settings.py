@@ -22,7 +22,10 @@ L1_METHODS = ("gis", "iis", "lbfgs")
 
 @dataclass(frozen=True)
 class Settings:
-    """The estimator maximises `log-likelihood - sum(w² / 2 sigma²) - l1 * sum(|w|)`."""
+    """The estimator, its priors and its stopping rule.
+
+    The estimator maximises `log-likelihood - sum(w² / 2 sigma²) - l1 * sum(|w|)`.
+    """
 
     method: str = "lbfgs"
     sigma: float | np.ndarray | None = None  # of the Gaussian prior: one for all features, or one for each

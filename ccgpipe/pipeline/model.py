@@ -20,6 +20,8 @@ EMBEDDED = Path(__file__).parents[1] / "models" / "en"
 
 
 class Model:
+    """A model folder. Each stage is checked and loaded when it is first used."""
+
     def __init__(self, folder: PathName | None = None) -> None:
         self.folder = EMBEDDED if folder is None else Path(folder).expanduser().absolute()
         self.stages = read_manifest(self.folder)

@@ -41,7 +41,10 @@ class _Piece(NamedTuple):
 
 
 class Pipeline:
-    """Made by `load`. It is safe to call from several threads, and pickles as its folder and settings."""
+    """A model's taggers and parser, ready to run.
+
+    Made by `load`. It is safe to call from several threads, and pickles as its folder and settings.
+    """
 
     def __init__(self, model: Model, search: Search, chunks: bool, entities: bool) -> None:
         self._model, self._search = model, search
@@ -153,5 +156,5 @@ def load(
 
 @lru_cache(maxsize=4)
 def _shared(folder: PathName | None, search: Search, chunks: bool, entities: bool) -> Pipeline:
-    """A worker that is sent the same pipeline with every task loads it once."""
+    """The pipeline that a pickle names. A worker that is sent the same one with every task loads it once."""
     return Pipeline(Model(folder), search, chunks, entities)

@@ -18,6 +18,8 @@ def coarse_class(label: str) -> str:
 
 
 class QuestionClassifier:
+    """A maximum-entropy classifier of parsed questions."""
+
     ESTIMATOR = Settings(sigma=10.0, tolerance=1e-4)
 
     def __init__(self, classifier: Classifier) -> None:
@@ -27,7 +29,10 @@ class QuestionClassifier:
     def train(
         cls, parses: Iterable[Parse], labels: Sequence[str], estimator: Settings = ESTIMATOR
     ) -> "QuestionClassifier":
-        """The parses should come from the parser that will be used with the classifier."""
+        """A classifier for these labels.
+
+        The parses should come from the parser that will be used with the classifier.
+        """
         if len(set(labels)) < 2:
             raise InputError("training needs questions of two classes or more")
         examples = [question_predicates(parse) for parse in parses]
@@ -36,7 +41,7 @@ class QuestionClassifier:
         return cls(features.classifier(fit.weights))
 
     def probabilities(self, parse: Parse, coarse: bool = False) -> dict[str, float]:
-        """Of each class, the likeliest first."""
+        """The probability of each class, the likeliest first."""
         (row,) = self._classifier.probabilities([question_predicates(parse)]).tolist()
         totals: Counter[str] = Counter()
         for label, probability in zip(self._classifier.classes, row, strict=True):

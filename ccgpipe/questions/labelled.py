@@ -13,6 +13,8 @@ _LABEL = re.compile(r"[A-Z][A-Z0-9_-]+(:[\w-]+)?")
 
 
 class Question(NamedTuple):
+    """A question with its class."""
+
     label: str
     sentence: Sentence
 

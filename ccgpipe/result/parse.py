@@ -17,7 +17,10 @@ FRAGMENTS = "fragments"
 
 
 class Token(NamedTuple):
-    """`start` and `end` index the sentence's text. `chunk` and `entity` are None unless asked for."""
+    """A word with its tags.
+
+    `start` and `end` index the sentence's text. `chunk` and `entity` are None unless asked for.
+    """
 
     word: str
     lemma: str

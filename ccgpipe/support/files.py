@@ -46,7 +46,7 @@ def read_lines(path: PathName, encoding: str = ENCODING) -> Iterator[tuple[int, 
 
 
 def first_line(path: PathName, encoding: str = ENCODING) -> str:
-    """The first that is neither blank nor a comment. Empty for a stream, which cannot be read twice."""
+    """The first line that is neither blank nor a comment. Empty for a stream, which cannot be read twice."""
     if os.fspath(path) == STANDARD_STREAM or Path(path).is_fifo():
         return ""
     lines = (line.strip() for _, line in read_lines(path, encoding))

@@ -23,7 +23,10 @@ _function: Callable[[Any], Any]  # set in each worker
 def ordered_map(
     function: Callable[[Task], Result], tasks: Iterable[Task | None], jobs: int
 ) -> Generator[Result, None, None]:
-    """None among the tasks asks for every result so far. Close the iterator to stop the workers early."""
+    """The function's result for each task, in order, from `jobs` processes.
+
+    None among the tasks asks for every result so far. Close the iterator to stop the workers early.
+    """
     if jobs == 1:
         yield from (function(task) for task in tasks if task is not None)
         return

@@ -9,6 +9,8 @@ from ccgpipe.kernels import inner_kernel
 
 
 class Entries(NamedTuple):
+    """A tagger's output for a run of words. An entry is one likely tag of one word."""
+
     best: np.ndarray  # int32 for each word
     sizes: np.ndarray  # int32 for each word: how many of the entries are its own
     tags: np.ndarray  # int32 for each entry

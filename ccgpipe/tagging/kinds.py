@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class SupertaggerKind(NamedTuple):
+    """How to load one kind of supertagger."""
+
     load: Callable[[Path, Callable[[str], "Tagger"]], "Supertagger"]  # from its folder, and the model's taggers by name
     is_joint: bool  # it finds POS tags and categories in one pass, and the model needs no POS tagger
 

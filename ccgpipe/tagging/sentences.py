@@ -23,7 +23,7 @@ class Example(NamedTuple):
 
 
 class Tagging(NamedTuple):
-    """Words are numbered through the whole batch."""
+    """A batch's best tags, and perhaps its likely ones. Words are numbered through the whole batch."""
 
     names: tuple[str, ...]
     ids: np.ndarray  # int32 for each word: indexes names
@@ -54,7 +54,7 @@ class Tagging(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """What a tagger reads."""
+    """A tagger's input: sentences, with their POS tags and document labels if there are any."""
 
     sentences: Sentences
     pos: Tagging | None

@@ -30,7 +30,10 @@ def check_beta(beta: float | None) -> None:
 
 
 class Tagger:
-    """Safe to call from several threads. A sentence's tags depend on nothing outside its document."""
+    """A trained tagger for one task.
+
+    Safe to call from several threads. A sentence's tags depend on nothing outside its document.
+    """
 
     def __init__(
         self,
@@ -85,6 +88,7 @@ class Tagger:
         documents: Sequence[Hashable] | None = None,
         beta: float = 0.001,
     ) -> TagDistribution:
+        """Each word's tags within the factor `beta` of its best."""
         distribution = self.tag(sentences, pos, documents, beta).distribution
         assert distribution is not None
         return distribution

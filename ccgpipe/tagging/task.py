@@ -17,6 +17,8 @@ SIZE_STEP = 32  # a network's layers are whole tiles of the matrix product
 
 @dataclass(frozen=True)
 class NetworkSettings:
+    """The recurrent tagger's sizes and training schedule."""
+
     width: int = 96  # of a word's vector
     memory: int = 64  # cells in each direction of a layer
     layers: int = 2
@@ -37,6 +39,8 @@ class NetworkSettings:
 
 @dataclass(frozen=True)
 class Options:
+    """How a tagger is trained."""
+
     model: str = "maxent"
     estimation: Settings = field(default_factory=lambda: Settings(sigma=1.5, tolerance=1e-4))
     network: NetworkSettings = field(default_factory=NetworkSettings)
@@ -61,6 +65,8 @@ class Options:
 
 @dataclass(frozen=True)
 class Task:
+    """What a tagger tags: a name, the contextual predicates, and the default options."""
+
     name: str
     predicates: tuple[Predicate, ...]
     options: Options = field(default_factory=Options)

@@ -36,7 +36,10 @@ def train_tagger(
     checkpoint: PathName | None = None,
     fold: tuple[int, int] | None = None,
 ) -> Tagger:
-    """`fold` is a number from 0 and a count: that share of the examples is left out, but for its tag set."""
+    """A tagger trained on the examples.
+
+    `fold` is a number from 0 and a count: that share of the examples is left out, but for its tag set.
+    """
     options = options or task.options
     lexicon, predicates = _empty_lexicon(examples, options, lists), task.predicates_for(options, lists or ())
     if fold:

@@ -12,7 +12,10 @@ from ccgpipe.tagging.tagger import Tagger
 
 
 class TwoStageSupertagger:
-    """`taggers` loads a model's tagger by its task's name, so input with POS tags needs no POS tagger."""
+    """A Supertagger over a model's taggers `pos` and `super`.
+
+    `taggers` loads a model's tagger by its task's name, so input with POS tags needs no POS tagger.
+    """
 
     def __init__(self, folder: Path, taggers: Callable[[str], Tagger]) -> None:
         self._folder, self._taggers = folder, taggers

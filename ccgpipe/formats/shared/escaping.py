@@ -11,12 +11,12 @@ _MARKUP = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
 
 
 def treebank_words(words: Sequence[str]) -> list[str]:
-    """A word that is a bracket gets its Penn Treebank name."""
+    """The words, with each bracket under its Penn Treebank name, such as -LRB-."""
     return list(map(ESCAPED_BRACKETS.get, words, words))
 
 
 def printable(text: str) -> str:
-    """One line, with U+FFFD for each control character."""
+    """The text on one line, with U+FFFD for each control character."""
     return text if text.isprintable() else _SPACE.sub(" ", _CONTROLS.sub("\ufffd", text))
 
 
@@ -31,5 +31,5 @@ def sentence_id(name: str | None, number: int) -> str:
 
 
 def attributes(**values: object) -> str:
-    """For an XML tag, with a space before each."""
+    """The attributes of an XML tag, with a space before each."""
     return "".join(f' {name}="{markup(str(value))}"' for name, value in values.items() if value is not None)

@@ -43,7 +43,10 @@ class Bar(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """`number` is 0 for the whole sentence. The first of `rows` holds the categories of the words."""
+    """One drawing: a row of words, and rows of bars under it.
+
+    `number` is 0 for the whole sentence. The first of `rows` holds the categories of the words.
+    """
 
     number: int
     words: list[str]

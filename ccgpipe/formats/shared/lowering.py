@@ -13,7 +13,7 @@ _SIDE_BY_SIDE = (Rule.APPO, Rule.FUNNY, Rule.GLUE, Rule.OTHER)
 
 
 def as_modifier(category: Category) -> Category:
-    """These tools write `X[conj]` as `X\\X`."""
+    """The category with `X[conj]` written as `X\\X`, as those tools write it."""
     return functor(category.without_conj, BACKWARD, category.without_conj) if category.conj else category
 
 

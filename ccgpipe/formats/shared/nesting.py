@@ -8,7 +8,10 @@ Brackets = tuple[str, str, str]  # what goes before a step's children, between t
 
 
 def nest(steps: Sequence[Step], leaves: Iterable[str], brackets: Callable[[Step], Brackets], margin: str = "") -> str:
-    """`leaves` has the text of each word. With a `margin`, the line breaks in `brackets` indent by depth."""
+    """A derivation as bracketed text.
+
+    `leaves` has the text of each word. With a `margin`, the line breaks in `brackets` indent by depth.
+    """
     unwritten = list(leaves)
     pieces = []
     waiting = [("", margin)]  # for each subtree still to come: the text that leads it, and its margin

@@ -10,7 +10,10 @@ from ccgpipe.result.positions import QUOTE_TAGS, Selection
 
 
 def without_quotes(parse: Parse) -> Parse:
-    """A sentence of nothing but quotation marks keeps one, as a full stop, so that it keeps its place."""
+    """A copy of the parse without its quotation marks.
+
+    A sentence of nothing but quotation marks keeps one, as a full stop, so that it keeps its place.
+    """
     alternatives = [
         without_quotes(replace(other, chunks=parse.chunks, entities=parse.entities)) for other in parse.alternatives
     ]

@@ -13,6 +13,8 @@ _REPEATS = re.compile(r"(?<=(.))\1+")
 
 
 class _CharacterKinds(dict[int, str]):
+    """A table for `str.translate`, from each character to its kind."""
+
     def __missing__(self, code: int) -> str:
         letter = chr(code)
         kind = "A" if letter.isupper() else "a" if letter.isalpha() else "0" if letter.isdigit() else letter

@@ -49,7 +49,7 @@ TEMPLATE = np.dtype(
 
 
 class Contexts(NamedTuple):
-    """Each array but the first has a row for each word."""
+    """The attributes of a batch's words. Each array but the first has a row for each word."""
 
     sentence_starts: np.ndarray
     values: np.ndarray  # uint32: a column for each attribute
@@ -65,6 +65,7 @@ class Contexts(NamedTuple):
 
 
 def hashed(values: Iterable[str | None]) -> list[int]:
+    """The 32-bit value of each attribute's string."""
     return [ABSENT if value is None else crc32(value.encode("utf-8", "surrogatepass"), 2) for value in values]
 
 
@@ -194,7 +195,7 @@ class ContextReader:
         return np.hstack([keys, contexts.real_keys[wanted]]) if self._real else keys
 
     def history_stems(self, contexts: Contexts, wanted: np.ndarray) -> np.ndarray:
-        """Likewise for the other predicates. `history_key` completes these."""
+        """A row for each wanted word: the unfinished keys of the predicates that read earlier tags."""
         return _keys(self.historical, contexts.values, contexts.sentence_starts, wanted)
 
 
@@ -204,6 +205,10 @@ def _seed(predicate: Predicate) -> int:
 
 @kernel
 def _keys(templates: np.ndarray, values: np.ndarray, starts: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The predicates' keys, as (wanted words, templates); ABSENT where one does not hold.
+
+    `values` is (words, attributes), `starts` is (sentences + 1,), and `wanted` is bool (words,).
+    """
     count = 0
     for word in range(len(wanted)):
         count += wanted[word]
@@ -231,6 +236,7 @@ def _keys(templates: np.ndarray, values: np.ndarray, starts: np.ndarray, wanted:
 
 @inner_kernel
 def history_key(template: np.void, stem: int, last: int, second_last: int) -> int:
+    """A predicate's key, from its stem and the earlier tags that it reads."""
     if stem == ABSENT:
         return ABSENT
     tags = (last + 2 if template["reads_last"] else 0) << 20
@@ -239,6 +245,10 @@ def history_key(template: np.void, stem: int, last: int, second_last: int) -> in
 
 @kernel
 def _spread(values: np.ndarray, starts: np.ndarray, source: int, where: int, reach: int, target: int) -> None:
+    """Fill the column `target` of `values` (words, attributes) with a Spread attribute.
+
+    `source` and `where` are columns too, and `starts` is (sentences + 1,).
+    """
     for sentence in range(len(starts) - 1):
         start, end = starts[sentence], starts[sentence + 1]
         chosen, lead = _OUTSIDE, 0

@@ -19,12 +19,15 @@ _LONGEST_MINOR_WORD = 3
 
 
 class TrainingCorpus(NamedTuple):
+    """Training words with their contexts and correct tags."""
+
     reader: ContextReader
     contexts: Contexts
     gold: np.ndarray  # int32 for each word; below 0 for a tag outside the tag set
 
 
 def extend_lexicon(lexicon: Lexicon, examples: Sequence[Example], with_pos: bool) -> Lexicon:
+    """The lexicon with the counts of these examples added."""
     gold = lexicon.number(example.tags for example in examples)
     words = lexicon.words.plus(Tagging.from_strings([example.words for example in examples]), gold)
     pos = lexicon.pos
@@ -68,7 +71,10 @@ def _without(lexicon: Lexicon, examples: Sequence[Example]) -> Lexicon:
 def _read(
     reader: ContextReader, lexicon: Lexicon, examples: Sequence[Example], fold: range, wanted: range
 ) -> tuple[Contexts, np.ndarray]:
-    """The whole fold is read, so that documents are the same however the ranks divide them."""
+    """The contexts and tags of the wanted examples.
+
+    The whole fold is read, so that documents are the same however the ranks divide them.
+    """
     chosen = examples[fold.start : fold.stop] if wanted else []
     batch = Batch.of(chosen)
     contexts, gold = reader.read(batch), lexicon.number(example.tags for example in chosen)

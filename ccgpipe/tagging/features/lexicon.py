@@ -41,6 +41,7 @@ class TagCounts:
         return TagCounts(rows, np.concatenate([self.entries, added]))
 
     def folded(self) -> "TagCounts":
+        """The same counts with case ignored."""
         rows: dict[str, int] = {}
         numbers = np.array([rows.setdefault(name.lower(), len(rows)) for name in self.rows], np.int32)
         return TagCounts(rows, np.column_stack([numbers[self.entries[:, 0]], self.entries[:, 1:]]))
@@ -54,7 +55,10 @@ class TagCounts:
 
 
 class Lexicon:
-    """`lists` holds what the tagger was given beside its training data, such as gazetteers."""
+    """A tagger's tag set, and the tags that training saw with each word and POS tag.
+
+    `lists` holds what the tagger was given beside its training data, such as gazetteers.
+    """
 
     def __init__(self, names: Sequence[str], words: TagCounts, pos: TagCounts, lists: Lists) -> None:
         self.names = tuple(names)
@@ -129,6 +133,7 @@ class TagDictionary:
         self.starts = running_total(self.sizes)
 
     def sets(self, word_rows: np.ndarray, pos_rows: np.ndarray) -> np.ndarray:
+        """The number of each word's set."""
         if self.cutoff is None:
             return np.full(len(word_rows), self.any_tag)
         is_frequent = self._lexicon.words.totals[word_rows] >= self.cutoff
@@ -145,6 +150,7 @@ class TagDictionary:
     def flags(
         self, word_rows: np.ndarray, pos_rows: np.ndarray, word_starts: np.ndarray, tags: np.ndarray
     ) -> np.ndarray:
+        """IN_WORD_DICTIONARY and IN_POS_DICTIONARY for each of `tags`."""
         by_word = self.holds(word_rows, word_starts, tags) * np.uint8(IN_WORD_DICTIONARY)
         return by_word | self.holds(self._pos_sets(pos_rows), word_starts, tags) * np.uint8(IN_POS_DICTIONARY)
 
@@ -153,6 +159,10 @@ class TagDictionary:
 def _holds(
     set_starts: np.ndarray, members: np.ndarray, sets: np.ndarray, word_starts: np.ndarray, tags: np.ndarray
 ) -> np.ndarray:
+    """Whether each of `tags` (entries,) is in its word's set.
+
+    `set_starts` (sets + 1,) indexes `members`, `sets` is (words,), and `word_starts` (words + 1,) indexes `tags`.
+    """
     found = np.empty(len(tags), np.bool_)
     for word in range(len(sets)):
         for entry in range(word_starts[word], word_starts[word + 1]):

@@ -18,6 +18,8 @@ Reach = Literal["left", "right", "first", "last", "majority"]
 
 @dataclass(frozen=True)
 class Attribute:
+    """A named property of words. Indexing it by an offset gives a predicate."""
+
     name: str
 
     def __getitem__(self, offset: int) -> "Predicate":
@@ -26,7 +28,10 @@ class Attribute:
 
 @dataclass(frozen=True)
 class WordAttribute(Attribute):
-    """Worked out once for each word type. A word seen `below` times or more lacks it."""
+    """An attribute of the word's spelling.
+
+    Worked out once for each word type. A word seen `below` times or more lacks it.
+    """
 
     describe: Callable[[str, Lexicon], str | None] = field(compare=False)
     below: int | None = field(default=None, compare=False)
@@ -34,12 +39,17 @@ class WordAttribute(Attribute):
 
 @dataclass(frozen=True)
 class PosAttribute(Attribute):
+    """An attribute of the word's POS tag."""
+
     describe: Callable[[str], str | None] = field(compare=False)
 
 
 @dataclass(frozen=True)
 class DocumentAttribute(Attribute):
-    """Given a document's sentences, `describe` yields a value for each of its words in turn."""
+    """An attribute that depends on the whole document.
+
+    Given a document's sentences, `describe` yields a value for each of its words in turn.
+    """
 
     describe: Callable[[Sentences, Lexicon], Iterable[str | None]] = field(compare=False)
 
@@ -54,14 +64,17 @@ class Spread(Attribute):
 
 @dataclass(frozen=True)
 class RealAttribute(Attribute):
-    """Up to `width` values for each word, each with an amount. It cannot be part of a conjunction."""
+    """A real-valued attribute.
+
+    Up to `width` values for each word, each with an amount. It cannot be part of a conjunction.
+    """
 
     width: int
 
 
 @dataclass(frozen=True)
 class WordAmounts(RealAttribute):
-    """`describe` gives a word `width` amounts, or None."""
+    """A real-valued attribute of the word's spelling. `describe` gives a word `width` amounts, or None."""
 
     describe: Callable[[str, Lexicon], Sequence[float] | None] = field(compare=False)
 
@@ -72,12 +85,16 @@ POS_DISTRIBUTION = RealAttribute("POS distribution", 3)
 
 
 class Atom(NamedTuple):
+    """An attribute of the word at an offset from the one being tagged."""
+
     attribute: Attribute
     offset: int
 
 
 @dataclass(frozen=True)
 class Predicate:
+    """A contextual predicate: a conjunction of atoms."""
+
     atoms: tuple[Atom, ...]
 
     def __post_init__(self) -> None:

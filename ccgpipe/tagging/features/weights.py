@@ -8,22 +8,26 @@ from ccgpipe.kernels import float32, inner_kernel, prefetch, uint64
 
 
 class WeightRows(NamedTuple):
-    """A row that is as long as the tag set holds every tag in order, so that it can be indexed by tag."""
+    """A sparse matrix of weights, by predicate and tag.
+
+    A row that is as long as the tag set holds every tag in order, so that it can be indexed by tag.
+    """
 
     starts: np.ndarray  # uint32, one more than there are predicates
     tags: np.ndarray  # uint16 for each feature
-    weights: np.ndarray
+    weights: np.ndarray  # for each feature
 
 
 class Features(NamedTuple):
     """The predicates that hold at some words."""
 
-    numbers: np.ndarray  # int32, a row for each word; below 0 where there is none
-    amounts: np.ndarray  # float32: the values of the last few columns; the other values are 1
+    numbers: np.ndarray  # int32 (words, templates); below 0 where there is none
+    amounts: np.ndarray  # float32 (words, real-valued templates): the last columns' values; others are 1
 
 
 @inner_kernel
 def amount_of(features: Features, row: int, column: int) -> float:
+    """The value of one of a word's predicates: 1, unless it is real-valued."""
     real_column = column - features.numbers.shape[1] + features.amounts.shape[1]
     return float32(1) if real_column < 0 else features.amounts[row, real_column]
 
@@ -46,7 +50,7 @@ def add_row(rows: WeightRows, predicate: int, amount: float, candidates: np.ndar
 
 @inner_kernel
 def look_ahead(rows: WeightRows, features: Features, row: int) -> None:
-    """Most rows are far apart in memory, so those of the next two words are fetched while this one is scored."""
+    """Prefetch the weights of the next two words, which are far apart in memory."""
     for column in range(features.numbers.shape[1] if row + 2 < len(features.numbers) else 0):
         prefetch(rows.starts, features.numbers[row + 2, column])
         start = rows.starts[max(features.numbers[row + 1, column], 0)]
@@ -56,6 +60,7 @@ def look_ahead(rows: WeightRows, features: Features, row: int) -> None:
 
 @inner_kernel
 def score_word(rows: WeightRows, features: Features, row: int, candidates: np.ndarray, scores: np.ndarray) -> None:
+    """Set `scores` (tags,) to the sum of a word's weights. Only those of the `candidates` are sure."""
     look_ahead(rows, features, row)
     for tag in range(len(scores)):
         scores[tag] = 0
@@ -67,7 +72,7 @@ def score_word(rows: WeightRows, features: Features, row: int, candidates: np.nd
 
 @inner_kernel
 def count_word(rows: WeightRows, features: Features, row: int, candidates: np.ndarray, shares: np.ndarray) -> None:
-    """The reverse of scoring: add each tag's share to its features. Other tags' shares must be 0."""
+    """The reverse of scoring: add each tag's share to its features. `shares` (tags,) is 0 but for the candidates."""
     look_ahead(rows, features, row)
     for column in range(features.numbers.shape[1]):
         predicate = features.numbers[row, column]

@@ -39,42 +39,51 @@ _ARC = np.dtype(
 
 
 class BeamSettings(NamedTuple):
+    """How the beam search runs."""
+
     order: int  # how many earlier tags the predicates see
     is_local: bool  # whether each word's scores are normalised; a CRF's are not
     width: int  # the most arcs at one word
     margin: float  # how far a path may fall behind the best
-    shortlist: float  # how far a tag may be behind the word's best before the history has spoken
+    shortlist: float  # how far a tag may be behind the word's best before the history is scored
     beta: float  # above 1 if only the best sequence is wanted
 
 
 class ModelArrays(NamedTuple):
+    """A log-linear tagger as its kernels read it."""
+
     rows: WeightRows
-    slots: np.ndarray  # of the predicate index
-    historical: np.ndarray  # the templates that read earlier tags
-    set_starts: np.ndarray  # of the tag dictionary
+    slots: np.ndarray  # the hash table from a predicate's key to its number
+    historical: np.ndarray  # TEMPLATE (templates,): those that read earlier tags
+    set_starts: np.ndarray  # (sets + 1,): where each set of the tag dictionary starts in set_tags
     set_tags: np.ndarray
 
 
 class Words(NamedTuple):
-    sentence_starts: np.ndarray
-    sets: np.ndarray  # for each word, in the tag dictionary
-    rows: np.ndarray  # for each word, in the next two; -1 if it needs no scores
+    """A batch of words as the kernels read it."""
+
+    sentence_starts: np.ndarray  # (sentences + 1,)
+    sets: np.ndarray  # (words,): the set of tags that the dictionary allows
+    rows: np.ndarray  # (words,): its row in `features` and `stems`; -1 if it needs no scores
     features: Features
-    stems: np.ndarray
+    stems: np.ndarray  # (rows, templates): keys that still lack the earlier tags
 
 
 class _Lattice(NamedTuple):
-    states: np.ndarray
-    arcs: np.ndarray
-    arc_starts: np.ndarray  # for each word of the sentence
-    candidates: np.ndarray  # of one word
-    static: np.ndarray  # by tag
-    scores: np.ndarray  # by tag
-    options: np.ndarray  # by live state and candidate
-    marginals: np.ndarray  # by tag; 0 between words
+    """One sentence's states and arcs, with buffers for one word. Every sentence reuses it."""
+
+    states: np.ndarray  # _STATE (words * width + 1,)
+    arcs: np.ndarray  # _ARC (words * width,)
+    arc_starts: np.ndarray  # (words + 1,)
+    candidates: np.ndarray  # (tags,): the shortlist of one word
+    static: np.ndarray  # (tags,): its scores without the history
+    scores: np.ndarray  # (tags,): and with one state's history
+    options: np.ndarray  # (width, tags): by live state and candidate
+    marginals: np.ndarray  # (tags,): 0 between words
 
 
 def decode(model: ModelArrays, words: Words, search: BeamSettings, tag_count: int) -> Entries:
+    """The best tag sequence of each sentence and, given a beta, the tags whose marginals are within it."""
     longest = int(np.diff(words.sentence_starts).max(initial=0))
     lattice = _Lattice(
         np.empty(longest * search.width + 1, _STATE),
@@ -94,6 +103,7 @@ def decode(model: ModelArrays, words: Words, search: BeamSettings, tag_count: in
 
 @kernel
 def _decode(model: ModelArrays, words: Words, search: BeamSettings, lattice: _Lattice, entries: Entries) -> None:
+    """Viterbi over the beam, then forward-backward. Fills `entries`; the tuples' fields give the shapes."""
     states, arcs = lattice.states, lattice.arcs
     used = 0
     for sentence in range(len(words.sentence_starts) - 1):
@@ -127,6 +137,7 @@ def _step(
     live: int,
     end: int,
 ) -> int:
+    """Extend the states from `live` up to `end` by one word, and return the new end of the states."""
     own, row = words.sets[start + position], words.rows[start + position]
     allowed = model.set_tags[model.set_starts[own] : model.set_starts[own + 1]]
     lattice.candidates[0], count = allowed[0], 1
@@ -139,6 +150,7 @@ def _step(
 
 @inner_kernel
 def _shortlist(scores: np.ndarray, allowed: np.ndarray, margin: float, kept: np.ndarray) -> int:
+    """Copy to `kept` the `allowed` tags whose `scores` (tags,) are within the margin. Returns how many."""
     lowest, count = _highest(scores, allowed) - margin, 0
     for place in range(len(allowed)):
         kept[count] = allowed[place]
@@ -157,7 +169,7 @@ def _score_options(
     live: int,
     end: int,
 ) -> None:
-    """Score each way to follow a live state with a candidate. Only the history's part is done for each."""
+    """Score each way to follow a live state with a candidate. Only the history is scored anew for each."""
     options, scores = lattice.options, lattice.scores
     if search.is_local and len(candidates) == 1:
         for state in range(live, end):
@@ -197,6 +209,7 @@ def _log_total(scores: np.ndarray, candidates: np.ndarray) -> float:
 
 @inner_kernel
 def _lowest_kept(options: np.ndarray, states: int, candidates: int, search: BeamSettings) -> float:
+    """The beam's threshold for `options` (states, candidates): within the margin, and within the width."""
     best = options[0, 0]
     for state in range(states):
         for place in range(candidates):
@@ -251,7 +264,10 @@ def _log_add(first: float, second: float) -> float:
 
 @inner_kernel
 def _forward_backward(lattice: _Lattice, length: int, live: int, end: int) -> None:
-    """Going back, each state's probability is shared among the arcs into it by their forward weights."""
+    """The marginal of every arc.
+
+    Going back, each state's probability is shared among the arcs into it by their forward weights.
+    """
     states, arcs = lattice.states, lattice.arcs
     for number in range(lattice.arc_starts[length]):
         arc = arcs[number]
@@ -270,6 +286,7 @@ def _forward_backward(lattice: _Lattice, length: int, live: int, end: int) -> No
 
 @inner_kernel
 def _add_entries(lattice: _Lattice, start: int, length: int, beta: float, entries: Entries, used: int) -> int:
+    """Sum the arcs' marginals by tag, and list the likely tags. Returns how many entries are now in use."""
     arcs, marginals = lattice.arcs, lattice.marginals
     for position in range(length):
         first, end = lattice.arc_starts[position], lattice.arc_starts[position + 1]

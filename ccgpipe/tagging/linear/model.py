@@ -23,6 +23,8 @@ _CRF_MARGIN = 6.0  # more, since a later word can outweigh any lead
 
 
 class LinearModel:
+    """The predicates' numbering and their weights."""
+
     def __init__(self, index: PredicateIndex, rows: WeightRows, tag_count: int, is_crf: bool) -> None:
         self.index = index
         self.rows = rows
@@ -59,6 +61,7 @@ class LinearModel:
     def decode(
         self, reader: ContextReader, contexts: Contexts, dictionary: TagDictionary, beta: float | None
     ) -> Entries:
+        """The best tags of a batch and, given a beta, the likely ones."""
         sets = dictionary.sets(contexts.word_rows, contexts.pos_rows)
         wanted = (dictionary.sizes[sets] > 1) | (self.kind == "crf")
         features = Features(self.index.numbers(reader.keys(contexts, wanted)), contexts.amounts[wanted])

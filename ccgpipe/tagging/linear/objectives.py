@@ -17,14 +17,17 @@ class TaggedWords(NamedTuple):
     """Words with their predicates, their candidates in the tag dictionary, and their correct tags."""
 
     features: Features
-    sets: np.ndarray
-    gold: np.ndarray
-    set_starts: np.ndarray
+    sets: np.ndarray  # (words,): the set of tags that the dictionary allows
+    gold: np.ndarray  # (words,)
+    set_starts: np.ndarray  # (sets + 1,): where each starts in set_tags
     set_tags: np.ndarray
 
 
 class WordObjective:
-    """The weights are changes to those of `rows`, so that the prior pulls towards the model being adapted."""
+    """The log-likelihood of each word's tag, given its predicates.
+
+    The weights are changes to those of `rows`, so that the prior pulls towards the model being adapted.
+    """
 
     def __init__(self, events: TaggedWords, rows: WeightRows, tag_count: int) -> None:
         self.feature_count = len(rows.weights)
@@ -55,7 +58,10 @@ class WordObjective:
 
 
 class ChainObjective(WordObjective):
-    """`transitions[a, b]` is the feature for tag b after tag a. Its last row is for the start of a sentence."""
+    """The log-likelihood of whole sentences' tags under a linear-chain CRF.
+
+    `transitions[a, b]` is the feature for tag b after tag a. Its last row is for the start of a sentence.
+    """
 
     def __init__(
         self, events: TaggedWords, rows: WeightRows, sentence_starts: np.ndarray, transitions: np.ndarray
@@ -85,12 +91,14 @@ class ChainObjective(WordObjective):
 
 
 class _Chain(NamedTuple):
-    transitions: np.ndarray  # exponentiated
-    counts: np.ndarray  # of the transitions, still to be multiplied by them
-    emissions: np.ndarray  # by position and tag; 0 for a tag that is no candidate
-    forward: np.ndarray  # each row adds up to 1
-    backward: np.ndarray
-    scales: np.ndarray
+    """The arrays of scaled forward-backward. Every sentence reuses them."""
+
+    transitions: np.ndarray  # (tags + 1, tags), exponentiated
+    counts: np.ndarray  # (tags + 1, tags): of the transitions, still to be multiplied by them
+    emissions: np.ndarray  # (words, tags); 0 for a tag that is no candidate
+    forward: np.ndarray  # (words, tags); each row adds up to 1
+    backward: np.ndarray  # (words, tags)
+    scales: np.ndarray  # (words,): what each row of `forward` was divided by
 
 
 @inner_kernel
@@ -100,6 +108,7 @@ def _candidates(events: TaggedWords, word: int) -> tuple[int, int]:
 
 @kernel
 def _count_gold(events: TaggedWords, observed: WeightRows, shares: np.ndarray) -> None:
+    """Add the features of the correct tags to `observed`. `shares` (tags,) is a buffer of zeros."""
     for word in range(len(events.gold)):
         shares[events.gold[word]] = 1
         count_word(observed, events.features, word, events.gold[word : word + 1], shares)
@@ -126,6 +135,7 @@ def _normalise(scores: np.ndarray, candidates: np.ndarray, shares: np.ndarray) -
 def _expect_words(
     events: TaggedWords, first: int, end: int, rows: WeightRows, expected: WeightRows, tag_count: int
 ) -> float:
+    """Add the features' expectations over the words `first:end` to `expected`. Returns their log-likelihood."""
     scores, shares = np.empty(tag_count), np.empty(tag_count)
     log_likelihood = 0.0
     for word in range(first, end):
@@ -141,7 +151,10 @@ def _expect_words(
 def _expect_chains(
     events: TaggedWords, starts: np.ndarray, rows: WeightRows, expected: WeightRows, chain: _Chain, shares: np.ndarray
 ) -> float:
-    """Add the features' expectations, and return the total of the sentences' log partition functions."""
+    """Add the features' expectations, and return the total of the sentences' log partition functions.
+
+    `starts` (sentences + 1,) indexes the words. `shares` (tags,) is a buffer.
+    """
     log_total = 0.0
     for sentence in range(len(starts) - 1):
         first, length = starts[sentence], starts[sentence + 1] - starts[sentence]
@@ -154,6 +167,7 @@ def _expect_chains(
 def _go_forward(
     events: TaggedWords, first: int, length: int, rows: WeightRows, chain: _Chain, scores: np.ndarray
 ) -> float:
+    """The forward pass over one sentence. Returns its log partition function."""
     tag_count, log_total = len(scores), 0.0
     for position in range(length):
         start, stop = _candidates(events, first + position)
@@ -182,6 +196,7 @@ def _go_forward(
 def _go_backward(
     events: TaggedWords, first: int, length: int, expected: WeightRows, chain: _Chain, shares: np.ndarray
 ) -> None:
+    """The backward pass, which adds the expected counts of features and transitions."""
     tag_count = len(shares)
     for tag in range(tag_count):
         chain.backward[length - 1, tag] = 1.0

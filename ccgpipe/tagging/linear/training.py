@@ -23,7 +23,7 @@ _FULL_ROW_SHARE = 0.25  # a predicate seen with this share of the tags gets a we
 
 
 class Problem:
-    """The events of this rank's corpus, over features that all ranks agree on."""
+    """A log-linear tagger's training objective: this rank's words, over features that all ranks agree on."""
 
     def __init__(
         self, corpus: TrainingCorpus, dictionary: TagDictionary, options: Options, base: LinearModel | None = None
@@ -116,6 +116,7 @@ def _gold_history_keys(corpus: TrainingCorpus, wanted: np.ndarray) -> np.ndarray
 
 @kernel
 def _history_keys(templates: np.ndarray, stems: np.ndarray, last: np.ndarray, second_last: np.ndarray) -> np.ndarray:
+    """Complete `stems` (words, templates) in place, with each word's two earlier tags, each (words,)."""
     for row in range(len(stems)):
         for number in range(len(templates)):
             stems[row, number] = history_key(templates[number], stems[row, number], last[row], second_last[row])

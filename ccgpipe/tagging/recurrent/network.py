@@ -30,11 +30,11 @@ _NEGLIGIBLE = 10.0  # a score this far below the best is left out of the normali
 
 
 class Layers(NamedTuple):
-    """The last row of a matrix of gates or scores is its bias."""
+    """The network's dense weights. The last row of a matrix of gates or scores is its bias."""
 
-    gates: np.ndarray  # by layer and direction: from a vector and the previous output to the gates
-    merges: np.ndarray  # by layer: from both directions' outputs to a change of the vector
-    scores: np.ndarray  # from a vector to the tags, padded to whole tiles
+    gates: np.ndarray  # (layers, 2, width + memory + 1, 3 * memory): from a vector and the last output
+    merges: np.ndarray  # (layers, 2 * memory, width): from both directions' outputs to a change of the vector
+    scores: np.ndarray  # (width + 1, tags): from a vector to the tags, padded to whole tiles
 
     @staticmethod
     def shapes(width: int, memory: int, layers: int, tag_count: int) -> list[tuple[int, ...]]:
@@ -51,6 +51,8 @@ class Layers(NamedTuple):
 
 
 class Network:
+    """A trained network: an embedding for each predicate, and the layers."""
+
     kind = "recurrent"
 
     def __init__(self, index: PredicateIndex, embeddings: np.ndarray, layers: Layers, tag_count: int) -> None:
@@ -85,7 +87,7 @@ class Network:
         return cls(index, embeddings, layers, tag_count)
 
     def decode(self, reader: ContextReader, contexts: Contexts, _: TagDictionary, beta: float | None) -> Entries:
-        """Every tag is scored, whatever the tag dictionary says."""
+        """The best tags and, given a beta, the likely ones. Every tag is scored, whatever the tag dictionary says."""
         count = len(contexts.values)
         features = Features(self.index.numbers(reader.keys(contexts, np.ones(count, bool))), contexts.amounts)
         vectors = self._vectors(features, contexts.sentence_starts)
@@ -105,12 +107,12 @@ class Network:
         words = np.repeat(sentence_starts[order] - starts[:-1], lengths) + np.arange(starts[-1])
         final = np.empty((len(words), width), np.float32)
         most = starts[: _SIDE_BY_SIDE + 1][-1]
-        vector_room, output_room = aligned((most, width)), aligned((most, outputs_size))
+        vector_buffer, output_buffer = aligned((most, width)), aligned((most, outputs_size))
         trace = self.layers.trace(2 * _SIDE_BY_SIDE)
         for first, end in pairwise([*range(0, len(order), _SIDE_BY_SIDE), len(order)]):
             own = words[starts[first] : starts[end]]
             plan = schedule(starts[first:end] - starts[first], lengths[first:end])
-            vectors, outputs = vector_room[: len(own)], output_room[: len(own)]
+            vectors, outputs = vector_buffer[: len(own)], output_buffer[: len(own)]
             embed(self.embeddings, EMBEDDING_STEP, features, own, vectors)
             for gates, merge in zip(self.layers.gates, self.layers.merges, strict=True):
                 for direction in range(2):
@@ -122,6 +124,10 @@ class Network:
 
 @kernel
 def embed(embeddings: np.ndarray, scale: float, features: Features, words: np.ndarray, vectors: np.ndarray) -> None:
+    """Set `vectors` (words, width) to the sums of the words' `embeddings` (predicates, width), times `scale`.
+
+    `words` indexes the rows of `features`.
+    """
     for row in range(len(words)):
         vector = vectors[row]
         for place in range(len(vector)):
@@ -146,7 +152,11 @@ def _choose_tags(
     margin: float,
     entries: Entries,
 ) -> None:
-    """List the tags within the margin of the best; none, if it is below 0."""
+    """The output layer: each word's best tag, and those within the margin of it; none, if that is below 0.
+
+    `vectors` is (words, width), `weights` is (width + 1, padded tags), and `scores` is a buffer of (a few words,
+    padded tags).
+    """
     near = np.empty(tag_count + 1, np.uint32)
     used = 0
     for first in range(0, len(vectors), len(scores)):

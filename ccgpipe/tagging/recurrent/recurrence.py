@@ -19,20 +19,22 @@ _DENOMINATOR = tuple(map(float32, [135135, 62370, 3150, 28]))
 
 
 class Schedule(NamedTuple):
-    step_starts: np.ndarray
-    words: np.ndarray  # by direction and row: the word that is read there
+    """The order in which the words of several sentences are read."""
+
+    step_starts: np.ndarray  # (steps + 1,): indexes rows
+    words: np.ndarray  # (2 directions, rows): the word that is read there
 
 
 class Trace(NamedTuple):
-    """What a pass leaves behind, by row. Training needs every row; tagging reuses those of one step."""
+    """The activations of a forward pass. Training keeps every row; tagging reuses those of one step."""
 
-    inputs: np.ndarray  # the word's vector, then the previous output
-    gates: np.ndarray
-    cells: np.ndarray
+    inputs: np.ndarray  # (rows, width + memory): the word's vector, then the previous output
+    gates: np.ndarray  # (rows, 3 * memory)
+    cells: np.ndarray  # (rows, memory)
 
 
 def schedule(starts: np.ndarray, lengths: np.ndarray) -> Schedule:
-    """For the sentences with these first words and these lengths, which must not rise."""
+    """The schedule of the sentences with these first words and these lengths, which must not rise."""
     steps, sentences = np.nonzero(np.arange(lengths[0])[:, None] < lengths)
     words = np.stack([starts[sentences] + steps, (starts + lengths - 1)[sentences] - steps])
     return Schedule(np.searchsorted(steps, np.arange(lengths[0] + 1)), words)
@@ -40,7 +42,7 @@ def schedule(starts: np.ndarray, lengths: np.ndarray) -> Schedule:
 
 @inner_kernel
 def _tanh(value: float) -> float:
-    """Lambert's continued fraction, which is within 0.0001 and, unlike the library's, runs on vectors."""
+    """tanh by Lambert's continued fraction, which is within 0.0001 and, unlike the library's, runs on vectors."""
     value = min(max(value, -_SATURATED), _SATURATED)
     square = value * value
     above = _NUMERATOR[0] + square * (_NUMERATOR[1] + square * (_NUMERATOR[2] + square))
@@ -56,6 +58,7 @@ def _copy(target: np.ndarray, source: np.ndarray) -> None:
 
 @inner_kernel
 def _update_cells(gates: np.ndarray, before: np.ndarray, cells: np.ndarray, outputs: np.ndarray) -> None:
+    """One LSTM step. `gates` is (3 * memory,), and the rest are (memory,)."""
     size = len(cells)
     for place in range(len(gates)):
         gates[place] = _tanh(gates[place])
@@ -76,7 +79,10 @@ def run_forward(
     trace: Trace,
     outputs: np.ndarray,
 ) -> None:
-    """Fill this direction's half of `outputs`. The last row of the weights is the bias."""
+    """One direction of a layer: fill its half of `outputs` (words, 2 * memory) from `vectors` (words, width).
+
+    `weights` is (width + memory + 1, 3 * memory), and its last row is the bias.
+    """
     width, size = vectors.shape[1], trace.cells.shape[1]
     starts, words, half = plan.step_starts, plan.words[direction], direction * size
     keeps_all = len(trace.cells) == len(words)
@@ -129,7 +135,11 @@ def run_backward(
     of_outputs: np.ndarray,
     of_vectors: np.ndarray,
 ) -> None:
-    """Add to the vectors' gradient, and leave the gates' gradient in the trace. It uses up `of_outputs`."""
+    """Backpropagation through one direction: add to `of_vectors` (words, width), the vectors' gradient.
+
+    It leaves the gates' gradient in the trace, and overwrites `of_outputs` (words, 2 * memory). `transposed` is the
+    weights without their bias, as (3 * memory, width + memory).
+    """
     width, size = of_vectors.shape[1], trace.cells.shape[1]
     starts, words, half = plan.step_starts, plan.words[direction], direction * size
     of_cells, nothing = np.zeros((starts[1], size), np.float32), np.zeros(size, np.float32)

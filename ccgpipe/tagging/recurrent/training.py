@@ -43,6 +43,8 @@ class Parameters:
 
 
 class Minibatch(NamedTuple):
+    """The sentences of one training step."""
+
     vectors: np.ndarray  # of the words, sentence after sentence
     lengths: np.ndarray  # of the sentences, longest first
     gold: np.ndarray
@@ -112,6 +114,7 @@ def _score(weights: np.ndarray, vectors: np.ndarray, gold: np.ndarray, tag_count
 def train_network(
     corpus: TrainingCorpus, tag_count: int, settings: NetworkSettings, label: str, base: Network | None = None
 ) -> Network:
+    """A network trained on the corpus, from random weights or from those of `base`."""
     learner = _Learner(corpus, tag_count, settings, base)
     lengths = np.diff(corpus.contexts.sentence_starts)
     size = max(1, min(settings.batch_words, lengths.sum() // _FEWEST_STEPS))
@@ -137,6 +140,8 @@ def _batches(lengths: np.ndarray, size: int, chance: np.random.Generator) -> lis
 
 
 class _Learner:
+    """The weights in training, with their optimisers' state."""
+
     def __init__(self, corpus: TrainingCorpus, tag_count: int, settings: NetworkSettings, base: Network | None) -> None:
         reader, contexts, self._gold = corpus
         self._starts, self._tag_count, self._settings = contexts.sentence_starts, tag_count, settings
@@ -200,7 +205,11 @@ def _drop(
     noise: np.ndarray,
     masks: np.ndarray,
 ) -> None:
-    """Hide predicates and fill the masks, by a hash of the step and the word: it is the same on any rank."""
+    """Dropout: hide predicates in `numbers` (words, templates), and fill `masks` (layers + 1, words, width).
+
+    `chances` (predicates,) is each one's chance of staying. A hash of the step and the word decides, so it is the
+    same on any rank.
+    """
     width = masks.shape[2]
     for row in range(len(words)):
         seed = mix(step, words[row])
@@ -216,6 +225,7 @@ def _drop(
 
 @kernel
 def _adam(weights: np.ndarray, gradient: np.ndarray, moments: np.ndarray, rate: float, shrink: float) -> None:
+    """One step of Adam with weight decay. `weights` and `gradient` are (n,), and `moments` is (2, n)."""
     means, squares = moments[0], moments[1]
     for place in range(len(weights)):
         slope = gradient[place]
@@ -228,6 +238,10 @@ def _adam(weights: np.ndarray, gradient: np.ndarray, moments: np.ndarray, rate: 
 def _adagrad(
     embeddings: np.ndarray, squares: np.ndarray, features: Features, of_vectors: np.ndarray, rate: float
 ) -> None:
+    """One step of Adagrad on `embeddings` (predicates, width), from the gradient `of_vectors` (words, width).
+
+    `squares` (predicates,) has one running total for each embedding.
+    """
     for row in range(len(of_vectors)):
         slope, square = of_vectors[row], float32(0)
         for place in range(len(slope)):
