@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import nltk
@@ -8,6 +9,7 @@ from ccgpipe.formats import FORMATS, Format
 from ccgpipe.formats.auto import read_auto
 from ccgpipe.formats.shared.escaping import treebank_words
 from ccgpipe.formats.shared.layout import cell_count
+from ccgpipe.formats.shared.quotes import without_quotes
 
 
 @pytest.fixture(scope="module")
@@ -68,8 +70,18 @@ def test_a_long_drawing_fits_the_terminal(pipeline, monkeypatch):
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_quotation_marks_can_be_left_out(parses, name):
-    assert "lqu" not in Format(name, quotes=False).document(parses).lower()
+def test_quotation_marks_can_be_left_out(pipeline, name):
+    words = [("We", "PRP", "NP"), ("won", "VBD", "S[dcl]\\NP"), (".", ".", ".")]
+    quoted = pipeline.parse([("``", "``", "LQU"), *words[:2], ("''", "''", "RQU"), words[2]])
+    bare = replace(pipeline.parse(words), text=quoted.text, spans=[(3, 5), (6, 9), (13, 14)])
+    assert quoted.format(name, quotes=False) == bare.format(name) != quoted.format(name)
+
+
+def test_no_quotation_mark_is_left_in_any_parse(parses):
+    def quotes_in(listed):
+        return [each for parse in ranked(listed) for each in parse.categories if each.text in ("LQU", "RQU")]
+
+    assert quotes_in(parses) and not quotes_in(map(without_quotes, parses))
 
 
 def test_jupyter_gets_a_picture(sample):

@@ -78,7 +78,7 @@ def test_a_parse_does_not_depend_on_its_batch_or_thread(pipeline, sample):
 
 
 def test_the_embedded_model_parses_the_sample_well(pipeline):
-    assert ccgpipe.evaluate(SAMPLE, pipeline).f1 > 80
+    assert ccgpipe.evaluate(SAMPLE, pipeline).f1 > 91
 
 
 @pytest.mark.parametrize("given", ["", [], ["two words"], 3, [("a",)], [("a", "DT", {"NP": 2})]])
