@@ -1,0 +1,148 @@
+"""Filling a frame with phrases and words, drawn at random."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple
+
+from ccgpipe.ccg.category import Category
+from ccgpipe.errors import InputError
+from tools.construction_bank.frames import VARIABLE, Frames, Item, Production
+from tools.construction_bank.words import Word
+
+_OPTIONAL_SHARE = 0.3
+_FRAME = "frame"
+_PARTNER = "+"
+_CASES = {"%title": str.capitalize, "%lower": str.lower}
+_PERSONS = {"I": "speaker", "me": "speaker", "we": "speaker", "us": "speaker", "you": "hearer"}
+_TAKES_AN = re.compile(r"(?!uni|use|eu|one)[aeiou]|hour|honest|heir", re.IGNORECASE)
+
+Intended = tuple[int, int, int]  # head, slot and argument
+
+
+class Constituent(NamedTuple):
+    """Words, by their positions, and smaller constituents, with the dependencies intended among them."""
+
+    category: Category
+    children: list["Constituent | int"]
+    intended: list[Intended]
+
+
+class Draft(NamedTuple):
+    words: list[Word]
+    root: Constituent
+
+
+class Unfillable(Exception):
+    """This draw led to a class with no fitting word, or to a repetition. Another draw may do."""
+
+
+@dataclass
+class _Expansion:
+    children: list[Constituent | int] = field(default_factory=list)
+    heads: list[int] = field(default_factory=list)
+    intended: list[Intended] = field(default_factory=list)
+
+
+class Sampler:
+    def __init__(self, frames: Frames, part: str, random: Random) -> None:
+        self.frames, self.random = frames, random
+        self.lists = {
+            name: [word for word in words if (word.partition("+")[0] in frames.held_out) == (part == "dev")]
+            if frames.words.kind(name).is_open
+            else words
+            for name, words in frames.words.lists.items()
+        }
+
+    def draft(self, frame: Production) -> Draft:
+        """The frame inside one of the phrases that its symbol names."""
+        self.words: list[Word] = []
+        self.case = ""
+        self.frame = frame
+        self.frame_values: dict[str, str] = {}
+        match self._symbol(self._bind(frame.symbol, self.frame_values)).children:
+            case [Constituent() as root]:
+                return Draft(_spelt(self.words, self.case), root)
+        raise InputError(f"the phrase {frame.symbol} needs a category, to be a whole sentence")
+
+    def _bind(self, symbol: str, values: dict[str, str]) -> str:
+        for name in VARIABLE.findall(symbol):
+            if name not in values:
+                values[name] = self.random.choice(self.frames.variables[name])
+        return VARIABLE.sub(lambda match: values[match[0]], symbol)
+
+    def _production(self, production: Production, given: Mapping[str, str], result: Category | None) -> _Expansion:
+        values, whole = dict(given), _Expansion()
+        heads: dict[str, list[int]] = {}
+        for item in production.items:
+            if item.symbol in _CASES:
+                self.case = item.symbol
+            elif not item.is_optional or self.random.random() < _OPTIONAL_SHARE:
+                part = self._item(item, values)
+                whole.children += part.children
+                whole.intended += part.intended
+                heads[item.label] = part.heads
+        marked = [item.label for item in production.items if item.is_head] or list(heads)[-1:]
+        whole.heads = [head for label in marked for head in heads.get(label, ())]
+        for head, slot, argument in production.links:
+            whole.intended += [(one, slot, other) for one in heads.get(head, ()) for other in heads.get(argument, ())]
+        if result:
+            whole.children = [Constituent(result, whole.children, whole.intended)]
+        return whole
+
+    def _item(self, item: Item, values: dict[str, str]) -> _Expansion:
+        if item.word:
+            return self._word(item.word)
+        if item.symbol == _FRAME:
+            return self._production(self.frame, self.frame_values, item.category)
+        return self._symbol(self._bind(item.symbol, values), item.category)
+
+    def _symbol(self, symbol: str, category: Category | None = None) -> _Expansion:
+        if options := self.frames.expansions(symbol):
+            [(production, values)] = self.random.choices(options, [option.weight for option, _ in options])
+            start = len(self.words)
+            expansion = self._production(production, values, production.category and (category or production.category))
+            if category and not production.category:
+                if len(self.words) != start + 1:
+                    raise InputError(f"{symbol} is no constituent and no single word, so it cannot be given a category")
+                self.words[-1] = self.words[-1]._replace(category=category)
+            return expansion
+        words, stem = self.frames.words, symbol.partition(".")[0]
+        if stem not in words.kinds:
+            if stem in self.frames.phrase_names:
+                raise Unfillable(symbol)
+            raise InputError(f"{symbol} is neither a phrase nor a word list")
+        name, form = words.split_symbol(symbol)
+        if not self.lists.get(name):
+            raise Unfillable(symbol)
+        word = words.inflect(self.random.choice(self.lists[name]), words.kind(name), form)
+        return self._word(word._replace(category=category or word.category))
+
+    def _word(self, word: Word) -> _Expansion:
+        if word.text in _PERSONS:  # no "we told me"
+            word = word._replace(lemma=_PERSONS[word.text])
+        if word.lemma and any(word.lemma == other.lemma for other in self.words):
+            raise Unfillable(word.lemma)
+        self.words.append(word)
+        return _Expansion([len(self.words) - 1], [len(self.words) - 1])
+
+
+def _spelt(words: list[Word], case: str) -> list[Word]:
+    """With selected prepositions filled in, `a` or `an`, and capitals."""
+    partners = [word.partner for word in words if word.partner]
+    spelt = []
+    for word, following in zip(words, [*words[1:], words[-1]], strict=True):
+        text, pos = word.text, word.pos
+        if text == _PARTNER:
+            if len(set(partners)) != 1:
+                raise Unfillable(_PARTNER)
+            text, pos = partners[0], "TO" if partners[0] == "to" else pos
+        elif text == "a" and _TAKES_AN.match(following.text):
+            text = "an"
+        if case and pos not in ("NNP", "PRP", "IN", "TO", "DT", "CC"):
+            text = _CASES[case](text)
+        if not spelt and case != "%lower":
+            text = text[0].upper() + text[1:]
+        spelt.append(word._replace(text=text, pos=pos))
+    return spelt
