@@ -19,6 +19,7 @@ from ccgpipe.training.recipes import Recipe, whole_model, with_missing_pos
 from ccgpipe.training.stages import TaggerJob, Workshop
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA, build_open_treebank
 from tools import open_data
+from tools.construction_bank import building as bank
 
 
 def _workshop(arguments: argparse.Namespace, *corpora: str) -> Workshop:
@@ -42,13 +43,17 @@ def main() -> None:
     treebank = arguments.work / "treebank"
     if not treebank.is_dir():
         build_open_treebank(treebank)
-    gold = read_derivations(treebank / f"{name}.train.auto" for name in TREE_CORPORA)
-    parts = whole_model(_workshop(arguments, *TREE_CORPORA), gold, Recipe())
+    if not (treebank / f"{bank.NAME}.dev.auto").is_file():
+        bank.write_bank(treebank)
+    corpora = (*TREE_CORPORA, bank.NAME)
+    gold = read_derivations(treebank / f"{name}.train.auto" for name in corpora)
+    workshop = Workshop(arguments.work, arguments.jobs, corpora, [*open_data.credits(TREE_CORPORA), bank.CREDIT])
+    parts = whole_model(workshop, gold, Recipe())
     parts["splitter"] = _workshop(arguments, "state-union").splitter(open_data.raw_text())
     write_model(arguments.output, parts)
     pipeline = ccgpipe.load(arguments.output)
     scores = {
-        f"{name} dev": ccgpipe.evaluate(treebank / f"{name}.dev.auto", pipeline).summary() for name in TREE_CORPORA
+        f"{name} dev": ccgpipe.evaluate(treebank / f"{name}.dev.auto", pipeline).summary() for name in corpora
     }
     parts["parser"] = replace(parts["parser"], scores=scores)
     pos = Tagger.load(parts["pos"].folder, POS)
