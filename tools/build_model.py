@@ -52,9 +52,7 @@ def main() -> None:
     parts["splitter"] = _workshop(arguments, "state-union").splitter(open_data.raw_text())
     write_model(arguments.output, parts)
     pipeline = ccgpipe.load(arguments.output)
-    scores = {
-        f"{name} dev": ccgpipe.evaluate(treebank / f"{name}.dev.auto", pipeline).summary() for name in corpora
-    }
+    scores = {f"{name} dev": ccgpipe.evaluate(treebank / f"{name}.dev.auto", pipeline).summary() for name in corpora}
     parts["parser"] = replace(parts["parser"], scores=scores)
     pos = Tagger.load(parts["pos"].folder, POS)
     chunks = (open_data.tree_examples(split, as_chunks=True) for split in ("train", "dev"))

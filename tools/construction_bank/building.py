@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ccgpipe.ccg.grammar import default_grammar
 from ccgpipe.errors import InputError
-from ccgpipe.support.files import output_file, packaged
 from ccgpipe.formats import Format
 from ccgpipe.result import Parse
+from ccgpipe.support.files import output_file, packaged
 from tools.construction_bank.deriving import derive
 from tools.construction_bank.frames import Construction, Frames, Production
 from tools.construction_bank.sampling import Draft, Intended, Sampler, Unfillable
@@ -28,6 +28,7 @@ class Entry(NamedTuple):
     construction: str
     parse: Parse
     intended: frozenset[Intended]
+    lemmas: frozenset[str]  # of the words that came from lists
 
 
 def generate(frames: Frames, part: str, seed: int = 0, per_frame: int | None = None) -> Iterator[Entry]:
@@ -43,7 +44,8 @@ def generate(frames: Frames, part: str, seed: int = 0, per_frame: int | None = N
                 raise error.at(frame.path, frame.line) from None
             words, tags = [word.text for word in draft.words], [word.pos for word in draft.words]
             parse = Parse.from_tree(words, tags, tree, id=f"{construction.name.replace(' ', '-')}.{number}")
-            yield Entry(construction.name, parse, frozenset(draft.root.intended))
+            lemmas = frozenset(word.lemma for word in draft.words if word.lemma)
+            yield Entry(construction.name, parse, frozenset(draft.root.intended), lemmas)
 
 
 def _turns(construction: Construction, part: str, per_frame: int | None) -> list[Production]:

@@ -14,7 +14,7 @@ from ccgpipe.ccg.punctuation import reattach_marks
 from ccgpipe.ccg.rules import BACKWARD_COMPOSITION, FORWARD_COMPOSITION, Rule, Step
 from ccgpipe.errors import InputError
 from ccgpipe.parsing.grammar.constraints import constraint
-from tools.construction_bank.sampling import Constituent, Draft
+from tools.construction_bank.sampling import Constituent, Draft, Intended
 
 _KEPT = 40  # derivations of each chart item
 # A step also costs a point for each item in its left child, so that modifiers attach low.
@@ -36,7 +36,7 @@ def derive(draft: Draft, grammar: Grammar) -> Derivation:
             return Derivation(draft.words[node].category, index=node)
         children = [build(child) for child in node.children]
         categories = tuple(child.category for child in children)
-        lacking = []
+        lacking: list[set[Intended]] = []
         for plan in _plans(categories, node.category, grammar):
             tree = _follow(plan, children)
             found = find_dependencies(tree.steps(), grammar, texts[tree.start : tree.end])
@@ -46,7 +46,8 @@ def derive(draft: Draft, grammar: Grammar) -> Derivation:
         phrase = " ".join(texts[children[0].start : children[-1].end])
         if not lacking:
             raise InputError(f"the grammar makes no {node.category} of {phrase!r}: {' '.join(map(str, categories))}")
-        missed = " ".join(f"{texts[head]}:{slot}:{texts[other]}" for head, slot, other in sorted(min(lacking, key=len)))
+        fewest = min(lacking, key=len)
+        missed = " ".join(f"{texts[head]}:{slot}:{texts[other]}" for head, slot, other in sorted(fewest))
         raise InputError(f"no derivation of {phrase!r} has all its intended dependencies; the nearest lacks {missed}")
 
     return reattach_marks(build(draft.root), grammar)

@@ -114,7 +114,9 @@ class Frames:
             texts = alternative.split()
             weight = int(texts.pop(0)[:-1]) if re.fullmatch(r"\d+x", texts[0]) else 1
             items = tuple(_item(text) for text in texts if text != "%none")
-            productions.append(Production(symbol, category(result) if result else None, items, links, weight, path, line))
+            productions.append(
+                Production(symbol, category(result) if result else None, items, links, weight, path, line)
+            )
         items = tuple(item for production in productions for item in production.items)
         labels = {item.label for item in items}
         if unknown := {label for link in links for label in (link.head, link.argument)} - labels:

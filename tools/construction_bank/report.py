@@ -48,7 +48,9 @@ def mistakes(entries: Sequence[Entry], parses: Sequence[Parse]) -> str:
     lines = []
     for entry, parse in zip(entries, parses, strict=True):
         gold, found = written(entry.parse), written(parse)
-        changes = [sign + each[-1] for sign, some in (("-", gold - found), ("+", found - gold)) for each in sorted(some)]
+        changes = [
+            sign + each[-1] for sign, some in (("-", gold - found), ("+", found - gold)) for each in sorted(some)
+        ]
         if changes:
             lines.append(f"{entry.parse.id}\t{entry.parse.text}\t{' '.join(changes)}")
     return "\n".join(lines)

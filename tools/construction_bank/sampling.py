@@ -15,7 +15,7 @@ _OPTIONAL_SHARE = 0.3
 _FRAME = "frame"
 _PARTNER = "+"
 _CASES = {"%title": str.capitalize, "%lower": str.lower}
-_PERSONS = {"I": "speaker", "me": "speaker", "we": "speaker", "us": "speaker", "you": "hearer"}
+_PERSONS = {"I": "I", "me": "I", "we": "I", "us": "I", "you": "you"}
 _TAKES_AN = re.compile(r"(?!uni|use|eu|one)[aeiou]|hour|honest|heir", re.IGNORECASE)
 
 Intended = tuple[int, int, int]  # head, slot and argument
@@ -58,6 +58,7 @@ class Sampler:
     def draft(self, frame: Production) -> Draft:
         """The frame inside one of the phrases that its symbol names."""
         self.words: list[Word] = []
+        self.used: set[str] = set()
         self.case = ""
         self.frame = frame
         self.frame_values: dict[str, str] = {}
@@ -120,10 +121,10 @@ class Sampler:
         return self._word(word._replace(category=category or word.category))
 
     def _word(self, word: Word) -> _Expansion:
-        if word.text in _PERSONS:  # no "we told me"
-            word = word._replace(lemma=_PERSONS[word.text])
-        if word.lemma and any(word.lemma == other.lemma for other in self.words):
-            raise Unfillable(word.lemma)
+        if sense := word.lemma or _PERSONS.get(word.text):  # no "boys met a boy", and no "we told me"
+            if sense in self.used:
+                raise Unfillable(sense)
+            self.used.add(sense)
         self.words.append(word)
         return _Expansion([len(self.words) - 1], [len(self.words) - 1])
 
@@ -131,7 +132,7 @@ class Sampler:
 def _spelt(words: list[Word], case: str) -> list[Word]:
     """With selected prepositions filled in, `a` or `an`, and capitals."""
     partners = [word.partner for word in words if word.partner]
-    spelt = []
+    spelt: list[Word] = []
     for word, following in zip(words, [*words[1:], words[-1]], strict=True):
         text, pos = word.text, word.pos
         if text == _PARTNER:

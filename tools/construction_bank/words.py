@@ -112,13 +112,10 @@ def _verb_form(lemma: str, pos: str, irregular: list[str] | None) -> str:
         return lemma
     if pos == "VBZ":
         return "has" if lemma == "have" else _with_s(lemma)
-    doubled = lemma + lemma[-1]
-    doubles = re.fullmatch(r"(s?qu|[^aeiou]*)[aeiou][^aeiouwxy]", lemma) or (
-        irregular and any(form.startswith(doubled) for form in irregular)
-    )
-    stem = doubled if doubles else lemma
+    given = dict(zip(("VBD", "VBN", "VBG"), irregular or (), strict=False))
+    if pos in given or (given and pos == "VBN"):
+        return given.get(pos, given["VBD"])
+    stem = lemma + lemma[-1] if re.fullmatch(r"(s?qu|[^aeiou]*)[aeiou][^aeiouwxy]", lemma) else lemma
     if pos == "VBG":
         return re.sub(r"(?<=[^eoy])e$", "", re.sub(r"ie$", "y", stem)) + "ing"
-    if irregular:
-        return irregular[0 if pos == "VBD" else -1]
     return re.sub(r"(?<=[^aeiou])y$", "i", stem).removesuffix("e") + "ed"
