@@ -1,6 +1,7 @@
 """The construction bank is lawful, keeps its dev part apart, and can be parsed. Its frames are model-labelled."""
 
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -67,15 +68,17 @@ def test_the_parts_share_no_frame_and_no_word_of_an_open_list(training, dev):
 
 
 def test_gold_categories_give_each_construction_its_intended_dependencies(model, dev):
-    """A few sentences are ambiguous, as in where a preposition attaches. Those must have the reading in their list."""
+    """A few sentences are ambiguous, or need a step that so small a sample lacks. The grammar must allow those."""
     entries = [*generate(FRAMES, "train", seed=1, per_frame=1), *dev]
-    parses = parse_entries(ccgpipe.load(model, nbest=10), entries, gold_categories=True)
-    for construction in FRAMES.constructions:
-        own = [pair for pair in zip(entries, parses, strict=True) if pair[0].construction == construction.name]
-        wrong = [(entry, parse) for entry, parse in own if not has_intended(entry, parse)]
-        assert len(wrong) <= max(1, len(own) // 10), [parse.text for _, parse in wrong]
-        for entry, parse in wrong:
-            assert any(has_intended(entry, other) for other in parse.alternatives), parse.text
+    parses = parse_entries(ccgpipe.load(model), entries, gold_categories=True)
+    wrong = [entry for entry, parse in zip(entries, parses, strict=True) if not has_intended(entry, parse)]
+    assert len(wrong) <= len(entries) // 50, [entry.parse.text for entry in wrong]
+    sizes = Counter(entry.construction for entry in entries)
+    for name, count in Counter(entry.construction for entry in wrong).items():
+        assert count <= max(1, sizes[name] // 10), name
+    lists = parse_entries(ccgpipe.load(model, nbest=10, seen_rules=False), wrong, gold_categories=True)
+    for entry, parse in zip(wrong, lists, strict=True):
+        assert any(has_intended(entry, other) for other in parse.ranked), parse.text
 
 
 def test_the_report_counts_a_wrong_sentence_under_its_construction(dev):
