@@ -132,4 +132,4 @@ def test_no_output_replaces_standard_input_a_model_or_another_output(text, tiny_
 def test_our_conll_columns_read_back_as_tags(text, tmp_path, run):
     run("parse", text("She reads books."), "-f", "conll", "-o", tmp_path / "columns")
     for stage in ("pos", "super"):
-        assert json.loads(run("evaluate", stage, tmp_path / "columns", "--json")[1])["all"]["accuracy"] == 100
+        assert json.loads(run("evaluate", stage, tmp_path / "columns", "--json")[1])["all"]["tag_accuracy"] == 100

@@ -53,13 +53,13 @@ def test_a_tagger_trains_from_columns_and_is_scored(tiny_model, tmp_path, run, k
 
 
 def test_the_supertagger_adapts_from_supertagged_sentences(tiny_model, tmp_path, run):
-    (tmp_path / "new").write_text("Dogs|NNS|N zork|NN|S[dcl]\\NP .|.|.\n" * 30)
+    (tmp_path / "new").write_text("Dogs|NNS|N zork|NN|PP/NP .|.|.\n" * 30)
     run("train", "super", tmp_path / "new", "--adapt", "--model", tiny_model, "-o", tmp_path / "model")
     sentence = [("Dogs", "NNS"), ("zork", "NN"), (".", ".")]
     before, after = (
         next(ccgpipe.load(model).tag([sentence], "super"))[1][1] for model in (tiny_model, tmp_path / "model")
     )
-    assert before != after == "S[dcl]\\NP"
+    assert before != after == "PP/NP"
 
 
 def test_questions(tiny_model, tmp_path, run):
