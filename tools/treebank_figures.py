@@ -41,6 +41,7 @@ def scores(folder: Path, split: str) -> Iterator[Sequence[object]]:
                 counts.long_range_f1,
                 counts.category_accuracy,
                 counts.pos_accuracy,
+                counts.sentence_accuracy,
             )
             yield f"{name} {split}", given, counts.labelled.f1, *figures, counts.coverage
 
@@ -77,6 +78,7 @@ def main() -> None:
         "long-range F1",
         "supertags",
         "POS",
+        "wholly right",
         "spanning",
     )
     print_table(headings, scores(arguments.treebank, arguments.split))

@@ -60,9 +60,7 @@ def _clusters(seen: Collection[Category], grammar: Grammar) -> list[Step]:
     Clusters are too rare for a treebank to show each case, and apposition would stand in for the rest.
     """
     pairs = []
-    for cluster in (
-        category for category in seen if not category.conj and _is_cluster(category) and category.with_conj in seen
-    ):
+    for cluster in (category.without_conj for category in seen if category.conj and _is_cluster(category)):
         verbs = [each for each in seen if each.without_features is cluster.argument.without_features]
         pairs += [(left, cluster) for left in (*verbs, CONJUNCTION, _COMMA)]
     return [step for pair in pairs for step in grammar.binary(*pair) if step.rule in (Rule.BA, Rule.CONJ)]
