@@ -18,8 +18,9 @@ if TYPE_CHECKING:
     from ccgpipe.ccg.category import Category
     from ccgpipe.ccg.dependencies import Dependency
     from ccgpipe.ccg.derivation import Derivation
-    from ccgpipe.errors import CcgpipeError, InputError, ModelError
+    from ccgpipe.errors import CcgpipeError, FormulaTooLarge, InputError, ModelError
     from ccgpipe.evaluation.systems import evaluate
+    from ccgpipe.pipeline.entailment import entails
     from ccgpipe.pipeline.pipeline import Pipeline, load
     from ccgpipe.result import Parse, Token
     from ccgpipe.training.api import train
@@ -31,11 +32,13 @@ _HOMES = {
     "CcgpipeError": "errors",
     "Dependency": "ccg.dependencies",
     "Derivation": "ccg.derivation",
+    "FormulaTooLarge": "errors",
     "InputError": "errors",
     "ModelError": "errors",
     "Parse": "result",
     "Pipeline": "pipeline.pipeline",
     "Token": "result",
+    "entails": "pipeline.entailment",
     "evaluate": "evaluation.systems",
     "load": "pipeline.pipeline",
     "train": "training.api",
@@ -45,11 +48,13 @@ __all__ = [
     "CcgpipeError",
     "Dependency",
     "Derivation",
+    "FormulaTooLarge",
     "InputError",
     "ModelError",
     "Parse",
     "Pipeline",
     "Token",
+    "entails",
     "evaluate",
     "load",
     "train",

@@ -33,3 +33,7 @@ class CategoryError(InputError):
 
 class ModelError(CcgpipeError):
     """A model folder that is missing, damaged or too new."""
+
+
+class FormulaTooLarge(CcgpipeError):
+    """A sentence whose logical form would pass the limit on size."""

@@ -11,7 +11,7 @@ examples:
 import argparse
 import sys
 
-from ccgpipe.cli.options import add_encoding, add_files, add_output
+from ccgpipe.cli.options import add_encoding, add_files, add_output, add_templates
 from ccgpipe.formats import FORMATS, Format
 from ccgpipe.support.files import STANDARD_STREAM, output_file
 from ccgpipe.support.progress import progress_bar
@@ -24,11 +24,14 @@ def add_format_options(parser: argparse.ArgumentParser) -> None:
         "--format", "-f", choices=FORMATS, metavar="NAME", help="default: draw on a terminal, otherwise auto"
     )
     group.add_argument("--no-quotes", action="store_true", help="leave quotation marks out, as CCGbank does")
+    group.add_argument("--terms", action="store_true", help="in the pictures, give each step's lambda term")
+    add_templates(group)
 
 
 def chosen_format(arguments: argparse.Namespace) -> Format:
     on_terminal = arguments.output in (None, STANDARD_STREAM) and sys.stdout.isatty()
-    return Format(arguments.format or ("draw" if on_terminal else "auto"), quotes=not arguments.no_quotes)
+    name = arguments.format or ("draw" if on_terminal or arguments.terms else "auto")
+    return Format(name, not arguments.no_quotes, arguments.terms, arguments.templates)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,5 +47,5 @@ def run(arguments: argparse.Namespace) -> None:
     output = chosen_format(arguments)
     parses = (parse for path in arguments.files for parse in read_auto(path, arguments.encoding))
     shown = progress_bar(parses, label="exporting", unit=" sentences")
-    with output_file(arguments.output, arguments.files) as stream:
+    with output_file(arguments.output, [*arguments.files, arguments.templates]) as stream:
         stream.writelines(output.frame(output.entry(parse, number) for number, parse in enumerate(shown, 1)))

@@ -18,6 +18,7 @@ from ccgpipe.support.progress import log
 COMMANDS = {
     "parse": "parse text into CCG derivations and dependencies",
     "tag": "tag text with parts of speech, categories, chunks or entities",
+    "entails": "say whether premises entail or contradict a hypothesis",
     "convert": "turn Penn-style trees into CCG derivations",
     "export": "write stored derivations in another format",
     "train": "train a whole model, or one stage of it",

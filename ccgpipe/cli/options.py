@@ -33,6 +33,10 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
 
 
+def add_templates(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--templates", metavar="FILE", help="semantic templates, which come before the standard ones")
+
+
 def add_estimator_options(parser: argparse._ActionsContainer) -> None:
     """The priors and the stopping rule. An option that is not given is None."""
     parser.add_argument("--sigma", type=float, help="the width of a Gaussian prior on the weights")

@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> None:
             yield text
 
     with (
-        output_file(arguments.output, input_files(arguments)) as stream,
+        output_file(arguments.output, [*input_files(arguments), arguments.templates]) as stream,
         closing(results),
         progress_bar(label="parsing", unit=" sentences", beside=stream) as bar,
     ):

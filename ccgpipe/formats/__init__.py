@@ -1,12 +1,13 @@
 """The output formats, a module each.
 
 A format's module has `entry(parse, number)`, and `HEADER` and `FOOTER` if its files need them.
+The `entry` of a format that can show meanings also takes `templates`.
 """
 
 import importlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,8 @@ from ccgpipe.errors import InputError
 
 if TYPE_CHECKING:
     from ccgpipe.result import Parse
+    from ccgpipe.semantics.templates import Templates
+    from ccgpipe.support.files import PathName
 
 FORMATS = {
     "draw": "derivations drawn for a terminal",
@@ -29,20 +32,42 @@ FORMATS = {
     "svg": "a picture of the derivations",
     "latex": "a LaTeX document of the derivations",
     "html": "one page of derivations and dependency arcs",
+    "logic": "a first-order formula a line, for NLTK",
+    "tptp": "the same formulas, for theorem provers",
+    "triples": "a table of who did what to whom",
 }
+_LOGICAL = ("logic", "tptp")
+_PICTURES = ("draw", "svg", "latex", "html")
 _WITH_TAGS = frozenset({"xml", "jigg", "prolog", "conll"})
 
 
 @dataclass(frozen=True)
 class Format:
-    """One of FORMATS. Without `quotes`, quotation marks are left out, as they are in CCGbank."""
+    """One of FORMATS. Without `quotes`, quotation marks are left out, as they are in CCGbank.
+
+    With `terms`, a picture gives each step's lambda term. `templates` is a file of the user's semantic templates.
+    """
 
     name: str
     quotes: bool = True
+    terms: bool = False
+    templates: "PathName | None" = None
 
     def __post_init__(self) -> None:
         if self.name not in FORMATS:
             raise InputError(f"unknown format {self.name!r}; the formats are {', '.join(FORMATS)}")
+        if self.terms and self.name not in _PICTURES:
+            raise InputError(f"terms are shown only in the pictures: {', '.join(_PICTURES)}")
+        if self.templates is not None and self._semantics is None:
+            raise InputError(f"templates are used only by the formats {' and '.join(_LOGICAL)}, and for terms")
+
+    @cached_property
+    def _semantics(self) -> "Templates | None":
+        if not self.terms and self.name not in _LOGICAL:
+            return None
+        from ccgpipe.semantics.templates import load_templates
+
+        return load_templates(self.templates)
 
     @property
     def needs_tags(self) -> bool:
@@ -53,6 +78,8 @@ class Format:
         """One sentence with its n-best list. `number` is its place in the whole output, from 1."""
         if not self.quotes:
             parse = _module("shared.quotes").without_quotes(parse)
+        if self._semantics:
+            return _module(self.name).entry(parse, number, self._semantics)
         return _module(self.name).entry(parse, number)
 
     def frame(self, entries: Iterable[str]) -> Iterator[str]:

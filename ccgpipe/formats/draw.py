@@ -3,22 +3,24 @@
 import shutil
 import textwrap
 from collections.abc import Iterable
+from itertools import zip_longest
 
 from ccgpipe.formats.shared.escaping import printable, sentence_id
 from ccgpipe.formats.shared.layout import Bar, Panel, cell_count, lay_out, remarks
 from ccgpipe.result import Parse
+from ccgpipe.semantics.templates import Templates
 
 _WIDTH_OFF_A_TERMINAL = 120
 _NARROWEST = 40
 
 
-def entry(parse: Parse, number: int) -> str:
+def entry(parse: Parse, number: int, templates: Templates | None = None) -> str:
     width = max(_NARROWEST, shutil.get_terminal_size((_WIDTH_OFF_A_TERMINAL, 0)).columns)
     blocks = [textwrap.fill(f"{sentence_id(parse.id, number)}. {printable(parse.text)}", width)]
     for each, remark in remarks(parse):
         if remark:
             blocks.append(f"({remark})")
-        blocks.extend(map(_draw, lay_out(each, width)))
+        blocks.extend(map(_draw, lay_out(each, width, templates)))
     return "".join(f"{block}\n\n" for block in blocks)
 
 
@@ -27,7 +29,8 @@ def _draw(panel: Panel) -> str:
     lines.append(_line(panel, zip(panel.rows[0], panel.words, strict=True)))
     for row in panel.rows:
         lines.append(_line(panel, ((bar, _rule(panel, bar)) for bar in row)))
-        lines.append(_line(panel, ((bar, bar.category) for bar in row)))
+        for texts in zip_longest(*map(panel.texts, row)):
+            lines.append(_line(panel, ((bar, text) for bar, text in zip(row, texts, strict=True) if text)))
     return "\n".join(lines)
 
 

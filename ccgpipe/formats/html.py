@@ -5,6 +5,7 @@ from ccgpipe.formats.shared.escaping import markup, sentence_id
 from ccgpipe.formats.shared.layout import lay_out, remarks
 from ccgpipe.formats.svg import draw_panel
 from ccgpipe.result import Parse
+from ccgpipe.semantics.templates import Templates
 
 _WIDTH = 150  # cells
 HEADER = """<!DOCTYPE html>
@@ -31,11 +32,11 @@ svg { display: block; margin-bottom: .5rem; font: 13px "DejaVu Sans Mono", Menlo
 FOOTER = "</body>\n</html>\n"
 
 
-def entry(parse: Parse, number: int) -> str:
+def entry(parse: Parse, number: int, templates: Templates | None = None) -> str:
     title = f'<a href="#s{number}">{markup(sentence_id(parse.id, number))}.</a> {markup(parse.text)}'
     parts = [f'<section id="s{number}">\n<h2>{title}</h2>\n']
     for each, remark in remarks(parse):
         parts += [f"<p>{remark}</p>\n"] if remark else []
         parts.append(f"<figure>{draw_arcs(each)}</figure>\n")
-        parts.append(f"<figure>{''.join(map(draw_panel, lay_out(each, _WIDTH)))}</figure>\n")
+        parts.append(f"<figure>{''.join(map(draw_panel, lay_out(each, _WIDTH, templates)))}</figure>\n")
     return "".join(parts) + "</section>\n"

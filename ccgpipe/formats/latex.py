@@ -6,9 +6,13 @@ import unicodedata
 from ccgpipe.formats.shared.escaping import printable, sentence_id
 from ccgpipe.formats.shared.layout import Panel, lay_out, remarks
 from ccgpipe.result import Parse
+from ccgpipe.semantics.templates import Templates
 
 _WIDTH = 150  # cells
 _ROW = 4  # in cell widths, the picture's unit
+_LINE = 2
+_MATHS = {"λ": "lambda", "∃": "exists", "∀": "forall", "¬": "neg", "∧": "wedge", "∨": "vee"}
+_MATHS |= {"→": "to", "↔": "leftrightarrow", "⊤": "top"}
 _LONGEST_CAPTION = 2000
 HEADER = r"""\documentclass{article}
 \usepackage[a4paper,landscape,margin=15mm]{geometry}
@@ -30,13 +34,13 @@ _ACCENTED = re.compile("[aeiouyAEIOUY][\u0300-\u0302\u0308]|[anoANO]\u0303|[cC]\
 _PLAIN = str.maketrans("‘’“”–—", '`\'""--')
 
 
-def entry(parse: Parse, number: int) -> str:
+def entry(parse: Parse, number: int, templates: Templates | None = None) -> str:
     caption = printable(parse.text)
     caption = caption if len(caption) <= _LONGEST_CAPTION else f"{caption[:_LONGEST_CAPTION]}..."
     blocks = [_escaped(f"{sentence_id(parse.id, number)}. {caption}") + r"\nopagebreak"]
     for each, remark in remarks(parse):
         blocks += [f"({remark})"] if remark else []
-        blocks += map(_picture, lay_out(each, _WIDTH))
+        blocks += map(_picture, lay_out(each, _WIDTH, templates))
     return "".join(f"{block}\n\n" for block in blocks)
 
 
@@ -48,20 +52,24 @@ def _character(found: re.Match[str]) -> str:
     character = found[0]
     if character.isascii():
         return f"{{\\char{ord(character)}}}"
+    if character in _MATHS:
+        return f"\\makebox[\\unitlength]{{$\\{_MATHS[character]}$}}"
     if ord(character) < 256 and _ACCENTED.fullmatch(unicodedata.normalize("NFD", character)):
         return character
     return f"\\ccgchar{{{ord(character):04X}}}{{{character}}}"
 
 
 def _picture(panel: Panel) -> str:
-    top = _ROW * len(panel.rows)
+    heights = [_ROW + _LINE * (panel.depth(bars) - 1) for bars in panel.rows]
+    top = sum(heights)
     lines = [f"[{panel.number}]\\\\*"] if panel.number else []
     lines.append(f"\\begin{{picture}}({panel.width},{top + 3})")
     for bar, word in zip(panel.rows[0], panel.words, strict=True):
         lines.append(f"\\ccgtext{{{sum(panel.extent(bar)) / 2:g}}}{{{top + 1}}}{{{_escaped(word)}}}")
     for row, bars in enumerate(panel.rows):
         for bar in bars:
-            (left, right), y = panel.extent(bar), top - _ROW * row
+            (left, right), y = panel.extent(bar), top - sum(heights[:row])
             lines.append(f"\\ccgbar{{{left}}}{{{y}}}{{{right - left}}}{{{_escaped(bar.label)}}}")
-            lines.append(f"\\ccgtext{{{(left + right) / 2:g}}}{{{y - 2.3:g}}}{{{_escaped(bar.category)}}}")
+            for place, text in enumerate(panel.texts(bar)):
+                lines.append(f"\\ccgtext{{{(left + right) / 2:g}}}{{{y - 2.3 - _LINE * place:g}}}{{{_escaped(text)}}}")
     return "\n".join([*lines, "\\end{picture}"])

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from ccgpipe.formats.shared.escaping import markup, printable, sentence_id
 from ccgpipe.formats.shared.layout import Panel, cell_count, lay_out, remarks
 from ccgpipe.result import Parse
+from ccgpipe.semantics.templates import Templates
 
 CELL = 8  # pixels; a character of the font is a little narrower
 LINE = 18
@@ -14,14 +15,15 @@ FONT = 'font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="13"'
 _WIDTH = 140  # cells
 _ROW = 26
 _MARGIN = 10
+_TERM = ' fill="#1d6b45"'
 _BLOCK = re.compile(r'<svg (?=width="(\d+)" height="(\d+)")')
 
 
-def entry(parse: Parse, number: int) -> str:
+def entry(parse: Parse, number: int, templates: Templates | None = None) -> str:
     blocks = [_caption(f"{sentence_id(parse.id, number)}. {printable(parse.text)}")]
     for each, remark in remarks(parse):
         blocks += [_caption(f"({remark})")] if remark else []
-        blocks += map(draw_panel, lay_out(each, _WIDTH))
+        blocks += map(draw_panel, lay_out(each, _WIDTH, templates))
     return "".join(blocks)
 
 
@@ -63,13 +65,15 @@ def draw_panel(panel: Panel) -> str:
     lines = []
     for bar, word in zip(panel.rows[0], panel.words, strict=True):
         contents.append(text(CELL * sum(panel.extent(bar)) / 2, top - 4, word, ' font-weight="bold"'))
-    for row, bars in enumerate(panel.rows):
-        y = top + _ROW * row + 3
+    for bars in panel.rows:
+        y = top + 3
+        top += _ROW + LINE * (panel.depth(bars) - 1)
         for bar in bars:
             left, right = (CELL * edge for edge in panel.extent(bar))
             lines.append(f"M{left} {y}.5H{right - (6 * len(bar.label) + 2 if bar.label else 0)}")
-            contents.append(text((left + right) / 2, y + 16, bar.category))
+            for place, line in enumerate(panel.texts(bar)):
+                contents.append(text((left + right) / 2, y + 16 + LINE * place, line, _TERM if place else ""))
             if bar.label:
                 contents.append(text(right, y + 4, bar.label, ' text-anchor="end" font-size="10" fill="#2a6fb0"'))
     contents.append(f'<path d="{"".join(lines)}" stroke="currentColor"/>')
-    return block(CELL * panel.width, top + _ROW * len(panel.rows), contents)
+    return block(CELL * panel.width, top, contents)

@@ -4,13 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency, find_dependencies
 from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.grammar import Grammar, default_grammar
 from ccgpipe.ccg.rules import Step
+from ccgpipe.support.files import PathName
+
+if TYPE_CHECKING:
+    from nltk.sem import Expression
+
+    from ccgpipe.semantics.triples import Triple
 
 OK = "ok"
 FRAGMENTS = "fragments"
@@ -112,11 +118,27 @@ class Parse:
             for word, pos, category, (start, end), chunk, entity in zip(*columns, strict=True)
         ]
 
-    def format(self, name: str = "draw", quotes: bool = True) -> str:
+    @property
+    def logic(self) -> "Expression":
+        """The first-order logical form. Raises FormulaTooLarge past the limit on its size."""
+        from ccgpipe.semantics.logic import expression
+
+        return expression(self)
+
+    @property
+    def triples(self) -> "list[Triple]":
+        """Who did what to whom."""
+        from ccgpipe.semantics.triples import find_triples
+
+        return find_triples(self)
+
+    def format(
+        self, name: str = "draw", quotes: bool = True, *, terms: bool = False, templates: PathName | None = None
+    ) -> str:
         """This parse as a whole document in one of `ccgpipe.formats.FORMATS`."""
         from ccgpipe.formats import Format
 
-        return Format(name, quotes).document([self])
+        return Format(name, quotes, terms, templates).document([self])
 
     def _repr_svg_(self) -> str:
         """How Jupyter shows it."""

@@ -4,10 +4,12 @@ A derivation that is too wide is cut into panels. A constituent that has a panel
 stands in its parent's panel as one numbered word.
 """
 
+import re
+import textwrap
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import NamedTuple
 
 from ccgpipe.ccg.category import Category
@@ -15,8 +17,13 @@ from ccgpipe.ccg.derivation import fold
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.formats.shared.escaping import printable
 from ccgpipe.result import OK, Parse
+from ccgpipe.semantics.logic import step_terms
+from ccgpipe.semantics.templates import Templates
 
 GAP = 2
+_TERM_WIDTH = 26  # a longer term does not widen its step, and is wrapped
+_LOGIC = {"exists ": "∃", "all ": "∀", "\\": "λ", "<->": "↔", "->": "→", "-": "¬", "&": "∧", "|": "∨", "True": "⊤"}
+_ASCII_LOGIC = re.compile(r"\b(?:exists |all |True\b)|<->|->|[-\\&|]")
 _LONGEST_WORD = 30
 _LONGEST_GIST = 20
 _COMBINATORS = {
@@ -34,12 +41,13 @@ _COMBINATORS = {
 
 
 class Bar(NamedTuple):
-    """A line under the columns from `first` to `last`, with its rule's label, above its category."""
+    """A line under the columns from `first` to `last`, with its rule's label, above its category and term."""
 
     first: int
     last: int
     label: str
     category: str
+    term: str = ""
 
 
 class Panel(NamedTuple):
@@ -60,6 +68,17 @@ class Panel(NamedTuple):
     def extent(self, bar: Bar) -> tuple[int, int]:
         return self.edges[bar.first], self.edges[bar.last + 1] - GAP
 
+    def texts(self, bar: Bar) -> list[str]:
+        """The lines under a bar."""
+        if not bar.term:
+            return [bar.category]
+        left, right = self.extent(bar)
+        return [bar.category, *textwrap.wrap(bar.term, (right - left) * len(bar.term) // cell_count(bar.term) or 1)]
+
+    def depth(self, row: list[Bar]) -> int:
+        """How many lines of text a row has."""
+        return max(len(self.texts(bar)) for bar in row)
+
 
 @dataclass
 class _Subtree:
@@ -70,6 +89,7 @@ class _Subtree:
     end: int
     width: int
     category: Category
+    terms: list[str]  # of the items
 
 
 def cell_count(text: str) -> int:
@@ -109,10 +129,13 @@ def remarks(parse: Parse) -> Iterator[tuple[Parse, str]]:
         yield each, ", ".join(filter(None, notes))
 
 
-def lay_out(parse: Parse, width: int) -> list[Panel]:
-    """A panel for the sentence, then one for each subtree cut from it. Only very long categories exceed `width`."""
+def lay_out(parse: Parse, width: int, templates: Templates | None = None) -> list[Panel]:
+    """A panel for the sentence, then one for each subtree cut from it. Only very long categories exceed `width`.
+
+    With `templates`, each step has its lambda term.
+    """
     words = [shorten(word) for word in parse.words]
-    subtrees, waiting = [], [_cut(parse, words, width)]
+    subtrees, waiting = [], [_cut(parse, words, _terms(parse, templates), width)]
     while waiting:
         subtrees.append(waiting.pop())
         waiting.extend(item for item in reversed(subtrees[-1].items) if isinstance(item, _Subtree))
@@ -120,8 +143,15 @@ def lay_out(parse: Parse, width: int) -> list[Panel]:
     return [_panel(subtree, words, numbers) for subtree in subtrees]
 
 
-def _needed(step: Step) -> int:
-    return max(len(step.category.text), len(rule_label(step)) + 2 if step.children else 0)
+def _terms(parse: Parse, templates: Templates | None) -> Iterator[str]:
+    if templates is None:
+        return repeat("")
+    return (_ASCII_LOGIC.sub(lambda found: _LOGIC[found[0]], term) for term in step_terms(parse, templates))
+
+
+def _needed(step: Step, term: str) -> int:
+    label = len(rule_label(step)) + 2 if step.children else 0
+    return max(len(step.category.text), label, min(len(term), _TERM_WIDTH))
 
 
 def _stand_in(subtree: _Subtree, number: int, words: list[str]) -> str:
@@ -129,21 +159,24 @@ def _stand_in(subtree: _Subtree, number: int, words: list[str]) -> str:
     return f"[{number}] {shorten(' '.join(opening), _LONGEST_GIST)}"
 
 
-def _cut(parse: Parse, words: list[str], limit: int) -> _Subtree:
+def _cut(parse: Parse, words: list[str], terms: Iterator[str], limit: int) -> _Subtree:
     """The whole derivation, with the widest children cut out wherever they would pass the limit."""
 
     def leaf(step: Step, index: int) -> _Subtree:
-        return _Subtree([step], index, index + 1, max(_needed(step), cell_count(words[index])), step.category)
+        term = next(terms)
+        width = max(_needed(step, term), cell_count(words[index]))
+        return _Subtree([step], index, index + 1, width, step.category, [term])
 
     def branch(step: Step, children: list[_Subtree]) -> _Subtree:
         for place, child in sorted(enumerate(children), key=lambda pair: -pair[1].width):
             if sum(each.width + GAP for each in children) - GAP > limit:
                 width = max(len(child.category.text), cell_count(_stand_in(child, len(words), words)))
                 if width < child.width and child.end - child.start > 1:
-                    children[place] = _Subtree([child], child.start, child.end, width, child.category)
-        width = max(_needed(step), sum(each.width + GAP for each in children) - GAP)
+                    children[place] = _Subtree([child], child.start, child.end, width, child.category, [""])
+        own = [*(term for child in children for term in child.terms), next(terms)]
+        width = max(_needed(step, own[-1]), sum(each.width + GAP for each in children) - GAP)
         items = [item for child in children for item in child.items] + [step]
-        return _Subtree(items, children[0].start, children[-1].end, width, step.category)
+        return _Subtree(items, children[0].start, children[-1].end, width, step.category, own)
 
     return fold(parse.steps, leaf, branch)
 
@@ -159,21 +192,22 @@ def _panel(subtree: _Subtree, words: list[str], numbers: dict[int, int]) -> Pane
             index += 1
     widths: list[int] = []
     rows: list[list[Bar]] = [[]]
+    terms = iter(subtree.terms)
 
     # Each places a step's bar, and gives its first column and its row.
     def leaf(step: Step, column: int) -> tuple[int, int]:
-        rows[0].append(Bar(column, column, "", step.category.text))
-        widths.append(max(cell_count(shown[column]), len(step.category.text)) + GAP)
+        rows[0].append(Bar(column, column, "", step.category.text, term := next(terms)))
+        widths.append(max(cell_count(shown[column]), _needed(step, term)) + GAP)
         return column, 0
 
     def branch(step: Step, children: list[tuple[int, int]]) -> tuple[int, int]:
         first, row = children[0][0], 1 + max(row for _, row in children)
-        lacking = max(0, _needed(step) + GAP - sum(widths[first:]))
+        lacking = max(0, _needed(step, term := next(terms)) + GAP - sum(widths[first:]))
         widths[first] += lacking // 2
         widths[-1] += lacking - lacking // 2
         if row == len(rows):
             rows.append([])
-        rows[row].append(Bar(first, len(widths) - 1, rule_label(step), step.category.text))
+        rows[row].append(Bar(first, len(widths) - 1, rule_label(step), step.category.text, term))
         return first, row
 
     fold(

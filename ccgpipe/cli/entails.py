@@ -1,0 +1,74 @@
+"""Say whether premises entail a hypothesis, contradict it, or are neutral. Needs the extra [prove].
+
+A line is a problem: its premises, then its hypothesis, with tabs between. Each gets a line of output, and a blank
+line stays blank. A problem that runs out of time is neutral, and the summary counts it.
+
+examples:
+  printf 'Every dog barks.\\tRex is a dog.\\tRex barks.\\n' | ccgpipe entails
+  ccgpipe entails problems.tsv --wordnet --output answers.txt
+"""
+
+import argparse
+import csv
+from collections import Counter
+from collections.abc import Iterator
+
+from ccgpipe.cli.options import add_encoding, add_files, add_model, add_output, add_templates, model_files
+from ccgpipe.errors import InputError
+from ccgpipe.semantics.entailment import LABELS, OBSTACLES, SECONDS
+from ccgpipe.support.files import output_file, read_lines
+from ccgpipe.support.progress import log, progress_bar
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_files(parser)
+    parser.add_argument("--wordnet", action="store_true", help="use WordNet's synonyms, hypernyms and antonyms")
+    parser.add_argument("--wordnet-folder", metavar="DIR", help="the same, from here and not from the usual places")
+    parser.add_argument("--seconds", type=float, default=SECONDS, help="for each problem (default: %(default)g)")
+    parser.add_argument("--strict", action="store_true", help='let "a dog" be another dog in the hypothesis')
+    add_templates(parser)
+    add_model(parser)
+    add_output(parser)
+    add_encoding(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from ccgpipe.pipeline.entailment import decide, make_judge
+    from ccgpipe.pipeline.pipeline import load
+
+    wordnet = arguments.wordnet_folder or arguments.wordnet
+    judge = make_judge(wordnet, arguments.seconds, arguments.strict, arguments.templates)
+    pipeline, counts = load(arguments.model), Counter[str]()
+    problems = (problem for path in arguments.files for problem in _problems(path, arguments.encoding))
+    with output_file(
+        arguments.output, [*arguments.files, arguments.templates, *model_files(arguments.model)]
+    ) as stream:
+        for texts in progress_bar(problems, label="proving", unit=" problems", beside=stream):
+            verdict = decide(judge, pipeline, texts[:-1], texts[-1]) if texts else ("", "")
+            counts.update(verdict)
+            print(verdict[0], file=stream, flush=True)
+    total = sum(counts[label] for label in LABELS)
+    labels = ", ".join(f"{counts[label]:,} {label}" for label in LABELS)
+    obstacles = ", ".join(f"{counts[each]:,} {each}" for each in OBSTACLES if counts[each] or each == OBSTACLES[0])
+    if total:
+        log.info("%s: %s (%s)", f"{total:,} problem{'s' * (total != 1)}", labels, obstacles)
+    else:
+        log.warning("the input has no problems")
+
+
+def _problems(path: str, encoding: str) -> Iterator[list[str]]:
+    """Empty cells are passed over, since a spreadsheet pads its short rows."""
+    for number, line in read_lines(path, encoding):
+        texts = [_unquoted(cell.strip()) for cell in line.split("\t") if cell.strip()]
+        if len(texts) == 1 or not all(map(str.strip, texts)):
+            raise InputError("expected one or more premises and then a hypothesis, with tabs between", path, number)
+        yield texts
+
+
+def _unquoted(cell: str) -> str:
+    """A spreadsheet quotes a cell and doubles the marks inside. Any other quotation marks are the text's own."""
+    try:
+        cells = next(csv.reader([cell], delimiter="\t", strict=True))
+    except csv.Error:
+        return cell
+    return cells[0]

@@ -1,0 +1,1 @@
+"""Meaning from derivations: logical forms, triples and entailment."""
