@@ -1,4 +1,4 @@
-"""The slides' tables on our treebank, and the parsing models and their settings side by side.
+"""The tables of Curran (2004) on our treebank, and the parsing models and their settings side by side.
 
 It uses the taggers that `tools.build_model` left in WORK, and trains parsers on a sample of the sentences.
 """
@@ -32,21 +32,21 @@ from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
 from tools.open_data import raw_text
 from tools.reporting import print_table
 
-_SLIDES = {"betas": (0.075, 0.03, 0.01, 0.005, 0.001), "beam": 0.0, "relax": False}
+_CURRAN_2004 = {"betas": (0.075, 0.03, 0.01, 0.005, 0.001), "beam": 0.0, "relax": False}
 _UNCONSTRAINED = {"normal_form": False, "seen_rules": False}
 _STRATEGIES: dict[str, dict[str, Any]] = {
-    "old schedule, no constraints": {
-        **_SLIDES,
+    "`narrow` schedule, no constraints": {
+        **_CURRAN_2004,
         **_UNCONSTRAINED,
         "schedule": "narrow",
         "betas": (0.01, 0.03, 0.075),
     },
-    "old schedule, constraints": {**_SLIDES, "schedule": "narrow", "betas": (0.01, 0.03, 0.075)},
-    "new schedule, no constraints": _SLIDES | _UNCONSTRAINED,
-    "new schedule, constraints": _SLIDES,
-    "… and the beam": _SLIDES | {"beam": 0.05},
-    "… and from beta 0.1": _SLIDES | {"beam": 0.05, "betas": (0.1, 0.075, 0.03, 0.01, 0.005, 0.001)},
-    "… and the dictionary cutoffs 20, 20, 20, 20, 150": _SLIDES | {"beam": 0.05, "cutoffs": (20, 20, 20, 20, 150)},
+    "`narrow` schedule, constraints": {**_CURRAN_2004, "schedule": "narrow", "betas": (0.01, 0.03, 0.075)},
+    "`widen` schedule, no constraints": _CURRAN_2004 | _UNCONSTRAINED,
+    "`widen` schedule, constraints": _CURRAN_2004,
+    "… and the beam": _CURRAN_2004 | {"beam": 0.05},
+    "… and from beta 0.1": _CURRAN_2004 | {"beam": 0.05, "betas": (0.1, 0.075, 0.03, 0.01, 0.005, 0.001)},
+    "… and the dictionary cutoffs 20, 20, 20, 20, 150": _CURRAN_2004 | {"beam": 0.05, "cutoffs": (20, 20, 20, 20, 150)},
     "the default, with no last attempt": {"relax": False},
     "the default": {},
     "`--decoder recall`": {"decoder": "recall"},

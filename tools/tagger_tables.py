@@ -145,17 +145,17 @@ def questions(_: argparse.Namespace) -> Rows:
 
 
 def supertags(arguments: argparse.Namespace) -> Rows:
-    """Unitagging, and then the slides' multitagging table, for taggers trained on a sample of MASC."""
+    """Unitagging, and then the multitagging table of Curran (2004), for taggers trained on a sample of MASC."""
     train, dev = (read_examples([arguments.treebank / f"masc.{split}.auto"], "super") for split in ("train", "dev"))
     train = train[:: arguments.every]
     tagged = [Example(example.words, example.pos or ()) for example in train]
     folds = [train_tagger(POS, tagged, fold=(number, 2)) for number in range(2)]
     automatic = with_pos(dev, train_tagger(POS, tagged).tag([example.words for example in dev], beta=POS_BETA))
     linear = replace(SUPERTAGS.options, model="maxent", recased=0.0)
-    slides = replace(SUPERTAGS, predicates=(*window(LOWER, -2, 2), *window(POS_TAG, -2, 2), TAG[-1], TAG[-2] & TAG[-1]))
+    curran = replace(SUPERTAGS, predicates=(*window(LOWER, -2, 2), *window(POS_TAG, -2, 2), TAG[-1], TAG[-2] & TAG[-1]))
     taggers = {
-        "slides' predicates, history-free": train_tagger(slides, train, replace(linear, history=False)),
-        "slides' predicates, forward-backward": train_tagger(slides, train, linear),
+        "Curran's predicates, history-free": train_tagger(curran, train, replace(linear, history=False)),
+        "Curran's predicates, forward-backward": train_tagger(curran, train, linear),
         "history-free": train_tagger(SUPERTAGS, train, replace(linear, history=False)),
         "forward-backward": train_tagger(SUPERTAGS, train, linear),
         "… with POS distributions": train_tagger(
