@@ -146,6 +146,8 @@ def parse_annotated(text: str) -> tuple[Category, tuple[Annotation, ...]]:
 
 
 class _Reader:
+    """A recursive-descent parser of one category's text."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.position = 0

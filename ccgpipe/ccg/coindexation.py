@@ -20,7 +20,10 @@ def coindex(category: Category) -> Signature:
 
 
 def coindex_change(source: Category, result: Category) -> Signature:
-    """A change of type acts as a silent word of category result/source, headed by the source."""
+    """The co-indexation of a change of type.
+
+    A change of type acts as a silent word of category result/source, headed by the source.
+    """
     change = functor(result, FORWARD, source)
     indexer = _Indexer(change)
     source_node = argument_node(change, 0)
@@ -36,7 +39,7 @@ def coindex_change(source: Category, result: Category) -> Signature:
 
 
 def _arguments(category: Category, node: int) -> list[_Argument]:
-    """In the order in which they are taken."""
+    """The category's arguments, in the order in which they are taken."""
     return [
         _Argument(part.argument, part.slash, argument_node(part, node + depth))
         for depth, part in enumerate(category.spine())
@@ -50,6 +53,8 @@ def _can_fill(filler: Category, gap: Category) -> bool:
 
 
 class _Indexer:
+    """Assigns head variables to the nodes of one category."""
+
     def __init__(self, category: Category, plain: bool = False) -> None:
         self.category = category
         self.fresh = count(LEXICAL_HEAD + 1)

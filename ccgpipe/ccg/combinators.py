@@ -20,7 +20,10 @@ _COMPOSITION = {
 
 
 def unifies(first: Category, second: Category) -> bool:
-    """An atom with no feature matches any feature. A sentence modifier matches only another modifier."""
+    """Whether two categories unify.
+
+    An atom with no feature matches any feature. A sentence modifier matches only another modifier.
+    """
     if first is second:
         return True
     if first.conj != second.conj or first.without_features is not second.without_features:
@@ -33,7 +36,7 @@ def unifies(first: Category, second: Category) -> bool:
 
 
 def without_nb(category: Category) -> Category:
-    """`[nb]` marks a determiner's category, and not the noun phrase that it makes."""
+    """The category without `[nb]`, which marks a determiner's category and not the noun phrase that it makes."""
     if category.without_conj is not _NON_BARE_NP:
         return category
     return _NP.with_conj if category.conj else _NP
@@ -83,7 +86,10 @@ def combinations(left: Category, right: Category) -> Iterator[Step]:
 
 
 def is_english(step: Step) -> bool:
-    """No backward composition into noun modifiers. Only S/S crosses forward, as before an imperative."""
+    """Whether English allows this composition.
+
+    No backward composition into noun modifiers. Only S/S crosses forward, as before an imperative.
+    """
     if step.rule in (Rule.FX, Rule.GFX):
         return step.children[0] is _SENTENCE_MODIFIER
     return step.rule is Rule.BA or not step.primary or step.children[1].argument.name not in ("N", "NP")

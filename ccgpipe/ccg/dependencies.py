@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.derivation import fold_forest
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.markup import ANY_WORD
 from ccgpipe.ccg.plans import Plan, plan_step
@@ -14,7 +15,10 @@ HEAD_SLOT = 0
 
 
 class Dependency(NamedTuple):
-    """The word `argument` fills a slot of the word `head`. Words count from 0, slots from 1."""
+    """A predicate-argument dependency.
+
+    The word `argument` fills a slot of the word `head`. Words count from 0, slots from 1.
+    """
 
     head: int
     category: Category
@@ -38,21 +42,26 @@ class _Entry(NamedTuple):
 
 
 def find_dependencies(steps: Iterable[Step], grammar: Grammar, words: Sequence[str] = ()) -> list[Dependency]:
-    """Sorted by head, slot and argument. Without the words, each has its category's usual dependencies."""
+    """The derivation's dependencies, sorted by head, slot and argument.
+
+    Without the words, each has its category's usual dependencies.
+    """
     categories: list[Category] = []
-    stack: list[tuple[Signature, list[_Entry]]] = []
     filled: dict[tuple[int, int, int], int] = {}
-    for step in steps:
-        if step.children:
-            signatures, entries = zip(*stack[-len(step.children) :], strict=True)
-            plan = plan_step(step, signatures)
-            stack[-len(step.children) :] = [(plan.result, _replay(plan, entries, filled))]
-        else:
-            word = words[len(categories)] if words else ANY_WORD
-            signature = step.coindexation or grammar.coindexation(step.category, word)
-            slots = [(HEAD_SLOT, LEXICAL_HEAD), *grammar.slots(signature, word)]
-            stack.append((signature, [_Entry(variable, len(categories), slot, LOCAL) for slot, variable in slots]))
-            categories.append(step.category)
+
+    def leaf(step: Step, position: int) -> tuple[Signature, list[_Entry]]:
+        word = words[position] if words else ANY_WORD
+        signature = step.coindexation or grammar.coindexation(step.category, word)
+        slots = [(HEAD_SLOT, LEXICAL_HEAD), *grammar.slots(signature, word)]
+        categories.append(step.category)
+        return signature, [_Entry(variable, position, slot, LOCAL) for slot, variable in slots]
+
+    def branch(step: Step, children: list[tuple[Signature, list[_Entry]]]) -> tuple[Signature, list[_Entry]]:
+        signatures, entries = zip(*children, strict=True)
+        plan = plan_step(step, signatures)
+        return plan.result, _replay(plan, entries, filled)
+
+    fold_forest(steps, leaf, branch)
     return [
         Dependency(head, categories[head], slot, argument, LINK_NAMES[link])
         for (head, slot, argument), link in sorted(filled.items())

@@ -64,7 +64,10 @@ class Derivation:
 
     @staticmethod
     def from_steps(steps: Iterable[Step], positions: Sequence[int] | None = None) -> "Derivation":
-        """`positions` gives the index of each word, if they are not 0, 1, 2 and so on."""
+        """The tree of steps that are in postorder.
+
+        `positions` gives the index of each word, if they are not 0, 1, 2 and so on.
+        """
 
         def leaf(step: Step, place: int) -> Derivation:
             return Derivation(step.category, step.rule, (), positions[place] if positions else place, step.coindexation)

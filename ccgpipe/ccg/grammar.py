@@ -22,7 +22,9 @@ _Entry = TypeVar("_Entry")
 
 
 class Grammar:
-    """Built from the text of each of FILES. A model carries its own copy of them."""
+    """A CCG's rules, roots and co-indexation, built from the text of each of FILES. A model carries its own copy of
+    them.
+    """
 
     def __init__(self, texts: Mapping[str, str]) -> None:
         self.texts = {name: texts[name] for name in FILES}
@@ -42,7 +44,7 @@ class Grammar:
 
     @staticmethod
     def load(folder: Path, fallback: Path | None = None) -> "Grammar":
-        """A file that `folder` lacks comes from `fallback`."""
+        """The grammar in a folder. A file that `folder` lacks comes from `fallback`."""
         paths = [fallback / name if fallback and not (folder / name).exists() else folder / name for name in FILES]
         try:
             return _shared(tuple("".join(line for _, line in read_lines(path)) for path in paths))
@@ -91,7 +93,7 @@ class Grammar:
                 yield step._replace(children=children)
 
     def _join(self, left: Category, right: Category) -> Iterator[Step]:
-        """Punctuation and coordination."""
+        """The steps of punctuation and coordination."""
         children = (left, right)
         if right in self.punctuation:
             yield Step(Rule.RP, without_nb(left), children)

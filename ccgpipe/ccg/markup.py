@@ -25,7 +25,10 @@ class Entry(NamedTuple):
 
 
 class Markup:
-    """A word's entry wins over its category's, and that over the rule. Of two like entries, the later wins."""
+    """The listed exceptions to the rule of co-indexation.
+
+    A word's entry wins over its category's, and that over the rule. Of two like entries, the later wins.
+    """
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         entries = list(entries)

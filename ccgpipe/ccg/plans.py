@@ -14,7 +14,10 @@ _SILENT_WORD = 2
 
 
 class Plan(NamedTuple):
-    """Each variable of each child joins a class. The first classes are the variables of the result."""
+    """How one step unifies its children's head variables.
+
+    Each variable of each child joins a class. The first classes are the variables of the result.
+    """
 
     result: Signature
     classes: tuple[tuple[int, ...], ...]  # by child and variable
@@ -45,6 +48,8 @@ def _nodes(child: int, signature: Signature) -> list[_Node]:
 
 
 class _Unifier:
+    """Union-find over the head variables of one step."""
+
     def __init__(self) -> None:
         self.parents: dict[_Variable, _Variable] = {}
         self.links: dict[_Variable, int] = {}

@@ -18,7 +18,10 @@ _ABSORPTION = (Rule.LP, Rule.RP)
 
 
 def absorb_marks(root: Derivation, marks: Mapping[int, Category], grammar: Grammar) -> Derivation:
-    """`marks` gives the category of each position that the leaves of `root` skip."""
+    """The derivation with punctuation marks put in.
+
+    `marks` gives the category of each position that the leaves of `root` skip.
+    """
     nodes = list(root.postorder())
     before = {root: [place for place in sorted(marks) if place < root.start]}
     after = {root: [place for place in sorted(marks) if place >= root.end]}

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 
 class Rule(StrEnum):
+    """The name of a combinator, or of another kind of step."""
+
     WORD = "word"
     FA = "fa"  # X/Y Y => X
     BA = "ba"  # Y X\Y => X

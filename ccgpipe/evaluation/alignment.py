@@ -18,7 +18,10 @@ NOWHERE = -1
 
 
 class Pair(NamedTuple):
-    """`gold_only` and `system_only` are the places of quotation marks that the other side leaves out."""
+    """A gold sentence and the system's.
+
+    `gold_only` and `system_only` are the places of quotation marks that the other side leaves out.
+    """
 
     gold: Analysis
     system: Analysis
@@ -40,7 +43,7 @@ class Pair(NamedTuple):
 
 
 def pair_up(gold: Iterable[Analysis], system: Iterable[Analysis], name: str = "the system") -> Iterator[Pair]:
-    """`name` is what messages call the second side."""
+    """Each gold sentence with the system's. `name` is what messages call the second side."""
     rows = enumerate(zip_longest(gold, system), 1)
     for number, (expected, found) in rows:
         if expected is None or found is None:
@@ -70,7 +73,10 @@ def _is_placeholder(system: Analysis, gold: Analysis) -> bool:
 
 
 def _guesses(gold: Analysis, system: Analysis) -> Iterator[Pair]:
-    """CCGbank has no quotation marks, so either side may have some that the other lacks."""
+    """The possible pairings of two sentences' words.
+
+    CCGbank has no quotation marks, so either side may have some that the other lacks.
+    """
     yield Pair(gold, system)
     surplus = None if gold.length is None or system.length is None else system.length - gold.length
     for quotes in _quote_sets(system, surplus):
@@ -80,7 +86,7 @@ def _guesses(gold: Analysis, system: Analysis) -> Iterator[Pair]:
 
 
 def _quote_sets(sentence: Analysis, size: int | None) -> Iterator[list[int]]:
-    """The likeliest first: a single quote may be a possessive."""
+    """Sets of quotation marks to leave out, the likeliest first: a single quote may be a possessive."""
     quotes = [index for index, word in sentence.words.items() if _key(word) in (_DOUBLE_QUOTE, _SINGLE_QUOTE)]
 
     def doubt(index: int) -> tuple[bool, bool]:
@@ -119,6 +125,6 @@ def _length_text(sentence: Analysis) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _key(word: str) -> str:
-    """The same for each way of writing a bracket, quotation mark, dash or accent."""
+    """A spelling that is the same for each way of writing a bracket, quotation mark, dash or accent."""
     (form,) = model_forms([word])
     return _UNDIRECTED.get(form, form)

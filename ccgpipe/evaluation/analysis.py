@@ -12,7 +12,10 @@ from ccgpipe.support.files import PathName
 
 @dataclass(slots=True)
 class Analysis:
-    """A field is None where the file is silent. Dependency files name only the words that they link."""
+    """One sentence's words, tags and dependencies.
+
+    A field is None where the file is silent. Dependency files name only the words that they link.
+    """
 
     words: Mapping[int, str]
     dependencies: Sequence[Dependency] = ()

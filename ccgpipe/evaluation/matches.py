@@ -12,7 +12,7 @@ def percent(part: int, whole: int) -> float:
 
 
 def known_percent(part: int, whole: int) -> float | None:
-    """None when the files give nothing to count."""
+    """A percentage, or None when the files give nothing to count."""
     return percent(part, whole) if whole else None
 
 
@@ -21,6 +21,8 @@ def rounded(figures: dict[str, float | None]) -> dict[str, float | None]:
 
 
 class Matches(NamedTuple):
+    """The counts behind precision and recall."""
+
     correct: int = 0
     predicted: int = 0
     gold: int = 0

@@ -22,7 +22,7 @@ _Labelled = tuple[Relation, int, int]  # with the head and the argument
 
 
 class Counts(NamedTuple):
-    """Of one sentence, or the sum of several. A figure that the files cannot give is None."""
+    """The counts of one sentence, or the sum of several. A figure that the files cannot give is None."""
 
     labelled: Matches
     unlabelled: Matches
@@ -103,18 +103,22 @@ _SUMMARY = ("labelled_f1", "unlabelled_f1", "category_accuracy", "pos_accuracy",
 
 @dataclass(frozen=True, repr=False)
 class Scores:
+    """A parser's scores against gold data."""
+
     sentences: Sequence[Counts]
     relations: dict[Relation, Matches]  # over all sentences; the commonest first
     skipped: int = 0  # gold sentences with an unreadable category, which are in no score
 
     @cached_property
     def all(self) -> Counts:
-        """Fragments count for what they get right, and a sentence that was given up for nothing."""
+        """The counts of all sentences. Fragments count for what they get right, and one that was given up for
+        nothing.
+        """
         return Counts.total(self.sentences)
 
     @cached_property
     def parsed(self) -> Counts:
-        """Only the sentences with a spanning analysis, as in the papers."""
+        """The counts of just the sentences with a spanning analysis, as in Clark and Curran (2007)."""
         return self.among(counts.parsed_sentences for counts in self.sentences)
 
     def among(self, chosen: Iterable[object]) -> Counts:
@@ -123,7 +127,7 @@ class Scores:
 
     @property
     def f1(self) -> float:
-        """Labelled, over all sentences."""
+        """Labelled F1, over all sentences."""
         return self.all.labelled.f1
 
     @property
@@ -168,7 +172,7 @@ class Scores:
 
 
 def score_parses(gold: Iterable[Parse | Analysis], system: Iterable[Parse | Analysis | None]) -> Scores:
-    """The two run in step. None is a sentence that the system gave up."""
+    """A system's scores, sentence by sentence against the gold. None is a sentence that it gave up."""
     relations: Breakdown[Relation] = Breakdown()
     sentences, skipped, failed = [], [], []
     for pair in pair_up(map(Analysis.of, gold), map(Analysis.of, system)):

@@ -20,7 +20,7 @@ _Lines = Iterable[tuple[int, str]]
 
 
 def read_analyses(path: PathName, encoding: str = ENCODING) -> Iterator[Analysis]:
-    """The kind of file is told from its first line. Standard input is AUTO."""
+    """Each sentence of a file. The kind of file is told from its first line. Standard input is AUTO."""
     opening = first_line(path, encoding) or "ID="
     if opening.startswith(("ID=", "(<")):
         return (Analysis.of(parse, path) for parse in read_auto_entries(path, encoding))

@@ -13,13 +13,18 @@ _ROUNDING = 1e-9
 
 
 class Significance(NamedTuple):
+    """The result of a paired test."""
+
     difference: float  # the first system's F1 less the second's
     p_value: float  # two-sided; never below 1 / (trials + 1)
     trials: int
 
 
 def paired_test(first: Sequence[Matches], second: Sequence[Matches], trials: int = 10_000) -> Significance:
-    """Each trial swaps the systems' results on a random half of the sentences. The seed is fixed."""
+    """The randomisation test of the difference in F1.
+
+    Each trial swaps the systems' results on a random half of the sentences. The seed is fixed.
+    """
     if len(first) != len(second) or not first:
         raise InputError(f"a paired test needs the same sentences, not {len(first):,} and {len(second):,}")
     ours, theirs = np.array(first, dtype=float), np.array(second, dtype=float)

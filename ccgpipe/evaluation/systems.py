@@ -17,7 +17,9 @@ GIVEN = ("tokens", "pos", "supertags")
 Paths = PathName | Sequence[PathName]
 
 
-class Parser(Protocol):
+class ParsingSystem(Protocol):
+    """Anything that parses a stream of sentences, such as a pipeline."""
+
     def pipe(self, sentences: Iterable[Any]) -> Iterator[Parse]: ...
 
 
@@ -27,7 +29,10 @@ def read_all(paths: Paths, encoding: str = ENCODING) -> list[Analysis]:
 
 
 def with_words(gold: Sequence[Analysis], source: Sequence[Analysis]) -> list[Analysis]:
-    """PARG names only the words that it links. The matching AUTO files have the rest, and their tags."""
+    """The sentences of `source`, with the dependencies of `gold`.
+
+    PARG names only the words that it links. The matching AUTO files have the rest, and their tags.
+    """
     for pair, derivation in zip(pair_up(gold, source, "the derivations"), source, strict=True):
         if pair.is_shifted:
             raise InputError(f"the gold data{pair.gold.place} and its derivation differ in their quotation marks")
@@ -35,12 +40,15 @@ def with_words(gold: Sequence[Analysis], source: Sequence[Analysis]) -> list[Ana
     return list(source)
 
 
-def evaluate(gold: Paths, system: Parser | Paths, *, given: str = "tokens", encoding: str = ENCODING) -> Scores:
-    """`system` is a pipeline, which is given the gold tokens, POS tags or supertags; or a file of output."""
+def evaluate(gold: Paths, system: ParsingSystem | Paths, *, given: str = "tokens", encoding: str = ENCODING) -> Scores:
+    """A system's scores against gold files.
+
+    `system` is a pipeline, which is given the gold tokens, POS tags or supertags; or a file of output.
+    """
     return score_system(read_all(gold, encoding), system, given, encoding)
 
 
-def score_system(gold: Sequence[Analysis], system: Parser | Paths, given: str, encoding: str) -> Scores:
+def score_system(gold: Sequence[Analysis], system: ParsingSystem | Paths, given: str, encoding: str) -> Scores:
     if given not in GIVEN:
         raise InputError(f"a parser can be given {', '.join(GIVEN)}, not {given!r}")
     if isinstance(system, str | os.PathLike | Sequence):

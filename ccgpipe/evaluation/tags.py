@@ -17,6 +17,8 @@ _PREFIXES = frozenset(f"{letter}-" for letter in f"I{_BEGINS}{_ENDS}")
 
 @dataclass(frozen=True, repr=False)
 class TagScores:
+    """A tagger's scores against gold data."""
+
     words: Sequence[Matches]  # for each sentence
     sentence_spans: Sequence[Matches] | None
     labels: dict[str, Matches]  # by tag, or by the type of span; the commonest first
@@ -80,7 +82,7 @@ def score_tags(
     spans: bool = False,
     types: Collection[str] | None = None,
 ) -> TagScores:
-    """A sequence of tags for each sentence. With `types`, spans of any other type count as outside."""
+    """The scores of a sequence of tags for each sentence. With `types`, spans of any other type count as outside."""
     words, sentence_spans = [], []
     labels: Breakdown[str] = Breakdown()
     confusions: Counter[tuple[str, str]] = Counter()

@@ -41,7 +41,7 @@ class ConversionError(Exception):
 
 
 def is_plain(node: Tree) -> bool:
-    """No function tag makes it an adjunct."""
+    """Whether no function tag makes the phrase an adjunct."""
     return node.functions.isdisjoint(ADVERBIAL) and node.functions.isdisjoint(DETACHED)
 
 

@@ -47,7 +47,7 @@ def verb_form(phrase: Tree) -> str:
 
 
 def own_category(node: Tree) -> Category:
-    """With every gap inside it filled."""
+    """The phrase's category, with every gap inside it filled."""
     if node.category:
         return node.category
     if node.null:
@@ -93,7 +93,7 @@ def _subordinate_category(node: Tree, head: Tree) -> Category:
 
 
 def takes_modifier_category(node: Tree) -> bool:
-    """Its head word can simply be a modifier. Clauses and predicates change type instead."""
+    """Whether its head word can simply be a modifier. Clauses and predicates change type instead."""
     if node.word:
         return True
     if node.is_coordination:

@@ -68,7 +68,7 @@ def raised(grammar: Grammar, argument: Phrase, slash: str, taker: Category) -> P
 
 
 def take_argument(grammar: Grammar, head: Phrase, argument: Phrase, slash: str) -> Phrase:
-    """`slash` says on which side of the head the argument stands."""
+    """Combine a head with its argument. `slash` says on which side of the head the argument stands."""
     if head.gaps:
         taker = head.category
         for _ in head.gaps:

@@ -16,7 +16,10 @@ _FIRST_WORD_TAGS = {("such", "as"): "JJ", ("prior", "to"): "IN", ("instead", "of
 
 
 def follow_conventions(tree: Tree) -> None:
-    """Punctuation is off the tree, and null elements are still in it. A new tag here reaches no output."""
+    """Rewrite a tree in place.
+
+    Punctuation is off the tree, and null elements are still in it. A new tag here reaches no output.
+    """
     for node in tree.nodes():
         if node.children:
             _split_conjunctions(node)

@@ -24,6 +24,8 @@ from ccgpipe.treebank.trees import UNTAGGED, Tree, read_trees
 
 
 class Failure(NamedTuple):
+    """A tree that did not convert, with its place and the cause."""
+
     path: PathName
     line: int
     error: ConversionError
@@ -91,7 +93,10 @@ def _convert_sentence(tree: Tree, grammar: Grammar) -> Parse:
 def convert_files(
     paths: Iterable[PathName], tally: Tally, encoding: str = ENCODING, frames: Frames | None = None
 ) -> Iterator[Parse]:
-    """A derivation's ID is its file's name and its tree's number, with one more for a tree that was cut."""
+    """The derivations of the files' trees.
+
+    A derivation's ID is its file's name and its tree's number, with one more for a tree that was cut.
+    """
     for path in paths:
         name = "stdin" if path == STANDARD_STREAM else Path(path).stem
         for number, (line, tree) in enumerate(read_trees(path, encoding), 1):

@@ -123,7 +123,7 @@ def _can_be_conjunct(child: Tree, node: Tree, is_conjoined: bool) -> bool:
 
 
 def _stands_by_conjunction(child: Tree, node: Tree) -> bool:
-    """It is all that there is on its side of a conjunction."""
+    """Whether a child is all that there is on its side of a conjunction."""
     place = node.children.index(child)
     sides = node.children[max(place - 1, 0) : place] + node.children[place + 1 : place + 2]
     return all(other.label in CONJUNCTIONS for other in sides)

@@ -19,7 +19,7 @@ _BARE_WORDS = NOUNS | {"DT", "JJ", "CD", "FW", "PRP$", "NML"}
 
 
 def fragment(node: Tree) -> None:
-    """The first clause is the head, or else the first phrase that is no mere aside."""
+    """Find a fragment's head: the first clause, or else the first phrase that is not an aside."""
     children = node.children
     if sum(child.label in _BARE_WORDS for child in children) > len(children) / 2:
         node.label = "NP"

@@ -272,5 +272,5 @@ def quantifier(node: Tree) -> None:
 
 
 def is_flat(node: Tree) -> bool:
-    """It holds its own nouns, and not just other noun phrases."""
+    """Whether a noun phrase holds its own nouns, and not just other noun phrases."""
     return node.child(*NOUNS, "NML") is not None or (is_possessive(node.children[0]) and not node.child("CC"))

@@ -28,7 +28,7 @@ def split_sentences(tree: Tree) -> list[Tree]:
 
 
 def _is_sequence(tree: Tree) -> bool:
-    """Its children stand side by side, with no subject or predicate among them."""
+    """Whether a node's children stand side by side, with no subject or predicate among them."""
     if tree.label in CLAUSES:
         return tree.child(*CLAUSES) is not None and not tree.with_function("SBJ") and not tree.child("VP", "SQ")
     return tree.label in ("FRAG", "UCP")

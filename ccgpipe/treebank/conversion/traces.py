@@ -159,7 +159,7 @@ def _expletive_extraposition(subject: Tree, clause: Tree, parents: dict[Tree, Tr
 
 
 def _move(node: Tree, destination: Tree, parents: dict[Tree, Tree]) -> None:
-    """To the end of another phrase."""
+    """Move a phrase to the end of another."""
     _detach(node, parents)
     destination.children.append(node)
     parents[node] = destination

@@ -17,7 +17,7 @@ _NOT_DATA = "-"  # the split of a licence file
 
 @dataclass(frozen=True)
 class CorpusFile:
-    """`file` is its place under the data folder, and `path` its place at the corpus's source."""
+    """One file of a corpus. `file` is its place under the data folder, and `path` its place at the corpus's source."""
 
     file: str
     split: str
@@ -27,7 +27,7 @@ class CorpusFile:
 
 @dataclass(frozen=True)
 class Corpus:
-    """A corpus has a `source` to download from, or else a `recipe` to follow by hand."""
+    """An open corpus. It has a `source` to download from, or else a `recipe` to follow by hand."""
 
     name: str
     title: str
