@@ -14,7 +14,7 @@ from ccgpipe.parsing.grammar.replay import Plans
 from ccgpipe.parsing.parser import Parser
 from ccgpipe.parsing.search.passes import TwoPassSearch
 from ccgpipe.tagging.linear.model import LinearModel
-from ccgpipe.tagging.recurrent.network import Network
+from ccgpipe.tagging.recurrent.network import RecurrentNetwork
 from ccgpipe.text.batches import batches
 from ccgpipe.text.reading import read_sentences
 from tools.reporting import CCGPIPE, Cost, cost_of, print_table
@@ -22,7 +22,7 @@ from tools.reporting import CCGPIPE, Cost, cost_of, print_table
 _COPIES = 5
 _STAGES = {
     "POS tagger": (LinearModel, "decode"),
-    "supertagger": (Network, "decode"),
+    "supertagger": (RecurrentNetwork, "decode"),
     "chart of categories": (TwoPassSearch, "fill"),
     "heads and scores": (TwoPassSearch, "expand"),
     "dependencies": (Plans, "dependencies"),

@@ -1,11 +1,11 @@
 """The parser: it tries each level of the schedule until a sentence has an analysis."""
 
 import threading
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
-from ccgpipe.ccg.derivation import glue
+from ccgpipe.ccg.derivation import fold_forest, glue
 from ccgpipe.ccg.rules import Step
 from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.output import Candidate, ParserOutput
@@ -88,8 +88,4 @@ class Parser:
         steps = list(map(self._passes.tables.steps.__getitem__, numbers.tolist()))
         if is_spanned:
             return steps
-        fragments: list[list[Step]] = []
-        for step in steps:
-            first = len(fragments) - len(step.children)
-            fragments[first:] = [[*(each for child in fragments[first:] for each in child), step]]
-        return glue(fragments)
+        return glue(fold_forest(steps, lambda step, _: [step], lambda step, below: [*chain(*below), step]))

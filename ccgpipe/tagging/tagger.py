@@ -16,7 +16,7 @@ from ccgpipe.tagging.features.contexts import ContextReader, Contexts
 from ccgpipe.tagging.features.lexicon import Lexicon, TagDictionary
 from ccgpipe.tagging.features.predicates import POS_DISTRIBUTION, TAG, Atom, Predicate, attributes_of, needs_pos
 from ccgpipe.tagging.linear.model import LinearModel
-from ccgpipe.tagging.recurrent.network import Network
+from ccgpipe.tagging.recurrent.network import RecurrentNetwork
 from ccgpipe.tagging.sentences import Batch, Sentences, Tagging
 from ccgpipe.tagging.task import MODELS, Task
 
@@ -41,7 +41,7 @@ class Tagger:
         predicates: Sequence[Predicate],
         lexicon: Lexicon,
         dictionary_cutoff: int | None,
-        model: LinearModel | Network,
+        model: LinearModel | RecurrentNetwork,
     ) -> None:
         self.task = task
         self.predicates = tuple(predicates)
@@ -129,7 +129,7 @@ class Tagger:
             require(kind in MODELS, f"{kind!r} is no kind of tagger")
             require(cutoff is None or cutoff >= 1, "a tag dictionary's cutoff is below 1")
             if kind == "recurrent":
-                return cls(task, predicates, lexicon, cutoff, Network.restore(arrays, tag_count))
+                return cls(task, predicates, lexicon, cutoff, RecurrentNetwork.restore(arrays, tag_count))
             return cls(task, predicates, lexicon, cutoff, LinearModel.restore(arrays, tag_count, kind == "crf"))
         except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
             raise ModelError(

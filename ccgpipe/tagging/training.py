@@ -19,7 +19,7 @@ from ccgpipe.tagging.features.lexicon import Lexicon, Lists, TagCounts, TagDicti
 from ccgpipe.tagging.features.predicates import Predicate, needs_pos
 from ccgpipe.tagging.linear.model import LinearModel
 from ccgpipe.tagging.linear.training import Problem
-from ccgpipe.tagging.recurrent.network import Network
+from ccgpipe.tagging.recurrent.network import RecurrentNetwork
 from ccgpipe.tagging.recurrent.training import train_network
 from ccgpipe.tagging.sentences import Batch, Example, Tagging
 from ccgpipe.tagging.tagger import Tagger
@@ -110,19 +110,19 @@ def _train(
     lexicon: Lexicon,
     examples: Sequence[Example],
     options: Options,
-    base: LinearModel | Network | None = None,
+    base: LinearModel | RecurrentNetwork | None = None,
     checkpoint: PathName | None = None,
 ) -> Tagger:
     _check(task, examples, needs_pos(predicates))
     lexicon = extend_lexicon(lexicon, examples, needs_pos(predicates))
     label, everything = f"{task.name} tagger", range(len(examples))
-    model: LinearModel | Network
+    model: LinearModel | RecurrentNetwork
     if options.model == "recurrent":
         assert not isinstance(base, LinearModel)
         corpus = read_corpus(predicates, lexicon, examples, options.recased, everything)
         model = train_network(corpus, len(lexicon.names), options.network, label, base)
     else:
-        assert not isinstance(base, Network)
+        assert not isinstance(base, RecurrentNetwork)
         own = cluster.share(everything)
         assert isinstance(own, range)
         corpus = read_corpus(predicates, lexicon, examples, options.recased, own)

@@ -8,7 +8,7 @@ import numpy as np
 from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, atom
 from ccgpipe.ccg.combinators import without_nb
 from ccgpipe.ccg.dependencies import find_dependencies
-from ccgpipe.ccg.derivation import Derivation
+from ccgpipe.ccg.derivation import Derivation, fold
 from ccgpipe.ccg.grammar import CONJUNCTION, Grammar
 from ccgpipe.ccg.punctuation import OPENING, reattach_marks
 from ccgpipe.ccg.rules import Rule, Step
@@ -25,19 +25,21 @@ _VERB_PHRASE = Category("S\\NP")
 
 def canonical_steps(steps: Sequence[Step], grammar: Grammar) -> list[Step] | None:
     """With the grammar's own features and punctuation in its standard place. None if a step is no rule."""
-    stack: list[Step] = []
-    exact = []
-    for step in reattach_marks(Derivation.from_steps(steps), grammar).steps():
-        first = len(stack) - len(step.children)
-        if step.children:
-            children = tuple(child.category for child in stack[first:])
-            wanted, like = without_nb(step.category), grammar.like(step.category, *children)
-            if not like:
-                return None
-            step = max(like, key=lambda option: (option.category is wanted, option.rule is step.rule))
-        stack[first:] = [step._replace(coindexation=None)]
-        exact.append(stack[-1])
-    return exact
+    exact: list[Step] = []
+
+    # Each gives a subtree's exact category, or None if a step in it is no rule.
+    def leaf(step: Step, _: int) -> Category | None:
+        exact.append(step._replace(coindexation=None))
+        return step.category
+
+    def branch(step: Step, children: list[Category | None]) -> Category | None:
+        if None in children or not (like := grammar.like(step.category, *filter(None, children))):
+            return None
+        wanted = without_nb(step.category)
+        exact.append(max(like, key=lambda option: (option.category is wanted, option.rule is step.rule)))
+        return exact[-1].category
+
+    return exact if fold(reattach_marks(Derivation.from_steps(steps), grammar).steps(), leaf, branch) else None
 
 
 def seen_rules(derivations: Iterable[Sequence[Step]], grammar: Grammar) -> list[Step]:

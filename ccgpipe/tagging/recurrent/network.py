@@ -50,7 +50,7 @@ class Layers(NamedTuple):
         return Trace(aligned((rows, inputs)), aligned((rows, gates)), aligned((rows, gates // GATES)))
 
 
-class Network:
+class RecurrentNetwork:
     """A trained network: an embedding for each predicate, and the layers."""
 
     kind = "recurrent"
@@ -62,7 +62,9 @@ class Network:
         self._tag_count = tag_count
 
     @classmethod
-    def rounded(cls, index: PredicateIndex, embeddings: np.ndarray, layers: Layers, tag_count: int) -> "Network":
+    def rounded(
+        cls, index: PredicateIndex, embeddings: np.ndarray, layers: Layers, tag_count: int
+    ) -> "RecurrentNetwork":
         steps = np.rint(embeddings / EMBEDDING_STEP).clip(-127, 127).astype(np.int8)
         arrays = {name: matrix.astype(np.float16) for name, matrix in layers._asdict().items()}
         return cls.restore({"keys": index.keys, "embeddings": steps, **arrays}, tag_count)
@@ -72,7 +74,7 @@ class Network:
         return {"keys": self.index.keys, "embeddings": self.embeddings, **arrays}
 
     @classmethod
-    def restore(cls, arrays: Mapping[str, np.ndarray], tag_count: int) -> "Network":
+    def restore(cls, arrays: Mapping[str, np.ndarray], tag_count: int) -> "RecurrentNetwork":
         index, embeddings = PredicateIndex(arrays["keys"]), np.ascontiguousarray(arrays["embeddings"])
         depth, outputs, width = arrays["merges"].shape
         shapes = Layers.shapes(width, outputs // 2, depth, tag_count)

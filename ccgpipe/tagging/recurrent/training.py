@@ -17,7 +17,7 @@ from ccgpipe.support.progress import progress_bar
 from ccgpipe.tagging.features.corpus import TrainingCorpus
 from ccgpipe.tagging.features.index import UNKNOWN, PredicateIndex, distinct_keys
 from ccgpipe.tagging.features.weights import Features, amount_of
-from ccgpipe.tagging.recurrent.network import EMBEDDING_STEP, Layers, Network, embed
+from ccgpipe.tagging.recurrent.network import EMBEDDING_STEP, Layers, RecurrentNetwork, embed
 from ccgpipe.tagging.recurrent.recurrence import run_backward, run_forward, schedule
 from ccgpipe.tagging.task import NetworkSettings
 
@@ -112,8 +112,8 @@ def _score(weights: np.ndarray, vectors: np.ndarray, gold: np.ndarray, tag_count
 
 
 def train_network(
-    corpus: TrainingCorpus, tag_count: int, settings: NetworkSettings, label: str, base: Network | None = None
-) -> Network:
+    corpus: TrainingCorpus, tag_count: int, settings: NetworkSettings, label: str, base: RecurrentNetwork | None = None
+) -> RecurrentNetwork:
     """A network trained on the corpus, from random weights or from those of `base`."""
     learner = _Learner(corpus, tag_count, settings, base)
     lengths = np.diff(corpus.contexts.sentence_starts)
@@ -128,7 +128,7 @@ def train_network(
                 loss += learner.learn(sentences, rate)
             bar.set_postfix_str(f"loss {loss * cluster.size() / lengths.sum():.3f}", refresh=False)
             bar.update()
-    return Network.rounded(learner.index, learner.embeddings, learner.weights.layers, tag_count)
+    return RecurrentNetwork.rounded(learner.index, learner.embeddings, learner.weights.layers, tag_count)
 
 
 def _batches(lengths: np.ndarray, size: int, chance: np.random.Generator) -> list[np.ndarray]:
@@ -142,7 +142,9 @@ def _batches(lengths: np.ndarray, size: int, chance: np.random.Generator) -> lis
 class _Learner:
     """The weights in training, with their optimisers' state."""
 
-    def __init__(self, corpus: TrainingCorpus, tag_count: int, settings: NetworkSettings, base: Network | None) -> None:
+    def __init__(
+        self, corpus: TrainingCorpus, tag_count: int, settings: NetworkSettings, base: RecurrentNetwork | None
+    ) -> None:
         reader, contexts, self._gold = corpus
         self._starts, self._tag_count, self._settings = contexts.sentence_starts, tag_count, settings
         keys = reader.keys(contexts, np.ones(len(self._gold), bool))

@@ -14,7 +14,7 @@ from ccgpipe.treebank.trees import Tree
 _LARGEST_MODIFIED = 63
 
 
-class Phrase(NamedTuple):
+class DerivedPhrase(NamedTuple):
     """A derivation, and the gaps that its category still seeks on the right."""
 
     tree: Derivation
@@ -25,41 +25,43 @@ class Phrase(NamedTuple):
         return self.tree.category
 
 
-def word(token: Tree, category: Category) -> Phrase:
-    return Phrase(Derivation(category, index=token.position))
+def word(token: Tree, category: Category) -> DerivedPhrase:
+    return DerivedPhrase(Derivation(category, index=token.position))
 
 
 def try_join(
-    grammar: Grammar, left: Phrase, right: Phrase, rules: Collection[Rule], result: Category | None = None
-) -> Phrase | None:
+    grammar: Grammar, left: DerivedPhrase, right: DerivedPhrase, rules: Collection[Rule], result: Category | None = None
+) -> DerivedPhrase | None:
     for step in grammar.binary(left.category, right.category):
         if step.rule in rules and result in (None, step.category):
-            return Phrase(Derivation(step.category, step.rule, (left.tree, right.tree)), left.gaps + right.gaps)
+            return DerivedPhrase(Derivation(step.category, step.rule, (left.tree, right.tree)), left.gaps + right.gaps)
     return None
 
 
-def join(grammar: Grammar, left: Phrase, right: Phrase, rules: Collection[Rule], reason: str = "no rule") -> Phrase:
+def join(
+    grammar: Grammar, left: DerivedPhrase, right: DerivedPhrase, rules: Collection[Rule], reason: str = "no rule"
+) -> DerivedPhrase:
     joined = try_join(grammar, left, right, rules)
     if joined is None:
         raise ConversionError(reason, f"{left.category} {right.category}")
     return joined
 
 
-def try_change(grammar: Grammar, phrase: Phrase, result: Category) -> Phrase | None:
+def try_change(grammar: Grammar, phrase: DerivedPhrase, result: Category) -> DerivedPhrase | None:
     for step in grammar.unary(phrase.category):
         if step.category is result:
-            return Phrase(Derivation(result, step.rule, (phrase.tree,)), phrase.gaps)
+            return DerivedPhrase(Derivation(result, step.rule, (phrase.tree,)), phrase.gaps)
     return None
 
 
-def change(grammar: Grammar, phrase: Phrase, result: Category) -> Phrase:
+def change(grammar: Grammar, phrase: DerivedPhrase, result: Category) -> DerivedPhrase:
     changed = try_change(grammar, phrase, result)
     if changed is None:
         raise ConversionError("no type-changing rule", f"{phrase.category} => {result}")
     return changed
 
 
-def raised(grammar: Grammar, argument: Phrase, slash: str, taker: Category) -> Phrase | None:
+def raised(grammar: Grammar, argument: DerivedPhrase, slash: str, taker: Category) -> DerivedPhrase | None:
     """The argument as a function over `taker`, the functor that would have taken it."""
     for step in grammar.unary(argument.category):
         if step.rule is Rule.TR and step.category.slash == slash and unifies(step.category.argument, taker):
@@ -67,7 +69,7 @@ def raised(grammar: Grammar, argument: Phrase, slash: str, taker: Category) -> P
     return None
 
 
-def take_argument(grammar: Grammar, head: Phrase, argument: Phrase, slash: str) -> Phrase:
+def take_argument(grammar: Grammar, head: DerivedPhrase, argument: DerivedPhrase, slash: str) -> DerivedPhrase:
     """Combine a head with its argument. `slash` says on which side of the head the argument stands."""
     if head.gaps:
         taker = head.category

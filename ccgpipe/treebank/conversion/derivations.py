@@ -15,7 +15,7 @@ from ccgpipe.treebank.conversion.categories import (
     takes_modifier_category,
 )
 from ccgpipe.treebank.conversion.combining import (
-    Phrase,
+    DerivedPhrase,
     change,
     join,
     modifier_of,
@@ -50,14 +50,14 @@ class Deriver:
             raise ConversionError("root not allowed", str(phrase.category))
         return phrase.tree
 
-    def complete(self, node: Tree) -> Phrase:
+    def complete(self, node: Tree) -> DerivedPhrase:
         """The phrase with its own category. Gaps that it binds become a plain part of that category."""
         phrase = self.derive(node, own_category(node))
         if node.binds is None:
             return phrase
-        return Phrase(phrase.tree, tuple(gap for gap in phrase.gaps if gap.index != node.binds))
+        return DerivedPhrase(phrase.tree, tuple(gap for gap in phrase.gaps if gap.index != node.binds))
 
-    def derive(self, node: Tree, category: Category) -> Phrase:
+    def derive(self, node: Tree, category: Category) -> DerivedPhrase:
         if node.null:
             raise ConversionError("trace as a head", node.label)
         if category.name == "NP" and node.label in ("N", "S", "VP") and own_category(node).name != "NP":
@@ -71,7 +71,7 @@ class Deriver:
             return self.coordination(node, category)
         return self.headed(node, category)
 
-    def headed(self, node: Tree, category: Category) -> Phrase:
+    def headed(self, node: Tree, category: Category) -> DerivedPhrase:
         head = node.with_role(Role.HEAD)
         assert head
         place = node.children.index(head)
@@ -94,7 +94,7 @@ class Deriver:
             phrase = self.attach(node, child, phrase, arguments.get(child), child in before)
         return phrase
 
-    def order_gaps(self, after: list[Tree], arguments: dict[Tree, Phrase], category: Category) -> list[Tree]:
+    def order_gaps(self, after: list[Tree], arguments: dict[Tree, DerivedPhrase], category: Category) -> list[Tree]:
         """A gap keeps its place if the one argument after it can be raised. Otherwise it is taken last."""
         gap = next((child for child in after if child.null), None)
         later = [arguments[child] for child in after[after.index(gap) :] if child in arguments] if gap else []
@@ -105,29 +105,31 @@ class Deriver:
             return after
         return [*(child for child in after if child is not gap), gap]
 
-    def attach(self, parent: Tree, child: Tree, head: Phrase, argument: Phrase | None, is_before: bool) -> Phrase:
+    def attach(
+        self, parent: Tree, child: Tree, head: DerivedPhrase, argument: DerivedPhrase | None, is_before: bool
+    ) -> DerivedPhrase:
         if argument:
             return take_argument(self.grammar, head, argument, BACKWARD if is_before else FORWARD)
         if child.null:
             if is_before or head.gaps:
                 raise ConversionError("two gaps, or a gap on the left")
-            return Phrase(head.tree, (child,))
+            return DerivedPhrase(head.tree, (child,))
         if child.role is Role.CLUSTERS:
             return join(self.grammar, head, self.clusters(child, head.category), [Rule.BA], "unlike clusters")
         if child.role in (Role.FILLER, Role.TOPIC):
             return self.fill_gap(child, head)
         return self.modify(parent, child, head, is_before)
 
-    def fill_gap(self, filler: Tree, head: Phrase) -> Phrase:
+    def fill_gap(self, filler: Tree, head: DerivedPhrase) -> DerivedPhrase:
         """Right node raising and topicalisation."""
         if not head.gaps:
             raise ConversionError("no gap for a displaced phrase", str(head.category))
-        closed, phrase = Phrase(head.tree, head.gaps[:-1]), self.complete(filler)
+        closed, phrase = DerivedPhrase(head.tree, head.gaps[:-1]), self.complete(filler)
         if filler.role is Role.TOPIC:
             return join(self.grammar, change(self.grammar, phrase, _TOPIC), closed, [Rule.FA])
         return join(self.grammar, closed, phrase, [Rule.FA])
 
-    def modify(self, parent: Tree, adjunct: Tree, head: Phrase, is_before: bool) -> Phrase:
+    def modify(self, parent: Tree, adjunct: Tree, head: DerivedPhrase, is_before: bool) -> DerivedPhrase:
         is_noun_phrase = not takes_modifier_category(adjunct) and own_category(adjunct) is NP
         if is_noun_phrase and head.category is NP and not is_before and not introducer(adjunct):
             other, comma = self.complete(adjunct), self.link(None, adjunct)
@@ -154,7 +156,7 @@ class Deriver:
             raise ConversionError("extraction from a modifier", str(modifier))
         return join(self.grammar, *((phrase, head) if is_before else (head, phrase)), rules)
 
-    def as_modifier(self, node: Tree, modifier: Category) -> Phrase:
+    def as_modifier(self, node: Tree, modifier: Category) -> DerivedPhrase:
         is_prenominal = modifier.slash == FORWARD and modifier.target is N and "PRN" not in node.functions
         if takes_modifier_category(node) or is_prenominal:
             return self.derive(node, modifier)
@@ -171,7 +173,7 @@ class Deriver:
             return self.derive(node, modifier)
         return change(self.grammar, phrase, modifier)
 
-    def change_at_comma(self, node: Tree, phrase: Phrase, modifier: Category) -> Phrase | None:
+    def change_at_comma(self, node: Tree, phrase: DerivedPhrase, modifier: Category) -> DerivedPhrase | None:
         for comma, rule in ((mark_before(node, ","), Rule.LTC), (mark_after(node, ","), Rule.RTC)):
             if comma and comma not in self.used_marks:
                 mark = word(comma, atom(","))
@@ -186,8 +188,8 @@ class Deriver:
         self.used_marks.add(mark)
         return is_free
 
-    def coordination(self, node: Tree, category: Category) -> Phrase:
-        links: list[Phrase | None] = []
+    def coordination(self, node: Tree, category: Category) -> DerivedPhrase:
+        links: list[DerivedPhrase | None] = []
         conjuncts = [child for child in node.children if child.role is Role.CONJUNCT]
         for conjunct in conjuncts[1:]:
             links.append(self.link(node.children[node.children.index(conjunct) - 1], conjunct))
@@ -200,14 +202,14 @@ class Deriver:
         phrases = [self.conjunct(child, category, child is conjuncts[0]) for child in conjuncts]
         return self.conjoin(phrases, links)
 
-    def link(self, previous: Tree | None, conjunct: Tree) -> Phrase | None:
+    def link(self, previous: Tree | None, conjunct: Tree) -> DerivedPhrase | None:
         """The conjunction before a conjunct, or the comma that stands for one."""
         if previous and previous.role is Role.CONJUNCTION:
             return self.derive(previous, CONJUNCTION)
         mark = mark_before(conjunct, ",", ";", ":")
         return word(mark, atom(category_name(mark))) if mark and self.use(mark) else None
 
-    def conjunct(self, node: Tree, category: Category, is_first: bool) -> Phrase:
+    def conjunct(self, node: Tree, category: Category, is_first: bool) -> DerivedPhrase:
         if category.is_modifier:
             return self.as_modifier(node, category)
         own = own_category(node)
@@ -218,12 +220,12 @@ class Deriver:
             return self.derive(node, category)
         return self.derive(node, NP if category is NP and own.target.feature == "ng" else own)
 
-    def conjoin(self, phrases: list[Phrase], links: list[Phrase | None]) -> Phrase:
+    def conjoin(self, phrases: list[DerivedPhrase], links: list[DerivedPhrase | None]) -> DerivedPhrase:
         right = phrases[-1]
         for left, link in zip(phrases[-2::-1], links[::-1], strict=True):
             if len(left.gaps) != len(right.gaps):
                 raise ConversionError("extraction from one conjunct")
-            right = Phrase(right.tree)
+            right = DerivedPhrase(right.tree)
             if link is None:
                 right = join(self.grammar, left, right, [Rule.APPO], "phrases side by side")
                 continue
@@ -236,7 +238,7 @@ class Deriver:
             right = join(self.grammar, left, marked, [Rule.COORD])
         return right
 
-    def clusters(self, node: Tree, verb: Category) -> Phrase:
+    def clusters(self, node: Tree, verb: Category) -> DerivedPhrase:
         """Each member of a cluster is a function over the verb, and they compose backward."""
         conjuncts = [child for child in node.children if child.role is Role.CONJUNCT]
         links = [self.link(node.children[node.children.index(c) - 1], c) for c in conjuncts[1:]]
@@ -247,7 +249,7 @@ class Deriver:
             cluster, taker = None, verb
             for member in conjunct.children:
                 if member.role is Role.ADJUNCT:
-                    part: Phrase | None = self.as_modifier(member, modifier_of(VERB_PHRASE, False))
+                    part: DerivedPhrase | None = self.as_modifier(member, modifier_of(VERB_PHRASE, False))
                 else:
                     part = None if member.null else raised(self.grammar, self.complete(member), BACKWARD, taker)
                 if part is None:
@@ -259,7 +261,7 @@ class Deriver:
         return self.conjoin(phrases, links)
 
 
-def _sought(node: Tree, phrase: Phrase | None) -> Category:
+def _sought(node: Tree, phrase: DerivedPhrase | None) -> Category:
     """The category that a head asks of this argument."""
     if "RAISED" in node.functions:
         return NP
