@@ -12,7 +12,9 @@ _PAUSE_SECONDS = 0.002
 
 
 def batches(sentences: Iterable[Sentence | None]) -> Iterator[list[Sentence]]:
-    """None stands for a pause in the input: it ends a batch, and is passed on as an empty one.
+    """The sentences in batches.
+
+    None stands for a pause in the input: it ends a batch, and is passed on as an empty one.
 
     When reading fails, the sentences before the fault are given before the error is raised.
     """

@@ -21,7 +21,7 @@ _EXPECTED_ROW = "expected a word, its POS, a count, and that many pairs of categ
 
 @dataclass(slots=True)
 class SupertaggedSentence(Sentence):
-    """Its words' categories come from outside, each with a probability."""
+    """A sentence whose words' categories were given, each with a probability."""
 
     scores: list[Scores] = field(default_factory=list)
 
@@ -89,7 +89,7 @@ def format_multitags(words: Sequence[str], pos: Sequence[str], tags: Sequence[Ma
 
 
 def read_multitags(lines: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
-    """What `format_multitags` wrote for categories. A sentence's text is its words with spaces between."""
+    """The sentences that `format_multitags` wrote with categories. Their text is their words with spaces between."""
     offset = 0
     for is_blank, group in groupby(lines, key=lambda line: not line[1].strip()):
         if is_blank:

@@ -4,7 +4,7 @@ from ccgpipe.errors import InputError
 
 
 def is_comment(line: str) -> bool:
-    """C&C's header lines. A tagged hash is `#|#`, so no sentence looks like one."""
+    """Whether this is one of C&C's header lines. A tagged hash is `#|#`, so no sentence looks like one."""
     return line.startswith("#") and not line[1:2].strip()
 
 

@@ -20,6 +20,8 @@ _Lines = Iterable[tuple[int, str]]
 
 @dataclass(slots=True)
 class TaggedSentence:
+    """A sentence of a training file, with its tags and its place."""
+
     words: list[str]
     tags: list[str]
     pos: list[str] | None
@@ -44,8 +46,10 @@ def read_tagged(
     pos_column: int | None = None,
     encoding: str = ENCODING,
 ) -> Iterator[TaggedSentence]:
-    """Columns count from 1. By default the word is the first, the tag is the last, and the POS is the second
-    of three. In CoNLL-U, and other columns that begin with a token's number, the word is the second.
+    """The sentences of a tagged file.
+
+    Columns count from 1. By default the word is the first, the tag is the last, and the POS is the second of three.
+    In CoNLL-U, and other columns that begin with a token's number, the word is the second.
     """
     if layout not in (None, *LAYOUTS):
         raise InputError(f"unknown layout {layout!r}; choose from {', '.join(LAYOUTS)}")
@@ -130,7 +134,7 @@ def _columns(lines: _Lines, layout: str) -> Iterator[_Table]:
 
 
 def _is_remark(line: str, fields: list[str], width: int) -> bool:
-    """A sentence can also begin with the word `#`, or a hashtag."""
+    """Whether a line is a comment. A sentence can also begin with the word `#`, or a hashtag."""
     if _METADATA.match(line):
         return True
     if width:

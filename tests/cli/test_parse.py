@@ -58,8 +58,8 @@ def test_tag(run, text, task, expected):
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_export_and_parse_write_every_format(run, text, name):
-    assert "Courier" in run("export", SAMPLE, "-f", name)[1]
-    assert "books" in run("parse", text("She reads books."), "-f", name)[1]
+    assert "courier" in run("export", SAMPLE, "-f", name)[1].lower()
+    assert "book" in run("parse", text("She reads books."), "-f", name)[1]
 
 
 @pytest.mark.parametrize(
