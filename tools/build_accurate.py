@@ -1,19 +1,35 @@
 """Build the accurate model from the treebank that tools.build_model leaves in WORK. A stopped run resumes."""
 
+import argparse
+import logging
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import cycle, islice
+from pathlib import Path
 
-from ccgpipe.result.parse import Parse
+import ccgpipe
+from ccgpipe.parsing.settings import TRANSFORMER_TRAINING
+from ccgpipe.pipeline.model import ACCURATE
+from ccgpipe.result import Parse
+from ccgpipe.storage.manifest import write_model
+from ccgpipe.support.progress import log
+from ccgpipe.tagging.transformer.settings import TransformerTraining
+from ccgpipe.training.data import read_derivations
 from ccgpipe.training.recipes import mixed
+from ccgpipe.training.stages import StageTrainer
+from ccgpipe.training.transformer import both_stages
+from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
+from tools import open_data
 
 HELD_OUT = {"masc": 1500, "constructions": 200, "craft": 0}  # sentences that only the parser learns from
 # Sentences in each epoch: all of MASC, and samples of CRAFT, which is large and narrow, and of the bank.
 SAMPLED = {"constructions": (0, 4500, 4500), "craft": (1500, 750, 750)}
 EPOCHS = 3
+ENCODER_CREDIT = "RoBERTa-base, by Liu et al., Facebook AI (MIT)"
 
 
-def divide(corpora: dict[str, Sequence[Parse]]) -> tuple[list[list[Parse]], list[Parse]]:
+def divide(corpora: Mapping[str, Sequence[Parse]]) -> tuple[list[list[Parse]], list[Parse]]:
     """The sentences of each epoch, and those held out."""
     epochs: list[list[Parse]] = [[] for _ in range(EPOCHS)]
     held_out: list[Parse] = []
@@ -26,3 +42,25 @@ def divide(corpora: dict[str, Sequence[Parse]]) -> tuple[list[list[Parse]], list
         for epoch, size in zip(epochs, SAMPLED.get(name, [len(rest)] * EPOCHS), strict=True):
             epoch += islice(stream, size)
     return epochs, held_out
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--output", type=Path, default=ACCURATE)
+    arguments = parser.parse_args()
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    log.setLevel(logging.INFO)
+    treebank = arguments.work / "treebank"
+    corpora = {name: read_derivations([treebank / f"{name}.train.auto"]) for name in HELD_OUT}
+    gold = [parse for parses in corpora.values() for parse in parses]
+    trainer = StageTrainer(arguments.work, 1, corpora, [*open_data.credits(TREE_CORPORA), ENCODER_CREDIT])
+    stages = both_stages(trainer, *divide(corpora), gold, TransformerTraining(epochs=EPOCHS), TRANSFORMER_TRAINING)
+    write_model(arguments.output, stages)
+    scores = ccgpipe.evaluate(treebank / "masc.dev.auto", ccgpipe.load(arguments.output)).summary()
+    write_model(arguments.output, stages | {"parser": replace(stages["parser"], scores={"masc dev": scores})})
+    log.info("MASC dev: %s", scores)
+
+
+if __name__ == "__main__":
+    main()

@@ -7,30 +7,29 @@ from pathlib import Path
 
 import ccgpipe
 from ccgpipe.evaluation import score_tags
-from ccgpipe.pipeline.model import EMBEDDED
+from ccgpipe.pipeline.model import EMBEDDED, Model
 from ccgpipe.storage.manifest import Stage, write_model
 from ccgpipe.tagging.sentences import Batch, Example
 from ccgpipe.tagging.span_tasks import CHUNKS, ENTITIES
 from ccgpipe.tagging.tagger import Tagger
 from ccgpipe.tagging.task import Task
-from ccgpipe.tagging.tasks import POS
 from ccgpipe.training.data import read_derivations
 from ccgpipe.training.recipes import Recipe, whole_model, with_missing_pos
-from ccgpipe.training.stages import TaggerJob, Workshop
+from ccgpipe.training.stages import StageTrainer, TaggerJob
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA, build_open_treebank
 from tools import open_data
 from tools.construction_bank import building as bank
 
 
-def _workshop(arguments: argparse.Namespace, *corpora: str) -> Workshop:
-    return Workshop(arguments.work, arguments.jobs, corpora, open_data.credits(corpora))
+def _trainer(arguments: argparse.Namespace, *corpora: str) -> StageTrainer:
+    return StageTrainer(arguments.work, arguments.jobs, corpora, open_data.credits(corpora))
 
 
-def _span_tagger(workshop: Workshop, task: Task, train: list[Example], dev: list[Example], pos: Tagger) -> Stage:
-    train, dev = (with_missing_pos(examples, lambda: pos) for examples in (train, dev))
-    part, _ = workshop.tagger(TaggerJob(task, train, task.options))
-    found = Tagger.load(part.folder, task).tag(*Batch.of(dev)).sentences()
-    return replace(part, scores={"dev": score_tags([example.tags for example in dev], found, spans=True).summary()})
+def _span_tagger(trainer: StageTrainer, task: Task, train: list[Example], dev: list[Example], model: Model) -> Stage:
+    train, dev = (with_missing_pos(examples, model) for examples in (train, dev))
+    stage, _ = trainer.tagger(TaggerJob(task, train, task.options))
+    found = Tagger.load(stage.folder, task).tag(*Batch.of(dev)).sentences()
+    return replace(stage, scores={"dev": score_tags([example.tags for example in dev], found, spans=True).summary()})
 
 
 def main() -> None:
@@ -47,22 +46,22 @@ def main() -> None:
         bank.write_bank(treebank)
     corpora = (*TREE_CORPORA, bank.NAME)
     gold = read_derivations(treebank / f"{name}.train.auto" for name in corpora)
-    workshop = Workshop(arguments.work, arguments.jobs, corpora, [*open_data.credits(TREE_CORPORA), bank.CREDIT])
-    parts = whole_model(workshop, gold, Recipe())
-    parts["splitter"] = _workshop(arguments, "state-union").splitter(open_data.raw_text())
-    write_model(arguments.output, parts)
+    trainer = StageTrainer(arguments.work, arguments.jobs, corpora, [*open_data.credits(TREE_CORPORA), bank.CREDIT])
+    stages = whole_model(trainer, gold, Recipe())
+    stages["splitter"] = _trainer(arguments, "state-union").splitter(open_data.raw_text())
+    write_model(arguments.output, stages)
     pipeline = ccgpipe.load(arguments.output)
     scores = {f"{name} dev": ccgpipe.evaluate(treebank / f"{name}.dev.auto", pipeline).summary() for name in corpora}
-    parts["parser"] = replace(parts["parser"], scores=scores)
-    pos = Tagger.load(parts["pos"].folder, POS)
+    stages["parser"] = replace(stages["parser"], scores=scores)
+    model = Model(arguments.output)
     chunks = (open_data.tree_examples(split, as_chunks=True) for split in ("train", "dev"))
-    parts["chunk"] = _span_tagger(_workshop(arguments, "masc"), CHUNKS, next(chunks), next(chunks), pos)
-    parts["ner"] = _span_tagger(
-        _workshop(arguments, *open_data.ENTITY_CORPORA), ENTITIES, *open_data.entity_splits(), pos
+    stages["chunk"] = _span_tagger(_trainer(arguments, "masc"), CHUNKS, next(chunks), next(chunks), model)
+    stages["ner"] = _span_tagger(
+        _trainer(arguments, *open_data.ENTITY_CORPORA), ENTITIES, *open_data.entity_splits(), model
     )
-    write_model(arguments.output, parts)
-    for name, part in parts.items():
-        logging.info("%s: %s", name, part.scores)
+    write_model(arguments.output, stages)
+    for name, stage in stages.items():
+        logging.info("%s: %s", name, stage.scores)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ from ccgpipe.tagging.training import adapt_tagger
 from ccgpipe.text.forms import model_forms
 from ccgpipe.training.data import examples_of, read_derivations
 from ccgpipe.training.recipes import Recipe, mixed, trained_taggers
-from ccgpipe.training.stages import Workshop
+from ccgpipe.training.stages import StageTrainer
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
 from tools.open_data import raw_text
 from tools.reporting import print_table
@@ -60,7 +60,7 @@ class Experiments:
     def __init__(self, work: Path, sentences: int) -> None:
         self.work, self.scratch = work, work / "tables"
         gold = mixed(read_derivations(work / "treebank" / f"{name}.train.auto" for name in TREE_CORPORA))
-        _, pos, supertags = trained_taggers(Workshop(work), gold, Recipe())
+        _, pos, supertags = trained_taggers(StageTrainer(work), gold, Recipe())
         self.gold = gold[:: len(gold) // sentences]
         self.pos = pos[:: len(gold) // sentences]
         self.scored = _scored(self.gold, self.pos, supertags.probabilities()[:: len(gold) // sentences])
@@ -122,7 +122,7 @@ class Experiments:
         parses = [parse for text in raw_text() for parse in pipeline.parse_text(text) if parse.status == "ok"]
         examples = examples_of((replace(p, words=model_forms(p.words)) for p in parses), "super")
         options = replace(SUPERTAGS.options, network=replace(SUPERTAGS.options.network, epochs=2))
-        part = Workshop(self.scratch).part("super", adapt_tagger(Model().tagger("super"), examples, options))
+        part = StageTrainer(self.scratch).store("super", adapt_tagger(Model().tagger("super"), examples, options))
         write_model(self.work / "trial", read_manifest(EMBEDDED) | {"super": part})
         shutil.rmtree(self.scratch)
         for name, model in (("as shipped", None), ("self-trained", self.work / "trial")):

@@ -46,8 +46,8 @@ def _stage(work: Path, name: str, run: Callable[[], float]) -> None:
 
 def _train_ours(auto: Path, folder: Path, betas: tuple[float, ...]) -> float:
     before = sum(os.times()[:4])
-    with training_run(folder, 1, [auto]) as (workshop, parts):
-        parts.update(whole_model(workshop, read_derivations([auto]), Recipe(parser=ParserTraining(betas=betas))))
+    with training_run(folder, 1, [auto]) as (trainer, parts):
+        parts.update(whole_model(trainer, read_derivations([auto]), Recipe(parser=ParserTraining(betas=betas))))
     return sum(os.times()[:4]) - before
 
 

@@ -14,7 +14,7 @@ import argparse
 import json
 from typing import Any
 
-from ccgpipe.cli.options import add_output, model_files, positive_integer
+from ccgpipe.cli.options import add_encoder, add_output, model_files, positive_integer
 from ccgpipe.cli.search_options import add_search_options, chosen_pipeline
 from ccgpipe.cli.stages import TAGGERS, add_data_options, chosen_columns, chosen_data
 from ccgpipe.errors import InputError
@@ -30,9 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--model",
         action="append",
         default=[],
-        metavar="DIR",
-        help=f"a model to run, or `{_EMBEDDED}` (the default)",
+        metavar="MODEL",
+        help=f"a model to run: default (also called {_EMBEDDED}), accurate, or a folder",
     )
+    add_encoder(parser)
     parser.add_argument("--system", action="append", default=[], metavar="FILE", help="a parser's output to score")
     parser.add_argument("--words-from", nargs="+", metavar="AUTO", help="the sentences of gold PARG files")
     parser.add_argument(
@@ -100,7 +101,9 @@ def _score_taggers(
     gold = read_examples(paths, stage, arguments.encoding, **chosen_columns(arguments))
     sentences = [Sentence.from_words(each.words, each.pos if arguments.given != "tokens" else None) for each in gold]
     documents, tags = [each.document for each in gold], [each.tags for each in gold]
-    found = [tag_batch(Model(model), stage, sentences, None, documents)[1].sentences() for model in models]
+    found = [
+        tag_batch(Model(model, arguments.encoder), stage, sentences, None, documents)[1].sentences() for model in models
+    ]
     return [score_tags(tags, own, spans=stage in ("chunk", "ner"), types=arguments.types) for own in found]
 
 

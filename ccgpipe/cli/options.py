@@ -21,7 +21,11 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", metavar="DIR", help="a model folder (default: the embedded model)")
+    parser.add_argument("--model", metavar="MODEL", help="default, accurate, or a model's folder")
+
+
+def add_encoder(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoder", metavar="DIR", help="a transformer's encoder (default: download it once)")
 
 
 def model_files(*folders: str | None) -> list[Path]:

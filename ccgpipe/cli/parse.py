@@ -3,6 +3,7 @@
 examples:
   echo "Dogs chase cars." | ccgpipe parse
   ccgpipe parse essay.txt --format json --output essay.jsonl
+  ccgpipe parse essay.txt --model accurate
   ccgpipe parse corpus.tokens --input tokens --format deps --jobs 2
   ccgpipe parse essay.txt --format html --nbest 3 --distinct --output essay.html
 """
@@ -17,7 +18,7 @@ from typing import TYPE_CHECKING
 
 from ccgpipe.cli.export import add_format_options, chosen_format
 from ccgpipe.cli.options import add_jobs
-from ccgpipe.cli.search_options import add_search_options, search_settings
+from ccgpipe.cli.search_options import add_search_options, chosen_pipeline
 from ccgpipe.cli.sentences import add_input_options, input_batches, input_files
 from ccgpipe.formats import Format
 from ccgpipe.support.files import output_file
@@ -41,7 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.pipeline.model import Model
-    from ccgpipe.pipeline.pipeline import load
     from ccgpipe.support.workers import ordered_map
 
     output, model = chosen_format(arguments), Model(arguments.model)
@@ -49,8 +49,7 @@ def run(arguments: argparse.Namespace) -> None:
         is_asked or (output.needs_tags and stage in model.stages)
         for is_asked, stage in ((arguments.chunks, "chunk"), (arguments.entities, "ner"))
     )
-    settings = search_settings(arguments)
-    pipeline = load(arguments.model, preset=arguments.preset, chunks=chunks, entities=entities, **settings)
+    pipeline = chosen_pipeline(arguments, arguments.model, chunks=chunks, entities=entities)
     # Loading now keeps it out of the speed, and lets the workers share what is loaded.
     pipeline.parse([("Ready", "JJ", "N")] if arguments.input in ("supertags", "multitags") else ["Ready"])
     gc.freeze()

@@ -49,12 +49,9 @@ def add_search_options(parser: argparse.ArgumentParser) -> None:
         group.add_argument(f"--{option.name.replace('_', '-')}", **{**reading, **option.metadata})
 
 
-def chosen_pipeline(arguments: argparse.Namespace, model: str | None) -> "Pipeline":
+def chosen_pipeline(arguments: argparse.Namespace, model: str | None, **extras: Any) -> "Pipeline":
     from ccgpipe.pipeline.pipeline import load
 
-    return load(model, preset=arguments.preset, **search_settings(arguments))
-
-
-def search_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     values = {option.name: getattr(arguments, option.name) for option in fields(Search)}
-    return {name: value for name, value in values.items() if value is not None}
+    given = {name: value for name, value in values.items() if value is not None}
+    return load(model, preset=arguments.preset, encoder=arguments.encoder, **extras, **given)

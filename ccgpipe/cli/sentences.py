@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ccgpipe.cli.options import add_encoding, add_files, add_model, add_output, model_files
+from ccgpipe.cli.options import add_encoder, add_encoding, add_files, add_model, add_output, model_files
 from ccgpipe.errors import InputError
 from ccgpipe.support.files import STANDARD_STREAM, PathName, read_lines
 from ccgpipe.text.kinds import INPUT_KINDS
@@ -24,12 +24,13 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         "--input", "-i", choices=(*INPUT_KINDS, "multitags"), default="text", metavar="KIND", help=_KINDS
     )
     add_model(parser)
+    add_encoder(parser)
     add_output(parser)
     add_encoding(parser)
 
 
 def input_files(arguments: argparse.Namespace) -> list[PathName]:
-    return [*arguments.files, *model_files(arguments.model)]
+    return [*arguments.files, *model_files(arguments.model, arguments.encoder)]
 
 
 def input_batches(arguments: argparse.Namespace, model: "Model") -> Iterator[list["Sentence"]]:

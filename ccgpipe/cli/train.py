@@ -5,6 +5,7 @@ A run that is stopped resumes from OUTPUT.work when it is given the same command
 examples:
   ccgpipe train treebank.auto --output my-model --jobs 2
   ccgpipe train --ccgbank CCGbank --sections 02-21 --output wsj
+  ccgpipe train treebank.auto --tagger transformer --output my-accurate-model
   ccgpipe train pos tagged.conllu --tagger crf --output my-model
   ccgpipe train super clinical.stagged --adapt --output clinical
   mpiexec -n 4 ccgpipe train parser treebank.auto --parser-model hybrid --output my-model
@@ -19,9 +20,12 @@ from ccgpipe.cli.options import add_estimator_options, add_jobs, positive_intege
 from ccgpipe.cli.search_options import numbers
 from ccgpipe.cli.stages import add_data_options, chosen_columns, chosen_data
 from ccgpipe.errors import InputError
+from ccgpipe.tagging.transformer.settings import DEFAULT_ENCODER, KIND
 from ccgpipe.treebank.corpora.ccgbank import TRAINING_SECTIONS
 
 if TYPE_CHECKING:
+    from ccgpipe.parsing.settings import ParserTraining
+    from ccgpipe.pipeline.model import Model
     from ccgpipe.tagging.task import Options
     from ccgpipe.training.recipes import Recipe
 
@@ -33,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", "-o", required=True, metavar="DIR", help="the model folder to write")
     parser.add_argument(
         "--model",
-        metavar="DIR",
+        metavar="MODEL",
         help="whose other stages to keep (default: OUTPUT's, or for one stage the embedded model's)",
     )
     parser.add_argument("--credit", action="append", default=[], metavar="TEXT", help="to store with the model")
@@ -48,9 +52,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--feature-cutoff", type=positive_integer, metavar="N", help="drop rarer features")
 
     group = parser.add_argument_group("taggers", "In a whole model, --tagger and --history are the supertagger's.")
-    group.add_argument("--tagger", choices=("maxent", "crf", "recurrent"), help="the kind of model")
+    group.add_argument("--tagger", choices=("maxent", "crf", "recurrent", "transformer"), help="the kind of model")
+    group.add_argument(
+        "--encoder", metavar="NAME", help=f"a transformer's: on the hub, or a folder ({DEFAULT_ENCODER})"
+    )
     group.add_argument("--history", action=_SWITCH, help="use the two previous tags")
-    group.add_argument("--epochs", type=positive_integer, metavar="N", help="of a recurrent tagger")
+    group.add_argument("--epochs", type=positive_integer, metavar="N", help="of a recurrent tagger or a transformer")
     group.add_argument("--tag-cutoff", type=positive_integer, metavar="N", help="never assign rarer tags")
     group.add_argument("--pos-distribution", action=_SWITCH, help="give the supertagger the POS tags' probabilities")
     group.add_argument("--conjunctions", type=positive_integer, metavar="N", help="discover this many, and add them")
@@ -69,8 +76,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ccgpipe.pipeline.model import Model
-    from ccgpipe.storage.manifest import MANIFEST
     from ccgpipe.tagging.tasks import TASKS
     from ccgpipe.training import recipes
     from ccgpipe.training.api import training_run
@@ -82,29 +87,61 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError("--adapt needs a tagger's stage, as in `ccgpipe train super FILE --adapt`")
     if arguments.grammar and stage not in (None, "parser"):
         raise InputError("--grammar is for training a whole model or its parser")
-    recipe, grammar = _recipe(arguments), chosen_grammar(arguments.grammar)
-    if stage is None:
-        kept = Model(arguments.model).stages if arguments.model else None
-        with training_run(arguments.output, arguments.jobs, paths, arguments.credit, kept) as (workshop, parts):
-            gold = read_derivations(paths, arguments.encoding, grammar)
-            parts.update(recipes.whole_model(workshop, gold, recipe))
+    base = _base_model(arguments, stage)
+    is_joint = bool(base and base.tags_jointly) and stage in ("pos", "super", "parser")
+    if arguments.tagger == KIND or is_joint:
+        _run_transformer(arguments, stage, paths, base)
         return
-    base = Model(arguments.model or (arguments.output if (Path(arguments.output) / MANIFEST).exists() else None))
-    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, base.stages) as (
-        workshop,
-        parts,
+    if arguments.encoder and not (base and base.tags_jointly):
+        raise InputError("--encoder goes with --tagger transformer")
+    recipe, grammar = _recipe(arguments), chosen_grammar(arguments.grammar)
+    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, base and base.stages) as (
+        trainer,
+        stages,
     ):
-        if stage == "parser":
+        if stage is None or base is None:
+            stages.update(recipes.whole_model(trainer, read_derivations(paths, arguments.encoding, grammar), recipe))
+        elif stage == "parser":
             gold = read_derivations(paths, arguments.encoding, grammar)
-            parts[stage] = recipes.parser_alone(workshop, gold, recipe, base)
+            stages[stage] = recipes.parser_alone(trainer, gold, recipe, base)
         elif stage == "questions":
-            parts[stage] = recipes.question_classifier(
-                workshop, paths, arguments.encoding, base, _estimation(arguments)
+            stages[stage] = recipes.question_classifier(
+                trainer, paths, arguments.encoding, base, _estimation(arguments)
             )
         else:
             examples = read_examples(paths, stage, arguments.encoding, **chosen_columns(arguments))
             options = _tagger_options(arguments, TASKS[stage].options, True)
-            parts[stage] = recipes.tagger_alone(workshop, stage, examples, options, recipe, base, arguments.adapt)
+            stages[stage] = recipes.tagger_alone(trainer, stage, examples, options, recipe, base, arguments.adapt)
+
+
+def _base_model(arguments: argparse.Namespace, stage: str | None) -> "Model | None":
+    """The model whose other stages are kept. One stage always has one."""
+    from ccgpipe.pipeline.model import Model
+    from ccgpipe.storage.manifest import MANIFEST
+
+    output = Path(arguments.output)
+    source = arguments.model or (output if stage and (output / MANIFEST).exists() else None)
+    return Model(source, arguments.encoder) if source or stage else None
+
+
+def _run_transformer(arguments: argparse.Namespace, stage: str | None, paths: list[Any], base: "Model | None") -> None:
+    from ccgpipe.cli import train_transformer
+    from ccgpipe.parsing.settings import TRANSFORMER_TRAINING
+    from ccgpipe.training.api import training_run
+    from ccgpipe.training.data import read_derivations
+    from ccgpipe.training.grammar import chosen_grammar
+
+    train_transformer.check(arguments, stage, base)
+    parser, grammar = _parser_settings(arguments, TRANSFORMER_TRAINING), chosen_grammar(arguments.grammar)
+    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, base and base.stages) as (
+        trainer,
+        stages,
+    ):
+        gold = read_derivations(paths, arguments.encoding, grammar)
+        stages.update(train_transformer.trained_stages(arguments, stage, trainer, gold, parser, base))
+        stages.pop("pos", None)  # the transformer has taken its place
+        if stage is None:
+            stages["splitter"] = trainer.splitter(parse.text for parse in gold)
 
 
 def _given(arguments: argparse.Namespace, *names: str, **renamed: str) -> dict[str, Any]:
@@ -126,6 +163,12 @@ def _tagger_options(arguments: argparse.Namespace, options: "Options", is_main: 
     )
 
 
+def _parser_settings(arguments: argparse.Namespace, default: "ParserTraining") -> "ParserTraining":
+    names = ("betas", "max_edges", "normal_form", "seen_rules", "feature_cutoff", "supertag_feature")
+    estimation = replace(default.estimation, **_estimation(arguments))
+    return replace(default, estimation=estimation, **_given(arguments, *names, model="parser_model"))
+
+
 def _recipe(arguments: argparse.Namespace) -> "Recipe":
     from ccgpipe.tagging.features.raw_text import word_clusters, word_evidence
     from ccgpipe.text.reading import read_sentences
@@ -138,9 +181,7 @@ def _recipe(arguments: argparse.Namespace) -> "Recipe":
     if raw := [each.forms for path in arguments.raw_text for each in read_sentences(path, encoding=arguments.encoding)]:
         lists |= {"evidence": word_evidence(raw), "clusters": word_clusters(raw)}
     default = Recipe()
-    names = ("betas", "max_edges", "normal_form", "seen_rules", "feature_cutoff", "supertag_feature")
-    estimation = replace(default.parser.estimation, **_estimation(arguments))
-    parser = replace(default.parser, estimation=estimation, **_given(arguments, *names, model="parser_model"))
+    parser = _parser_settings(arguments, default.parser)
     pos, supertagger = (
         _tagger_options(arguments, default.pos, False),
         _tagger_options(arguments, default.supertagger, True),

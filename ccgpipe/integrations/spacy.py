@@ -35,8 +35,8 @@ class Component:
     White-space tokens get no category, and a parse's word numbers do not count them.
     """
 
-    def __init__(self, model: str | None, preset: str) -> None:
-        self._pipeline = load(model, preset=preset)
+    def __init__(self, model: str | None, preset: str, encoder: str | None = None) -> None:
+        self._pipeline = load(model, preset=preset, encoder=encoder)
 
     def __call__(self, doc: Doc) -> Doc:
         if not doc.has_annotation("SENT_START"):
@@ -49,6 +49,6 @@ class Component:
         return doc
 
 
-@Language.factory("ccgpipe", default_config={"model": None, "preset": "default"})
-def make_component(nlp: Language, name: str, model: str | None, preset: str) -> Component:
-    return Component(model, preset)
+@Language.factory("ccgpipe", default_config={"model": None, "preset": "default", "encoder": None})
+def make_component(nlp: Language, name: str, model: str | None, preset: str, encoder: str | None = None) -> Component:
+    return Component(model, preset, encoder)

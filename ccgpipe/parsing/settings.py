@@ -95,10 +95,11 @@ class Search:
         return Level(beta, cutoff, False, max(max_edges // _RELAXED_SHARE, 1))
 
 
-PRESETS = {
-    "default": Search(),
-    "fast": Search(betas=(0.3, 0.03, 0.003), beam=0.2, relax=False, max_edges=100_000),
-    "exact": Search(beam=0.0, max_edges=2_000_000),
+# Each is a set of changes to the model's own defaults.
+PRESETS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "fast": {"betas": (0.3, 0.03, 0.003), "beam": 0.2, "relax": False, "max_edges": 100_000},
+    "exact": {"beam": 0.0, "max_edges": 2_000_000},
 }
 
 
@@ -112,8 +113,8 @@ class ParserTraining:
     seen_rules: bool = True
     max_edges: int = 20_000
     feature_cutoff: int = 2
-    supertag_feature: bool = True  # the supertagger's negative log-probability, as a real-valued feature
-    supertag_scale: float = 2.0  # of that feature's weight afterwards: the charts came from weaker taggers
+    supertag_feature: bool = True  # the supertagger's negative log-probabilities, as real-valued features
+    supertag_scale: float = 2.0  # of their weights afterwards: the charts came from weaker taggers
 
     def __post_init__(self) -> None:
         if self.model not in MODELS:
@@ -125,3 +126,10 @@ class ParserTraining:
     def search(self) -> Search:
         is_normal = self.model != "dependency" if self.normal_form is None else self.normal_form
         return Search(self.betas, (self.cutoff,), "narrow", is_normal, self.seen_rules, False, self.max_edges, 0.0)
+
+
+# With a transformer, the charts come from held-out sentences and the finished supertagger, so nothing is scaled.
+TRANSFORMER_TRAINING = ParserTraining(
+    estimation=Settings(sigma=0.1, tolerance=1e-5), betas=(1e-4, 1e-3, 0.01, 0.1), max_edges=50_000, supertag_scale=1.0
+)
+TRANSFORMER_SEARCH = {"betas": [0.001, 0.00001], "beam": 0.001}  # stored with that parser, as its model's defaults

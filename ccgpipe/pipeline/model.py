@@ -2,9 +2,10 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ccgpipe.errors import ModelError
+from ccgpipe.storage.arrays import require
 from ccgpipe.storage.manifest import STAGE_NAMES, read_manifest
 from ccgpipe.support.files import PathName
 from ccgpipe.tagging.kinds import kind_of
@@ -17,14 +18,26 @@ if TYPE_CHECKING:
     from ccgpipe.tagging.tagger import Tagger
 
 EMBEDDED = Path(__file__).parents[1] / "models" / "en"
+ACCURATE = EMBEDDED.with_name("accurate")
+NAMED_MODELS = {"default": EMBEDDED, "accurate": ACCURATE}
+_SHARED_STAGES = ("splitter", "chunk", "ner")  # the other named models take these from the default one
 
 
 class Model:
-    """A model folder. Each stage is checked and loaded when it is first used."""
+    """A model, from its folder or its name. Each stage is checked and loaded when it is first used.
 
-    def __init__(self, folder: PathName | None = None) -> None:
-        self.folder = EMBEDDED if folder is None else Path(folder).expanduser().absolute()
-        self.stages = read_manifest(self.folder)
+    `encoder` is a folder to take a transformer's encoder from.
+    """
+
+    def __init__(self, source: PathName | None = None, encoder: PathName | None = None) -> None:
+        if source is None or (source in NAMED_MODELS and not Path(source).is_dir()):
+            self.source, self.folder = source, NAMED_MODELS[str(source or "default")]
+            shared = {name: stage for name, stage in read_manifest(EMBEDDED).items() if name in _SHARED_STAGES}
+        else:
+            self.source = self.folder = Path(source).expanduser().absolute()
+            shared = {}
+        self.stages = shared | read_manifest(self.folder)
+        self.encoder = None if encoder is None else str(Path(encoder).expanduser().absolute())
         self._verified: set[str] = set()
         self._taggers: dict[str, Tagger] = {}
 
@@ -51,12 +64,19 @@ class Model:
     @cached_property
     def supertagger(self) -> "Supertagger":
         folder = self._checked("super")
-        return kind_of(self.stages["super"]).load(folder, self.tagger)
+        return kind_of(self.stages["super"]).load(folder, self.tagger, self.encoder)
 
     @property
     def tags_jointly(self) -> bool:
         """Whether POS tags come from the supertagger."""
         return "super" in self.stages and kind_of(self.stages["super"]).is_joint
+
+    @property
+    def search_defaults(self) -> dict[str, Any]:
+        """The search options that were tuned for this model."""
+        stored = self.stages["parser"].settings.get("search", {}) if "parser" in self.stages else {}
+        require(isinstance(stored, dict), "the parser's search options are not a table")
+        return stored
 
     @cached_property
     def parser(self) -> "Parser":

@@ -1,7 +1,7 @@
 """The stages joined: sentences in, one parse for each out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple, get_origin
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, get_origin
 from ccgpipe.errors import InputError
 from ccgpipe.parsing.output import ParserOutput
 from ccgpipe.parsing.settings import PRESETS, Search
-from ccgpipe.pipeline.model import EMBEDDED, Model
+from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.plan import SentencePlan
 from ccgpipe.pipeline.taggers import pos_tags, tag_batch
 from ccgpipe.result import Parse
@@ -51,13 +51,8 @@ class Pipeline:
         self._extras = [name for name, is_wanted in (("chunk", chunks), ("ner", entities)) if is_wanted]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        folder = None if self._model.folder == EMBEDDED else self._model.folder
-        return _shared, (
-            folder,
-            self._search,
-            "chunk" in self._extras,
-            "ner" in self._extras,
-        )
+        model = self._model
+        return _shared, (model.source, self._search, "chunk" in self._extras, "ner" in self._extras, model.encoder)
 
     def parse(self, sentence: SentenceInput) -> Parse:
         """One sentence: a string, or a list of words, of (word, POS) pairs or of (word, POS, supertags)."""
@@ -128,9 +123,12 @@ class Pipeline:
 
     def _score(self, pieces: Sequence[_Piece]) -> ScoredBatch:
         forms, pos, supertags = zip(*pieces, strict=True)
-        if supertags[0]:
+        if not supertags[0]:
+            return self._model.supertagger.score(forms, pos, self._search.lowest_beta)
+        if not self._model.tags_jointly:
             return batch_from_probabilities(forms, pos_tags(self._model, forms, pos, None).sentences(), supertags)
-        return self._model.supertagger.score(forms, pos, self._search.lowest_beta)
+        found = self._model.supertagger.score(forms, pos, 1.0)  # given categories do not settle attachment
+        return batch_from_probabilities(forms, found.pos, supertags)._replace(heads=found.heads, spans=found.spans)
 
 
 def load(
@@ -139,11 +137,17 @@ def load(
     preset: str = "default",
     chunks: bool = False,
     entities: bool = False,
+    encoder: PathName | None = None,
     **search: Any,
 ) -> Pipeline:
-    """The embedded model, or the one in a folder. Keywords such as `nbest=5` change the preset's search."""
+    """A pipeline for the model named "default" or "accurate", or the one in a folder.
+
+    `encoder` is a folder that holds a transformer's encoder. Keywords such as `nbest=5` change the preset's search.
+    """
     if preset not in PRESETS:
         raise InputError(f"unknown preset {preset!r}; choose from {', '.join(PRESETS)}")
+    stored = Model(model, encoder)
+    search = stored.search_defaults | PRESETS[preset] | search
     known = {option.name: option.type for option in fields(Search)}
     if unknown := sorted(search.keys() - known.keys()):
         raise InputError(f"unknown setting {unknown[0]!r}; choose from {', '.join(known)}")
@@ -151,10 +155,12 @@ def load(
         if get_origin(known[name]) is tuple:
             values = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
             search[name] = tuple(map(str, values) if known[name] == tuple[str, ...] else values)
-    return Pipeline(Model(model), replace(PRESETS[preset], **search), chunks, entities)
+    return Pipeline(stored, Search(**search), chunks, entities)
 
 
 @lru_cache(maxsize=4)
-def _shared(folder: PathName | None, search: Search, chunks: bool, entities: bool) -> Pipeline:
+def _shared(
+    folder: PathName | None, search: Search, chunks: bool, entities: bool, encoder: str | None = None
+) -> Pipeline:
     """The pipeline that a pickle names. A worker that is sent the same one with every task loads it once."""
-    return Pipeline(Model(folder), search, chunks, entities)
+    return Pipeline(Model(folder, encoder), search, chunks, entities)

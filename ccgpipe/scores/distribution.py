@@ -1,8 +1,11 @@
 """Likely tags for every word of a batch, as flat arrays: what a multitagger hands to the parser."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+
+from ccgpipe.kernels.ragged import running_total, starts_of
 
 IN_WORD_DICTIONARY = 1
 IN_POS_DICTIONARY = 2
@@ -21,3 +24,18 @@ class TagDistribution(NamedTuple):
     tags: np.ndarray  # int32 for each entry: indexes the tagger's `tags`
     log_probabilities: np.ndarray  # float32 for each entry
     dictionaries: np.ndarray  # uint8 for each entry: the flags above
+
+
+def distribution_within(sentences: Sequence[np.ndarray], margin: float) -> TagDistribution:
+    """From each sentence's log-probabilities, [words, tags]: those within `margin` of their word's best."""
+    scores = np.concatenate(sentences)
+    words, tags = np.nonzero(scores >= scores.max(1, keepdims=True) - margin)
+    order = np.lexsort((-scores[words, tags], words))
+    return TagDistribution(
+        starts_of(sentences),
+        running_total(np.bincount(words, minlength=len(scores))),
+        np.zeros(len(scores), np.int32),
+        tags[order].astype(np.int32),
+        scores[words, tags[order]].astype(np.float32),
+        np.full(len(tags), IN_WORD_DICTIONARY | IN_POS_DICTIONARY, np.uint8),
+    )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ccgpipe.errors import ModelError
 from ccgpipe.storage.manifest import Stage
+from ccgpipe.tagging.transformer.extra import require_extra
 
 if TYPE_CHECKING:
     from ccgpipe.scores.supertagger import Supertagger
@@ -18,18 +19,32 @@ if TYPE_CHECKING:
 class SupertaggerKind(NamedTuple):
     """How to load one kind of supertagger."""
 
-    load: Callable[[Path, Callable[[str], "Tagger"]], "Supertagger"]  # from its folder, and the model's taggers by name
+    # From its folder, the model's taggers by name, and the encoder's folder if the user names one.
+    load: Callable[[Path, Callable[[str], "Tagger"], str | None], "Supertagger"]
     is_joint: bool  # it finds POS tags and categories in one pass, and the model needs no POS tagger
 
 
-def _load_two_stage(folder: Path, taggers: Callable[[str], "Tagger"]) -> "Supertagger":
+def _load_two_stage(folder: Path, taggers: Callable[[str], "Tagger"], encoder: str | None) -> "Supertagger":
     from ccgpipe.tagging.two_stage import TwoStageSupertagger
 
     return TwoStageSupertagger(folder, taggers)
 
 
+def _load_transformer(folder: Path, taggers: Callable[[str], "Tagger"], encoder: str | None) -> "Supertagger":
+    require_extra()
+    from ccgpipe.tagging.transformer.tagger import TransformerSupertagger
+    from ccgpipe.tagging.transformer.weights import TransformerWeights
+
+    return TransformerSupertagger(TransformerWeights.load(folder), encoder)
+
+
 _TWO_STAGE = SupertaggerKind(_load_two_stage, is_joint=False)
-KINDS = {"maxent": _TWO_STAGE, "crf": _TWO_STAGE, "recurrent": _TWO_STAGE}
+KINDS = {
+    "maxent": _TWO_STAGE,
+    "crf": _TWO_STAGE,
+    "recurrent": _TWO_STAGE,
+    "transformer": SupertaggerKind(_load_transformer, is_joint=True),
+}
 
 
 def kind_of(stage: Stage) -> SupertaggerKind:

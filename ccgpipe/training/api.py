@@ -16,7 +16,7 @@ from ccgpipe.support.progress import log
 from ccgpipe.training.data import read_derivations
 from ccgpipe.training.grammar import chosen_grammar
 from ccgpipe.training.recipes import Recipe, whole_model
-from ccgpipe.training.stages import Workshop
+from ccgpipe.training.stages import StageTrainer
 
 _MARKER = "ccgpipe-training"
 
@@ -34,8 +34,8 @@ def train(
     """Train a whole model from AUTO files, and write it to the folder `output`. `grammar` is a folder of rule files."""
     paths = [derivations] if isinstance(derivations, str | os.PathLike) else list(derivations)
     recipe = replace(Recipe(), parser=ParserTraining(parser_model), folds=folds)
-    with training_run(output, jobs, paths) as (workshop, parts):
-        parts.update(whole_model(workshop, read_derivations(paths, encoding, chosen_grammar(grammar)), recipe))
+    with training_run(output, jobs, paths) as (trainer, stages):
+        stages.update(whole_model(trainer, read_derivations(paths, encoding, chosen_grammar(grammar)), recipe))
 
 
 @contextmanager
@@ -45,8 +45,8 @@ def training_run(
     paths: Iterable[PathName],
     credits: Iterable[str] = (),
     kept: Mapping[str, Stage] | None = None,
-) -> Iterator[tuple[Workshop, dict[str, Stage]]]:
-    """The parts that the caller adds are written as a model, beside those kept: by default the output's own.
+) -> Iterator[tuple[StageTrainer, dict[str, Stage]]]:
+    """The stages that the caller adds are written as a model, beside those kept: by default the output's own.
 
     After a failure, OUTPUT.work is left to resume from.
     """
@@ -61,12 +61,12 @@ def training_run(
                 raise InputError("training needs this name for its work folder; move it, or name another output", work)
             work.mkdir(parents=True, exist_ok=True)
             (work / _MARKER).touch()
-        parts = dict(kept or (read_manifest(target) if (target / MANIFEST).exists() else {}))
+        stages = dict(kept or (read_manifest(target) if (target / MANIFEST).exists() else {}))
         try:
-            yield Workshop(work, jobs, [Path(path).name for path in paths], credits), parts
+            yield StageTrainer(work, jobs, [Path(path).name for path in paths], credits), stages
             cluster.gather(None)
             if cluster.is_leader():
-                write_model(output, parts)
+                write_model(output, stages)
                 shutil.rmtree(work)
                 log.info("wrote the model to %s", output)
         finally:

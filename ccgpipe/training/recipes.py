@@ -1,16 +1,19 @@
 """What is trained from what: a whole pipeline from derivations, or one stage beside an existing model."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError
 from ccgpipe.parsing.settings import ParserTraining
 from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.pipeline import load
+from ccgpipe.pipeline.taggers import pos_tags
 from ccgpipe.questions import QuestionClassifier, read_questions
 from ccgpipe.result import Parse
+from ccgpipe.scores.batch import ScoredBatch
 from ccgpipe.storage.manifest import Stage
 from ccgpipe.support.files import PathName
 from ccgpipe.tagging.features.lexicon import Lists
@@ -20,7 +23,7 @@ from ccgpipe.tagging.task import Options
 from ccgpipe.tagging.tasks import POS, SUPERTAGS, TASKS
 from ccgpipe.tagging.training import adapt_tagger
 from ccgpipe.training.data import examples_of
-from ccgpipe.training.stages import TaggerJob, Workshop
+from ccgpipe.training.stages import StageTrainer, TaggerJob
 
 _RUN = 100
 _WORDS_PER_CUTOFF = 10_000  # a small treebank cannot spare its rare categories
@@ -28,6 +31,8 @@ _WORDS_PER_CUTOFF = 10_000  # a small treebank cannot spare its rare categories
 
 @dataclass(frozen=True)
 class Recipe:
+    """The settings of every stage."""
+
     pos: Options = POS.options
     supertagger: Options = SUPERTAGS.options
     parser: ParserTraining = field(default_factory=ParserTraining)
@@ -44,27 +49,27 @@ class Recipe:
         return replace(options, tag_cutoff=min(options.tag_cutoff, most)) if self.fits_cutoff else options
 
 
-def whole_model(workshop: Workshop, gold: Sequence[Parse], recipe: Recipe) -> dict[str, Stage]:
+def whole_model(trainer: StageTrainer, gold: Sequence[Parse], recipe: Recipe) -> dict[str, Stage]:
     gold = mixed(gold)
-    parts, pos, supertags = trained_taggers(workshop, gold, recipe)
-    parts["splitter"] = workshop.splitter(parse.text for parse in gold)
-    parts["parser"] = workshop.parser(gold, pos, supertags, recipe.parser)
-    return parts
+    stages, pos, supertags = trained_taggers(trainer, gold, recipe)
+    stages["splitter"] = trainer.splitter(parse.text for parse in gold)
+    stages["parser"] = trainer.parser(gold, _scored(gold, pos, supertags), recipe.parser)
+    return stages
 
 
 def trained_taggers(
-    workshop: Workshop, gold: Sequence[Parse], recipe: Recipe
+    trainer: StageTrainer, gold: Sequence[Parse], recipe: Recipe
 ) -> tuple[dict[str, Stage], list[Sequence[str]], Tagging]:
     """Both taggers, and the POS tags and supertags for the parser's training charts."""
-    parts = {}
+    stages = {}
     beta = POS_BETA if recipe.supertagger.pos_distribution else None
     job = TaggerJob(POS, examples_of(gold, "pos"), recipe.pos, recipe.lists)
-    parts["pos"], pos = workshop.tagger(job, recipe.folds, beta)
+    stages["pos"], pos = trainer.tagger(job, recipe.folds, beta)
     examples = with_pos(examples_of(gold, "super"), pos) if pos else examples_of(gold, "super")
     job = TaggerJob(SUPERTAGS, examples, recipe.fitted(recipe.supertagger, examples), recipe.lists)
-    parts["super"], supertags = workshop.tagger(job, recipe.folds, min(recipe.parser.betas))
-    supertags = supertags or _supertag(Tagger.load(parts["super"].folder, SUPERTAGS), examples, recipe.parser)
-    return parts, [example.pos or () for example in examples], supertags
+    stages["super"], supertags = trainer.tagger(job, recipe.folds, min(recipe.parser.betas))
+    supertags = supertags or _supertag(Tagger.load(stages["super"].folder, SUPERTAGS), examples, recipe.parser)
+    return stages, [example.pos or () for example in examples], supertags
 
 
 def mixed(gold: Sequence[Parse]) -> list[Parse]:
@@ -74,16 +79,22 @@ def mixed(gold: Sequence[Parse]) -> list[Parse]:
     return [parse for run in runs for parse in run]
 
 
-def parser_alone(workshop: Workshop, gold: Sequence[Parse], recipe: Recipe, base: Model) -> Stage:
+def parser_alone(trainer: StageTrainer, gold: Sequence[Parse], recipe: Recipe, base: Model) -> Stage:
     """The charts come from jack-knifed supertaggers, or with no folds from the base model's."""
     gold = mixed(gold)
     examples = examples_of(gold, "super")
     supertags = None
     if recipe.folds:
         job = TaggerJob(SUPERTAGS, examples, recipe.fitted(recipe.supertagger, examples), recipe.lists)
-        supertags = workshop.tagger(job, recipe.folds, min(recipe.parser.betas))[1]
+        supertags = trainer.tagger(job, recipe.folds, min(recipe.parser.betas))[1]
     supertags = supertags or _supertag(base.tagger("super"), examples, recipe.parser)
-    return workshop.parser(gold, [parse.pos for parse in gold], supertags, recipe.parser)
+    return trainer.parser(gold, _scored(gold, [parse.pos for parse in gold], supertags), recipe.parser)
+
+
+def _scored(gold: Sequence[Parse], pos: Sequence[Sequence[str]], supertags: Tagging) -> ScoredBatch:
+    assert supertags.distribution
+    tagset = tuple(map(Category.parse, supertags.names))
+    return ScoredBatch([parse.words for parse in gold], pos, tagset, supertags.distribution)
 
 
 def _supertag(tagger: Tagger, examples: Sequence[Example], settings: ParserTraining) -> Tagging:
@@ -91,7 +102,7 @@ def _supertag(tagger: Tagger, examples: Sequence[Example], settings: ParserTrain
 
 
 def tagger_alone(
-    workshop: Workshop,
+    trainer: StageTrainer,
     name: str,
     examples: Sequence[Example],
     options: Options,
@@ -99,27 +110,27 @@ def tagger_alone(
     base: Model,
     adapts: bool,
 ) -> Stage:
-    examples = examples if name == "pos" else with_missing_pos(examples, lambda: base.tagger("pos"))
+    examples = examples if name == "pos" else with_missing_pos(examples, base)
     if adapts:
-        adapted = workshop.part(
+        adapted = trainer.store(
             name, adapt_tagger(base.tagger(name), examples, options), options, sentences=len(examples)
         )
         before = base.stages[name]
         return replace(adapted, data=before.data + adapted.data, credits=before.credits + adapted.credits)
-    return workshop.tagger(TaggerJob(TASKS[name], examples, recipe.fitted(options, examples), recipe.lists))[0]
+    return trainer.tagger(TaggerJob(TASKS[name], examples, recipe.fitted(options, examples), recipe.lists))[0]
 
 
-def with_missing_pos(examples: Sequence[Example], tagger: Callable[[], Tagger]) -> list[Example]:
+def with_missing_pos(examples: Sequence[Example], model: Model) -> list[Example]:
     untagged = [example.words for example in examples if example.pos is None]
-    tags = iter(tagger().tag(untagged).sentences() if untagged else ())
+    tags = iter(pos_tags(model, untagged, [None] * len(untagged), None).sentences() if untagged else ())
     return [example if example.pos else example._replace(pos=next(tags)) for example in examples]
 
 
 def question_classifier(
-    workshop: Workshop, paths: Sequence[PathName], encoding: str, base: Model, estimation: dict[str, Any]
+    trainer: StageTrainer, paths: Sequence[PathName], encoding: str, base: Model, estimation: dict[str, Any]
 ) -> Stage:
     questions = [question for path in paths for question in read_questions(path, encoding)]
-    parses = load(base.folder).pipe(question.sentence for question in questions)
+    parses = load(base.source, encoder=base.encoder).pipe(question.sentence for question in questions)
     settings = replace(QuestionClassifier.ESTIMATOR, **estimation)
     classifier = QuestionClassifier.train(parses, [question.label for question in questions], settings)
-    return workshop.part("questions", classifier, settings, questions=len(questions))
+    return trainer.store("questions", classifier, settings, questions=len(questions))

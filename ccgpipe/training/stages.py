@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ccgpipe.ccg.category import Category
 from ccgpipe.parsing.settings import ParserTraining
 from ccgpipe.parsing.training.trainer import train_parser
 from ccgpipe.result import Parse
@@ -30,28 +29,30 @@ from ccgpipe.training.grammar import learn_grammar
 
 @dataclass(frozen=True)
 class TaggerJob:
+    """A tagger to train."""
+
     task: Task
     examples: Sequence[Example]
     options: Options
     lists: Lists = field(default_factory=dict)
 
 
-class Workshop:
-    """Under MPI every rank makes the same calls, and they share the folder."""
+class StageTrainer:
+    """Trains stages into `folder`. Under MPI every rank makes the same calls, and they share the folder."""
 
     def __init__(self, folder: Path, jobs: int = 1, data: Iterable[str] = (), credits: Iterable[str] = ()) -> None:
         self.folder = folder
         self._jobs = jobs if cluster.size() == 1 else 1
         self._provenance: dict[str, Any] = {"data": list(data), "credits": list(credits)}
 
-    def part(self, name: str, stage: Any, settings: Any = None, **training: Any) -> Stage:
+    def store(self, name: str, stage: Any, settings: Any = None, **training: Any) -> Stage:
         """Store a stage that is in memory."""
         folder = self.folder / name
         self._save(stage, folder)
         return self._describe(folder, settings, training)
 
     def splitter(self, texts: Iterable[str]) -> Stage:
-        return self.part("splitter", Splitter.train(texts))
+        return self.store("splitter", Splitter.train(texts))
 
     def tagger(self, job: TaggerJob, folds: int = 0, beta: float | None = None) -> tuple[Stage, Tagging | None]:
         """The tagger and, with `folds`, tags for its own examples from taggers that have not seen them."""
@@ -74,27 +75,24 @@ class Workshop:
             f"{words:,}",
             time.monotonic() - started,
         )
-        part = self._describe(plans[0][0], job.options, {"sentences": len(job.examples), "words": words})
+        stage = self._describe(plans[0][0], job.options, {"sentences": len(job.examples), "words": words})
         taggers = [Tagger.load(folder, job.task) for folder, _ in plans[1:]]
-        return part, tag_folds(taggers, job.examples, beta) if folds else None
+        return stage, tag_folds(taggers, job.examples, beta) if folds else None
 
     def _train_tagger(self, job: TaggerJob, plan: tuple[Path, tuple[int, int] | None]) -> None:
         folder, fold = plan
         self._save(train_tagger(job.task, job.examples, job.options, job.lists, f"{folder}.npz", fold), folder)
 
     def parser(
-        self,
-        gold: Sequence[Parse],
-        pos: Sequence[Sequence[str]],
-        supertags: Tagging,
-        settings: ParserTraining,
+        self, charted: Sequence[Parse], scored: ScoredBatch, settings: ParserTraining, gold: Sequence[Parse] = ()
     ) -> Stage:
-        """Its grammar starts from the one that the derivations were read with."""
-        assert supertags.distribution
-        tagset = tuple(map(Category.parse, supertags.names))
-        scored = ScoredBatch([parse.words for parse in gold], pos, tagset, supertags.distribution)
-        grammar = learn_grammar(gold[0].grammar, gold)
-        model, report = train_parser([parse.steps for parse in gold], scored, grammar, settings, self.folder)
+        """The weights come from the charts of `charted`, and the grammar and seen rules from `gold` if it is given.
+
+        The grammar starts from the one that the derivations were read with.
+        """
+        grammar, own = learn_grammar(charted[0].grammar, gold or charted), set(charted)
+        steps, others = [parse.steps for parse in charted], [parse.steps for parse in gold if parse not in own]
+        model, report = train_parser(steps, scored, grammar, settings, self.folder, others)
         log.info(
             "parser: %s features, %d iterations, %.0f s",
             f"{report.features:,}",
@@ -102,7 +100,7 @@ class Workshop:
             report.seconds,
         )
         figures = {name: value for name, value in asdict(report).items() if name != "seconds"}
-        return self.part("parser", model, settings, **figures)
+        return self.store("parser", model, settings, **figures)
 
     def _save(self, stage: Any, folder: Path) -> None:
         if cluster.is_leader():

@@ -16,7 +16,8 @@ class AdaptedLinear(nn.Module):
 
     def forward(self, vectors: torch.Tensor) -> torch.Tensor:
         rows = vectors.flatten(0, -2)
-        return self.base(rows).addmm_(rows @ self.down.T, self.up.T).unflatten(0, vectors.shape[:-1])
+        outputs = self.base(rows)
+        return outputs.addmm_(rows @ self.down.T, self.up.T.to(outputs.dtype)).unflatten(0, vectors.shape[:-1])
 
 
 def add_adapters(layers: nn.Module, rank: int) -> None:

@@ -30,6 +30,8 @@ class EncoderIdentity(NamedTuple):
 
 
 class Encoder(NamedTuple):
+    """A pretrained transformer with its tokenizer."""
+
     module: nn.Module
     pieces: WordPieces
     identity: EncoderIdentity

@@ -1,6 +1,7 @@
 """The network: word vectors from the encoder, and from those the scores of categories, POS tags, heads and spans."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import torch
@@ -9,6 +10,7 @@ from torch.nn import functional
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.tagging.transformer.adapters import add_adapters
+from ccgpipe.tagging.transformer.hardware import has_bfloat16
 from ccgpipe.tagging.transformer.pieces import PieceBatch
 from ccgpipe.tagging.transformer.settings import Architecture
 
@@ -16,11 +18,19 @@ _FARTHEST = 24  # words further apart than this count as equally far
 
 
 class Labels(NamedTuple):
+    """The tags that a network assigns."""
+
     categories: list[str]
     pos: list[str]
 
+    def rows(self) -> dict[str, list[str]]:
+        """What each row stands for, in the layers of a Network whose size depends on the tags."""
+        return {"categories.scores": _trait_names(self.categories), "pos": self.pos}
+
 
 class Logits(NamedTuple):
+    """The network's output for a batch."""
+
     categories: torch.Tensor  # [words, categories]
     pos: torch.Tensor  # [words, POS tags]
     heads: torch.Tensor  # [sentences, dependent, head]; the sentence's head word is its own head
@@ -28,6 +38,8 @@ class Logits(NamedTuple):
 
 
 class Network(nn.Module):
+    """The encoder with its adapters, and an output layer for each task. A word is the mean of its pieces."""
+
     def __init__(self, encoder: Any, architecture: Architecture, labels: Labels, dropout: float = 0.0) -> None:
         super().__init__()
         self.encoder = encoder.requires_grad_(False)
@@ -42,8 +54,11 @@ class Network(nn.Module):
         self.spans = _PairScorer(2 * width, architecture.pair_width, prior=-2.0)
 
     def forward(self, batch: PieceBatch) -> Logits:
-        pieces = self.encoder(input_ids=batch.ids, attention_mask=batch.is_piece).last_hidden_state.float()
-        words = self.dropout(functional.embedding_bag(batch.places, pieces.flatten(0, 1), batch.firsts, mode="mean"))
+        device = batch.ids.device
+        with torch.autocast(device.type, torch.bfloat16) if has_bfloat16(device) else nullcontext():
+            pieces = self.encoder(input_ids=batch.ids, attention_mask=batch.is_piece).last_hidden_state
+        pieces = pieces.flatten(0, 1).to(self.pos.weight.dtype)
+        words = self.dropout(functional.embedding_bag(batch.places, pieces, batch.firsts, mode="mean"))
         hidden = self.hidden(words)
         rows = words.new_zeros(*batch.is_word.shape, words.shape[-1]).index_put((batch.is_word,), words)
         heads = self.heads(rows, rows).masked_fill(~batch.is_word[:, None], -torch.inf)
@@ -55,6 +70,12 @@ class Network(nn.Module):
     def learnt(self) -> dict[str, nn.Parameter]:
         """The parameters that training changes. The others are the encoder's, as published."""
         return {name: parameter for name, parameter in self.named_parameters() if parameter.requires_grad}
+
+    def compact(self) -> None:
+        """After training, keep the encoder's matrices in the format that their products use."""
+        for module in encoder_layers(self.encoder).modules():
+            if isinstance(module, nn.Linear) and has_bfloat16(module.weight.device):
+                module.bfloat16()
 
 
 def encoder_layers(encoder: nn.Module) -> nn.ModuleList:
@@ -89,8 +110,7 @@ class _CategoryLayer(nn.Module):
     def __init__(self, width: int, categories: Sequence[str]) -> None:
         super().__init__()
         own = [_traits(Category.parse(category)) for category in categories]
-        self.names = sorted({trait for traits in own for trait in traits})
-        numbers = {trait: number for number, trait in enumerate(self.names)}
+        numbers = {trait: number for number, trait in enumerate(_trait_names(categories))}
         traits = torch.zeros(len(numbers), len(categories))
         for category, names in enumerate(own):
             traits[[numbers[name] for name in names], category] = len(names) ** -0.5
@@ -99,6 +119,10 @@ class _CategoryLayer(nn.Module):
 
     def forward(self, hidden: torch.Tensor) -> torch.Tensor:
         return self.scores(hidden) @ self.traits
+
+
+def _trait_names(categories: Sequence[str]) -> list[str]:
+    return sorted({trait for category in categories for trait in _traits(Category.parse(category))})
 
 
 def _traits(category: Category) -> set[str]:

@@ -18,6 +18,8 @@ Pieces = list[tuple[int, ...]]  # for each word of a sentence
 
 
 class PieceBatch(NamedTuple):
+    """The network's input."""
+
     ids: torch.Tensor  # [windows, pieces], padded
     is_piece: torch.Tensor  # [windows, pieces]: not padding
     places: torch.Tensor  # every word's pieces in turn, as places in `ids` laid flat

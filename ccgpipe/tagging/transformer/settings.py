@@ -6,10 +6,13 @@ from ccgpipe.errors import InputError
 
 KIND = "transformer"
 DEFAULT_ENCODER = "FacebookAI/roberta-base"
+ADAPTING_RATE = 3e-4  # for training that carries on from a finished model
 
 
 @dataclass(frozen=True)
 class Architecture:
+    """The sizes of the network."""
+
     layers: int = 8  # of the encoder, from the bottom; the rest are dropped
     frozen_layers: int = 2  # the lowest of those get no adapters, which saves their backward pass
     rank: int = 32  # of each adapter
@@ -23,6 +26,8 @@ class Architecture:
 
 @dataclass(frozen=True)
 class TransformerTraining:
+    """The encoder, and how it is fine-tuned."""
+
     encoder: str = DEFAULT_ENCODER  # a name on the Hugging Face hub, or a folder
     architecture: Architecture = Architecture()
     epochs: int = 3

@@ -36,24 +36,39 @@ class TreeExample(NamedTuple):
 
 
 def train_transformer(
-    epochs: Sequence[Sequence[TreeExample]], settings: TransformerTraining, checkpoint: Path
+    epochs: Sequence[Sequence[TreeExample]],
+    settings: TransformerTraining,
+    checkpoint: Path,
+    base: TransformerWeights | None = None,
 ) -> TransformerWeights:
-    """`epochs` has the sentences of each pass. A checkpoint of the same data and settings is carried on from."""
-    encoder = load_encoder(settings.encoder, settings.architecture.layers)
-    labels, tag_counts = _labels({id(each): each for epoch in epochs for each in epoch}.values(), settings.tag_cutoff)
+    """`epochs` has the sentences of each pass. With `base`, training starts from those weights and keeps their tags.
+
+    A checkpoint of the same data and settings is carried on from.
+    """
+    architecture = base.architecture if base else settings.architecture
+    revision = base.encoder.revision if base and base.encoder.source == settings.encoder else None
+    encoder = load_encoder(settings.encoder, architecture.layers, revision)
+    labels, tag_counts = _labels({id(each): each for epoch in epochs for each in epoch}.values(), settings, base)
     with torch.random.fork_rng([]):
         torch.manual_seed(0)
-        network = Network(encoder.module, settings.architecture, labels, settings.dropout).to(best_device())
-        _fine_tune(network, encoder.pieces, labels, epochs, settings, checkpoint)
-    return TransformerWeights.of(network, encoder.identity, settings.architecture, labels, tag_counts)
+        if base:
+            network = base.network(encoder, labels, settings.dropout)
+        else:
+            network = Network(encoder.module, architecture, labels, settings.dropout)
+        _fine_tune(network.to(best_device()), encoder.pieces, labels, epochs, settings, checkpoint)
+    return TransformerWeights.of(network, base.encoder if base else encoder.identity, architecture, labels, tag_counts)
 
 
-def _labels(examples: Iterable[TreeExample], cutoff: int) -> tuple[Labels, np.ndarray]:
+def _labels(
+    examples: Iterable[TreeExample], settings: TransformerTraining, base: TransformerWeights | None
+) -> tuple[Labels, np.ndarray]:
     """The tags to assign, and how often each category has each POS tag."""
-    pairs = Counter(pair for example in examples for pair in zip(example.categories, example.pos, strict=True))
+    pairs = base.tag_pairs() if base else Counter()
+    pairs.update(pair for example in examples for pair in zip(example.categories, example.pos, strict=True))
     categories, pos = (sorted(set(column)) for column in zip(*pairs, strict=True))
     counts = np.array([[pairs[category, tag] for tag in pos] for category in categories], np.int32)
-    is_kept = counts.sum(1) >= min(cutoff, counts.sum(1).max())
+    is_kept = counts.sum(1) >= min(settings.tag_cutoff, counts.sum(1).max())
+    is_kept |= np.isin(categories, base.labels.categories if base else [])
     return Labels(list(compress(categories, is_kept)), pos), counts[is_kept]
 
 

@@ -1,12 +1,15 @@
 """What fine-tuning has learnt, as a model stores it. The encoder itself is not stored."""
 
+from collections import Counter
 from dataclasses import asdict
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
+from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError, ModelError
 from ccgpipe.storage.arrays import load_stage, require, save_stage
 from ccgpipe.tagging.transformer.encoder import Encoder, EncoderIdentity
@@ -17,6 +20,8 @@ _NAME = "super"
 
 
 class TransformerWeights(NamedTuple):
+    """The adapters and output layers, with what is needed to rebuild their network."""
+
     encoder: EncoderIdentity
     architecture: Architecture
     labels: Labels
@@ -30,18 +35,28 @@ class TransformerWeights(NamedTuple):
         parameters = {name: each.detach().half().cpu().numpy() for name, each in network.learnt().items()}
         return TransformerWeights(encoder, architecture, labels, tag_counts, parameters)
 
-    def network(self, encoder: Encoder) -> Network:
+    def network(self, encoder: Encoder, labels: Labels | None = None, dropout: float = 0.0) -> Network:
+        """The network with these weights. `labels` may add tags, for training to carry on with."""
         if encoder.identity.fingerprint != self.encoder.fingerprint:
             raise ModelError(
                 f"{encoder.identity.source}: this is not the encoder that the model was trained on, "
                 f"which is {self.encoder.source}" + (f" at {self.encoder.revision}" if self.encoder.revision else "")
             )
-        network = Network(encoder.module, self.architecture, self.labels)
-        learnt = {name: torch.from_numpy(values) for name, values in self.parameters.items()}
-        shapes = [{name: each.shape for name, each in own.items()} for own in (learnt, network.learnt())]
-        require(shapes[0] == shapes[1], "the transformer's weights do not fit its network")
-        network.load_state_dict(learnt, strict=False)
+        labels = labels or self.labels
+        network = Network(encoder.module, self.architecture, labels, dropout)
+        learnt = network.learnt()
+        require(learnt.keys() == self.parameters.keys(), "the transformer's weights do not fit its network")
+        rows = {layer: list(map(labels.rows()[layer].index, own)) for layer, own in self.labels.rows().items()}
+        with torch.no_grad():
+            for name, values in self.parameters.items():
+                own = rows.get(name.rpartition(".")[0], slice(None))
+                require(learnt[name][own].shape == values.shape, "the transformer's weights do not fit its network")
+                learnt[name][own] = torch.from_numpy(values).float()
         return network.eval()
+
+    def tag_pairs(self) -> Counter[tuple[str, str]]:
+        """`tag_counts`, by category and POS tag."""
+        return Counter(dict(zip(product(*self.labels), self.tag_counts.ravel().tolist(), strict=True)))
 
     def save(self, folder: Path) -> None:
         settings = {"model": KIND, "encoder": self.encoder._asdict(), "architecture": asdict(self.architecture)}
@@ -53,6 +68,7 @@ class TransformerWeights(NamedTuple):
         try:
             labels, counts = Labels(settings["categories"], settings["pos"]), arrays.pop("tag_counts")
             require(counts.shape == tuple(map(len, labels)), "the transformer's counts do not fit its tags")
+            list(map(Category.parse, labels.categories))
             encoder, architecture = EncoderIdentity(**settings["encoder"]), Architecture(**settings["architecture"])
             return TransformerWeights(encoder, architecture, labels, counts, arrays)
         except (InputError, LookupError, TypeError) as error:

@@ -1,0 +1,102 @@
+import pytest
+
+torch = pytest.importorskip("torch")
+pytest.importorskip("transformers")
+
+from ccgpipe.tagging.transformer import training
+from ccgpipe.tagging.transformer.adapters import merge_adapters
+from ccgpipe.tagging.transformer.encoder import load_encoder
+from ccgpipe.tagging.transformer.network import Labels, Network
+from ccgpipe.tagging.transformer.pieces import by_length
+from ccgpipe.tagging.transformer.settings import Architecture, TransformerTraining
+from ccgpipe.training.transformer import divide, tree_example
+from tests.oracles import finite_difference
+from tests.tagging.transformer.conftest import WINDOW
+
+SMALL = Architecture(frozen_layers=0, rank=2, tag_width=16, pair_width=8)
+
+
+@pytest.fixture(autouse=True)
+def float32(monkeypatch):
+    monkeypatch.setattr("ccgpipe.tagging.transformer.network.has_bfloat16", lambda device: False)
+
+
+@pytest.fixture
+def problem(encoder, sample):
+    examples = list(map(tree_example, sample[:4]))
+    labels = Labels(*(sorted({tag for each in examples for tag in getattr(each, name)}) for name in Labels._fields))
+    module, pieces, _ = load_encoder(str(encoder), SMALL.layers)
+    torch.manual_seed(0)
+    network = Network(module, SMALL, labels).eval()
+    for parameter in network.learnt().values():
+        parameter.data += 0.1 * torch.randn_like(parameter)
+    return network, pieces.batch([pieces.of(each.words) for each in examples]), examples, labels
+
+
+def test_the_targets_are_the_heads_and_constituents(sample):
+    example = tree_example(next(parse for parse in sample if parse.text == "Dogs chase cars ."))
+    assert (example.heads, example.spans) == ([1, 1, 1, 1], [(1, 2), (0, 2), (0, 3)])
+
+
+def test_the_parser_gets_sentences_that_the_network_has_not_seen(sample):
+    learnt, held_out = divide(sample, holds_out=True)
+    assert len(held_out) == len(sample) // 10 and set(learnt) == set(sample) - set(held_out)
+
+
+def test_gradient(problem):
+    network, batch, examples, labels = problem
+    parameters = list(network.double().learnt().values())
+
+    def loss(point):
+        torch.nn.utils.vector_to_parameters(point, parameters)
+        return training.losses(network(batch), batch, examples, labels).sum()
+
+    point = torch.nn.utils.parameters_to_vector(parameters).detach()
+    gradient = torch.cat([each.ravel() for each in torch.autograd.grad(loss(point), parameters)])
+    direction = torch.randn_like(point)
+    assert (gradient @ direction).item() == pytest.approx(finite_difference(loss, point, direction).item(), rel=1e-4)
+
+
+def test_merging_the_adapters_changes_no_score(problem):
+    network, batch, *_ = problem
+    before, count = network(batch), len(network.learnt())
+    merge_adapters(network)
+    assert len(network.learnt()) < count
+    torch.testing.assert_close(network(batch), before, atol=1e-3, rtol=1e-3)
+
+
+@pytest.mark.parametrize("length", [1, 9, 10, 11, 40, 250])
+def test_every_word_is_read_from_its_own_pieces_whatever_the_length(encoder, length):
+    pieces = load_encoder(str(encoder), 1).pieces
+    sentences = [pieces.of((["Dogs", "x" * 900, "<s>", "\u200b", "東京", "bark"] * 50)[:length]), pieces.of(["Hi"])]
+    batch = pieces.batch(sentences)
+    found = batch.ids.ravel()[batch.places].tensor_split(batch.firsts[1:])
+    assert [tuple(each.tolist()) for each in found] == [word for sentence in sentences for word in sentence]
+    assert batch.ids.shape[1] <= WINDOW and batch.is_word.sum(1).tolist() == [length, 1]
+    assert (batch.ids == batch.ids[0, 0]).sum() == len(batch.ids)  # a typed <s> is not the mark
+
+
+def test_batches_hold_sentences_of_like_length():
+    sentences = [[(7,)] * length for length in (8, 1, 30, 2, 8, 1)]
+    assert by_length(sentences, 20) == [[1, 5, 3], [0, 4], [2]]
+
+
+def test_a_killed_run_carries_on_to_the_same_weights(encoder, sample, tmp_path, monkeypatch):
+    epochs = [list(map(tree_example, sample))] * 2
+    settings = TransformerTraining(str(encoder), SMALL, batch_pieces=200)
+    whole = training.train_transformer(epochs, settings, tmp_path / "whole.pt")
+    calls, losses = [], training.losses
+
+    def counted(*arguments):
+        calls.append(None)
+        if len(calls) == 5:
+            raise KeyboardInterrupt
+        return losses(*arguments)
+
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(training, "losses", counted)
+    with pytest.raises(KeyboardInterrupt):
+        training.train_transformer(epochs, settings, tmp_path / "killed.pt")
+    resumed = training.train_transformer(epochs, settings, tmp_path / "killed.pt")
+    assert len(calls) == torch.load(tmp_path / "whole.pt")["steps"] + 1
+    torch.testing.assert_close(resumed.parameters, whole.parameters, atol=0, rtol=0)
