@@ -21,11 +21,12 @@ from ccgpipe.training.stages import StageTrainer
 from ccgpipe.training.transformer import both_stages
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
 from tools import open_data
+from tools.construction_bank import building as bank
 
 HELD_OUT = {"masc": 1500, "constructions": 200, "craft": 0}  # sentences that only the parser learns from
 # Sentences in each epoch: all of MASC, and samples of CRAFT, which is large and narrow, and of the bank.
-SAMPLED = {"constructions": (0, 4500, 4500), "craft": (1500, 750, 750)}
-EPOCHS = 3
+SAMPLED = {"constructions": 2400, "craft": 900}
+EPOCHS = 5
 ENCODER_CREDIT = "RoBERTa-base, by Liu et al., Facebook AI (MIT)"
 
 
@@ -39,8 +40,8 @@ def divide(corpora: Mapping[str, Sequence[Parse]]) -> tuple[list[list[Parse]], l
         held_out += order[: HELD_OUT[name]]
         rest = order[HELD_OUT[name] :]
         stream = cycle(rest)
-        for epoch, size in zip(epochs, SAMPLED.get(name, [len(rest)] * EPOCHS), strict=True):
-            epoch += islice(stream, size)
+        for epoch in epochs:
+            epoch += islice(stream, SAMPLED.get(name, len(rest)))
     return epochs, held_out
 
 
@@ -54,7 +55,8 @@ def main() -> None:
     treebank = arguments.work / "treebank"
     corpora = {name: read_derivations([treebank / f"{name}.train.auto"]) for name in HELD_OUT}
     gold = [parse for parses in corpora.values() for parse in parses]
-    trainer = StageTrainer(arguments.work, 1, corpora, [*open_data.credits(TREE_CORPORA), ENCODER_CREDIT])
+    credits = [*open_data.credits(TREE_CORPORA), bank.CREDIT, ENCODER_CREDIT]
+    trainer = StageTrainer(arguments.work, 1, corpora, credits)
     stages = both_stages(trainer, *divide(corpora), gold, TransformerTraining(epochs=EPOCHS), TRANSFORMER_TRAINING)
     write_model(arguments.output, stages)
     scores = ccgpipe.evaluate(treebank / "masc.dev.auto", ccgpipe.load(arguments.output)).summary()

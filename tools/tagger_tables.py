@@ -70,7 +70,7 @@ def outside(_: argparse.Namespace) -> Rows:
     reconciled = [e._replace(tags=list(map(_journal_tag, e.words, e.tags))) for e in examples]
     yield "POS accuracy, UD EWT dev", _score(model.tagger("pos"), reconciled)
     gold = open_data.entity_examples(corpus_files("uner-ewt"), tag_column=_ENTITY_COLUMN)
-    gold, train = (with_missing_pos(each, lambda: model.tagger("pos")) for each in (gold, open_data.entity_splits()[0]))
+    gold, train = (with_missing_pos(each, model) for each in (gold, open_data.entity_splits()[0]))
     yield "entity F1, UNER EWT dev", _score(model.tagger("ner"), gold, spans=True)
     yield "… CRFsuite's, from the same data", _crfsuite(train, gold)
 

@@ -95,10 +95,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.encoder and not (base and base.tags_jointly):
         raise InputError("--encoder goes with --tagger transformer")
     recipe, grammar = _recipe(arguments), chosen_grammar(arguments.grammar)
-    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, base and base.stages) as (
-        trainer,
-        stages,
-    ):
+    kept = base.stages if base else None
+    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, kept) as (trainer, stages):
         if stage is None or base is None:
             stages.update(recipes.whole_model(trainer, read_derivations(paths, arguments.encoding, grammar), recipe))
         elif stage == "parser":
@@ -133,10 +131,8 @@ def _run_transformer(arguments: argparse.Namespace, stage: str | None, paths: li
 
     train_transformer.check(arguments, stage, base)
     parser, grammar = _parser_settings(arguments, TRANSFORMER_TRAINING), chosen_grammar(arguments.grammar)
-    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, base and base.stages) as (
-        trainer,
-        stages,
-    ):
+    kept = base.stages if base else None
+    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, kept) as (trainer, stages):
         gold = read_derivations(paths, arguments.encoding, grammar)
         stages.update(train_transformer.trained_stages(arguments, stage, trainer, gold, parser, base))
         stages.pop("pos", None)  # the transformer has taken its place

@@ -30,6 +30,7 @@ class Model:
     """
 
     def __init__(self, source: PathName | None = None, encoder: PathName | None = None) -> None:
+        self.source: PathName | None
         if source is None or (source in NAMED_MODELS and not Path(source).is_dir()):
             self.source, self.folder = source, NAMED_MODELS[str(source or "default")]
             shared = {name: stage for name, stage in read_manifest(EMBEDDED).items() if name in _SHARED_STAGES}

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import huggingface_hub
 import torch
 import transformers
+from huggingface_hub.utils import disable_progress_bars
 from torch import nn
 
 from ccgpipe.errors import ModelError
@@ -53,7 +54,12 @@ def load_encoder(source: str, layers: int, revision: str | None = None) -> Encod
             config.num_hidden_layers = min(layers, config.num_hidden_layers)
             tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
             module = transformers.AutoModel.from_pretrained(
-                folder, config=config, dtype=torch.float32, use_safetensors=True, trust_remote_code=False
+                folder,
+                config=config,
+                dtype=torch.float32,
+                attn_implementation="eager",  # the fastest on sequences as short as sentences
+                use_safetensors=True,
+                trust_remote_code=False,
             )
         window = config.max_position_embeddings - _RESERVED_POSITIONS
     except Exception as error:  # transformers, tokenizers and safetensors each raise their own kinds
@@ -71,8 +77,9 @@ def _from_hub(name: str, revision: str | None) -> Path:
         try:
             return _cached(name, revision)
         except FileNotFoundError:
-            files = huggingface_hub.snapshot_download(name, revision=revision, allow_patterns=_FILES, dry_run=True)
-        size = sum(file.file_size for file in files if file.will_download) / 1e6
+            with disable_progress_bars():
+                files = huggingface_hub.snapshot_download(name, revision=revision, allow_patterns=_FILES, dry_run=True)
+        size = sum(file.file_size or 0 for file in files if file.will_download) / 1e6
         cache = huggingface_hub.constants.HF_HUB_CACHE
         log.warning(
             "downloading the encoder %s (%.0f MB) from Hugging Face to %s; this happens once", name, size, cache
@@ -95,7 +102,9 @@ def _cached(name: str, revision: str | None) -> Path:
 
 def _fingerprint(module: nn.Module, tokenizer: Any) -> str:
     """It ignores the parameters' names and order, which change between releases of transformers."""
-    digests = sorted(hashlib.sha256(each.detach().contiguous().numpy()).hexdigest() for each in module.parameters())
+    digests = sorted(
+        hashlib.sha256(each.detach().contiguous().numpy().data).hexdigest() for each in module.parameters()
+    )
     return hashlib.sha256(json.dumps([digests, tokenizer.get_vocab()], sort_keys=True).encode()).hexdigest()
 
 

@@ -72,10 +72,10 @@ class Network(nn.Module):
         return {name: parameter for name, parameter in self.named_parameters() if parameter.requires_grad}
 
     def compact(self) -> None:
-        """After training, keep the encoder's matrices in the format that their products use."""
+        """Keep the encoder's frozen matrices in the format that their products use."""
         for module in encoder_layers(self.encoder).modules():
             if isinstance(module, nn.Linear) and has_bfloat16(module.weight.device):
-                module.bfloat16()
+                module.weight.data = module.weight.data.bfloat16()
 
 
 def encoder_layers(encoder: nn.Module) -> nn.ModuleList:

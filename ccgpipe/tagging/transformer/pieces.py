@@ -55,7 +55,8 @@ class WordPieces:
 
     def batch(self, sentences: Sequence[Pieces]) -> PieceBatch:
         tokenizer = self._tokenizer
-        windows, words = [], []  # a word is its window, and the range of its pieces there
+        windows: list[list[int]] = []
+        words = []  # each word's window, and the range of its pieces there
         for pieces in sentences:
             starts = [0, *accumulate(map(len, pieces))]
             ids = list(chain.from_iterable(pieces))

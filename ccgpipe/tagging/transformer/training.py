@@ -55,7 +55,8 @@ def train_transformer(
             network = base.network(encoder, labels, settings.dropout)
         else:
             network = Network(encoder.module, architecture, labels, settings.dropout)
-        _fine_tune(network.to(best_device()), encoder.pieces, labels, epochs, settings, checkpoint)
+        network.to(best_device()).compact()
+        _fine_tune(network, encoder.pieces, labels, epochs, settings, checkpoint)
     return TransformerWeights.of(network, base.encoder if base else encoder.identity, architecture, labels, tag_counts)
 
 
