@@ -68,6 +68,18 @@ def test_search_and_forward_backward_equal_brute_force(options):
         assert found == pytest.approx(expected, rel=1e-3)
 
 
+def test_the_history_can_overturn_a_words_strong_preference():
+    tagger, words = train_tagger(Task("toy", (LOWER[0], TAG[-1])), noisy_examples()), list("abdca")
+    reader, model = ContextReader(tagger.predicates, tagger.lexicon), tagger.model
+    of_words = model.index.numbers(reader.keys(reader.read(Batch([words], None, None)), np.ones(len(words), bool)))
+    is_of_word = np.repeat(np.isin(np.arange(len(model.index)), of_words), np.diff(model.rows.starts))
+    model.rows.weights[:] = np.where(
+        is_of_word, 9 / of_words.shape[1] * (model.rows.tags == 0), 12 * (model.rows.tags == 1)
+    )
+    exact = sequence_probabilities(tagger, words)
+    assert tuple(tagger.tag([words]).ids) == max(exact, key=exact.get) == (1,) * len(words)
+
+
 def test_the_matrix_product():
     chance = np.random.default_rng(0)
     left, right = (chance.normal(size=shape).astype(np.float32) for shape in ((13, 200), (200, 64)))

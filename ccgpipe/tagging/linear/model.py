@@ -17,7 +17,7 @@ from ccgpipe.tagging.linear import beam
 WEIGHT_STEP = 1 / 32  # stored weights are multiples of this
 _BEAM_WIDTH = 12
 _BEAM_MARGIN = 4.0
-_HISTORY_MARGIN = 2.0  # added to the beam's for a tag's score without the history; enough for POS and supertags
+_HISTORY_MARGIN = 6.0  # added to the beam's for a tag's score without the history; a chunker needs this much
 _LATTICE_WIDTH = 256
 _CRF_MARGIN = 6.0  # more, since a later word can outweigh any lead
 
