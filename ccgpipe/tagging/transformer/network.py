@@ -9,8 +9,7 @@ from torch import nn
 from torch.nn import functional
 
 from ccgpipe.ccg.category import Category
-from ccgpipe.tagging.transformer.adapters import add_adapters
-from ccgpipe.tagging.transformer.hardware import has_bfloat16
+from ccgpipe.tagging.transformer.adapters import add_adapters, merge_adapters
 from ccgpipe.tagging.transformer.pieces import PieceBatch
 from ccgpipe.tagging.transformer.settings import Architecture
 
@@ -52,12 +51,12 @@ class Network(nn.Module):
         self.pos = nn.Linear(architecture.tag_width, len(labels.pos))
         self.heads = _PairScorer(width, architecture.pair_width)
         self.spans = _PairScorer(2 * width, architecture.pair_width, prior=-2.0)
+        self._uses_bfloat16 = False
 
     def forward(self, batch: PieceBatch) -> Logits:
-        device = batch.ids.device
-        with torch.autocast(device.type, torch.bfloat16) if has_bfloat16(device) else nullcontext():
+        with torch.autocast(batch.ids.device.type, torch.bfloat16) if self._uses_bfloat16 else nullcontext():
             pieces = self.encoder(input_ids=batch.ids, attention_mask=batch.is_piece).last_hidden_state
-        pieces = pieces.flatten(0, 1).to(self.pos.weight.dtype)
+        pieces = pieces.flatten(0, 1).float() if self._uses_bfloat16 else pieces.flatten(0, 1)
         words = self.dropout(functional.embedding_bag(batch.places, pieces, batch.firsts, mode="mean"))
         hidden = self.hidden(words)
         rows = words.new_zeros(*batch.is_word.shape, words.shape[-1]).index_put((batch.is_word,), words)
@@ -71,10 +70,17 @@ class Network(nn.Module):
         """The parameters that training changes. The others are the encoder's, as published."""
         return {name: parameter for name, parameter in self.named_parameters() if parameter.requires_grad}
 
-    def compact(self) -> None:
-        """Keep the encoder's frozen matrices in the format that their products use."""
+    def finish(self) -> None:
+        """After training: merge the adapters and the traits into plain layers, where they cost nothing."""
+        merge_adapters(self)
+        self.set_submodule("categories", self.categories.merged())
+        self.requires_grad_(False)
+
+    def use_bfloat16(self) -> None:
+        """For the encoder's products. Its matrices are frozen, so they are kept in that format too."""
+        self._uses_bfloat16 = True
         for module in encoder_layers(self.encoder).modules():
-            if isinstance(module, nn.Linear) and has_bfloat16(module.weight.device):
+            if isinstance(module, nn.Linear):
                 module.weight.data = module.weight.data.bfloat16()
 
 
@@ -119,6 +125,12 @@ class _CategoryLayer(nn.Module):
 
     def forward(self, hidden: torch.Tensor) -> torch.Tensor:
         return self.scores(hidden) @ self.traits
+
+    @torch.no_grad()
+    def merged(self) -> nn.Linear:
+        layer = nn.Linear(self.scores.in_features, self.traits.shape[1])
+        layer.weight.data, layer.bias.data = self.traits.T @ self.scores.weight, self.scores.bias @ self.traits
+        return layer
 
 
 def _trait_names(categories: Sequence[str]) -> list[str]:

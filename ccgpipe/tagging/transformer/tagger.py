@@ -12,14 +12,18 @@ from torch.nn import functional
 from ccgpipe.ccg.category import Category
 from ccgpipe.scores.batch import ScoredBatch
 from ccgpipe.scores.distribution import distribution_within
-from ccgpipe.tagging.transformer.adapters import merge_adapters
 from ccgpipe.tagging.transformer.encoder import load_encoder
-from ccgpipe.tagging.transformer.hardware import best_device
+from ccgpipe.tagging.transformer.hardware import best_device, number_formats
+from ccgpipe.tagging.transformer.integers import use_integers
 from ccgpipe.tagging.transformer.pieces import Pieces, by_length
 from ccgpipe.tagging.transformer.weights import TransformerWeights
 
-_CPU_BATCH_PIECES, _GPU_BATCH_PIECES = 1024, 8192
+_CPU_BATCH_PIECES, _GPU_BATCH_PIECES = 512, 8192
 _POS_SMOOTHING = 0.1  # uses of a category, spread over all the POS tags
+_SAMPLE = (
+    "`` Why did n't anyone tell Dr. Okafor that the ferry , which left Bergen at 6:15 on March 3 , had been sold ? '' "
+    "she asked . Prices of wheat and other grains ( see below ) rose 12 % ; if you want them to fall , write to us !"
+)
 
 
 class _Scores(NamedTuple):
@@ -34,16 +38,25 @@ class _Scores(NamedTuple):
 class TransformerSupertagger:
     """`encoder` is a folder to take the encoder from, in place of the source that the weights name.
 
-    A sentence's scores depend on the others in its batch only by rounding.
+    The number format is the fastest that the device has, unless one is given. A sentence's scores depend on the
+    others in its batch only by rounding.
     """
 
-    def __init__(self, weights: TransformerWeights, encoder: str | None = None) -> None:
+    def __init__(
+        self, weights: TransformerWeights, encoder: str | None = None, number_format: torch.dtype | None = None
+    ) -> None:
         source, revision = (encoder, None) if encoder else weights.encoder[:2]
         loaded = load_encoder(source, weights.architecture.layers, revision)
         self._device, self._pieces, self._lock = best_device(), loaded.pieces, threading.Lock()
-        self._network = weights.network(loaded).requires_grad_(False)
-        merge_adapters(self._network)
-        self._network.to(self._device).compact()
+        self._network = weights.network(loaded)
+        self._network.finish()
+        number_format = number_format or number_formats(self._device)[0]
+        if number_format == torch.int8:
+            sample = self._pieces.batch([self._pieces.of(_SAMPLE.split())])
+            use_integers(self._network, lambda: self._network(sample))
+        elif number_format == torch.bfloat16:
+            self._network.use_bfloat16()
+        self._network.to(self._device)
         self._tagset, self._pos = tuple(map(Category.parse, weights.labels.categories)), weights.labels.pos
         counts = weights.tag_counts + _POS_SMOOTHING / len(self._pos)
         likelihoods = np.log(counts / counts.sum(1, keepdims=True), dtype=np.float32)

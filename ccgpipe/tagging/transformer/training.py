@@ -15,7 +15,7 @@ from torch.nn import functional
 
 from ccgpipe.support.progress import log, progress_bar
 from ccgpipe.tagging.transformer.encoder import load_encoder
-from ccgpipe.tagging.transformer.hardware import best_device
+from ccgpipe.tagging.transformer.hardware import best_device, number_formats
 from ccgpipe.tagging.transformer.network import Labels, Logits, Network
 from ccgpipe.tagging.transformer.pieces import PieceBatch, WordPieces, by_length
 from ccgpipe.tagging.transformer.settings import TransformerTraining
@@ -55,8 +55,9 @@ def train_transformer(
             network = base.network(encoder, labels, settings.dropout)
         else:
             network = Network(encoder.module, architecture, labels, settings.dropout)
-        network.to(best_device()).compact()
-        _fine_tune(network, encoder.pieces, labels, epochs, settings, checkpoint)
+        if torch.bfloat16 in number_formats(best_device()):
+            network.use_bfloat16()
+        _fine_tune(network.to(best_device()), encoder.pieces, labels, epochs, settings, checkpoint)
     return TransformerWeights.of(network, base.encoder if base else encoder.identity, architecture, labels, tag_counts)
 
 

@@ -4,8 +4,8 @@ torch = pytest.importorskip("torch")
 pytest.importorskip("transformers")
 
 from ccgpipe.tagging.transformer import training
-from ccgpipe.tagging.transformer.adapters import merge_adapters
 from ccgpipe.tagging.transformer.encoder import load_encoder
+from ccgpipe.tagging.transformer.integers import IntegerLinear
 from ccgpipe.tagging.transformer.network import Labels, Network
 from ccgpipe.tagging.transformer.pieces import by_length
 from ccgpipe.tagging.transformer.settings import Architecture, TransformerTraining
@@ -14,11 +14,6 @@ from tests.oracles import finite_difference
 from tests.tagging.transformer.conftest import WINDOW
 
 SMALL = Architecture(frozen_layers=0, rank=2, tag_width=16, pair_width=8)
-
-
-@pytest.fixture(autouse=True)
-def float32(monkeypatch):
-    monkeypatch.setattr("ccgpipe.tagging.transformer.network.has_bfloat16", lambda device: False)
 
 
 @pytest.fixture
@@ -57,12 +52,24 @@ def test_gradient(problem):
     assert (gradient @ direction).item() == pytest.approx(finite_difference(loss, point, direction).item(), rel=1e-4)
 
 
-def test_merging_the_adapters_changes_no_score(problem):
+def test_merging_the_adapters_and_traits_changes_no_score(problem):
     network, batch, *_ = problem
-    before, count = network(batch), len(network.learnt())
-    merge_adapters(network)
-    assert len(network.learnt()) < count
+    before, count = network(batch), len(list(network.parameters()))
+    network.finish()
+    assert len(list(network.parameters())) < count
     torch.testing.assert_close(network(batch), before, atol=1e-3, rtol=1e-3)
+
+
+def test_integer_products_survive_an_input_that_dwarfs_the_others():
+    torch.manual_seed(0)
+    layer, vectors = torch.nn.Linear(256, 64).requires_grad_(False), torch.randn(2, 20, 256)
+    vectors[..., 7] *= 100
+    layer.weight[:, 7] /= 100
+
+    def error(sizes):
+        return (IntegerLinear(layer, sizes)(vectors) - layer(vectors)).std() / layer(vectors).std()
+
+    assert error(vectors.flatten(0, 1).std(0)) < 0.02 < error(layer.weight.std(0))
 
 
 @pytest.mark.parametrize("length", [1, 9, 10, 11, 40, 250])
