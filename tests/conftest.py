@@ -65,3 +65,19 @@ def run(capsys):
         return code, *capsys.readouterr()
 
     return run_command
+
+
+@pytest.fixture
+def pipe_of():
+    """Give the name of a pipe that holds a short text, as a shell's `<(…)` does."""
+    if not os.path.isdir("/dev/fd"):
+        pytest.skip("needs /dev/fd")
+    reader, writer = os.pipe()
+
+    def filled(text):
+        with open(writer, "w", encoding="utf-8") as stream:
+            stream.write(text)
+        return f"/dev/fd/{reader}"
+
+    yield filled
+    os.close(reader)

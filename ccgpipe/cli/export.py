@@ -1,6 +1,6 @@
 """Write stored derivations in any output format, with their dependencies.
 
-The input is AUTO: ours, CCGbank's or another parser's.
+The input is AUTO: ours, CCGbank's or another parser's. An entry with no derivation keeps its place, as the word FAILED.
 
 examples:
   ccgpipe export parses.auto --format html --output parses.html
@@ -45,7 +45,7 @@ def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.formats.auto import read_auto
 
     output = chosen_format(arguments)
-    parses = (parse for path in arguments.files for parse in read_auto(path, arguments.encoding))
+    parses = (parse for path in arguments.files for parse in read_auto(path, arguments.encoding, placeholders=True))
     shown = progress_bar(parses, label="exporting", unit=" sentences")
     with output_file(arguments.output, [*arguments.files, arguments.templates]) as stream:
         stream.writelines(output.frame(output.entry(parse, number) for number, parse in enumerate(shown, 1)))

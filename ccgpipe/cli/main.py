@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from ccgpipe.cli.options import add_quiet
 from ccgpipe.errors import CcgpipeError
 from ccgpipe.support.progress import log
+from ccgpipe.support.signals import ending_tidily, exit_code
 
 COMMANDS = {
     "parse": "parse text into CCG derivations and dependencies",
@@ -40,6 +41,13 @@ class _ShowVersion(argparse.Action):
 
         print(f"ccgpipe {version('ccgpipe')}")
         parser.exit()
+
+
+class _ClosedOutput(io.TextIOBase):
+    """Standard output when the shell has closed it. That is a fault only if a command has something to print."""
+
+    def write(self, text: str) -> int:
+        raise CcgpipeError("standard output is closed")
 
 
 def _read_arguments(words: Sequence[str]) -> argparse.Namespace:
@@ -70,6 +78,7 @@ def _read_arguments(words: Sequence[str]) -> argparse.Namespace:
 
 def main(words: Sequence[str] | None = None) -> int:
     arguments = _read_arguments(sys.argv[1:] if words is None else words)
+    sys.stdout, sys.stderr = sys.stdout or _ClosedOutput(), sys.stderr or io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     handler = logging.StreamHandler()
@@ -77,17 +86,26 @@ def main(words: Sequence[str] | None = None) -> int:
     log.addHandler(handler)
     log.setLevel(logging.WARNING if arguments.quiet else logging.INFO)
     try:
-        arguments.run(arguments)
+        with ending_tidily():
+            arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
-        # Python flushes again on exit; give it somewhere to write.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon_output()
         return 141
-    except KeyboardInterrupt:
-        return 130
-    except (CcgpipeError, OSError) as error:
-        log.error("error: %s", error)
+    except KeyboardInterrupt as interrupt:
+        return exit_code(interrupt)
+    except (CcgpipeError, OSError, MemoryError) as error:
+        log.error("error: %s", "there is not enough memory" if isinstance(error, MemoryError) else error)
+        _abandon_output()
         return 1
     finally:
         log.removeHandler(handler)
     return 0
+
+
+def _abandon_output() -> None:
+    """Python flushes standard output again on exit. If that would fail, give it somewhere to write."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

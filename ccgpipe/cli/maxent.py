@@ -9,7 +9,8 @@ examples:
 """
 
 import argparse
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -71,15 +72,19 @@ def run(arguments: argparse.Namespace) -> None:
     {"fit": _fit, "compare": _compare}[arguments.action](arguments)
 
 
-def _training_events(arguments: argparse.Namespace) -> Events:
+@contextmanager
+def _training_events(arguments: argparse.Namespace) -> Iterator[Events]:
     events = read_events(arguments.events, arguments.encoding)
-    return events.with_cutoff(arguments.cutoff) if arguments.cutoff else events
+    try:
+        yield events.with_cutoff(arguments.cutoff) if arguments.cutoff else events
+    except MemoryError:
+        cause = f"there is not enough memory for {events.feature_count:,} weights"
+        raise InputError(f"{cause}, one for each feature number up to the highest", arguments.events) from None
 
 
 def _fit(arguments: argparse.Namespace) -> None:
     settings = estimator_settings(arguments, _FIT_DEFAULTS)
-    with output_file(arguments.output, [arguments.events]) as output:
-        events = _training_events(arguments)
+    with output_file(arguments.output, [arguments.events]) as output, _training_events(arguments) as events:
         fit = estimate(events, settings, label=settings.method)
         output.writelines(f"{weight!r}\n" for weight in fit.weights.tolist())
     log.info(
@@ -102,7 +107,7 @@ def _compare(arguments: argparse.Namespace) -> None:
                 raise InputError("the plot is an SVG picture, so its name must end in .svg", arguments.plot)
             comparison.require_plotting()
             picture = files.enter_context(output_file(arguments.plot, [*inputs, arguments.output]))
-        events = _training_events(arguments)
+        events = files.enter_context(_training_events(arguments))
         held_out = read_events(arguments.held_out, arguments.encoding) if arguments.held_out else None
         trials = list(comparison.compare(events, held_out, arguments.methods, settings))
         output.write(comparison.format_table(trials))

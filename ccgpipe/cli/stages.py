@@ -6,6 +6,7 @@ from typing import Any
 from ccgpipe.cli.options import add_encoding, positive_integer
 from ccgpipe.errors import InputError
 from ccgpipe.support.files import PathName
+from ccgpipe.text.kinds import LAYOUTS
 from ccgpipe.treebank.corpora.ccgbank import add_ccgbank_options, ccgbank_files
 
 TAGGERS = ("pos", "super", "chunk", "ner")
@@ -17,6 +18,7 @@ def add_data_options(parser: argparse.ArgumentParser, sections: str) -> None:
     add_ccgbank_options(parser, sections)
     add_encoding(parser)
     group = parser.add_argument_group("tagged files", "word|TAG, CoNLL columns or CoNLL-U; columns count from 1")
+    group.add_argument("--layout", choices=LAYOUTS, help="which of those (default: by the suffix, or else the shape)")
     for name in ("word", "tag", "pos"):
         group.add_argument(f"--{name}-column", type=positive_integer, metavar="N")
 
@@ -33,4 +35,4 @@ def chosen_data(arguments: argparse.Namespace) -> tuple[str | None, list[PathNam
 
 
 def chosen_columns(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in ("word_column", "tag_column", "pos_column")}
+    return {name: getattr(arguments, name) for name in ("layout", "word_column", "tag_column", "pos_column")}

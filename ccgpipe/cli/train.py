@@ -12,6 +12,8 @@ examples:
 """
 
 import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,8 +28,10 @@ from ccgpipe.treebank.corpora.ccgbank import TRAINING_SECTIONS
 if TYPE_CHECKING:
     from ccgpipe.parsing.settings import ParserTraining
     from ccgpipe.pipeline.model import Model
+    from ccgpipe.storage.manifest import Stage
     from ccgpipe.tagging.task import Options
     from ccgpipe.training.recipes import Recipe
+    from ccgpipe.training.stages import StageTrainer
 
 _SWITCH = argparse.BooleanOptionalAction
 
@@ -78,7 +82,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.tagging.tasks import TASKS
     from ccgpipe.training import recipes
-    from ccgpipe.training.api import training_run
     from ccgpipe.training.data import read_derivations, read_examples
     from ccgpipe.training.grammar import chosen_grammar
 
@@ -95,8 +98,7 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.encoder and not (base and base.tags_jointly):
         raise InputError("--encoder goes with --tagger transformer")
     recipe, grammar = _recipe(arguments), chosen_grammar(arguments.grammar)
-    kept = base.stages if base else None
-    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, kept) as (trainer, stages):
+    with _training(arguments, paths, base) as (trainer, stages):
         if stage is None or base is None:
             stages.update(recipes.whole_model(trainer, read_derivations(paths, arguments.encoding, grammar), recipe))
         elif stage == "parser":
@@ -122,17 +124,29 @@ def _base_model(arguments: argparse.Namespace, stage: str | None) -> "Model | No
     return Model(source, arguments.encoder) if source or stage else None
 
 
+@contextmanager
+def _training(
+    arguments: argparse.Namespace, paths: list[Any], base: "Model | None"
+) -> "Iterator[tuple[StageTrainer, dict[str, Stage]]]":
+    """The output's own stages are read once the run has it to itself, so that none that another wrote is lost."""
+    from ccgpipe.training.api import training_run
+
+    kept = base.stages if base and arguments.model else None
+    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, kept) as (trainer, stages):
+        if base and not stages:
+            stages.update(base.stages)
+        yield trainer, stages
+
+
 def _run_transformer(arguments: argparse.Namespace, stage: str | None, paths: list[Any], base: "Model | None") -> None:
     from ccgpipe.cli import train_transformer
     from ccgpipe.parsing.settings import TRANSFORMER_TRAINING
-    from ccgpipe.training.api import training_run
     from ccgpipe.training.data import read_derivations
     from ccgpipe.training.grammar import chosen_grammar
 
     train_transformer.check(arguments, stage, base)
     parser, grammar = _parser_settings(arguments, TRANSFORMER_TRAINING), chosen_grammar(arguments.grammar)
-    kept = base.stages if base else None
-    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, kept) as (trainer, stages):
+    with _training(arguments, paths, base) as (trainer, stages):
         gold = read_derivations(paths, arguments.encoding, grammar)
         stages.update(train_transformer.trained_stages(arguments, stage, trainer, gold, parser, base))
         stages.pop("pos", None)  # the transformer has taken its place

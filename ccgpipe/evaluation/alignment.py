@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from ccgpipe.errors import InputError
 from ccgpipe.evaluation.analysis import Analysis
+from ccgpipe.formats.auto import PLACEHOLDER
 from ccgpipe.text.forms import model_forms
 
 _DOUBLE_QUOTE, _SINGLE_QUOTE = '"', "'"
 _UNDIRECTED = {"``": _DOUBLE_QUOTE, "''": _DOUBLE_QUOTE, "`": _SINGLE_QUOTE}
 _QUOTE_CATEGORIES = ("LQU", "RQU")
-_PLACEHOLDERS = ("fail", "FAILED")
+_PLACEHOLDERS = ("fail", PLACEHOLDER)
 _MOST_GUESSES = 200
 NOWHERE = -1
 
@@ -47,9 +48,12 @@ def pair_up(gold: Iterable[Analysis], system: Iterable[Analysis], name: str = "t
     rows = enumerate(zip_longest(gold, system), 1)
     for number, (expected, found) in rows:
         if expected is None or found is None:
-            total = number + sum(1 for _ in rows)
-            gold_count, count = (number - 1, total) if expected is None else (total, number - 1)
             extra = found or expected
+            surplus = [extra, *(left or right for _, (left, right) in rows)]
+            if all(sentence.is_blank_line for sentence in surplus):
+                return
+            total = number - 1 + len(surplus)
+            gold_count, count = (number - 1, total) if expected is None else (total, number - 1)
             raise InputError(
                 f"the gold data has {gold_count:,} sentences but {name} has {count:,}: "
                 f"sentence {number}{extra.place} has no partner"
@@ -67,7 +71,12 @@ def pair_up(gold: Iterable[Analysis], system: Iterable[Analysis], name: str = "t
 
 
 def _is_placeholder(system: Analysis, gold: Analysis) -> bool:
-    """EasyCCG and depccg write one leaf for a sentence that they give up. A real sentence may be that word."""
+    """EasyCCG and depccg write one leaf for a sentence that they give up. A real sentence may be that word.
+
+    PARG shows only that there is one word.
+    """
+    if system.length == 1 and not system.words:
+        return gold.length != 1
     word = system.words.get(0)
     return system.length == 1 and word in _PLACEHOLDERS and (gold.length, gold.words.get(0, word)) != (1, word)
 

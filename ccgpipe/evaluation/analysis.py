@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.errors import CategoryError
+from ccgpipe.formats.auto import Failure
 from ccgpipe.result import OK, Parse
 from ccgpipe.support.files import PathName
 
@@ -27,14 +28,15 @@ class Analysis:
     line: int | None = None
     id: str | None = None
     fault: CategoryError | None = None  # why the sentence could not be read
+    is_blank_line: bool = False  # which is a sentence given up, unless it only pads the end of its file
 
     @staticmethod
-    def of(sentence: "Parse | Analysis | CategoryError | None", path: PathName | None = None) -> "Analysis":
+    def of(sentence: "Parse | Analysis | Failure | None", path: PathName | None = None) -> "Analysis":
         """None is a sentence that its parser gave up."""
         if isinstance(sentence, Analysis):
             return sentence
-        if isinstance(sentence, CategoryError):
-            return Analysis({}, spans_sentence=False, path=sentence.path, line=sentence.line, fault=sentence)
+        if isinstance(sentence, Failure):
+            return Analysis({}, spans_sentence=False, path=path, line=sentence.line, fault=sentence.fault)
         if sentence is None:
             return Analysis({}, spans_sentence=False, path=path)
         return Analysis(

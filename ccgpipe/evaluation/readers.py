@@ -1,31 +1,33 @@
 """Gold data and parsers' output: AUTO, PARG, and C&C's dependency files."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.errors import CategoryError, InputError
 from ccgpipe.evaluation.analysis import Analysis
-from ccgpipe.formats.auto import read_auto_entries
-from ccgpipe.support.files import ENCODING, PathName, first_line, read_lines
-from ccgpipe.text.piped import is_comment, split_fields
+from ccgpipe.formats.auto import OPENINGS, read_auto_entries
+from ccgpipe.support.files import ENCODING, Lines, PathName, peek, read_lines
+from ccgpipe.text.piped import split_fields
 
 _PARG_HEADER = re.compile(r'<s(?:\s+id="([^"]*)")?\s*>\s*([0-9]{1,9})?')
 _PARG_ROW = re.compile(r"([0-9]{1,9})\s+([0-9]{1,9})\s+(\S+)\s+([0-9]{1,3})\s+(\S+)\s+(\S+)(?:\s+<\w*?([BU])?>)?")
 _DEPS_ROW = re.compile(r"(\S+)_([1-9][0-9]{0,8})\s+(\S+)\s+([0-9]{1,3})\s+(\S+)_([1-9][0-9]{0,8})(?:\s.*)?")
 _MARKUP = re.compile(r"\{[A-Z_]\*?\}|<\d>|\[X\]")  # of C&C's categories
-_Lines = Iterable[tuple[int, str]]
+_RUNNER_UP = re.compile(r"# sentence \d+, rank \d+")
 
 
 def read_analyses(path: PathName, encoding: str = ENCODING) -> Iterator[Analysis]:
-    """Each sentence of a file. The kind of file is told from its first line. Standard input is AUTO."""
-    opening = first_line(path, encoding) or "ID="
-    if opening.startswith(("ID=", "(<")):
-        return (Analysis.of(parse, path) for parse in read_auto_entries(path, encoding))
-    read = _read_parg if opening.startswith("<s") else _read_deps
-    return read(((number, line.strip()) for number, line in read_lines(path, encoding)), path)
+    """Each sentence of a file or a pipe. The kind of file is told from its first line."""
+    opening, lines = peek(read_lines(path, encoding))
+    if not opening:
+        return iter(())
+    if opening.startswith(OPENINGS):
+        return (Analysis.of(parse, path) for parse in read_auto_entries(lines, path))
+    read = _read_parg if _PARG_HEADER.match(opening) else _read_deps
+    return read(((number, line.strip()) for number, line in lines), path)
 
 
 def _add(sentence: Analysis, dependency: Dependency, head: str, argument: str) -> None:
@@ -36,7 +38,7 @@ def _add(sentence: Analysis, dependency: Dependency, head: str, argument: str) -
             raise InputError(f"one position has two words, {sentence.words[index]!r} and {word!r}")
 
 
-def _read_parg(lines: _Lines, path: PathName) -> Iterator[Analysis]:
+def _read_parg(lines: Lines, path: PathName) -> Iterator[Analysis]:
     sentence, last = None, None
     for number, line in lines:
         try:
@@ -52,7 +54,7 @@ def _read_parg(lines: _Lines, path: PathName) -> Iterator[Analysis]:
                     int(row[2]), Category.parse(row[3].rstrip("/\\")), int(row[4]), int(row[1]), row[7] or ""
                 )
                 _add(sentence, dependency, row[6], row[5])
-            elif line and not is_comment(line):
+            elif line and not line.startswith("#"):
                 raise InputError("expected PARG: `<s id=…>`, a dependency of six fields a line, and `<\\s>`")
         except CategoryError as error:
             assert sentence
@@ -63,18 +65,23 @@ def _read_parg(lines: _Lines, path: PathName) -> Iterator[Analysis]:
         raise InputError("the sentence that starts here is never closed by `<\\s>`", path, sentence.line)
 
 
-def _read_deps(lines: _Lines, path: PathName) -> Iterator[Analysis]:
-    """A blank line ends each sentence, so a second one is a sentence that its parser gave up."""
-    sentence, is_skipped = Analysis({}, [], path=path), False
+def _read_deps(lines: Lines, path: PathName) -> Iterator[Analysis]:
+    """A blank line ends each sentence, so a second one is a sentence that its parser gave up.
+
+    One that follows only comments, as in C&C's preface, is not.
+    """
+    sentence, has_comment, is_runner_up = Analysis({}, [], path=path), False, False
     for number, line in chain(lines, [(0, "")]):
         try:
-            if is_comment(line):  # C&C's preface, or one of our runners-up: each runs to a blank line
-                is_skipped = True
+            if line.startswith("#") and not _DEPS_ROW.fullmatch(line):
+                has_comment, is_runner_up = True, is_runner_up or bool(_RUNNER_UP.fullmatch(line))
             elif not line:
-                if not is_skipped and (number or sentence.line):
-                    yield (sentence if sentence.line else Analysis({}, spans_sentence=False, path=path, line=number))
-                sentence, is_skipped = Analysis({}, [], path=path), False
-            elif not is_skipped:
+                if sentence.line:
+                    yield sentence
+                elif number and not has_comment:
+                    yield Analysis({}, spans_sentence=False, path=path, line=number, is_blank_line=True)
+                sentence, has_comment, is_runner_up = Analysis({}, [], path=path), False, False
+            elif not is_runner_up:
                 sentence.line = sentence.line or number
                 _read_deps_line(line, sentence)
         except CategoryError as error:
@@ -84,7 +91,7 @@ def _read_deps(lines: _Lines, path: PathName) -> Iterator[Analysis]:
 
 
 def _read_deps_line(line: str, sentence: Analysis) -> None:
-    if line.startswith("<c> "):
+    if line.split()[0] == "<c>":
         words, pos, categories = split_fields(line[4:], ("word", "POS", "category"))
         sentence.words, sentence.length, sentence.pos = dict(enumerate(words)), len(words), pos
         sentence.categories = [Category.parse(_MARKUP.sub("", text)) for text in categories]

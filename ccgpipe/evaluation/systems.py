@@ -1,8 +1,7 @@
 """Scoring a pipeline, or a file of any parser's output, against gold files."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from ccgpipe.errors import InputError
 from ccgpipe.evaluation.alignment import pair_up
@@ -10,13 +9,14 @@ from ccgpipe.evaluation.analysis import Analysis
 from ccgpipe.evaluation.parses import Scores, score_parses
 from ccgpipe.evaluation.readers import read_analyses
 from ccgpipe.result import Parse
-from ccgpipe.support.files import ENCODING, PathName
-from ccgpipe.support.progress import progress_bar
+from ccgpipe.support.files import ENCODING, PathName, path_list
+from ccgpipe.support.progress import log, progress_bar
 
 GIVEN = ("tokens", "pos", "supertags")
 Paths = PathName | Sequence[PathName]
 
 
+@runtime_checkable
 class ParsingSystem(Protocol):
     """Anything that parses a stream of sentences, such as a pipeline."""
 
@@ -24,8 +24,14 @@ class ParsingSystem(Protocol):
 
 
 def read_all(paths: Paths, encoding: str = ENCODING) -> list[Analysis]:
-    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return [sentence for path in listed for sentence in read_analyses(path, encoding)]
+    files = [(path, list(read_analyses(path, encoding))) for path in path_list(paths)]
+    sentences = [sentence for _, own in files for sentence in own]
+    for path in (path for path, own in files if not own):
+        fault = InputError("there are no sentences here", path)
+        if not sentences:
+            raise fault
+        log.warning("%s", fault)
+    return sentences
 
 
 def with_words(gold: Sequence[Analysis], source: Sequence[Analysis]) -> list[Analysis]:
@@ -51,7 +57,7 @@ def evaluate(gold: Paths, system: ParsingSystem | Paths, *, given: str = "tokens
 def score_system(gold: Sequence[Analysis], system: ParsingSystem | Paths, given: str, encoding: str) -> Scores:
     if given not in GIVEN:
         raise InputError(f"a parser can be given {', '.join(GIVEN)}, not {given!r}")
-    if isinstance(system, str | os.PathLike | Sequence):
+    if not isinstance(system, ParsingSystem):
         return score_parses(gold, read_all(system, encoding))
     found = system.pipe(_input(sentence, given) for sentence in gold if not sentence.fault)
     parses = (None if sentence.fault else next(found) for sentence in gold)

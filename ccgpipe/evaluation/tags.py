@@ -105,6 +105,10 @@ def score_tags(
     return TagScores(words, sentence_spans if spans else None, labels.by_frequency(), confusions)
 
 
+def is_span_tag(tag: str) -> bool:
+    return tag == OUTSIDE or tag[:2] in _PREFIXES
+
+
 def find_spans(tags: Sequence[str], types: Collection[str] | None = None) -> Iterator[tuple[str, int, int]]:
     """The type, start and end of each span. As in CoNLL's scorer, a stray I- tag begins one."""
     open_type, start = OUTSIDE, 0

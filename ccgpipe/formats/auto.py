@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from ccgpipe.ccg.category import BACKWARD, Category
 from ccgpipe.ccg.combinators import unifies
@@ -15,15 +16,24 @@ from ccgpipe.errors import CategoryError, InputError
 from ccgpipe.formats.shared.escaping import ESCAPED_BRACKETS, sentence_id, treebank_words
 from ccgpipe.formats.shared.nesting import Brackets, nest
 from ccgpipe.result import FRAGMENTS, OK, Parse
-from ccgpipe.support.files import ENCODING, PathName, read_lines
+from ccgpipe.support.files import ENCODING, Lines, PathName, read_lines
 from ccgpipe.support.progress import log
 
 MAX_DEPTH = 2000
+OPENINGS = ("ID=", "(<")  # how an AUTO file starts
+PLACEHOLDER = "FAILED"  # the one word that stands for a sentence with no derivation, as in depccg
 _TYPED_BRACKETS = {escaped: typed for typed, escaped in ESCAPED_BRACKETS.items()}
 _NODE = re.compile(r"\s*(?:\(<L\s+(\S+)\s+(\S+)\s+\S+\s+(\S+)\s+(\S+)>\s*\)|\(<T\s+(\S+)\s+\d+\s+(\d+)>|(\)))")
 _NUMBERS = re.compile(r"(?:[0-9]{1,9}(?:,|$))*")
 _EXPECTED = "expected an AUTO file: `ID=…` lines and derivations that start with `(<T` or `(<L`"
-_Entry = Parse | CategoryError | None
+
+
+class Failure(NamedTuple):
+    """An entry with no derivation: its parser gave it up, or it has a category that cannot be read."""
+
+    id: str | None
+    line: int
+    fault: CategoryError | None = None
 
 
 def format_auto(parse: Parse, number: int = 1) -> str:
@@ -64,42 +74,53 @@ def _brackets(step: Step) -> Brackets:
     return f"(<T {step.category} {step.head} {len(step.children)}> ", " ", " )"
 
 
-def read_auto(path: PathName, encoding: str = ENCODING, grammar: Grammar | None = None) -> Iterator[Parse]:
+def read_auto(
+    path: PathName,
+    encoding: str = ENCODING,
+    grammar: Grammar | None = None,
+    *,
+    lines: Lines | None = None,
+    placeholders: bool = False,
+) -> Iterator[Parse]:
     """Every sentence in a file, from CCGbank or any parser. `line` is the line of the derivation.
 
-    A derivation with an unreadable category is skipped, and a warning counts them.
+    Entries that have no readable derivation are skipped, or with `placeholders` are the one word FAILED. A warning
+    counts them. `lines` are the file's, if it is already open.
     """
-    faults = []
-    for each in read_auto_entries(path, encoding, grammar):
-        if isinstance(each, CategoryError):
-            faults.append(each)
-        elif each:
+    failures, first = 0, None
+    for each in read_auto_entries(lines or read_lines(path, encoding), path, grammar):
+        if isinstance(each, Parse):
             yield each
-    if faults:
-        log.warning("derivations skipped for an unreadable category: %d; the first is in %s", len(faults), faults[0])
+            continue
+        failures, first = failures + 1, first or each.fault or InputError("a header stands alone", path, each.line)
+        if placeholders:
+            yield Parse([PLACEHOLDER], ["XX"], [Step(Rule.WORD, Category("NP"))], FRAGMENTS, line=each.line, id=each.id)
+    if failures:
+        fate = f"written as the word {PLACEHOLDER}" if placeholders else "skipped"
+        log.warning("entries with no readable derivation, %s: %d; the first is in %s", fate, failures, first)
 
 
-def read_auto_entries(path: PathName, encoding: str = ENCODING, grammar: Grammar | None = None) -> Iterator[_Entry]:
-    """One entry for each sentence: its parse, the error if a category is unreadable, or None for a lone header."""
+def read_auto_entries(lines: Lines, path: PathName, grammar: Grammar | None = None) -> Iterator[Parse | Failure]:
+    """One entry for each sentence."""
     best: Parse | None = None  # of an n-best list that may go on: its derivations repeat an ID
     lost = None  # the ID of a list whose first derivation is unreadable
-    for parse, header in _read_derivations(path, encoding, grammar or default_grammar()):
+    for parse, header in _read_derivations(lines, path, grammar or default_grammar()):
         name = header.get("ID") if header.get("NUMPARSE") != "1" else None
         if name and name == lost:
             continue
         lost = None
-        if isinstance(parse, CategoryError):
-            if not (best and name and name == best.id):  # an unreadable runner-up costs only itself
+        if isinstance(parse, Failure):
+            if not (parse.fault and best and name and name == best.id):  # an unreadable runner-up costs only itself
                 yield from filter(None, [best, parse])
-                best, lost = None, name
+                best, lost = None, name if parse.fault else None
             continue
-        if best and parse and parse.id == best.id and parse.words == best.words:
+        if best and parse.id == best.id and parse.words == best.words:
             best = replace(best, alternatives=[*best.alternatives, parse])
         else:
             if best:
                 yield best
             best = parse
-        if not best or best.id is None or header.get("NUMPARSE") == str(1 + len(best.alternatives)):
+        if best.id is None or header.get("NUMPARSE") == str(1 + len(best.alternatives)):
             yield best
             best = None
     if best:
@@ -118,24 +139,27 @@ def _read_header(line: str) -> dict[str, str]:
     return dict(field.rstrip(",").partition("=")[::2] for field in line.split())
 
 
-def _read_derivations(path: PathName, encoding: str, grammar: Grammar) -> Iterator[tuple[_Entry, dict[str, str]]]:
+def _read_derivations(
+    lines: Lines, path: PathName, grammar: Grammar
+) -> Iterator[tuple[Parse | Failure, dict[str, str]]]:
     header: dict[str, str] = {}
-    for number, line in read_lines(path, encoding):
+    header_line = 0
+    for number, line in lines:
         line = line.strip()
         if line.startswith("ID="):
             if header:
-                yield None, header
-            header = _read_header(line)
+                yield Failure(header["ID"], header_line), header
+            header, header_line = _read_header(line), number
         elif line and not line.startswith("#"):
             try:
                 yield _read_parse(line, number, header, grammar), header
             except CategoryError as error:
-                yield error.at(path, number), header
+                yield Failure(header.get("ID"), number, error.at(path, number)), header
             except InputError as error:
                 raise error.at(path, number) from None
             header = {}
     if header:
-        yield None, header
+        yield Failure(header["ID"], header_line), header
 
 
 def _read_parse(line: str, number: int, header: dict[str, str], grammar: Grammar) -> Parse:

@@ -48,7 +48,7 @@ class Stage:
             path = self.folder / name
             if not path.is_file():
                 raise ModelError(f"{path}: this file of the model is missing")
-            if checksum(path) != expected:
+            if checksum(path) != expected and _checksum_with_plain_endings(path) != expected:
                 raise ModelError(f"{path}: this file of the model has been cut short or altered")
 
     def entry(self) -> dict[str, Any]:
@@ -58,6 +58,11 @@ class Stage:
 def checksum(path: Path) -> str:
     with open(path, "rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _checksum_with_plain_endings(path: Path) -> str | None:
+    """Git for Windows gives CRLF to the text files of a model that a user keeps in a repository."""
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest() if path.suffix == ".txt" else None
 
 
 def read_manifest(folder: Path) -> dict[str, Stage]:

@@ -11,25 +11,34 @@ import numpy as np
 
 from ccgpipe.errors import CcgpipeError
 from ccgpipe.support.progress import log
+from ccgpipe.support.signals import exit_code
 
 Item = TypeVar("Item")
-# What the launchers of MPICH and Open MPI tell their processes.
-_SIZE_VARIABLES = ("PMI_SIZE", "OMPI_COMM_WORLD_SIZE")
+# What the launchers of MPICH, Open MPI and Slurm tell their processes. mpiexec may itself run under srun, so the first
+# that is set counts. SLURM_NTASKS would not do: a batch script has it too, and is one process.
+_SIZE_VARIABLES = ("PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS")
 
 
 @cache
 def _world() -> Any:
     """MPI's communicator, or None when this process is alone."""
-    launched = max(int(os.environ.get(name, 1)) for name in _SIZE_VARIABLES)
-    if launched == 1:
+    variable = next((name for name in _SIZE_VARIABLES if os.environ.get(name, "").isdecimal()), None)
+    launched = int(os.environ[variable]) if variable else 1
+    alone = f"To train alone, set {variable}=1"
+    if launched <= 1:
         return None
     try:
         from mpi4py import MPI
     except (ImportError, RuntimeError) as error:
         cause = str(error).splitlines()[0]
-        raise CcgpipeError(f"running under mpiexec needs mpi4py: install ccgpipe[mpi] ({cause})") from None
+        raise CcgpipeError(
+            f"training on {launched} ranks needs mpi4py: install ccgpipe[mpi] ({cause}). {alone}"
+        ) from None
     if MPI.COMM_WORLD.size != launched:
-        raise CcgpipeError("mpiexec and mpi4py belong to different MPI libraries, so the ranks cannot meet")
+        raise CcgpipeError(
+            f"the {launched} ranks cannot meet: use the mpiexec of mpi4py's own MPI library, "
+            f"or srun with the --mpi option that suits it. {alone}"
+        )
     return MPI.COMM_WORLD
 
 
@@ -79,8 +88,8 @@ def job() -> Iterator[None]:
     except (CcgpipeError, OSError) as error:
         log.error("error on rank %d: %s", rank(), error)
         _world().Abort(1)
-    except KeyboardInterrupt:
-        _world().Abort(130)
+    except KeyboardInterrupt as interrupt:
+        _world().Abort(exit_code(interrupt))
     except BaseException:
         log.error("rank %d failed:\n%s", rank(), traceback.format_exc())
         _world().Abort(1)

@@ -1,21 +1,27 @@
 """Reading users' text files, and writing files and folders all or nothing."""
 
 import errno
+import io
+import json
 import os
 import re
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
 from ccgpipe.errors import InputError
 
 PathName = str | os.PathLike[str]
+Lines = Iterable[tuple[int, str]]  # each with its number, from 1
 ENCODING = "utf-8"
 STANDARD_STREAM = "-"
+_MOST_LINKS = 40
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
@@ -25,32 +31,76 @@ def packaged(name: str) -> Path:
     return package / "data" / name if (package / "data").is_dir() else package.parent / name
 
 
+def check_path(path: object, what: str = "a file") -> None:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected the name of {what}, not {path!r:.40}")
+
+
+def path_list(paths: PathName | Iterable[PathName]) -> list[PathName]:
+    """The files that a caller names, as one or as several."""
+    listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
+    for path in listed:
+        check_path(path)
+    return listed
+
+
 def read_lines(path: PathName, encoding: str = ENCODING) -> Iterator[tuple[int, str]]:
-    """Numbered lines (from 1) with their endings as typed and no byte-order mark. `-` is standard input."""
+    """Numbered lines (from 1) with their endings as typed and no byte-order mark. `-` is standard input.
+
+    The default encoding gives way to the one that a byte-order mark names.
+    """
+    check_path(path)
     from_stream = os.fspath(path) == STANDARD_STREAM
-    source = sys.stdin.fileno() if from_stream else path
-    advice = f"this is not {encoding} text; name the file's encoding with --encoding"
+    if from_stream and sys.stdin is None:
+        raise InputError("it is closed; name a file to read", path)
+    advice = "this is not {} text; name the file's encoding with --encoding"
     try:
-        # Undecodable bytes become lone surrogates, so that the message can name their line.
-        with open(source, encoding=encoding, errors="surrogateescape", newline="", closefd=not from_stream) as file:
-            for number, line in enumerate(file, 1):
-                if _NOT_TEXT.search(line):
-                    raise InputError(advice, path, number)
-                yield number, line.removeprefix("\ufeff")
+        with open(sys.stdin.fileno() if from_stream else path, "rb", closefd=not from_stream) as raw:
+            if encoding == ENCODING:  # three bytes show a mark, and are too few for any guess
+                encoding = json.detect_encoding(raw.peek()[:3]).removesuffix("-sig")
+            # Undecodable bytes become lone surrogates, so that the message can name their line.
+            with io.TextIOWrapper(raw, encoding, "surrogateescape", newline="") as file:
+                for number, line in numbered_lines(file):
+                    if _NOT_TEXT.search(line):
+                        raise InputError(advice.format(encoding), path, number)
+                    yield number, line.removeprefix("\ufeff")
     except UnicodeError:
-        raise InputError(advice, path) from None
+        raise InputError(advice.format(encoding), path) from None
     except LookupError:
         raise InputError(f"unknown encoding {encoding!r}") from None
     except OSError as error:
         raise InputError(error.strerror or str(error), path) from None
 
 
-def first_line(path: PathName, encoding: str = ENCODING) -> str:
-    """The first line that is neither blank nor a comment. Empty for a stream, which cannot be read twice."""
-    if os.fspath(path) == STANDARD_STREAM or Path(path).is_fifo():
-        return ""
-    lines = (line.strip() for _, line in read_lines(path, encoding))
-    return next((line for line in lines if line and not line.startswith("# ")), "")
+def numbered_lines(stream: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The lines of a stream opened with `newline=""`. CR CR LF, which a CRLF converted twice becomes, is one ending."""
+    return enumerate(_whole_lines(stream), 1)
+
+
+def _whole_lines(stream: Iterable[str]) -> Iterator[str]:
+    held: list[str] = []  # a line that ends in CR, and any lone CRs after it
+    for line in stream:
+        if held and line != "\r":
+            if line == "\r\n":
+                line = "".join([*held, line])
+            else:
+                yield from held
+            held = []
+        if line[-1] == "\r":
+            held.append(line)
+        else:
+            yield line
+    yield from held
+
+
+def peek(lines: Lines) -> tuple[str, Lines]:
+    """The first line that is neither blank nor starts with `#`, and all the lines again: a pipe can be read once."""
+    rest, head = iter(lines), []
+    for number, line in rest:
+        head.append((number, line))
+        if line.strip() and not line.lstrip().startswith("#"):
+            return line.strip(), chain(head, rest)
+    return "", head
 
 
 @contextmanager
@@ -66,19 +116,44 @@ def _staged(target: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _writing(path: Path, name: PathName) -> Iterator[TextIO]:
+def _writing(file: Path | int, name: PathName) -> Iterator[TextIO]:
+    is_own = isinstance(file, Path)
     try:
-        with open(path, "w", encoding=ENCODING, errors="surrogateescape", newline="\n") as stream:
+        with open(file, "w", encoding=ENCODING, errors="surrogateescape", newline="\n", closefd=is_own) as stream:
             yield stream
     except OSError as error:
-        if error.errno != errno.ENOSPC:
+        if error.errno not in (errno.ENOSPC, errno.EBADF):
             raise
-        raise InputError(os.strerror(errno.ENOSPC), name) from None
+        raise InputError(os.strerror(error.errno), name) from None
 
 
-def _is_same_file(output: Path, name: PathName) -> bool:
-    other = Path("/dev/stdin" if os.fspath(name) == STANDARD_STREAM else name)
-    return output.samefile(other) if output.exists() and other.exists() else output.resolve() == other.resolve()
+def _descriptor_named(path: Path) -> int | None:
+    """The open descriptor that a name such as /dev/stdout stands for."""
+    for _ in range(_MOST_LINKS):
+        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def _identity(file: PathName | TextIO | None) -> object:
+    """What two names or streams of one regular file have in common. None for anything else."""
+    try:
+        status = os.stat(file if isinstance(file, str | os.PathLike) else file.fileno())  # type: ignore[union-attr]
+    except FileNotFoundError:
+        return os.path.realpath(file)  # type: ignore[arg-type]
+    except (AttributeError, OSError, ValueError):  # a stream that is closed, or is only in memory
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def _check_apart(output: PathName | TextIO, others: Iterable[PathName | None], name: PathName) -> None:
+    own = _identity(output)
+    for other in filter(None, others if own else ()):
+        if _identity(sys.stdin if os.fspath(other) == STANDARD_STREAM else other) == own:
+            raise InputError("the output would overwrite its own input, or another output", name)
 
 
 @contextmanager
@@ -88,17 +163,19 @@ def output_file(path: PathName | None, others: Iterable[PathName | None] = ()) -
     It may not be one of the `others` that the command reads or writes.
     """
     if path is None or os.fspath(path) == STANDARD_STREAM:
+        _check_apart(sys.stdout, others, "standard output")
         yield sys.stdout
         return
     given = Path(path)
     if given.is_dir():
         raise InputError("this is a folder; the output needs a file name", path)
-    if given.exists() and not given.is_file():  # a device or a pipe cannot be replaced
-        with _writing(given, path) as stream:
+    _check_apart(given, others, path)
+    descriptor = _descriptor_named(given)
+    # A device or a pipe cannot be replaced, and a descriptor may be appending to a file.
+    if descriptor is not None or (given.exists() and not given.is_file()):
+        with _writing(given if descriptor is None else descriptor, path) as stream:
             yield stream
         return
-    if any(_is_same_file(given, name) for name in others if name):
-        raise InputError("the output would overwrite its own input, or another output", path)
     target = given.resolve()
     with _staged(target) as draft:
         with _writing(draft, path) as stream:
@@ -118,11 +195,11 @@ def output_folder(path: PathName) -> Iterator[Path]:
         yield draft
         # A folder cannot be replaced in one step; a kill between the renames leaves both copies whole.
         previous = draft.with_name(f"{target.name}.previous")
-        if target.exists():
-            target.rename(previous)
         try:
+            if target.exists():
+                target.rename(previous)
             draft.rename(target)
         except BaseException:
-            if previous.exists():
+            if previous.exists() and not target.exists():
                 previous.rename(target)
             raise

@@ -13,9 +13,12 @@ from typing import Any, TypeVar
 
 from ccgpipe.errors import CcgpipeError
 from ccgpipe.support.progress import log
+from ccgpipe.support.signals import end_at_once
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+# A forked worker shares the model and the kernels that are already loaded.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _QUEUED_PER_WORKER = 3
 _function: Callable[[Any], Any]  # set in each worker
 
@@ -30,8 +33,7 @@ def ordered_map(
     if jobs == 1:
         yield from (function(task) for task in tasks if task is not None)
         return
-    # A forked worker shares the model and the kernels that are already loaded.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    context = multiprocessing.get_context(START_METHOD)
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(jobs, context, _start_worker, (function, log.level)) as pool:
         try:
@@ -65,6 +67,7 @@ def _start_worker(function: Callable[[Any], Any], level: int) -> None:
     global _function
     _function = function
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business
+    end_at_once()
     log.setLevel(max(level, logging.WARNING))
     Thread(target=_end_with_parent, daemon=True).start()
 

@@ -26,12 +26,19 @@ class SupertaggedSentence(Sentence):
     scores: list[Scores] = field(default_factory=list)
 
 
+def is_series(given: object) -> bool:
+    """Whether iterating gives the items that the caller means, in order. A dict or a data frame gives its keys."""
+    return (
+        isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping) and not hasattr(given, "columns")
+    )
+
+
 def as_sentence(given: SentenceInput) -> Sentence:
     if isinstance(given, Sentence):
         return with_scores(given) if given.categories else given
     if isinstance(given, str):
         return Sentence.from_text(given)
-    if not isinstance(given, Iterable) or isinstance(given, bytes):
+    if not is_series(given) or isinstance(given, set | frozenset):
         raise InputError(f"{_EXPECTED}, not {given!r:.40}")
     tokens: list[Any] = list(given)
     if not tokens or not isinstance(tokens[0], tuple | list):
@@ -46,6 +53,12 @@ def as_sentence(given: SentenceInput) -> Sentence:
 
 
 def as_sentences(given: Iterable[SentenceInput]) -> Iterator[Sentence]:
+    if not is_series(given):
+        raise InputError(f"expected a list or a stream of sentences, not {given!r:.40}")
+    return _numbered(given)
+
+
+def _numbered(given: Iterable[SentenceInput]) -> Iterator[Sentence]:
     for number, each in enumerate(given, 1):
         try:
             sentence = as_sentence(each)

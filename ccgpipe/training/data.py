@@ -7,14 +7,17 @@ from typing import Any
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.errors import InputError
-from ccgpipe.formats.auto import read_auto
+from ccgpipe.evaluation.tags import is_span_tag
+from ccgpipe.formats.auto import OPENINGS, read_auto
 from ccgpipe.parsing.settings import MAX_WORDS
 from ccgpipe.result import OK, Parse
-from ccgpipe.support.files import ENCODING, PathName, first_line, read_lines
+from ccgpipe.support.files import ENCODING, PathName, peek, read_lines
 from ccgpipe.support.progress import log
 from ccgpipe.tagging.sentences import Example
 from ccgpipe.text.forms import model_forms
-from ccgpipe.text.tagged_files import read_tagged
+from ccgpipe.text.tagged_files import TaggedSentence, read_tagged
+
+_SAMPLED_SENTENCES = 1000
 
 
 def read_derivations(
@@ -23,11 +26,15 @@ def read_derivations(
     """With their words as the models see them."""
     paths = list(paths)
     parses = [parse for path in paths for parse in read_auto(path, encoding, grammar)]
+    return _usable(parses, paths[0] if paths else None)
+
+
+def _usable(parses: list[Parse], path: PathName | None) -> list[Parse]:
     usable = [parse for parse in parses if parse.status == OK and len(parse.words) <= MAX_WORDS]
     if len(usable) < len(parses):
         log.warning("left out %d derivations that are fragments or too long", len(parses) - len(usable))
     if not usable:
-        raise InputError("there are no derivations to train on", paths[0] if paths else None)
+        raise InputError("there are no derivations to train on", path)
     return [replace(parse, words=model_forms(parse.words)) for parse in usable]
 
 
@@ -41,32 +48,58 @@ def read_examples(paths: Sequence[PathName], task: str, encoding: str = ENCODING
     """From tagged text in any layout, or from derivations."""
     examples = []
     for number, path in enumerate(paths):
-        if task in ("pos", "super") and first_line(path, encoding).startswith(("ID=", "(<")):
-            examples += examples_of(read_derivations([path], encoding), task)
+        opening, lines = peek(read_lines(path, encoding))
+        if task in ("pos", "super") and opening.startswith(OPENINGS) and not columns.get("layout"):
+            examples += examples_of(_usable(list(read_auto(path, lines=lines)), path), task)
             continue
-        first = len(examples)
-        for sentence in read_tagged(path, encoding=encoding, **columns):
-            tags, pos = sentence.tags, sentence.pos
-            if task == "pos":
-                tags, pos = tags if columns.get("tag_column") else pos or tags, None
+        sentences, is_chosen = list(read_tagged(path, lines=lines, **columns)), bool(columns.get("tag_column"))
+        if task == "pos":
+            sentences = [replace(s, tags=s.tags if is_chosen else s.pos or s.tags, pos=None) for s in sentences]
+        _check_tags(sentences, task, path, is_chosen)
+        for sentence in sentences:
             try:
-                tags = [Category.parse(tag).text for tag in tags] if task == "super" else tags
+                tags = [Category.parse(tag).text for tag in sentence.tags] if task == "super" else sentence.tags
             except InputError as error:
                 raise error.at(path, sentence.line) from None
-            examples.append(Example(model_forms(sentence.words), tags, pos, (number, sentence.document)))
-        _check_tags({tag for example in examples[first:] for tag in example.tags}, task, path)
+            examples.append(Example(model_forms(sentence.words), tags, sentence.pos, (number, sentence.document)))
     return examples
 
 
-def _check_tags(tags: set[str], task: str, path: PathName) -> None:
-    """Plain text can pass for columns, and one task's tags for another's."""
+def _check_tags(sentences: Sequence[TaggedSentence], task: str, path: PathName, is_chosen: bool) -> None:
+    """Refuse a column that does not hold the task's tags. One that the user has chosen is doubted less."""
+    tags = list(dict.fromkeys(tag for sentence in sentences for tag in sentence.tags))
+    advice = "--tag-column chooses another column"
     if task in ("chunk", "ner"):
-        wanted = "" if any(tag == "O" or tag.startswith(("B-", "I-")) for tag in tags) else "tags such as B-X and O"
+        wanted = "" if any(map(is_span_tag, tags)) else "tags such as B-X and O"
+    elif len(tags) < 2:
+        wanted = "words with their tags, of more than one kind"
+    elif is_chosen:
+        wanted = ""
+    elif task == "super":
+        wanted = "" if any("/" in tag or "\\" in tag for tag in tags) else "categories such as NP/N"
+    elif all(map(is_span_tag, tags)):
+        wanted = "POS tags"
     else:
-        wanted = "" if len(tags) > 1 else "words with their tags, of more than one kind"
+        pairs = [pair for each in sentences[:_SAMPLED_SENTENCES] for pair in zip(each.words, each.tags, strict=True)]
+        wanted = "POS tags, and not lemmas or text" if _are_lemmas(pairs) or any(" " in tag for tag in tags) else ""
+        if not wanted and sentences[0].may_be_prose and _is_prose(pairs):
+            wanted, advice = "tagged words, and not plain text", "if these are tags, give --layout columns"
     if wanted:
-        found = " ".join(sorted(tags)[:5])[:40]
-        raise InputError(f"expected {wanted}, but found {found!r}; --tag-column chooses another column", path)
+        raise InputError(f"expected {wanted}, but found {' '.join(tags[:5])[:40]!r}; {advice}", path)
+
+
+def _are_lemmas(pairs: Sequence[tuple[str, str]]) -> bool:
+    """Whether half of the words start as their tags do."""
+    alike = [word[:2].lower() == tag[:2].lower() and not tag.isupper() for word, tag in pairs if word.isalpha()]
+    return 2 * sum(alike) >= len(alike) > 0
+
+
+def _is_prose(pairs: Sequence[tuple[str, str]]) -> bool:
+    """Whether the tags are just the last words of lines. Real ones are capitals or numbers, or are few and recur."""
+    words, tags = {word for word, _ in pairs}, {tag for _, tag in pairs if any(map(str.isalnum, tag))}
+    coded = [tag for tag in tags if tag.isdecimal() or (tag.isupper() and tag[-1] not in ".?!")]
+    is_coded = 2 * len(coded) > len(tags) and not "".join(words).isupper()
+    return not (is_coded or 0 < 3 * len(tags) <= len(words))
 
 
 def read_gazetteer(path: PathName, encoding: str = ENCODING) -> dict[str, str]:

@@ -22,6 +22,7 @@ from ccgpipe.tagging.features.lexicon import Lists
 from ccgpipe.tagging.sentences import Example, Tagging
 from ccgpipe.tagging.tagger import Tagger
 from ccgpipe.tagging.task import Options, Task
+from ccgpipe.tagging.tasks import TASKS
 from ccgpipe.tagging.training import tag_folds, train_tagger
 from ccgpipe.text.splitter import Splitter
 from ccgpipe.training.grammar import learn_grammar
@@ -35,6 +36,15 @@ class TaggerJob:
     examples: Sequence[Example]
     options: Options
     lists: Lists = field(default_factory=dict)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Predicates hold lambdas, so a worker that is spawned and not forked is sent a task's name.
+        task = self.task.name if self.task == TASKS.get(self.task.name) else self.task
+        return _job, (task, self.examples, self.options, self.lists)
+
+
+def _job(task: Task | str, *details: Any) -> TaggerJob:
+    return TaggerJob(TASKS[task] if isinstance(task, str) else task, *details)
 
 
 class StageTrainer:

@@ -4,7 +4,7 @@ import pytest
 
 import ccgpipe
 from ccgpipe.evaluation import Matches, paired_test, score_tags
-from ccgpipe.formats import Format
+from ccgpipe.formats import FORMATS, Format
 from tests.conftest import SAMPLE
 
 GOLD = """<s id="a"> 2
@@ -115,3 +115,39 @@ def test_an_nbest_list_with_an_unreadable_member_is_one_sentence(tmp_path, ranks
     (tmp_path / "gold").write_text(f"ID=1\n{lines[0]}\nID=2\n{lines[0]}\n")
     (tmp_path / "system").write_text("".join(f"ID=1\n{lines[at]}\n" for at in ranks) + f"ID=2\n{lines[0]}\n")
     assert ccgpipe.evaluate(tmp_path / "gold", tmp_path / "system").all.parsed_sentences == parsed
+
+
+@pytest.mark.parametrize("name", ["auto", "parg", "deps"])
+def test_a_pipe_may_hold_any_format(sample, tmp_path, pipe_of, name):
+    (tmp_path / "gold").write_text(Format("auto").document(sample[:2]))
+    assert ccgpipe.evaluate(tmp_path / "gold", pipe_of(Format(name).document(sample[:2]))).f1 == 100
+
+
+@pytest.mark.parametrize("name", ["auto", "parg", "deps"])
+@pytest.mark.parametrize("layout", ["# a note\n{}", "#note\n{}", "{}# a note\n", "# a note\n\n{}"])
+def test_comments_and_a_padded_end_cost_no_sentence(sample, tmp_path, name, layout):
+    entries = (layout.format(Format(name).entry(parse, number)) for number, parse in enumerate(sample, 1))
+    (tmp_path / "out").write_text("".join(entries) + "\n\n")
+    assert ccgpipe.evaluate(SAMPLE, tmp_path / "out").f1 == ccgpipe.evaluate(tmp_path / "out", SAMPLE).f1 == 100
+
+
+@pytest.mark.parametrize("content", ["", "\n# nothing yet\n"])
+def test_an_empty_file_is_named(tmp_path, run, content):
+    (tmp_path / "empty").write_text(content)
+    for gold, system in ((SAMPLE, tmp_path / "empty"), (tmp_path / "empty", SAMPLE)):
+        code, _, messages = run("evaluate", gold, "--system", system)
+        assert code == 1 and "empty: there are no sentences" in messages
+
+
+@pytest.mark.parametrize("line", ["", UNREADABLE])
+def test_an_exported_failure_keeps_its_place(sample, tmp_path, run, line):
+    source = replaced(tmp_path, line)
+    _, output, messages = run("export", source, "-f", "json")
+    results = list(map(json.loads, output.splitlines()))
+    assert [each["id"] for each in results] == [parse.id for parse in sample]
+    assert (results[1]["text"], results[1]["status"]) == ("FAILED", "fragments")
+    assert "FAILED: 1; the first is in" in messages
+    for name in FORMATS:
+        assert run("export", source, "-f", name, "-o", tmp_path / name)[0] == 0
+    for name in ("auto", "parg", "deps"):
+        assert ccgpipe.evaluate(SAMPLE, tmp_path / name).f1 == ccgpipe.evaluate(SAMPLE, source).f1 < 100

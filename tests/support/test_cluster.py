@@ -3,10 +3,12 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from ccgpipe import CcgpipeError
 from ccgpipe.maxent import estimate
 from ccgpipe.maxent.objective import Summed
 from ccgpipe.support import cluster
@@ -40,6 +42,27 @@ def test_a_single_process_holds_everything():
             True,
         )
         assert (estimate(Summed(random_events())).weights == estimate(random_events()).weights).all()
+
+
+@pytest.mark.parametrize(
+    ("environment", "met", "expected"),
+    [
+        ({"SLURM_NTASKS": "4"}, 1, 1),  # a batch script
+        ({"SLURM_NTASKS": "4", "SLURM_STEP_NUM_TASKS": "4"}, 4, 4),
+        ({"SLURM_STEP_NUM_TASKS": "4"}, 1, None),  # srun --mpi=none
+        ({"SLURM_STEP_NUM_TASKS": "3", "PMI_SIZE": "2"}, 2, 2),  # mpiexec, which starts its proxies by srun
+    ],
+)
+def test_ranks_that_slurm_starts_meet_or_are_refused(monkeypatch, environment, met, expected):
+    library = SimpleNamespace(MPI=SimpleNamespace(COMM_WORLD=SimpleNamespace(size=met)))
+    monkeypatch.setitem(sys.modules, "mpi4py", library)
+    monkeypatch.setattr(cluster, "_world", cluster._world.__wrapped__)
+    monkeypatch.setattr(cluster, "os", SimpleNamespace(environ=environment))
+    if expected:
+        assert cluster.size() == expected
+    else:
+        with pytest.raises(CcgpipeError, match=r"4 ranks cannot meet.*--mpi"):
+            cluster.size()
 
 
 @needs_mpi

@@ -8,6 +8,7 @@ import pytest
 import ccgpipe
 from ccgpipe.pipeline.model import Model
 from ccgpipe.training import stages
+from ccgpipe.training.api import training_run
 from tests.conftest import SAMPLE
 from tests.support.test_cluster import needs_mpi
 
@@ -34,6 +35,14 @@ def test_a_failed_run_spares_the_old_model_and_resumes(tiny_model, tmp_path, mon
     assert code == 1 and "No space left" in messages and (tmp_path / "model/manifest.json").read_text() == before
     monkeypatch.delattr(stages, "train_tagger")
     assert run("train", SAMPLE, "-o", tmp_path / "model")[0] == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]
+
+
+def test_a_second_training_to_one_output_is_refused_and_disturbs_nothing(tiny_model, tmp_path, run):
+    with training_run(tmp_path / "model", 1, [], kept=Model(tiny_model).stages):
+        before = set(tmp_path.rglob("*"))
+        code, _, messages = run("train", SAMPLE, "-o", tmp_path / "model")
+        assert code == 1 and "another training" in messages and set(tmp_path.rglob("*")) == before
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
 
 

@@ -190,6 +190,7 @@ def train_parser(
         raise InputError("no sentence is usable for training the parser")
     objective = Summed(ForestObjective(charts.shards, report.features))
     fit = estimate(objective, settings.estimation, label="parser", checkpoint=charts.folder / "weights.npz")
+    charts.shards.clear()  # closes their memory maps: SciPy keeps the objective, and Windows deletes no mapped file
     costs, hashed = (settings.supertag_scale * fit.weights[:_COST_COUNT]).tolist(), fit.weights[_COST_COUNT:]
     order, normal_form = np.argsort(charts.keys), bool(settings.search().normal_form)
     model = ParsingModel(
