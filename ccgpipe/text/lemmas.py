@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 
+from ccgpipe.text.characters import MAX_TOKEN_CHARACTERS
 from ccgpipe.text.forms import model_forms
 from ccgpipe.text.wordlists import word_lists
 
@@ -16,6 +17,7 @@ _LOST_E = re.compile(
     )$""",
     re.VERBOSE,
 )
+_LATIN_IN_US = re.compile(r"..[cinprst](?<!exc)(?<!poten)uses$")  # circuses, but not causes
 
 
 @cache
@@ -27,12 +29,24 @@ def _exceptions(heading: str) -> dict[str, str]:
     return lemmas
 
 
-@lru_cache(maxsize=1 << 16)
+@cache
+def _compound_plural() -> re.Pattern[str]:
+    return re.compile(rf"(.{{3,}}?)({'|'.join(sorted(word_lists('lemmas')['compound noun']))})")
+
+
 def lemmatise(word: str, pos: str) -> str:
     """The dictionary form, in lower case unless the word is a name."""
+    return word if len(word) > MAX_TOKEN_CHARACTERS else _lemmatise(word, pos)
+
+
+@lru_cache(maxsize=1 << 16)
+def _lemmatise(word: str, pos: str) -> str:
     if not any(map(str.isalpha, word)):
         return word
     form = model_forms([word])[0]
+    # Taggers often miss a plural that has no s, or that is spelt like a singular, and take a first word for a name.
+    if pos != "NNS" and (singular := _irregular_singular(form.lower())):
+        return form[0] + singular[1:] if pos == "NNPS" else singular
     if pos in ("NNP", "ADD") or "://" in form:
         return form
     if pos == "NNPS":
@@ -45,7 +59,7 @@ def _lemma(word: str, pos: str) -> str:
     if pos.startswith("VB"):
         return _verb(word, pos)
     if pos == "NNS":
-        return _exceptions("noun").get(word) or _singular(word)
+        return _exceptions("noun").get(word) or _irregular_singular(word) or _singular(word)
     if pos in ("JJR", "JJS", "RBR", "RBS"):
         return _positive(word, pos)
     if pos == "PRP" and word in ("her", "'s"):
@@ -55,9 +69,23 @@ def _lemma(word: str, pos: str) -> str:
     return word
 
 
+def _irregular_singular(word: str) -> str | None:
+    """The singular, if the word can only be a plural."""
+    plurals = _exceptions("plural")
+    if word not in plurals and (compound := _compound_plural().fullmatch(word)):
+        return compound[1] + plurals[compound[2]]
+    return plurals.get(word)
+
+
 def _singular(word: str) -> str:
     if word.endswith("men"):
         return word[:-2] + "an"
+    if word.endswith(("eaux", "eaus", "ae")):
+        return word[:-1]
+    if word.endswith(("yses", "theses", "gnoses", "opses")) and len(word) > 6:
+        return word[:-2] + "is"
+    if _LATIN_IN_US.search(word):
+        return word[:-2]
     if len(word) < 3 or word.endswith(("ss", "us", "sis")):
         return word
     return _without_s(word)
