@@ -5,9 +5,11 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from ccgpipe.text.characters import APOSTROPHES, SUPERSCRIPTS
+
 _CHARACTERS = str.maketrans(
-    dict.fromkeys("’´ʼ′›", "'")
-    | dict.fromkeys("‘‚‹", "`")
+    dict.fromkeys("’´ʼ′›＇\x92", "'")
+    | dict.fromkeys("‘‚‹‛", "`")
     | dict.fromkeys("“„«", "``")
     | dict.fromkeys("”»", "''")
     | dict.fromkeys("‐‑‒–−", "-")
@@ -27,7 +29,14 @@ _TOKENS = {
     "---": "--",
     "----": "--",
 }
-_NEEDS_WORK = frozenset([*_TOKENS, '"', "'"])
+_NEEDS_WORK = frozenset([*_TOKENS, '"', "'", "'t", "'T"])
+# What can spell a word in another way: an escape, a footnote, or an apostrophe that is odd or ends a word.
+_ODD_ASCII = re.compile(r"\\|\[\d|`[^` ]|[nN]'(?!\S)")
+_APOSTROPHE = re.compile(
+    rf"(?<=\w)['`ʻ](?=(?i:s|t|re|ve|ll|d|m)?$)|(?<=\w)`(?=\w)|^[{APOSTROPHES}](?=(?i:s|re|ve|ll|d|m|t|em)$)"
+)
+_DROPPED_G = re.compile(r"(?<=[a-z]{2}in)'$")
+_FOOTNOTE = re.compile(rf"[{SUPERSCRIPTS}†‡][{SUPERSCRIPTS},˒]*|\[\d[\d,–-]*\]")
 _TREEBANK_ESCAPE = re.compile(r"(?<!\\)\\++(?=[/*])")
 _STOPS = frozenset([".", "?", "!", "..."])
 _TRAILING = _STOPS | {",", ";", ":", ")", "]"}
@@ -38,10 +47,14 @@ def model_forms(words: Sequence[str]) -> list[str]:
 
     A form is its own form, so training and parsing can both apply this to whatever they are given.
     """
-    joined = "".join(words)
-    if joined.isascii() and "\\" not in joined and _NEEDS_WORK.isdisjoint(words):
+    joined = " ".join(words)
+    if joined.isascii() and not _ODD_ASCII.search(joined) and _NEEDS_WORK.isdisjoint(words):
         return list(words)
     forms = list(map(_form, words))
+    if "'t" in forms or "'T" in forms:
+        _move_negation(forms)
+    if _FOOTNOTE.search(joined):
+        _hide_footnotes(forms)
     if '"' in forms:
         _direct_double_quotes(forms)
     if "'" in forms:
@@ -58,8 +71,25 @@ def _form(word: str) -> str:
         # Composing turns a few rare characters into ones in the table, and the table can free an accent.
         word = unicodedata.normalize("NFC", visible or word).translate(_CHARACTERS)
         word = unicodedata.normalize("NFC", word)
-    word = _TREEBANK_ESCAPE.sub("", word)
+    word = _DROPPED_G.sub("g", _APOSTROPHE.sub("'", _TREEBANK_ESCAPE.sub("", word)))
     return _TOKENS.get(word, word)
+
+
+def _move_negation(forms: list[str]) -> None:
+    """Other tokenisers write didn 't for did n't."""
+    for index in range(1, len(forms)):
+        host = forms[index - 1]
+        if forms[index] in ("'t", "'T") and len(host) > 2 and host[-1] in "nN":
+            forms[index - 1 : index + 1] = host[:-1], host[-1] + forms[index]
+
+
+def _hide_footnotes(forms: list[str]) -> None:
+    """A footnote mark is parsed as punctuation, which any constituent absorbs."""
+    for index in range(1, len(forms)):
+        if _FOOTNOTE.fullmatch(forms[index]):
+            forms[index] = (
+                "." if index + 1 == len(forms) or not _STOPS.isdisjoint(forms[index - 1 : index + 2]) else ","
+            )
 
 
 def _direct_double_quotes(forms: list[str]) -> None:
