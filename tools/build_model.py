@@ -8,17 +8,19 @@ from pathlib import Path
 import ccgpipe
 from ccgpipe.evaluation import score_tags
 from ccgpipe.pipeline.model import EMBEDDED, Model
-from ccgpipe.storage.manifest import Stage, write_model
+from ccgpipe.storage.manifest import Stage, read_manifest, write_model
 from ccgpipe.tagging.sentences import Batch, Example
 from ccgpipe.tagging.span_tasks import CHUNKS, ENTITIES
 from ccgpipe.tagging.tagger import Tagger
 from ccgpipe.tagging.task import Task
 from ccgpipe.training.data import read_derivations
 from ccgpipe.training.recipes import Recipe, whole_model, with_missing_pos
+from ccgpipe.training.splitter import SplitterTraining
 from ccgpipe.training.stages import StageTrainer, TaggerJob
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA, build_open_treebank
-from tools import open_data
+from tools import open_data, sentence_data
 from tools.construction_bank import building as bank
+from tools.score_text import dev_scores
 
 
 def _trainer(arguments: argparse.Namespace, *corpora: str) -> StageTrainer:
@@ -32,13 +34,26 @@ def _span_tagger(trainer: StageTrainer, task: Task, train: list[Example], dev: l
     return replace(stage, scores={"dev": score_tags([example.tags for example in dev], found, spans=True).summary()})
 
 
+def _splitter(trainer: StageTrainer) -> Stage:
+    settings = SplitterTraining()
+    splitter, sentences = sentence_data.trained_splitter(sentence_data.ud_paragraphs(), settings)
+    stage = trainer.store("splitter", splitter, settings, sentences=sentences)
+    return replace(stage, scores={"UD EWT dev": {name: round(score, 2) for name, score in dev_scores(splitter)}})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--output", type=Path, default=EMBEDDED)
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--only", choices=["splitter"], help="rebuild this stage, and keep the output's others")
     arguments = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    if arguments.only:
+        splitter = _splitter(_trainer(arguments, *sentence_data.CORPORA))
+        write_model(arguments.output, read_manifest(arguments.output) | {"splitter": splitter})
+        logging.info("splitter: %s", splitter.scores)
+        return
     treebank = arguments.work / "treebank"
     if not treebank.is_dir():
         build_open_treebank(treebank)
@@ -48,7 +63,7 @@ def main() -> None:
     gold = read_derivations(treebank / f"{name}.train.auto" for name in corpora)
     trainer = StageTrainer(arguments.work, arguments.jobs, corpora, [*open_data.credits(TREE_CORPORA), bank.CREDIT])
     stages = whole_model(trainer, gold, Recipe())
-    stages["splitter"] = _trainer(arguments, "state-union").splitter(open_data.raw_text())
+    stages["splitter"] = _splitter(_trainer(arguments, *sentence_data.CORPORA))
     write_model(arguments.output, stages)
     pipeline = ccgpipe.load(arguments.output)
     scores = {f"{name} dev": ccgpipe.evaluate(treebank / f"{name}.dev.auto", pipeline).summary() for name in corpora}

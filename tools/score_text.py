@@ -1,49 +1,27 @@
-"""Score the tokeniser, the sentence splitter and the lemmatiser on UD EWT dev.
+"""Score a model's sentence splitter, the tokeniser and the lemmatiser on UD EWT dev.
 
-The splitter is scored beside plain Punkt, and both are trained on the State of the Union addresses.
+The splitter is scored beside plain Punkt, which is trained on the State of the Union addresses. To tune anything,
+use --held-out: it trains a splitter without every tenth document of UD's training parts, and scores it on those.
 """
 
 import argparse
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
-from nltk.tokenize.punkt import PunktSentenceTokenizer
-
 import ccgpipe
-from ccgpipe.support.files import ENCODING, read_lines
+from ccgpipe.pipeline.model import Model
+from ccgpipe.support.files import ENCODING
 from ccgpipe.text.lemmas import lemmatise
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.text.splitter import Splitter
 from ccgpipe.text.tagged_files import read_tagged
+from ccgpipe.training.splitter import SplitterTraining
 from ccgpipe.treebank.corpora.catalogue import corpus_files
+from tools.sentence_data import Paragraph, read_conllu, trained_splitter, ud_paragraphs
 
 _LEMMA_COLUMN, _XPOS_COLUMN = 3, 5
+_HELD_OUT = 10
 Span = tuple[int, int]
-
-
-@dataclass
-class Paragraph:
-    """The raw text and the gold words of each sentence."""
-
-    sentences: list[str] = field(default_factory=list)
-    words: list[str] = field(default_factory=list)
-
-    @property
-    def text(self) -> str:
-        return " ".join(self.sentences)
-
-
-def read_paragraphs() -> list[Paragraph]:
-    paragraphs: list[Paragraph] = []
-    for _, line in read_lines(corpus_files("ud-ewt")[0]):
-        if line.startswith("# newpar"):
-            paragraphs.append(Paragraph())
-        elif line.startswith("# text = "):
-            paragraphs[-1].sentences.append(line.removeprefix("# text = ").strip())
-        elif line.split("\t")[0].isdecimal():
-            paragraphs[-1].words.append(line.split("\t")[1])
-    return paragraphs
 
 
 def spans(pieces: Iterable[str]) -> set[Span]:
@@ -68,19 +46,35 @@ def f1(pairs: Iterable[tuple[set[Span], set[Span]]]) -> float:
     return 200 * sum(right for right, _ in counts) / sum(total for _, total in counts)
 
 
-def splitter_scores(name: str, splitter: Splitter, paragraphs: list[Paragraph]) -> Iterator[tuple[str, float]]:
+def splitter_scores(splitter: Splitter, paragraphs: list[Paragraph]) -> Iterator[tuple[str, float]]:
+    """A gold token that we take for a layout mark counts as missed."""
     sentences, tokens, unhyphenated = [], [], []
     for paragraph in paragraphs:
-        found = list(sentences_in(paragraph.text, splitter=splitter))
-        gold, ours = spans(paragraph.words), spans(word for sentence in found for word in sentence.words)
-        sentences.append((spans(paragraph.sentences), spans(sentence.text for sentence in found)))
+        text = paragraph.text
+        found = list(sentences_in(text, splitter=splitter))
+        counted = list(accumulate((not character.isspace() for character in text), initial=0))
+        gold = spans(word for sentence in paragraph.tagged for word, _ in sentence)
+        ours = {(counted[s.offset + start], counted[s.offset + end]) for s in found for start, end in s.spans}
+        whole = {(counted[s.offset], counted[s.offset + len(s.text)]) for s in found}
+        sentences.append((spans(paragraph.sentences), whole))
         tokens.append((gold, ours))
-        unhyphenated.append(
-            (outside_hyphenated_words(gold, paragraph.text), outside_hyphenated_words(ours, paragraph.text))
-        )
-    yield f"token F1, hyphenated words aside ({name})", f1(unhyphenated)
-    yield f"token F1, all tokens ({name})", f1(tokens)
-    yield f"sentence F1 ({name})", f1(sentences)
+        unhyphenated.append((outside_hyphenated_words(gold, text), outside_hyphenated_words(ours, text)))
+    yield "token F1, hyphenated words aside", f1(unhyphenated)
+    yield "token F1, all tokens", f1(tokens)
+    yield "sentence F1", f1(sentences)
+
+
+def dev_scores(splitter: Splitter) -> Iterator[tuple[str, float]]:
+    return splitter_scores(splitter, read_conllu(corpus_files("ud-ewt")))
+
+
+def held_out_scores() -> Iterator[tuple[str, float]]:
+    ud = ud_paragraphs()
+    kept = {corpus: [each for each in own if each.document % _HELD_OUT] for corpus, own in ud.items()}
+    splitter, _ = trained_splitter(kept, SplitterTraining())
+    for corpus, own in ud.items():
+        held_out = [each for each in own if not each.document % _HELD_OUT]
+        yield from ((f"{name} ({corpus})", score) for name, score in splitter_scores(splitter, held_out))
 
 
 def lemma_accuracy(pipeline: "ccgpipe.Pipeline | None" = None) -> float:
@@ -99,9 +93,11 @@ def lemma_accuracy(pipeline: "ccgpipe.Pipeline | None" = None) -> float:
 
 
 def scores(model: str | None) -> Iterator[tuple[str, float]]:
-    paragraphs = read_paragraphs()
+    from nltk.tokenize.punkt import PunktSentenceTokenizer
+
+    paragraphs = read_conllu(corpus_files("ud-ewt"))
     addresses = [path.read_text(ENCODING) for path in corpus_files("state-union")]
-    yield from splitter_scores("ours", Splitter.train(addresses), paragraphs)
+    yield from dev_scores(Model(model).splitter)
     punkt = PunktSentenceTokenizer("\n\n".join(addresses))
     yield (
         "sentence F1 (plain Punkt)",
@@ -114,7 +110,10 @@ def scores(model: str | None) -> Iterator[tuple[str, float]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", metavar="DIR")
-    for name, score in scores(parser.parse_args().model):
+    parser.add_argument("--held-out", action="store_true")
+    arguments = parser.parse_args()
+    found = held_out_scores() if arguments.held_out else scores(arguments.model)
+    for name, score in found:
         print(f"{score:6.2f}  {name}")
 
 

@@ -93,6 +93,9 @@ class Pipeline:
         piece_pos, piece_outputs = self._parse_pieces(pieces)
         pos = [plan.pos_back(list(islice(piece_pos, len(plan.pieces)))) for plan in plans]
         outputs = [plan.output_back(list(islice(piece_outputs, len(plan.pieces))), grammar) for plan in plans]
+        for number, sentence in enumerate(batch):
+            if sentence.has_long_token:
+                outputs[number] = ParserOutput(outputs[number].candidates[:1], False)
         annotations = {
             _ANNOTATIONS[task]: self._model.tagger(task).tag(forms, Tagging.from_strings(pos)).sentences()
             for task in self._extras

@@ -4,18 +4,21 @@ import io
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 
 from ccgpipe.errors import InputError
 from ccgpipe.support.files import ENCODING, PathName, read_lines
+from ccgpipe.support.progress import log
+from ccgpipe.text.characters import MAX_TOKEN_CHARACTERS
 from ccgpipe.text.kinds import INPUT_KINDS
-from ccgpipe.text.layout import Line, passages
+from ccgpipe.text.layout import Line, passages, without_marks
 from ccgpipe.text.piped import count_fields, is_comment, split_fields
-from ccgpipe.text.sentence import MAX_SENTENCE_CHARACTERS, Sentence, check_length
+from ccgpipe.text.sentence import Sentence, check_length, split_words
 from ccgpipe.text.splitter import Splitter
-from ccgpipe.text.tokeniser import tokenise
 
 _FIELDS = {"pos": ("word", "POS"), "supertags": ("word", "POS", "category")}
-_TO_LAST_SPACE = re.compile(r".*\s", re.DOTALL)
+_MOST_UNSTOPPED_WORDS = 200_000
+_UNSTOPPED = re.compile(rf"(?:^|[.?!])(?>(?:[^\s.?!]*+\s++){{{_MOST_UNSTOPPED_WORDS + 1}}})")
 
 
 def read_sentences(
@@ -43,23 +46,36 @@ def _placed(lines: Iterable[tuple[int, str]], offset: int = 0) -> Iterator[Line]
 def _sentences(lines: Iterable[Line], kind: str, splitter: Splitter | None) -> Iterator[Sentence]:
     if kind not in INPUT_KINDS:
         raise InputError(f"unknown kind of input {kind!r}; choose from {', '.join(INPUT_KINDS)}")
-    return _split(lines, splitter or Splitter()) if kind == "text" else _one_a_line(lines, kind)
+    splitter = splitter or Splitter()
+    return _with_warnings(_split(lines, splitter) if kind == "text" else _one_a_line(lines, kind, splitter))
 
 
-def _one_a_line(lines: Iterable[Line], kind: str) -> Iterator[Sentence]:
+def _with_warnings(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    for sentence in sentences:
+        if sentence.has_long_token:
+            log.warning("line %d has a token of over %s characters", sentence.line, f"{MAX_TOKEN_CHARACTERS:,}")
+        yield sentence
+
+
+def _one_a_line(lines: Iterable[Line], kind: str, splitter: Splitter) -> Iterator[Sentence]:
     for number, offset, typed in lines:
         text = typed.strip()
         if not text or (kind in _FIELDS and is_comment(text)):
             continue
+        spans = None
+        tags: list[list[str]] = []
         try:
             check_length(text)
             if kind in _FIELDS:
                 words, *tags = _tagged(text, kind)
+            elif kind == "lines":
+                words, spans = split_words(text, without_marks(text), splitter)
             else:
-                words, tags = tokenise(text) if kind == "lines" else text.split(), []
+                words = text.split()
         except InputError as error:
             raise error.at(None, number) from None
-        yield Sentence(words, text, number, offset + typed.find(text[0]), *tags)
+        if words:
+            yield Sentence(words, text, number, offset + typed.find(text[0]), *tags, typed_spans=spans)
 
 
 def _tagged(text: str, kind: str) -> list[list[str]]:
@@ -69,24 +85,22 @@ def _tagged(text: str, kind: str) -> list[list[str]]:
 
 
 def _split(lines: Iterable[Line], splitter: Splitter) -> Iterator[Sentence]:
-    for passage in passages(lines):
-        text = "".join(line.typed for line in passage)
+    for passage, unmarked in passages(map(_with_stops, lines), splitter.is_final):
+        text = "".join([line.typed for line in passage])
         offsets = [line.offset for line in passage]
-        for start, end in _bounded(text, splitter.ends(text)):
-            typed = text[start:end].strip()
-            if typed:
-                offset = offsets[0] + text.find(typed[0], start)
-                yield Sentence(tokenise(typed), typed, passage[bisect_right(offsets, offset) - 1].number, offset)
+        for start, end in pairwise(chain([0], splitter.ends(unmarked))):
+            if typed := text[start:end].strip():
+                start = text.find(typed[0], start)
+                words, spans = split_words(typed, unmarked[start : start + len(typed)], splitter)
+                offset = offsets[0] + start
+                if words:
+                    number = passage[bisect_right(offsets, offset) - 1].number
+                    yield Sentence(words, typed, number, offset, typed_spans=spans)
 
 
-def _bounded(text: str, ends: Iterable[int]) -> Iterator[tuple[int, int]]:
-    """Sentences' spans, with any that is over the limit cut at white space."""
-    start = 0
-    for end in ends:
-        while end - start > MAX_SENTENCE_CHARACTERS:
-            space = _TO_LAST_SPACE.match(text, start, start + MAX_SENTENCE_CHARACTERS)
-            cut = space.end() if space else start + MAX_SENTENCE_CHARACTERS
-            yield start, cut
-            start = cut
-        yield start, end
-        start = end
+def _with_stops(line: Line) -> Line:
+    """Refuse a line that cannot be prose, rather than spend minutes on cutting it up at random."""
+    if len(line.typed) > 2 * _MOST_UNSTOPPED_WORDS and (run := _UNSTOPPED.search(line.typed)):
+        cause = f"over {_MOST_UNSTOPPED_WORDS:,} words follow {run[0].lstrip('.?! ')[:20]!r} with no stop or line break"
+        raise InputError(f"{cause}; put each sentence on a line of its own", line=line.number)
+    return line

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ccgpipe.errors import InputError
+from ccgpipe.text.characters import MAX_TOKEN_CHARACTERS
 from ccgpipe.text.forms import model_forms
-from ccgpipe.text.tokeniser import tokenise
+from ccgpipe.text.layout import without_marks
+from ccgpipe.text.mending import Span, mend, needs_mending
+from ccgpipe.text.splitter import Splitter
 
-MAX_TOKEN_CHARACTERS = 10_000
 MAX_SENTENCE_CHARACTERS = 100_000
 _FIELD = re.compile(r"\S+")
-_DIRECTED = {'"': ("``", "''"), "'": ("`", "'")}
+_LONG_TOKEN_SEEN = 100
+# Guillemets point either way, and “ closes what „ opens.
+_DIRECTED = dict.fromkeys('"«»“', ("``", "''")) | dict.fromkeys("'‹›ʼ", ("`", "'"))
 
 
 @dataclass(slots=True)
@@ -24,22 +28,24 @@ class Sentence:
     offset: int = 0
     pos: list[str] | None = None
     categories: list[str] | None = None
+    typed_spans: list[Span] | None = field(default=None, kw_only=True)  # if `text` holds more than its words
 
     def __post_init__(self) -> None:
         if not self.words:
             raise InputError("the sentence has no words")
-        if len(self.text) > MAX_TOKEN_CHARACTERS:
-            longest = max(self.words, key=len)
-            if len(longest) > MAX_TOKEN_CHARACTERS:
-                cause = f"the token {longest[:20]!r}... is over the limit of {MAX_TOKEN_CHARACTERS:,} characters"
-                raise InputError(cause, line=self.line)
+
+    @property
+    def has_long_token(self) -> bool:
+        """Whether a token is over the limit. The models see only the start of one, and the parse is fragments."""
+        return len(self.text) > MAX_TOKEN_CHARACTERS and max(map(len, self.words)) > MAX_TOKEN_CHARACTERS
 
     @classmethod
     def from_text(cls, text: str) -> "Sentence":
         """Tokenise `text` as one sentence."""
         typed = text.strip()
         check_length(typed)
-        return cls(tokenise(typed), typed, offset=len(text) - len(text.lstrip()))
+        words, spans = split_words(typed, without_marks(typed), Splitter())
+        return cls(words, typed, offset=len(text) - len(text.lstrip()), typed_spans=spans)
 
     @classmethod
     def from_words(
@@ -59,35 +65,55 @@ class Sentence:
     def spans(self) -> list[tuple[int, int]]:
         """Where each word starts and ends in `text`."""
         if self.pos is not None:  # the text may hold the tags too
-            starts = (field.start() for field in _FIELD.finditer(self.text))
+            starts = (found.start() for found in _FIELD.finditer(self.text))
             return [(start, start + len(word)) for start, word in zip(starts, self.words, strict=True)]
-        spans = []
-        end = 0
-        for word in self.words:
-            start = self.text.find(word, end)
-            end = start + len(word)
-            spans.append((start, end))
-        return spans
+        return self.typed_spans or _found_spans(self.words, self.text)
 
     @property
     def forms(self) -> list[str]:
-        """The words' `model_forms`. A straight quote with a space on just one side shows its direction."""
-        words = self.words
-        if self.pos is None and ('"' in words or "'" in words):
+        """The words' `model_forms`. A quotation mark with a space on just one side shows its direction."""
+        words = [word[:_LONG_TOKEN_SEEN] for word in self.words] if self.has_long_token else self.words
+        if self.pos is None and not _DIRECTED.keys().isdisjoint(words):
             words = list(words)
             padded = f" {self.text} "
             for index, (start, end) in enumerate(self.spans):
-                if words[index] in _DIRECTED:
+                if words[index] in _DIRECTED and (words[index] != "“" or "„" in self.text):
                     before, after = padded[start], padded[end + 1]
-                    opens, closes = before.isspace() or before in "([{", after.isspace() or after in ")]},;"
+                    closers = ")]},;" if words[index] in "\"'" else ")]},;.:?!"
+                    opens, closes = before.isspace() or before in "([{", after.isspace() or after in closers
                     if opens != closes:
                         words[index] = _DIRECTED[words[index]][closes]
+        if words[-1].isdigit() and words[-2:-1] == ["."] and self.text.endswith(f".{words[-1]}"):  # a footnote
+            words = [*words[:-1], "."]
         return model_forms(words)
 
 
+def split_words(typed: str, unmarked: str, splitter: Splitter) -> tuple[list[str], list[Span] | None]:
+    """The words of a sentence, and their spans if a search could miss them. `unmarked` has layout marks blanked."""
+    if needs_mending(unmarked):
+        mended = mend(unmarked, splitter.boundaries.lexicon)
+        words = splitter.tokeniser(mended.text)
+        return words, mended.typed_spans(_found_spans(words, mended.text))
+    words = splitter.tokeniser(unmarked)
+    return words, None if unmarked == typed else _found_spans(words, unmarked)
+
+
+def _found_spans(words: Sequence[str], text: str) -> list[Span]:
+    spans = []
+    end = 0
+    for word in words:
+        start = text.find(word, end)
+        end = start + len(word)
+        spans.append((start, end))
+    return spans
+
+
 def check_length(text: str) -> None:
+    """Tokens that are over their own limit do not count."""
     if len(text) > MAX_SENTENCE_CHARACTERS:
-        raise InputError(
-            f"a sentence of {len(text):,} characters is over the limit of {MAX_SENTENCE_CHARACTERS:,}; "
-            "running text is split by --input text"
-        )
+        lengths = map(len, text.split(maxsplit=MAX_SENTENCE_CHARACTERS))
+        if sum(length + 1 for length in lengths if length <= MAX_TOKEN_CHARACTERS) - 1 > MAX_SENTENCE_CHARACTERS:
+            raise InputError(
+                f"a sentence of {len(text):,} characters is over the limit of {MAX_SENTENCE_CHARACTERS:,}; "
+                "running text is split by --input text"
+            )

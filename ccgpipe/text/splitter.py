@@ -1,88 +1,86 @@
-"""Where sentences end, by Punkt (Kiss and Strunk 2006) and a written list of abbreviations."""
+"""The sentence splitter: a maximum-entropy model of where sentences end (after Reynar and Ratnaparkhi 1997)."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from enum import Enum, auto
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property
+from itertools import repeat
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from ccgpipe.text.wordlists import word_lists
+from ccgpipe.text.gaps import KINDS, sentence_ends
+from ccgpipe.text.lexicon import Lexicon
+from ccgpipe.text.tokeniser import Tokeniser, default_tokeniser
+from ccgpipe.text.wordlists import Stop, WordLists, word_lists
+from ccgpipe.text.words import WordReader
 
-# Atomic groups, because `re` mismatches the possessive form of a group before Python 3.11.5.
-_CANDIDATE = re.compile(
-    r"""(?P<stop> [.?!…] (?<![.?!…]{2}) [.?!…]*+ )
-        (?P<closers> (?>(?: ["'”’»)\]*_\u200b-\u200f] | \[\d{1,3}\] )*) )
-        (?>(?: \s++ (?: '' | [”)\]] | [:;]-?[()DP]
-          | [\u2600-\u27bf\U0001f1e6-\U0001faff\ufe0f\u200d]++ ) (?!\S) )*)  # emoji
-        (?!\S)""",
-    re.VERBOSE,
-)
-_NEXT_WORD = re.compile(r"""\s*+["'`“‘«(\[]{0,3}+(\w{1,30}|\S?)""")
-_INITIALS = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]|[A-ZÀ-Þ][\u0300-\u036f]*")
-_REVERSED_WORD = re.compile(r"(?:[\w\u0300-\u036f]|[.'’&/](?=\w))*")
-_ITEM_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4}|[IVX]{1,4}")
-_ATTRIBUTION = re.compile(
-    r"\s++(?:[A-Z][\w.]{0,20}+\s++){1,3}(?:said|says|asked|asks|cried|shouted|replied|exclaimed|whispered)[.,]"
-)
-_WORD_REACH = 24
+MAX_SENTENCE_WORDS = 10_000
+_EMBEDDED = Path(__file__).parents[1] / "models" / "en" / "splitter"
+_WINDOW = re.compile(rf"\s*+(?:\S++\s*+){{1,{MAX_SENTENCE_WORDS}}}")
 _FEWEST_OPENINGS = 3
 
 
-class Stop(Enum):
-    """What the full stop after a word can be."""
+class Boundaries(NamedTuple):
+    """What is learnt from text whose sentences are marked."""
 
-    FINAL = auto()
-    LEADING = auto()  # Dr.
-    ABBREVIATION = auto()  # Inc., U.S., J.
-    AMBIGUOUS = auto()  # Mass., No.
-
-
-def word_before(text: str, end: int) -> str:
-    """The word that ends at `end`, with any stops and apostrophes inside it."""
-    reach = text[max(end - _WORD_REACH, 0) : end]
-    return _REVERSED_WORD.match(reach[::-1])[0][::-1]  # type: ignore[index]
-
-
-def kind_of_stop(word: str) -> Stop:
-    lists = word_lists("abbreviations")
-    lower = word.lower()
-    if lower in lists["leading"]:
-        return Stop.LEADING
-    if lower in lists["general"] or _INITIALS.fullmatch(word):
-        return Stop.ABBREVIATION
-    return Stop.AMBIGUOUS if word in lists["ambiguous"] or lower in lists["numbering"] else Stop.FINAL
+    lexicon: Lexicon
+    weights: Mapping[str, Mapping[str, float]]  # for each kind of gap, by predicate
 
 
 class Splitter:
-    """Punkt's only hard decision is whether a capitalised word after an abbreviation or an ellipsis opens
-    a sentence. Training asks it once for each word and keeps the answers, so splitting never imports NLTK.
+    """Without `boundaries` of its own it uses the embedded model's.
+
+    `openers` are words that open sentences. `lists` has the headings of grammar/abbreviations.txt. The model sees
+    an abbreviation's heading as well as its spelling, so longer lists need no training.
     """
 
-    def __init__(self, openers: Iterable[str] = ()) -> None:
-        self.openers = word_lists("abbreviations")["opening"].union(openers)
+    def __init__(
+        self, openers: Iterable[str] = (), boundaries: Boundaries | None = None, lists: WordLists | None = None
+    ) -> None:
+        self.lists = lists or word_lists("abbreviations")
+        self.openers = self.lists["opening"].union(openers)
+        self._own = boundaries
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Splitter, (self.openers, self._own, self.lists)
+
+    @property
+    def boundaries(self) -> Boundaries:
+        return self._own or embedded_boundaries()
+
+    @cached_property
+    def reader(self) -> WordReader:
+        return WordReader(self.boundaries.lexicon, self.lists, self.openers)
+
+    @cached_property
+    def tokeniser(self) -> Tokeniser:
+        return default_tokeniser() if self.lists is word_lists("abbreviations") else Tokeniser(self.lists)
 
     @classmethod
     def train(cls, texts: Iterable[str]) -> "Splitter":
-        """Learn from paragraphs or sentences, raw or with spaces between their tokens."""
-        from nltk.tokenize.punkt import PunktSentenceTokenizer, PunktTrainer
+        """Learn the openers of paragraphs or sentences, raw or with spaces between their tokens.
 
-        text = "\n\n".join(texts)
-        trainer = PunktTrainer()
-        if "." in text:  # Punkt's statistics divide by the number of stops
-            trainer.train(text)
-        parameters = trainer.get_params()
-        parameters.abbrev_types.add("etc")
-        punkt = PunktSentenceTokenizer(parameters)
-        # Punkt also accepts rare words, and titles such as President, which would split "U.S. President".
-        capitalised = Counter(re.findall(r"\b[A-Z][a-z]*+\b", text))
-        openings = Counter(re.findall(r"""[.?!]["”'\s]++([A-Z][a-z]*+)\b(?!\.)""", text))
-        frequent = (word for word, count in openings.items() if count >= max(_FEWEST_OPENINGS, capitalised[word] / 2))
-        return cls(word for word in frequent if punkt.text_contains_sentbreak(f"etc. {word} follows"))
+        A treebank has lost the spacing and layout from which `training.splitter` learns boundaries.
+        """
+        text = "\n".join(texts)
+        counts = Counter(re.findall(r"\b[A-Za-z]++\b", text))
+        openings = Counter(re.findall(r"""[.?!]["”'`\s]++([A-Z][a-z]++)\b(?!\.)""", text))
+        # A name can open many sentences too, but is never in lower case.
+        usual = (word for word, count in openings.items() if count >= max(_FEWEST_OPENINGS, 0.75 * counts[word]))
+        return cls(word for word in usual if counts[word.lower()])
 
     def save(self, folder: Path) -> None:
         from ccgpipe.storage.arrays import save_stage
 
-        save_stage(folder, "splitter", {"openers": sorted(self.openers)}, {})
+        settings: dict[str, Any] = {"openers": sorted(self.openers)}
+        if self._own:
+            by_entry: dict[str, list[str]] = {}
+            for word, entry in sorted(self._own.lexicon.items()):
+                by_entry.setdefault(entry, []).append(word)
+            settings["lexicon"] = {entry: " ".join(words) for entry, words in by_entry.items()}
+            settings["weights"] = self._own.weights
+        save_stage(folder, "splitter", settings, {})
 
     @classmethod
     def load(cls, folder: Path) -> "Splitter":
@@ -90,41 +88,63 @@ class Splitter:
 
         settings, _ = load_stage(folder, "splitter")
         openers = settings.get("openers") if isinstance(settings, dict) else None
-        require(
-            isinstance(openers, list) and all(isinstance(word, str) for word in openers),
-            "the splitter's words",
-        )
-        return cls(openers or ())
+        require(isinstance(openers, list) and all(isinstance(word, str) for word in openers), "the splitter's words")
+        try:
+            boundaries = _stored_boundaries(settings) if "weights" in settings else None
+        except (AttributeError, KeyError, TypeError, ValueError, OverflowError):
+            require(False, "the splitter's weights")
+        return cls(openers or (), boundaries)
+
+    def is_final(self, line: str) -> bool:
+        """Whether a line ends a sentence whatever the next one holds."""
+        for last in self.reader.words(" ".join(line[-80:].split()[-2:]))[-1:]:
+            is_bare = last.stop is Stop.FINAL and ".." not in last.ending
+            return is_bare and (last.ending[-1] in ".?!" or (last.ending[0] == "." and last.ending[-1] in "\"')"))
+        return False
 
     def ends(self, text: str) -> Iterator[int]:
         """The position after each sentence of `text`. The last is the end of the text."""
         start = 0
-        for candidate in _CANDIDATE.finditer(text):
-            if candidate.end() < len(text) and self._ends_sentence(text, start, candidate):
-                start = candidate.end()
-                yield start
+        while len(text) - start > 2 * MAX_SENTENCE_WORDS and (window := _WINDOW.match(text, start)):
+            if window.end() == len(text):
+                break
+            # The window's last sentence is cut short, so the next window begins with it.
+            ends = [start + end for end in self._inner_ends(window[0])] or [window.end()]
+            yield from ends
+            start = ends[-1]
+        yield from (start + end for end in self._inner_ends(text[start:]))
         yield len(text)
 
-    def _ends_sentence(self, text: str, start: int, candidate: re.Match[str]) -> bool:
-        stop, position = candidate["stop"], candidate.start()
-        following = _NEXT_WORD.match(text, candidate.end())[1]  # type: ignore[index]
-        if following in (".", ",", ";", ":", "?", "!"):
-            return False
-        if stop[-1] in "?!":
-            runs_on = following[:1].islower() or _ATTRIBUTION.match(text, candidate.end())
-            return not (candidate["closers"] and runs_on)
-        if stop != "." or text.endswith(". ", 0, position):
-            return following in self.openers
-        word = word_before(text, position)
-        if position - start < _WORD_REACH and _ITEM_NUMBER.fullmatch(text[start:position].lstrip()):
-            return False
-        match kind_of_stop(word):
-            case Stop.LEADING:
-                return False
-            case Stop.ABBREVIATION:
-                is_initial = len(following) == 1 and text.startswith(".", candidate.end() + 2)
-                return following in self.openers and not is_initial
-            case Stop.AMBIGUOUS:
-                in_lower_case = following[:1].islower() and word in word_lists("abbreviations")["ambiguous"]
-                return not (following[:1].isdigit() or in_lower_case)
-        return True
+    def _inner_ends(self, text: str) -> Iterator[int]:
+        weights = self.boundaries.weights
+
+        def judge(kind: str, predicates: list[str], _: int) -> bool:
+            return sum(map(weights[kind].get, predicates, repeat(0.0))) > 0
+
+        indent = len(text) - len(text.lstrip())
+        for end in sentence_ends(self.reader.words(text), judge):
+            end += indent
+            while text[end - 1].isspace():
+                end -= 1
+            yield end
+
+
+def _stored_boundaries(settings: Mapping[str, Any]) -> Boundaries:
+    lexicon: dict[str, str] = {}
+    for entry, words in settings["lexicon"].items():
+        lexicon |= dict.fromkeys(words.split(), entry)
+    weights = {kind: settings["weights"][kind] for kind in KINDS}
+    if not all(math.isfinite(sum(own.values())) for own in weights.values()):
+        raise ValueError
+    return Boundaries(lexicon, weights)
+
+
+@cache
+def embedded_boundaries() -> Boundaries:
+    from ccgpipe.storage.arrays import require
+    from ccgpipe.storage.manifest import read_manifest
+
+    read_manifest(_EMBEDDED.parent)["splitter"].verify()
+    boundaries = Splitter.load(_EMBEDDED)._own
+    require(boundaries, "the embedded splitter has no weights")
+    return boundaries  # type: ignore[return-value]

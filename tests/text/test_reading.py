@@ -10,25 +10,6 @@ from ccgpipe.text.tagged_files import read_tagged
 CLEAN = "Mr. Noé didn't say \"no\". It's Tom's car -- a red one.\n"
 
 
-def texts(text):
-    return [" ".join(sentence.text.split()) for sentence in sentences_in(text)]
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("The boat left the harbour early in the morning and\nsailed north. It sank.\n", 2),
-        ("Dogs bark\nCats purr\nBirds sing\n", 3),
-        ("A Short Title\n\nThe text starts here. It goes on.\n", 3),
-        ("Bring these:\n- a map\n- some bread\n- two hats\n", 4),
-        ("Dr. Ames met Gen. Ruiz of Acme Corp. on Feb. 2 in the U.S. capital. They spoke.", 2),
-        ('"Who is it?" she asked. Nobody knew.', 2),
-    ],
-)
-def test_text_splits_as_a_reader_would(text, expected):
-    assert len(texts(text)) == expected
-
-
 @pytest.mark.parametrize(
     "typed",
     [

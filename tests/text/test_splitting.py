@@ -1,0 +1,158 @@
+"""The embedded splitter, on sentences of the kinds that it was trained to handle. `|` marks each end."""
+
+import pickle
+from pathlib import Path
+
+import pytest
+
+from ccgpipe import ModelError
+from ccgpipe.pipeline.model import Model
+from ccgpipe.storage.arrays import save_stage
+from ccgpipe.text.layout import Line, passages
+from ccgpipe.text.reading import sentences_in
+from ccgpipe.text.splitter import Splitter
+from ccgpipe.text.wordlists import word_lists
+
+LOST_SPACES = [
+    "The kettle boiled.|Nobody moved.",
+    "Who left the gate open?|The sheep are out!|Go and fetch them.",
+    'He described it as "hopeless".|Everyone agreed.',
+    'She said "wait here."|Then she ran.',
+    "The fee is small (two pounds).|Members pay less.",
+    "The bridge opened in 1932.|Traffic doubled.",
+    "I rang Tom.|He was out.",
+    "we missed the bus.|we took a taxi.",
+    "Open report.txt or visit Example.com for more.",
+    "Call String.Format with two arguments.",
+    "Ask Mr.Jones about the U.S.A. and St.Louis.",
+    "She has a Ph.D. in physics and uses ASP.NET at Yahoo! every day.",
+]
+LETTERS = [
+    "We need a plan B. |Nobody has one.",
+    "The seats are in row F. |Ushers will show you.",
+    "He was treated for hepatitis C. |Nurses visited daily.",
+    "Nobody was more surprised than I. |Shall we tell them?",
+    "Solve the equation for X. |Then check it.",
+    "The book was written by Ursula K. Le Guin in Oregon.",
+    "We spoke to J. Ramirez and T. S. Okafor about it.",
+    "John F. Kennedy was president.",
+    "The sample held E. coli and other germs.",
+]
+ABBREVIATIONS = [
+    "The doors open at 7 p.m. |Tickets are sold outside.",
+    "I woke at 5 a.m. |Susan was still asleep.",
+    "They emigrated to the U.K. |David joined them later.",
+    "He works for Acme Inc. |His wife is a pilot.",
+    "Bring pens, paper, etc. |Lunch is provided.",
+    "The train leaves at 6 p.m. Friday.",
+    "The talk starts at 9 a.m. Eastern Time.",
+    "He joined the U.S. Navy in May.",
+    "She wrote to the U.S. Supreme Court about it.",
+    "The U.N. Security Council met.",
+    "At 5 p.m. John went home.",
+    "Dr. Ames met Gen. Ruiz of Acme Corp. on Feb. 2 in the U.S. capital. |They spoke.",
+    "See Fig. 3 and No. 12 on p. 40.",
+    "The answer was no. |We left.",
+    "They climbed Mt. Kenya with Ms. Otieno.",
+    "Smith et al. (2004) disagree.",
+]
+QUOTATIONS = [
+    '"Who is it?" she asked. |Nobody knew.',
+    '"Get down!" Marta shouted. |We ducked.',
+    '"Is it far?" |The driver shook his head.',
+    "»It is late.« |Nobody stirred.",
+    "«Who knows?» |He shrugged.",
+    "„Sit down.“ |They sat.",
+    "The tower leans.² |Engineers worry.",
+    "The tower leans.[12] |Engineers worry.",
+    "The tower leans.12 |Engineers worry.",
+    "We won! 🎉 |Come and see.",
+    "I waited... and waited. |Nothing happened.",
+    "the shop was shut. |we went home.",
+    "Dogs bark . |Cats purr .",
+]
+LINES = [
+    "The boat left the harbour early in the morning and\nsailed north. |It sank.",
+    "Last week the mayor had a long talk with\nAlice Brown about the new bridge over the\nThames at Putney.",
+    "My sister flew from\nParis to Rome on\nMonday.",
+    "The prize was given this year to the novelist\nAnna Keller, who lives in Bern.",
+    "We were told that the minister would visit New\nYork in the spring.",
+    "After a long day at the office my neighbour and\nI went for a walk.",
+    "The report says that in the last ten years\nEurope has grown warmer.",
+    "Dogs bark\n|Cats purr\n|Birds sing",
+    "the dog barks\n|the cat sleeps\n|a bird sings",
+    "John likes Mary\n|Mary likes Bill",
+    "apples\n|brown bread\n|milk",
+    "A Short Title\n|The text starts here. |It goes on.",
+    "Results\n|Most of the seedlings survived the winter, although a few were\neaten by deer.",
+    "Bring these:\n|- a map\n|- some bread\n|- two hats",
+    "Thanks for the notes.\n|Best wishes\n|Ann",
+    "THE TENANT SHALL KEEP THE PREMISES IN GOOD REPAIR AND\nSHALL NOT SUBLET THEM.",
+    "The inspectors found that the number of faults had risen to\n12. |They closed the plant.",
+]
+NO_STOP = [
+    "Thanks for your help |The form is attached.",
+    "Last night we watched The Third Man with Ann.",
+    "I think I know what I want.",
+    "Council Votes To Rebuild The Old Pier",
+    "He had one rule: Never lend money.",
+]
+
+
+def marked(text, splitter=None):
+    starts = [sentence.offset for sentence in sentences_in(text, splitter=splitter)]
+    return "|".join(text[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True))
+
+
+@pytest.mark.parametrize("case", LOST_SPACES + LETTERS + ABBREVIATIONS + QUOTATIONS + LINES + NO_STOP)
+def test_text_splits_as_a_reader_would(case):
+    assert marked(case.replace("|", "")) == case
+
+
+@pytest.mark.parametrize("ending", ["\r\n", "\r", " \n"])
+def test_any_line_ending_splits_alike(ending):
+    for case in (each.replace("\n", ending) for each in LINES):
+        assert marked(case.replace("|", "")) == case
+
+
+def test_a_long_line_splits_as_its_parts_do():
+    part = "Dr. Ames rang at noon. Was anyone in? Nobody was. "
+    assert [each.text for each in sentences_in(part * 3000)] == [each.text for each in sentences_in(part)] * 3000
+
+
+def test_a_sentence_is_given_before_the_next_line_is_read():
+    def lines():
+        yield Line(1, 0, "Dogs bark.\n")
+        raise AssertionError("read too far")
+
+    assert next(passages(lines(), Splitter().is_final)).text == "Dogs bark.\n"
+
+
+def test_added_abbreviations_and_whole_tokens_need_no_training():
+    lists = dict(word_lists("abbreviations"))
+    lists |= {"leading": lists["leading"] | {"brigadr"}, "whole": lists["whole"] | {"Wham!"}}
+    text = "We met Brigadr. Lee. He likes Wham! The most."
+    assert len(list(sentences_in(text))) > 2
+    splitter = pickle.loads(pickle.dumps(Splitter(lists=lists)))
+    assert [each.words for each in sentences_in(text, splitter=splitter)] == [
+        ["We", "met", "Brigadr.", "Lee", "."],
+        ["He", "likes", "Wham!", "The", "most", "."],
+    ]
+
+
+def test_stored_and_trained_splitters_without_weights_work(tiny_model):
+    for folder in (Path(__file__).parents[1] / "models" / "format-1", tiny_model):
+        for case in (LOST_SPACES[0], ABBREVIATIONS[0], LINES[1]):
+            assert marked(case.replace("|", ""), Model(folder).splitter) == case
+
+
+def test_training_finds_openers_but_not_names():
+    openers = Splitter.train(["It rained. Thus we stayed, and thus we read. Ann slept."] * 3).openers
+    assert "Thus" in openers and "Ann" not in openers
+
+
+@pytest.mark.parametrize("weights", [{}, 3, dict.fromkeys(["stop", "space", "line", "joined"], {"bias": "x"})])  # noqa: RUF024
+def test_damaged_weights_are_reported(tmp_path, weights):
+    save_stage(tmp_path, "splitter", {"openers": [], "lexicon": {}, "weights": weights}, {})
+    with pytest.raises(ModelError, match="damaged"):
+        Splitter.load(tmp_path)
