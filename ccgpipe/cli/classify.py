@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.pipeline.pipeline import load
     from ccgpipe.treebank.corpora.catalogue import data_folder
 
-    model = Model(arguments.model)
+    model = Model(arguments.model, words=arguments.words)
     if "questions" not in model.stages:
         raise ModelError(_HOW_TO_TRAIN.format(data=shlex.quote(str(data_folder() / "trec-qc" / "train.txt"))))
     pipeline = load(arguments.model, encoder=arguments.encoder)

@@ -44,12 +44,12 @@ def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.pipeline.model import Model
     from ccgpipe.support.workers import ordered_map
 
-    output, model = chosen_format(arguments), Model(arguments.model)
+    output, model = chosen_format(arguments), Model(arguments.model, words=arguments.words)
     chunks, entities = (
         is_asked or (output.needs_tags and stage in model.stages)
         for is_asked, stage in ((arguments.chunks, "chunk"), (arguments.entities, "ner"))
     )
-    pipeline = chosen_pipeline(arguments, arguments.model, chunks=chunks, entities=entities)
+    pipeline = chosen_pipeline(arguments, arguments.model, chunks=chunks, entities=entities, words=model.words)
     # Loading now keeps it out of the speed, and lets the workers share what is loaded.
     pipeline.parse([("Ready", "JJ", "N")] if arguments.input in ("supertags", "multitags") else ["Ready"])
     gc.freeze()

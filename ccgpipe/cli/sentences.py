@@ -23,6 +23,7 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--input", "-i", choices=(*INPUT_KINDS, "multitags"), default="text", metavar="KIND", help=_KINDS
     )
+    parser.add_argument("--words", metavar="FILE", help="your own abbreviations, tokens to keep whole, and lemmas")
     add_model(parser)
     add_encoder(parser)
     add_output(parser)
@@ -30,7 +31,7 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
 
 
 def input_files(arguments: argparse.Namespace) -> list[PathName]:
-    return [*arguments.files, *model_files(arguments.model, arguments.encoder)]
+    return [*arguments.files, *model_files(arguments.model, arguments.encoder), *filter(None, [arguments.words])]
 
 
 def input_batches(arguments: argparse.Namespace, model: "Model") -> Iterator[list["Sentence"]]:
@@ -53,7 +54,7 @@ def _read(path: str, arguments: argparse.Namespace, model: "Model") -> Iterator[
         if arguments.input == "multitags":
             yield from read_multitags(read_lines(path, arguments.encoding))
         else:
-            splitter = model.splitter if arguments.input == "text" else None
+            splitter = model.splitter if arguments.input == "text" else model.tokenising
             yield from map(as_sentence, read_sentences(path, arguments.input, arguments.encoding, splitter))
     except InputError as error:
         raise error.at(path) from None

@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.text.inputs import format_multitags
     from ccgpipe.text.sentence import Sentence
 
-    model = Model(arguments.model, arguments.encoder)
+    model = Model(arguments.model, arguments.encoder, arguments.words)
     tag_batch(model, arguments.task, [Sentence.from_words(["Ready"])], arguments.beta)
     gc.freeze()  # or each full collection walks through all that has just been loaded
     with (

@@ -64,7 +64,8 @@ class CcgpipeParser(CCGParser):
         readable = {}
         for number, sentence in enumerate(sentences):
             try:
-                readable[number] = as_sentence(sentence)
+                as_sentence(sentence)  # only a check: the pipeline has the user's own words
+                readable[number] = sentence
             except InputError:
                 if not suppress_exceptions:
                     raise

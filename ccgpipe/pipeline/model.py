@@ -10,6 +10,7 @@ from ccgpipe.storage.manifest import STAGE_NAMES, read_manifest
 from ccgpipe.support.files import PathName
 from ccgpipe.tagging.kinds import kind_of
 from ccgpipe.text.splitter import Splitter
+from ccgpipe.text.user_words import UserWords, read_user_words
 
 if TYPE_CHECKING:
     from ccgpipe.parsing.parser import Parser
@@ -26,10 +27,12 @@ _SHARED_STAGES = ("splitter", "chunk", "ner")  # the other named models take the
 class Model:
     """A model, from its folder or its name. Each stage is checked and loaded when it is first used.
 
-    `encoder` is a folder to take a transformer's encoder from.
+    `encoder` is a folder to take a transformer's encoder from. `words` is a file of the user's own words.
     """
 
-    def __init__(self, source: PathName | None = None, encoder: PathName | None = None) -> None:
+    def __init__(
+        self, source: PathName | None = None, encoder: PathName | None = None, words: PathName | UserWords | None = None
+    ) -> None:
         self.source: PathName | None
         if source is None or (source in NAMED_MODELS and not Path(source).is_dir()):
             self.source, self.folder = source, NAMED_MODELS[str(source or "default")]
@@ -39,6 +42,7 @@ class Model:
             shared = {}
         self.stages = shared | read_manifest(self.folder)
         self.encoder = None if encoder is None else str(Path(encoder).expanduser().absolute())
+        self.words = words if isinstance(words, UserWords) else UserWords() if words is None else read_user_words(words)
         self._verified: set[str] = set()
         self._taggers: dict[str, Tagger] = {}
 
@@ -52,7 +56,13 @@ class Model:
 
     @cached_property
     def splitter(self) -> Splitter:
-        return Splitter.load(self._checked("splitter")) if "splitter" in self.stages else Splitter()
+        stored = Splitter.load(self._checked("splitter")) if "splitter" in self.stages else Splitter()
+        return self.words.added_to(stored)
+
+    @property
+    def tokenising(self) -> Splitter | None:
+        """The splitter for lone sentences, or None if the default will do, which is loaded only when needed."""
+        return self.splitter if self.words.listed else None
 
     def tagger(self, name: str) -> "Tagger":
         if name not in self._taggers:

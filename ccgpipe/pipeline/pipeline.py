@@ -23,6 +23,7 @@ from ccgpipe.text.batches import batches
 from ccgpipe.text.inputs import Scores, SentenceInput, SupertaggedSentence, as_sentence, as_sentences
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.text.sentence import Sentence
+from ccgpipe.text.user_words import UserWords
 
 _ANNOTATIONS = {"chunk": "chunks", "ner": "entities"}  # the field of a Parse that each tagger fills
 
@@ -52,17 +53,19 @@ class Pipeline:
 
     def __reduce__(self) -> tuple[Any, ...]:
         model = self._model
-        return _shared, (model.source, self._search, "chunk" in self._extras, "ner" in self._extras, model.encoder)
+        extras = "chunk" in self._extras, "ner" in self._extras
+        return _shared, (model.source, self._search, *extras, model.encoder, model.words)
 
     def parse(self, sentence: SentenceInput) -> Parse:
         """One sentence: a string, or a list of words, of (word, POS) pairs or of (word, POS, supertags)."""
-        return self._parse_batch([as_sentence(sentence)])[0]
+        return self._parse_batch([as_sentence(sentence, self._model.tokenising)])[0]
 
     def pipe(self, sentences: Iterable[SentenceInput]) -> Iterator[Parse]:
         """A parse for each sentence, in order. Much faster than calling `parse` on each."""
         if isinstance(sentences, str):
             raise InputError("pipe takes many sentences; use parse for one, or parse_text for running text")
-        return (parse for batch in batches(as_sentences(sentences)) for parse in self._parse_batch(batch))
+        read = as_sentences(sentences, self._model.tokenising)
+        return (parse for batch in batches(read) for parse in self._parse_batch(batch))
 
     def parse_text(self, text: str) -> Iterator[Parse]:
         """Split running text into sentences, and parse each."""
@@ -74,7 +77,7 @@ class Pipeline:
         """Each sentence's words with their tags. The task is pos, super, chunk or ner."""
         if task not in TASKS or isinstance(sentences, str):
             raise InputError(f"tag takes many sentences, and one of the tasks {', '.join(TASKS)}")
-        for batch in batches(as_sentences(sentences)):
+        for batch in batches(as_sentences(sentences, self._model.tokenising)):
             tags = tag_batch(self._model, task, batch)[1].sentences()
             yield from (list(zip(each.words, own, strict=True)) for each, own in zip(batch, tags, strict=True))
 
@@ -110,6 +113,7 @@ class Pipeline:
                 spans=None if sentence.pos is None and sentence.text == " ".join(sentence.words) else sentence.spans,
                 line=sentence.line,
                 offset=sentence.offset,
+                own_lemmas=self._model.words.lemmas_in(sentence.words, forms[number], pos[number]),
                 **{name: tags[number] for name, tags in annotations.items()},
             )
             for number, sentence in enumerate(batch)
@@ -141,15 +145,17 @@ def load(
     chunks: bool = False,
     entities: bool = False,
     encoder: PathName | None = None,
+    words: PathName | None = None,
     **search: Any,
 ) -> Pipeline:
     """A pipeline for the model named "default" or "accurate", or the one in a folder.
 
     `encoder` is a folder that holds a transformer's encoder. Keywords such as `nbest=5` change the preset's search.
+    `words` is a file of your own abbreviations, tokens to keep whole and lemmas.
     """
     if preset not in PRESETS:
         raise InputError(f"unknown preset {preset!r}; choose from {', '.join(PRESETS)}")
-    stored = Model(model, encoder)
+    stored = Model(model, encoder, words)
     search = stored.search_defaults | PRESETS[preset] | search
     known = {option.name: option.type for option in fields(Search)}
     if unknown := sorted(search.keys() - known.keys()):
@@ -163,7 +169,12 @@ def load(
 
 @lru_cache(maxsize=4)
 def _shared(
-    folder: PathName | None, search: Search, chunks: bool, entities: bool, encoder: str | None = None
+    folder: PathName | None,
+    search: Search,
+    chunks: bool,
+    entities: bool,
+    encoder: str | None = None,
+    words: UserWords | None = None,
 ) -> Pipeline:
     """The pipeline that a pickle names. A worker that is sent the same one with every task loads it once."""
-    return Pipeline(Model(folder, encoder), search, chunks, entities)
+    return Pipeline(Model(folder, encoder, words), search, chunks, entities)

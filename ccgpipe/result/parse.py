@@ -1,6 +1,6 @@
 """One sentence's analysis, as the pipeline and the readers of derivations give it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -70,6 +70,7 @@ class Parse:
     entities: Sequence[str] | None = None
     grammar: Grammar = field(default_factory=default_grammar)
     known_dependencies: KnownDependencies | None = None
+    own_lemmas: Mapping[tuple[str, str], str] | None = None  # from the user's file, by word and POS tag
 
     def __post_init__(self) -> None:
         if not self.text:
@@ -113,8 +114,9 @@ class Parse:
         spans = self.spans or [(end - len(word) - 1, end - 1) for word, end in zip(self.words, ends, strict=True)]
         unset = [None] * len(self.words)
         columns = (self.words, self.pos, self.categories, spans, self.chunks or unset, self.entities or unset)
+        own = self.own_lemmas or {}
         return [
-            Token(word, lemmatise(word, pos), pos, category, start, end, chunk, entity)
+            Token(word, own.get((word, pos)) or lemmatise(word, pos), pos, category, start, end, chunk, entity)
             for word, pos, category, (start, end), chunk, entity in zip(*columns, strict=True)
         ]
 

@@ -40,7 +40,8 @@ class Composition:
         self.parse, self.templates = parse, templates
         self.builder = Builder()
         self.meanings: dict[Derivation, tuple[Category, Meaning]] = {}
-        self.words = list(map(_word, parse.words, parse.pos))
+        own_lemmas = map((parse.own_lemmas or {}).get, zip(parse.words, parse.pos, strict=True))
+        self.words = list(map(_word, parse.words, parse.pos, own_lemmas))
         self.before = list(_contexts(self.words, parse.categories))
 
     def formulas(self) -> list[Formula]:
@@ -234,8 +235,8 @@ def _closing(category: Category) -> Compiled:
 
 
 @lru_cache(maxsize=1 << 16)
-def _word(form: str, tag: str) -> Word:
-    lemma, tag = lemmatise(form, tag).lower(), "CD" if form.isdecimal() else tag
+def _word(form: str, tag: str, own_lemma: str | None) -> Word:
+    lemma, tag = (own_lemma or lemmatise(form, tag)).lower(), "CD" if form.isdecimal() else tag
     kind = "word" if any(map(str.isalnum, form)) or tag in ("$", "#", "NN", "SYM") else "mark"
     return Word(form, lemma, frozenset(["*", lemma, tag, f"{lemma}/{tag}", kind.upper()]))
 

@@ -9,6 +9,7 @@ from typing import Any
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError
 from ccgpipe.text.sentence import Sentence
+from ccgpipe.text.splitter import Splitter
 
 Supertags = str | Category | Mapping[str, float] | Mapping[Category, float]
 TaggedWord = tuple[str, str] | tuple[str, str | None, Supertags]
@@ -33,11 +34,11 @@ def is_series(given: object) -> bool:
     )
 
 
-def as_sentence(given: SentenceInput) -> Sentence:
+def as_sentence(given: SentenceInput, splitter: Splitter | None = None) -> Sentence:
     if isinstance(given, Sentence):
         return with_scores(given) if given.categories else given
     if isinstance(given, str):
-        return Sentence.from_text(given)
+        return Sentence.from_text(given, splitter)
     if not is_series(given) or isinstance(given, set | frozenset):
         raise InputError(f"{_EXPECTED}, not {given!r:.40}")
     tokens: list[Any] = list(given)
@@ -52,16 +53,16 @@ def as_sentence(given: SentenceInput) -> Sentence:
     return SupertaggedSentence(plain.words, plain.text, pos=plain.pos, scores=list(map(_scores, *supertags)))
 
 
-def as_sentences(given: Iterable[SentenceInput]) -> Iterator[Sentence]:
+def as_sentences(given: Iterable[SentenceInput], splitter: Splitter | None = None) -> Iterator[Sentence]:
     if not is_series(given):
         raise InputError(f"expected a list or a stream of sentences, not {given!r:.40}")
-    return _numbered(given)
+    return _numbered(given, splitter)
 
 
-def _numbered(given: Iterable[SentenceInput]) -> Iterator[Sentence]:
+def _numbered(given: Iterable[SentenceInput], splitter: Splitter | None) -> Iterator[Sentence]:
     for number, each in enumerate(given, 1):
         try:
-            sentence = as_sentence(each)
+            sentence = as_sentence(each, splitter)
         except InputError as error:
             raise error if error.line else InputError(f"sentence {number}: {error.cause}") from None
         yield sentence

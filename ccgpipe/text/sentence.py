@@ -40,11 +40,11 @@ class Sentence:
         return len(self.text) > MAX_TOKEN_CHARACTERS and max(map(len, self.words)) > MAX_TOKEN_CHARACTERS
 
     @classmethod
-    def from_text(cls, text: str) -> "Sentence":
+    def from_text(cls, text: str, splitter: Splitter | None = None) -> "Sentence":
         """Tokenise `text` as one sentence."""
         typed = text.strip()
         check_length(typed)
-        words, spans = split_words(typed, without_marks(typed), Splitter())
+        words, spans = split_words(typed, without_marks(typed), splitter or Splitter())
         return cls(words, typed, offset=len(text) - len(text.lstrip()), typed_spans=spans)
 
     @classmethod

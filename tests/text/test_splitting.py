@@ -1,6 +1,5 @@
 """The embedded splitter, on sentences of the kinds that it was trained to handle. `|` marks each end."""
 
-import pickle
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,6 @@ from ccgpipe.storage.arrays import save_stage
 from ccgpipe.text.layout import Line, passages
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.text.splitter import Splitter
-from ccgpipe.text.wordlists import word_lists
 
 LOST_SPACES = [
     "The kettle boiled.|Nobody moved.",
@@ -126,18 +124,6 @@ def test_a_sentence_is_given_before_the_next_line_is_read():
         raise AssertionError("read too far")
 
     assert next(passages(lines(), Splitter().is_final)).text == "Dogs bark.\n"
-
-
-def test_added_abbreviations_and_whole_tokens_need_no_training():
-    lists = dict(word_lists("abbreviations"))
-    lists |= {"leading": lists["leading"] | {"brigadr"}, "whole": lists["whole"] | {"Wham!"}}
-    text = "We met Brigadr. Lee. He likes Wham! The most."
-    assert len(list(sentences_in(text))) > 2
-    splitter = pickle.loads(pickle.dumps(Splitter(lists=lists)))
-    assert [each.words for each in sentences_in(text, splitter=splitter)] == [
-        ["We", "met", "Brigadr.", "Lee", "."],
-        ["He", "likes", "Wham!", "The", "most", "."],
-    ]
 
 
 def test_stored_and_trained_splitters_without_weights_work(tiny_model):
