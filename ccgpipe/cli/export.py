@@ -10,6 +10,7 @@ examples:
 
 import argparse
 import sys
+from dataclasses import replace
 
 from ccgpipe.cli.options import add_encoding, add_files, add_output, add_templates
 from ccgpipe.formats import FORMATS, Format
@@ -45,7 +46,11 @@ def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.formats.auto import read_auto
 
     output = chosen_format(arguments)
-    parses = (parse for path in arguments.files for parse in read_auto(path, arguments.encoding, placeholders=True))
+    parses = (
+        replace(parse, document=path)
+        for path in arguments.files
+        for parse in read_auto(path, arguments.encoding, placeholders=True)
+    )
     shown = progress_bar(parses, label="exporting", unit=" sentences")
     with output_file(arguments.output, [*arguments.files, arguments.templates]) as stream:
         stream.writelines(output.frame(output.entry(parse, number) for number, parse in enumerate(shown, 1)))

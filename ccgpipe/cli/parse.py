@@ -4,6 +4,7 @@ examples:
   echo "Dogs chase cars." | ccgpipe parse
   ccgpipe parse essay.txt --format json --output essay.jsonl
   ccgpipe parse essay.txt --model accurate
+  ccgpipe parse reviews.csv --input csv --text-field review --format json
   ccgpipe parse corpus.tokens --input tokens --format deps --jobs 2
   ccgpipe parse essay.txt --format html --nbest 3 --distinct --output essay.html
 """
@@ -13,6 +14,7 @@ import gc
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -23,6 +25,7 @@ from ccgpipe.cli.sentences import add_input_options, input_batches, input_files
 from ccgpipe.formats import Format
 from ccgpipe.support.files import output_file
 from ccgpipe.support.progress import log, progress_bar
+from ccgpipe.text.kinds import RECORD_KINDS
 
 if TYPE_CHECKING:
     from ccgpipe.pipeline.pipeline import Pipeline
@@ -54,7 +57,10 @@ def run(arguments: argparse.Namespace) -> None:
     pipeline.parse([("Ready", "JJ", "N")] if arguments.input in ("supertags", "multitags") else ["Ready"])
     gc.freeze()
     started, count, spanned = time.perf_counter(), 0, 0
-    results = ordered_map(partial(_parse, pipeline, output), _tasks(input_batches(arguments, model)), arguments.jobs)
+    needs_ids = arguments.input in RECORD_KINDS and output.name != "json"
+    results = ordered_map(
+        partial(_parse, pipeline, output, needs_ids), _tasks(input_batches(arguments, model)), arguments.jobs
+    )
 
     def entries() -> Iterator[str]:
         nonlocal count, spanned
@@ -86,8 +92,10 @@ def _tasks(batches: Iterable[list["Sentence"]]) -> Iterator[Task | None]:
         number += len(batch)
 
 
-def _parse(pipeline: "Pipeline", output: Format, task: Task) -> tuple[str, int, int]:
+def _parse(pipeline: "Pipeline", output: Format, needs_ids: bool, task: Task) -> tuple[str, int, int]:
     first, batch = task
     parses = list(pipeline.pipe(batch))
+    if needs_ids:  # the format has no other place for a record's id
+        parses = [replace(parse, id=f"{parse.document}:{parse.offset}") for parse in parses]
     text = "".join([output.entry(parse, number) for number, parse in enumerate(parses, first)])
     return text, len(parses), sum(parse.status == "ok" for parse in parses)

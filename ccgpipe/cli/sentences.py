@@ -8,22 +8,30 @@ from typing import TYPE_CHECKING
 from ccgpipe.cli.options import add_encoder, add_encoding, add_files, add_model, add_output, model_files
 from ccgpipe.errors import InputError
 from ccgpipe.support.files import STANDARD_STREAM, PathName, read_lines
-from ccgpipe.text.kinds import INPUT_KINDS
+from ccgpipe.text.kinds import INPUT_KINDS, RECORD_KINDS
 
 if TYPE_CHECKING:
     from ccgpipe.pipeline.model import Model
     from ccgpipe.text.sentence import Sentence
 
-_KINDS = """what the input holds: running text (default); a sentence a line, as typed (lines), as tokens, as word|POS
+_KINDS = """what the input holds: running text (default); documents with ids (jsonl, csv); CoNLL-U's words (conllu);
+a sentence a line, as typed (lines), as tokens, as word|POS
 (pos) or as word|POS|category (supertags); or what `tag super --beta` prints (multitags)"""
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
     add_files(parser)
     parser.add_argument(
-        "--input", "-i", choices=(*INPUT_KINDS, "multitags"), default="text", metavar="KIND", help=_KINDS
+        "--input",
+        "-i",
+        choices=(*INPUT_KINDS, *RECORD_KINDS, "conllu", "multitags"),
+        default="text",
+        metavar="KIND",
+        help=_KINDS,
     )
     parser.add_argument("--words", metavar="FILE", help="your own abbreviations, tokens to keep whole, and lemmas")
+    parser.add_argument("--text-field", metavar="NAME", help="of each record, with jsonl or csv (default: text)")
+    parser.add_argument("--id-field", metavar="NAME", help="likewise (default: id)")
     add_model(parser)
     add_encoder(parser)
     add_output(parser)
@@ -38,21 +46,43 @@ def input_batches(arguments: argparse.Namespace, model: "Model") -> Iterator[lis
     """No batch spans two files. An empty one says that the input has paused, so results are due."""
     from ccgpipe.text.batches import batches, with_pauses
 
+    if (arguments.text_field or arguments.id_field) and arguments.input not in RECORD_KINDS:
+        raise InputError("--text-field and --id-field need --input jsonl or --input csv")
     for path in arguments.files:  # a mistyped name is reported before any work is done
         if path != STANDARD_STREAM and not os.path.exists(path):
             raise InputError("there is no such file", path)
     for path in arguments.files:
-        sentences = _read(path, arguments, model)
+        sentences = (_from_records if arguments.input in RECORD_KINDS else _from_file)(path, arguments, model)
         yield from batches(sentences if os.path.isfile(path) else with_pauses(sentences))
 
 
+def _from_records(path: str, arguments: argparse.Namespace, model: "Model") -> Iterator["Sentence"]:
+    from ccgpipe.text.documents import sentences_of
+    from ccgpipe.text.records import Fields, read_records
+
+    fields = Fields(arguments.text_field or Fields().text, arguments.id_field)
+    documents = read_records(arguments.input, read_lines(path, arguments.encoding), path, fields)
+    try:
+        yield from sentences_of(documents, model.splitter, path)
+    except InputError as error:
+        raise error.at(path) from None
+
+
+def _from_file(path: str, arguments: argparse.Namespace, model: "Model") -> Iterator["Sentence"]:
+    for sentence in _read(path, arguments, model):
+        sentence.document = path
+        yield sentence
+
+
 def _read(path: str, arguments: argparse.Namespace, model: "Model") -> Iterator["Sentence"]:
-    from ccgpipe.text.inputs import as_sentence, read_multitags
+    from ccgpipe.text.inputs import as_sentence, read_conllu, read_multitags
     from ccgpipe.text.reading import read_sentences
 
     try:
         if arguments.input == "multitags":
             yield from read_multitags(read_lines(path, arguments.encoding))
+        elif arguments.input == "conllu":
+            yield from read_conllu(read_lines(path, arguments.encoding))
         else:
             splitter = model.splitter if arguments.input == "text" else model.tokenising
             yield from map(as_sentence, read_sentences(path, arguments.input, arguments.encoding, splitter))

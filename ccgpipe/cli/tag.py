@@ -37,8 +37,8 @@ def run(arguments: argparse.Namespace) -> None:
         progress_bar(label="tagging", unit=" sentences", beside=stream) as bar,
     ):
         for batch in filter(None, input_batches(arguments, model)):
-            # A batch of a file is one document, for the entity tagger's memory.
-            documents = [0] * len(batch) if "-" not in arguments.files else None
+            # For the entity tagger's memory, which lasts for one batch of a file or a record.
+            documents = None if batch[0].document == "-" else [repr(sentence.document) for sentence in batch]
             pos, tags = tag_batch(model, arguments.task, batch, arguments.beta, documents)
             words = [sentence.words for sentence in batch]
             if arguments.beta is not None:

@@ -5,6 +5,8 @@ import math
 import re
 from functools import lru_cache
 from json.encoder import encode_basestring as _string
+from numbers import Integral
+from typing import Any
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency
@@ -19,6 +21,8 @@ _UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 def entry(parse: Parse, number: int) -> str:
     place = {"id": parse.id, "line": parse.line, "offset": parse.offset}
     members = [f'"text": {_string(parse.text)}']
+    if parse.document is not None:
+        members.append(f'"document": {json.dumps(parse.document, default=_plain)}')
     members += [f'"{name}": {json.dumps(value)}' for name, value in place.items() if value is not None]
     members += _analysis(parse)
     if parse.alternatives:
@@ -26,6 +30,11 @@ def entry(parse: Parse, number: int) -> str:
         members.append(f'"alternatives": [{", ".join(others)}]')
     line = f"{{{', '.join(members)}}}\n"
     return line if line.isascii() else _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+
+
+def _plain(name: Any) -> int | str:
+    """An id that JSON has no type for, such as numpy's integers or a UUID."""
+    return int(name) if isinstance(name, Integral) else str(name)
 
 
 def _analysis(parse: Parse) -> list[str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ccgpipe.errors import ModelError
 from ccgpipe.storage.arrays import require
 from ccgpipe.storage.manifest import STAGE_NAMES, read_manifest
-from ccgpipe.support.files import PathName
+from ccgpipe.support.files import PathName, check_path
 from ccgpipe.tagging.kinds import kind_of
 from ccgpipe.text.splitter import Splitter
 from ccgpipe.text.user_words import UserWords, read_user_words
@@ -33,6 +33,8 @@ class Model:
     def __init__(
         self, source: PathName | None = None, encoder: PathName | None = None, words: PathName | UserWords | None = None
     ) -> None:
+        check_path("" if source is None else source, "a model")
+        check_path("" if encoder is None else encoder, "an encoder's folder")
         self.source: PathName | None
         if source is None or (source in NAMED_MODELS and not Path(source).is_dir()):
             self.source, self.folder = source, NAMED_MODELS[str(source or "default")]

@@ -1,14 +1,14 @@
 """The stages joined: sentences in, one parse for each out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import Any, NamedTuple, get_origin
+from typing import Any, NamedTuple
 
 from ccgpipe.errors import InputError
 from ccgpipe.parsing.output import ParserOutput
 from ccgpipe.parsing.settings import PRESETS, Search
+from ccgpipe.pipeline.checks import check_roots, search_settings
 from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.plan import SentencePlan
 from ccgpipe.pipeline.taggers import pos_tags, tag_batch
@@ -20,6 +20,7 @@ from ccgpipe.support.files import PathName
 from ccgpipe.tagging.sentences import Tagging
 from ccgpipe.tagging.tasks import TASKS
 from ccgpipe.text.batches import batches
+from ccgpipe.text.documents import as_documents, sentences_of
 from ccgpipe.text.inputs import Scores, SentenceInput, SupertaggedSentence, as_sentence, as_sentences
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.text.sentence import Sentence
@@ -50,6 +51,7 @@ class Pipeline:
     def __init__(self, model: Model, search: Search, chunks: bool, entities: bool) -> None:
         self._model, self._search = model, search
         self._extras = [name for name, is_wanted in (("chunk", chunks), ("ner", entities)) if is_wanted]
+        self._unchecked_roots = search.roots
 
     def __reduce__(self) -> tuple[Any, ...]:
         model = self._model
@@ -73,6 +75,13 @@ class Pipeline:
             raise InputError(f"parse_text takes one string, not {text!r:.40}")
         return self.pipe(sentences_in(text, "text", self._model.splitter))
 
+    def parse_documents(self, documents: Iterable[tuple[Any, str | None]]) -> Iterator[Parse]:
+        """Split the text of each (id, text) pair into sentences, and parse them as `pipe` does.
+
+        A parse's `document` is the id, and its `offset` indexes that text. A warning counts the texts that are empty.
+        """
+        return self.pipe(sentences_of(as_documents(documents), self._model.splitter))
+
     def tag(self, sentences: Iterable[SentenceInput], task: str = "pos") -> Iterator[list[tuple[str, str]]]:
         """Each sentence's words with their tags. The task is pos, super, chunk or ner."""
         if task not in TASKS or isinstance(sentences, str):
@@ -85,7 +94,16 @@ class Pipeline:
     def _knows_quotes(self) -> bool:
         return any(QUOTE_TAGS.keys() & step.children for step in self._model.parser.model.seen)
 
+    def _check_roots(self, batch: Sequence[Sentence]) -> None:
+        model = self._model.parser.model
+        given = [c for each in batch if isinstance(each, SupertaggedSentence) for own in each.scores for c in own]
+        seen = {category for step in model.seen for category in (step.category, *step.children)}
+        check_roots(self._unchecked_roots, [*model.grammar.roots, *seen, *given], are_all=not given)
+        self._unchecked_roots = ()
+
     def _parse_batch(self, batch: Sequence[Sentence]) -> list[Parse]:
+        if self._unchecked_roots:
+            self._check_roots(batch)
         grammar, forms = self._model.parser.model.grammar, [sentence.forms for sentence in batch]
         plans = [SentencePlan(own, drops_quotes=not self._knows_quotes) for own in forms]
         pieces = [
@@ -114,6 +132,7 @@ class Pipeline:
                 line=sentence.line,
                 offset=sentence.offset,
                 own_lemmas=self._model.words.lemmas_in(sentence.words, forms[number], pos[number]),
+                document=sentence.document,
                 **{name: tags[number] for name, tags in annotations.items()},
             )
             for number, sentence in enumerate(batch)
@@ -153,18 +172,11 @@ def load(
     `encoder` is a folder that holds a transformer's encoder. Keywords such as `nbest=5` change the preset's search.
     `words` is a file of your own abbreviations, tokens to keep whole and lemmas.
     """
-    if preset not in PRESETS:
+    if preset not in list(PRESETS):
         raise InputError(f"unknown preset {preset!r}; choose from {', '.join(PRESETS)}")
     stored = Model(model, encoder, words)
-    search = stored.search_defaults | PRESETS[preset] | search
-    known = {option.name: option.type for option in fields(Search)}
-    if unknown := sorted(search.keys() - known.keys()):
-        raise InputError(f"unknown setting {unknown[0]!r}; choose from {', '.join(known)}")
-    for name, value in search.items():
-        if get_origin(known[name]) is tuple:
-            values = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-            search[name] = tuple(map(str, values) if known[name] == tuple[str, ...] else values)
-    return Pipeline(stored, Search(**search), chunks, entities)
+    settings = search_settings(stored.search_defaults) | PRESETS[preset] | search_settings(search)
+    return Pipeline(stored, Search(**settings), chunks, entities)
 
 
 @lru_cache(maxsize=4)

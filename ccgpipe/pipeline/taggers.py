@@ -37,5 +37,6 @@ def tag_batch(
         best = likely.tags[likely.word_starts[:-1]]
         return Tagging.from_strings(scored.pos), Tagging(names, best, likely.sentence_starts, likely)
     tagger = model.tagger(name)
+    tagger.check_pos(given)
     pos = pos_tags(model, forms, given, tagger.pos_beta)
     return pos, tagger.tag(forms, pos, documents, beta)

@@ -71,6 +71,7 @@ class Parse:
     grammar: Grammar = field(default_factory=default_grammar)
     known_dependencies: KnownDependencies | None = None
     own_lemmas: Mapping[tuple[str, str], str] | None = None  # from the user's file, by word and POS tag
+    document: Any = None  # the id of the text that `line` and `offset` count in
 
     def __post_init__(self) -> None:
         if not self.text:

@@ -9,6 +9,7 @@ import numpy as np
 from ccgpipe.errors import InputError, ModelError
 from ccgpipe.kernels.ragged import running_total
 from ccgpipe.scores.distribution import TagDistribution
+from ccgpipe.scores.given import PosCheck
 from ccgpipe.storage.arrays import load_stage, require, save_stage
 from ccgpipe.support.files import PathName
 from ccgpipe.tagging.entries import Entries
@@ -52,6 +53,7 @@ class Tagger:
         self.needs_pos = needs_pos(predicates)
         # The beta at which to run the POS tagger, if this tagger reads its probabilities.
         self.pos_beta = POS_BETA if POS_DISTRIBUTION in attributes_of(predicates) else None
+        self.check_pos = PosCheck(lexicon.pos.rows)
         self._reader = ContextReader(predicates, lexicon)
 
     def tag(

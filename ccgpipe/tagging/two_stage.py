@@ -29,5 +29,6 @@ class TwoStageSupertagger:
 
     def score(self, words: Sentences, pos: Sequence[Sequence[str] | None], beta: float) -> ScoredBatch:
         supertagger = self._taggers("super")
+        supertagger.check_pos(pos)
         tags = completed_pos(words, pos, lambda untagged: self._taggers("pos").tag(untagged, beta=supertagger.pos_beta))
         return ScoredBatch(words, tags.sentences(), self._tagset, supertagger.distribution(words, tags, beta=beta))

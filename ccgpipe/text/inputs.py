@@ -8,8 +8,10 @@ from typing import Any
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError
+from ccgpipe.support.files import Lines
 from ccgpipe.text.sentence import Sentence
 from ccgpipe.text.splitter import Splitter
+from ccgpipe.text.tagged_files import conllu_word
 
 Supertags = str | Category | Mapping[str, float] | Mapping[Category, float]
 TaggedWord = tuple[str, str] | tuple[str, str | None, Supertags]
@@ -102,21 +104,38 @@ def format_multitags(words: Sequence[str], pos: Sequence[str], tags: Sequence[Ma
     return "".join(lines) + "\n"
 
 
-def read_multitags(lines: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
+def read_multitags(lines: Lines) -> Iterator[Sentence]:
     """The sentences that `format_multitags` wrote with categories. Their text is their words with spaces between."""
+    for offset, rows in _blocks(lines):
+        words, pos, scores = zip(*(_read_row(*row) for row in rows), strict=True)
+        plain = _from_rows(words, pos, rows[0][0])
+        yield SupertaggedSentence(plain.words, plain.text, rows[0][0], offset, plain.pos, scores=list(scores))
+
+
+def read_conllu(lines: Lines) -> Iterator[Sentence]:
+    """The words of each sentence of CoNLL-U. Its tags are left, since they are seldom the model's."""
+    for offset, rows in _blocks(lines):
+        forms = (conllu_word(number, line) for number, line in rows if not line.lstrip().startswith("#"))
+        if words := ["_".join(form.split()) for form in forms if form]:
+            plain = _from_rows(words, None, rows[0][0])
+            yield Sentence(plain.words, plain.text, rows[0][0], offset)
+
+
+def _blocks(lines: Lines) -> Iterator[tuple[int, list[tuple[int, str]]]]:
+    """Each run of lines that are not blank, with its offset."""
     offset = 0
     for is_blank, group in groupby(lines, key=lambda line: not line[1].strip()):
-        if is_blank:
-            offset += sum(len(line) for _, line in group)
-            continue
         rows = list(group)
-        words, pos, scores = zip(*(_read_row(*row) for row in rows), strict=True)
-        try:
-            plain = Sentence.from_words(words, pos)
-        except InputError as error:
-            raise InputError(error.cause, line=rows[0][0]) from None
-        yield SupertaggedSentence(plain.words, plain.text, rows[0][0], offset, plain.pos, scores=list(scores))
+        if not is_blank:
+            yield offset, rows
         offset += sum(len(line) for _, line in rows)
+
+
+def _from_rows(words: Sequence[str], pos: Sequence[str] | None, line: int) -> Sentence:
+    try:
+        return Sentence.from_words(words, pos)
+    except InputError as error:
+        raise InputError(error.cause, line=line) from None
 
 
 def _read_row(number: int, line: str) -> tuple[str, str, Scores]:

@@ -27,11 +27,11 @@ def count_fields(line: str) -> int:
     return min(token.lstrip("|").count("|") + token.startswith("|") for token in line.split()) + 1
 
 
-def check_width(line: str, names: tuple[str, ...]) -> None:
+def check_width(line: str, names: tuple[str, ...], advice: str = "") -> None:
     """Refuse fields beyond `names`, which would pass for part of a word."""
     tokens = line.split()
     if line.count("|") <= len(tokens) * (len(names) - 1):
         return
     wider = [token for token in tokens if len(names) == 2 and _POS_AND_CATEGORY.fullmatch(token)]
     if wider or (len(tokens) > 1 and count_fields(line) > len(names)):
-        raise InputError(f"expected {'|'.join(names)}, but {(wider or tokens)[0][:40]!r} has more fields")
+        raise InputError(f"expected {'|'.join(names)}, but {(wider or tokens)[0][:40]!r} has more fields{advice}")

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
 from ccgpipe.errors import InputError
-from ccgpipe.support.files import ENCODING, PathName, read_lines
+from ccgpipe.support.files import ENCODING, PathName, numbered_lines, read_lines
 from ccgpipe.support.progress import log
 from ccgpipe.text.characters import MAX_TOKEN_CHARACTERS
-from ccgpipe.text.kinds import INPUT_KINDS
+from ccgpipe.text.kinds import INPUT_KINDS, PLAIN_KINDS
 from ccgpipe.text.layout import Line, passages, without_marks
-from ccgpipe.text.piped import count_fields, is_comment, split_fields
+from ccgpipe.text.mistaken import with_warning_of_kind
+from ccgpipe.text.piped import check_width, is_comment, split_fields
 from ccgpipe.text.sentence import Sentence, check_length, split_words
 from ccgpipe.text.splitter import Splitter
 
@@ -26,14 +27,17 @@ def read_sentences(
 ) -> Iterator[Sentence]:
     """The sentences of a file, each as soon as it has been read. `-` is standard input."""
     try:
-        yield from _sentences(_placed(read_lines(path, encoding)), kind, splitter)
+        lines = read_lines(path, encoding)
+        yield from _sentences(
+            _placed(with_warning_of_kind(lines, path) if kind in PLAIN_KINDS else lines), kind, splitter
+        )
     except InputError as error:
         raise error.at(path) from None
 
 
 def sentences_in(text: str, kind: str = "text", splitter: Splitter | None = None) -> Iterator[Sentence]:
     unmarked = text.removeprefix("\ufeff")
-    lines = enumerate(io.StringIO(unmarked, newline=""), 1)
+    lines = numbered_lines(io.StringIO(unmarked, newline=""))
     return _sentences(_placed(lines, len(text) - len(unmarked)), kind, splitter)
 
 
@@ -79,8 +83,7 @@ def _one_a_line(lines: Iterable[Line], kind: str, splitter: Splitter) -> Iterato
 
 
 def _tagged(text: str, kind: str) -> list[list[str]]:
-    if kind == "pos" and count_fields(text) > 2 and " " in text:
-        raise InputError("expected word|POS, but every token has more fields; try --input supertags")
+    check_width(text, _FIELDS[kind], "; try --input supertags" * (kind == "pos"))
     return split_fields(text, _FIELDS[kind])
 
 

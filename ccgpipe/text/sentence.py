@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from ccgpipe.errors import InputError
 from ccgpipe.text.characters import MAX_TOKEN_CHARACTERS
@@ -29,6 +30,7 @@ class Sentence:
     pos: list[str] | None = None
     categories: list[str] | None = None
     typed_spans: list[Span] | None = field(default=None, kw_only=True)  # if `text` holds more than its words
+    document: Any = field(default=None, kw_only=True)  # the id of its record, or the name of its file
 
     def __post_init__(self) -> None:
         if not self.words:

@@ -12,7 +12,7 @@ from ccgpipe.ccg.rules import LISTED_RULES, Step
 from ccgpipe.ccg.signature import Signature
 from ccgpipe.errors import InputError
 from ccgpipe.result import Parse
-from ccgpipe.support.files import PathName, packaged
+from ccgpipe.support.files import PathName, check_path, packaged
 from ccgpipe.support.progress import log
 
 _FEWEST_USES, _ENOUGH_USES, _SENTENCES_PER_USE = 2, 10, 4000
@@ -23,6 +23,7 @@ def chosen_grammar(folder: PathName | None) -> Grammar:
     """The user's rule files, and ours for any that the folder lacks."""
     if folder is None:
         return default_grammar()
+    check_path(folder, "a folder of rule files")
     if not any((Path(folder) / name).exists() for name in FILES):
         raise InputError(f"expected a folder with one or more of {', '.join(FILES)}", folder)
     return Grammar.load(Path(folder), fallback=packaged("grammar"))

@@ -12,6 +12,7 @@ from torch.nn import functional
 from ccgpipe.ccg.category import Category
 from ccgpipe.scores.batch import ScoredBatch
 from ccgpipe.scores.distribution import distribution_within
+from ccgpipe.scores.given import PosCheck
 from ccgpipe.tagging.transformer.encoder import load_encoder
 from ccgpipe.tagging.transformer.hardware import best_device, number_formats
 from ccgpipe.tagging.transformer.integers import use_integers
@@ -60,9 +61,11 @@ class TransformerSupertagger:
         self._tagset, self._pos = tuple(map(Category.parse, weights.labels.categories)), weights.labels.pos
         counts = weights.tag_counts + _POS_SMOOTHING / len(self._pos)
         likelihoods = np.log(counts / counts.sum(1, keepdims=True), dtype=np.float32)
+        self._check_pos = PosCheck(self._pos)
         self._pos_evidence = dict(zip(self._pos, likelihoods.T, strict=True))
 
     def score(self, words: Sequence[Sequence[str]], pos: Sequence[Sequence[str] | None], beta: float) -> ScoredBatch:
+        self._check_pos(pos)
         with self._lock:  # the tokenizer keeps state
             pieces = list(map(self._pieces.of, words))
         found: dict[int, _Scores] = {}
