@@ -29,6 +29,7 @@ Result = tuple[int, str, Sequence[str], Sequence[Span]]  # a sentence's offset, 
 _LAYOUT = re.compile(r"[\s>]*(?:#+|[^\w\s]|[oØüv]|\(?\w{1,4}[.)])?\s*(?:\[[ xX]\])?\s*")
 _BROKEN_LINE = re.compile(r"[-‐]?[ \t]*[\r\n][\s>]*")
 _SAMPLES = 20
+_TURNS = 500  # to go through the files once
 _MOST_GROWTH = 1.1  # of memory, from the first half of the run to the second
 
 
@@ -93,14 +94,15 @@ def _lines(path: Path) -> Iterator[str]:
 
 
 def _mixed(paths: Sequence[Path]) -> Iterator[str]:
-    """A hundred lines of each file in turn, without end, so that a short run and each half of a long one see all."""
+    """A little of each file in turn, by its length and without end, so that every part of a run sees the same mix."""
 
     def endless(path: Path) -> Iterator[str]:
         while True:
             yield from _lines(path)
 
-    for lines in cycle([endless(path) for path in paths if next(_lines(path), "")]):
-        yield from islice(lines, 100)
+    shares = [(endless(path), -(-sum(1 for _ in _lines(path)) // _TURNS)) for path in paths]
+    for lines, share in cycle([each for each in shares if each[1]]):
+        yield from islice(lines, share)
 
 
 def _split(path: Path) -> Iterator[Result]:
