@@ -51,6 +51,7 @@ _SUFFIX = re.compile(r"(?:ing|ed|ly|s)$")
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
 _LINKING = ("IN", "CC", "W")
 _LEADING_ON = ("DT", "IN", "TO", "CC", "PRP$")
+_DATE = "0/0/"  # the case of 3/14/2001, which often heads a message
 _LONGEST = 200  # characters of a chunk that are looked at
 
 
@@ -69,7 +70,7 @@ class Word:
     verb: int  # 2 if it is usually a finite verb, 1 if it can be one
     links: bool  # a conjunction, preposition or wh-word
     needs_more: bool  # it is a function word, or has a comma
-    is_name: bool  # or a number: its capital says nothing about sentences
+    is_name: bool  # or a number, but not a date: its capital says nothing about sentences
     reports: bool  # a verb of speech
     is_common: bool  # a known word in lower case, and too long to pass for an abbreviation
     brackets: int  # opened less closed
@@ -165,7 +166,7 @@ class WordReader:
             verb,
             links,
             ending == "," or (is_function_word and not ending),
-            case not in ("x", "I", "url", "mark") and not opening and usual not in ("lower", OPENER),
+            case not in ("x", "I", "url", "mark", _DATE) and not opening and usual not in ("lower", OPENER),
             text in self._reporting,
             case == "x" and len(text) > 3 and tag[0] not in "-?",
             (plain.count("(") - plain.count(")")) if core != plain else 0,

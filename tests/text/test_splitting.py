@@ -90,6 +90,8 @@ LINES = [
 ]
 NO_STOP = [
     "Thanks for your help |The form is attached.",
+    "Ann Lee |03/14/2001 10:15 AM |The form is attached.",
+    "The lease expires 03/14/2001 unless we renew it.",
     "Last night we watched The Third Man with Ann.",
     "I think I know what I want.",
     "Council Votes To Rebuild The Old Pier",
