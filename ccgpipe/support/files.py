@@ -61,8 +61,9 @@ def read_lines(path: PathName, encoding: str = ENCODING) -> Iterator[tuple[int, 
             # Undecodable bytes become lone surrogates, so that the message can name their line.
             with io.TextIOWrapper(raw, encoding, "surrogateescape", newline="") as file:
                 for number, line in numbered_lines(file):
-                    if _NOT_TEXT.search(line):
-                        raise InputError(advice.format(encoding), path, number)
+                    if found := _NOT_TEXT.search(line):
+                        cause = "there is a NUL character, so " * (found[0] == "\0") + advice.format(encoding)
+                        raise InputError(cause, path, number)
                     yield number, line.removeprefix("\ufeff")
     except UnicodeError:
         raise InputError(advice.format(encoding), path) from None

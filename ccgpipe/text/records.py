@@ -76,6 +76,10 @@ class _Header(NamedTuple):
     cells: list[str]
     dialect: dict[str, Any]
 
+    @property
+    def names(self) -> list[str]:
+        return [cell.strip() for cell in self.cells if cell.strip()]
+
     def columns(self, name: str) -> list[int]:
         """Those of that name. Case matters only where it tells two apart."""
         exact = [column for column, cell in enumerate(self.cells) if cell.strip() == name]
@@ -84,8 +88,7 @@ class _Header(NamedTuple):
     def column(self, name: str, role: str) -> int:
         columns = self.columns(name)
         if len(columns) != 1:
-            names = [cell.strip() for cell in self.cells if cell.strip()]
-            cause = f"has {len(columns)} columns named {name!r}" if columns else f"lacks {_lacked(name, names, role)}"
+            cause = f"repeats {name!r}" if columns else f"lacks {_lacked(name, self.names, role)}"
             raise InputError(f"the header {cause}", line=self.place + 1)
         return columns[0]
 
@@ -116,17 +119,18 @@ def _csv(lines: Lines, fields: Fields) -> Iterator[Document]:
 
 def _find_header(head: Sequence[str], fields: Fields) -> _Header | None:
     """The first row that names the text, and the id too if any does. Failing that, the likeliest, for the message."""
-    candidates = []
+    rows: dict[tuple[int, str], _Header] = {}
     for place, line in enumerate(head):
         for separator in [each for each in SEPARATORS if each in line] + [_NO_SEPARATOR]:
             is_spaced = line.count(f"{separator} ") == line.count(separator) > 0
             dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": is_spaced}
-            cells = next(csv.reader(head[place:], **dialect), [])
-            if "".join(cells).strip():
-                candidates.append(_Header(place, cells, dialect))
+            rows[place, separator] = _Header(place, next(csv.reader(head[place:], **dialect), []), dialect)
 
-    def rank(header: _Header) -> tuple[bool, bool, int]:
-        has_text, has_id = bool(header.columns(fields.text)), bool(header.columns(fields.id_name))
-        return has_text, has_id, 0 if has_text else min(2, sum(bool(cell.strip()) for cell in header.cells))
+    def rank(row: _Header) -> tuple[bool, bool, int]:
+        above, has_id = rows.get((row.place - 1, row.dialect["delimiter"])), bool(row.columns(fields.id_name))
+        # A cell of data may happen to say "text", but a row of data has one as full above it, and not a title.
+        is_data = not has_id and above is not None and len(above.names) >= max(2, len(row.names))
+        has_text = bool(row.columns(fields.text)) and not is_data
+        return has_text, has_id, 0 if has_text else min(2, len(row.names))
 
-    return max(candidates, key=rank, default=None)
+    return max((row for row in rows.values() if row.names), key=rank, default=None)

@@ -46,6 +46,7 @@ def test_tables_that_are_typed():
         ("in:2", "Yes, she did."),
         ("in:3", 'No; "never".'),
     ]
+    assert read("csv", "Reviews,,\nstars,text,day\n5,Good,text\n") == [("in:3", "Good")]
     assert read("csv", f"key,body\n1,{'a' * 200_000}\n", text="body", id="key") == [("1", "a" * 200_000)]
 
 
@@ -65,7 +66,8 @@ def test_a_text_field_that_no_record_has_is_named(caplog):
     [
         ("csv", "A title\nkey;body\n1;Hello\n", {}, 2, "--text-field from 'key', 'body'"),
         ("csv", "id,text\n1,Hello\n", {"id": "key"}, 1, "--id-field from 'id', 'text'"),
-        ("csv", "id,text,text\n1,a,b\n", {}, 1, "2 columns named 'text'"),
+        ("csv", "id,text,text\n1,a,b\n", {}, 1, "repeats 'text'"),
+        ("csv", "key,type,body\n1,image,\n2,link,a\n3,text,Hello\n", {}, 1, "--text-field from 'key', 'type', 'body'"),
         ("csv", 'id,text\n1,"a\nb"\n2,Yes, she did\n', {}, 4, "3 cells, and the header 2"),
         ("csv", 'id,text\n1,a\n2,"Open\n3,b\n', {}, 3, "is not CSV"),
         ("jsonl", '{"text": "a"}\n{"text": "b\n', {}, 2, "whole JSON object"),
