@@ -21,6 +21,7 @@ _N, _NP, _CONJUNCTION = atom("N"), atom("NP"), atom("conj")
 _DETERMINER = functor(_NP, FORWARD, _N)
 _APPOSITIVE = functor(_NP, BACKWARD, _NP)
 _LONGEST_PHRASE = 6  # words that one template may match
+_VERB_TAGS = {"ng": "VBG", "pss": "VBN", "pt": "VBN"}
 _SILENT = frozenset([SILENT])
 _ABSORPTION = (Rule.LP, Rule.RP)
 _P, _Q = (ATOM, "p", ()), (ATOM, "q", ())
@@ -40,8 +41,7 @@ class Composition:
         self.parse, self.templates = parse, templates
         self.builder = Builder()
         self.meanings: dict[Derivation, tuple[Category, Meaning]] = {}
-        own_lemmas = map((parse.own_lemmas or {}).get, zip(parse.words, parse.pos, strict=True))
-        self.words = list(map(_word, parse.words, parse.pos, own_lemmas))
+        self.words = list(map(_word, parse.words, parse.pos, parse.categories))
         self.before = list(_contexts(self.words, parse.categories))
 
     def formulas(self) -> list[Formula]:
@@ -235,8 +235,13 @@ def _closing(category: Category) -> Compiled:
 
 
 @lru_cache(maxsize=1 << 16)
-def _word(form: str, tag: str, own_lemma: str | None) -> Word:
-    lemma, tag = (own_lemma or lemmatise(form, tag)).lower(), "CD" if form.isdecimal() else tag
+def _word(form: str, tag: str, category: Category) -> Word:
+    """Where the tag and the category disagree, the category, which the whole parse supports, is believed."""
+    if form.isdecimal():
+        tag = "CD"
+    elif not tag.startswith(("VB", "MD")) and any(map(is_verb_phrase, category.spine())):
+        tag = _VERB_TAGS.get(category.target.feature or "", tag)
+    lemma = lemmatise(form, tag).lower()
     kind = "word" if any(map(str.isalnum, form)) or tag in ("$", "#", "NN", "SYM") else "mark"
     return Word(form, lemma, frozenset(["*", lemma, tag, f"{lemma}/{tag}", kind.upper()]))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ccgpipe.errors import FormulaTooLarge, InputError
 from ccgpipe.result import Parse
 from ccgpipe.semantics.formulas import AND, NOT, THE, A, Formula
-from ccgpipe.semantics.knowledge import number_axioms, word_axioms
+from ccgpipe.semantics.knowledge import atoms, number_axioms, person_axioms, word_axioms
 from ccgpipe.semantics.logic import FRAGMENTS, logical_form
 from ccgpipe.semantics.primitives import Builder
 from ccgpipe.semantics.prover import is_consistent, require_z3
@@ -70,6 +70,12 @@ class Judge:
         return AND, *(logical_form(parse, self.templates, exhaustive) for parse in parses)
 
     def _axioms(self, parses: Sequence[Parse], formulas: Sequence[Formula]) -> list[Formula]:
-        postulates = [first_order(term(Builder(), "", "", "")) for term in self.templates.postulates]
+        mentioned = {each[1] for formula in formulas for each in atoms(formula)}
+        postulates = [
+            first_order(term(Builder(), word, word, word))
+            for word, term in self.templates.postulates
+            if not word or word in mentioned
+        ]
+        people = person_axioms(parses, formulas, self.wordnet is not None)
         words = word_axioms(parses, formulas, self.wordnet) if self.wordnet else ()
-        return [FRAGMENTS, *postulates, *number_axioms(formulas), *words]
+        return [FRAGMENTS, *postulates, *number_axioms(formulas), *people, *words]

@@ -1,5 +1,6 @@
 """Axioms about the words and numbers of one problem."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import combinations, permutations
 
@@ -9,6 +10,9 @@ from ccgpipe.semantics.resolution import IN_WORLD
 from ccgpipe.semantics.wordnet import WordNet
 
 _PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
+PERSON = "person"
+_PERSONAL = re.compile(r"\b(?:some|any|every|no)[ -]?(?:one|body)\b", re.IGNORECASE)
+_IMPERSONAL = {"it", "this", "that"}
 _X, _W, _E1, _E2 = map(Variable, "xwee")
 
 
@@ -32,12 +36,22 @@ def number_axioms(formulas: Iterable[Formula]) -> Iterator[Formula]:
             yield _implies(("MoreThan", _X, smaller), ("AtLeast", _X, larger))
 
 
+def person_axioms(parses: Iterable[Parse], formulas: Iterable[Formula], knows_nouns: bool) -> Iterator[Formula]:
+    """Who counts for "someone" and "nobody": those with names and, if no lexicon says which nouns do, everything."""
+    if not any(_PERSONAL.search(parse.text) for parse in parses):
+        return
+    if not knows_nouns:
+        yield ALL, _X, (ATOM, PERSON, (_X,))
+    names = {name for formula in formulas for each in atoms(formula) for name in each[2] if isinstance(name, str)}
+    yield from ((ATOM, PERSON, (name,)) for name in sorted(names - _IMPERSONAL) if not name[0].isdecimal())
+
+
 def word_axioms(parses: Iterable[Parse], formulas: Iterable[Formula], wordnet: WordNet) -> Iterator[Formula]:
     """Synonyms, hypernyms and antonyms among the problem's predicates, in any of their senses."""
     predicates = {each[1] for formula in formulas for each in atoms(formula)}
     tokens = (token for parse in parses for token in parse.tokens if token.pos[:2] in _PARTS_OF_SPEECH)
-    words = sorted({(token.lemma.lower(), _PARTS_OF_SPEECH[token.pos[:2]]) for token in tokens})
-    for first, second in permutations(words, 2):
+    words = {(token.lemma.lower(), _PARTS_OF_SPEECH[token.pos[:2]]) for token in tokens} | {(PERSON, "n")}
+    for first, second in permutations(sorted(words), 2):
         senses, names = wordnet.senses(*second), (symbol(first[0]), symbol(second[0]))
         is_opposite = not wordnet.opposites(*first).isdisjoint(senses)
         if names[0] == names[1] or not (is_opposite or not wordnet.broader(*first).isdisjoint(senses)):

@@ -23,7 +23,7 @@ def is_consistent(formulas: Iterable[Formula], seconds: float) -> bool | None:
     if seconds <= 0:
         return None
     solver = z3.SimpleSolver(ctx=z3.Context())  # its own context, so no result depends on an earlier problem
-    solver.set(timeout=min(max(1, round(1000 * seconds)), 2**31), ematching=False, ctrl_c=False)
+    solver.set(timeout=min(max(1, round(1000 * seconds)), 2**31), ctrl_c=False)
     solver.from_string(_Script().text(formulas))
     result = solver.check()
     return None if result == z3.unknown else result == z3.sat

@@ -58,7 +58,7 @@ class Templates:
 
     def __init__(self, path: PathName | None = None) -> None:
         self.path = path
-        self.postulates: list[Compiled] = []
+        self.postulates: list[tuple[str, Compiled]] = []  # with the predicate that each is about, if any
         self._words: list[Template] = []
         self._changes: list[tuple[Category, Category | None, Compiled]] = []
         self._macros: dict[str, str] = {}
@@ -117,10 +117,11 @@ class Templates:
 
     def _add(self, fields: list[str]) -> None:
         head = fields[0].split()
-        if len(fields) == 3 and head and fields[1]:
+        if len(fields) in (2, 3) and head == ["postulate"]:
+            words = fields[1].split("|") if len(fields) == 3 else [""]
+            self.postulates += [(word.strip(), compile_term(fields[-1], T)) for word in words]
+        elif len(fields) == 3 and head and fields[1]:
             self._words.append(_template(head, fields[1], fields[2]))
-        elif len(fields) == 2 and head == ["postulate"]:
-            self.postulates.append(compile_term(fields[1], T))
         elif len(fields) == 2 and len(head) > 2 and head[-2] == "=>":
             result = None if head[-1] == "." else Category.parse(head[-1])
             for source in map(Category.parse, head[:-2]):
