@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.rules import Rule, Step
+from ccgpipe.formats.shared.features import with_features
 from ccgpipe.formats.shared.lowering import lowered, tagged_tokens
 from ccgpipe.formats.shared.nesting import Brackets, nest
 from ccgpipe.result import OK, Parse
@@ -26,11 +27,14 @@ def entry(parse: Parse, number: int) -> str:
 
 
 def _term(parse: Parse, number: int) -> str:
+    # Boxer reads a bare S as declarative.
+    steps = with_features(lowered(parse.steps, (Rule.LTC, Rule.RTC)))
+    categories = [step.category for step in steps if not step.children]
     leaves = [
         f"t({_category(category)}, {', '.join(map(_atom, columns.values()))})"
-        for columns, category in zip(tagged_tokens(parse.tokens), parse.categories, strict=True)
+        for columns, category in zip(tagged_tokens(parse.tokens), categories, strict=True)
     ]
-    tree = nest(lowered(parse.steps, (Rule.LTC, Rule.RTC)).steps(), leaves, _brackets, " ")
+    tree = nest(steps, leaves, _brackets, " ")
     remark = "" if parse.status == OK else f"% {parse.status}\n"
     return f"{remark}ccg({number},\n{tree}).\n\n"
 
