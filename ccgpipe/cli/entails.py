@@ -13,7 +13,7 @@ import csv
 from collections import Counter
 from collections.abc import Iterator
 
-from ccgpipe.cli.options import add_encoding, add_files, add_model, add_output, add_templates, model_files
+from ccgpipe.cli.options import add_encoder, add_encoding, add_files, add_model, add_output, add_templates, model_files
 from ccgpipe.errors import InputError
 from ccgpipe.semantics.entailment import LABELS, OBSTACLES, SECONDS
 from ccgpipe.support.files import output_file, read_lines
@@ -28,17 +28,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help='let "a dog" be another dog in the hypothesis')
     add_templates(parser)
     add_model(parser)
+    add_encoder(parser)
     add_output(parser)
     add_encoding(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ccgpipe.pipeline.entailment import decide, make_judge
-    from ccgpipe.pipeline.pipeline import load
+    from ccgpipe.pipeline.entailment import decide, load_reader, make_judge
 
     wordnet = arguments.wordnet_folder or arguments.wordnet
     judge = make_judge(wordnet, arguments.seconds, arguments.strict, arguments.templates)
-    pipeline, counts = load(arguments.model), Counter[str]()
+    pipeline, counts = load_reader(arguments.model, arguments.encoder), Counter[str]()
     problems = (problem for path in arguments.files for problem in _problems(path, arguments.encoding))
     with output_file(
         arguments.output, [*arguments.files, arguments.templates, *model_files(arguments.model)]

@@ -8,12 +8,20 @@ from ccgpipe.errors import InputError
 from ccgpipe.pipeline.pipeline import Pipeline, load
 from ccgpipe.result import Parse
 from ccgpipe.semantics.entailment import SECONDS, Judge, Verdict
+from ccgpipe.semantics.readings import READINGS
 from ccgpipe.semantics.templates import load_templates
 from ccgpipe.semantics.wordnet import WordNet
 from ccgpipe.support.files import PathName
 
 Text = str | Parse
-_default_pipeline, _wordnet = lru_cache(1)(load), lru_cache(1)(WordNet)
+
+
+def load_reader(model: PathName | None = None, encoder: PathName | None = None) -> Pipeline:
+    """A pipeline that gives the judge several readings of each sentence."""
+    return load(model, encoder=encoder, nbest=READINGS, distinct=True)
+
+
+_default_pipeline, _wordnet = lru_cache(1)(load_reader), lru_cache(1)(WordNet)
 
 
 def entails(

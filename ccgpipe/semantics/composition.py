@@ -12,16 +12,15 @@ from ccgpipe.semantics.defaults import SILENT, closing_term
 from ccgpipe.semantics.formulas import AND, ATOM, Formula, symbol
 from ccgpipe.semantics.numbers import numeral
 from ccgpipe.semantics.primitives import Builder, Meaning, abstract, anything, conjoin, feed, individual
-from ccgpipe.semantics.templates import START, Template, Templates, Word, default
+from ccgpipe.semantics.templates import START, Template, Templates, default
 from ccgpipe.semantics.terms import Compiled, compile_term
 from ccgpipe.semantics.types import T, argument_types, is_verb_phrase, type_of
-from ccgpipe.text.lemmas import lemmatise
+from ccgpipe.semantics.words import Word, read_words
 
 _N, _NP, _CONJUNCTION = atom("N"), atom("NP"), atom("conj")
 _DETERMINER = functor(_NP, FORWARD, _N)
 _APPOSITIVE = functor(_NP, BACKWARD, _NP)
 _LONGEST_PHRASE = 6  # words that one template may match
-_VERB_TAGS = {"ng": "VBG", "pss": "VBN", "pt": "VBN"}
 _SILENT = frozenset([SILENT])
 _ABSORPTION = (Rule.LP, Rule.RP)
 _P, _Q = (ATOM, "p", ()), (ATOM, "q", ())
@@ -39,14 +38,16 @@ class Composition:
 
     def __init__(self, parse: Parse, templates: Templates) -> None:
         self.parse, self.templates = parse, templates
+        # Not `parse.tree`, which is kept: a batch of trees gives the garbage collector much to walk through.
+        self.tree = Derivation.from_steps(parse.steps)
         self.builder = Builder()
         self.meanings: dict[Derivation, tuple[Category, Meaning]] = {}
-        self.words = list(map(_word, parse.words, parse.pos, parse.categories))
+        self.words = read_words(parse)
         self.before = list(_contexts(self.words, parse.categories))
 
     def formulas(self) -> list[Formula]:
         """One for each fragment."""
-        return [self.close(piece.category, self.meaning(piece)) for piece in _fragments(self.parse.tree)]
+        return [self.close(piece.category, self.meaning(piece)) for piece in _fragments(self.tree)]
 
     def close(self, category: Category, meaning: Meaning) -> Formula:
         category = category.without_conj
@@ -235,22 +236,11 @@ def _closing(category: Category) -> Compiled:
 
 
 @lru_cache(maxsize=1 << 16)
-def _word(form: str, tag: str, category: Category) -> Word:
-    """Where the tag and the category disagree, the category, which the whole parse supports, is believed."""
-    if form.isdecimal():
-        tag = "CD"
-    elif not tag.startswith(("VB", "MD")) and any(map(is_verb_phrase, category.spine())):
-        tag = _VERB_TAGS.get(category.target.feature or "", tag)
-    lemma = lemmatise(form, tag).lower()
-    kind = "word" if any(map(str.isalnum, form)) or tag in ("$", "#", "NN", "SYM") else "mark"
-    return Word(form, lemma, frozenset(["*", lemma, tag, f"{lemma}/{tag}", kind.upper()]))
-
-
-@lru_cache(maxsize=1 << 16)
 def _symbols(words: tuple[Word, ...]) -> tuple[str, str, str]:
     """What WORD, FORM and NUMBER stand for."""
     lemmas, forms = " ".join(word.lemma for word in words), " ".join(word.form for word in words)
-    return symbol(lemmas), symbol(forms), symbol(numeral([word.lemma for word in words if "CD" in word.keys]) or lemmas)
+    numerals = [word.lemma for word in words if "CD" in word.keys]
+    return symbol(lemmas), symbol(forms), symbol(numeral(numerals) if numerals else lemmas)
 
 
 def _contexts(words: Sequence[Word], categories: Sequence[Category]) -> Iterator[frozenset[str]]:

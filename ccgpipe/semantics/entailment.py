@@ -12,6 +12,7 @@ from ccgpipe.semantics.knowledge import atoms, number_axioms, person_axioms, wor
 from ccgpipe.semantics.logic import FRAGMENTS, logical_form
 from ccgpipe.semantics.primitives import Builder
 from ccgpipe.semantics.prover import is_consistent, require_z3
+from ccgpipe.semantics.readings import agreeing
 from ccgpipe.semantics.resolution import first_order
 from ccgpipe.semantics.templates import Templates, load_templates
 from ccgpipe.semantics.wordnet import WordNet
@@ -42,6 +43,8 @@ class Judge:
 
     def verdict(self, premises: Sequence[Parse], hypothesis: Sequence[Parse]) -> Verdict:
         """The hypothesis may have several sentences too."""
+        readings = agreeing([*premises, *hypothesis])
+        premises, hypothesis = readings[: len(premises)], readings[len(premises) :]
         scene = (THE,) if self.strict else (THE, A)
         try:
             given, claim = self._formula(premises, (THE,)), self._formula(hypothesis, ())

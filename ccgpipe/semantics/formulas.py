@@ -39,10 +39,14 @@ class Variable:
 @lru_cache(maxsize=1 << 16)
 def symbol(text: str) -> str:
     """A name for a word's predicate or constant, which NLTK takes for neither a variable nor an operator."""
+    name = text.lower() if text.isascii() and text.isalnum() else _spelt(text)
+    return f"{name}_" if _RESERVED.fullmatch(name) else name
+
+
+def _spelt(text: str) -> str:
     plain = _SEPARATORS.sub(" ", unicodedata.normalize("NFC", text.lower())).strip() or text
     spelt = re.sub(r"[^\w ]|_", lambda found: f" {unicodedata.name(found[0], 'character').lower()} ", plain)
-    name = "_".join(re.findall(r"\w+", spelt)) or "space"
-    return f"{name}_" if _RESERVED.fullmatch(name) else name
+    return "_".join(re.findall(r"\w+", spelt)) or "space"
 
 
 def join(operator: str, parts: Any) -> Formula:

@@ -47,8 +47,13 @@ def person_axioms(parses: Iterable[Parse], formulas: Iterable[Formula], knows_no
 
 
 def word_axioms(parses: Iterable[Parse], formulas: Iterable[Formula], wordnet: WordNet) -> Iterator[Formula]:
-    """Synonyms, hypernyms and antonyms among the problem's predicates, in any of their senses."""
-    predicates = {each[1] for formula in formulas for each in atoms(formula)}
+    """Synonyms, hypernyms and antonyms among the problem's predicates, in any of their senses.
+
+    Antonyms that one sentence says of one thing, as in "a black and white dog", are taken to be compatible.
+    """
+    facts = {each for formula in formulas for each in atoms(formula)}
+    predicates = {name for _, name, _ in facts}
+    described = [(name, each) for _, name, each in facts if each and isinstance(each[0], Variable)]
     tokens = (token for parse in parses for token in parse.tokens if token.pos[:2] in _PARTS_OF_SPEECH)
     words = {(token.lemma.lower(), _PARTS_OF_SPEECH[token.pos[:2]]) for token in tokens} | {(PERSON, "n")}
     for first, second in permutations(sorted(words), 2):
@@ -62,6 +67,8 @@ def word_axioms(parses: Iterable[Parse], formulas: Iterable[Formula], wordnet: W
                 continue
             if not is_opposite:
                 yield _implies((one, _X, *world), (other, _X, *world))
+            elif any(name == one and (ATOM, other, arguments) in facts for name, arguments in described):
+                continue
             elif first[1] != "v":
                 yield _excludes((one, _X, *world), (other, _X, *world))
             else:  # nobody does both

@@ -21,7 +21,9 @@ FRAGMENTS: Formula = (ATOM, "Fragments", ())  # the first conjunct, when the res
 def logical_form(parse: Parse, templates: Templates | None = None, exhaustive: tuple[str, ...] = ()) -> Formula:
     """A closed first-order formula. Raises FormulaTooLarge. For `exhaustive`, see `first_order`."""
     with _bounded():
-        pieces = Composition(parse, templates or load_templates()).formulas()
+        composition = Composition(parse, templates or load_templates())
+        pieces = composition.formulas()
+        composition.meanings.clear()  # they refer back to it, and only the garbage collector would free such a cycle
         formulas = [first_order(piece, exhaustive) for piece in pieces]
         return join(AND, [FRAGMENTS, *formulas]) if len(formulas) > 1 else formulas[0]
 
@@ -42,7 +44,7 @@ def step_terms(parse: Parse, templates: Templates | None = None) -> list[str]:
     except FormulaTooLarge:
         pass  # the smaller constituents still have terms
     terms = []
-    for node in parse.tree.postorder():
+    for node in composition.tree.postorder():
         composition.builder.size = 0
         known = composition.meanings
         if node not in known and node.rule is not Rule.GLUE and node.children and node.children[-1] in known:

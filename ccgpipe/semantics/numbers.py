@@ -28,4 +28,4 @@ def numeral(words: Sequence[str]) -> str:
             total, group = total + (group or 1) * _SCALES[word], Decimal(0)
         else:
             return " ".join(words)
-    return f"{(total + group).normalize():f}" if words else ""
+    return f"{(total + group).normalize():f}"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ccgpipe.errors import FormulaTooLarge
-from ccgpipe.semantics.formulas import ALL, AND, AT, EQUALS, EXISTS, NOT, THE, TRUE, A, Formula, Variable
+from ccgpipe.semantics.formulas import ALL, AND, AT, ATOM, EQUALS, EXISTS, NOT, THE, TRUE, A, Formula, Variable
 
 MAX_SIZE = 2000  # quantifiers and coordinations in one sentence's formula
 Meaning = Any
@@ -72,13 +72,19 @@ class Builder:
         return operator, variable, restriction(variable), scope(variable)
 
     def link(self, clause: Meaning, relation: Property) -> Formula:
-        """Assert a clause, and relate its event. A denied clause has no event to relate."""
+        """Assert a clause, and relate its event. A denied clause has no event to relate, and a copula has a state."""
+
+        def related(thing: Any) -> Formula:
+            if isinstance(thing, Variable) and thing.letter == "e":
+                return relation(thing)
+            return self.bind(EXISTS, "e", lambda state: conjoin((ATOM, "State", (state, thing)), relation(state)))
+
         before = self.size
         plain = clause(anything)
         if _denies(plain):
             return plain
         self.size = before + 1
-        return clause(relation)
+        return clause(related)
 
 
 def _denies(formula: Formula) -> bool:

@@ -11,6 +11,7 @@ from ccgpipe.errors import InputError
 from ccgpipe.semantics.defaults import OPTIONS, default_term
 from ccgpipe.semantics.terms import Compiled, compile_term
 from ccgpipe.semantics.types import T, Type, type_of
+from ccgpipe.semantics.words import Word
 from ccgpipe.support.files import PathName, packaged, read_lines
 
 START = "^"  # what comes before the first word
@@ -18,14 +19,6 @@ _FIELDS = re.compile(r"\s:(?:\s|$)")
 _MACRO = re.compile(r"\$\w+")
 _DEFINITION = re.compile(r"(\$\w+)\s*=(?!>)\s*(.*)")
 _ANY = "*"
-
-
-class Word(NamedTuple):
-    """`keys` holds all that a pattern may call it: `*`, its lemma, its tag, `lemma/TAG`, and WORD or MARK."""
-
-    form: str
-    lemma: str
-    keys: frozenset[str]
 
 
 class Template(NamedTuple):
@@ -69,6 +62,7 @@ class Templates:
             self._read(path)
             self._words += standard[0]
             self._changes += standard[1]
+        self._first_keys = frozenset(key for template in self._words for key in template.words[0])
         self.change = cache(self._change)
         self._for_category = cache(self._select)
         self._for_word = lru_cache(1 << 16)(self._narrow)
@@ -77,7 +71,8 @@ class Templates:
         return _shared, (self.path,)
 
     def find(self, category: Category, words: Sequence[Word], before: frozenset[str]) -> Template | None:
-        for template in self._for_word(category, words[0].keys, len(words) > 1):
+        # Words that no entry tells apart share their place in the cache.
+        for template in self._for_word(category, words[0].keys & self._first_keys, len(words) > 1):
             if template.matches(words, before):
                 return template
         return None

@@ -9,11 +9,16 @@ from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.rules import Rule
 from ccgpipe.result import Parse
 from ccgpipe.semantics.types import is_verb_phrase
+from ccgpipe.semantics.words import read_words
 
 _AUXILIARIES = ("be", "do", "have")
 _NEGATIONS = frozenset(["not", "never", "no", "neither", "nobody", "nothing", "none", "noone", "no-one"])
-_CONDITIONS = ("if", "unless", "whether", "without")
+_CONDITIONS = ("if", "unless")  # neither of their clauses is asserted
+_EMBEDDERS = (*_CONDITIONS, "whether", "without")
 _SEPARATORS = (",", ";", ":", ".")
+_QUOTES = ("LQU", "RQU")
+_COMMAND = Category.parse("S[b]\\NP")
+_PREPOSITION = Category.parse("(NP\\NP)/NP")
 _VERBAL = ("dcl", "b", "ng", "pt", "pss", "q")
 
 
@@ -31,7 +36,8 @@ class Triple(NamedTuple):
     """A verb's subject and one other participant. Triples with the same `verb`, a token's index, share an event.
 
     A passive is turned into the active, so it has no subject unless it has a by-phrase. `context` holds the words
-    that the clause is embedded under, outermost first, such as `might`, `want` or `if`, and `?` for a question.
+    that the clause is embedded under, outermost first, such as `might`, `want` or `if`; `?` marks a question, and
+    `!` a command.
     """
 
     subject: Phrase | None
@@ -57,7 +63,7 @@ def find_triples(parse: Parse) -> list[Triple]:
 class _Reader:
     def __init__(self, parse: Parse) -> None:
         self.parse, self.tokens = parse, parse.tokens
-        self.lemmas = [token.lemma.lower() for token in self.tokens]
+        self.lemmas = [word.lemma for word in read_words(parse)]
         self.leaves = parse.tree.leaves()
         self.parents = {child: node for node in parse.tree.postorder() for child in node.children}
         self.arguments: dict[int, list[_Link]] = defaultdict(list)
@@ -76,7 +82,7 @@ class _Reader:
         token = self.tokens[word]
         complements = {part.argument.target.feature for part in token.category.spine() if is_verb_phrase(part.argument)}
         if token.pos in ("MD", "TO") or self.lemmas[word] in _AUXILIARIES:
-            return token.pos == "MD" or bool(complements - {"adj"})
+            return token.pos == "MD" or (bool(complements) and "adj" not in complements)
         return self.lemmas[word] == "get" and complements == {"pss"} and token.category.arity == 2
 
     def is_main_verb(self, word: int) -> bool:
@@ -87,7 +93,7 @@ class _Reader:
         group = self.verb_group(verb)
         modifiers = sorted({each for word in group for each in self.modifiers[word]})
         subjects, objects, others = self.participants(verb)
-        others += [(preposition, word) for each in modifiers for preposition, word in self.objects_of(each)]
+        others += [pair for each in (*modifiers, *self.fronted(group[-1])) for pair in self.objects_of(each)]
         is_copula = self.lemmas[verb] == "be"
         if self.tokens[verb].category.target.feature == "pss":
             objects = [subjects, *objects]
@@ -108,7 +114,7 @@ class _Reader:
             # "Nobody ate the cake" denies every triple, and so does "Ann ate nothing in Paris".
             core = [subject, *(word for words in objects if len(words) == 1 for word in words)]
             for preposition, role, word in rows or ((("", "", None),) if agent else ()):
-                denials = is_denied + sum(self.is_negative(each) for each in {*core, word} if each is not None)
+                denials = is_denied + sum(self.denies(each, verb) for each in {*core, word} if each is not None)
                 other = None if word is None else self.phrase(word, verb, role)
                 yield Triple(agent, f"{name} {preposition}".strip(), other, denials % 2 == 1, context, verb)
 
@@ -130,6 +136,11 @@ class _Reader:
             links = (link for _, word in others for link in self.arguments[word] if self.lemmas[verb] == "be")
             subjects = list(dict.fromkeys(word for word, functor in links if is_verb_phrase(functor)))
         return subjects, [nouns[part] for part in slots if part is not subject and nouns[part]], others
+
+    def fronted(self, verb: int) -> list[int]:
+        """The preposition that its relative pronoun took along, as in "the town in which she lives"."""
+        links = self.arguments[self.governors[verb]] if verb in self.governors else []
+        return [word for word, functor in links if functor.argument is _PREPOSITION]
 
     def objects_of(self, word: int) -> list[tuple[str, int]]:
         """If the word is a preposition: its name, which may have several words, with each of its objects."""
@@ -155,10 +166,15 @@ class _Reader:
     def is_negated(self, group: list[int]) -> bool:
         return any(self.lemmas[each] in _NEGATIONS for word in group for each in self.modifiers[word])
 
-    def is_negative(self, noun: int) -> bool:
-        return self.lemmas[noun] in _NEGATIONS or (
-            self.tokens[noun].category.target.name != "S" and self.is_negated([noun])
-        )
+    def denies(self, noun: int, verb: int) -> bool:
+        """In "no dog that barks bites", it denies the biting and not the barking."""
+        is_clause = self.tokens[noun].category.target.name == "S"
+        if self.lemmas[noun] not in _NEGATIONS and (is_clause or not self.is_negated([noun])):
+            return False
+        node = self.leaves[noun]
+        while (parent := self.parents.get(node)) and parent.head == noun and parent.rule is not Rule.COORD:
+            node = parent
+        return not node.start <= verb < node.end
 
     def context(self, verb: int) -> tuple[str, ...]:
         found, seen, word = [], set(), verb
@@ -167,9 +183,10 @@ class _Reader:
             found += [self.lemmas[each] for each in self.modifiers[word] if self.lemmas[each] in _CONDITIONS]
             top, word = word, self.governors.get(word, word)
             if word == top:
-                is_question = self.tokens[top].category.target.feature in ("q", "wq")
-                found += ["?"] if is_question else ["to"] if self.tokens[top].pos == "TO" else []
-            elif self.tokens[word].pos == "MD" or self.lemmas[word] in _CONDITIONS:
+                is_question = self.tokens[top].category.target.feature in ("q", "wq", "qem")
+                is_command = self.parse.category is _COMMAND and self.tokens[top].category.target.feature == "b"
+                found += ["?"] if is_question else ["!"] if is_command else ["to"] * (self.tokens[top].pos == "TO")
+            elif self.tokens[word].pos == "MD" or self.lemmas[word] in _EMBEDDERS:
                 found.append(self.lemmas[word])
             elif (
                 self.tokens[word].pos[:2] in ("VB", "JJ", "NN")
@@ -185,9 +202,11 @@ class _Reader:
         while (parent := self.parents.get(node)) and self.extends(parent, head, verb):
             node = parent
         first, last = node.start, node.end - 1
-        while first < head and self.tokens[first].category.name in _SEPARATORS:
+        has_inner_quote = any(token.category.name in _QUOTES for token in self.tokens[first + 1 : last])
+        dropped = _SEPARATORS if has_inner_quote else (*_SEPARATORS, *_QUOTES)
+        while first < head and self.tokens[first].category.name in dropped:
             first += 1
-        while last > head and self.tokens[last].category.name in _SEPARATORS:
+        while last > head and self.tokens[last].category.name in dropped:
             last -= 1
         start, end = self.tokens[first].start, self.tokens[last].end
         return Phrase(self.parse.text[start:end], role, start, end, head)

@@ -8,6 +8,7 @@ import pytest
 
 from ccgpipe.formats import Format
 from tests.conftest import SAMPLE
+from tests.semantics.sentences import parsed
 
 
 def output_of(program, *arguments, folder):
@@ -34,9 +35,22 @@ def test_swi_prolog_loads_without_a_warning(write, awkward, sample, tmp_path):
     assert found == (str(sum(len(parse.ranked) for parse in [*awkward, *sample])), "")
 
 
+def test_the_e_prover_reads_tptp_and_proves_from_it(write, tmp_path):
+    with open(write("tptp", "out.p"), "a") as problem:
+        problem.write(parsed("Rex was seen by Ann").format("tptp").replace("sentence_1", "premise"))
+        problem.write(parsed("Ann saw Rex").format("tptp").replace("sentence_1, axiom", "goal, conjecture"))
+    assert "SZS status Theorem" in output_of("eprover", "--auto", "--cpu-limit=60", "out.p", folder=tmp_path)[0]
+
+
 def test_latex_compiles(write, tmp_path):
     output_of("pdflatex", "-halt-on-error", "-interaction=nonstopmode", write("latex", "out.tex"), folder=tmp_path)
     assert (tmp_path / "out.pdf").stat().st_size > 10_000
+
+
+def test_latex_compiles_with_terms(awkward, tmp_path):
+    (tmp_path / "out.tex").write_text(Format("latex", terms=True).document(awkward), "utf-8")
+    output_of("pdflatex", "-halt-on-error", "-interaction=nonstopmode", "out.tex", folder=tmp_path)
+    assert "lambda" in (tmp_path / "out.tex").read_text("utf-8")
 
 
 def test_chromium_renders_without_a_console_message(write, awkward, sample, tmp_path):

@@ -25,6 +25,13 @@ def test_lambeq_makes_diagrams(awkward, sample):
         assert to_ccg_tree(parse).to_diagram().boxes
 
 
+def test_a_bare_s_in_lambeqs_root_cats_is_any_clause():
+    lambeq = pytest.importorskip("lambeq")
+    from ccgpipe.integrations.lambeq import CcgpipeParser
+
+    assert CcgpipeParser(root_cats=["S"]).sentence2diagram("She reads books.").cod == lambeq.AtomicType.SENTENCE
+
+
 def test_lambeq_reads_our_auto(awkward, sample, tmp_path):
     lambeq = pytest.importorskip("lambeq")
     (tmp_path / "data/AUTO/00").mkdir(parents=True)
