@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ccgpipe.pipeline.entailment import entails
     from ccgpipe.pipeline.pipeline import Pipeline, load
     from ccgpipe.result import Parse, Token
+    from ccgpipe.text.marked import marked
     from ccgpipe.training.api import train
 
 sys.meta_path.append(MovedModules())
@@ -41,6 +42,7 @@ _HOMES = {
     "entails": "pipeline.entailment",
     "evaluate": "evaluation.systems",
     "load": "pipeline.pipeline",
+    "marked": "text.marked",
     "train": "training.api",
 }
 __all__ = [
@@ -57,6 +59,7 @@ __all__ = [
     "entails",
     "evaluate",
     "load",
+    "marked",
     "train",
 ]
 

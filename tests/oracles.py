@@ -17,7 +17,7 @@ from ccgpipe.ccg.rules import (
     Step,
 )
 from ccgpipe.ccg.signature import LINK_NAMES
-from ccgpipe.parsing.grammar.constraints import constraint
+from ccgpipe.parsing.grammar.normal_form import state_rule
 from ccgpipe.parsing.search import parts
 
 ABSORBING = (Rule.LP, Rule.RP)
@@ -79,7 +79,7 @@ def _item(node):
     """What the chart packs a node under: its span, its category and its normal-form state."""
     state = 0
     if node.children:
-        rule, (left, right) = constraint(node.rule), (_item(node.children[side])[-1] for side in (0, -1))
+        rule, (left, right) = state_rule(node.rule), (_item(node.children[side])[-1] for side in (0, -1))
         state = rule.gives | left & rule.keeps_left | right & rule.keeps_right
     return node.start, node.end, node.category, state
 

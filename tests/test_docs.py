@@ -31,6 +31,21 @@ def test_the_tutorials_commands_print_what_it_shows(tmp_path):
     assert "liked" in (tmp_path / "derivation.svg").read_text("utf-8")
 
 
+@pytest.mark.parametrize("page", ["docs/steering.md", "docs/lexicons.md"])
+def test_a_worked_example_runs_from_top_to_bottom(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = (ROOT / page).read_text("utf-8")
+    settings = {"env": {**os.environ, "COLUMNS": "100", "PYTHON": sys.executable}, "encoding": "utf-8"}
+    sessions = re.findall(r"```console\n(.*?)```", text, re.DOTALL)
+    for session in sessions:
+        script = "".join(re.findall(r"^[$>] (.*\n)", session, re.MULTILINE)).replace("ccgpipe", '"$PYTHON" -m ccgpipe')
+        printed = subprocess.check_output(["sh", "-ec", script], **settings)
+        assert printed.strip() == re.sub(r"^[$>] .*\n", "", session, flags=re.MULTILINE).strip()
+    examples = doctest.DocTestParser().get_doctest(text.replace("```", ""), {}, page, page, 0)
+    results = doctest.DocTestRunner().run(examples)
+    assert sessions and results.attempted and not results.failed
+
+
 def test_every_search_option_is_in_the_manual():
     rows = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/parser.md").read_text("utf-8"), re.MULTILINE)
     assert {option.name for option in fields(Search)} <= set(re.findall(r"\w+", " ".join(rows)))

@@ -12,7 +12,8 @@ BACKWARD = "\\"
 MAX_ATOMS = 128
 _CONJ = "[conj]"
 # An atom with its feature, or a bracket or slash; a co-index may follow an atom or a closing bracket.
-_TOKEN = re.compile(r"(?:([A-Za-z]+|[,.:;])(?:\[([A-Za-z]+)\])?|([()/\\]))(?:_(I?\d+)(?::([BU]))?)?")
+_TOKEN = re.compile(r"(?:([^\W\d_][^\W_]*|[,.:;])(?:\[([^\W_]+(?:,[^\W_]+)*)\])?|([()/\\]))(?:_(I?\d+)(?::([BU]))?)?")
+_MODES = re.compile(r"(?:[.,_][.,]?(?=[^\W\d_]|\())?")
 _INTERNED: dict[str, "Category"] = {}
 
 Annotation = tuple[str | None, str | None]  # a node's co-index and long-range mark, as written
@@ -23,6 +24,7 @@ class Category:
 
     An atom has `name` and `feature`; a functor has `result`, `slash` and `argument`.
     `conj` marks a conjunct that has taken its conjunction, written `X[conj]`.
+    `modes` are NLTK's marks after a slash: `,` forbids composition, `.` forbids crossing, and `_` matches any.
     """
 
     text: str
@@ -32,6 +34,7 @@ class Category:
     result: "Category"
     slash: str
     argument: "Category"
+    modes: str = ""
     conj: bool
     size: int  # nodes in the category's tree
 
@@ -97,12 +100,14 @@ class Category:
     @cached_property
     def with_conj(self) -> "Category":
         plain = self.without_conj
-        fields = ("is_atom", "name", "feature", "result", "slash", "argument", "size")
+        fields = ("is_atom", "name", "feature", "result", "slash", "argument", "modes", "size")
         kept = {field: vars(plain)[field] for field in fields if field in vars(plain)}
         return _intern(plain.text + _CONJ, conj=True, **kept)
 
     def with_target(self, target: "Category") -> "Category":
-        return target if self.is_atom else functor(self.result.with_target(target), self.slash, self.argument)
+        if self.is_atom:
+            return target
+        return functor(self.result.with_target(target), self.slash, self.argument, self.modes)
 
     def spine(self) -> Iterator["Category"]:
         """The functors from this one inwards, each the result of the one before."""
@@ -125,11 +130,11 @@ def atom(name: str, feature: str | None = None) -> Category:
     return _intern(text, is_atom=True, name=name, feature=feature, slash="", conj=False, size=1)
 
 
-def functor(result: Category, slash: str, argument: Category) -> Category:
+def functor(result: Category, slash: str, argument: Category, modes: str = "") -> Category:
     left, right = (part.text if part.is_atom else f"({part.text})" for part in (result, argument))
     size = 1 + result.size + argument.size
-    parts = {"result": result, "slash": slash, "argument": argument}
-    return _intern(left + slash + right, is_atom=False, name="", feature=None, conj=False, size=size, **parts)
+    parts = {"result": result, "slash": slash, "argument": argument, "modes": modes}
+    return _intern(left + slash + modes + right, is_atom=False, name="", feature=None, conj=False, size=size, **parts)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -164,9 +169,10 @@ class _Reader:
         category, annotations = self.read_operand()
         while self.text.startswith((FORWARD, BACKWARD), self.position):
             slash = self.text[self.position]
-            self.position += 1
+            modes = (_MODES.match(self.text, self.position + 1) or self.fail())[0]
+            self.position += 1 + len(modes)
             argument, argument_annotations = self.read_operand()
-            category = functor(category, slash, argument)
+            category = functor(category, slash, argument, modes)
             annotations = [(None, None), *annotations, *argument_annotations]
         return category, annotations
 

@@ -1,6 +1,6 @@
-"""Unification of features, application and composition."""
+"""Unification of features, application, composition and substitution."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, atom, functor
 from ccgpipe.ccg.rules import Rule, Step
@@ -17,6 +17,14 @@ _COMPOSITION = {
     (BACKWARD, BACKWARD): (Rule.BC, Rule.GBC),
     (BACKWARD, FORWARD): (Rule.BX, Rule.GBX),
 }
+# By the slash of the primary functor's inner argument, then that of the argument that the two share.
+_SUBSTITUTION = {
+    (FORWARD, FORWARD): Rule.FS,
+    (FORWARD, BACKWARD): Rule.FSX,
+    (BACKWARD, BACKWARD): Rule.BS,
+    (BACKWARD, FORWARD): Rule.BSX,
+}
+Combiner = Callable[[Category, Category, int], Category | None]
 
 
 def unifies(first: Category, second: Category) -> bool:
@@ -49,25 +57,30 @@ def _inherit_feature(category: Category, open_part: Category, filled_part: Categ
     return category
 
 
+def passed_on(secondary: Category, degree: int) -> list[Category]:
+    """The functors whose arguments a composition passes on, outermost first."""
+    return list(secondary.spine())[:degree]
+
+
 def combine(primary: Category, secondary: Category, degree: int) -> Category | None:
     """X|Y with Y|Z1…|Zn gives X|Z1…|Zn. Degree 0 is application."""
-    passed_on = list(secondary.spine())[:degree]
-    if len(passed_on) < degree:
+    passed = passed_on(secondary, degree)
+    if len(passed) < degree:
         return None
-    wanted, found = primary.argument, passed_on[-1].result if degree else secondary
+    wanted, found = primary.argument, passed[-1].result if degree else secondary
     if not unifies(wanted, found):
         return None
     if primary.is_modifier and not (found.target is _S and wanted.target is not _S):
         return without_nb(secondary)
     result = _inherit_feature(primary.result, wanted, found)
-    for outer in reversed(passed_on):
-        shares_feature = outer is passed_on[-1]
+    for outer in reversed(passed):
+        shares_feature = outer is passed[-1]
         argument = _inherit_feature(outer.argument, found, wanted) if shares_feature else outer.argument
-        result = functor(result, outer.slash, argument)
+        result = functor(result, outer.slash, argument, outer.modes)
     return without_nb(result)
 
 
-def combinations(left: Category, right: Category) -> Iterator[Step]:
+def combinations(left: Category, right: Category, combine: Combiner = combine) -> Iterator[Step]:
     """Every application and composition of two categories, with no restriction to English."""
     if left.conj or right.conj:
         return
@@ -83,6 +96,18 @@ def combinations(left: Category, right: Category) -> Iterator[Step]:
         else:
             rule = _COMPOSITION[slash, list(secondary.spine())[degree - 1].slash][degree > 1]
         yield Step(rule, result, (left, right))
+
+
+def substitutions(left: Category, right: Category, combine: Combiner = combine) -> Iterator[Step]:
+    """(X|Y)|Z with Y|Z gives X|Z: one argument fills two gaps."""
+    if left.conj or right.conj or left.is_atom or left.slash != right.slash:
+        return
+    for primary, secondary, slash in ((left, right, FORWARD), (right, left, BACKWARD)):
+        if primary.result.slash == slash and unifies(primary.argument, secondary.argument):
+            # Of the two demands on Z, the one with more features stands.
+            shared = max(secondary.argument, primary.argument, key=lambda category: len(category.text))
+            if result := combine(primary.result, functor(secondary.result, left.slash, shared, secondary.modes), 1):
+                yield Step(_SUBSTITUTION[slash, left.slash], result, (left, right))
 
 
 def is_english(step: Step) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ccgpipe.ccg.category import Category, atom
-from ccgpipe.ccg.combinators import combinations, is_english, unifies, without_nb
+from ccgpipe.ccg.combinators import combinations, is_english, substitutions, unifies, without_nb
 from ccgpipe.ccg.markup import ANY_WORD, Markup, read_entries
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.ccg.signature import Signature
@@ -74,6 +74,10 @@ class Grammar:
         """The steps that build this result, features aside."""
         return [step for step in self._steps(*children) if _shapes((step.category,)) == _shapes((result,))]
 
+    def joins_any(self, category: Category) -> bool:
+        """Whether it may combine with a category that neither takes it nor gives what it takes."""
+        return category in self.punctuation or category in self.coordinators
+
     def is_root(self, category: Category) -> bool:
         return without_nb(category) in self.roots
 
@@ -88,6 +92,9 @@ class Grammar:
         if len(children) == 2:
             yield from filter(is_english, combinations(*children))
             yield from self._join(*children)
+        yield from self._listed_steps(children)
+
+    def _listed_steps(self, children: tuple[Category, ...]) -> Iterator[Step]:
         for step in self._listed.get(_shapes(children), ()):
             if all(map(_is_instance, children, step.children)):
                 yield step._replace(children=children)
@@ -107,7 +114,9 @@ class Grammar:
 
     def _interpret(self, result: Category, *children: Category) -> Step:
         """The best reading of a step in a file, whose features may be loose and its rule not ours."""
-        steps = [*self._steps(*children), *(combinations(*children) if len(children) == 2 else ())]
+        steps = list(self._steps(*children))
+        if len(children) == 2:
+            steps += [*combinations(*children), *substitutions(*children)]
         for step in steps:
             if step.category is without_nb(result):
                 return step

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.coindexation import coindex_change
-from ccgpipe.ccg.rules import COMBINATORS, Rule, Step
+from ccgpipe.ccg.rules import COMBINATORS, SUBSTITUTION, Rule, Step
 from ccgpipe.ccg.signature import LOCAL, Signature, argument_node
 
 _Variable = tuple[int, int]  # a child, and a variable of its signature
@@ -31,6 +31,15 @@ def plan_step(step: Step, children: tuple[Signature, ...]) -> Plan:
     if step.rule in COMBINATORS:
         primary, secondary = step.primary, 1 - step.primary
         result = unifier.combine(children[primary].category, nodes[primary], nodes[secondary], step.degree)
+    elif step.rule in SUBSTITUTION:
+        functor = children[step.primary].category
+        own, other, shared_at = nodes[step.primary], nodes[1 - step.primary], argument_node(functor, 0)
+        for (variable, _), (same, _) in zip(own[shared_at:], other[-functor.argument.size :], strict=True):
+            unifier.join(variable, same)
+        result = unifier.combine(functor.result, own[1:shared_at], other, 1)
+    elif step.rule is Rule.TR and not step.category.is_raised:  # over a result that only a user's lexicon has
+        outcome = [((_SILENT_WORD, node), LOCAL) for node in range(step.category.result.size)]
+        result = [nodes[0][0], *outcome, outcome[0], *outcome, *nodes[0]]
     elif step.rule is Rule.COORD:
         result = nodes[0]
         for (left, _), (right, _) in zip(*nodes, strict=True):

@@ -1,9 +1,11 @@
 """The names of the rules, and one step of a derivation."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from ccgpipe.ccg.category import Category
+from ccgpipe.errors import InputError
 
 if TYPE_CHECKING:
     from ccgpipe.ccg.signature import Signature
@@ -23,6 +25,10 @@ class Rule(StrEnum):
     GBC = "gbc"
     GFX = "gfx"
     GBX = "gbx"
+    FS = "fs"  # (X/Y)/Z Y/Z => X/Z
+    BS = "bs"  # Y\Z (X\Y)\Z => X\Z
+    FSX = "fsx"  # (X/Y)\Z Y\Z => X\Z
+    BSX = "bsx"  # Y/Z (X\Y)/Z => X/Z
     CONJ = "conj"  # conj X => X[conj], also with a comma
     COORD = "coord"  # X X[conj] => X
     UCP = "ucp"  # conj Y => X[conj]: unlike coordination
@@ -44,7 +50,30 @@ FORWARD_RULES = FORWARD_COMPOSITION | {Rule.FA}
 BACKWARD_RULES = BACKWARD_COMPOSITION | {Rule.BA}
 COMBINATORS = FORWARD_RULES | BACKWARD_RULES
 LISTED_RULES = frozenset({Rule.TR, Rule.LEX, Rule.UCP, Rule.LTC, Rule.RTC, Rule.APPO, Rule.FUNNY})
+SUBSTITUTION = frozenset({Rule.FS, Rule.BS, Rule.FSX, Rule.BSX})  # no model uses these unless asked to
+CROSSED = frozenset({Rule.FX, Rule.BX, Rule.GFX, Rule.GBX, Rule.FSX, Rule.BSX})
+_FUNCTOR_ON_RIGHT = BACKWARD_RULES | {Rule.BS, Rule.BSX}
+_ANY_GRAMMARS = frozenset(Rule) - {Rule.WORD, Rule.GLUE, Rule.OTHER}
+RULE_GROUPS = {
+    "application": {Rule.FA, Rule.BA},
+    "composition": {Rule.FC, Rule.BC, Rule.BX},
+    "generalised": {Rule.GFC, Rule.GBC, Rule.GBX},
+    "substitution": {Rule.FS, Rule.BSX},
+    "raising": {Rule.TR},
+    "coordination": {Rule.CONJ, Rule.COORD},
+    "punctuation": {Rule.LP, Rule.RP},
+    "model": _ANY_GRAMMARS - SUBSTITUTION,
+}
 _HEADED_BY_RIGHT = frozenset({Rule.CONJ, Rule.UCP, Rule.LP, Rule.LTC, Rule.FUNNY})
+
+
+def rules_named(names: Iterable[str]) -> frozenset[Rule]:
+    """The rules that these names of rules and of RULE_GROUPS stand for."""
+    known = {**RULE_GROUPS, **{rule.value: {rule} for rule in Rule if rule in _ANY_GRAMMARS}}
+    try:
+        return frozenset(rule for name in names for rule in known[name])
+    except KeyError as error:
+        raise InputError(f"unknown rule {error.args[0]!r}; choose from {', '.join(known)}") from None
 
 
 class Step(NamedTuple):
@@ -58,7 +87,7 @@ class Step(NamedTuple):
     @property
     def primary(self) -> int:
         """Which child of a combinator is the functor."""
-        return int(self.rule in BACKWARD_RULES)
+        return int(self.rule in _FUNCTOR_ON_RIGHT)
 
     @property
     def degree(self) -> int:
@@ -72,6 +101,8 @@ class Step(NamedTuple):
             primary = self.children[self.primary]
             passes_head_on = primary.is_modifier or primary.is_determiner or primary.is_raised
             return 1 - self.primary if passes_head_on else self.primary
+        if self.rule in SUBSTITUTION:
+            return self.primary ^ self.children[self.primary].result.is_modifier
         if self.rule in (Rule.GLUE, Rule.OTHER):
             return int(self.children[0] is not self.category and self.children[-1] is self.category)
         return int(self.rule in _HEADED_BY_RIGHT)

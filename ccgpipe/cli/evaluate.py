@@ -60,7 +60,7 @@ def run(arguments: argparse.Namespace) -> None:
     models = [None if name == _EMBEDDED else name for name in names]
     score = _score_taggers if stage in TAGGERS else _score_questions if stage == "questions" else _score_parsers
     results = list(zip([*names, *arguments.system], score(arguments, stage, paths, models), strict=True))
-    inputs = [*paths, *arguments.system, *(arguments.words_from or ()), *model_files(*models)]
+    inputs = [*paths, *arguments.system, *(arguments.words_from or ()), *model_files(*models), arguments.lexicon]
     with output_file(arguments.output, inputs) as stream:
         if len(results) == 1:
             scores = results[0][1]

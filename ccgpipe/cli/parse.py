@@ -54,7 +54,8 @@ def run(arguments: argparse.Namespace) -> None:
     )
     pipeline = chosen_pipeline(arguments, arguments.model, chunks=chunks, entities=entities, words=model.words)
     # Loading now keeps it out of the speed, and lets the workers share what is loaded.
-    pipeline.parse([("Ready", "JJ", "N")] if arguments.input in ("supertags", "multitags") else ["Ready"])
+    needs_no_tagger = arguments.input in ("supertags", "multitags") or arguments.lexicon_only
+    pipeline.parse([("Ready", "JJ", "N")] if needs_no_tagger else ["Ready"])
     gc.freeze()
     started, count, spanned = time.perf_counter(), 0, 0
     needs_ids = arguments.input in RECORD_KINDS and output.name != "json"
@@ -70,7 +71,7 @@ def run(arguments: argparse.Namespace) -> None:
             yield text
 
     with (
-        output_file(arguments.output, [*input_files(arguments), arguments.templates]) as stream,
+        output_file(arguments.output, [*input_files(arguments), arguments.templates, arguments.lexicon]) as stream,
         closing(results),
         progress_bar(label="parsing", unit=" sentences", beside=stream) as bar,
     ):
@@ -97,5 +98,8 @@ def _parse(pipeline: "Pipeline", output: Format, needs_ids: bool, task: Task) ->
     parses = list(pipeline.pipe(batch))
     if needs_ids:  # the format has no other place for a record's id
         parses = [replace(parse, id=f"{parse.document}:{parse.offset}") for parse in parses]
+    for parse in parses:
+        for constraint in parse.unmet:
+            log.warning("line %s: not met: %s", parse.line, constraint)
     text = "".join([output.entry(parse, number) for number, parse in enumerate(parses, first)])
     return text, len(parses), sum(parse.status == "ok" for parse in parses)

@@ -31,6 +31,7 @@ _READERS: dict[Any, Callable[[str], Any]] = {
     int: positive_integer,
     float: float,
     str: str,
+    str | None: str,
 }
 
 

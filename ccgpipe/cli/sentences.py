@@ -15,16 +15,16 @@ if TYPE_CHECKING:
     from ccgpipe.text.sentence import Sentence
 
 _KINDS = """what the input holds: running text (default); documents with ids (jsonl, csv); CoNLL-U's words (conllu);
-a sentence a line, as typed (lines), as tokens, as word|POS
-(pos) or as word|POS|category (supertags); or what `tag super --beta` prints (multitags)"""
+a sentence a line, as typed (lines), as tokens, as word|POS (pos), as word|POS|category (supertags), or as tokens with
+some tags, categories and brackets (marked); or what `tag super --beta` prints (multitags)"""
 
 
-def add_input_options(parser: argparse.ArgumentParser) -> None:
+def add_input_options(parser: argparse.ArgumentParser, *other_kinds: str) -> None:
     add_files(parser)
     parser.add_argument(
         "--input",
         "-i",
-        choices=(*INPUT_KINDS, *RECORD_KINDS, "conllu", "multitags"),
+        choices=(*INPUT_KINDS, *RECORD_KINDS, "conllu", "multitags", "marked", *other_kinds),
         default="text",
         metavar="KIND",
         help=_KINDS,
@@ -76,6 +76,7 @@ def _from_file(path: str, arguments: argparse.Namespace, model: "Model") -> Iter
 
 def _read(path: str, arguments: argparse.Namespace, model: "Model") -> Iterator["Sentence"]:
     from ccgpipe.text.inputs import as_sentence, read_conllu, read_multitags
+    from ccgpipe.text.marked import read_marked
     from ccgpipe.text.reading import read_sentences
 
     try:
@@ -83,6 +84,8 @@ def _read(path: str, arguments: argparse.Namespace, model: "Model") -> Iterator[
             yield from read_multitags(read_lines(path, arguments.encoding))
         elif arguments.input == "conllu":
             yield from read_conllu(read_lines(path, arguments.encoding))
+        elif arguments.input == "marked":
+            yield from read_marked(read_lines(path, arguments.encoding))
         else:
             splitter = model.splitter if arguments.input == "text" else model.tokenising
             yield from map(as_sentence, read_sentences(path, arguments.input, arguments.encoding, splitter))

@@ -9,6 +9,7 @@ from numbers import Integral
 from typing import Any
 
 from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.constraints import Constraint
 from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.ccg.rules import Step
 from ccgpipe.formats.shared.nesting import Brackets, nest
@@ -47,10 +48,16 @@ def _analysis(parse: Parse) -> list[str]:
     return [
         f'"status": "{parse.status}"',
         *(f'"{name}": {_number(value)}' for name, value in figures.items() if value is not None),
+        *([f'"unmet": [{", ".join(map(_constraint, parse.unmet))}]'] if parse.unmet else ()),
         f'"tokens": [{", ".join(map(_token, parse.tokens))}]',
         f'"dependencies": [{", ".join(map(_dependency, parse.dependencies))}]',
         f'"tree": {nest(parse.steps, leaves, _brackets)}',
     ]
+
+
+def _constraint(constraint: Constraint) -> str:
+    members = constraint._asdict() | {"category": constraint.category and constraint.category.text}
+    return json.dumps(members, ensure_ascii=False)
 
 
 def _token(token: Token) -> str:

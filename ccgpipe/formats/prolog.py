@@ -47,8 +47,8 @@ def _atom(text: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def _category(category: Category) -> str:
     if category.is_atom:
-        name = _MARKS.get(category.name, category.name.lower())
-        return f"{name}:{category.feature.lower()}" if category.feature else name
+        names = filter(None, [_MARKS.get(category.name, category.name), category.feature])
+        return ":".join(name if name.isascii() and name.isalpha() else _atom(name) for name in map(str.lower, names))
     parts = (_category(p) if p.is_atom else f"({_category(p)})" for p in (category.result, category.argument))
     return category.slash.join(parts)
 

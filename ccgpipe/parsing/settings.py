@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
+from ccgpipe.ccg.rules import rules_named
 from ccgpipe.errors import InputError
 from ccgpipe.maxent.settings import Settings
 
@@ -54,8 +55,11 @@ class Search:
     roots: tuple[str, ...] = _option((), "the categories that a sentence may have", metavar="CAT,CAT,…")
     decoder: str = _option("viterbi", "the likeliest derivation (default), or the best recall", choices=DECODERS)
     nbest: int = _option(1, "give the K best derivations, with probabilities", metavar="K")
-    distinct: bool = _option(False, "those must differ in their dependencies")
+    distinct: bool = _option(False, "those must differ in their dependencies; the search widens to find them")
     probabilities: bool = _option(False, "give marginals, and count the derivations")
+    lexicon: str | None = _option(None, "lines of `word CATEGORY...`, or an NLTK lexicon", metavar="FILE")
+    lexicon_only: bool = _option(False, "use no model, and list every derivation that the lexicon allows")
+    rules: tuple[str, ...] = _option((), "the rules or groups of rules to use", metavar="RULE,RULE,…")
 
     def __post_init__(self) -> None:
         if not all(isinstance(value, Real) for value in (*self.betas, self.beam)):
@@ -75,10 +79,18 @@ class Search:
             raise InputError(f"the limit on a chart's edges must be from 1 to {MOST_EDGES:,}")
         if self.nbest < 1 or (self.nbest > 1 and self.decoder != "viterbi"):
             raise InputError("an n-best list needs a length of 1 or more, and the Viterbi decoder")
+        if self.lexicon_only and self.lexicon is None:
+            raise InputError("parsing with only a lexicon needs one: give --lexicon FILE too")
+        rules_named(self.rules)
 
     @property
     def lowest_beta(self) -> float:
         return min(self.betas)
+
+    @property
+    def seeks_readings(self) -> bool:
+        """Whether the search goes on after the first analysis, until the n-best list is full."""
+        return self.distinct and self.nbest > 1
 
     def levels(self) -> list[Level]:
         """In the order in which they are tried."""
@@ -101,6 +113,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "fast": {"betas": (0.3, 0.03, 0.003), "beam": 0.2, "relax": False, "max_edges": 100_000},
     "exact": {"beam": 0.0, "max_edges": 2_000_000},
 }
+LEXICON_ONLY_SEARCH: dict[str, Any] = {"betas": (1.0,), "beam": 0.0, "seen_rules": False, "nbest": 1000}
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Checks on a pipeline's settings: values of the wrong type, and roots that nothing could have."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from itertools import chain
@@ -8,6 +9,7 @@ from typing import Any, get_origin
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError
 from ccgpipe.parsing.settings import Search
+from ccgpipe.support.files import check_path
 from ccgpipe.support.progress import log
 
 
@@ -23,6 +25,9 @@ def search_settings(given: Mapping[str, Any]) -> dict[str, Any]:
             settings[name] = tuple(map(str, values) if types[name] == tuple[str, ...] else values)
         elif types[name] in (bool, bool | None) and value not in (True, False):
             raise InputError(f"{name} must be True or False, not {value!r:.40}")
+        elif name == "lexicon":  # a pickle must find it from any folder
+            check_path(value, "a lexicon's file")
+            settings[name] = os.path.abspath(os.path.expanduser(str(value)))
     return settings
 
 

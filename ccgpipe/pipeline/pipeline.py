@@ -1,45 +1,34 @@
 """The stages joined: sentences in, one parse for each out."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
-from itertools import islice
-from typing import Any, NamedTuple
+from functools import lru_cache
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any
 
 from ccgpipe.errors import InputError
 from ccgpipe.parsing.output import ParserOutput
-from ccgpipe.parsing.settings import PRESETS, Search
+from ccgpipe.parsing.settings import LEXICON_ONLY_SEARCH, PRESETS, Search
 from ccgpipe.pipeline.checks import check_roots, search_settings
 from ccgpipe.pipeline.model import Model
-from ccgpipe.pipeline.plan import SentencePlan
-from ccgpipe.pipeline.taggers import pos_tags, tag_batch
+from ccgpipe.pipeline.pieces import PieceParser
+from ccgpipe.pipeline.taggers import tag_batch
 from ccgpipe.result import Parse
 from ccgpipe.result.building import build_parse
-from ccgpipe.result.positions import QUOTE_TAGS, Selection
-from ccgpipe.scores.batch import ScoredBatch, batch_from_probabilities
 from ccgpipe.support.files import PathName
 from ccgpipe.tagging.sentences import Tagging
 from ccgpipe.tagging.tasks import TASKS
 from ccgpipe.text.batches import batches
 from ccgpipe.text.documents import as_documents, sentences_of
-from ccgpipe.text.inputs import Scores, SentenceInput, SupertaggedSentence, as_sentence, as_sentences
+from ccgpipe.text.inputs import SentenceInput, SupertaggedSentence, as_sentence, as_sentences
+from ccgpipe.text.marked import MarkedSentence
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.text.sentence import Sentence
 from ccgpipe.text.user_words import UserWords
 
+if TYPE_CHECKING:
+    from ccgpipe.pipeline.explanation import Explanation
+
 _ANNOTATIONS = {"chunk": "chunks", "ner": "entities"}  # the field of a Parse that each tagger fills
-
-
-class _Piece(NamedTuple):
-    """What goes through the supertagger and the parser as one sentence."""
-
-    forms: Sequence[str]
-    pos: Sequence[str] | None
-    supertags: Sequence[Scores] | None
-
-    @staticmethod
-    def of(sentence: Sentence, forms: Sequence[str], words: Selection) -> "_Piece":
-        supertags = words.take(sentence.scores) if isinstance(sentence, SupertaggedSentence) else None
-        return _Piece(words.take(forms), sentence.pos and words.take(sentence.pos), supertags)
 
 
 class Pipeline:
@@ -49,7 +38,7 @@ class Pipeline:
     """
 
     def __init__(self, model: Model, search: Search, chunks: bool, entities: bool) -> None:
-        self._model, self._search = model, search
+        self._model, self._search, self._parser = model, search, PieceParser(model, search)
         self._extras = [name for name, is_wanted in (("chunk", chunks), ("ner", entities)) if is_wanted]
         self._unchecked_roots = search.roots
 
@@ -59,7 +48,10 @@ class Pipeline:
         return _shared, (model.source, self._search, *extras, model.encoder, model.words)
 
     def parse(self, sentence: SentenceInput) -> Parse:
-        """One sentence: a string, or a list of words, of (word, POS) pairs or of (word, POS, supertags)."""
+        """One sentence: a string, or a list of words, of (word, POS) pairs or of (word, POS, supertags).
+
+        `marked` makes one with part of its analysis.
+        """
         return self._parse_batch([as_sentence(sentence, self._model.tokenising)])[0]
 
     def pipe(self, sentences: Iterable[SentenceInput]) -> Iterator[Parse]:
@@ -90,30 +82,43 @@ class Pipeline:
             tags = tag_batch(self._model, task, batch)[1].sentences()
             yield from (list(zip(each.words, own, strict=True)) for each, own in zip(batch, tags, strict=True))
 
-    @cached_property
-    def _knows_quotes(self) -> bool:
-        return any(QUOTE_TAGS.keys() & step.children for step in self._model.parser.model.seen)
+    def explain(self, sentence: SentenceInput | Parse) -> "Explanation":
+        """Why a sentence has only fragments, or why it does not get a wanted analysis.
+
+        What is wanted may be a Parse, a sentence from `marked`, or one with supertags.
+        """
+        from ccgpipe.pipeline.explanation import explain
+
+        given = sentence if isinstance(sentence, Parse) else as_sentence(sentence, self._model.tokenising)
+        return explain(given, self.parse, self._parser)
 
     def _check_roots(self, batch: Sequence[Sentence]) -> None:
-        model = self._model.parser.model
+        model = self._parser.parser.model
         given = [c for each in batch if isinstance(each, SupertaggedSentence) for own in each.scores for c in own]
+        given += [c for each in batch if isinstance(each, MarkedSentence) for *_, c, _ in each.constraints if c]
         seen = {category for step in model.seen for category in (step.category, *step.children)}
-        check_roots(self._unchecked_roots, [*model.grammar.roots, *seen, *given], are_all=not given)
+        check_roots(
+            self._unchecked_roots,
+            [*model.grammar.roots, *seen, *given, *self._parser.own_categories],
+            are_all=not given,
+        )
         self._unchecked_roots = ()
 
     def _parse_batch(self, batch: Sequence[Sentence]) -> list[Parse]:
         if self._unchecked_roots:
             self._check_roots(batch)
-        grammar, forms = self._model.parser.model.grammar, [sentence.forms for sentence in batch]
-        plans = [SentencePlan(own, drops_quotes=not self._knows_quotes) for own in forms]
-        pieces = [
-            _Piece.of(sentence, own, words)
-            for sentence, own, plan in zip(batch, forms, plans, strict=True)
-            for words in plan.pieces
-        ]
-        piece_pos, piece_outputs = self._parse_pieces(pieces)
-        pos = [plan.pos_back(list(islice(piece_pos, len(plan.pieces)))) for plan in plans]
-        outputs = [plan.output_back(list(islice(piece_outputs, len(plan.pieces))), grammar) for plan in plans]
+        grammar, forms = self._parser.grammar, [sentence.forms for sentence in batch]
+        plans, pieces = zip(*map(self._parser.plan, batch, forms), strict=True)
+        found = iter(self._parser.parse(list(chain.from_iterable(pieces))))
+        parsed = [list(islice(found, len(own))) for own in pieces]
+        if self._search.lexicon_only:
+            for each in zip(batch, pieces, parsed, strict=True):
+                self._parser.warn_of_gaps(*each)
+        pos, outputs, rivals = [], [], []
+        for plan, own in zip(plans, parsed, strict=True):
+            pos.append(plan.pos_back([each.pos for each in own]))
+            outputs.append(plan.output_back([each.output for each in own], grammar))
+            rivals.append(plan.rivals_back([each.rival_tags for each in own]))
         for number, sentence in enumerate(batch):
             if sentence.has_long_token:
                 outputs[number] = ParserOutput(outputs[number].candidates[:1], False)
@@ -127,6 +132,8 @@ class Pipeline:
                 sentence.words,
                 pos[number],
                 grammar,
+                sentence.constraints if isinstance(sentence, MarkedSentence) else (),
+                rivals[number],
                 text=sentence.text,
                 spans=None if sentence.pos is None and sentence.text == " ".join(sentence.words) else sentence.spans,
                 line=sentence.line,
@@ -137,24 +144,6 @@ class Pipeline:
             )
             for number, sentence in enumerate(batch)
         ]
-
-    def _parse_pieces(self, pieces: Sequence[_Piece]) -> tuple[Iterator[Sequence[str]], Iterator[ParserOutput]]:
-        """Each piece's POS tags and analysis. Pieces that were given the same kinds of tag go through together."""
-        kinds = [(piece.pos is None, piece.supertags is None) for piece in pieces]
-        pos, outputs = {}, {}
-        for kind in set(kinds):
-            scored = self._score([piece for piece, own in zip(pieces, kinds, strict=True) if own == kind])
-            pos[kind], outputs[kind] = iter(scored.pos), iter(self._model.parser.parse(scored, self._search))
-        return (next(pos[kind]) for kind in kinds), (next(outputs[kind]) for kind in kinds)
-
-    def _score(self, pieces: Sequence[_Piece]) -> ScoredBatch:
-        forms, pos, supertags = zip(*pieces, strict=True)
-        if not supertags[0]:
-            return self._model.supertagger.score(forms, pos, self._search.lowest_beta)
-        if not self._model.tags_jointly:
-            return batch_from_probabilities(forms, pos_tags(self._model, forms, pos, None).sentences(), supertags)
-        found = self._model.supertagger.score(forms, pos, 1.0)  # given categories do not settle attachment
-        return batch_from_probabilities(forms, found.pos, supertags)._replace(heads=found.heads, spans=found.spans)
 
 
 def load(
@@ -175,8 +164,11 @@ def load(
     if preset not in list(PRESETS):
         raise InputError(f"unknown preset {preset!r}; choose from {', '.join(PRESETS)}")
     stored = Model(model, encoder, words)
-    settings = search_settings(stored.search_defaults) | PRESETS[preset] | search_settings(search)
-    return Pipeline(stored, Search(**settings), chunks, entities)
+    given = search_settings(search)
+    defaults = (
+        LEXICON_ONLY_SEARCH if given.get("lexicon_only") else search_settings(stored.search_defaults) | PRESETS[preset]
+    )
+    return Pipeline(stored, Search(**defaults | given), chunks, entities)
 
 
 @lru_cache(maxsize=4)

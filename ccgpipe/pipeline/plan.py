@@ -11,6 +11,7 @@ from ccgpipe.ccg.punctuation import absorb_marks
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.parsing.output import Candidate, ParserOutput
 from ccgpipe.parsing.settings import MAX_WORDS
+from ccgpipe.pipeline.rivals import RivalTags
 from ccgpipe.result.positions import CLOSING_QUOTE, OPENING_QUOTE, QUOTE_TAGS, Selection
 from ccgpipe.text.pieces import cut_points
 
@@ -41,6 +42,16 @@ class SentencePlan:
         for position, mark in self.quotes.items():
             tags.insert(position, QUOTE_TAGS[mark])
         return tags
+
+    def rivals_back(self, pieces: Sequence[RivalTags | None]) -> RivalTags | None:
+        """The sentence's rival POS tags, from each piece's."""
+        if not any(pieces):
+            return None
+        return {
+            (piece.positions[at], category): tag
+            for piece, rivals in zip(self.pieces, pieces, strict=True)
+            for (at, category), tag in (rivals or {}).items()
+        }
 
     def output_back(self, outputs: Sequence[ParserOutput], grammar: Grammar) -> ParserOutput:
         """The sentence's analysis, from each piece's. A sentence that was cut is fragments, with no runners-up."""

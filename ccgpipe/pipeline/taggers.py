@@ -9,12 +9,12 @@ from ccgpipe.text.sentence import Sentence
 
 
 def pos_tags(model: Model, forms: Sentences, given: Sequence[Sequence[str] | None], beta: float | None) -> Tagging:
-    """The given tags, and the model's for the other sentences."""
+    """The given tags, and the model's for the other words."""
 
-    def tag(untagged: Sentences) -> Tagging:
+    def tag(untagged: Sentences, known: Sentences | None) -> Tagging:
         if model.tags_jointly:
             return Tagging.from_strings(model.supertagger.score(untagged, [None] * len(untagged), 1.0).pos)
-        return model.tagger("pos").tag(untagged, beta=beta)
+        return model.tagger("pos").tag(untagged, beta=beta, given=known)
 
     return completed_pos(forms, given, tag)
 

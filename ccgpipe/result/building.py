@@ -1,30 +1,46 @@
 """Making a Parse from a sentence, the parser's output and the taggers' annotations."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.constraints import Constraint, unmet
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.parsing.output import Candidate, ParserOutput
 from ccgpipe.result.parse import FRAGMENTS, OK, KnownDependencies, Parse
 
 
 def build_parse(
-    output: ParserOutput, words: Sequence[str], pos: Sequence[str], grammar: Grammar, **shared: Any
+    output: ParserOutput,
+    words: Sequence[str],
+    pos: Sequence[str],
+    grammar: Grammar,
+    constraints: Sequence[Constraint] = (),
+    rival_tags: Mapping[tuple[int, Category], str] | None = None,
+    **shared: Any,
 ) -> Parse:
-    """The best parse, with the others as its alternatives. They all get the fields in `shared`, such as `text`."""
+    """The best parse, with the others as its alternatives. They all get the fields in `shared`, such as `text`.
+
+    `rival_tags` has the POS tag that a word takes with some category, where that is not the one in `pos`.
+    """
     status = OK if output.is_spanning else FRAGMENTS
 
     def build(candidate: Candidate, **own: Any) -> Parse:
         steps, dependencies, probability = candidate
         known = KnownDependencies(steps, grammar, dependencies)
+        tags = pos
+        if rival_tags:
+            categories = enumerate(step.category for step in steps if not step.children)
+            tags = list(map(rival_tags.get, categories, pos))
         return Parse(
             words,
-            pos,
+            tags,
             steps,
             status,
             probability=probability,
             grammar=grammar,
             known_dependencies=known,
+            unmet=unmet(constraints, steps) if constraints else (),
             **shared,
             **own,
         )

@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.constraints import Constraint
 from ccgpipe.ccg.dependencies import Dependency, find_dependencies
 from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.grammar import Grammar, default_grammar
@@ -72,6 +73,7 @@ class Parse:
     known_dependencies: KnownDependencies | None = None
     own_lemmas: Mapping[tuple[str, str], str] | None = None  # from the user's file, by word and POS tag
     document: Any = None  # the id of the text that `line` and `offset` count in
+    unmet: Sequence[Constraint] = ()  # the user's constraints that this derivation breaks
 
     def __post_init__(self) -> None:
         if not self.text:

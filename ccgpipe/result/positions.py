@@ -1,10 +1,12 @@
 """The map between a sentence's positions and those of the words that were picked out of it."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TypeVar
 
 from ccgpipe.ccg.category import atom
+from ccgpipe.ccg.constraints import Constraint
 from ccgpipe.ccg.dependencies import Dependency
 
 Item = TypeVar("Item")
@@ -31,6 +33,13 @@ class Selection:
         """Those between two selected words."""
         inside = (each for each in dependencies if each.head in self.indices and each.argument in self.indices)
         return _renumbered(inside, self.indices)
+
+    def constraints_in(self, constraints: Iterable[Constraint]) -> list[Constraint]:
+        """Each over those of its words that are selected, which may be none."""
+        return [
+            each._replace(start=bisect_left(self.positions, each.start), end=bisect_left(self.positions, each.end))
+            for each in constraints
+        ]
 
     def dependencies_back(self, dependencies: Iterable[Dependency]) -> list[Dependency]:
         return _renumbered(dependencies, self.positions)

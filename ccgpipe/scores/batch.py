@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.constraints import Constraint
 from ccgpipe.kernels.ragged import starts_of
-from ccgpipe.scores.distribution import IN_POS_DICTIONARY, IN_WORD_DICTIONARY, TagDistribution
+from ccgpipe.scores.distribution import IN_ANY_DICTIONARY, TagDistribution
 
 
 class ScoredBatch(NamedTuple):
@@ -25,6 +26,14 @@ class ScoredBatch(NamedTuple):
     distribution: TagDistribution
     heads: Sequence[np.ndarray] | None = None  # [dependent, head]
     spans: Sequence[np.ndarray] | None = None  # [first word, last word]: that these words are a constituent
+    constraints: Sequence[Sequence[Constraint]] | None = None  # the user's, for each sentence
+
+    def likely(self, sentence: int, word: int) -> dict[Category, float]:
+        """One word's categories with their log-probabilities, best first."""
+        scores, number = self.distribution, self.distribution.sentence_starts[sentence] + word
+        own = slice(*scores.word_starts[number : number + 2])
+        categories = map(self.tagset.__getitem__, scores.tags[own].tolist())
+        return dict(zip(categories, scores.log_probabilities[own].tolist(), strict=True))
 
 
 def batch_from_probabilities(
@@ -42,6 +51,6 @@ def batch_from_probabilities(
         np.zeros(len(ranked), np.int32),
         np.array([numbers.setdefault(category, len(numbers)) for category, _ in entries], np.int32),
         np.array([math.log(probability) for _, probability in entries], np.float32),
-        np.full(len(entries), IN_WORD_DICTIONARY | IN_POS_DICTIONARY, np.uint8),
+        np.full(len(entries), IN_ANY_DICTIONARY, np.uint8),
     )
     return ScoredBatch(words, pos, tuple(numbers), distribution)

@@ -9,6 +9,8 @@ from ccgpipe.kernels.ragged import running_total, starts_of
 
 IN_WORD_DICTIONARY = 1
 IN_POS_DICTIONARY = 2
+IN_ANY_DICTIONARY = IN_WORD_DICTIONARY | IN_POS_DICTIONARY
+WIDEST_BETA = 1e-7  # what is asked of a supertagger whose likeliest categories may be ruled out
 
 
 class TagDistribution(NamedTuple):
@@ -25,6 +27,32 @@ class TagDistribution(NamedTuple):
     log_probabilities: np.ndarray  # float32 for each entry
     dictionaries: np.ndarray  # uint8 for each entry: the flags above
 
+    @property
+    def owners(self) -> np.ndarray:
+        """Each entry's word."""
+        return np.repeat(np.arange(len(self.word_counts)), np.diff(self.word_starts))
+
+    def with_entries(
+        self, owners: np.ndarray, tags: np.ndarray, logs: np.ndarray, dictionaries: np.ndarray
+    ) -> "TagDistribution":
+        """The same words with these entries, which may be in any order."""
+        order = np.lexsort((-logs, owners))
+        return self._replace(
+            word_starts=running_total(np.bincount(owners, minlength=len(self.word_counts))),
+            tags=tags[order].astype(np.int32),
+            log_probabilities=logs[order].astype(np.float32),
+            dictionaries=dictionaries[order].astype(np.uint8),
+        )
+
+
+def reweighted(distribution: TagDistribution, evidence: np.ndarray, margin: float) -> TagDistribution:
+    """By Bayes's rule, with a log-likelihood for each entry. Those within `margin` of their word's best stay."""
+    owners, firsts = distribution.owners, distribution.word_starts[:-1]
+    logs = distribution.log_probabilities + evidence
+    logs -= np.logaddexp.reduceat(logs, firsts)[owners]
+    kept = logs >= np.maximum.reduceat(logs, firsts)[owners] - margin
+    return distribution.with_entries(owners[kept], distribution.tags[kept], logs[kept], distribution.dictionaries[kept])
+
 
 def distribution_within(sentences: Sequence[np.ndarray], margin: float) -> TagDistribution:
     """From each sentence's log-probabilities, [words, tags]: those within `margin` of their word's best."""
@@ -37,5 +65,5 @@ def distribution_within(sentences: Sequence[np.ndarray], margin: float) -> TagDi
         np.zeros(len(scores), np.int32),
         tags[order].astype(np.int32),
         scores[words, tags[order]].astype(np.float32),
-        np.full(len(tags), IN_WORD_DICTIONARY | IN_POS_DICTIONARY, np.uint8),
+        np.full(len(tags), IN_ANY_DICTIONARY, np.uint8),
     )

@@ -12,7 +12,8 @@ class Supertagger(Protocol):
     def score(self, words: Sequence[Sequence[str]], pos: Sequence[Sequence[str] | None], beta: float) -> ScoredBatch:
         """POS tags for every word, and each category whose probability is within the factor `beta` of its best.
 
-        `pos` has the tags that the user gave for each sentence, or None. Given tags come back unchanged.
+        `pos` has the tags that the user gave for each sentence, or None; a word that has none has "".
+        Given tags come back unchanged, and are evidence for the categories.
         No sentence is empty. Every array of the result is indexed by `words`.
         """
         ...

@@ -6,7 +6,7 @@ from functools import lru_cache
 from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, atom, functor
 from ccgpipe.ccg.coindexation import coindex, coindex_change
 from ccgpipe.ccg.derivation import Derivation
-from ccgpipe.ccg.rules import COMBINATORS, Rule
+from ccgpipe.ccg.rules import COMBINATORS, SUBSTITUTION, Rule
 from ccgpipe.result import Parse
 from ccgpipe.semantics.defaults import SILENT, closing_term
 from ccgpipe.semantics.formulas import AND, ATOM, Formula, symbol
@@ -89,6 +89,11 @@ class Composition:
             if secondary.category.name == "N" and primary.category.is_determiner:
                 return self.noun_phrase(secondary, self.meaning(primary))
             return _compose(
+                primary.category, self.meaning(primary), secondary.category, self.meaning(secondary), result
+            )
+        if rule in SUBSTITUTION:
+            primary, secondary = node.children[step.primary], node.children[1 - step.primary]
+            return _substitute(
                 primary.category, self.meaning(primary), secondary.category, self.meaning(secondary), result
             )
         if rule is Rule.COORD:
@@ -192,6 +197,19 @@ def _compose(outer: Category, first: Meaning, inner: Category, second: Meaning, 
     if is_verb_phrase(inner) > is_verb_phrase(result):
         return lambda phrase: _quantify(phrase, result.result, composed)
     return composed
+
+
+def _substitute(outer: Category, first: Meaning, inner: Category, second: Meaning, result: Category) -> Meaning:
+    """Substitution: both functions get one argument. A noun phrase is quantified once, so they share its referent."""
+
+    def shared(argument: Meaning) -> Meaning:
+        return _apply(outer.result, _apply(outer, first, argument), _apply(inner, second, argument))
+
+    if is_verb_phrase(result):
+        return lambda entity: shared(individual(entity))
+    if result.argument.name == "NP":
+        return lambda phrase: _quantify(phrase, result.result, lambda entity: shared(individual(entity)))
+    return shared
 
 
 def _quantify(phrase: Meaning, category: Category, body: Callable[[Meaning], Meaning]) -> Meaning:

@@ -72,14 +72,17 @@ class Batch(NamedTuple):
 
 
 def completed_pos(
-    words: Sentences, given: Sequence[Sequence[str] | None], tag: Callable[[Sentences], Tagging]
+    words: Sentences, given: Sequence[Sequence[str] | None], tag: Callable[[Sentences, Sentences | None], Tagging]
 ) -> Tagging:
-    """The given POS tags, and those of `tag` for the other sentences. Probabilities stay only if none were given."""
+    """The given POS tags, and those of `tag` for the other words. Probabilities stay only if none were given."""
     if not any(given):
-        return tag(words)
-    untagged = [sentence for sentence, tags in zip(words, given, strict=True) if not tags]
-    found = iter(tag(untagged).sentences() if untagged else ())
-    return Tagging.from_strings([tags or next(found) for tags in given])
+        return tag(words, None)
+    known = [tags or [""] * len(sentence) for sentence, tags in zip(words, given, strict=True)]
+    incomplete = [number for number, tags in enumerate(known) if not all(tags)]
+    found = tag([words[n] for n in incomplete], [known[n] for n in incomplete]).sentences() if incomplete else []
+    for number, tags in zip(incomplete, found, strict=True):
+        known[number] = [own or guess for own, guess in zip(known[number], tags, strict=True)]
+    return Tagging.from_strings(known)
 
 
 def with_pos(examples: Sequence[Example], pos: Tagging) -> list[Example]:

@@ -62,8 +62,12 @@ class Tagger:
         pos: Tagging | None = None,
         documents: Sequence[Hashable] | None = None,
         beta: float | None = None,
+        given: Sentences | None = None,
     ) -> Tagging:
-        """The best tags. With `beta`, also every tag whose probability is within that factor of the best."""
+        """The best tags. With `beta`, also every tag whose probability is within that factor of the best.
+
+        `given` has a tag or "" for each word. A linear model keeps those that it knows, and fits the others to them.
+        """
         check_beta(beta)
         if self.needs_pos and pos is None:
             raise InputError(f"the {self.task.name} tagger needs POS tags")
@@ -73,6 +77,8 @@ class Tagger:
             raise InputError("there must be one document label for each sentence")
         batch = Batch(sentences, pos, documents)
         contexts = self._reader.read(batch)
+        if given is not None:
+            contexts.given[:] = self.lexicon.number(given)
         decode = self._decode_remembering if self._reader.has_memory else self._decode
         best, sizes, tags, log_probabilities = Entries.joined(list(decode(batch, contexts, beta)))
         starts = contexts.sentence_starts

@@ -1,14 +1,21 @@
 """The supertagger that is a POS tagger followed by a tagger of categories, as in Clark and Curran (2007)."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError, ModelError
 from ccgpipe.scores.batch import ScoredBatch
+from ccgpipe.scores.distribution import reweighted
 from ccgpipe.tagging.sentences import Sentences, completed_pos
 from ccgpipe.tagging.tagger import Tagger
+
+_POS_SMOOTHING = 0.1  # uses of a category, spread over all the POS tags
+_RESCUED_BETA = 1e-5  # a given tag may lift a category from this far down
 
 
 class TwoStageSupertagger:
@@ -30,5 +37,30 @@ class TwoStageSupertagger:
     def score(self, words: Sentences, pos: Sequence[Sequence[str] | None], beta: float) -> ScoredBatch:
         supertagger = self._taggers("super")
         supertagger.check_pos(pos)
-        tags = completed_pos(words, pos, lambda untagged: self._taggers("pos").tag(untagged, beta=supertagger.pos_beta))
-        return ScoredBatch(words, tags.sentences(), self._tagset, supertagger.distribution(words, tags, beta=beta))
+        tags = completed_pos(
+            words, pos, lambda some, known: self._taggers("pos").tag(some, beta=supertagger.pos_beta, given=known)
+        )
+        is_partial = [bool(own and not all(own)) for own in pos]
+        if not any(is_partial):
+            return ScoredBatch(words, tags.sentences(), self._tagset, supertagger.distribution(words, tags, beta=beta))
+        # The supertagger has learnt to doubt POS tags. Whole sentences of them may be another tagger's, but a tag that
+        # is singled out is meant, so it also counts by Bayes's rule.
+        marked = [
+            own if own and partly else [""] * len(each)
+            for each, own, partly in zip(words, pos, is_partial, strict=True)
+        ]
+        rows = np.array([supertagger.lexicon.pos.row(tag) for own in marked for tag in own])
+        likely = supertagger.distribution(words, tags, beta=min(beta, _RESCUED_BETA))
+        evidence = self._pos_evidence[np.repeat(rows, np.diff(likely.word_starts)), likely.tags]
+        likely = reweighted(likely, evidence, -math.log(beta) if beta else math.inf)
+        return ScoredBatch(words, tags.sentences(), self._tagset, likely)
+
+    @cached_property
+    def _pos_evidence(self) -> np.ndarray:
+        """[POS tags, categories]: log-likelihood ratios. The last row, for any other tag or none, is 0."""
+        seen = self._taggers("super").lexicon.pos
+        counts = np.full((len(seen.rows), len(self._tagset)), _POS_SMOOTHING / max(len(seen.rows), 1))
+        counts[seen.entries[:, 0], seen.entries[:, 1]] += seen.entries[:, 2]
+        association = np.log(counts / counts.sum(0) / counts.sum(1, keepdims=True) * counts.sum())
+        # Evidence against a category counts twice: the counts have a tagger's errors, and the user makes none.
+        return np.vstack([association + np.minimum(association, 0), np.zeros(len(self._tagset))])

@@ -9,12 +9,13 @@ from typing import Any
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError
 from ccgpipe.support.files import Lines
+from ccgpipe.text.marked import marked
 from ccgpipe.text.sentence import Sentence
 from ccgpipe.text.splitter import Splitter
 from ccgpipe.text.tagged_files import conllu_word
 
 Supertags = str | Category | Mapping[str, float] | Mapping[Category, float]
-TaggedWord = tuple[str, str] | tuple[str, str | None, Supertags]
+TaggedWord = tuple[str, str | None] | tuple[str, str | None, Supertags | None]
 SentenceInput = str | Sequence[str] | Sequence[TaggedWord] | Sentence
 Scores = Mapping[Category, float]
 
@@ -49,6 +50,11 @@ def as_sentence(given: SentenceInput, splitter: Splitter | None = None) -> Sente
     if {len(token) if isinstance(token, tuple | list) else 0 for token in tokens} not in ({2}, {3}):
         raise InputError(f"{_EXPECTED}, not {given!r:.40}")
     words, pos, *supertags = zip(*tokens, strict=True)
+    categories = {at: own for column in supertags for at, own in enumerate(column) if own is not None}
+    if supertags and len(categories) < len(words) and any(isinstance(own, Mapping) for own in categories.values()):
+        raise InputError("if one word has categories with probabilities, every word needs categories")
+    if len(categories) < len(words) and (supertags or (any(pos) and None in pos)):
+        return marked(words, pos={at: tag for at, tag in enumerate(pos) if tag is not None}, categories=categories)
     plain = Sentence.from_words(words, pos if any(pos) else None)
     if not supertags:
         return plain

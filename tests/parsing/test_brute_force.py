@@ -116,8 +116,12 @@ def test_the_nbest_list_and_the_partition_function(case):
 
 def test_distinct_lists_differ_in_their_dependencies(case):
     ranked = sorted(case.probabilities, key=case.probabilities.get, reverse=True)
-    expected = list(dict.fromkeys(map(case.structure, ranked[:150])))[:3]
-    assert [case.structure(each.steps) for each in case.parse(nbest=3, distinct=True).ranked] == expected
+
+    def reading(steps):
+        return frozenset((head, slot, argument) for head, _, slot, argument in case.structure(steps))
+
+    expected = list(dict.fromkeys(map(reading, ranked[:150])))[:3]
+    assert [reading(each.steps) for each in case.parse(nbest=3, distinct=True).ranked] == expected
 
 
 def test_marginals(case):

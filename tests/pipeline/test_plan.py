@@ -7,7 +7,7 @@ import ccgpipe
 from ccgpipe.ccg.category import atom
 from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.formats.shared.quotes import without_quotes
-from ccgpipe.pipeline.pipeline import Pipeline
+from ccgpipe.pipeline.pieces import PieceParser
 from ccgpipe.pipeline.plan import SentencePlan
 from ccgpipe.result.positions import Selection
 from tests.pipeline.test_pipeline import assert_valid
@@ -35,7 +35,7 @@ def test_dependencies_go_in_and_come_back():
 
 @pytest.mark.parametrize("repeats", [1, 40])
 def test_a_model_that_knows_no_quotation_marks_parses_the_words_between_them(monkeypatch, repeats):
-    monkeypatch.setattr(Pipeline, "_knows_quotes", False)
+    monkeypatch.setattr(PieceParser, "_drops_quotes", True)
     pipeline = ccgpipe.load(nbest=2, probabilities=True)
     quoted = pipeline.parse(CLAUSE * repeats)
     bare = pipeline.parse([word for word in CLAUSE if word not in ("``", "''")] * repeats)

@@ -13,7 +13,7 @@ from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.punctuation import reattach_marks
 from ccgpipe.ccg.rules import BACKWARD_COMPOSITION, FORWARD_COMPOSITION, Rule, Step
 from ccgpipe.errors import InputError
-from ccgpipe.parsing.grammar.constraints import constraint
+from ccgpipe.parsing.grammar.normal_form import state_rule
 from tools.construction_bank.sampling import Constituent, Draft, Intended
 
 _KEPT = 40  # derivations of each chart item
@@ -25,7 +25,7 @@ _COSTS = {
 }
 _Item = tuple[int, int, Category, int]  # start, end, category and normal-form state
 _Plan = int | tuple[Step, tuple["_Plan", ...]]  # a child of the constituent, or a step over smaller plans
-_constraint = cache(constraint)
+_state_rule = cache(state_rule)
 
 
 def derive(draft: Draft, grammar: Grammar) -> Derivation:
@@ -84,7 +84,7 @@ def _chart(categories: Sequence[Category], grammar: Grammar) -> dict[_Item, list
     cells: dict[tuple[int, int], list[_Item]] = {}
 
     def add(step: Step, *children: _Item) -> None:
-        rule, left, right = _constraint(step.rule), children[0], children[-1]
+        rule, left, right = _state_rule(step.rule), children[0], children[-1]
         if not (left[3] & rule.refuses_left or right[3] & rule.refuses_right):
             state = rule.gives | left[3] & rule.keeps_left | right[3] & rule.keeps_right
             item = (left[0], right[1], step.category, state)

@@ -37,6 +37,10 @@ _COMBINATORS = {
     Rule.GBC: "<B{}",
     Rule.GFX: ">Bx{}",
     Rule.GBX: "<Bx{}",
+    Rule.FS: ">S",
+    Rule.BS: "<S",
+    Rule.FSX: ">Sx",
+    Rule.BSX: "<Sx",
 }
 
 
@@ -125,6 +129,7 @@ def remarks(parse: Parse) -> Iterator[tuple[Parse, str]]:
             f"rank {rank} of {len(ranked)}" if parse.alternatives else "",
             f"probability {each.probability:.3g}" if each.probability is not None else "",
             "fragments: no spanning analysis" if each.status != OK else "",
+            *(f"not met: {printable(str(constraint))}" for constraint in each.unmet),
         )
         yield each, ", ".join(filter(None, notes))
 

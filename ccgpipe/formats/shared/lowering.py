@@ -5,7 +5,7 @@ from functools import partial
 
 from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, functor
 from ccgpipe.ccg.derivation import Derivation, fold
-from ccgpipe.ccg.rules import Rule, Step
+from ccgpipe.ccg.rules import SUBSTITUTION, Rule, Step
 from ccgpipe.formats.shared.escaping import treebank_words
 from ccgpipe.result import Token
 
@@ -38,6 +38,10 @@ def _lower(kept: Collection[Rule], step: Step, children: list[Derivation]) -> De
     if rule in (Rule.LTC, Rule.RTC):
         absorption = Rule.LP if rule is Rule.LTC else Rule.RP
         return _changed(Derivation(children[step.head].category, absorption, children), category)
+    if rule in SUBSTITUTION:
+        if step.primary:
+            return Derivation(category, Rule.BA, [left, _changed(right, functor(category, BACKWARD, left.category))])
+        return Derivation(category, Rule.FA, [_changed(left, functor(category, FORWARD, right.category)), right])
     if rule not in _SIDE_BY_SIDE:
         return Derivation(category, rule, children)
     if step.head:

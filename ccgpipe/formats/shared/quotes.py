@@ -28,6 +28,7 @@ def without_quotes(parse: Parse) -> Parse:
         steps=steps,
         spans=kept.take([(token.start, token.end) for token in parse.tokens]),
         alternatives=alternatives,
+        unmet=kept.constraints_in(parse.unmet),
         chunks=parse.chunks and kept.take(parse.chunks),
         entities=parse.entities and kept.take(parse.entities),
         known_dependencies=KnownDependencies(steps, parse.grammar, kept.dependencies_in(parse.dependencies)),

@@ -14,7 +14,7 @@ from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.kernels import inner_kernel
 from ccgpipe.kernels.growing import GrowingArray
 from ccgpipe.kernels.table import HashTable
-from ccgpipe.parsing.grammar.constraints import Constraint, constraint
+from ccgpipe.parsing.grammar.normal_form import StateRule, state_rule
 
 LARGEST_RESULT = 25  # nodes in a category that composition may build, unless it starts from a larger one
 COUNT_BITS = 8  # a pair's entry is its first step, then this many bits for how many it has
@@ -28,7 +28,7 @@ STEP = np.dtype(
         ("absorbs", np.int32),
         ("name", np.uint32),  # hashes of the step and of the step without features, for the model
         ("plain_name", np.uint32),
-        *((field, np.uint8) for field in Constraint._fields),
+        *((field, np.uint8) for field in StateRule._fields),
     ],
     align=True,
 )
@@ -49,7 +49,7 @@ CATEGORY = np.dtype(
     ],
     align=True,
 )
-_constraint = cache(constraint)
+_state_rule = cache(state_rule)
 
 
 class GrammarArrays(NamedTuple):
@@ -149,7 +149,7 @@ class Tables:
         unary = sorted(self.grammar.unary(category), key=lambda step: step not in self._seen)
         first = self._add_steps([Step(Rule.WORD, category), *unary]) >> COUNT_BITS
         seen = sum(step in self._seen for step in unary)
-        joins_any = category in self.grammar.punctuation or category in self.grammar.coordinators
+        joins_any = self.grammar.joins_any(category)
         takes = [self._shape(category.argument) if category.slash == s else NO_SHAPE for s in (BACKWARD, FORWARD)]
         gives = [category, *(part.result for part in category.spine()), *[category.target] * MAX_DEGREE]
         shapes = map(self._shape, gives[: MAX_DEGREE + 1])
@@ -164,4 +164,4 @@ class Tables:
         name = " ".join([step.rule, *[part.text for part in parts]])
         plain_name = " ".join([step.rule, *[part.without_features.text for part in parts]])
         shape = (self._numbers[step.category], len(step.children), step.head, step.rule in (Rule.LP, Rule.RP))
-        return *shape, text_hash(name), text_hash(plain_name), *_constraint(step.rule)
+        return *shape, text_hash(name), text_hash(plain_name), *_state_rule(step.rule)

@@ -7,7 +7,7 @@ of all, where a derivation costs the negative log-probability of its words' cate
 import numpy as np
 
 from ccgpipe.kernels import float32, inner_kernel
-from ccgpipe.parsing.grammar.constraints import CHANGED
+from ccgpipe.parsing.grammar.normal_form import CHANGED
 from ccgpipe.parsing.search.builder import KEPT, NODES, ForestBuilder
 from ccgpipe.parsing.search.chart import ITEMS, NONE, Chart
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from ccgpipe.kernels import inner_kernel, int64, kernel
 from ccgpipe.kernels.table import MISSING, find
-from ccgpipe.parsing.grammar.constraints import ENDS_IN_MARK
+from ccgpipe.parsing.grammar.normal_form import ENDS_IN_MARK, UNFINISHED
 from ccgpipe.parsing.grammar.tables import COUNT_BITS, GrammarArrays, pair_key
-from ccgpipe.parsing.search.tokens import NO_GOLD
+from ccgpipe.parsing.search.tokens import CROSSING, NO_GOLD, OPEN
 from ccgpipe.parsing.settings import MAX_WORDS
 from ccgpipe.scores.distribution import IN_POS_DICTIONARY, IN_WORD_DICTIONARY
 
@@ -18,6 +18,7 @@ ITEMS, LINKS, MISSES, WORK, ROOM = range(5)  # places in `Chart.counts`
 WORD_ROOM = 64 * MAX_WORDS  # beyond the limit on edges, so that every word always has its best category
 _WORK_PER_EDGE = 40  # pairs that may be tried for each edge allowed
 _LATEST_SLOTS = 1 << 12
+_LACKS_AT = 8  # from this bit up, an UNFINISHED item's state says which labels it lacks
 ITEM = np.dtype(
     [
         ("category", np.int32),
@@ -86,11 +87,16 @@ def fill_chart(
     seen_only: bool,
     states: int,
     max_edges: int,
+    brackets: np.ndarray,
+    lacks: np.ndarray,
+    exempt: int,
 ) -> int:
     """Run CKY over a sentence, and return the outcome.
 
     words: [words] TOKEN, which index the SUPERTAG records of `supertags`. roots: the allowed categories' numbers.
-    `margin` is -log beta, and `states` masks the constraints in force.
+    `margin` is -log beta, and `states` masks the normal forms in force.
+    brackets: as in SentenceArrays; empty if there are none. lacks: [its labels, categories], with a bit for each label
+    that a category does not fit. A required constituent loses the states in `exempt`.
     A chart that is too big keeps the cells that were finished, and the rest are empty.
     """
     counts, length = chart.counts, len(words)
@@ -99,14 +105,17 @@ def fill_chart(
     for width in range(1, length + 1):
         for start in range(length - width + 1):
             end, first = start + width, counts[ITEMS]
+            bracket = int64(brackets[start, end] if len(brackets) else OPEN)
             if width == 1:
                 counts[ROOM] = max_edges + WORD_ROOM * end // length
                 _add_word(grammar, chart, words[start], supertags, start, margin, cutoff)
-            elif not is_full:
+            elif not is_full and bracket != CROSSING:
                 counts[ROOM] = max_edges
                 _add_binary(grammar, chart, start, end, seen_only, states)
             if counts[ITEMS] > first:
-                _add_unary(grammar, chart, first, seen_only, states)
+                _add_unary(grammar, chart, first, seen_only, states, lacks, bracket)
+            for item in range(first, counts[ITEMS] if bracket >= 0 else first):
+                chart.items[item].state &= ~exempt
             is_full = is_full or counts[LINKS] >= max_edges or counts[WORK] >= _WORK_PER_EDGE * max_edges
             _close_cell(grammar, chart, start, end, first)
     if is_full:
@@ -116,7 +125,7 @@ def fill_chart(
     outcome = UNSPANNED
     for item in range(chart.cells[0, length].first, chart.cells[0, length].end):
         for root in range(len(roots)):
-            if chart.items[item].category == roots[root]:
+            if chart.items[item].category == roots[root] and not chart.items[item].state & UNFINISHED:
                 chart.items[item].is_root, outcome = 1, SPANNED
     return outcome
 
@@ -205,9 +214,13 @@ def _add_word(
 
 
 @inner_kernel
-def _add_unary(grammar: GrammarArrays, chart: Chart, first: int, seen_only: bool, states: int) -> None:
-    """Rules that give an atom, then rules that give a functor."""
+def _add_unary(
+    grammar: GrammarArrays, chart: Chart, first: int, seen_only: bool, states: int, lacks: np.ndarray, bracket: int
+) -> None:
+    """Rules that give an atom, then rules that give a functor. Any of them may give a bracket its label."""
     start, end = int64(chart.items[first].start), int64(chart.items[first].end)
+    for item in range(first, chart.counts[ITEMS] if bracket >= 0 else first):
+        chart.items[item].state |= _unfinished(int64(lacks[bracket, chart.items[item].category]))
     for gives_atom in range(1, -1, -1):
         for child in range(first, chart.counts[ITEMS]):
             category = grammar.categories[chart.items[child].category]
@@ -217,7 +230,14 @@ def _add_unary(grammar: GrammarArrays, chart: Chart, first: int, seen_only: bool
                 is_due = grammar.categories[step.category].is_atom == gives_atom
                 if is_due and not chart.items[child].state & step.refuses_left:
                     result, state, cost = int64(step.category), step.gives & states, chart.items[child].cost
+                    if bracket >= 0:
+                        state |= _unfinished(chart.items[child].state >> _LACKS_AT & lacks[bracket, result])
                     _add(chart, first, start, end, result, state, number, child, int64(NONE), cost)
+
+
+@inner_kernel
+def _unfinished(lacked: int) -> int:
+    return lacked << _LACKS_AT | UNFINISHED if lacked else 0
 
 
 @inner_kernel

@@ -23,7 +23,7 @@ _TIE_BREAK = 1e-7
 class Reading(NamedTuple):
     steps: np.ndarray
     dependencies: list[Dependency]
-    probability: float
+    probability: float | None
 
 
 def readings(passes: TwoPassSearch, words: np.ndarray, search: Search, is_tracked: bool) -> Iterator[Reading]:
@@ -47,7 +47,7 @@ def readings(passes: TwoPassSearch, words: np.ndarray, search: Search, is_tracke
         labels = passes.labels[edges]
         steps = labels[labels != NO_LABEL]
         [dependencies] = passes.plans.dependencies([steps], [words["markup"]])
-        identity = frozenset(each[:4] for each in dependencies)
+        identity = frozenset((each.head, each.slot, each.argument) for each in dependencies)
         if search.distinct and identity in seen:
             continue
         seen.add(identity)

@@ -8,6 +8,7 @@ from ccgpipe.parsing.settings import Level, Search
 
 OVERFULL = -1  # the outcome TOO_BIG at the narrowest beta
 _NARROW_MARGIN = 3.0
+_LAST_RESORT = 0.01  # of the smallest beta, before a constraint is given up
 
 
 class ChartLevel(NamedTuple):
@@ -32,6 +33,21 @@ def chart_levels(search: Search) -> list[ChartLevel]:
         *(ChartLevel(level, after=calls_for_next) for level in later),
         *([ChartLevel(relaxed, after=(UNSPANNED, TOO_BIG))] if relaxed else []),
         ChartLevel(best_only, after=(OVERFULL,)),
+    ]
+
+
+def steered_levels(search: Search) -> list[ChartLevel]:
+    """For a sentence with constraints, of which the supertagger knew nothing: a level more, and the first held back."""
+    levels = chart_levels(search)
+    if search.schedule != "widen":
+        return levels
+    first, *wider = search.levels()
+    last = min(search.levels())._replace(beta=search.lowest_beta * _LAST_RESORT)
+    return [
+        *(ChartLevel(level, after=(None, UNSPANNED)) for level in wider),
+        ChartLevel(first, after=(None, TOO_BIG)),
+        *levels[1 + len(wider) :],
+        ChartLevel(last, after=(UNSPANNED, TOO_BIG)),
     ]
 
 

@@ -6,23 +6,26 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ccgpipe.ccg.category import Category, atom
+from ccgpipe.ccg.constraints import fits
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Step
 from ccgpipe.errors import InputError
 from ccgpipe.parsing.forest.packed import Forest, trace
-from ccgpipe.parsing.grammar.constraints import ALL_STATES, EISNER
+from ccgpipe.parsing.grammar.normal_form import ALL_STATES, CHANGED, EISNER, RAISED, UNFINISHED
 from ccgpipe.parsing.grammar.replay import Plans
 from ccgpipe.parsing.grammar.tables import Tables
 from ccgpipe.parsing.search.builder import EDGES, NODES, PARTS, USES, ForestBuilder
-from ccgpipe.parsing.search.chart import MISSES, SPANNED, WORD_ROOM, Chart, fill_chart
+from ccgpipe.parsing.search.chart import ITEMS, MISSES, SPANNED, WORD_ROOM, Chart, fill_chart
 from ccgpipe.parsing.search.expansion import expand
 from ccgpipe.parsing.search.levels import ForestLevel
 from ccgpipe.parsing.search.scoring import Scoring
-from ccgpipe.parsing.search.tokens import Encoder, SentenceArrays
+from ccgpipe.parsing.search.tokens import Encoder, Labels, SentenceArrays
 from ccgpipe.parsing.settings import MAX_WORDS, Level, Search
 from ccgpipe.scores.batch import ScoredBatch
 
 _BARE_S = atom("S")
+_NO_LABELS = np.zeros((0, 0), np.uint8)
+_ABOUT_BRACKETING = ALL_STATES & ~(RAISED | CHANGED)  # the states by which a normal form picks one bracketing
 
 
 class TwoPassSearch:
@@ -33,6 +36,7 @@ class TwoPassSearch:
         self.plans = Plans(self.tables)
         self._encoder = Encoder(self.tables)
         self._seen_targets = {step.category.target for step in (*seen, *grammar.listed_steps)}
+        self._misfits: dict[Category, np.ndarray] = {}  # by label: whether each category so far does not fit it
         self._room = 0
         self._trace_room = np.empty(8 * MAX_WORDS, np.int32)
 
@@ -57,18 +61,46 @@ class TwoPassSearch:
                 targets = sorted(self._seen_targets | {category.target for category in tagset})
                 yield from (root.with_target(target) for target in targets if target.name == "S")
 
-    def fill(self, sentence: SentenceArrays, level: Level) -> int:
-        """The first pass: SPANNED, UNSPANNED or TOO_BIG."""
+    def fill(self, sentence: SentenceArrays, level: Level, exempts: bool = False) -> int:
+        """The first pass: SPANNED, UNSPANNED or TOO_BIG. With `exempts`, a bracket overrules the normal forms."""
         chart, margin = self._chart, -math.log(level.beta)
         while True:
             outcome = fill_chart(
                 self.tables.arrays, chart, sentence.words, sentence.supertags, self._roots,
-                margin, level.cutoff, level.seen_rules, self._states, level.max_edges,
+                margin, level.cutoff, level.seen_rules, self._states, level.max_edges, sentence.brackets,
+                self._lacks(sentence.labels) if sentence.labels else _NO_LABELS, _ABOUT_BRACKETING * exempts,
             )  # fmt: skip
             # Even a chart that is too big gets its missing entries, or it would depend on earlier sentences.
             if level.seen_rules or not chart.counts[MISSES]:
                 return outcome
             self.tables.add_pairs(chart.misses[: chart.counts[MISSES]])
+
+    def is_root(self, category: Category) -> bool:
+        return self.tables.numbers([category])[0] in self._roots
+
+    def least_cost(self) -> float:
+        """Of the supertags of any spanning analysis in the last chart."""
+        items = self._chart.items[: self._chart.counts[ITEMS]]
+        return float(items["cost"][items["is_root"] != 0].min())
+
+    def spanning_categories(self, length: int) -> list[Category]:
+        """Of the last chart's items over all its words, likeliest first. Changes of type are left out."""
+        cell = self._chart.cells[0, length]
+        items = np.sort(self._chart.items[cell["first"] : cell["end"]], order="cost")
+        kept = items["category"][items["state"] & (CHANGED | UNFINISHED) == 0]
+        return list(map(self.tables.categories.__getitem__, kept.tolist()))
+
+    def _lacks(self, rows: Sequence[Labels]) -> np.ndarray:
+        categories = self.tables.categories
+        lacks = np.zeros((len(rows), len(categories)), np.uint8)
+        for row, labels in zip(lacks, rows, strict=True):
+            for bit, label in enumerate(labels):
+                known = self._misfits.get(label, lacks[0, :0])
+                if len(known) < len(categories):
+                    more = np.array([not fits(category, label) for category in categories[len(known) :]], np.uint8)
+                    known = self._misfits[label] = np.concatenate([known, more])
+                row |= known << bit
+        return lacks
 
     def expand(self, sentence: SentenceArrays, scoring: Scoring, is_spanned: bool, level: ForestLevel) -> bool:
         """The second pass, over the last chart: whether the forest fits."""

@@ -26,6 +26,10 @@ TOKEN = np.dtype(
 )
 SUPERTAG = np.dtype([("category", np.int32), ("cost", np.float32), ("dictionaries", np.int32)])
 NO_GOLD = -1
+OPEN, CROSSING = -1, -2  # a span that no bracket touches, and one that a bracket rules out
+MOST_LABELS = 8  # of one span
+Labels = tuple[Category, ...]  # the categories that a required constituent must have, one above the other
+_NO_BRACKETS = np.zeros((0, 0), np.int32)
 _MARKS = frozenset([",", ".", ":", ";"])
 _REMEMBERED = 100_000
 _NO_COSTS = np.zeros((0, 0), np.float32)
@@ -57,6 +61,8 @@ class SentenceArrays(NamedTuple):
     supertags: np.ndarray  # SUPERTAG: those of the whole batch, which its words index
     heads: np.ndarray  # [dependent, head]: costs; empty if the supertagger gives none
     spans: np.ndarray  # [first word, last word]: likewise
+    brackets: np.ndarray = _NO_BRACKETS  # [start, end]: OPEN, CROSSING, or a required constituent's place in `labels`
+    labels: Sequence[Labels] = ()
 
 
 class Encoder:

@@ -57,6 +57,7 @@ class Contexts(NamedTuple):
     pos_rows: np.ndarray
     real_keys: np.ndarray  # of the real-valued predicates
     amounts: np.ndarray  # float32: their values
+    given: np.ndarray  # int32: the tag that the word must have, or NO_TAG
 
     def sentences(self, first: int, end: int) -> "Contexts":
         """A view of some of the sentences."""
@@ -160,7 +161,8 @@ class ContextReader:
         real = [self._read_real(predicate, words, pos) for predicate in self._real]
         keys = np.hstack([np.zeros((len(words), 0), np.int64), *(keys for keys, _ in real)])
         amounts = np.hstack([np.zeros((len(words), 0), np.float32), *(amounts for _, amounts in real)])
-        return Contexts(starts, values, of_words[:, -1].copy(), of_pos[:, -1].copy(), keys, amounts)
+        given = np.full(len(words), NO_TAG, np.int32)
+        return Contexts(starts, values, of_words[:, -1].copy(), of_pos[:, -1].copy(), keys, amounts, given)
 
     def _read_real(self, predicate: Predicate, words: list[str], pos: Tagging) -> tuple[np.ndarray, np.ndarray]:
         [(attribute, offset)] = predicate.atoms

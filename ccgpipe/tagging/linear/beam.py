@@ -67,6 +67,7 @@ class Words(NamedTuple):
     rows: np.ndarray  # (words,): its row in `features` and `stems`; -1 if it needs no scores
     features: Features
     stems: np.ndarray  # (rows, templates): keys that still lack the earlier tags
+    given: np.ndarray  # (words,): the tag that it must have, or NO_TAG
 
 
 class _Lattice(NamedTuple):
@@ -144,8 +145,24 @@ def _step(
     if row >= 0:
         score_word(model.rows, words.features, row, allowed, lattice.static)
         count = _shortlist(lattice.static, allowed, search.shortlist, lattice.candidates)
+    given = words.given[start + position]
+    if given != NO_TAG:
+        count = _put_first(lattice.candidates, count, given)
     _score_options(model, words, search, lattice, row, lattice.candidates[:count], live, end)
+    if given != NO_TAG:  # it was scored among its rivals, so it is evidence for the tags before it too
+        count = 1
     return _extend(search, lattice, position, lattice.candidates[:count], live, end)
+
+
+@inner_kernel
+def _put_first(candidates: np.ndarray, count: int, tag: int) -> int:
+    """Move or add a tag to the front of the first `count` candidates. Returns how many there are then."""
+    place = 0
+    while place < count and candidates[place] != tag:
+        place += 1
+    candidates[place] = candidates[0]
+    candidates[0] = tag
+    return max(count, place + 1)
 
 
 @inner_kernel

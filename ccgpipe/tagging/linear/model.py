@@ -8,7 +8,7 @@ import numpy as np
 from ccgpipe.kernels.ragged import running_total
 from ccgpipe.storage.arrays import require, require_indices
 from ccgpipe.tagging.entries import Entries
-from ccgpipe.tagging.features.contexts import ContextReader, Contexts
+from ccgpipe.tagging.features.contexts import NO_TAG, ContextReader, Contexts
 from ccgpipe.tagging.features.index import PredicateIndex
 from ccgpipe.tagging.features.lexicon import TagDictionary
 from ccgpipe.tagging.features.weights import Features, WeightRows
@@ -63,10 +63,12 @@ class LinearModel:
     ) -> Entries:
         """The best tags of a batch and, given a beta, the likely ones."""
         sets = dictionary.sets(contexts.word_rows, contexts.pos_rows)
+        sets[contexts.given != NO_TAG] = dictionary.any_tag
         wanted = (dictionary.sizes[sets] > 1) | (self.kind == "crf")
         features = Features(self.index.numbers(reader.keys(contexts, wanted)), contexts.amounts[wanted])
         rows = np.where(wanted, np.cumsum(wanted) - 1, -1)
-        words = beam.Words(contexts.sentence_starts, sets, rows, features, reader.history_stems(contexts, wanted))
+        stems = reader.history_stems(contexts, wanted)
+        words = beam.Words(contexts.sentence_starts, sets, rows, features, stems, contexts.given)
         model = beam.ModelArrays(self.rows, self.index.slots, reader.historical, dictionary.starts, dictionary.tags)
         return beam.decode(model, words, self._search(reader.historical, beta), self._tag_count)
 

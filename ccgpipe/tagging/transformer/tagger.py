@@ -91,4 +91,5 @@ class TransformerSupertagger:
         """A given POS tag is evidence for the categories that have it in training, by Bayes's rule."""
         unknown = np.zeros(len(self._tagset), np.float32)
         joint = scores.categories + np.stack([self._pos_evidence.get(tag, unknown) for tag in pos])
-        return scores._replace(categories=joint - np.logaddexp.reduce(joint, 1, keepdims=True), pos=list(pos))
+        tags = [given or found for given, found in zip(pos, scores.pos, strict=True)]
+        return scores._replace(categories=joint - np.logaddexp.reduce(joint, 1, keepdims=True), pos=tags)

@@ -13,6 +13,7 @@ from ccgpipe.formats import FORMATS
 from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.pipeline.model import Model
 from tests.conftest import AWKWARD, SAMPLE
+from tests.pipeline.test_steering import check_steering
 from tests.tagging.transformer.conftest import make_encoder
 
 
@@ -125,3 +126,7 @@ def test_the_default_model_needs_no_torch_and_a_transformer_says_how_to_get_it(t
     done = command("train", SAMPLE, "--tagger", "transformer", "--output", tmp_path / "model", before=without)
     [line] = done.stderr.splitlines()
     assert done.returncode and "[accurate]" in line
+
+
+def test_it_can_be_steered(model):
+    check_steering(model)
