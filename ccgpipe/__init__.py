@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ccgpipe.result import Parse, Token
     from ccgpipe.text.marked import marked
     from ccgpipe.training.api import train
+    from ccgpipe.treebank.search import search
 
 sys.meta_path.append(MovedModules())
 
@@ -43,6 +44,7 @@ _HOMES = {
     "evaluate": "evaluation.systems",
     "load": "pipeline.pipeline",
     "marked": "text.marked",
+    "search": "treebank.search",
     "train": "training.api",
 }
 __all__ = [
@@ -60,6 +62,7 @@ __all__ = [
     "evaluate",
     "load",
     "marked",
+    "search",
     "train",
 ]
 

@@ -19,6 +19,7 @@ from ccgpipe.support.signals import ending_tidily, exit_code
 COMMANDS = {
     "parse": "parse text into CCG derivations and dependencies",
     "explain": "say why a sentence has only fragments, or not the analysis that you want",
+    "search": "find derivations by their words, categories, rules or dependencies",
     "tag": "tag text with parts of speech, categories, chunks or entities",
     "entails": "say whether premises entail or contradict a hypothesis",
     "convert": "turn Penn-style trees into CCG derivations",

@@ -1,0 +1,123 @@
+"""Searching derivations with TGrep2's patterns, as NLTK implements them."""
+
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from nltk.tgrep import TgrepException, tgrep_compile
+from nltk.tree import ParentedTree
+from pyparsing import ParseBaseException
+from regex import error as RegexError
+
+from ccgpipe.ccg.derivation import Derivation
+from ccgpipe.ccg.rules import Rule
+from ccgpipe.errors import InputError
+from ccgpipe.formats.auto import read_auto
+from ccgpipe.result import FRAGMENTS, OK, Parse
+from ccgpipe.result.positions import Selection
+from ccgpipe.support.files import ENCODING, PathName
+
+_LINKS = {"": "local", "B": "bounded", "U": "unbounded"}
+
+
+class Match(NamedTuple):
+    """A node of a derivation that a pattern found. For a word, its tag or its dependency, that is the word's leaf."""
+
+    parse: Parse
+    node: Derivation
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.parse.words[self.node.start : self.node.end])
+
+    @property
+    def constituent(self) -> Parse:
+        """The node's own derivation, with the dependencies inside it."""
+        parse, words, steps = self.parse, Selection(range(self.node.start, self.node.end)), self.node.steps()
+        return replace(
+            parse,
+            words=words.take(parse.words),
+            pos=words.take(parse.pos),
+            steps=steps,
+            status=FRAGMENTS if self.node.rule is Rule.GLUE else OK,
+            id=None,
+            text="",
+            spans=None,
+            probability=None,
+            derivation_count=None,
+            alternatives=(),
+            unmet=(),
+            chunks=parse.chunks and words.take(parse.chunks),
+            entities=parse.entities and words.take(parse.entities),
+        )
+
+
+def search(
+    pattern: str, corpus: PathName | Parse | Iterable[PathName | Parse], *, encoding: str = ENCODING
+) -> Iterator[Match]:
+    """The matches of a TGrep2 pattern in parses or AUTO files, in order. Runners-up are not searched."""
+    matcher = Matcher(pattern)
+    sources = [corpus] if isinstance(corpus, str | os.PathLike | Parse) else corpus
+    return (
+        match
+        for source in sources
+        for parse in ([source] if isinstance(source, Parse) else read_auto(source, encoding))
+        for match in matcher.matches(parse)
+    )
+
+
+class Matcher:
+    """A compiled pattern."""
+
+    def __init__(self, pattern: str) -> None:
+        try:
+            with warnings.catch_warnings(action="ignore"):  # NLTK calls pyparsing by its older names
+                self._holds: Callable[[ParentedTree], Any] = tgrep_compile(pattern)
+        except ParseBaseException as error:
+            advice = 'a category or word with brackets or punctuation needs double quotes, as in "S[dcl]"'
+            raise InputError(f"the pattern cannot be read from its character {error.loc + 1}; {advice}") from None
+        except (TgrepException, ValueError, RecursionError, RegexError, re.error) as error:
+            raise InputError(f"the pattern cannot be read: {error}") from None
+
+    def matches(self, parse: Parse) -> list[Match]:
+        """From left to right, each node before those inside it. A node is found once."""
+        try:
+            found = dict.fromkeys(node for tree, node in _trees(parse) if self._holds(tree))
+        except (TgrepException, TimeoutError) as error:
+            raise InputError(f"the pattern cannot be used: {error}") from None
+        except RecursionError:
+            raise InputError("this derivation is too deep to search", line=parse.line) from None
+        return [Match(parse, node) for node in sorted(reversed(found), key=lambda node: (node.start, -node.end))]
+
+
+def _trees(parse: Parse) -> list[tuple[ParentedTree, Derivation]]:
+    """Every node of the tree that patterns see, in postorder, with the derivation's node that it belongs to.
+
+    A step is `category < rule < children`, and a leaf is `category < POS < word < what is known of the word`.
+    """
+    nodes: list[tuple[ParentedTree, Derivation]] = []
+    tokens, tops = parse.tokens, dict[Derivation, ParentedTree]()
+
+    def add(label: str, node: Derivation, *children: ParentedTree) -> ParentedTree:
+        nodes.append((ParentedTree(label, list(children)), node))
+        return nodes[-1][0]
+
+    def facts(leaf: Derivation) -> Iterator[ParentedTree]:
+        yield add(f"lemma-{tokens[leaf.start].lemma}", leaf)
+        for head, _, slot, argument, link, _ in parse.dependencies:
+            if leaf.start in (head, argument):
+                role, other, at = ("slot", "filler", argument) if leaf.start == head else ("fills", "head", head)
+                yield add(
+                    f"{role}-{slot}", leaf, add(f"link-{_LINKS[link]}", leaf), add(f"{other}-{tokens[at].lemma}", leaf)
+                )
+
+    for node in parse.tree.postorder():
+        if node.is_leaf:
+            below = add(tokens[node.start].pos, node, add(tokens[node.start].word, node, *facts(node)))
+        else:
+            below = add(f"rule-{node.rule}", node, *map(tops.pop, node.children))
+        tops[node] = add(node.category.text, node, below)
+    return nodes
