@@ -8,6 +8,7 @@ from ccgpipe.ccg.dependencies import find_dependencies
 from ccgpipe.ccg.rules import Rule
 from ccgpipe.formats.auto import read_auto
 from tests.conftest import AWKWARD, SAMPLE
+from tools.check_text import Ledger
 
 PIECES = [
     *" ".join(AWKWARD).split(),
@@ -34,7 +35,11 @@ def test_any_text_gets_valid_parses_that_lose_nothing_and_are_read_back(pipeline
     chance = random.Random(seed)
     text = "".join(chance.choice(PIECES) + chance.choice(["", " ", " "]) for _ in range(1500))
     parses = list(pipeline.parse_text(text))
-    assert "".join(word for parse in parses for word in parse.words) == "".join(text.split())
+    ledger = Ledger(text.splitlines(keepends=True))  # it refuses any loss but layout marks and invisible characters
+    for parse in parses:
+        ledger.enter(parse.offset, parse.text, parse.words, [(token.start, token.end) for token in parse.tokens])
+    ledger.close()
+    assert sum(count for name, count in ledger.counts.items() if "characters" in name) == len(text)
     for parse in parses:
         assert_valid(parse)
         assert text[parse.offset :].startswith(parse.text)
