@@ -13,7 +13,7 @@ from ccgpipe.parsing.settings import Search
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/documents.md", "docs/tutorial.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/tutorial.md"])
 def test_the_examples_run(page, tmp_path, monkeypatch):
     (tmp_path / "corpora").symlink_to(ROOT / "corpora")
     monkeypatch.chdir(tmp_path)
@@ -31,7 +31,7 @@ def test_the_tutorials_commands_print_what_it_shows(tmp_path):
     assert "liked" in (tmp_path / "derivation.svg").read_text("utf-8")
 
 
-@pytest.mark.parametrize("page", ["docs/steering.md", "docs/lexicons.md", "docs/search.md"])
+@pytest.mark.parametrize("page", ["docs/documents.md", "docs/steering.md", "docs/lexicons.md", "docs/search.md"])
 def test_a_worked_example_runs_from_top_to_bottom(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = (ROOT / page).read_text("utf-8")
@@ -60,13 +60,3 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
-
-
-def test_the_commands_for_documents_print_what_is_shown(tmp_path):
-    page = (ROOT / "docs/documents.md").read_text("utf-8")
-    sessions = re.findall(r"^\$ (.*)\n((?:(?!\$ |```).*\n)*)", page, re.MULTILINE)
-    settings = {"cwd": tmp_path, "env": {**os.environ, "PYTHON": sys.executable}, "encoding": "utf-8", "shell": True}
-    printed = [
-        subprocess.check_output(typed.replace("ccgpipe", '"$PYTHON" -m ccgpipe'), **settings) for typed, _ in sessions
-    ]
-    assert printed == [shown for _, shown in sessions] != []
