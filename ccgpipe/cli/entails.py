@@ -59,16 +59,15 @@ def run(arguments: argparse.Namespace) -> None:
 def _problems(path: str, encoding: str) -> Iterator[list[str]]:
     """Empty cells are passed over, since a spreadsheet pads its short rows."""
     for number, line in read_lines(path, encoding):
-        texts = [_unquoted(cell.strip()) for cell in line.split("\t") if cell.strip()]
-        if len(texts) == 1 or not all(map(str.strip, texts)):
+        texts = [cell.strip() for cell in _cells(line) if cell.strip()]
+        if len(texts) == 1:
             raise InputError("expected one or more premises and then a hypothesis, with tabs between", path, number)
         yield texts
 
 
-def _unquoted(cell: str) -> str:
-    """A spreadsheet quotes a cell and doubles the marks inside. Any other quotation marks are the text's own."""
+def _cells(line: str) -> list[str]:
+    """A spreadsheet quotes a cell and doubles the marks inside. In any other line, the marks are the text's own."""
     try:
-        cells = next(csv.reader([cell], delimiter="\t", strict=True))
+        return next(csv.reader([line], delimiter="\t", strict=True))
     except csv.Error:
-        return cell
-    return cells[0]
+        return line.split("\t")
