@@ -10,7 +10,7 @@ examples:
 
 import argparse
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +21,7 @@ from ccgpipe.support.files import output_file
 
 if TYPE_CHECKING:
     from ccgpipe.pipeline.explanation import Explanation
+    from ccgpipe.result import Parse
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,19 +31,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ccgpipe.formats.auto import read_auto
     from ccgpipe.pipeline.model import Model
 
     model = Model(arguments.model, words=arguments.words)
     pipeline = chosen_pipeline(arguments, arguments.model, words=model.words)
     sentences: Iterable[Any]
     if arguments.input == "auto":
-        sentences = chain.from_iterable(read_auto(path, arguments.encoding) for path in arguments.files)
+        sentences = chain.from_iterable(_wanted(path, arguments.encoding) for path in arguments.files)
     else:
         sentences = chain.from_iterable(input_batches(arguments, model))
     with output_file(arguments.output, [*input_files(arguments), arguments.lexicon]) as stream:
         for number, explanation in enumerate(map(pipeline.explain, sentences), 1):
             print(_json(explanation) if arguments.json else _text(explanation, number), file=stream, flush=True)
+
+
+def _wanted(path: str, encoding: str) -> Iterator["Parse"]:
+    from ccgpipe.formats.auto import read_auto
+
+    for parse in read_auto(path, encoding):
+        parse.document = path
+        yield parse
 
 
 def _text(explanation: "Explanation", number: int) -> str:

@@ -81,7 +81,7 @@ class Diagnosis:
 
     def shortfalls(self, wanted: Sequence[Step], found: Sequence[Step] | None) -> list[Reason]:
         """Why the search did not give the wanted derivation. `found` is the spanning one that it gave, if any."""
-        tried = [level for level, _ in self._schedule.attempts(self._sentence)]
+        tried, outcomes = zip(*self._schedule.attempts(self._sentence), strict=True)
         level = tried[-1] if found else min(tried)._replace(seen_rules=all(each.seen_rules for each in tried))
         exact = canonical_steps(wanted, self._model.grammar)
         tree = Derivation.from_steps(exact or wanted)
@@ -90,7 +90,8 @@ class Diagnosis:
             reasons.append(self._no_root([tree.category]))
         scores = [self._score(steps) if steps else None for steps in (found, exact)]
         if scores[0] is None or scores[1] is None:
-            return reasons or [self._too_big()]
+            unbuilt = self._whole(RULE, "the parser does not build this many changes of type over one span")
+            return reasons or [self._too_big() if TOO_BIG in outcomes or scores[1] is not None else unbuilt]
         return [*reasons, self._comparison(scores[0] - scores[1], was_in_chart=not reasons)]
 
     def _phrase(self, node: Derivation) -> str:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ccgpipe.ccg.derivation import fold
 from ccgpipe.ccg.rules import Rule, Step
-from ccgpipe.errors import InputError
 from ccgpipe.parsing.diagnosis import LIMIT, ROOT, Reason
 from ccgpipe.parsing.settings import MAX_WORDS
 from ccgpipe.pipeline.pieces import Piece, PieceParser
@@ -36,9 +35,9 @@ class Explanation(NamedTuple):
 
 def explain(given: Sentence | Parse, parse: Callable[[Sentence], Parse], parser: PieceParser) -> Explanation:
     if isinstance(given, Parse):
-        if given.status != OK:
-            raise InputError("the wanted derivation is fragments; give one that spans its words", line=given.line)
         sentence, wanted = _words_alone(given), given
+        if given.status != OK:  # nobody wants fragments: the question is why there were any
+            return explain(sentence, parse, parser)
     else:
         sentence = given
         is_marked = isinstance(sentence, MarkedSentence) and (sentence.pos or sentence.constraints)

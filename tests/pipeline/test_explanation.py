@@ -22,6 +22,12 @@ def test_nothing_stands_in_the_way(pipeline):
     assert str(pipeline.explain(pipeline.parse("She reads books."))) == "it is the parser's choice"
 
 
+def test_a_parse_that_is_fragments_asks_why_it_is():
+    pipeline = ccgpipe.load(roots=["PP"], betas=[0.5])
+    explanation = pipeline.explain(pipeline.parse("She reads books."))
+    assert explanation.wanted is None and kinds(explanation) == [("root", 0, 4)]
+
+
 def test_a_root_that_is_not_allowed():
     explanation = ccgpipe.load(roots=["PP"], betas=[0.5]).explain("She reads books.")
     assert explanation.parse.status == "fragments" and kinds(explanation) == [("root", 0, 4)]
