@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
+from ccgpipe.text.lexicon import OPENER
 from ccgpipe.text.wordlists import Stop
 from ccgpipe.text.words import JOINED, LINE, SPACE, Word
 
@@ -41,6 +42,8 @@ def sentence_ends(words: Sequence[Word], judge: Judge) -> Iterator[int]:
         if left.gap == LINE:
             lines = lines or _Lines(words)
         is_end = _plain_answer(left, right, is_stopped and (lower > 0 or left.is_name), lines)
+        if verb and left.stop and not is_end and _is_unlearnt_end(padded[index - 1], left, right, padded[index + 2]):
+            is_end = True
         if is_end is None:
             so_far = _COUNTS[min(index + 1 - start, _REACH)], verb, min(lower, 2), f"{brackets > 0:d}{quotes % 2}"
             predicates = _predicates(padded, start, index, *so_far)
@@ -73,6 +76,18 @@ def _plain_answer(left: Word, right: Word, is_prose: bool, lines: "_Lines | None
             True if left.is_common and left.ending == "." and left.gap != JOINED and right.case in ("Xx", "I") else None
         )
     return False if left.ending == "." and (left.stop is Stop.LEADING or not (right.may_open or is_listed)) else None
+
+
+def _is_unlearnt_end(before: Word, left: Word, right: Word, after: Word) -> bool:
+    """Ends of a clause that the model's corpora lack: `to Paris.London was`, and `ask your Dr. If`."""
+    if left.ending != "." or right.ending not in ("", ","):
+        return False
+    if left.gap == JOINED:
+        are_names = all(word.kind in ("Xxname", "Xxtitle") for word in (left, right))
+        return left.stop is Stop.FINAL and are_names and after.verb > 0 and before.text != "that"
+    is_noun = before.main_tag in ("DT", "PRP$") or (left.text == "dr" and before.case == "Xx" and before.is_name)
+    opens = right.kind == f"Xx{OPENER}" and not right.main_tag.startswith("W")  # the Dr. Who fans
+    return left.stop is Stop.LEADING and left.case == "Xx" and is_noun and not before.ending and opens
 
 
 def _predicates(
