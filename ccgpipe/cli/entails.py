@@ -13,7 +13,16 @@ import csv
 from collections import Counter
 from collections.abc import Iterator
 
-from ccgpipe.cli.options import add_encoder, add_encoding, add_files, add_model, add_output, add_templates, model_files
+from ccgpipe.cli.options import (
+    add_encoder,
+    add_encoding,
+    add_files,
+    add_model,
+    add_output,
+    add_templates,
+    add_words,
+    model_files,
+)
 from ccgpipe.errors import InputError
 from ccgpipe.semantics.entailment import LABELS, OBSTACLES, SECONDS
 from ccgpipe.support.files import output_file, read_lines
@@ -27,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seconds", type=float, default=SECONDS, help="for each problem (default: %(default)g)")
     parser.add_argument("--strict", action="store_true", help='let "a dog" be another dog in the hypothesis')
     add_templates(parser)
+    add_words(parser)
     add_model(parser)
     add_encoder(parser)
     add_output(parser)
@@ -38,13 +48,15 @@ def run(arguments: argparse.Namespace) -> None:
 
     wordnet = arguments.wordnet_folder or arguments.wordnet
     judge = make_judge(wordnet, arguments.seconds, arguments.strict, arguments.templates)
-    pipeline, counts = load_reader(arguments.model, arguments.encoder), Counter[str]()
+    pipeline, counts = load_reader(arguments.model, arguments.encoder, arguments.words), Counter[str]()
     problems = (problem for path in arguments.files for problem in _problems(path, arguments.encoding))
-    with output_file(
-        arguments.output, [*arguments.files, arguments.templates, *model_files(arguments.model)]
-    ) as stream:
-        for texts in progress_bar(problems, label="proving", unit=" problems", beside=stream):
-            verdict = decide(judge, pipeline, texts[:-1], texts[-1]) if texts else ("", "")
+    inputs = [*arguments.files, arguments.templates, arguments.words, *model_files(arguments.model, arguments.encoder)]
+    with output_file(arguments.output, inputs) as stream:
+        for path, number, texts in progress_bar(problems, label="proving", unit=" problems", beside=stream):
+            try:
+                verdict = decide(judge, pipeline, texts[:-1], texts[-1]) if texts else ("", "")
+            except InputError as error:
+                raise error.at(path, number) from None
             counts.update(verdict)
             print(verdict[0], file=stream, flush=True)
     total = sum(counts[label] for label in LABELS)
@@ -56,13 +68,13 @@ def run(arguments: argparse.Namespace) -> None:
         log.warning("the input has no problems")
 
 
-def _problems(path: str, encoding: str) -> Iterator[list[str]]:
+def _problems(path: str, encoding: str) -> Iterator[tuple[str, int, list[str]]]:
     """Empty cells are passed over, since a spreadsheet pads its short rows."""
     for number, line in read_lines(path, encoding):
         texts = [cell.strip() for cell in _cells(line) if cell.strip()]
         if len(texts) == 1:
             raise InputError("expected one or more premises and then a hypothesis, with tabs between", path, number)
-        yield texts
+        yield path, number, texts
 
 
 def _cells(line: str) -> list[str]:

@@ -37,6 +37,10 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
 
 
+def add_words(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--words", metavar="FILE", help="your own abbreviations, tokens to keep whole, and lemmas")
+
+
 def add_templates(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--templates", metavar="FILE", help="semantic templates, which come before the standard ones")
 

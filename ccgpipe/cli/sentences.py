@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ccgpipe.cli.options import add_encoder, add_encoding, add_files, add_model, add_output, model_files
+from ccgpipe.cli.options import add_encoder, add_encoding, add_files, add_model, add_output, add_words, model_files
 from ccgpipe.errors import InputError
 from ccgpipe.support.files import STANDARD_STREAM, PathName, read_lines
 from ccgpipe.text.kinds import INPUT_KINDS, RECORD_KINDS
@@ -29,7 +29,7 @@ def add_input_options(parser: argparse.ArgumentParser, *other_kinds: str) -> Non
         metavar="KIND",
         help=_KINDS,
     )
-    parser.add_argument("--words", metavar="FILE", help="your own abbreviations, tokens to keep whole, and lemmas")
+    add_words(parser)
     parser.add_argument("--text-field", metavar="NAME", help="of each record, with jsonl or csv (default: text)")
     parser.add_argument("--id-field", metavar="NAME", help="likewise (default: id)")
     add_model(parser)

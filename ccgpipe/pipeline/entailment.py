@@ -16,9 +16,11 @@ from ccgpipe.support.files import PathName
 Text = str | Parse
 
 
-def load_reader(model: PathName | None = None, encoder: PathName | None = None) -> Pipeline:
+def load_reader(
+    model: PathName | None = None, encoder: PathName | None = None, words: PathName | None = None
+) -> Pipeline:
     """A pipeline that gives the judge several readings of each sentence."""
-    return load(model, encoder=encoder, nbest=READINGS, distinct=True)
+    return load(model, encoder=encoder, words=words, nbest=READINGS, distinct=True)
 
 
 _default_pipeline, _wordnet = lru_cache(1)(load_reader), lru_cache(1)(WordNet)
