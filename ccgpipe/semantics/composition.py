@@ -9,7 +9,7 @@ from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.rules import COMBINATORS, SUBSTITUTION, Rule
 from ccgpipe.result import Parse
 from ccgpipe.semantics.defaults import SILENT, closing_term
-from ccgpipe.semantics.formulas import AND, ATOM, Formula, symbol
+from ccgpipe.semantics.formulas import AND, ATOM, IMPLIES, Formula, Variable, symbol
 from ccgpipe.semantics.numbers import numeral
 from ccgpipe.semantics.primitives import Builder, Meaning, abstract, anything, conjoin, feed, individual
 from ccgpipe.semantics.templates import START, Template, Templates, default
@@ -20,6 +20,9 @@ from ccgpipe.semantics.words import Word, read_words
 _N, _NP, _CONJUNCTION = atom("N"), atom("NP"), atom("conj")
 _DETERMINER = functor(_NP, FORWARD, _N)
 _APPOSITIVE = functor(_NP, BACKWARD, _NP)
+_PREDETERMINER = functor(_NP, FORWARD, _NP)
+_ADVERB = Category.parse("(S\\NP)\\(S\\NP)")
+_AUXILIARIES = frozenset(["be", "do", "have", "MD"])
 _LONGEST_PHRASE = 6  # words that one template may match
 _SILENT = frozenset([SILENT])
 _ABSORPTION = (Rule.LP, Rule.RP)
@@ -44,6 +47,8 @@ class Composition:
         self.meanings: dict[Derivation, tuple[Category, Meaning]] = {}
         self.words = read_words(parse)
         self.before = list(_contexts(self.words, parse.categories))
+        self.subordinators = {at for at, each in enumerate(parse.categories) if _is_subordinator(each)}
+        self.lifted: set[Derivation] = set()  # verb phrases whose condition is applied higher up
 
     def formulas(self) -> list[Formula]:
         """One for each fragment."""
@@ -60,10 +65,48 @@ class Composition:
             )
             template = self.template(node, node.category)
             meaning = self.spoken(node, template.compiled(signature) if template else default(signature))
+        elif node in self.lifted:
+            meaning = self.meaning(node.children[0])
         else:
+            conditions = list(self.conditions(node)) if self.subordinators else ()
             meaning = self.listed(node, node.category) or self.combine(node)
+            for condition in reversed(conditions):
+                meaning = condition(meaning) if node.category.slash else _under(condition, meaning)
         self.meanings[node] = node.category, meaning
         return meaning
+
+    def conditions(self, node: Derivation) -> Iterator[Meaning]:
+        """Lift the conditions that end a clause over its subject, auxiliaries and negation.
+
+        CCGbank attaches them to the verb, where "does not sing if Bob smokes" would assert that Bob smokes.
+        """
+        if node.category.conj or node.category.is_modifier or not _is_clausal(node.category):
+            return
+        while (node := _unpunctuated(node)).rule in (Rule.FA, Rule.BA):
+            left, right = node.children
+            if right.category is _ADVERB:
+                if node not in self.lifted and (condition := self.condition(right)):
+                    self.lifted.add(node)
+                    yield condition
+                node = left
+            elif is_verb_phrase(right.category) and (
+                node.category.is_atom or left.category.is_modifier or _AUXILIARIES & self.words[left.head].keys
+            ):
+                node = right
+            else:
+                break
+
+    def condition(self, adverb: Derivation) -> Meaning | None:
+        """The meaning of an adverbial clause, if that is an implication."""
+        if adverb.head not in self.subordinators:
+            return None
+        size, meaning = self.builder.size, self.known(adverb)
+        is_implication = _under(meaning, lambda _: _P)(anything)[0] == IMPLIES
+        self.builder.size = size
+        return meaning if is_implication else None
+
+    def known(self, node: Derivation) -> Meaning:
+        return self.meanings[node][1] if node in self.meanings else self.meaning(node)
 
     def template(self, node: Derivation, category: Category) -> Template | None:
         if node.end - node.start > _LONGEST_PHRASE or category.conj:
@@ -88,9 +131,7 @@ class Composition:
             primary, secondary = node.children[step.primary], node.children[1 - step.primary]
             if secondary.category.name == "N" and primary.category.is_determiner:
                 return self.noun_phrase(secondary, self.meaning(primary))
-            return _compose(
-                primary.category, self.meaning(primary), secondary.category, self.meaning(secondary), result
-            )
+            return _compose(primary.category, self.known(primary), secondary.category, self.meaning(secondary), result)
         if rule in SUBSTITUTION:
             primary, secondary = node.children[step.primary], node.children[1 - step.primary]
             return _substitute(
@@ -130,9 +171,13 @@ class Composition:
         elif rule is Rule.COORD and (determiner is None or _is_conjunction(self.connective(node))):
             phrase = self.coordinate(node, _NP, *(self.noun_phrase(each, determiner, modifiers) for each in children))
         elif rule is Rule.FA and children[0].category.is_modifier and not self.template(node, node.category):
-            quantifier = self.listed(children[0], _DETERMINER) if determiner is None else None
-            inner = modifiers if quantifier else (*modifiers, self.meaning(children[0]))
-            phrase = self.noun_phrase(children[1], quantifier or determiner, inner)
+            is_name = determiner is None and self.template(children[1], _NP)
+            if is_name and (outer := self.listed(children[0], _PREDETERMINER)):  # only Ann
+                phrase = outer(self.noun_phrase(children[1], None, modifiers))
+            else:
+                quantifier = self.listed(children[0], _DETERMINER) if determiner is None else None
+                inner = modifiers if quantifier else (*modifiers, self.meaning(children[0]))
+                phrase = self.noun_phrase(children[1], quantifier or determiner, inner)
         else:
             noun = _modified(modifiers, self.meaning(node))
             return determiner(noun) if determiner else self.change(_N, _NP, noun)
@@ -215,6 +260,19 @@ def _substitute(outer: Category, first: Meaning, inner: Category, second: Meanin
 def _quantify(phrase: Meaning, category: Category, body: Callable[[Meaning], Meaning]) -> Meaning:
     """A noun phrase takes scope over a meaning of any category."""
     return abstract(_arity(category), lambda arguments: phrase(anything)(lambda entity: feed(body(entity), arguments)))
+
+
+def _under(adverb: Meaning, clause: Meaning) -> Meaning:
+    """A verb phrase's modifier, applied to a whole clause."""
+    return adverb(lambda _: clause)(Variable("x"))
+
+
+def _is_clausal(category: Category) -> bool:
+    return category.name == "S" or is_verb_phrase(category)
+
+
+def _is_subordinator(category: Category) -> bool:
+    return category.slash == FORWARD and category.result is _ADVERB and category.argument.name == "S"
 
 
 def _modified(modifiers: Sequence[Meaning], noun: Meaning) -> Meaning:

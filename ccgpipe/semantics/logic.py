@@ -7,7 +7,7 @@ from typing import Any
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.rules import Rule
 from ccgpipe.errors import FormulaTooLarge
-from ccgpipe.result import Parse
+from ccgpipe.result import OK, Parse
 from ccgpipe.semantics.composition import Composition
 from ccgpipe.semantics.formulas import AND, ATOM, LAMBDA, TRUE, Formula, Variable, join, to_text
 from ccgpipe.semantics.primitives import Meaning, abstract
@@ -25,7 +25,7 @@ def logical_form(parse: Parse, templates: Templates | None = None, exhaustive: t
         pieces = composition.formulas()
         composition.meanings.clear()  # they refer back to it, and only the garbage collector would free such a cycle
         formulas = [first_order(piece, exhaustive) for piece in pieces]
-        return join(AND, [FRAGMENTS, *formulas]) if len(formulas) > 1 else formulas[0]
+        return join(AND, [FRAGMENTS, *formulas]) if len(formulas) > 1 or parse.status != OK else formulas[0]
 
 
 def expression(parse: Parse) -> Any:

@@ -197,7 +197,7 @@ class _Reader:
         return tuple(reversed(found))
 
     def phrase(self, head: int, verb: int, role: str) -> Phrase:
-        """The largest constituent with that head which holds neither the verb nor another conjunct."""
+        """The largest constituent with that head which holds neither the verb nor another conjunct or object."""
         node = self.leaves[head]
         while (parent := self.parents.get(node)) and self.extends(parent, head, verb):
             node = parent
@@ -212,5 +212,5 @@ class _Reader:
         return Phrase(self.parse.text[start:end], role, start, end, head)
 
     def extends(self, node: Derivation, head: int, verb: int) -> bool:
-        is_joined = node.rule in (Rule.COORD, Rule.GLUE) or node.category.conj
+        is_joined = node.rule in (Rule.COORD, Rule.GLUE, Rule.TR) or node.category.conj
         return node.head == head and not is_joined and not node.start <= verb < node.end

@@ -27,6 +27,9 @@ PROBLEMS = {
     "Ann managed to leave; Ann failed to leave": "contradiction",
     "if Ann left , Bob slept; Bob slept": "neutral",
     "if Ann left , Bob slept; Ann left; Bob slept": "entailment",
+    "Bob will not sleep if|UNLESS Ann left; Ann left": "neutral",
+    "Bob will sleep if|UNLESS Ann left; Ann left; Bob will sleep": "entailment",
+    "only Ann left; Ann left": "entailment",
     "Ann left; nobody left": "contradiction",
     "Ann saw Bob; Bob saw Ann": "neutral",
     "Ann left; Ann did not leave; Bob slept": "neutral",
@@ -118,6 +121,21 @@ def test_a_line_with_no_tab_is_named(run, tmp_path):
     (tmp_path / "problems").write_text("She left. She left.\n")
     code, _, said = run("entails", tmp_path / "problems")
     assert code == 1 and "problems, line 1: expected one or more premises" in said
+
+
+def test_a_hypothesis_with_no_words_is_named(run, tmp_path):
+    (tmp_path / "problems").write_text("\nShe left.\t\u200b\n", "utf-8")
+    code, _, said = run("entails", tmp_path / "problems")
+    assert code == 1 and "problems, line 2: the hypothesis is empty" in said
+
+
+def test_the_command_takes_the_users_words(run, tmp_path):
+    (tmp_path / "problems").write_text("She saw the octopodes.\tShe saw the octopus.\n")
+    (tmp_path / "words").write_text("[lemmas]\noctopodes octopus\n")
+    command = ("entails", tmp_path / "problems", "--seconds", 60)
+    assert run(*command)[1] == "neutral\n"
+    assert run(*command, "--words", tmp_path / "words")[1] == "entailment\n"
+    assert run(*command, "--words", tmp_path / "words", "--output", tmp_path / "words")[0] == 1
 
 
 def test_without_the_prover_the_extra_is_named(monkeypatch):

@@ -58,6 +58,12 @@ MEANINGS = {
     "Ann is|IS_ADJ tired": "tired(ann)",
     "there is|IS_THERE no big dog": "-exists x.(dog(x) & big(x))",
     "if Ann left , Bob slept": f"{event('leave', 'ann')} -> {event('sleep', 'bob')}",
+    "Bob did not sleep if|UNLESS Ann left": f"{event('leave', 'ann')} -> -{event('sleep', 'bob')}",
+    "nobody slept unless Ann left": f"-{event('leave', 'ann')} -> -exists x.(person(x) & {event('sleep', 'x')})",
+    "Bob will not sleep unless Ann left": f"-{event('leave', 'ann')} -> "
+    f"all w.(future_world(w) -> -{event('sleep', 'bob', world='w')})",
+    "a dog who did not bark if|UNLESS Ann left slept": f"exists x.(dog(x) & ({event('leave', 'ann')} -> "
+    f"-{event('bark', 'x')}) & {event('sleep', 'x')})",
     "Ann left because Bob is|IS_ADJ tired": "tired(bob) & exists s.(State(s,bob) & "
     f"{event('leave', 'ann', more='because(e,s)')})",
     "Ann 's dog barked": f"exists x.(dog(x) & of(x,ann) & {event('bark', 'x')})",
@@ -84,6 +90,10 @@ def test_the_meaning_of_each_construction(text):
 
 def test_scope_is_told_apart():
     assert not are_equivalent(*(logical_form(parsed(f"Ann did not see {each} dog")) for each in ("a", "the")))
+
+
+def test_a_single_piece_that_is_no_spanning_analysis_is_marked():
+    assert replace(parsed("Ann left"), status="fragments").format("logic").startswith("(Fragments & ")
 
 
 def test_subject_control_follows_the_grammars_coindexation():

@@ -19,6 +19,7 @@ TRIPLES = {
         "the dog that Ann thought Bob saw/leave/",
     ],
     "Ann saw a town in|NOUN_PREP which Bob lived": ["Ann/see/a town in which Bob lived", "Bob/live in/a town"],
+    "Ann gave Bob a book and Rex a bone": ["Ann/give/Bob", "Ann/give/Rex", "Ann/give/a book", "Ann/give/a bone"],
     "Ann did not see Bob": ["not Ann/see/Bob"],
     "nobody did not leave": ["nobody/leave/"],
     "no dog who barked left": ["no dog/bark/", "not no dog who barked/leave/"],
