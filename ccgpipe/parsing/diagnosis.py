@@ -77,7 +77,8 @@ class Diagnosis:
         )
         reasons += filter(None, (self._gap(left, right, checks_seen) for left, right in pairwise(fragments)))
         pieces = ", ".join(map(self._phrase, fragments))
-        return reasons or [self._whole(NEIGHBOURS, f"no order of joining gives an allowed root: {pieces}")]
+        goal = "meets the marks and gives" if self._scored.constraints else "gives"
+        return reasons or [self._whole(NEIGHBOURS, f"no order of joining {goal} an allowed root: {pieces}")]
 
     def shortfalls(self, wanted: Sequence[Step], found: Sequence[Step] | None) -> list[Reason]:
         """Why the search did not give the wanted derivation. `found` is the spanning one that it gave, if any."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.constraints import CATEGORY, Constraint
 from ccgpipe.ccg.grammar import Grammar, default_grammar
 from ccgpipe.ccg.own_grammar import ChosenGrammar, LexiconGrammar
@@ -134,6 +135,8 @@ class PieceParser:
             beta = min(self.search.lowest_beta, WIDEST_BETA if steering else 1.0)
         tags = self._implied_pos(forms, pos, steering) if steering else pos
         scored, rivals = self._model.supertagger.score(forms, tags, beta), list[RivalTags]()
+        if steering and _leaves_features_open(steering, scored.tagset):  # they come from the model, however unlikely
+            scored = self._model.supertagger.score(forms, tags, 0.0)
         if steering or self.search.seeks_readings:
             scored, rivals = self._with_rivals(scored, tags, [range(len(own)) for own in forms])
         return (self._lexical.over(scored) if self._lexicon else scored)._replace(constraints=steering), rivals
@@ -169,3 +172,9 @@ class PieceParser:
                 if category := next(filter(constraint.admits, scored.likely(number, at)), None):
                     implied[number][at] = rivals[number].get((at, category), scored.pos[number][at])
         return [tags if any(tags) else None for tags in implied]
+
+
+def _leaves_features_open(constraints: Iterable[Iterable[Constraint]], tagset: Sequence[Category]) -> bool:
+    """Whether a word's category is given as one that the model has only with more features."""
+    fixed = (each for own in constraints for each in own if each.kind == CATEGORY and each.category not in tagset)
+    return any(any(map(each.admits, tagset)) for each in fixed)

@@ -94,3 +94,8 @@ def test_only_the_beam_can_have_lost_a_better_derivation():
     with case.parser.diagnosis(case.scored, case.search) as diagnosis:
         [reason] = diagnosis.shortfalls(best, found)
     assert reason.kind == "beam" and reason.amount < 0
+
+
+def test_a_mark_that_cannot_be_met_is_not_blamed_on_the_words(pipeline):
+    why = pipeline.explain(ccgpipe.marked("She||NP {Cry left||S[dcl]\\NP }"))
+    assert "no order of joining meets the marks" in str(why)

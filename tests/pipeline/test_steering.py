@@ -64,6 +64,11 @@ def test_a_fixed_category_brings_its_tag(pipeline):
     assert parse.pos[3] == "VB" and ("duck", "her") in arcs(parse)
 
 
+def test_the_model_fills_in_the_features_of_an_unlikely_category(pipeline):
+    parse = pipeline.parse(marked("They must||(S\\NP)/NP swim ."))
+    assert not parse.unmet and str(parse.categories[1]) == "(S[dcl]\\NP)/NP"
+
+
 def test_a_sentence_does_not_depend_on_its_batch(pipeline):
     sentences = [DUCK, marked(DUCK), marked(DUCK, pos={3: "VB"}), marked("I { saw her } duck||N ."), [("Go", "VB")]]
     together = [parse.format("auto") for parse in pipeline.pipe(sentences)]
