@@ -65,11 +65,12 @@ class Composition:
             )
             template = self.template(node, node.category)
             meaning = self.spoken(node, template.compiled(signature) if template else default(signature))
-        elif node in self.lifted:
-            meaning = self.meaning(node.children[0])
         else:
             conditions = list(self.conditions(node)) if self.subordinators else ()
-            meaning = self.listed(node, node.category) or self.combine(node)
+            if node in self.lifted:
+                meaning = self.meaning(node.children[0])
+            else:
+                meaning = self.listed(node, node.category) or self.combine(node)
             for condition in reversed(conditions):
                 meaning = condition(meaning) if node.category.slash else _under(condition, meaning)
         self.meanings[node] = node.category, meaning
@@ -106,7 +107,9 @@ class Composition:
         return meaning if is_implication else None
 
     def known(self, node: Derivation) -> Meaning:
-        return self.meanings[node][1] if node in self.meanings else self.meaning(node)
+        """The node's meaning, which is not built again."""
+        category, meaning = self.meanings.get(node, (None, None))
+        return meaning if category is node.category else self.meaning(node)
 
     def template(self, node: Derivation, category: Category) -> Template | None:
         if node.end - node.start > _LONGEST_PHRASE or category.conj:
