@@ -31,7 +31,7 @@ def test_a_parse_that_is_fragments_asks_why_it_is():
 def test_a_root_that_is_not_allowed():
     explanation = ccgpipe.load(roots=["PP"], betas=[0.5]).explain("She reads books.")
     assert explanation.parse.status == "fragments" and kinds(explanation) == [("root", 0, 4)]
-    assert "make S[dcl]" in str(explanation)
+    assert "S[dcl]" in explanation.reasons[0].message.split()
 
 
 def test_neighbours_that_no_rule_joins(pipeline):

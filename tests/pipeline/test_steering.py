@@ -117,5 +117,5 @@ def test_the_search_widens_until_it_has_enough_readings(tiny_model):
 
 
 def test_gold_marks_raise_the_score(pipeline):
-    scores = {name: f1 for name, f1, *_ in rows(str(SAMPLE), pipeline, every=4)}
+    scores = {name: f1 for name, f1, *_ in rows(str(SAMPLE), pipeline)}
     assert scores["nothing"] < scores["brackets with categories"]

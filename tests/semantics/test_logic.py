@@ -44,7 +44,7 @@ MEANINGS = {
     "Ann bought and Bob sold a book": f"exists x.(book(x) & {event('buy', 'ann', 'x')} & {event('sell', 'bob', 'x')})",
     "Bob was seen by Ann": event("see", "ann", "bob"),
     "Bob was seen": event("see", theme="bob"),
-    "Ann gave Bob Rex": event("give", "ann", "rex", more="Recipient(e,bob)"),
+    "Ann gave Bob a book": f"exists x.(book(x) & {event('give', 'ann', 'x', more='Recipient(e,bob)')})",
     "Bob was given Rex by Ann": event("give", "ann", "rex", more="Recipient(e,bob)"),
     "Ann tried to leave": event("try", "ann", more=content(event("leave", "ann", world="w"))),
     "Ann seemed to leave": event("seem", more=content(event("leave", "ann", world="w"))),
@@ -90,6 +90,11 @@ def test_the_meaning_of_each_construction(text):
 
 def test_scope_is_told_apart():
     assert not are_equivalent(*(logical_form(parsed(f"Ann did not see {each} dog")) for each in ("a", "the")))
+
+
+@pytest.mark.parametrize("text", ["sleep unless Ann left", "Bob did not sleep unless Ann left"])
+def test_a_condition_is_stated_once(text):
+    assert to_text(logical_form(parsed(text))).count("leave") == 1
 
 
 def test_a_single_piece_that_is_no_spanning_analysis_is_marked():
