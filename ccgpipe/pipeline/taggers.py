@@ -1,10 +1,14 @@
 """Running a model's taggers over sentences, some of which may bring their own POS tags."""
 
 from collections.abc import Hashable, Sequence
+from itertools import chain, islice, pairwise
 
+from ccgpipe.errors import InputError
+from ccgpipe.parsing.settings import MAX_WORDS
 from ccgpipe.pipeline.model import Model
 from ccgpipe.tagging.sentences import Sentences, Tagging, completed_pos
 from ccgpipe.tagging.tagger import check_beta
+from ccgpipe.text.pieces import cut_points
 from ccgpipe.text.sentence import Sentence
 
 
@@ -13,7 +17,7 @@ def pos_tags(model: Model, forms: Sentences, given: Sequence[Sequence[str] | Non
 
     def tag(untagged: Sentences, known: Sentences | None) -> Tagging:
         if model.tags_jointly:
-            return Tagging.from_strings(model.supertagger.score(untagged, [None] * len(untagged), 1.0).pos)
+            return _tag_jointly(model, untagged, [None] * len(untagged), 1.0)[0]
         return model.tagger("pos").tag(untagged, beta=beta, given=known)
 
     return completed_pos(forms, given, tag)
@@ -30,13 +34,29 @@ def tag_batch(
     forms, given = [sentence.forms for sentence in batch], [sentence.pos for sentence in batch]
     check_beta(beta)
     if name == "pos":
+        if model.tags_jointly and beta is not None:
+            raise InputError("a transformer gives each word one POS tag, with no probability; leave out --beta")
         return None, pos_tags(model, forms, [None] * len(batch), beta)
     if name == "super" and model.tags_jointly:
-        scored = model.supertagger.score(forms, given, 1.0 if beta is None else beta)
-        likely, names = scored.distribution, tuple(category.text for category in scored.tagset)
-        best = likely.tags[likely.word_starts[:-1]]
-        return Tagging.from_strings(scored.pos), Tagging(names, best, likely.sentence_starts, likely)
+        return _tag_jointly(model, forms, given, 1.0 if beta is None else beta)
     tagger = model.tagger(name)
     tagger.check_pos(given)
     pos = pos_tags(model, forms, given, tagger.pos_beta)
     return pos, tagger.tag(forms, pos, documents, beta)
+
+
+def _tag_jointly(
+    model: Model, forms: Sentences, given: Sequence[Sequence[str] | None], beta: float
+) -> tuple[Tagging, Tagging]:
+    """POS tags and categories from one pass. It scores every pair of words, so a very long sentence goes in pieces."""
+    pieces = [
+        (words[start:end], tags and tags[start:end])
+        for words, tags in zip(forms, given, strict=True)
+        for start, end in pairwise(cut_points(words, MAX_WORDS))
+    ]
+    scored = model.supertagger.score([words for words, _ in pieces], [tags for _, tags in pieces], beta)
+    found = chain.from_iterable(scored.pos)
+    pos = Tagging.from_strings([list(islice(found, len(words))) for words in forms])
+    likely = scored.distribution._replace(sentence_starts=pos.sentence_starts)
+    names = tuple(category.text for category in scored.tagset)
+    return pos, Tagging(names, likely.tags[likely.word_starts[:-1]], pos.sentence_starts, likely)

@@ -20,7 +20,8 @@ class IntegerLinear(nn.Module):
         super().__init__()
         self._balance = (_sizes(layer.weight).clamp_min(1e-6) / (input_sizes + _LEAST_SIZE)).sqrt()
         weights, scales = _rounded(layer.weight / self._balance)
-        self._weights, self._scales, self._bias = weights.T.contiguous(), scales.T, layer.bias
+        self._weights, self._scales = weights.T.contiguous(), scales.T
+        self._bias = torch.zeros(layer.out_features) if layer.bias is None else layer.bias
 
     def forward(self, vectors: torch.Tensor) -> torch.Tensor:
         rows, scales = _rounded(vectors.flatten(0, -2) * self._balance)

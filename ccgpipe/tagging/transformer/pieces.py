@@ -47,6 +47,7 @@ class WordPieces:
         return pieces
 
     def _cut(self, text: str) -> tuple[int, ...]:
+        text = text.encode(errors="replace").decode()  # the tokenizer refuses a lone surrogate
         # A typed `<s>` or `[MASK]` is text, and not one of the encoder's own marks.
         ids = self._tokenizer(text, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
         if len(ids) > self._most:

@@ -43,7 +43,7 @@ def train_transformer(
 ) -> TransformerWeights:
     """`epochs` has the sentences of each pass. With `base`, training starts from those weights and keeps their tags.
 
-    A checkpoint of the same data and settings is carried on from.
+    A checkpoint of the same data, settings and `base` is carried on from.
     """
     architecture = base.architecture if base else settings.architecture
     revision = base.encoder.revision if base and base.encoder.source == settings.encoder else None
@@ -57,7 +57,10 @@ def train_transformer(
             network = Network(encoder.module, architecture, labels, settings.dropout)
         if torch.bfloat16 in number_formats(best_device()):
             network.use_bfloat16()
-        _fine_tune(network.to(best_device()), encoder.pieces, labels, epochs, settings, checkpoint)
+        digest = hashlib.sha256(repr((settings, epochs)).encode())
+        for values in base.parameters.values() if base else ():
+            digest.update(values.tobytes())
+        _fine_tune(network.to(best_device()), encoder.pieces, labels, epochs, settings, checkpoint, digest.hexdigest())
     return TransformerWeights.of(network, base.encoder if base else encoder.identity, architecture, labels, tag_counts)
 
 
@@ -81,11 +84,12 @@ def _fine_tune(
     epochs: Sequence[Sequence[TreeExample]],
     settings: TransformerTraining,
     checkpoint: Path,
+    fingerprint: str,
 ) -> None:
     batches = [batch for number, epoch in enumerate(epochs) for batch in _batches(epoch, pieces, settings, number)]
     parameters = list(network.learnt().values())
     optimiser = torch.optim.AdamW(parameters, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
-    progress = _Progress(checkpoint, hashlib.sha256(repr((settings, epochs)).encode()).hexdigest(), network, optimiser)
+    progress = _Progress(checkpoint, fingerprint, network, optimiser)
     first, warm_up = progress.resume(), settings.warm_up * len(batches)
     network.train().encoder.eval()
     for step in progress_bar(range(first, len(batches)), label="transformer", unit=" batches"):

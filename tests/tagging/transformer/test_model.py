@@ -60,6 +60,28 @@ def test_the_tag_command(model, run, tmp_path):
     (tmp_path / "text").write_text("Dogs chase cars.")
     assert run("tag", "pos", tmp_path / "text", "--model", model)[1] == "Dogs|NNS chase|VBP cars|NNS .|.\n"
     assert "chase|VBP|(S[dcl]\\NP)/NP" in run("tag", "super", tmp_path / "text", "--model", model)[1]
+    code, _, message = run("tag", "pos", tmp_path / "text", "--model", model, "--beta", 0.1)
+    assert code and "no probability" in message
+
+
+@pytest.mark.parametrize(("task", "tag"), [("pos", "VBP"), ("super", r"(S[dcl]\NP)/NP")])
+def test_a_very_long_sentence_is_tagged_in_pieces(model, monkeypatch, task, tag):
+    from ccgpipe.tagging.transformer.tagger import TransformerSupertagger
+
+    lengths, score = [], TransformerSupertagger.score
+
+    def watched(self, words, *others):
+        lengths.extend(map(len, words))
+        return score(self, words, *others)
+
+    monkeypatch.setattr(TransformerSupertagger, "score", watched)
+    long, short = ccgpipe.load(model).tag(["Dogs chase cars and " * 150, "Dogs chase cars."], task)
+    assert max(lengths) <= 250 and sum(lengths) == 604
+    assert len(long) == 600 and short[1] == ("chase", tag)
+
+
+def test_a_lone_surrogate_gets_an_answer(model):
+    assert len(ccgpipe.load(model).parse(["Dogs", "\ud800"]).categories) == 2
 
 
 def test_jobs_and_pickling(model, encoder, sample, tmp_path):

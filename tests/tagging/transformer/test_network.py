@@ -60,9 +60,10 @@ def test_merging_the_adapters_and_traits_changes_no_score(problem):
     torch.testing.assert_close(network(batch), before, atol=1e-3, rtol=1e-3)
 
 
-def test_integer_products_survive_an_input_that_dwarfs_the_others():
+@pytest.mark.parametrize("has_bias", [True, False])
+def test_integer_products_survive_an_input_that_dwarfs_the_others(has_bias):
     torch.manual_seed(0)
-    layer, vectors = torch.nn.Linear(256, 64).requires_grad_(False), torch.randn(2, 20, 256)
+    layer, vectors = torch.nn.Linear(256, 64, has_bias).requires_grad_(False), torch.randn(2, 20, 256)
     vectors[..., 7] *= 100
     layer.weight[:, 7] /= 100
 
@@ -107,3 +108,12 @@ def test_a_killed_run_carries_on_to_the_same_weights(encoder, sample, tmp_path, 
     resumed = training.train_transformer(epochs, settings, tmp_path / "killed.pt")
     assert len(calls) == torch.load(tmp_path / "whole.pt")["steps"] + 1
     torch.testing.assert_close(resumed.parameters, whole.parameters, atol=0, rtol=0)
+
+
+def test_a_checkpoint_from_another_base_is_not_carried_on_from(encoder, sample, tmp_path):
+    epochs, settings = [list(map(tree_example, sample[:4]))], TransformerTraining(str(encoder), SMALL)
+    base = training.train_transformer(epochs, settings, tmp_path / "base.pt")
+    other = base._replace(parameters={name: values + 1 for name, values in base.parameters.items()})
+    training.train_transformer(epochs, settings, tmp_path / "shared.pt", base)
+    adapted = training.train_transformer(epochs, settings, tmp_path / "shared.pt", other)
+    torch.testing.assert_close(adapted.parameters, other.parameters, atol=0.1, rtol=0)
