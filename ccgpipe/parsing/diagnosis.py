@@ -16,7 +16,7 @@ from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.search.chart import SPANNED, TOO_BIG
 from ccgpipe.parsing.search.levels import ForestLevel
 from ccgpipe.parsing.search.passes import TwoPassSearch
-from ccgpipe.parsing.search.schedule import Schedule
+from ccgpipe.parsing.search.schedule import ChartSchedule
 from ccgpipe.parsing.search.scoring import Scoring
 from ccgpipe.parsing.search.steering import constrained
 from ccgpipe.parsing.settings import Level, Search
@@ -54,7 +54,7 @@ class Diagnosis:
         self._words, self._seen = scored.words[0], set(model.seen)
         if scored.constraints:
             self._sentence = constrained(self._sentence, scored.constraints[0], passes.tables)
-        self._schedule = Schedule(passes, search, is_steered=bool(scored.constraints))
+        self._schedule = ChartSchedule(passes, search, is_steered=bool(scored.constraints))
 
     def obstacles(self) -> list[Reason]:
         """Why no spanning analysis meets every constraint. None, if one does."""

@@ -17,7 +17,7 @@ from ccgpipe.parsing.search.chart import SPANNED
 from ccgpipe.parsing.search.decoding import readings
 from ccgpipe.parsing.search.levels import ForestLevel, forest_levels
 from ccgpipe.parsing.search.passes import TwoPassSearch
-from ccgpipe.parsing.search.schedule import Schedule
+from ccgpipe.parsing.search.schedule import ChartSchedule
 from ccgpipe.parsing.search.scoring import Scoring
 from ccgpipe.parsing.search.tokens import SentenceArrays
 from ccgpipe.parsing.settings import Level, Search
@@ -69,7 +69,8 @@ class Parser:
         )
         needs_marginals = search.probabilities or search.decoder == "recall"
         tracks = needs_marginals or model.kind != "normal-form"
-        schedule, forests = Schedule(passes, search, is_steered=bool(scored.constraints)), forest_levels(search, tracks)
+        schedule = ChartSchedule(passes, search, is_steered=bool(scored.constraints))
+        forests = forest_levels(search, tracks)
         for number, constraints in enumerate(scored.constraints or ()):
             sentences[number] = schedule.steered(sentences[number], constraints)
         outputs, derivations, spanned = [], [], []
@@ -97,7 +98,7 @@ class Parser:
 
     def _widened(
         self,
-        schedule: Schedule,
+        schedule: ChartSchedule,
         sentence: SentenceArrays,
         output: ParserOutput,
         first: Level,

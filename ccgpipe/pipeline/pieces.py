@@ -61,6 +61,8 @@ class Piece(NamedTuple):
 
 
 class ParsedPiece(NamedTuple):
+    """A piece's tags and analysis, by its own positions."""
+
     pos: Sequence[str]
     output: ParserOutput
     rival_tags: RivalTags | None

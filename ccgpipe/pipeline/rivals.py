@@ -25,6 +25,8 @@ _APART = 5  # words this far apart try their rival tags in the same copy of the 
 
 
 class _Rival(NamedTuple):
+    """Another POS tag for a word, with its odds against the best."""
+
     word: int
     tag: str
     log_odds: float

@@ -7,7 +7,10 @@ from ccgpipe.scores.batch import ScoredBatch
 
 
 class Supertagger(Protocol):
-    """Safe to call from several threads. A sentence's scores do not depend on the others in its batch."""
+    """A model that gives words their POS tags and scores their categories.
+
+    It is safe to call from several threads. A sentence's scores depend on the others in its batch only by rounding.
+    """
 
     def score(self, words: Sequence[Sequence[str]], pos: Sequence[Sequence[str] | None], beta: float) -> ScoredBatch:
         """POS tags for every word, and each category whose probability is within the factor `beta` of its best.

@@ -1,1 +1,1 @@
-"""The one tagger. A task is a declaration of predicates; see tasks.py."""
+"""The taggers, with a folder for each family of model. A task is a declaration of predicates; see tasks.py."""

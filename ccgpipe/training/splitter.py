@@ -21,6 +21,8 @@ from ccgpipe.training.damage import Paragraph, Typed, as_typed, damaged_copies
 
 @dataclass(frozen=True)
 class SplitterTraining:
+    """How the sentence splitter is trained."""
+
     estimation: Settings = Settings(sigma=1.5, l1=0.2, tolerance=1e-5)  # noqa: RUF009
     # Of ends with only a space to show for them. They have few examples, so the prior zeroes fewer features.
     unmarked_estimation: Settings = Settings(sigma=0.6, l1=0.02, tolerance=1e-5)  # noqa: RUF009

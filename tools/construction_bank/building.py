@@ -24,14 +24,16 @@ _DEV_LEAST = 12
 _DRAWS = 5000
 
 
-class Entry(NamedTuple):
+class BankSentence(NamedTuple):
+    """A generated derivation, with the dependencies that its frame intends."""
+
     construction: str
     parse: Parse
     intended: frozenset[Intended]
     lemmas: frozenset[str]  # of the words that came from lists
 
 
-def generate(frames: Frames, part: str, seed: int = 0, per_frame: int | None = None) -> Iterator[Entry]:
+def generate(frames: Frames, part: str, seed: int = 0, per_frame: int | None = None) -> Iterator[BankSentence]:
     """The sentences of a part, all different. `per_frame` replaces the numbers that the constructions ask for."""
     seen: set[str] = set()
     for construction in frames.constructions:
@@ -45,7 +47,7 @@ def generate(frames: Frames, part: str, seed: int = 0, per_frame: int | None = N
             words, tags = [word.text for word in draft.words], [word.pos for word in draft.words]
             parse = Parse.from_tree(words, tags, tree, id=f"{construction.name.replace(' ', '-')}.{number}")
             lemmas = frozenset(word.lemma for word in draft.words if word.lemma)
-            yield Entry(construction.name, parse, frozenset(draft.root.intended), lemmas)
+            yield BankSentence(construction.name, parse, frozenset(draft.root.intended), lemmas)
 
 
 def _turns(construction: Construction, part: str, per_frame: int | None) -> list[Production]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError
 from tools.construction_bank.notation import category, entries
-from tools.construction_bank.words import VERB, Word, Words
+from tools.construction_bank.words import VERB, BankWord, WordLists
 
 VARIABLE = re.compile(r"(?<![^.])[A-Z](?![^.])")
 _ITEM = re.compile(r"(?P<marks>[?*]*)(?P<name>[^|]+)(\|(?P<pos>[^|]+))??(\|(?P<category>[^|]+))?")
@@ -21,7 +21,7 @@ class Item(NamedTuple):
     is_optional: bool
     is_head: bool
     category: Category | None  # in place of its own
-    word: Word | None  # if it is spelt out
+    word: BankWord | None  # if it is spelt out
 
 
 class Link(NamedTuple):
@@ -55,7 +55,7 @@ class Frames:
     """Everything in a folder such as corpora/constructions."""
 
     def __init__(self, folder: Path) -> None:
-        self.words = Words(folder)
+        self.words = WordLists(folder)
         self.variables = {"V": [name for name in self.words.lists if self.words.kind(name).paradigm == VERB]}
         self.phrases: list[Production] = []
         self.constructions: list[Construction] = []
@@ -140,7 +140,7 @@ def _item(text: str) -> Item:
     if not match:
         raise InputError(f"{text!r} is not a symbol, symbol|category or word|POS|category")
     name, own = match["name"], category(match["category"]) if match["category"] else None
-    word = Word(name, match["pos"], own) if match["pos"] and own else None
+    word = BankWord(name, match["pos"], own) if match["pos"] and own else None
     label = name if word else name.partition(".")[0]
     symbol = label.rstrip("0123456789") + name[len(label) :]
     return Item(label, symbol, "?" in match["marks"], "*" in match["marks"], own, word)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError
 from tools.construction_bank.frames import VARIABLE, Frames, Item, Production
-from tools.construction_bank.words import Word
+from tools.construction_bank.words import BankWord
 
 _OPTIONAL_SHARE = 0.3
 _FRAME = "frame"
@@ -30,7 +30,7 @@ class Constituent(NamedTuple):
 
 
 class Draft(NamedTuple):
-    words: list[Word]
+    words: list[BankWord]
     root: Constituent
 
 
@@ -57,7 +57,7 @@ class Sampler:
 
     def draft(self, frame: Production) -> Draft:
         """The frame inside one of the phrases that its symbol names."""
-        self.words: list[Word] = []
+        self.words: list[BankWord] = []
         self.used: set[str] = set()
         self.case = ""
         self.frame = frame
@@ -120,7 +120,7 @@ class Sampler:
         word = words.inflect(self.random.choice(self.lists[name]), words.kind(name), form)
         return self._word(word._replace(category=category or word.category))
 
-    def _word(self, word: Word) -> _Expansion:
+    def _word(self, word: BankWord) -> _Expansion:
         if sense := word.lemma or _PERSONS.get(word.text):  # no "boys met a boy", and no "we told me"
             if sense in self.used:
                 raise Unfillable(sense)
@@ -129,10 +129,10 @@ class Sampler:
         return _Expansion([len(self.words) - 1], [len(self.words) - 1])
 
 
-def _spelt(words: list[Word], case: str) -> list[Word]:
+def _spelt(words: list[BankWord], case: str) -> list[BankWord]:
     """With selected prepositions filled in, `a` or `an`, and capitals."""
     partners = [word.partner for word in words if word.partner]
-    spelt: list[Word] = []
+    spelt: list[BankWord] = []
     for word, following in zip(words, [*words[1:], words[-1]], strict=True):
         text, pos = word.text, word.pos
         if text == _PARTNER:

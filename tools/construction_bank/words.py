@@ -24,7 +24,7 @@ _VERB_FORMS = {
 }
 
 
-class Word(NamedTuple):
+class BankWord(NamedTuple):
     text: str
     pos: str
     category: Category
@@ -40,7 +40,9 @@ class Kind(NamedTuple):
     is_open: bool
 
 
-class Words:
+class WordLists:
+    """The lists of words.txt, and their inflection."""
+
     def __init__(self, folder: Path) -> None:
         self.kinds: dict[str, Kind] = {}
         self.lists: dict[str, list[str]] = {}
@@ -85,20 +87,20 @@ class Words:
         name, _, form = symbol.rpartition(".")
         return name, form
 
-    def inflect(self, entry: str, kind: Kind, form: str) -> Word:
+    def inflect(self, entry: str, kind: Kind, form: str) -> BankWord:
         lemma, _, partner = entry.partition("+")
         irregular = self._irregular.get((kind.paradigm, lemma))
         if kind.paradigm == VERB and form in _VERB_FORMS:
             pos, feature = _VERB_FORMS[form]
             active = category(kind.category.replace("[*]", f"[{feature}]"))
             text = _verb_form(lemma, pos, irregular)
-            return Word(text, pos, active.result if form == "pss" else active, lemma, partner)
+            return BankWord(text, pos, active.result if form == "pss" else active, lemma, partner)
         if kind.paradigm == NOUN and form in _NOUN_TAGS:
             text = lemma if form == "sg" else irregular[0] if irregular else _with_s(lemma)
-            return Word(text, _NOUN_TAGS[form], category(kind.category), lemma, partner)
+            return BankWord(text, _NOUN_TAGS[form], category(kind.category), lemma, partner)
         if form:
             raise InputError(f"a {kind.paradigm} has no form {form!r}")
-        return Word(lemma, kind.paradigm, category(kind.category), lemma, partner)
+        return BankWord(lemma, kind.paradigm, category(kind.category), lemma, partner)
 
 
 def _with_s(lemma: str) -> str:

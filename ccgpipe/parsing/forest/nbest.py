@@ -11,6 +11,8 @@ _Choice = tuple[float, int, int, int]  # a negated score, an edge, and the rank 
 
 
 class _Ranking:
+    """Each node's best derivations so far, and the heap of candidates for its next."""
+
     def __init__(self, forest: Forest, scores: np.ndarray) -> None:
         self.edges, self.scores = forest.edges, scores
         self.best = forest.viterbi(scores)[0]

@@ -21,6 +21,8 @@ _TIE_BREAK = 1e-7
 
 
 class Reading(NamedTuple):
+    """One derivation from a forest, with its steps as numbers."""
+
     steps: np.ndarray
     dependencies: list[Dependency]
     probability: float | None

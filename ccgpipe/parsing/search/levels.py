@@ -19,6 +19,8 @@ class ChartLevel(NamedTuple):
 
 
 class ForestLevel(NamedTuple):
+    """One attempt at the second pass."""
+
     tracks: bool  # whether nodes are split by their open dependencies
     margin: float  # -log beam
     max_edges: int | None  # with None, and a margin of 0, an untracked forest always fits

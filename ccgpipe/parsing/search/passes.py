@@ -29,7 +29,10 @@ _ABOUT_BRACKETING = ALL_STATES & ~(RAISED | CHANGED)  # the states by which a no
 
 
 class TwoPassSearch:
-    """When a kernel misses an entry in the grammar's tables, this adds the entry and runs the kernel again."""
+    """The chart and forest of the last sentence, and the passes that fill them.
+
+    When a kernel misses an entry in the grammar's tables, this adds the entry and runs the kernel again.
+    """
 
     def __init__(self, grammar: Grammar, seen: Sequence[Step]) -> None:
         self.tables = Tables(grammar, seen)

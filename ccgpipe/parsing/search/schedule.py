@@ -13,8 +13,8 @@ from ccgpipe.parsing.settings import Level, Search
 _FAR_WORSE = 4.0  # in negative log-probability
 
 
-class Schedule:
-    """The first passes of one search. Sentences with constraints, which are `is_steered`, have wider levels."""
+class ChartSchedule:
+    """The levels at which one search fills charts. Sentences with constraints (`is_steered`) have wider ones."""
 
     def __init__(self, passes: TwoPassSearch, search: Search, is_steered: bool = False) -> None:
         self._passes, self.narrowest = passes, max(search.levels())

@@ -30,7 +30,7 @@ class EncoderIdentity(NamedTuple):
     fingerprint: str  # of the weights that are used, and the vocabulary
 
 
-class Encoder(NamedTuple):
+class LoadedEncoder(NamedTuple):
     """A pretrained transformer with its tokenizer."""
 
     module: nn.Module
@@ -38,7 +38,7 @@ class Encoder(NamedTuple):
     identity: EncoderIdentity
 
 
-def load_encoder(source: str, layers: int, revision: str | None = None) -> Encoder:
+def load_encoder(source: str, layers: int, revision: str | None = None) -> LoadedEncoder:
     """Its lowest `layers` layers. A folder of that name wins over the hub."""
     folder = Path(source).expanduser()
     if folder.is_dir():
@@ -68,7 +68,7 @@ def load_encoder(source: str, layers: int, revision: str | None = None) -> Encod
         raise ModelError(f"{source}: this is not an encoder of BERT's or RoBERTa's kind")
     module.pooler = None  # unused, and random where the published weights lack it
     identity = EncoderIdentity(source, revision, _fingerprint(module, tokenizer))
-    return Encoder(module.eval(), WordPieces(tokenizer, window), identity)
+    return LoadedEncoder(module.eval(), WordPieces(tokenizer, window), identity)
 
 
 def _from_hub(name: str, revision: str | None) -> Path:

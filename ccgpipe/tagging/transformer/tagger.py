@@ -37,10 +37,10 @@ class _Scores(NamedTuple):
 
 
 class TransformerSupertagger:
-    """`encoder` is a folder to take the encoder from, in place of the source that the weights name.
+    """A Supertagger that is a fine-tuned encoder.
 
-    The number format is the fastest that the device has, unless one is given. A sentence's scores depend on the
-    others in its batch only by rounding.
+    `encoder` is a folder to take the encoder from, in place of the source that the weights name. The number format
+    is the fastest that the device has, unless one is given.
     """
 
     def __init__(

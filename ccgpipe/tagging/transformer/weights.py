@@ -12,7 +12,7 @@ import torch
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError, ModelError
 from ccgpipe.storage.arrays import load_stage, require, save_stage
-from ccgpipe.tagging.transformer.encoder import Encoder, EncoderIdentity
+from ccgpipe.tagging.transformer.encoder import EncoderIdentity, LoadedEncoder
 from ccgpipe.tagging.transformer.network import Labels, Network
 from ccgpipe.tagging.transformer.settings import KIND, Architecture
 
@@ -35,7 +35,7 @@ class TransformerWeights(NamedTuple):
         parameters = {name: each.detach().half().cpu().numpy() for name, each in network.learnt().items()}
         return TransformerWeights(encoder, architecture, labels, tag_counts, parameters)
 
-    def network(self, encoder: Encoder, labels: Labels | None = None, dropout: float = 0.0) -> Network:
+    def network(self, encoder: LoadedEncoder, labels: Labels | None = None, dropout: float = 0.0) -> Network:
         """The network with these weights. `labels` may add tags, for training to carry on with."""
         if encoder.identity.fingerprint != self.encoder.fingerprint:
             raise ModelError(

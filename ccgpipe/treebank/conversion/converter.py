@@ -23,7 +23,7 @@ from ccgpipe.treebank.labels import MARKS, ConversionError
 from ccgpipe.treebank.trees import UNTAGGED, Tree, read_trees
 
 
-class Failure(NamedTuple):
+class FailedTree(NamedTuple):
     """A tree that did not convert, with its place and the cause."""
 
     path: PathName
@@ -37,7 +37,7 @@ class Tally:
 
     converted: int = 0
     wordless: int = 0
-    failures: list[Failure] = field(default_factory=list)
+    failures: list[FailedTree] = field(default_factory=list)
 
     @property
     def rate(self) -> float:
@@ -103,7 +103,7 @@ def convert_files(
             try:
                 parses = convert_tree(tree, frames)
             except ConversionError as error:
-                tally.failures.append(Failure(path, line, error.with_traceback(None)))
+                tally.failures.append(FailedTree(path, line, error.with_traceback(None)))
                 continue
             tally.converted += bool(parses)
             tally.wordless += not parses
