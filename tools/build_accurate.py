@@ -8,11 +8,14 @@ from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
+import numpy as np
+
 import ccgpipe
+from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.settings import TRANSFORMER_TRAINING
-from ccgpipe.pipeline.model import ACCURATE
+from ccgpipe.pipeline.model import ACCURATE, Model
 from ccgpipe.result import Parse
-from ccgpipe.storage.manifest import write_model
+from ccgpipe.storage.manifest import Stage, write_model
 from ccgpipe.support.progress import log
 from ccgpipe.tagging.transformer.settings import TransformerTraining
 from ccgpipe.training.data import read_derivations
@@ -27,6 +30,7 @@ HELD_OUT = {"masc": 1500, "constructions": 200, "craft": 0}  # sentences that on
 # Sentences in each epoch: all of MASC, and samples of CRAFT, which is large and narrow, and of the bank.
 SAMPLED = {"constructions": 2400, "craft": 900}
 EPOCHS = 5
+DEFAULT_SHARE = 0.3  # of the default parser's feature weights that is added; chosen on MASC dev
 ENCODER_CREDIT = "RoBERTa-base, by Liu et al., Facebook AI (MIT)"
 
 
@@ -45,6 +49,15 @@ def divide(corpora: Mapping[str, Sequence[Parse]]) -> tuple[list[list[Parse]], l
     return epochs, held_out
 
 
+def with_default_features(trainer: StageTrainer, stage: Stage) -> Stage:
+    """The held-out sentences are too few to teach many words, and the default model's parser has seen all the rest."""
+    own, other = ParsingModel.load(stage.folder), Model().parser.model
+    keys, places = np.unique(np.concatenate([own.keys, other.keys]), return_inverse=True)
+    weights = np.bincount(places, np.concatenate([own.weights, DEFAULT_SHARE * other.weights]))
+    files = trainer.store("parser", replace(own, keys=keys, weights=weights)).files
+    return replace(stage, files=files, settings=stage.settings | {"default_share": DEFAULT_SHARE})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, required=True)
@@ -58,6 +71,7 @@ def main() -> None:
     credits = [*open_data.credits(TREE_CORPORA), bank.CREDIT, ENCODER_CREDIT]
     trainer = StageTrainer(arguments.work, 1, corpora, credits)
     stages = both_stages(trainer, *divide(corpora), gold, TransformerTraining(epochs=EPOCHS), TRANSFORMER_TRAINING)
+    stages["parser"] = with_default_features(trainer, stages["parser"])
     write_model(arguments.output, stages)
     scores = ccgpipe.evaluate(treebank / "masc.dev.auto", ccgpipe.load(arguments.output)).summary()
     write_model(arguments.output, stages | {"parser": replace(stages["parser"], scores={"masc dev": scores})})

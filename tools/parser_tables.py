@@ -29,6 +29,7 @@ from ccgpipe.training.data import examples_of, read_derivations
 from ccgpipe.training.recipes import Recipe, mixed, trained_taggers
 from ccgpipe.training.stages import StageTrainer
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
+from tools.construction_bank import building as bank
 from tools.open_data import raw_text
 from tools.reporting import print_table
 
@@ -59,7 +60,7 @@ Rows = Iterator[Sequence[object]]
 class Experiments:
     def __init__(self, work: Path, sentences: int) -> None:
         self.work, self.scratch = work, work / "tables"
-        gold = mixed(read_derivations(work / "treebank" / f"{name}.train.auto" for name in TREE_CORPORA))
+        gold = mixed(read_derivations(work / "treebank" / f"{name}.train.auto" for name in (*TREE_CORPORA, bank.NAME)))
         _, pos, supertags = trained_taggers(StageTrainer(work), gold, Recipe())
         self.gold = gold[:: len(gold) // sentences]
         self.pos = pos[:: len(gold) // sentences]

@@ -1,4 +1,4 @@
-"""The converted treebank's rules and categories, and the embedded model's scores on it."""
+"""The converted treebank's rules and categories, and a model's scores on it."""
 
 import argparse
 from collections import Counter
@@ -31,8 +31,7 @@ def shape(folder: Path) -> Iterator[Sequence[object]]:
     yield "dev tokens that those cover (%)", 100 * sum(category in common for category in dev) / len(dev)
 
 
-def scores(folder: Path, split: str) -> Iterator[Sequence[object]]:
-    pipeline = ccgpipe.load()
+def scores(pipeline: ccgpipe.Pipeline, folder: Path, split: str) -> Iterator[Sequence[object]]:
     for name in TREE_CORPORA:
         for given in ("tokens", "supertags"):
             counts = ccgpipe.evaluate(folder / f"{name}.{split}.auto", pipeline, given=given).all
@@ -46,11 +45,11 @@ def scores(folder: Path, split: str) -> Iterator[Sequence[object]]:
             yield f"{name} {split}", given, counts.labelled.f1, *figures, counts.coverage
 
 
-def supertagging(folder: Path, news: Path | None) -> None:
+def supertagging(pipeline: ccgpipe.Pipeline, folder: Path, news: Path | None) -> None:
     dev = {name: read_examples([folder / f"{name}.dev.auto"], "super") for name in TREE_CORPORA}
     dev["masc questions"] = [example for example in dev["masc"] if "?" in example.words[-2:]]
     dev |= {"news": read_examples([news], "super")} if news else {}
-    pipeline, rows = ccgpipe.load(), []
+    rows = []
     for name, examples in dev.items():
         words, gold = [example.words for example in examples], [example.tags for example in examples]
         alone = score_tags(gold, [[tag for _, tag in tagged] for tagged in pipeline.tag(words, "super")])
@@ -68,7 +67,9 @@ def main() -> None:
     parser.add_argument("treebank", type=Path, help="what `ccgpipe corpora build` wrote")
     parser.add_argument("--split", choices=("dev", "test"), default="dev")
     parser.add_argument("--news", type=Path, help="supertagged text from elsewhere, as word|POS|category")
+    parser.add_argument("--model", default="default")
     arguments = parser.parse_args()
+    pipeline = ccgpipe.load(arguments.model)
     print_table(("training data", "figure"), shape(arguments.treebank))
     headings = (
         "data",
@@ -81,8 +82,8 @@ def main() -> None:
         "wholly right",
         "spanning",
     )
-    print_table(headings, scores(arguments.treebank, arguments.split))
-    supertagging(arguments.treebank, arguments.news)
+    print_table(headings, scores(pipeline, arguments.treebank, arguments.split))
+    supertagging(pipeline, arguments.treebank, arguments.news)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ _SAMPLE = (
 )
 
 
-class _Scores(NamedTuple):
+class SentenceScores(NamedTuple):
     """The network's output for one sentence. All but `pos` are log-probabilities."""
 
     categories: np.ndarray  # [words, categories]
@@ -68,7 +68,7 @@ class TransformerSupertagger:
         self._check_pos(pos)
         with self._lock:  # the tokenizer keeps state
             pieces = list(map(self._pieces.of, words))
-        found: dict[int, _Scores] = {}
+        found: dict[int, SentenceScores] = {}
         for batch in by_length(pieces, _CPU_BATCH_PIECES if self._device.type == "cpu" else _GPU_BATCH_PIECES):
             found.update(zip(batch, self._run([pieces[number] for number in batch]), strict=True))
         scores = [self._given(found[number], tags) if tags else found[number] for number, tags in enumerate(pos)]
@@ -76,7 +76,7 @@ class TransformerSupertagger:
         heads, spans = [each.heads for each in scores], [each.spans for each in scores]
         return ScoredBatch(words, [each.pos for each in scores], self._tagset, distribution, heads, spans)
 
-    def _run(self, sentences: Sequence[Pieces]) -> Iterator[_Scores]:
+    def _run(self, sentences: Sequence[Pieces]) -> Iterator[SentenceScores]:
         with torch.inference_mode():
             logits = self._network(self._pieces.batch(sentences).to(self._device))
             outputs = (logits.categories.log_softmax(-1), logits.pos.argmax(-1), logits.heads.log_softmax(-1))
@@ -84,10 +84,10 @@ class TransformerSupertagger:
         first = 0
         for number, length in enumerate(map(len, sentences)):
             own, square = slice(first, first + length), (number, slice(length), slice(length))
-            yield _Scores(categories[own], [self._pos[tag] for tag in pos[own]], heads[square], spans[square])
+            yield SentenceScores(categories[own], [self._pos[tag] for tag in pos[own]], heads[square], spans[square])
             first += length
 
-    def _given(self, scores: _Scores, pos: Sequence[str]) -> _Scores:
+    def _given(self, scores: SentenceScores, pos: Sequence[str]) -> SentenceScores:
         """A given POS tag is evidence for the categories that have it in training, by Bayes's rule."""
         unknown = np.zeros(len(self._tagset), np.float32)
         joint = scores.categories + np.stack([self._pos_evidence.get(tag, unknown) for tag in pos])
