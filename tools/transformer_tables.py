@@ -24,7 +24,7 @@ from tools.reporting import print_table
 _LEFT_OUT = {"no head scores": ("head",), "no span scores": ("span",), "neither": ("head", "span")}
 _SEARCHES: dict[str, dict[str, Any]] = {
     "first beta 0.1": {"betas": (0.1, 0.01, 0.001, 0.00001)},
-    "first beta 0.001": {"betas": (0.001, 0.00001), "beam": 0.001},
+    "first beta 0.001": {"betas": (0.001, 0.0001, 0.00001), "beam": 0.003},
     "`--preset fast`": PRESETS["fast"],
 }
 

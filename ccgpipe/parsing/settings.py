@@ -145,4 +145,4 @@ class ParserTraining:
 TRANSFORMER_TRAINING = ParserTraining(
     estimation=Settings(sigma=0.1, tolerance=1e-5), betas=(1e-4, 1e-3, 0.01, 0.1), max_edges=50_000, supertag_scale=1.0
 )
-TRANSFORMER_SEARCH = {"betas": [0.001, 0.00001], "beam": 0.001}  # stored with that parser, as its model's defaults
+TRANSFORMER_SEARCH = {"betas": [0.01, 0.001, 0.00001], "beam": 0.01}  # stored with that parser, as its model's defaults
