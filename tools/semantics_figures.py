@@ -27,7 +27,7 @@ _SAMPLE = 200
 Row = Sequence[object]
 
 
-class Problem(NamedTuple):
+class EntailmentProblem(NamedTuple):
     premises: list[str]
     hypothesis: str
     label: str
@@ -39,21 +39,23 @@ def masc(split: str) -> list[list[str]]:
     return [[leaf.word for leaf in tree.words()] for tree in trees if tree]
 
 
-def sick(part: str) -> list[Problem]:
+def sick(part: str) -> list[EntailmentProblem]:
     lines = (line for _, line in read_lines(data_folder() / "entailment" / f"SICK_{part}.txt"))
     rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
-    return [Problem([row["sentence_A"]], row["sentence_B"], row["entailment_judgment"].lower()) for row in rows]
+    return [
+        EntailmentProblem([row["sentence_A"]], row["sentence_B"], row["entailment_judgment"].lower()) for row in rows
+    ]
 
 
-def fracas() -> dict[str, list[Problem]]:
+def fracas() -> dict[str, list[EntailmentProblem]]:
     """By section, less the problems that have no definite answer."""
-    sections: dict[str, list[Problem]] = {}
+    sections: dict[str, list[EntailmentProblem]] = {}
     for element in ElementTree.parse(data_folder() / "entailment" / "fracas.xml").getroot():
         if element.get("class") == "section":
             problems = sections.setdefault(_text(element).lower(), [])
         elif label := _FRACAS_LABELS.get(element.get("fracas_answer", "")):
             *premises, hypothesis = map(_text, [*element.findall("p"), *element.findall("h")])
-            problems.append(Problem(premises, hypothesis, label))
+            problems.append(EntailmentProblem(premises, hypothesis, label))
     return sections
 
 
@@ -94,7 +96,9 @@ def speed(model: str | None, text: Path) -> Iterator[Row]:
     yield len(lines), (len(lines) - 1) / median(seconds)
 
 
-def entailment(model: str | None, sets: dict[str, list[Problem]], wordnet: bool, strict: bool = False) -> Iterator[Row]:
+def entailment(
+    model: str | None, sets: dict[str, list[EntailmentProblem]], wordnet: bool, strict: bool = False
+) -> Iterator[Row]:
     """Precision and recall are of the answers other than neutral."""
     pipeline, judge = load_reader(model), make_judge(wordnet, SECONDS, strict)
     for name, problems in sets.items():

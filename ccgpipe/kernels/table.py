@@ -70,6 +70,7 @@ def expect(slots: np.ndarray, key: int) -> None:
 
 @kernel
 def _insert(slots: np.ndarray, rows: np.ndarray) -> None:
+    """Put `rows`, [entries], into `slots`, which has room for them. Both hold a key and a value."""
     for row in rows:
         if row.key != NO_KEY:
             slot = slots[_slot(slots, row.key)]

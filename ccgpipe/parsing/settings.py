@@ -118,6 +118,8 @@ LEXICON_ONLY_SEARCH: dict[str, Any] = {"betas": (1.0,), "beam": 0.0, "seen_rules
 
 @dataclass(frozen=True)
 class ParserTraining:
+    """The options of the parser's training: its model, its charts and its estimator."""
+
     model: str = "normal-form"
     estimation: Settings = field(default_factory=lambda: Settings(sigma=0.3, tolerance=3e-4))
     betas: tuple[float, ...] = (0.003, 0.01, 0.05, 0.1, 0.5)  # the smallest whose chart fits is used

@@ -15,7 +15,7 @@ from ccgpipe.semantics.primitives import Builder, Meaning, abstract, anything, c
 from ccgpipe.semantics.templates import START, Template, Templates, default
 from ccgpipe.semantics.terms import Compiled, compile_term
 from ccgpipe.semantics.types import T, argument_types, is_verb_phrase, type_of
-from ccgpipe.semantics.words import Word, read_words
+from ccgpipe.semantics.words import TemplateWord, read_words
 
 _N, _NP, _CONJUNCTION = atom("N"), atom("NP"), atom("conj")
 _DETERMINER = functor(_NP, FORWARD, _N)
@@ -315,14 +315,14 @@ def _closing(category: Category) -> Compiled:
 
 
 @lru_cache(maxsize=1 << 16)
-def _symbols(words: tuple[Word, ...]) -> tuple[str, str, str]:
+def _symbols(words: tuple[TemplateWord, ...]) -> tuple[str, str, str]:
     """What WORD, FORM and NUMBER stand for."""
     lemmas, forms = " ".join(word.lemma for word in words), " ".join(word.form for word in words)
     numerals = [word.lemma for word in words if "CD" in word.keys]
     return symbol(lemmas), symbol(forms), symbol(numeral(numerals) if numerals else lemmas)
 
 
-def _contexts(words: Sequence[Word], categories: Sequence[Category]) -> Iterator[frozenset[str]]:
+def _contexts(words: Sequence[TemplateWord], categories: Sequence[Category]) -> Iterator[frozenset[str]]:
     """For each word, what a template may ask of the words before it."""
     keys, is_passive = frozenset([START]), False
     for word, category in zip(words, categories, strict=True):

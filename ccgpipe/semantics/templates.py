@@ -11,7 +11,7 @@ from ccgpipe.errors import InputError
 from ccgpipe.semantics.defaults import OPTIONS, default_term
 from ccgpipe.semantics.terms import Compiled, compile_term
 from ccgpipe.semantics.types import T, Type, type_of
-from ccgpipe.semantics.words import Word
+from ccgpipe.semantics.words import TemplateWord
 from ccgpipe.support.files import PathName, packaged, read_lines
 
 START = "^"  # what comes before the first word
@@ -28,7 +28,7 @@ class Template(NamedTuple):
     after: frozenset[str]  # the choices for the word before; PASSIVE if the last verb is passive
     body: Compiled | frozenset[str]  # a term, or the options of the default
 
-    def matches(self, words: Sequence[Word], before: frozenset[str]) -> bool:
+    def matches(self, words: Sequence[TemplateWord], before: frozenset[str]) -> bool:
         if self.after and self.after.isdisjoint(before):
             return False
         if self.repeats:
@@ -70,7 +70,7 @@ class Templates:
     def __reduce__(self) -> tuple[Any, ...]:
         return _shared, (self.path,)
 
-    def find(self, category: Category, words: Sequence[Word], before: frozenset[str]) -> Template | None:
+    def find(self, category: Category, words: Sequence[TemplateWord], before: frozenset[str]) -> Template | None:
         # Words that no entry tells apart share their place in the cache.
         for template in self._for_word(category, words[0].keys & self._first_keys, len(words) > 1):
             if template.matches(words, before):

@@ -77,6 +77,7 @@ class InsideOutside(NamedTuple):
 
 @kernel
 def _score_edges(edges: np.ndarray, uses: np.ndarray, part_scores: np.ndarray, scores: np.ndarray) -> None:
+    """Set `scores`, [edges], to the sum of each edge's parts. `uses` indexes `part_scores`, [parts]."""
     use = 0
     for number in range(len(edges)):
         score = 0.0
@@ -88,6 +89,7 @@ def _score_edges(edges: np.ndarray, uses: np.ndarray, part_scores: np.ndarray, s
 
 @kernel
 def _viterbi(edges: np.ndarray, scores: np.ndarray, best: np.ndarray, chosen: np.ndarray) -> None:
+    """Set `best` and `chosen`, both [nodes], to each node's highest score and its edge. scores: [edges]."""
     for node in range(len(best)):
         best[node] = -np.inf
     best[NO_CHILD] = 0.0
@@ -102,6 +104,7 @@ def _viterbi(edges: np.ndarray, scores: np.ndarray, best: np.ndarray, chosen: np
 def best_score(
     edges: np.ndarray, uses: np.ndarray, node_count: int, part_scores: np.ndarray, buffers: InsideOutside
 ) -> float:
+    """The Viterbi score of the root. It leaves each node's best edge in `buffers`. part_scores: [parts]."""
     _score_edges(edges, uses, part_scores, buffers.weights)
     _viterbi(edges, buffers.weights, buffers.best[:node_count], buffers.chosen)
     return buffers.best[node_count - 1]
@@ -148,6 +151,7 @@ def _ends(edge: np.void) -> tuple[int, int, int]:
 
 @kernel
 def _count(edges: np.ndarray, node_count: int) -> float:
+    """The number of derivations."""
     counts = np.zeros(node_count)
     counts[NO_CHILD] = 1.0
     for edge in edges:
@@ -157,6 +161,7 @@ def _count(edges: np.ndarray, node_count: int) -> float:
 
 @kernel
 def _reached(edges: np.ndarray, kept: np.ndarray, node_count: int) -> np.ndarray:
+    """Whether the root reaches each node, [nodes], through the edges that are `kept`, [edges]."""
     reached = np.zeros(node_count, np.bool_)
     reached[-1] = True
     for number in range(len(edges) - 1, -1, -1):
