@@ -34,6 +34,7 @@ class TransformerTraining:
     batch_pieces: int = 512
     rate: float = 1e-3  # AdamW's, after the warm-up; it then falls to 0
     warm_up: float = 0.03  # the share of the steps
+    snapshot: float = 0.67  # the weights after this share of the steps are averaged with the last, against overfitting
     dropout: float = 0.1  # of the word vectors; the encoder has none
     tag_cutoff: int = 2  # rarer categories are never assigned
     lower_cased: float = 0.03  # the share of sentences that an epoch shows in lower case

@@ -57,7 +57,7 @@ def train_transformer(
             network = Network(encoder.module, architecture, labels, settings.dropout)
         if torch.bfloat16 in number_formats(best_device()):
             network.use_bfloat16()
-        digest = hashlib.sha256(repr((settings, epochs)).encode())
+        digest = hashlib.sha256(repr((settings, encoder.identity.fingerprint, epochs)).encode())
         for values in base.parameters.values() if base else ():
             digest.update(values.tobytes())
         _fine_tune(network.to(best_device()), encoder.pieces, labels, epochs, settings, checkpoint, digest.hexdigest())
@@ -87,12 +87,14 @@ def _fine_tune(
     fingerprint: str,
 ) -> None:
     batches = [batch for number, epoch in enumerate(epochs) for batch in _batches(epoch, pieces, settings, number)]
-    parameters = list(network.learnt().values())
+    parameters, snapshot = list(network.learnt().values()), int(settings.snapshot * len(batches))
     optimiser = torch.optim.AdamW(parameters, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
     progress = _Progress(checkpoint, fingerprint, network, optimiser)
     first, warm_up = progress.resume(), settings.warm_up * len(batches)
     network.train().encoder.eval()
     for step in progress_bar(range(first, len(batches)), label="transformer", unit=" batches"):
+        if step == snapshot:
+            progress.snapshot = [parameter.detach().cpu().clone() for parameter in parameters]
         torch.manual_seed(step)  # so that a resumed run drops out what an unbroken one would
         share = min((step + 1) / (warm_up + 1), (len(batches) - step) / (len(batches) - warm_up))
         optimiser.param_groups[0]["lr"] = settings.rate * share
@@ -105,6 +107,8 @@ def _fine_tune(
         optimiser.step()
         optimiser.zero_grad()
         progress.note(step + 1, len(batches), sums.detach().cpu(), len(batch.firsts))
+    for parameter, earlier in zip(parameters, progress.snapshot, strict=True):
+        parameter.data.lerp_(earlier.to(parameter.device), 0.5)
 
 
 def losses(logits: Logits, batch: PieceBatch, examples: Sequence[TreeExample], labels: Labels) -> torch.Tensor:
@@ -151,6 +155,7 @@ class _Progress:
     def __init__(self, path: Path, fingerprint: str, network: Network, optimiser: torch.optim.Optimizer) -> None:
         self._path, self._fingerprint = path, fingerprint
         self._network, self._optimiser = network, optimiser
+        self.snapshot: list[torch.Tensor] = []  # earlier weights, for the final average
         self._restart()
 
     def _restart(self) -> None:
@@ -166,6 +171,7 @@ class _Progress:
             return 0
         self._network.load_state_dict(saved["network"], strict=False)
         self._optimiser.load_state_dict(saved["optimiser"])
+        self.snapshot = saved["snapshot"]
         log.info("transformer: carrying on after batch %s", f"{saved['steps']:,}")
         return saved["steps"]
 
@@ -177,7 +183,7 @@ class _Progress:
             return
         state = {"network": self._network.learnt(), "optimiser": self._optimiser.state_dict()}
         draft = self._path.with_name(f"{self._path.name}.draft")
-        torch.save({"fingerprint": self._fingerprint, "steps": steps, **state}, draft)
+        torch.save({"fingerprint": self._fingerprint, "steps": steps, "snapshot": self.snapshot, **state}, draft)
         draft.replace(self._path)
         means = "categories {:.3f}, POS {:.3f}, heads {:.3f}, spans {:.3f}".format(*(self._sums / self._words).tolist())
         log.info(

@@ -89,6 +89,15 @@ def test_batches_hold_sentences_of_like_length():
     assert by_length(sentences, 20) == [[1, 5, 3], [0, 4], [2]]
 
 
+def test_the_result_is_the_mean_of_the_snapshot_and_the_last_weights(encoder, sample, tmp_path):
+    settings = TransformerTraining(str(encoder), SMALL, batch_pieces=200)
+    weights = training.train_transformer([list(map(tree_example, sample))], settings, tmp_path / "run.pt")
+    saved = torch.load(tmp_path / "run.pt")
+    for (name, last), earlier in zip(saved["network"].items(), saved["snapshot"], strict=True):
+        torch.testing.assert_close(torch.tensor(weights.parameters[name]), ((last + earlier) / 2).half())
+    assert not torch.equal(last, earlier)
+
+
 def test_a_killed_run_carries_on_to_the_same_weights(encoder, sample, tmp_path, monkeypatch):
     epochs = [list(map(tree_example, sample))] * 2
     settings = TransformerTraining(str(encoder), SMALL, batch_pieces=200)
