@@ -8,6 +8,7 @@ from pathlib import Path
 import ccgpipe
 from ccgpipe.evaluation import score_tags
 from ccgpipe.pipeline.model import EMBEDDED, Model
+from ccgpipe.result import Parse
 from ccgpipe.storage.manifest import Stage, read_manifest, write_model
 from ccgpipe.tagging.sentences import Batch, Example
 from ccgpipe.tagging.span_tasks import CHUNKS, ENTITIES
@@ -21,6 +22,8 @@ from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA, build_open_tree
 from tools import open_data, sentence_data
 from tools.construction_bank import building as bank
 from tools.score_text import dev_scores
+
+_CORPORA = (*TREE_CORPORA, bank.NAME)
 
 
 def _trainer(arguments: argparse.Namespace, *corpora: str) -> StageTrainer:
@@ -41,6 +44,17 @@ def _splitter(trainer: StageTrainer) -> Stage:
     return replace(stage, scores={"UD EWT dev": {name: round(score, 2) for name, score in dev_scores(splitter)}})
 
 
+def treebank_trainer(work: Path, jobs: int) -> tuple[StageTrainer, list[Parse]]:
+    """A trainer that credits the treebank, and the training derivations. They are built in `work` if need be."""
+    treebank = work / "treebank"
+    if not treebank.is_dir():
+        build_open_treebank(treebank)
+    if not (treebank / f"{bank.NAME}.dev.auto").is_file():
+        bank.write_bank(treebank)
+    trainer = StageTrainer(work, jobs, _CORPORA, [*open_data.credits(TREE_CORPORA), bank.CREDIT])
+    return trainer, read_derivations(treebank / f"{name}.train.auto" for name in _CORPORA)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, required=True)
@@ -54,19 +68,12 @@ def main() -> None:
         write_model(arguments.output, read_manifest(arguments.output) | {"splitter": splitter})
         logging.info("splitter: %s", splitter.scores)
         return
-    treebank = arguments.work / "treebank"
-    if not treebank.is_dir():
-        build_open_treebank(treebank)
-    if not (treebank / f"{bank.NAME}.dev.auto").is_file():
-        bank.write_bank(treebank)
-    corpora = (*TREE_CORPORA, bank.NAME)
-    gold = read_derivations(treebank / f"{name}.train.auto" for name in corpora)
-    trainer = StageTrainer(arguments.work, arguments.jobs, corpora, [*open_data.credits(TREE_CORPORA), bank.CREDIT])
+    treebank, (trainer, gold) = arguments.work / "treebank", treebank_trainer(arguments.work, arguments.jobs)
     stages = whole_model(trainer, gold, Recipe())
     stages["splitter"] = _splitter(_trainer(arguments, *sentence_data.CORPORA))
     write_model(arguments.output, stages)
     pipeline = ccgpipe.load(arguments.output)
-    scores = {f"{name} dev": ccgpipe.evaluate(treebank / f"{name}.dev.auto", pipeline).summary() for name in corpora}
+    scores = {f"{name} dev": ccgpipe.evaluate(treebank / f"{name}.dev.auto", pipeline).summary() for name in _CORPORA}
     stages["parser"] = replace(stages["parser"], scores=scores)
     model = Model(arguments.output)
     chunks = (open_data.tree_examples(split, as_chunks=True) for split in ("train", "dev"))

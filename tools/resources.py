@@ -1,4 +1,4 @@
-"""The embedded model's speed, memory, start-up and worst cases, and where its time goes. Run it on a quiet machine."""
+"""The default model's speed, memory, start-up and worst cases, and where its time goes. Run it on a quiet machine."""
 
 import argparse
 import statistics
@@ -13,6 +13,7 @@ from ccgpipe.formats import Format
 from ccgpipe.parsing.grammar.replay import Plans
 from ccgpipe.parsing.parser import Parser
 from ccgpipe.parsing.search.passes import TwoPassSearch
+from ccgpipe.pipeline.model import NAMED_MODELS
 from ccgpipe.tagging.linear.model import LinearModel
 from ccgpipe.tagging.recurrent.network import RecurrentNetwork
 from ccgpipe.text.batches import batches
@@ -65,6 +66,15 @@ def commands(lines: list[str], folder: Path, repeats: int) -> Iterator[Sequence[
             f"peak memory for {count:,} sentences (MB)",
             cost_of(*CCGPIPE, *parse, folder / name, "-i", "tokens").megabytes,
         )
+
+
+def models(tokens: Path, lines: list[str], folder: Path) -> Iterator[Sequence[object]]:
+    """One pass through the text with each named model."""
+    (folder / "one").write_text(lines[0] + "\n", "utf-8")
+    for name in NAMED_MODELS:
+        parse = (*CCGPIPE, "parse", "-q", "-i", "tokens", "-f", "deps", "--model", name)
+        start, whole = min(cost_of(*parse, folder / "one") for _ in range(2)), cost_of(*parse, tokens)
+        yield f"`{name}`", round(len(lines) / (whole.seconds - start.seconds)), start.seconds, whole.megabytes
 
 
 def _seconds(pipeline: ccgpipe.Pipeline, sentences: Sequence[Sequence[str]]) -> float:
@@ -124,8 +134,14 @@ def main() -> None:
     parser.add_argument("tokens", type=Path, help="the text to time: a sentence a line")
     parser.add_argument("--repeats", type=int, default=3, help="0 leaves the whole commands out")
     parser.add_argument("--plot", type=Path, default=Path("docs/images/lengths.png"))
+    parser.add_argument("--models", action="store_true", help="compare the named models instead")
     arguments = parser.parse_args()
     lines = [line for line in arguments.tokens.read_text("utf-8").splitlines() if line.strip()]
+    if arguments.models:
+        with tempfile.TemporaryDirectory() as folder:
+            headings = ("model", "sentences a second", "seconds to start", "peak MB")
+            print_table(headings, models(arguments.tokens, lines, Path(folder)))
+        return
     if arguments.repeats:
         with tempfile.TemporaryDirectory() as folder:
             print_table(("measure", "result"), commands(lines, Path(folder), arguments.repeats))

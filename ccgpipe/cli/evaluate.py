@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="MODEL",
-        help=f"a model to run: default (also called {_EMBEDDED}), accurate, or a folder",
+        help=f"a model to run: default (also called {_EMBEDDED}), accurate, classic, or a folder",
     )
     add_encoder(parser)
     parser.add_argument("--system", action="append", default=[], metavar="FILE", help="a parser's output to score")

@@ -21,7 +21,7 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", metavar="MODEL", help="default, accurate, or a model's folder")
+    parser.add_argument("--model", metavar="MODEL", help="default, accurate, classic, or a model's folder")
 
 
 def add_encoder(parser: argparse.ArgumentParser) -> None:

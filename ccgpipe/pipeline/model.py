@@ -19,9 +19,13 @@ if TYPE_CHECKING:
     from ccgpipe.tagging.tagger import Tagger
 
 EMBEDDED = Path(__file__).parents[1] / "models" / "en"
-ACCURATE = EMBEDDED.with_name("accurate")
-NAMED_MODELS = {"default": EMBEDDED, "accurate": ACCURATE}
-_SHARED_STAGES = ("splitter", "chunk", "ner")  # the other named models take these from the default one
+ACCURATE, CLASSIC = EMBEDDED.with_name("accurate"), EMBEDDED.with_name("classic")
+# Each one's folder, and the stages that it takes from the default model.
+NAMED_MODELS: dict[str, tuple[Path, tuple[str, ...]]] = {
+    "default": (EMBEDDED, ()),
+    "accurate": (ACCURATE, ("splitter", "chunk", "ner")),
+    "classic": (CLASSIC, ("splitter", "pos", "chunk", "ner")),
+}
 
 
 class Model:
@@ -37,8 +41,8 @@ class Model:
         check_path("" if encoder is None else encoder, "an encoder's folder")
         self.source: PathName | None
         if source is None or (source in NAMED_MODELS and not Path(source).is_dir()):
-            self.source, self.folder = source, NAMED_MODELS[str(source or "default")]
-            shared = {name: stage for name, stage in read_manifest(EMBEDDED).items() if name in _SHARED_STAGES}
+            self.source, (self.folder, names) = source, NAMED_MODELS[str(source or "default")]
+            shared = {name: stage for name, stage in read_manifest(EMBEDDED).items() if name in names}
         else:
             self.source = self.folder = Path(source).expanduser().absolute()
             shared = {}

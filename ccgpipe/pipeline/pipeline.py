@@ -156,7 +156,7 @@ def load(
     words: PathName | None = None,
     **search: Any,
 ) -> Pipeline:
-    """A pipeline for the model named "default" or "accurate", or the one in a folder.
+    """A pipeline for the model named "default", "accurate" or "classic", or the one in a folder.
 
     `encoder` is a folder that holds a transformer's encoder. Keywords such as `nbest=5` change the preset's search.
     `words` is a file of your own abbreviations, tokens to keep whole and lemmas.

@@ -39,8 +39,9 @@ def check_steering(model):
     assert pipeline.explain(compound).reasons[-1].kind in ("beta", "score")
 
 
-def test_the_default_model():
-    check_steering(None)
+@pytest.mark.parametrize("model", ["default", "classic"])
+def test_the_models_that_need_no_extra(model):
+    check_steering(model)
 
 
 def test_a_maximum_entropy_model(run, tmp_path):

@@ -5,6 +5,7 @@ import pytest
 import ccgpipe
 from ccgpipe.pipeline.model import ACCURATE, Model
 from tests.conftest import SAMPLE
+from tests.pipeline.test_steering import check_steering
 
 needs_encoder = pytest.mark.skipif(
     "CCGPIPE_TEST_ENCODER" not in os.environ, reason="downloads the real encoder; set CCGPIPE_TEST_ENCODER"
@@ -24,7 +25,7 @@ def test_it_is_small_and_whole_and_credits_its_encoder(run):
     assert 1 < megabytes(ACCURATE) < 25 and megabytes(ACCURATE.parent) < 60
     assert set(Model("accurate").stages) == {"splitter", "super", "parser", "chunk", "ner"}
     code, printed, _ = run("info", "--model", "accurate")
-    assert code == 0 and "RoBERTa" in printed and "MASC" in printed
+    assert code == 0 and "RoBERTa" in printed and "CRAFT" in printed
 
 
 @needs_encoder
@@ -50,4 +51,9 @@ def test_it_finds_dependencies(accurate, text, head, argument):
 @needs_encoder
 def test_a_sentence_longer_than_the_real_window(accurate):
     parse = accurate.parse(["We", "met", *["Xhqzv", "Kwpjt", "and"] * 70, "Rome", "."])
-    assert parse.pos[:2] == ("PRP", "VBD") and parse.pos[-2:] == ("NNP", ".")
+    assert parse.pos[:2] == ["PRP", "VBD"] and parse.pos[-2:] == ["NNP", "."]
+
+
+@needs_encoder
+def test_it_can_be_steered():
+    check_steering("accurate")
