@@ -124,5 +124,5 @@ def test_an_unreadable_derivation_does_not_end_training(treebank, tmp_path, run)
     broken = rebanked("cars").replace(r"N\N", r"(N\N")
     path = treebank(control("told", OBJECT), broken, broken, control("urged", OBJECT))
     code, _, messages = run("train", path, "--folds", 0, "-o", tmp_path / "model")
-    assert code == 0 and f"unreadable category: 2; the first is in {path}, line 4" in messages
+    assert code == 0 and f"no readable derivation, skipped: 2; the first is in {path}, line 4" in messages
     assert "2 of 2 sentences are usable" in messages
