@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NoReturn
 
 from ccgpipe.errors import CategoryError
+from ccgpipe.support.locks import cached_property
 
 FORWARD = "/"
 BACKWARD = "\\"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import compress
 from operator import eq
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from ccgpipe.evaluation.analysis import Analysis
 from ccgpipe.evaluation.matches import Breakdown, Matches, known_percent, percent, rounded
 from ccgpipe.evaluation.tables import matches_table, table
 from ccgpipe.result import Parse
+from ccgpipe.support.locks import cached_property
 from ccgpipe.support.progress import log
 
 Relation = tuple[Category, int]  # a lexical category and one of its slots

@@ -7,11 +7,12 @@ The `entry` of a format that can show meanings also takes `templates`.
 import importlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from types import ModuleType
 from typing import TYPE_CHECKING
 
 from ccgpipe.errors import InputError
+from ccgpipe.support.locks import cached_property
 
 if TYPE_CHECKING:
     from ccgpipe.result import Parse

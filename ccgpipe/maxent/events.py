@@ -1,7 +1,6 @@
 """General conditional models: each context has its own candidate events, the rows of a sparse matrix."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ccgpipe.errors import InputError
 from ccgpipe.maxent.objective import Expectations
+from ccgpipe.support.locks import cached_property
 
 
 class Events:

@@ -25,6 +25,7 @@ from ccgpipe.scores.batch import ScoredBatch
 from ccgpipe.scores.distribution import IN_POS_DICTIONARY, IN_WORD_DICTIONARY
 
 ROOT, NEIGHBOURS, LIMIT, BETA, RULE, SCORE, BEAM = "root", "neighbours", "limit", "beta", "rule", "score", "beam"
+SPAN = "span"
 _ROOTS_SHOWN = 3
 _TIE = 1e-4
 
@@ -32,11 +33,11 @@ _TIE = 1e-4
 class Reason(NamedTuple):
     """One thing that stood in the way, over the words from `start` up to `end`."""
 
-    kind: str  # ROOT, NEIGHBOURS, LIMIT, BETA, RULE, SCORE or BEAM
+    kind: str  # ROOT, NEIGHBOURS, LIMIT, BETA, SPAN, RULE, SCORE or BEAM
     message: str
     start: int
     end: int
-    amount: float | None = None  # for BETA, the beta that would do; for SCORE and BEAM, how far it is behind
+    amount: float | None = None  # for BETA and SPAN, the beta that would do; for SCORE and BEAM, how far it is behind
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.message}"
@@ -50,7 +51,7 @@ class Diagnosis:
     ) -> None:
         self._passes, self._model, self._scoring, self._scored, self._search = passes, model, scoring, scored, search
         self._normal_form = model.normal_form if search.normal_form is None else search.normal_form
-        [self._sentence] = passes.start(scored, search, self._normal_form)
+        [self._sentence] = passes.start(scored, search, self._normal_form).sentences()
         self._words, self._seen = scored.words[0], set(model.seen)
         if scored.constraints:
             self._sentence = constrained(self._sentence, scored.constraints[0], passes.tables)
@@ -87,6 +88,7 @@ class Diagnosis:
         exact = canonical_steps(wanted, self._model.grammar)
         tree = Derivation.from_steps(exact or wanted)
         reasons = [*filter(None, (self._outside(leaf, level) for leaf in tree.leaves())), *self._refusals(tree, level)]
+        reasons += self._closed_spans(tree, level)
         if not self._passes.is_root(tree.category):
             reasons.append(self._no_root([tree.category]))
         scores = [self._score(steps) if steps else None for steps in (found, exact)]
@@ -137,6 +139,13 @@ class Diagnosis:
                 return None
             cause = f"is not in the tag dictionary at the cutoff {level.cutoff}"
         return Reason(BETA, f"{self._phrase(leaf)} {cause}", leaf.start, leaf.end, amount)
+
+    def _closed_spans(self, tree: Derivation, level: Level) -> Iterator[Reason]:
+        for node in tree.postorder() if self._scored.spans else ():
+            chance = math.exp(-self._sentence.spans[node.start, node.end - 1])
+            if len(node.children) == 2 and node.end - node.start < len(self._words) and chance < level.span_beta:
+                cause = f"has a chance of {chance:.2g} of being a constituent, and spans under {level.span_beta:.2g}"
+                yield Reason(SPAN, f"{self._phrase(node)} {cause} were skipped", node.start, node.end, chance)
 
     def _refusals(self, tree: Derivation, level: Level) -> Iterator[Reason]:
         states: dict[Derivation, int] = {}

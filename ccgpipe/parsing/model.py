@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.errors import InputError, ModelError
-from ccgpipe.parsing.settings import MODELS, CostWeights
+from ccgpipe.parsing.settings import MODELS, Calibration, CostWeights, JointWeights
 from ccgpipe.storage.arrays import load_stage, require, require_indices, save_stage
 
 WEIGHT_STEP = 1 / 128  # stored weights are multiples of this
@@ -30,6 +30,8 @@ class ParsingModel:
     keys: np.ndarray  # uint32, rising
     weights: np.ndarray
     cost_weights: CostWeights
+    joint: JointWeights | None = None  # in place of `cost_weights`, for a supertagger that scores heads and spans
+    calibration: Calibration = field(default_factory=Calibration)
 
     def save(self, folder: Path) -> None:
         """Features whose weights round to nothing are left out."""
@@ -42,6 +44,8 @@ class ParsingModel:
             "model": self.kind,
             "normal_form": self.normal_form,
             **{f"{name}_weight": weight for name, weight in self.cost_weights._asdict().items()},
+            "joint": self.joint and [*self.joint.costs, self.joint.features],
+            "calibration": self.calibration,
             "categories": [category.text for category in numbers if category],
             "rules": [step.rule.value for step in self.seen],
         }
@@ -72,9 +76,15 @@ class ParsingModel:
             require(fits, "the parser's weights do not fit its features")
             settings = {"head_weight": 0, "span_weight": 0, **settings}  # older models have neither
             kind, costs = settings["model"], CostWeights(*(float(settings[f"{n}_weight"]) for n in CostWeights._fields))
-            require(kind in MODELS and all(map(math.isfinite, costs)), "the parser's settings are not known")
-            keys = np.cumsum(gaps, dtype=np.uint32)
-            return ParsingModel(grammar, kind, bool(settings["normal_form"]), seen, keys, steps * WEIGHT_STEP, costs)
+            joint, calibration = ([*map(float, settings.get(name) or ())] for name in ("joint", "calibration"))
+            is_known = kind in MODELS and all(map(math.isfinite, [*costs, *joint, *calibration]))
+            require(is_known and min(calibration, default=0) >= 0, "the parser's settings are not known")
+            return ParsingModel(
+                *(grammar, kind, bool(settings["normal_form"]), seen),
+                *(np.cumsum(gaps, dtype=np.uint32), steps * WEIGHT_STEP, costs),
+                JointWeights(CostWeights(*joint[:-1]), joint[-1]) if joint else None,
+                Calibration(*calibration),
+            )
         except (InputError, LookupError, TypeError, ValueError) as error:
             raise ModelError(f"{folder}: the parser is damaged, or from a newer release ({error})") from None
 

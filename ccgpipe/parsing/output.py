@@ -12,7 +12,7 @@ class Candidate(NamedTuple):
 
     steps: Sequence[Step]  # in postorder
     dependencies: list[Dependency]
-    probability: float | None = None  # among the derivations in its chart, when asked for
+    probability: float | None = None  # that it is the right one, when asked for
 
 
 class ParserOutput(NamedTuple):

@@ -24,6 +24,24 @@ class CostWeights(NamedTuple):
     span: float = 0.0  # of each constituent of two words or more
 
 
+class JointWeights(NamedTuple):
+    """How to score when the supertagger knows heads and spans, which the model's features did not learn beside."""
+
+    costs: CostWeights
+    features: float  # the share of the hashed features' weights that counts; with 0 they are not looked up
+
+
+class Calibration(NamedTuple):
+    """What turns a share of the chart into the chance of being right. The defaults leave it as it is.
+
+    Each word multiplies that chance by the probability of its categories in the chart, to the power `left_out`.
+    """
+
+    sharpness: float = 1.0  # multiplies every score
+    left_out: float = 0.0
+    doubt: float = 0.0  # the negative logarithm of one more factor for each word, for what no score foresees
+
+
 class Level(NamedTuple):
     """One attempt at a sentence."""
 
@@ -31,6 +49,7 @@ class Level(NamedTuple):
     cutoff: int
     seen_rules: bool
     max_edges: int
+    span_beta: float = 0.0
 
 
 def _option(default: Any, description: str, **flag: Any) -> Any:
@@ -60,9 +79,10 @@ class Search:
     lexicon: str | None = _option(None, "lines of `word CATEGORY...`, or an NLTK lexicon", metavar="FILE")
     lexicon_only: bool = _option(False, "use no model, and list every derivation that the lexicon allows")
     rules: tuple[str, ...] = _option((), "the rules or groups of rules to use", metavar="RULE,RULE,…")
+    span_beta: float = _option(0.0, "at the largest beta, skip spans that are less likely than B", metavar="B")
 
     def __post_init__(self) -> None:
-        if not all(isinstance(value, Real) for value in (*self.betas, self.beam)):
+        if not all(isinstance(value, Real) for value in (*self.betas, self.beam, self.span_beta)):
             raise InputError("the betas and the beam must be numbers")
         if not all(isinstance(n, Integral) and int(n) < 2**31 for n in (*self.cutoffs, self.max_edges, self.nbest)):
             raise InputError("cutoffs, max_edges and nbest must be whole numbers, under two billion")
@@ -73,8 +93,9 @@ class Search:
         for value, choices in ((self.schedule, SCHEDULES), (self.decoder, DECODERS)):
             if value not in choices:
                 raise InputError(f"unknown setting {value!r}; choose from {', '.join(choices)}")
-        if not 0 <= self.beam <= 1:
-            raise InputError("the beam must be from 0 (none) to 1")
+        for name, share in (("beam", self.beam), ("span beta", self.span_beta)):
+            if not 0 <= share <= 1:
+                raise InputError(f"the {name} must be from 0 (none) to 1")
         if not 1 <= self.max_edges <= MOST_EDGES:
             raise InputError(f"the limit on a chart's edges must be from 1 to {MOST_EDGES:,}")
         if self.nbest < 1 or (self.nbest > 1 and self.decoder != "viterbi"):
@@ -96,14 +117,16 @@ class Search:
         """In the order in which they are tried."""
         cutoffs = self.cutoffs if len(self.cutoffs) > 1 else (self.cutoffs or (0,)) * len(self.betas)
         pairs = sorted(zip(self.betas, cutoffs, strict=True), key=lambda pair: -pair[0])
-        levels = [Level(beta, cutoff, self.seen_rules, self.max_edges) for beta, cutoff in pairs]
+        # The spans widen faster than the categories: a sentence that gets that far has surprised the supertagger.
+        spans = [self.span_beta * (beta / pairs[0][0]) ** 2 for beta, _ in pairs]
+        levels = [Level(*pair, self.seen_rules, self.max_edges, span) for pair, span in zip(pairs, spans, strict=True)]
         return levels if self.schedule == "widen" else levels[::-1]
 
     def relaxed_level(self) -> Level | None:
         if not (self.relax and self.seen_rules):
             return None
         levels = sorted(self.levels(), reverse=True)
-        beta, cutoff, _, max_edges = levels[(len(levels) - 1) // 2]
+        beta, cutoff, _, max_edges, _ = levels[(len(levels) - 1) // 2]
         return Level(beta, cutoff, False, max(max_edges // _RELAXED_SHARE, 1))
 
 
@@ -111,7 +134,7 @@ class Search:
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     "fast": {"betas": (0.3, 0.03, 0.003), "beam": 0.2, "relax": False, "max_edges": 100_000},
-    "exact": {"beam": 0.0, "max_edges": 2_000_000},
+    "exact": {"beam": 0.0, "span_beta": 0.0, "max_edges": 2_000_000},
 }
 LEXICON_ONLY_SEARCH: dict[str, Any] = {"betas": (1.0,), "beam": 0.0, "seen_rules": False, "nbest": 1000}
 

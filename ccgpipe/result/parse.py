@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,6 +12,7 @@ from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.grammar import Grammar, default_grammar
 from ccgpipe.ccg.rules import Step
 from ccgpipe.support.files import PathName
+from ccgpipe.support.locks import cached_property
 
 if TYPE_CHECKING:
     from nltk.sem import Expression
@@ -64,7 +64,7 @@ class Parse:
     line: int | None = None  # where the sentence began in its input
     offset: int | None = None
     id: str | None = None
-    probability: float | None = None  # of this derivation among those in its chart, when asked for
+    probability: float | None = None  # that this derivation is the right one, when asked for
     derivation_count: float | None = None  # in the chart, when asked for
     alternatives: Sequence["Parse"] = ()  # the runners-up of an n-best list, best first
     chunks: Sequence[str] | None = None

@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import TypeVar
 
 from ccgpipe.ccg.category import atom
 from ccgpipe.ccg.constraints import Constraint
 from ccgpipe.ccg.dependencies import Dependency
+from ccgpipe.support.locks import cached_property
 
 Item = TypeVar("Item")
 OPENING_QUOTE, CLOSING_QUOTE = atom("LQU"), atom("RQU")

@@ -1,5 +1,6 @@
 """Likely tags for every word of a batch, as flat arrays: what a multitagger hands to the parser."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -43,6 +44,11 @@ class TagDistribution(NamedTuple):
             log_probabilities=logs[order].astype(np.float32),
             dictionaries=dictionaries[order].astype(np.uint8),
         )
+
+
+def margin_of(beta: float) -> float:
+    """How far below the best log-probability a beta reaches."""
+    return -math.log(beta) if beta else math.inf
 
 
 def reweighted(distribution: TagDistribution, evidence: np.ndarray, margin: float) -> TagDistribution:

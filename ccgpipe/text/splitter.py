@@ -4,11 +4,12 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache
 from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ccgpipe.support.locks import cached_property
 from ccgpipe.text.gaps import KINDS, sentence_ends
 from ccgpipe.text.lexicon import Lexicon
 from ccgpipe.text.tokeniser import Tokeniser, default_tokeniser

@@ -1,10 +1,11 @@
 """A Penn Treebank tokeniser. Tokens are slices of the text, and cover all but its white space."""
 
 import re
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 
 import regex
 
+from ccgpipe.support.locks import cached_property
 from ccgpipe.text.characters import APOSTROPHES, MAX_TOKEN_CHARACTERS, SUPERSCRIPTS
 from ccgpipe.text.wordlists import WordLists, any_listed, word_lists
 

@@ -6,10 +6,10 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property
 
 from ccgpipe.errors import InputError
 from ccgpipe.support.files import STANDARD_STREAM, PathName, read_lines
+from ccgpipe.support.locks import cached_property
 from ccgpipe.text.forms import model_forms
 from ccgpipe.text.splitter import Splitter
 

@@ -13,7 +13,7 @@ from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.parser import Parser
 from ccgpipe.parsing.search.parts import features_of
 from ccgpipe.parsing.search.tokens import Encoder
-from ccgpipe.parsing.settings import CostWeights, Search
+from ccgpipe.parsing.settings import Calibration, CostWeights, JointWeights, Search
 from ccgpipe.scores.batch import batch_from_probabilities
 from tests.oracles import all_derivations, parts_of, within_beam
 from tests.parsing.problems import SENTENCES, parses_of, scored_words, with_structure
@@ -36,7 +36,7 @@ class Case:
         if seen_rules:
             seen = list(dict.fromkeys(step for tree in self.trees[::3] for step in tree.steps() if step.children))
             self.trees = all_derivations(GRAMMAR, self.supertags, eisner, set(seen))
-        self.tokens = Encoder(self.tables).sentences(self.scored)[0].words
+        self.tokens = Encoder(self.tables).batch(self.scored).words
         self.keys = np.unique(np.concatenate([self.features(tree, is_root=True) for tree in self.trees]))
         self.weights = np.random.default_rng(1).normal(0, 0.15, len(self.keys)).astype(np.float32)
         self.probabilities = self.probabilities_among(self.trees)
@@ -161,3 +161,53 @@ def test_the_beam_prunes_heads_by_the_whole_model(beam):
     case = Case(rf"a|{either} b|{either} c|{either} d|{either} grow|S[dcl]\NP", "normal-form", True, False, True)
     by_links_alone = within_beam(case.trees, case.supertag_cost, lambda _: 0, -math.log(beam))
     assert check_beam(case, beam) < len(by_links_alone)
+
+
+def span_costs(case, tree):
+    inner = (node for node in tree.postorder() if len(node.children) == 2 and node.end - node.start < len(case.words))
+    return [-case.scored.spans[0][node.start, node.end - 1] for node in inner]
+
+
+@pytest.mark.parametrize("sentence", SENTENCES[:2], ids=["attachment", "coordination"])
+def test_unlikely_spans_are_skipped_and_the_beam_counts_the_others(sentence):
+    case = Case(sentence, "normal-form", True, True, True)
+    dearest = sorted({max(span_costs(case, tree)) for tree in case.trees})
+    limit = (dearest[-1] + dearest[-2]) / 2
+    trees = [tree for tree in case.trees if max(span_costs(case, tree)) < limit]
+    found = case.parse(span_beta=math.exp(-limit), nbest=1000).ranked
+    expected = case.probabilities_among(trees)
+    assert {tuple(each.steps): each.probability for each in found} == pytest.approx(expected, rel=1e-4)
+    assert case.parse(span_beta=math.exp(-limit)).steps == found[0].steps
+    trees = within_beam(case.trees, lambda tree: case.supertag_cost(tree) + sum(span_costs(case, tree)), case.score, 1)
+    found = case.parse(span_beta=1e-9, beam=math.exp(-1), nbest=1000).ranked
+    assert {tuple(each.steps) for each in found} == {tuple(tree.steps()) for tree in trees} != case.probabilities.keys()
+
+
+@pytest.mark.parametrize("share", [0.0, 0.4])
+def test_joint_weights_hold_only_beside_head_scores(share):
+    joint, plain = (Case(SENTENCES[0], "normal-form", True, True, has_structure) for has_structure in (True, False))
+    other = CostWeights(supertag=-2.0)
+    joint.parser = Parser(replace(joint.parser.model, cost_weights=other, joint=JointWeights(COST_WEIGHTS, share)))
+    plain.parser = Parser(replace(plain.parser.model, joint=JointWeights(other, share)))
+    joint.weights = joint.weights * share
+    for case in (joint, plain):
+        found = {tuple(each.steps): each.probability for each in case.parse(nbest=1000).ranked}
+        assert found == pytest.approx(case.probabilities_among(case.trees), rel=1e-4)
+
+
+def test_calibration_counts_the_categories_that_no_derivation_has():
+    case = Case(SENTENCES[2].replace("we|NP", "we|NP+PP"), "normal-form", True, False, False)
+    calibration = Calibration(0.5, 0.8, 0.03)
+    for likely in case.supertags:
+        likely.update({category: chance / sum(likely.values()) for category, chance in likely.items()})
+    case.scored = batch_from_probabilities(*case.scored[:2], [case.supertags])
+    case.parser = Parser(replace(case.parser.model, calibration=calibration))
+    used = [{tree.leaves()[at].category for tree in case.trees} for at in range(len(case.words))]
+    trust = [sum(map(own.get, kept)) ** 0.8 * math.exp(-0.03) for own, kept in zip(case.supertags, used, strict=True)]
+    shares = softmax([0.5 * case.score(tree, is_root=True) for tree in case.trees])
+    case.probabilities = {tuple(tree.steps()): share for tree, share in zip(case.trees, shares, strict=True)}
+    parse, marginals = case.parse(nbest=1000, probabilities=True), case.marginals()
+    assert min(trust) < 0.9
+    assert [each.probability for each in parse.ranked] == pytest.approx(np.sort(shares)[::-1] * math.prod(trust), 1e-4)
+    for each in parse.dependencies:
+        assert each.probability == pytest.approx(marginals[each[:4]] * trust[each.head] * trust[each.argument], 1e-4)

@@ -67,10 +67,18 @@ class Plans:
         first = self._cells.extend(cells)
         return self._numbers[result], result.variable_count, first, first + middle, first + len(cells)
 
-    def dependencies(self, derivations: Sequence[np.ndarray], markup: Sequence[np.ndarray]) -> list[list[Dependency]]:
-        """Of each derivation or run of fragments, given as step numbers in postorder, and its words' markup numbers."""
-        chunks = (slice(first, first + MOST_SENTENCES) for first in range(0, len(derivations), MOST_SENTENCES))
-        return [found for at in chunks for found in self._dependencies(derivations[at], np.concatenate(markup[at]))]
+    def dependencies(
+        self, derivations: Sequence[np.ndarray], markup: np.ndarray, starts: Sequence[int] = (0,)
+    ) -> list[list[Dependency]]:
+        """Of each derivation or run of fragments, given as step numbers in postorder.
+
+        `markup` has the numbers of all their words. `starts` has where each sentence's begin.
+        """
+        found = []
+        for first in range(0, len(derivations), MOST_SENTENCES):
+            rest = np.ascontiguousarray(markup[starts[first] :])
+            found += self._dependencies(derivations[first : first + MOST_SENTENCES], rest)
+        return found
 
     def _dependencies(self, derivations: Sequence[np.ndarray], markup: np.ndarray) -> list[list[Dependency]]:
         steps, ends = np.concatenate(derivations), np.cumsum(list(map(len, derivations)))

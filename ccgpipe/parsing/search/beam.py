@@ -1,7 +1,8 @@
 """The beam, which prunes twice: the chart's links by their supertags, then each item's heads by the whole model.
 
 `margin` is -log beam. A link's slack is how much more the cheapest derivation through it costs than the cheapest
-of all, where a derivation costs the negative log-probability of its words' categories.
+of all, where a derivation costs the negative log-probability of its words' categories, and of its spans if
+the level prunes those.
 """
 
 import numpy as np

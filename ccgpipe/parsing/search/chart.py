@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels import inner_kernel, int64, kernel
+from ccgpipe.kernels import float32, inner_kernel, int64, kernel
 from ccgpipe.kernels.table import MISSING, find
 from ccgpipe.parsing.grammar.normal_form import ENDS_IN_MARK, UNFINISHED
 from ccgpipe.parsing.grammar.tables import COUNT_BITS, GrammarArrays, pair_key
@@ -27,7 +27,7 @@ ITEM = np.dtype(
         ("namesake", np.int32),  # an earlier item of the cell whose category has the same slot in `latest`
         ("start", np.int16),
         ("end", np.int16),
-        ("cost", np.float32),  # the least negative log-probability of its words' categories
+        ("cost", np.float32),  # the least negative log-probability of its categories, and perhaps its spans
         ("is_root", np.int32),
         ("slack", np.float32),  # for the second pass: how much more than the best a derivation through it costs
         ("first_node", np.int32),
@@ -90,6 +90,8 @@ def fill_chart(
     brackets: np.ndarray,
     lacks: np.ndarray,
     exempt: int,
+    spans: np.ndarray,
+    span_margin: float,
 ) -> int:
     """Run CKY over a sentence, and return the outcome.
 
@@ -97,6 +99,7 @@ def fill_chart(
     `margin` is -log beta, and `states` masks the normal forms in force.
     brackets: as in SentenceArrays; empty if there are none. lacks: [its labels, categories], with a bit for each label
     that a category does not fit. A required constituent loses the states in `exempt`.
+    spans: as in SentenceArrays, or empty. One that costs more than `span_margin` is skipped, unless it is the whole.
     A chart that is too big keeps the cells that were finished, and the rest are empty.
     """
     counts, length = chart.counts, len(words)
@@ -110,8 +113,9 @@ def fill_chart(
                 counts[ROOM] = max_edges + WORD_ROOM * end // length
                 _add_word(grammar, chart, words[start], supertags, start, margin, cutoff)
             elif not is_full and bracket != CROSSING:
-                counts[ROOM] = max_edges
-                _add_binary(grammar, chart, start, end, seen_only, states)
+                counts[ROOM], cost = max_edges, spans[start, end - 1] if len(spans) and width < length else float32(0)
+                if cost <= span_margin:
+                    _add_binary(grammar, chart, start, end, seen_only, states, cost)
             if counts[ITEMS] > first:
                 _add_unary(grammar, chart, first, seen_only, states, lacks, bracket)
             for item in range(first, counts[ITEMS] if bracket >= 0 else first):
@@ -241,7 +245,9 @@ def _unfinished(lacked: int) -> int:
 
 
 @inner_kernel
-def _add_binary(grammar: GrammarArrays, chart: Chart, start: int, end: int, seen_only: bool, states: int) -> None:
+def _add_binary(
+    grammar: GrammarArrays, chart: Chart, start: int, end: int, seen_only: bool, states: int, span_cost: float
+) -> None:
     items, first, work = chart.items, chart.counts[ITEMS], 0
     for split in range(start + 1, end):
         lefts, rights = chart.cells[start, split], chart.cells[end, split]
@@ -264,7 +270,8 @@ def _add_binary(grammar: GrammarArrays, chart: Chart, start: int, end: int, seen
                 )
                 if entry == MISSING:
                     continue
-                before, after, cost = items[left].state, items[right].state, items[left].cost + items[right].cost
+                before, after = items[left].state, items[right].state
+                cost = items[left].cost + items[right].cost + span_cost
                 for number in range(entry >> COUNT_BITS, (entry >> COUNT_BITS) + (entry & ((1 << COUNT_BITS) - 1))):
                     step = grammar.steps[number]
                     if not (before & step.refuses_left or after & step.refuses_right):

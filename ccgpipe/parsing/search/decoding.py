@@ -14,10 +14,11 @@ from ccgpipe.parsing.forest.packed import NO_LABEL
 from ccgpipe.parsing.grammar.entries import LINK_BITS
 from ccgpipe.parsing.search import parts
 from ccgpipe.parsing.search.passes import TwoPassSearch
-from ccgpipe.parsing.settings import Search
+from ccgpipe.parsing.settings import Calibration, Search
 
 SEARCHED_PER_DISTINCT = 50  # derivations looked at for each distinct one that is wanted
 _TIE_BREAK = 1e-7
+_LEAST_KEPT = 1e-30
 
 
 class Reading(NamedTuple):
@@ -28,11 +29,14 @@ class Reading(NamedTuple):
     probability: float | None
 
 
-def readings(passes: TwoPassSearch, words: np.ndarray, search: Search, is_tracked: bool) -> Iterator[Reading]:
+def readings(
+    passes: TwoPassSearch, words: np.ndarray, search: Search, is_tracked: bool, calibration: Calibration
+) -> Iterator[Reading]:
     """The derivations of the last forest, best first. Marginals need a forest that tracks dependencies."""
-    forest = passes.forest
-    log_total, expected = forest.marginals(passes.scores)
-    scores = forest.edge_scores(passes.scores)
+    forest, part_scores = passes.forest, passes.scores * calibration.sharpness
+    log_total, expected = forest.marginals(part_scores)
+    scores, trust = forest.edge_scores(part_scores), _trust(passes, expected > 0, len(words), calibration)
+    log_total -= trust.sum()
     is_dependency = passes.parts >> parts.KIND_AT == parts.DEPENDENCY
     # A dependency is the same whatever its link.
     keys, places = np.unique(passes.parts[is_dependency] >> LINK_BITS, return_inverse=True)
@@ -48,18 +52,28 @@ def readings(passes: TwoPassSearch, words: np.ndarray, search: Search, is_tracke
     for _, edges in islice(ranked_derivations(forest, ranking), limit):
         labels = passes.labels[edges]
         steps = labels[labels != NO_LABEL]
-        [dependencies] = passes.plans.dependencies([steps], [words["markup"]])
+        [dependencies] = passes.plans.dependencies([steps], words["markup"])
         identity = frozenset((each.head, each.slot, each.argument) for each in dependencies)
         if search.distinct and identity in seen:
             continue
         seen.add(identity)
         if search.probabilities and is_tracked:
             numbers = passes.tables.numbers(each.category for each in dependencies).tolist()
+            shares = [
+                marginals[dependency_part(*pair) >> LINK_BITS] for pair in zip(dependencies, numbers, strict=True)
+            ]
             dependencies = [
-                each._replace(probability=min(marginals[dependency_part(each, number) >> LINK_BITS], 1.0))
-                for each, number in zip(dependencies, numbers, strict=True)
+                each._replace(probability=min(share, 1.0) * math.exp(trust[each.head] + trust[each.argument]))
+                for each, share in zip(dependencies, shares, strict=True)
             ]
         yield Reading(steps, dependencies, min(math.exp(scores[edges].sum() - log_total), 1.0))
+
+
+def _trust(passes: TwoPassSearch, is_used: np.ndarray, length: int, calibration: Calibration) -> np.ndarray:
+    """For each word, the log-probability that the forest has what it needs."""
+    is_word = is_used & (passes.parts >> parts.KIND_AT == parts.WORD)
+    kept = np.bincount(passes.parts[is_word] >> parts.FIRST_AT & parts.FIELD, np.exp(-passes.costs[is_word]), length)
+    return calibration.left_out * np.log(kept.clip(_LEAST_KEPT, 1)) - calibration.doubt
 
 
 def dependency_part(dependency: Dependency, category: int) -> int:

@@ -160,7 +160,7 @@ def _score_edge(context: Context, own: int, number: int, head: int, dependent: i
     """Give the next edge its parts, and return their total score. `dependent` heads a binary step's other child."""
     out, step, zero = context.out, context.grammar.steps[number], int64(0)
     score = use_part(out, own)
-    if step.size and not step.absorbs:
+    if step.size and not step.absorbs and context.scoring.has_features:
         partner = dependent if step.size == 2 and context.scoring.pairs_heads else int64(parts.NO_WORD)
         score += use_part(out, shared_part(context, pack_part(int64(parts.HEADS), number, head, partner, zero), 0.0))
     if step.size == 2 and len(context.heads):

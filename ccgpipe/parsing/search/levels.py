@@ -1,10 +1,11 @@
 """The attempts at a sentence, in order: charts until one has a spanning analysis, then forests until one fits."""
 
-import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from ccgpipe.parsing.search.chart import TOO_BIG, UNSPANNED
 from ccgpipe.parsing.settings import Level, Search
+from ccgpipe.scores.distribution import margin_of
 
 OVERFULL = -1  # the outcome TOO_BIG at the narrowest beta
 _NARROW_MARGIN = 3.0
@@ -40,6 +41,7 @@ def chart_levels(search: Search) -> list[ChartLevel]:
 
 def steered_levels(search: Search) -> list[ChartLevel]:
     """For a sentence with constraints, of which the supertagger knew nothing: a level more, and the first held back."""
+    search = replace(search, span_beta=0.0)
     levels = chart_levels(search)
     if search.schedule != "widen":
         return levels
@@ -54,6 +56,6 @@ def steered_levels(search: Search) -> list[ChartLevel]:
 
 
 def forest_levels(search: Search, tracks: bool) -> list[ForestLevel]:
-    margin = -math.log(search.beam) if search.beam else math.inf
+    margin = margin_of(search.beam)
     margins = [margin, *(narrower for narrower in (_NARROW_MARGIN, 0.0) if narrower < margin)]
     return [*(ForestLevel(tracks, each, search.max_edges) for each in margins), ForestLevel(False, 0.0, None)]

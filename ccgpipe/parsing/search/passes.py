@@ -1,7 +1,7 @@
 """The two passes over one sentence at a time, with the tables and buffers that they reuse."""
 
-import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,10 +18,12 @@ from ccgpipe.parsing.search.builder import EDGES, NODES, PARTS, USES, ForestBuil
 from ccgpipe.parsing.search.chart import ITEMS, MISSES, SPANNED, WORD_ROOM, Chart, fill_chart
 from ccgpipe.parsing.search.expansion import expand
 from ccgpipe.parsing.search.levels import ForestLevel
+from ccgpipe.parsing.search.many import LEVEL, STEPS_PER_WORD, best_derivations
 from ccgpipe.parsing.search.scoring import Scoring
-from ccgpipe.parsing.search.tokens import Encoder, Labels, SentenceArrays
+from ccgpipe.parsing.search.tokens import NO_COSTS, BatchArrays, Encoder, Labels, SentenceArrays
 from ccgpipe.parsing.settings import MAX_WORDS, Level, Search
 from ccgpipe.scores.batch import ScoredBatch
+from ccgpipe.scores.distribution import margin_of
 
 _BARE_S = atom("S")
 _NO_LABELS = np.zeros((0, 0), np.uint8)
@@ -43,18 +45,18 @@ class TwoPassSearch:
         self._room = 0
         self._trace_room = np.empty(8 * MAX_WORDS, np.int32)
 
-    def start(self, scored: ScoredBatch, search: Search, normal_form: bool) -> list[SentenceArrays]:
-        """Get ready for a batch, and give its sentences as the kernels read them."""
+    def start(self, scored: ScoredBatch, search: Search, normal_form: bool) -> BatchArrays:
+        """Get ready for a batch, and give it as the kernels read it."""
         if not all(0 < len(words) <= MAX_WORDS for words in scored.words):
             raise InputError(f"the parser takes sentences of 1 to {MAX_WORDS} words")
         if search.max_edges > self._room:
             self._room = search.max_edges
             self._chart, self._out = Chart.with_room(self._room), ForestBuilder.with_room(self._room)
-        sentences = self._encoder.sentences(scored)
+        batch = self._encoder.batch(scored)
         roots = self._instances(search.roots, scored.tagset) if search.roots else self.tables.grammar.roots
         self._roots = self.tables.numbers(roots)
         self._states = ALL_STATES if normal_form else ALL_STATES & ~EISNER
-        return sentences
+        return batch
 
     def _instances(self, roots: Sequence[str], tagset: Sequence[Category]) -> Iterator[Category]:
         """The roots that a user names, where a bare S stands for an S with any feature."""
@@ -64,14 +66,30 @@ class TwoPassSearch:
                 targets = sorted(self._seen_targets | {category.target for category in tagset})
                 yield from (root.with_target(target) for target in targets if target.name == "S")
 
+    def best_derivations(self, batch: BatchArrays, scoring: Scoring, search: Search) -> list[np.ndarray]:
+        """Each sentence's step numbers, or none if the levels with seen rules and the first forest do not settle it."""
+        rows = [
+            (margin_of(each.beta), margin_of(each.span_beta), each.cutoff, each.max_edges) for each in search.levels()
+        ]
+        levels = np.array(rows if search.schedule == "widen" else rows[:1], LEVEL)
+        steps, ends = np.empty(STEPS_PER_WORD * len(batch.words), np.int32), np.zeros(len(batch.starts), np.int64)
+        done = 0
+        while done < len(ends) - 1:
+            done = best_derivations(
+                self.tables.arrays, self.plans.arrays, scoring, self._chart, self._out, batch, self._roots,
+                self._states, levels, margin_of(search.beam), done, steps, ends,
+            )  # fmt: skip
+        return [steps[first:end] for first, end in pairwise(ends.tolist())]
+
     def fill(self, sentence: SentenceArrays, level: Level, exempts: bool = False) -> int:
         """The first pass: SPANNED, UNSPANNED or TOO_BIG. With `exempts`, a bracket overrules the normal forms."""
-        chart, margin = self._chart, -math.log(level.beta)
+        chart, spans = self._chart, sentence.spans if level.span_beta else NO_COSTS
         while True:
             outcome = fill_chart(
                 self.tables.arrays, chart, sentence.words, sentence.supertags, self._roots,
-                margin, level.cutoff, level.seen_rules, self._states, level.max_edges, sentence.brackets,
-                self._lacks(sentence.labels) if sentence.labels else _NO_LABELS, _ABOUT_BRACKETING * exempts,
+                margin_of(level.beta), level.cutoff, level.seen_rules, self._states, level.max_edges,
+                sentence.brackets, self._lacks(sentence.labels) if sentence.labels else _NO_LABELS,
+                _ABOUT_BRACKETING * exempts, spans, margin_of(level.span_beta),
             )  # fmt: skip
             # Even a chart that is too big gets its missing entries, or it would depend on earlier sentences.
             if level.seen_rules or not chart.counts[MISSES]:

@@ -11,7 +11,7 @@ from ccgpipe.parsing.grammar.tables import GrammarArrays
 from ccgpipe.parsing.search import parts
 from ccgpipe.parsing.search.builder import FULL, MASK, PARTS, STAMP, ForestBuilder
 from ccgpipe.parsing.search.parts import COST_FEATURES, feature_keys, short_key
-from ccgpipe.parsing.settings import CostWeights
+from ccgpipe.parsing.settings import CostWeights, JointWeights
 
 FRAGMENT_COST = 6.0
 
@@ -27,12 +27,21 @@ class Scoring(NamedTuple):
     weights: np.ndarray  # the slots of a `feature_table`
     cost_weights: np.ndarray  # [kinds of part]
     pairs_heads: bool  # the normal-form model's features, and not the dependency model's
-    is_scored: bool  # false while training charts are built
+    feature_share: float  # of the features' weights; 0 while training charts are built
+    has_features: bool = True  # if not, the parts that have no cost either are left out
 
     @staticmethod
     def of(keys: np.ndarray, weights: np.ndarray, cost_weights: CostWeights, kind: str) -> "Scoring":
-        by_kind = np.array(cost_weights, float)[COST_FEATURES]
-        return Scoring(feature_table(keys, weights).slots, by_kind, kind == "normal-form", len(keys) > 0)
+        slots = feature_table(keys, weights).slots
+        return Scoring(slots, _by_kind(cost_weights), kind == "normal-form", float(len(keys) > 0))
+
+    def under(self, joint: JointWeights) -> "Scoring":
+        share = self.feature_share * joint.features
+        return self._replace(cost_weights=_by_kind(joint.costs), feature_share=share, has_features=share != 0)
+
+
+def _by_kind(weights: CostWeights) -> np.ndarray:
+    return np.array(weights, float)[COST_FEATURES]
 
 
 class Context(NamedTuple):
@@ -57,12 +66,12 @@ def new_part(context: Context, part: int, cost: float) -> int:
     score = scoring.cost_weights[kind] * cost
     if kind == parts.FRAGMENT:
         score = -FRAGMENT_COST
-    elif scoring.is_scored and not (kind == parts.DEPENDENCY and scoring.pairs_heads):
+    elif scoring.feature_share != 0 and not (kind == parts.DEPENDENCY and scoring.pairs_heads):
         count = feature_keys(context.grammar, context.words, part, out.scratch)
         for place in range(count):  # all the cache misses at once
             expect(scoring.weights, short_key(out.scratch[place]))
         for place in range(count):
-            score += find(scoring.weights, short_key(out.scratch[place]))
+            score += scoring.feature_share * find(scoring.weights, short_key(out.scratch[place]))
     out.parts[number], out.scores[number], out.costs[number] = part, score, cost
     out.counts[PARTS] += 1
     return number

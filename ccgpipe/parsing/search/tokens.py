@@ -1,13 +1,14 @@
 """A scored batch as the kernels see it."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, pairwise, repeat
+from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError
+from ccgpipe.kernels.ragged import running_total
 from ccgpipe.parsing.grammar.tables import Tables, text_hash
 from ccgpipe.scores.batch import ScoredBatch
 
@@ -32,7 +33,7 @@ Labels = tuple[Category, ...]  # the categories that a required constituent must
 _NO_BRACKETS = np.zeros((0, 0), np.int32)
 _MARKS = frozenset([",", ".", ":", ";"])
 _REMEMBERED = 100_000
-_NO_COSTS = np.zeros((0, 0), np.float32)
+NO_COSTS = np.zeros((0, 0), np.float32)
 _HIGHEST_COST = 30.0  # so that no head or span is impossible
 
 
@@ -65,6 +66,26 @@ class SentenceArrays(NamedTuple):
     labels: Sequence[Labels] = ()
 
 
+class BatchArrays(NamedTuple):
+    """The same for a whole batch, with the sentences end to end."""
+
+    words: np.ndarray
+    supertags: np.ndarray
+    starts: np.ndarray  # [sentences + 1]: indexes words
+    heads: np.ndarray  # each sentence's matrix in turn, laid flat
+    spans: np.ndarray
+    square_starts: np.ndarray  # [sentences + 1]: indexes those
+
+    def sentence(self, number: int) -> SentenceArrays:
+        words = self.words[self.starts[number] : self.starts[number + 1]]
+        own, shape = slice(*self.square_starts[number : number + 2]), (len(words), len(words))
+        heads, spans = (flat[own].reshape(shape) if len(flat) else NO_COSTS for flat in (self.heads, self.spans))
+        return SentenceArrays(words, self.supertags, heads, spans)
+
+    def sentences(self) -> list[SentenceArrays]:
+        return list(map(self.sentence, range(len(self.starts) - 1)))
+
+
 class Encoder:
     """Turns scored batches into arrays, with the numbers that `tables` gives to categories."""
 
@@ -73,7 +94,7 @@ class Encoder:
         self._markup = _Memo(tables.grammar.markup.number)
         self._tagset: Sequence[Category] | None = None
 
-    def sentences(self, scored: ScoredBatch) -> list[SentenceArrays]:
+    def batch(self, scored: ScoredBatch) -> BatchArrays:
         if scored.tagset is not self._tagset:
             self._tagset, self._numbers = scored.tagset, self._tables.numbers(scored.tagset)
         distribution = scored.distribution
@@ -87,13 +108,12 @@ class Encoder:
         supertags = np.empty(len(distribution.tags), SUPERTAG)
         supertags["category"], supertags["dictionaries"] = self._numbers[distribution.tags], distribution.dictionaries
         supertags["cost"] = np.maximum(-distribution.log_probabilities, 0)
-        own = [words[first:end] for first, end in pairwise(distribution.sentence_starts.tolist())]
-        return list(map(SentenceArrays, own, repeat(supertags), _costs(scored.heads, own), _costs(scored.spans, own)))
+        starts, lengths = distribution.sentence_starts.astype(np.int64), np.diff(distribution.sentence_starts)
+        heads, spans = (_costs(matrices, lengths.tolist()) for matrices in (scored.heads, scored.spans))
+        return BatchArrays(words, supertags, starts, heads, spans, running_total(lengths * lengths))
 
 
-def _costs(matrices: Sequence[np.ndarray] | None, sentences: Sequence[np.ndarray]) -> Iterable[np.ndarray]:
-    if matrices is None:
-        return repeat(_NO_COSTS)
-    if [matrix.shape for matrix in matrices] != [(len(words), len(words)) for words in sentences]:
+def _costs(matrices: Sequence[np.ndarray] | None, lengths: Sequence[int]) -> np.ndarray:
+    if matrices is not None and [matrix.shape for matrix in matrices] != [(length, length) for length in lengths]:
         raise InputError("a sentence's head or span scores need a row and a column for each word")
-    return [np.ascontiguousarray(np.clip(-matrix, 0, _HIGHEST_COST), np.float32) for matrix in matrices]
+    return np.clip(-np.concatenate([NO_COSTS, *(matrices or ())], None, dtype=np.float32), 0, _HIGHEST_COST)

@@ -99,7 +99,7 @@ class Charts:
         return f"charts-{digest.hexdigest()[:16]}"
 
     def _start(self, scored: ScoredBatch) -> list[SentenceArrays]:
-        sentences = self._passes.start(scored, self._search, bool(self._search.normal_form))
+        sentences = self._passes.start(scored, self._search, bool(self._search.normal_form)).sentences()
         for sentence, steps in zip(sentences, self._gold, strict=True):
             if steps:
                 sentence.words["gold"] = self._passes.tables.numbers(s.category for s in steps if not s.children)
@@ -111,7 +111,7 @@ class Charts:
         words, pos = ([column[number] for number, _ in usable] for column in scored[:2])
         certain = [[{step.category: 1.0} for step in steps if not step.children] for _, steps in usable]
         batch = batch_from_probabilities(words, pos, certain)
-        sentences = self._passes.start(batch, self._search, bool(self._search.normal_form))
+        sentences = self._passes.start(batch, self._search, bool(self._search.normal_form)).sentences()
         found = [np.zeros(0, np.uint32)]
         for place, (_, steps) in enumerate(progress_bar(usable, label="features", unit=" sentences")):
             gold = self._forest(sentences[place], steps, tries=1)
