@@ -14,9 +14,14 @@ def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
+def has_vnni() -> bool:
+    """Whether the CPU has one instruction for a sum of products of bytes."""
+    return bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+
+
 def number_formats(device: torch.device) -> list[torch.dtype]:
     """Those that the device has instructions for, fastest first. Without them a format is far slower than float32."""
     cpu = torch.cpu.get_capabilities() if device.type == "cpu" else {}
     on_gpu = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    is_fast = {torch.int8: cpu.get("avx512_vnni"), torch.bfloat16: on_gpu or cpu.get("avx512_bf16")}
+    is_fast = {torch.int8: cpu.get("avx512_bw"), torch.bfloat16: on_gpu or cpu.get("avx512_bf16")}
     return [*filter(is_fast.get, is_fast), torch.float32]

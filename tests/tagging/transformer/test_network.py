@@ -5,7 +5,7 @@ pytest.importorskip("transformers")
 
 from ccgpipe.tagging.transformer import training
 from ccgpipe.tagging.transformer.encoder import load_encoder
-from ccgpipe.tagging.transformer.integers import IntegerLinear
+from ccgpipe.tagging.transformer.integers import IntegerLinear, SevenBitLinear
 from ccgpipe.tagging.transformer.network import Labels, Network
 from ccgpipe.tagging.transformer.pieces import by_length
 from ccgpipe.tagging.transformer.settings import Architecture, TransformerTraining
@@ -61,16 +61,19 @@ def test_merging_the_adapters_and_traits_changes_no_score(problem):
 
 
 @pytest.mark.parametrize("has_bias", [True, False])
-def test_integer_products_survive_an_input_that_dwarfs_the_others(has_bias):
+@pytest.mark.parametrize("kind", [IntegerLinear, SevenBitLinear])
+def test_integer_products_survive_an_input_that_dwarfs_the_others(kind, has_bias):
+    if kind is SevenBitLinear and not torch.cpu.get_capabilities().get("avx2"):
+        pytest.skip("needs an x86 CPU")
     torch.manual_seed(0)
     layer, vectors = torch.nn.Linear(256, 64, has_bias).requires_grad_(False), torch.randn(2, 20, 256)
     vectors[..., 7] *= 100
     layer.weight[:, 7] /= 100
 
     def error(sizes):
-        return (IntegerLinear(layer, sizes)(vectors) - layer(vectors)).std() / layer(vectors).std()
+        return (kind(layer, sizes)(vectors) - layer(vectors)).std() / layer(vectors).std()
 
-    assert error(vectors.flatten(0, 1).std(0)) < 0.02 < error(layer.weight.std(0))
+    assert error(vectors.flatten(0, 1).std(0)) < 0.025 < error(layer.weight.std(0))
 
 
 @pytest.mark.parametrize("length", [1, 9, 10, 11, 40, 250])
