@@ -50,7 +50,7 @@ def _lemmatise(word: str, pos: str) -> str:
     if pos in ("NNP", "ADD") or "://" in form:
         return form
     if pos == "NNPS":
-        return _singular(form) if form.endswith("s") and form.lower() not in _exceptions("noun") else form
+        return _singular(form) if form.endswith(("s", "men")) and form.lower() not in _exceptions("noun") else form
     head, hyphen, last = form.lower().rpartition("-")
     return head + hyphen + _lemma(last, pos) if last else form.lower()
 

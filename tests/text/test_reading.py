@@ -48,7 +48,10 @@ def test_lines_keep_their_numbers():
 
 @pytest.mark.parametrize(
     "case",
-    ["went VBD go", "mice NNS mouse", "running VBG run", "'s VBZ be", "Paris NNP Paris", "hoped VBD hope"],
+    [
+        *("went VBD go", "mice NNS mouse", "running VBG run", "'s VBZ be", "Paris NNP Paris", "hoped VBD hope"),
+        *("relying VBG rely", "trousers NNS trousers", "Congressmen NNPS Congressman", "Yemen NNP Yemen"),
+    ],
 )
 def test_lemmas(case):
     word, tag, lemma = case.split()
