@@ -55,6 +55,10 @@ def add_estimator_options(parser: argparse._ActionsContainer) -> None:
     )
 
 
+def add_credit(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--credit", action="append", default=[], metavar="TEXT", help="to store with the model")
+
+
 def add_jobs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--jobs", "-j", type=positive_integer, default=1, metavar="N", help="processes to use")
 

@@ -18,7 +18,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ccgpipe.cli.options import add_estimator_options, add_jobs, positive_integer
+from ccgpipe.cli.options import add_credit, add_estimator_options, add_jobs, positive_integer
 from ccgpipe.cli.search_options import numbers
 from ccgpipe.cli.stages import add_data_options, chosen_columns, chosen_data
 from ccgpipe.errors import InputError
@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="MODEL",
         help="whose other stages to keep (default: OUTPUT's, or for one stage the embedded model's)",
     )
-    parser.add_argument("--credit", action="append", default=[], metavar="TEXT", help="to store with the model")
+    add_credit(parser)
     parser.add_argument("--folds", type=int, default=2, metavar="N", help="for jack-knifing; 0 for none (default: 2)")
     add_jobs(parser)
 
@@ -91,11 +91,11 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.grammar and stage not in (None, "parser"):
         raise InputError("--grammar is for training a whole model or its parser")
     base = _base_model(arguments, stage)
-    is_joint = bool(base and base.tags_jointly) and stage in ("pos", "super", "parser")
-    if arguments.tagger == KIND or is_joint:
+    is_transformer = bool(base and base.is_transformer) and stage in ("pos", "super", "parser")
+    if arguments.tagger == KIND or is_transformer:
         _run_transformer(arguments, stage, paths, base)
         return
-    if arguments.encoder and not (base and base.tags_jointly):
+    if arguments.encoder and not (base and base.is_transformer):
         raise InputError("--encoder goes with --tagger transformer")
     recipe, grammar = _recipe(arguments), chosen_grammar(arguments.grammar)
     with _training(arguments, paths, base) as (trainer, stages):
@@ -112,6 +112,8 @@ def run(arguments: argparse.Namespace) -> None:
             examples = read_examples(paths, stage, arguments.encoding, **chosen_columns(arguments))
             options = _tagger_options(arguments, TASKS[stage].options, True)
             stages[stage] = recipes.tagger_alone(trainer, stage, examples, options, recipe, base, arguments.adapt)
+            if stage == "pos" and "super" in stages:
+                stages["super"] = recipes.following_pos(stages["super"])
 
 
 def _base_model(arguments: argparse.Namespace, stage: str | None) -> "Model | None":

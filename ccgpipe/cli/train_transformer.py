@@ -22,7 +22,7 @@ def check(arguments: argparse.Namespace, stage: str | None, base: Model | None) 
         raise InputError("a transformer is the supertagger and the POS tagger at once: train `super`, or a whole model")
     if arguments.tagger not in (None, KIND):
         raise InputError("this model's parser is fitted to its transformer; for another tagger, train a whole model")
-    if (arguments.adapt or stage == "parser") and not (base and base.tags_jointly):
+    if (arguments.adapt or stage == "parser") and not (base and base.is_transformer):
         raise InputError("this needs a model whose supertagger is a transformer, as in --model accurate")
     for name in _OTHER_TAGGERS_OPTIONS:
         if getattr(arguments, name) not in (None, []):

@@ -1,6 +1,5 @@
 """A model folder, whose stages are loaded when first used."""
 
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +7,9 @@ from ccgpipe.errors import ModelError
 from ccgpipe.storage.arrays import require
 from ccgpipe.storage.manifest import STAGE_NAMES, read_manifest
 from ccgpipe.support.files import PathName, check_path
-from ccgpipe.tagging.kinds import kind_of
+from ccgpipe.support.locks import cached_property
+from ccgpipe.tagging.kinds import TWO_STAGE, SupertaggerKind, kind_name, kind_of
+from ccgpipe.tagging.transformer.settings import KIND as TRANSFORMER
 from ccgpipe.text.splitter import Splitter
 from ccgpipe.text.user_words import UserWords, read_user_words
 
@@ -80,13 +81,20 @@ class Model:
 
     @cached_property
     def supertagger(self) -> "Supertagger":
-        folder = self._checked("super")
-        return kind_of(self.stages["super"]).load(folder, self.tagger, self.encoder)
+        return self.kind.load(self._checked("super"), self.tagger, self.encoder)
+
+    @property
+    def kind(self) -> SupertaggerKind:
+        return kind_of(self.stages["super"]) if "super" in self.stages else TWO_STAGE
 
     @property
     def tags_jointly(self) -> bool:
         """Whether POS tags come from the supertagger."""
-        return "super" in self.stages and kind_of(self.stages["super"]).is_joint
+        return self.kind.is_joint
+
+    @property
+    def is_transformer(self) -> bool:
+        return "super" in self.stages and kind_name(self.stages["super"]) == TRANSFORMER
 
     @property
     def search_defaults(self) -> dict[str, Any]:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ccgpipe.ccg.category import Category
-from ccgpipe.ccg.constraints import CATEGORY, Constraint
+from ccgpipe.ccg.constraints import CATEGORY, Constraint, unmet
 from ccgpipe.ccg.grammar import Grammar, default_grammar
 from ccgpipe.ccg.own_grammar import ChosenGrammar, LexiconGrammar
 from ccgpipe.ccg.own_lexicon import read_lexicon
@@ -18,12 +17,14 @@ from ccgpipe.parsing.output import ParserOutput
 from ccgpipe.parsing.settings import CostWeights, Search
 from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.plan import SentencePlan
-from ccgpipe.pipeline.rivals import POS_BETA, RivalTags, with_rivals
+from ccgpipe.pipeline.readings import merged, suppositions
+from ccgpipe.pipeline.rivals import POS_BETA, RivalTags, agreeing_tags, with_rivals
 from ccgpipe.pipeline.taggers import pos_tags
 from ccgpipe.result.positions import QUOTE_TAGS, Selection
 from ccgpipe.scores.batch import ScoredBatch, batch_from_probabilities
 from ccgpipe.scores.distribution import WIDEST_BETA
 from ccgpipe.scores.lexical import LexicalScores, placeholder_tags
+from ccgpipe.support.locks import cached_property
 from ccgpipe.support.progress import log
 from ccgpipe.text.inputs import Scores, SupertaggedSentence
 from ccgpipe.text.marked import MarkedSentence
@@ -121,9 +122,29 @@ class PieceParser:
     def parse(self, pieces: Sequence[Piece]) -> list[ParsedPiece]:
         kinds, results = [piece.kind for piece in pieces], {}
         for kind in set(kinds):
-            scored, rivals = self.score([piece for piece, own in zip(pieces, kinds, strict=True) if own == kind])
-            results[kind] = map(ParsedPiece, scored.pos, self.parser.parse(scored, self.search), rivals or repeat(None))
+            alike = [piece for piece, own in zip(pieces, kinds, strict=True) if own == kind]
+            scored, rivals = self.score(alike)
+            # The network knows nothing of the user's categories, so it may not rule out their spans.
+            search = replace(self.search, span_beta=0.0) if alike[0].supertags or self._lexicon else self.search
+            outputs = self.parser.parse(scored, search)
+            if search.seeks_readings and scored.pos_scores and self._model.kind.reads_pos and not alike[0].supertags:
+                outputs = self._with_more_readings(alike, scored, outputs)
+            rivals = agreeing_tags(scored, outputs) if scored.pos_scores else rivals
+            results[kind] = map(ParsedPiece, scored.pos, outputs, rivals or repeat(None))
         return [next(results[kind]) for kind in kinds]
+
+    def _with_more_readings(
+        self, pieces: Sequence[Piece], scored: ScoredBatch, outputs: Sequence[ParserOutput]
+    ) -> list[ParserOutput]:
+        tried = [each for each in suppositions(scored, self.search.nbest) if outputs[each.sentence].is_spanning]
+        found: list[list[tuple[float, ParserOutput]]] = [[] for _ in pieces]
+        if tried:
+            retagged, _ = self.score([pieces[each.sentence]._replace(pos=each.pos) for each in tried])
+            search = replace(self.search, nbest=2, distinct=False)  # a list has probabilities
+            for each, output in zip(tried, self.parser.parse(retagged, search), strict=True):
+                if not unmet(pieces[each.sentence].constraints, output.candidates[0].steps):
+                    found[each.sentence].append((each.chance, output))
+        return [merged(*pair, self.search.nbest) if pair[1] else pair[0] for pair in zip(outputs, found, strict=True)]
 
     def score(self, pieces: Sequence[Piece], beta: float | None = None) -> tuple[ScoredBatch, Sequence[RivalTags]]:
         """Scores for pieces of one kind, and their rival tags if any were sought. By default `beta` is the search's."""
@@ -146,10 +167,11 @@ class PieceParser:
     def _given(self, forms: _Forms, pos: _Tags, supertags: Sequence[Sequence[Scores]]) -> ScoredBatch:
         if self.search.lexicon_only:
             return batch_from_probabilities(forms, placeholder_tags(forms, pos), supertags)
-        if not self._model.tags_jointly:
+        if not self._model.kind.scores_structure:
             return batch_from_probabilities(forms, pos_tags(self._model, forms, pos, None).sentences(), supertags)
         found = self._model.supertagger.score(forms, pos, 1.0)  # given categories do not settle attachment
-        return batch_from_probabilities(forms, found.pos, supertags)._replace(heads=found.heads, spans=found.spans)
+        given = batch_from_probabilities(forms, found.pos, supertags)
+        return found._replace(tagset=given.tagset, distribution=given.distribution)
 
     def _with_rivals(
         self, scored: ScoredBatch, given: _Tags, doubted: Sequence[Iterable[int]]
@@ -165,14 +187,16 @@ class PieceParser:
     def _implied_pos(self, forms: _Forms, pos: _Tags, constraints: Sequence[Sequence[Constraint]]) -> _Tags:
         """The given tags, and for a word whose category is fixed, the tag that makes that category likeliest."""
         fixed = [{each.start: each for each in own if each.kind == CATEGORY} for own in constraints]
-        if self._model.tags_jointly or not any(fixed):
+        if not (self._model.kind.reads_pos and any(fixed)):
             return pos
         scored, rivals = self._with_rivals(self._model.supertagger.score(forms, pos, WIDEST_BETA), pos, fixed)
         implied = [list(tags or [""] * len(own)) for own, tags in zip(forms, pos, strict=True)]
         for number, own in enumerate(fixed):
             for at, constraint in own.items():
                 if category := next(filter(constraint.admits, scored.likely(number, at)), None):
-                    implied[number][at] = rivals[number].get((at, category), scored.pos[number][at])
+                    word, joint = scored.distribution.sentence_starts[number] + at, scored.pos_scores
+                    tag = joint.with_category(word, category) if joint else rivals[number].get((at, category))
+                    implied[number][at] = implied[number][at] or tag or scored.pos[number][at]
         return [tags if any(tags) else None for tags in implied]
 
 

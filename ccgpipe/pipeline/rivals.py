@@ -1,7 +1,7 @@
-"""The categories that a word would get under its other POS tags.
+"""The POS tags that a word takes with its other categories.
 
-A supertagger that follows a POS tagger all but rules out the readings that need another tag. A joint one has no such
-blind spot, and needs none of this.
+A supertagger that follows a POS tagger all but rules out the readings that need another tag, so those are sought.
+A joint one has no such blind spot, and says itself which tag goes with a category.
 """
 
 from collections import defaultdict
@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.ccg.category import Category
+from ccgpipe.parsing.output import ParserOutput
 from ccgpipe.scores.batch import ScoredBatch
 from ccgpipe.scores.distribution import IN_ANY_DICTIONARY
 from ccgpipe.scores.supertagger import Supertagger
@@ -30,6 +31,24 @@ class _Rival(NamedTuple):
     word: int
     tag: str
     log_odds: float
+
+
+def agreeing_tags(scored: ScoredBatch, outputs: Sequence[ParserOutput]) -> list[RivalTags]:
+    """From a joint supertagger's scores: the tags that suit the categories which the parser chose."""
+    scores, likely = scored.pos_scores, scored.distribution
+    assert scores
+    # Each word's present tag is the best under this category.
+    usual = list(map(scores.tagset.__getitem__, scores.likeliest.tolist()))
+    found = []
+    for first, given, output in zip(likely.sentence_starts.tolist(), scores.given, outputs, strict=False):
+        tags = RivalTags()
+        for candidate in output.candidates:
+            for word, category in enumerate([step.category for step in candidate.steps if not step.children], first):
+                is_free = category is not usual[word] and not (given and given[word - first])
+                if is_free and (tag := scores.with_category(word, category)):
+                    tags[word - first, category] = tag
+        found.append(tags)
+    return found
 
 
 def with_rivals(

@@ -3,13 +3,15 @@
 from collections.abc import Hashable, Sequence
 from itertools import chain, islice, pairwise
 
-from ccgpipe.errors import InputError
 from ccgpipe.parsing.settings import MAX_WORDS
 from ccgpipe.pipeline.model import Model
+from ccgpipe.scores.distribution import TagDistribution, distribution_within, margin_of
 from ccgpipe.tagging.sentences import Sentences, Tagging, completed_pos
 from ccgpipe.tagging.tagger import check_beta
 from ccgpipe.text.pieces import cut_points
 from ccgpipe.text.sentence import Sentence
+
+_SUMMED_BETA = 1e-4  # a POS tag's probability is summed over the categories within this
 
 
 def pos_tags(model: Model, forms: Sentences, given: Sequence[Sequence[str] | None], beta: float | None) -> Tagging:
@@ -17,7 +19,7 @@ def pos_tags(model: Model, forms: Sentences, given: Sequence[Sequence[str] | Non
 
     def tag(untagged: Sentences, known: Sentences | None) -> Tagging:
         if model.tags_jointly:
-            return _tag_jointly(model, untagged, [None] * len(untagged), 1.0)[0]
+            return _tag_jointly(model, untagged, known or [None] * len(untagged), 1.0, beta)[0]
         return model.tagger("pos").tag(untagged, beta=beta, given=known)
 
     return completed_pos(forms, given, tag)
@@ -34,10 +36,8 @@ def tag_batch(
     forms, given = [sentence.forms for sentence in batch], [sentence.pos for sentence in batch]
     check_beta(beta)
     if name == "pos":
-        if model.tags_jointly and beta is not None:
-            raise InputError("a transformer gives each word one POS tag, with no probability; leave out --beta")
         return None, pos_tags(model, forms, [None] * len(batch), beta)
-    if name == "super" and model.tags_jointly:
+    if name == "super" and model.kind.scores_structure:
         return _tag_jointly(model, forms, given, 1.0 if beta is None else beta)
     tagger = model.tagger(name)
     tagger.check_pos(given)
@@ -46,7 +46,7 @@ def tag_batch(
 
 
 def _tag_jointly(
-    model: Model, forms: Sentences, given: Sequence[Sequence[str] | None], beta: float
+    model: Model, forms: Sentences, given: Sequence[Sequence[str] | None], beta: float, pos_beta: float | None = None
 ) -> tuple[Tagging, Tagging]:
     """POS tags and categories from one pass. It scores every pair of words, so a very long sentence goes in pieces."""
     pieces = [
@@ -54,9 +54,17 @@ def _tag_jointly(
         for words, tags in zip(forms, given, strict=True)
         for start, end in pairwise(cut_points(words, MAX_WORDS))
     ]
-    scored = model.supertagger.score([words for words, _ in pieces], [tags for _, tags in pieces], beta)
+    scored = model.supertagger.score(
+        [words for words, _ in pieces], [tags for _, tags in pieces], beta if pos_beta is None else _SUMMED_BETA
+    )
     found = chain.from_iterable(scored.pos)
     pos = Tagging.from_strings([list(islice(found, len(words))) for words in forms])
     likely = scored.distribution._replace(sentence_starts=pos.sentence_starts)
-    names = tuple(category.text for category in scored.tagset)
-    return pos, Tagging(names, likely.tags[likely.word_starts[:-1]], pos.sentence_starts, likely)
+    if pos_beta is not None and scored.pos_scores:
+        tags = distribution_within([scored.pos_scores.marginals(likely)], margin_of(pos_beta))
+        pos = _tagging(tuple(scored.pos_scores.names), tags._replace(sentence_starts=pos.sentence_starts))
+    return pos, _tagging(tuple(category.text for category in scored.tagset), likely)
+
+
+def _tagging(names: tuple[str, ...], likely: TagDistribution) -> Tagging:
+    return Tagging(names, likely.tags[likely.word_starts[:-1]], likely.sentence_starts, likely)

@@ -11,6 +11,7 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.constraints import Constraint
 from ccgpipe.kernels.ragged import starts_of
 from ccgpipe.scores.distribution import IN_ANY_DICTIONARY, TagDistribution
+from ccgpipe.scores.pos import PosScores
 
 
 class ScoredBatch(NamedTuple):
@@ -27,6 +28,7 @@ class ScoredBatch(NamedTuple):
     heads: Sequence[np.ndarray] | None = None  # [dependent, head]
     spans: Sequence[np.ndarray] | None = None  # [first word, last word]: that these words are a constituent
     constraints: Sequence[Sequence[Constraint]] | None = None  # the user's, for each sentence
+    pos_scores: PosScores | None = None  # from a joint supertagger
 
     def likely(self, sentence: int, word: int) -> dict[Category, float]:
         """One word's categories with their log-probabilities, best first."""

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from ccgpipe.scores.supertagger import Supertagger
     from ccgpipe.tagging.tagger import Tagger
 
+JOINT = "joint"  # a recurrent network that a transformer has taught
+JOINT_AFTER_POS = "joint-after-pos"  # the same, in a model whose POS tagger is the user's
+
 
 class SupertaggerKind(NamedTuple):
     """How to load one kind of supertagger."""
@@ -22,12 +25,26 @@ class SupertaggerKind(NamedTuple):
     # From its folder, the model's taggers by name, and the encoder's folder if the user names one.
     load: Callable[[Path, Callable[[str], "Tagger"], str | None], "Supertagger"]
     is_joint: bool  # it finds POS tags and categories in one pass, and the model needs no POS tagger
+    scores_structure: bool = True  # heads and spans
+    reads_pos: bool = True  # a given tag changes the scores of other words too
 
 
 def _load_two_stage(folder: Path, taggers: Callable[[str], "Tagger"], encoder: str | None) -> "Supertagger":
     from ccgpipe.tagging.two_stage import TwoStageSupertagger
 
     return TwoStageSupertagger(folder, taggers)
+
+
+def _load_joint(folder: Path, taggers: Callable[[str], "Tagger"], encoder: str | None) -> "Supertagger":
+    from ccgpipe.tagging.joint import JointSupertagger
+
+    return JointSupertagger(folder, taggers("super"))
+
+
+def _load_after_pos(folder: Path, taggers: Callable[[str], "Tagger"], encoder: str | None) -> "Supertagger":
+    from ccgpipe.tagging.joint import JointSupertagger
+
+    return JointSupertagger(folder, taggers("super"), lambda: taggers("pos"))
 
 
 def _load_transformer(folder: Path, taggers: Callable[[str], "Tagger"], encoder: str | None) -> "Supertagger":
@@ -38,17 +55,23 @@ def _load_transformer(folder: Path, taggers: Callable[[str], "Tagger"], encoder:
     return TransformerSupertagger(TransformerWeights.load(folder), encoder)
 
 
-_TWO_STAGE = SupertaggerKind(_load_two_stage, is_joint=False)
+TWO_STAGE = SupertaggerKind(_load_two_stage, is_joint=False, scores_structure=False)
 KINDS = {
-    "maxent": _TWO_STAGE,
-    "crf": _TWO_STAGE,
-    "recurrent": _TWO_STAGE,
-    "transformer": SupertaggerKind(_load_transformer, is_joint=True),
+    "maxent": TWO_STAGE,
+    "crf": TWO_STAGE,
+    "recurrent": TWO_STAGE,
+    JOINT: SupertaggerKind(_load_joint, is_joint=True),
+    JOINT_AFTER_POS: SupertaggerKind(_load_after_pos, is_joint=False),
+    "transformer": SupertaggerKind(_load_transformer, is_joint=True, reads_pos=False),
 }
 
 
+def kind_name(stage: Stage) -> str:
+    return str(stage.settings.get("model", "recurrent"))  # a tagger that was stored alone has no settings
+
+
 def kind_of(stage: Stage) -> SupertaggerKind:
-    name = str(stage.settings.get("model", "recurrent"))  # a tagger that was stored alone has no settings
+    name = kind_name(stage)
     if name not in KINDS:
         raise ModelError(f"{stage.folder}: this ccgpipe has no supertagger of the kind {name!r:.40}; upgrade ccgpipe")
     return KINDS[name]

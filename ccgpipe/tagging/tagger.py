@@ -54,7 +54,7 @@ class Tagger:
         # The beta at which to run the POS tagger, if this tagger reads its probabilities.
         self.pos_beta = POS_BETA if POS_DISTRIBUTION in attributes_of(predicates) else None
         self.check_pos = PosCheck(lexicon.pos.rows)
-        self._reader = ContextReader(predicates, lexicon)
+        self.reader = ContextReader(predicates, lexicon)
 
     def tag(
         self,
@@ -76,11 +76,15 @@ class Tagger:
         if documents is not None and len(documents) != len(sentences):
             raise InputError("there must be one document label for each sentence")
         batch = Batch(sentences, pos, documents)
-        contexts = self._reader.read(batch)
+        contexts = self.reader.read(batch)
         if given is not None:
             contexts.given[:] = self.lexicon.number(given)
-        decode = self._decode_remembering if self._reader.has_memory else self._decode
-        best, sizes, tags, log_probabilities = Entries.joined(list(decode(batch, contexts, beta)))
+        decode = self._decode_remembering if self.reader.has_memory else self._decode
+        return self.tagging(contexts, Entries.joined(list(decode(batch, contexts, beta))), beta)
+
+    def tagging(self, contexts: Contexts, entries: Entries, beta: float | None) -> Tagging:
+        """The model's entries for a batch, with what the tag dictionary says of them."""
+        best, sizes, tags, log_probabilities = entries
         starts = contexts.sentence_starts
         if beta is None:
             return Tagging(self.tags, best, starts)
@@ -101,18 +105,23 @@ class Tagger:
         assert distribution is not None
         return distribution
 
-    def _decode(self, batch: Batch, contexts: Contexts, beta: float | None) -> Iterator[Entries]:
+    @staticmethod
+    def runs(contexts: Contexts) -> Iterator[Contexts]:
+        """A batch as runs of sentences, each for one call of the model."""
         blocks = contexts.sentence_starts[:-1] // _WORDS_A_CALL
-        for first, end in pairwise([*np.flatnonzero(np.diff(blocks, prepend=-1)), len(batch.sentences)]):
-            yield self.model.decode(self._reader, contexts.sentences(first, end), self.dictionary, beta)
+        for first, end in pairwise([*np.flatnonzero(np.diff(blocks, prepend=-1)), len(blocks)]):
+            yield contexts.sentences(first, end)
+
+    def _decode(self, batch: Batch, contexts: Contexts, beta: float | None) -> Iterator[Entries]:
+        return (self.model.decode(self.reader, run, self.dictionary, beta) for run in self.runs(contexts))
 
     def _decode_remembering(self, batch: Batch, contexts: Contexts, beta: float | None) -> Iterator[Entries]:
         for first, end in pairwise(batch.document_starts()):
             last_tags: dict[str, int] = {}
             for number in range(first, end):
                 words, sentence = batch.sentences[number], contexts.sentences(number, number + 1)
-                self._reader.recall(sentence, words, last_tags)
-                entries = self.model.decode(self._reader, sentence, self.dictionary, beta)
+                self.reader.recall(sentence, words, last_tags)
+                entries = self.model.decode(self.reader, sentence, self.dictionary, beta)
                 last_tags.update(zip(words, entries.best.tolist(), strict=True))
                 yield entries
 

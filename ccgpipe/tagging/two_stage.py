@@ -1,8 +1,6 @@
 """The supertagger that is a POS tagger followed by a tagger of categories, as in Clark and Curran (2007)."""
 
-import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +8,19 @@ import numpy as np
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError, ModelError
 from ccgpipe.scores.batch import ScoredBatch
-from ccgpipe.scores.distribution import reweighted
+from ccgpipe.scores.distribution import margin_of, reweighted
+from ccgpipe.support.locks import cached_property
 from ccgpipe.tagging.sentences import Sentences, completed_pos
 from ccgpipe.tagging.tagger import Tagger
 
-_POS_SMOOTHING = 0.1  # uses of a category, spread over all the POS tags
-_RESCUED_BETA = 1e-5  # a given tag may lift a category from this far down
+RESCUED_BETA = 1e-5  # a given tag may lift a category from this far down
+
+
+def categories_of(supertagger: Tagger, folder: Path) -> tuple[Category, ...]:
+    try:
+        return tuple(map(Category.parse, supertagger.tags))
+    except InputError as error:
+        raise ModelError(f"{folder}: a tag of the supertagger is damaged: {error}") from None
 
 
 class TwoStageSupertagger:
@@ -29,10 +34,7 @@ class TwoStageSupertagger:
 
     @cached_property
     def _tagset(self) -> tuple[Category, ...]:
-        try:
-            return tuple(map(Category.parse, self._taggers("super").tags))
-        except InputError as error:
-            raise ModelError(f"{self._folder}: a tag of the supertagger is damaged: {error}") from None
+        return categories_of(self._taggers("super"), self._folder)
 
     def score(self, words: Sentences, pos: Sequence[Sequence[str] | None], beta: float) -> ScoredBatch:
         supertagger = self._taggers("super")
@@ -50,17 +52,15 @@ class TwoStageSupertagger:
             for each, own, partly in zip(words, pos, is_partial, strict=True)
         ]
         rows = np.array([supertagger.lexicon.pos.row(tag) for own in marked for tag in own])
-        likely = supertagger.distribution(words, tags, beta=min(beta, _RESCUED_BETA))
+        likely = supertagger.distribution(words, tags, beta=min(beta, RESCUED_BETA))
         evidence = self._pos_evidence[np.repeat(rows, np.diff(likely.word_starts)), likely.tags]
-        likely = reweighted(likely, evidence, -math.log(beta) if beta else math.inf)
+        likely = reweighted(likely, evidence, margin_of(beta))
         return ScoredBatch(words, tags.sentences(), self._tagset, likely)
 
     @cached_property
     def _pos_evidence(self) -> np.ndarray:
         """[POS tags, categories]: log-likelihood ratios. The last row, for any other tag or none, is 0."""
-        seen = self._taggers("super").lexicon.pos
-        counts = np.full((len(seen.rows), len(self._tagset)), _POS_SMOOTHING / max(len(seen.rows), 1))
-        counts[seen.entries[:, 0], seen.entries[:, 1]] += seen.entries[:, 2]
+        counts = self._taggers("super").lexicon.pos.smoothed(len(self._tagset))
         association = np.log(counts / counts.sum(0) / counts.sum(1, keepdims=True) * counts.sum())
         # Evidence against a category counts twice: the counts have a tagger's errors, and the user makes none.
         return np.vstack([association + np.minimum(association, 0), np.zeros(len(self._tagset))])

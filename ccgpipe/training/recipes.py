@@ -17,6 +17,8 @@ from ccgpipe.scores.batch import ScoredBatch
 from ccgpipe.storage.manifest import Stage
 from ccgpipe.support.files import PathName
 from ccgpipe.tagging.features.lexicon import Lists
+from ccgpipe.tagging.joint import JointTagger
+from ccgpipe.tagging.kinds import JOINT, JOINT_AFTER_POS, kind_name
 from ccgpipe.tagging.sentences import Batch, Example, Tagging, with_pos
 from ccgpipe.tagging.tagger import POS_BETA, Tagger
 from ccgpipe.tagging.task import Options
@@ -82,6 +84,10 @@ def mixed(gold: Sequence[Parse]) -> list[Parse]:
 def parser_alone(trainer: StageTrainer, gold: Sequence[Parse], recipe: Recipe, base: Model) -> Stage:
     """The charts come from jack-knifed supertaggers, or with no folds from the base model's."""
     gold = mixed(gold)
+    if base.kind.scores_structure and not recipe.folds:
+        words = [parse.words for parse in gold]
+        scored = base.supertagger.score(words, [None] * len(words), min(recipe.parser.betas))
+        return trainer.parser(gold, scored, recipe.parser)
     examples = examples_of(gold, "super")
     supertags = None
     if recipe.folds:
@@ -110,6 +116,8 @@ def tagger_alone(
     base: Model,
     adapts: bool,
 ) -> Stage:
+    if adapts and name == "super" and base.kind.scores_structure:
+        return _adapted_joint(trainer, examples, options, base)
     examples = examples if name == "pos" else with_missing_pos(examples, base)
     if adapts:
         adapted = trainer.store(
@@ -118,6 +126,22 @@ def tagger_alone(
         before = base.stages[name]
         return replace(adapted, data=before.data + adapted.data, credits=before.credits + adapted.credits)
     return trainer.tagger(TaggerJob(TASKS[name], examples, recipe.fitted(options, examples), recipe.lists))[0]
+
+
+def _adapted_joint(trainer: StageTrainer, examples: Sequence[Example], options: Options, base: Model) -> Stage:
+    """It learns the categories without POS tags, as it will meet them. The layers for heads and spans stay."""
+    before, old = base.stages["super"], base.tagger("super")
+    new = adapt_tagger(old, [each._replace(pos=[""] * len(each.words)) for each in examples], options)
+    joint = JointTagger.load(before.folder, old)._replace(tagger=new)
+    stage = trainer.store("super", joint, options, sentences=len(examples))
+    settings = stage.settings | {"model": kind_name(before)}
+    return replace(stage, settings=settings, data=before.data + stage.data, credits=before.credits + stage.credits)
+
+
+def following_pos(supertagger: Stage) -> Stage:
+    """A supertagger's stage, for a model whose POS tagger is now the user's. A joint one would pass that over."""
+    is_joint = kind_name(supertagger) == JOINT
+    return replace(supertagger, settings=supertagger.settings | {"model": JOINT_AFTER_POS}) if is_joint else supertagger
 
 
 def with_missing_pos(examples: Sequence[Example], model: Model) -> list[Example]:

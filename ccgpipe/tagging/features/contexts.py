@@ -1,7 +1,6 @@
 """From a batch of sentences to the 64-bit keys of the predicates that hold at each word."""
 
 import math
-import threading
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple, get_args
@@ -13,6 +12,7 @@ from ccgpipe.kernels import inner_kernel, int64, kernel, uint32, uint64
 from ccgpipe.kernels.hashing import mix
 from ccgpipe.kernels.ragged import starts_of
 from ccgpipe.kernels.table import NO_KEY
+from ccgpipe.support.locks import fork_safe_lock
 from ccgpipe.tagging.features.lexicon import Lexicon
 from ccgpipe.tagging.features.predicates import (
     LAST_TAG,
@@ -32,6 +32,7 @@ from ccgpipe.tagging.sentences import Batch, Tagging
 ABSENT = NO_KEY  # the value of an attribute that is None, and the key of a predicate that does not hold
 NO_TAG = -1  # in a history: before the sentence, or outside the tag set
 CACHED_TYPES = 100_000
+_CACHES = fork_safe_lock()
 _OUTSIDE = 1  # the value of every attribute beyond the ends of the sentence
 _LEFT, _RIGHT, _FIRST, _LAST, _MAJORITY = range(len(get_args(Reach)))
 # A predicate as the kernels see it: which earlier tags it reads, and the columns and offsets of the rest.
@@ -77,7 +78,6 @@ class _TypeCache(dict[str, int]):
         self._describe = describe
         self._table = np.empty((CACHED_TYPES, width), np.uint32)
         self._new: list[str] = []
-        self._lock = threading.Lock()
 
     def __missing__(self, string: str) -> int:
         self._new.append(string)
@@ -88,7 +88,7 @@ class _TypeCache(dict[str, int]):
         if len(strings) > CACHED_TYPES // 2:
             middle = len(strings) // 2
             return np.concatenate([self.rows(strings[:middle]), self.rows(strings[middle:])])
-        with self._lock:
+        with _CACHES:
             if len(self) > CACHED_TYPES // 2 or self._new:  # strings are left over after an interruption
                 self.clear()
                 self._new.clear()

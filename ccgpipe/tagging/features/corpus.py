@@ -89,17 +89,20 @@ def _read(
     return contexts.sentences(first, end), gold[starts[first] : starts[end]]
 
 
-def _recase(example: Example, number: int, share: float) -> Example | None:
-    """For that share of the examples, a copy as careless typists and headline writers would have it."""
-    if not share or (chance := random.Random(number)).random() >= share:
-        return None
-    words = list(example.words)
+def in_odd_case(words: Sequence[str], chance: random.Random) -> list[str]:
+    """A sentence as a careless typist or a headline writer would have it."""
     style = chance.choice(["lower", "upper", "title", "headline"][: 4 if len(words) <= _LONGEST_HEADLINE else 2])
     if style in ("lower", "upper"):
-        words = [getattr(word, style)() for word in words]
-    else:
-        shortest = _LONGEST_MINOR_WORD + 1 if style == "headline" else 1
-        words = [w[:1].upper() + w[1:] if len(w) >= shortest and w != "n't" else w for w in words]
+        return [getattr(word, style)() for word in words]
+    shortest = _LONGEST_MINOR_WORD + 1 if style == "headline" else 1
+    return [w[:1].upper() + w[1:] if len(w) >= shortest and w != "n't" else w for w in words]
+
+
+def _recase(example: Example, number: int, share: float) -> Example | None:
+    """For that share of the examples, a copy in an odd case, perhaps without its stop."""
+    if not share or (chance := random.Random(number)).random() >= share:
+        return None
+    words = in_odd_case(example.words, chance)
     if chance.random() < 0.5 and len(words) > 1 and words[-1] in (".", "?"):
         words.pop()
     pos, likely = example.pos, example.pos_probabilities

@@ -1,7 +1,6 @@
 """What training saw of each word, and the tag dictionary that follows from it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,11 @@ from ccgpipe.kernels import kernel
 from ccgpipe.kernels.ragged import running_total
 from ccgpipe.scores.distribution import IN_POS_DICTIONARY, IN_WORD_DICTIONARY
 from ccgpipe.storage.arrays import require, require_indices
+from ccgpipe.support.locks import cached_property
 from ccgpipe.tagging.sentences import Tagging
 
 Lists = Mapping[str, Mapping[str, Any]]
+_SMOOTHING = 0.1  # uses of a tag, spread over all the strings
 
 
 class TagCounts:
@@ -45,6 +46,12 @@ class TagCounts:
         rows: dict[str, int] = {}
         numbers = np.array([rows.setdefault(name.lower(), len(rows)) for name in self.rows], np.int32)
         return TagCounts(rows, np.column_stack([numbers[self.entries[:, 0]], self.entries[:, 1:]]))
+
+    def smoothed(self, tag_count: int) -> np.ndarray:
+        """[strings, tags]: the counts, and a little more, so that no pair is impossible."""
+        counts = np.full((len(self.rows), tag_count), _SMOOTHING / max(len(self.rows), 1))
+        counts[self.entries[:, 0], self.entries[:, 1]] += self.entries[:, 2]
+        return counts
 
     def row(self, string: str) -> int:
         return self.rows.get(string, len(self.rows))

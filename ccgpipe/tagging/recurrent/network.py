@@ -14,6 +14,7 @@ import numpy as np
 from ccgpipe.kernels import float32, kernel, prefetch, uint64
 from ccgpipe.kernels.matrices import accumulate, add_product, aligned
 from ccgpipe.kernels.ragged import running_total
+from ccgpipe.scores.distribution import margin_of
 from ccgpipe.storage.arrays import require
 from ccgpipe.tagging.entries import Entries, insert_entry
 from ccgpipe.tagging.features.contexts import ContextReader, Contexts
@@ -90,17 +91,23 @@ class RecurrentNetwork:
 
     def decode(self, reader: ContextReader, contexts: Contexts, _: TagDictionary, beta: float | None) -> Entries:
         """The best tags and, given a beta, the likely ones. Every tag is scored, whatever the tag dictionary says."""
-        count = len(contexts.values)
-        features = Features(self.index.numbers(reader.keys(contexts, np.ones(count, bool))), contexts.amounts)
-        vectors = self._vectors(features, contexts.sentence_starts)
-        margin = -1.0 if beta is None else -math.log(beta) if beta else math.inf
+        return self.entries(self.vectors(reader, contexts), beta)
+
+    def features(self, reader: ContextReader, contexts: Contexts) -> Features:
+        keys = reader.keys(contexts, np.ones(len(contexts.values), bool))
+        return Features(self.index.numbers(keys), contexts.amounts)
+
+    def entries(self, vectors: np.ndarray, beta: float | None) -> Entries:
+        count = len(vectors)
+        margin = -1.0 if beta is None else margin_of(beta)
         entries = Entries.allocate(count, 0 if beta is None else count * self._tag_count)
         scores = aligned((_SCORED_TOGETHER, self.layers.scores.shape[1]))
         _choose_tags(vectors, self.layers.scores, scores, self._tag_count, margin, entries)
         return entries.trimmed()
 
-    def _vectors(self, features: Features, sentence_starts: np.ndarray) -> np.ndarray:
+    def vectors(self, reader: ContextReader, contexts: Contexts) -> np.ndarray:
         """Each word's final vector. Sentences of like length go through together, and stay in the cache."""
+        features, sentence_starts = self.features(reader, contexts), contexts.sentence_starts
         _, outputs_size, width = self.layers.merges.shape
         lengths = np.diff(sentence_starts)
         order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]

@@ -60,8 +60,9 @@ def test_the_tag_command(model, run, tmp_path):
     (tmp_path / "text").write_text("Dogs chase cars.")
     assert run("tag", "pos", tmp_path / "text", "--model", model)[1] == "Dogs|NNS chase|VBP cars|NNS .|.\n"
     assert "chase|VBP|(S[dcl]\\NP)/NP" in run("tag", "super", tmp_path / "text", "--model", model)[1]
-    code, _, message = run("tag", "pos", tmp_path / "text", "--model", model, "--beta", 0.1)
-    assert code and "no probability" in message
+    code, printed, _ = run("tag", "pos", tmp_path / "text", "--model", model, "--beta", 0.1)
+    word, pos, _, best, probability = printed.splitlines()[1].split()[:5]
+    assert (code, word, pos, best) == (0, "chase", "VBP", "VBP") and 0.5 < float(probability) <= 1
 
 
 @pytest.mark.parametrize(("task", "tag"), [("pos", "VBP"), ("super", r"(S[dcl]\NP)/NP")])

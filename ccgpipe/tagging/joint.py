@@ -1,0 +1,76 @@
+"""The supertagger that is one recurrent network: it scores categories, heads, spans and POS tags in one pass."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgpipe.errors import ModelError
+from ccgpipe.scores.batch import ScoredBatch
+from ccgpipe.scores.distribution import margin_of, reweighted
+from ccgpipe.scores.pos import PosScores
+from ccgpipe.tagging.entries import Entries
+from ccgpipe.tagging.recurrent.network import RecurrentNetwork
+from ccgpipe.tagging.recurrent.structure import StructureLayers
+from ccgpipe.tagging.sentences import Batch, Sentences, Tagging, completed_pos
+from ccgpipe.tagging.tagger import Tagger
+from ccgpipe.tagging.two_stage import RESCUED_BETA, categories_of
+
+
+class JointTagger(NamedTuple):
+    """What is stored of a joint supertagger: a recurrent tagger of categories, and the layers beside it."""
+
+    tagger: Tagger
+    layers: StructureLayers
+
+    @property
+    def network(self) -> RecurrentNetwork:
+        assert isinstance(self.tagger.model, RecurrentNetwork)
+        return self.tagger.model
+
+    def with_network(self, network: RecurrentNetwork) -> "JointTagger":
+        old = self.tagger
+        return self._replace(tagger=Tagger(old.task, old.predicates, old.lexicon, old.dictionary.cutoff, network))
+
+    def save(self, folder: Path) -> None:
+        self.tagger.save(folder)
+        self.layers.save(folder)
+
+    @staticmethod
+    def load(folder: Path, tagger: Tagger) -> "JointTagger":
+        """`tagger` has been loaded from the same folder."""
+        if not isinstance(tagger.model, RecurrentNetwork):
+            raise ModelError(f"{folder}: the supertagger is damaged (a joint one needs a network)")
+        return JointTagger(tagger, StructureLayers.load(folder, tagger.model.embeddings.shape[1], len(tagger.tags)))
+
+
+class JointSupertagger:
+    """A Supertagger whose network reads the POS tags that are given. With a `pos_tagger`, that gives all the others."""
+
+    def __init__(self, folder: Path, tagger: Tagger, pos_tagger: Callable[[], Tagger] | None = None) -> None:
+        self._joint, self._pos_tagger = JointTagger.load(folder, tagger), pos_tagger
+        self._tagset = categories_of(tagger, folder)
+        self._numbers = {category: number for number, category in enumerate(self._tagset)}
+
+    def score(self, words: Sentences, pos: Sequence[Sequence[str] | None], beta: float) -> ScoredBatch:
+        (tagger, layers), network = self._joint, self._joint.network
+        tagger.check_pos(pos)
+        if pos_tagger := self._pos_tagger:
+            pos = completed_pos(words, pos, lambda some, known: pos_tagger().tag(some, given=known)).sentences()
+        known = [tags or [""] * len(own) for own, tags in zip(words, pos, strict=True)] if any(pos) else None
+        contexts = tagger.reader.read(Batch(words, Tagging.from_strings(known) if known else None, None))
+        entries, structures, widest = [], [], min(beta, RESCUED_BETA) if known else beta
+        for run in tagger.runs(contexts):
+            vectors = network.vectors(tagger.reader, run)
+            entries.append(network.entries(vectors, widest))
+            structures.append(layers.score(vectors, run.sentence_starts))
+        _, best, starts, likely = tagger.tagging(contexts, Entries.joined(entries), widest)
+        assert likely
+        heads, spans = (list(chain.from_iterable(each[field] for each in structures)) for field in range(2))
+        own = np.concatenate([np.zeros((0, len(layers.pos)), np.float32), *(each.pos for each in structures)])
+        pos_scores = PosScores(layers.pos, own, layers.pos_by_category, self._tagset, self._numbers, best, pos)
+        if known:  # the network has read the tags, and they also count by Bayes's rule, so that they are obeyed
+            likely = reweighted(likely, pos_scores.evidence(likely, known), margin_of(beta))
+        return ScoredBatch(words, pos_scores.best(starts), self._tagset, likely, heads, spans, pos_scores=pos_scores)
