@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 
-import ccgpipe
 from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.settings import TRANSFORMER_TRAINING
 from ccgpipe.pipeline.model import ACCURATE, Model
@@ -23,7 +22,7 @@ from ccgpipe.training.recipes import mixed
 from ccgpipe.training.stages import StageTrainer
 from ccgpipe.training.transformer import both_stages
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
-from tools import open_data
+from tools import open_data, tuning
 from tools.construction_bank import building as bank
 
 HELD_OUT = {"masc": 1500, "constructions": 200, "craft": 0}  # sentences that only the parser learns from
@@ -73,9 +72,7 @@ def main() -> None:
     stages = both_stages(trainer, *divide(corpora), gold, TransformerTraining(epochs=EPOCHS), TRANSFORMER_TRAINING)
     stages["parser"] = with_default_features(trainer, stages["parser"])
     write_model(arguments.output, stages)
-    scores = ccgpipe.evaluate(treebank / "masc.dev.auto", ccgpipe.load(arguments.output)).summary()
-    write_model(arguments.output, stages | {"parser": replace(stages["parser"], scores={"masc dev": scores})})
-    log.info("MASC dev: %s", scores)
+    tuning.tune(arguments.output, arguments.work)
 
 
 if __name__ == "__main__":

@@ -1,33 +1,58 @@
-"""Build the classic model from the treebank and the POS tagger that tools.build_model leaves in WORK."""
+"""Build the classic model from the treebank, POS tagger and labelled text that the other tools leave in WORK."""
 
 import argparse
 import logging
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
-import ccgpipe
+import numpy as np
+
+from ccgpipe.kernels.ragged import starts_of
 from ccgpipe.pipeline.model import CLASSIC, Model
-from ccgpipe.storage.manifest import write_model
+from ccgpipe.storage.manifest import Stage, write_model
+from ccgpipe.tagging.sentences import Example, with_pos
 from ccgpipe.tagging.tasks import SUPERTAGS
+from ccgpipe.training.data import examples_of
+from ccgpipe.training.distillation.targets import Targets
 from ccgpipe.training.recipes import Recipe, whole_model
+from ccgpipe.training.stages import StageTrainer, TaggerJob
+from tools import teaching_text, tuning
 from tools.build_model import treebank_trainer
+from tools.teaching_shards import RAW, all_shards
+
+OPTIONS = replace(SUPERTAGS.options, model="maxent")
+RAW_SHARDS = 60
+
+
+def taught_supertagger(work: Path, gold: Sequence[Example], shards: Iterable[Path], before: Stage) -> Stage:
+    """From the treebank and the teacher's parses, both with the POS tags that the supertagger will meet."""
+    examples = list(gold)
+    for shard in map(Targets.load, shards):
+        tags = np.array(shard.tagset, object)[shard.categories[:, 0]].tolist()
+        spans = zip(shard.words, pairwise(starts_of(shard.words)), strict=True)
+        examples += [Example(words, tags[first:end]) for words, (first, end) in spans if shard.head_chances[first, 0]]
+    examples = with_pos(examples, Model().tagger("pos").tag([example.words for example in examples]))
+    trainer = StageTrainer(work, 1, [*before.data, RAW], [*before.credits, *teaching_text.credits()])
+    return trainer.tagger(TaggerJob(SUPERTAGS, examples, replace(OPTIONS, feature_cutoff=2)))[0]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--leave-out", type=Path, nargs="+", default=[], help="files of sentences never to learn from")
     arguments = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     trainer, gold = treebank_trainer(arguments.work, arguments.jobs)
-    stages = whole_model(trainer, gold, Recipe(supertagger=replace(SUPERTAGS.options, model="maxent")))
+    stages = whole_model(trainer, gold, Recipe(supertagger=OPTIONS))
     if stages["pos"].files != Model().stages["pos"].files:
         raise SystemExit("the classic model shares the default one's POS tagger, so build that in WORK first")
-    own = {name: stages[name] for name in ("super", "parser")}
-    write_model(CLASSIC, own)
-    scores = ccgpipe.evaluate(arguments.work / "treebank" / "masc.dev.auto", ccgpipe.load("classic")).summary()
-    write_model(CLASSIC, own | {"parser": replace(own["parser"], scores={"masc dev": scores})})
-    logging.info("MASC dev: %s", scores)
+    shards = all_shards(arguments.work, {}, RAW_SHARDS, arguments.leave_out)[RAW]
+    taught = taught_supertagger(arguments.work, examples_of(gold, "super"), shards, stages["super"])
+    write_model(CLASSIC, {"super": taught, "parser": stages["parser"]})
+    tuning.tune("classic", arguments.work)
 
 
 if __name__ == "__main__":

@@ -16,11 +16,17 @@ from ccgpipe.treebank.trees import read_trees
 
 ENTITY_CORPORA = ("wikigold", "btc", "gmb")
 ENTITY_TYPES = ("PER", "LOC", "ORG")
+_JOURNAL_TAGS = {"ADD": "NN", "GW": "NN", "AFX": "JJ", "NFP": "SYM", "HYPH": ":"}
 _UNDIVIDED_RUN = 20  # sentences that count as a document, in a corpus that marks none
 
 
 def credits(names: Iterable[str]) -> list[str]:
     return [f"{c.title}, by {c.credit} ({c.licence})" for c in map(find_corpus, names)]
+
+
+def journal_tag(word: str, tag: str) -> str:
+    """The Wall Street Journal's POS tag for one of UD's."""
+    return "TO" if word.lower() == "to" else ":" if word in (";", "...", "-", "--") else _JOURNAL_TAGS.get(tag, tag)
 
 
 def raw_text() -> list[str]:

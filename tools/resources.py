@@ -11,23 +11,21 @@ from typing import Any
 import ccgpipe
 from ccgpipe.formats import Format
 from ccgpipe.parsing.grammar.replay import Plans
-from ccgpipe.parsing.parser import Parser
 from ccgpipe.parsing.search.passes import TwoPassSearch
 from ccgpipe.pipeline.model import NAMED_MODELS
-from ccgpipe.tagging.linear.model import LinearModel
 from ccgpipe.tagging.recurrent.network import RecurrentNetwork
+from ccgpipe.tagging.recurrent.structure import StructureLayers
 from ccgpipe.text.batches import batches
 from ccgpipe.text.reading import read_sentences
 from tools.reporting import CCGPIPE, Cost, cost_of, print_table
 
 _COPIES = 5
 _STAGES = {
-    "POS tagger": (LinearModel, "decode"),
-    "supertagger": (RecurrentNetwork, "decode"),
-    "chart of categories": (TwoPassSearch, "fill"),
-    "heads and scores": (TwoPassSearch, "expand"),
+    "the network's layers": (RecurrentNetwork, "vectors"),
+    "its categories": (RecurrentNetwork, "entries"),
+    "its heads, spans and POS tags": (StructureLayers, "score"),
+    "both passes of the parser": (TwoPassSearch, "best_derivations"),
     "dependencies": (Plans, "dependencies"),
-    "lists of steps": (Parser, "_steps"),
     "printing": (Format, "entry"),
 }
 
@@ -115,7 +113,7 @@ def profile(pipeline: ccgpipe.Pipeline, tokens: Path) -> Iterator[Sequence[objec
     for batch in batches(read_sentences(tokens, "tokens")):
         Format("deps").document(pipeline.pipe(batch))
         count += len(batch)
-    spent["the rest: reading, predicates, Python"] = time.perf_counter() - started - sum(spent.values())
+    spent["the rest: reading, hard sentences, Python"] = time.perf_counter() - started - sum(spent.values())
     yield from ((name, round(1e6 * seconds / count)) for name, seconds in spent.items())
 
 

@@ -34,7 +34,6 @@ from tools import open_data
 from tools.reporting import print_table
 
 Rows = Iterator[Sequence[object]]
-_JOURNAL_TAGS = {"ADD": "NN", "GW": "NN", "AFX": "JJ", "NFP": "SYM", "HYPH": ":"}
 _MATCHED_ACCURACY = 0.95
 _XPOS_COLUMN, _ENTITY_COLUMN = 5, 3
 
@@ -67,16 +66,14 @@ def outside(_: argparse.Namespace) -> Rows:
     """The embedded model on data from elsewhere."""
     model = Model()
     examples = read_examples(corpus_files("ud-ewt"), "pos", "utf-8", tag_column=_XPOS_COLUMN)
-    reconciled = [e._replace(tags=list(map(_journal_tag, e.words, e.tags))) for e in examples]
-    yield "POS accuracy, UD EWT dev", _score(model.tagger("pos"), reconciled)
+    tags = [list(map(open_data.journal_tag, e.words, e.tags)) for e in examples]
+    for name in ("default", "classic"):
+        found = [parse.pos for parse in ccgpipe.load(name).pipe(e.words for e in examples)]
+        yield f"POS accuracy, UD EWT dev, `{name}`", score_tags(tags, found).accuracy
     gold = open_data.entity_examples(corpus_files("uner-ewt"), tag_column=_ENTITY_COLUMN)
     gold, train = (with_missing_pos(each, model) for each in (gold, open_data.entity_splits()[0]))
     yield "entity F1, UNER EWT dev", _score(model.tagger("ner"), gold, spans=True)
     yield "… CRFsuite's, from the same data", _crfsuite(train, gold)
-
-
-def _journal_tag(word: str, tag: str) -> str:
-    return "TO" if word.lower() == "to" else ":" if word in (";", "...", "-", "--") else _JOURNAL_TAGS.get(tag, tag)
 
 
 def _window_features(example: Example) -> list[list[str]]:

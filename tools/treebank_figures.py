@@ -1,13 +1,15 @@
 """The converted treebank's rules and categories, and a model's scores on it."""
 
 import argparse
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import ccgpipe
 from ccgpipe.ccg.rules import Rule
-from ccgpipe.evaluation import score_tags
+from ccgpipe.evaluation import score_parses, score_tags
 from ccgpipe.formats.auto import read_auto
 from ccgpipe.training.data import read_examples
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
@@ -43,6 +45,16 @@ def scores(pipeline: ccgpipe.Pipeline, folder: Path, split: str) -> Iterator[Seq
                 counts.sentence_accuracy,
             )
             yield f"{name} {split}", given, counts.labelled.f1, *figures, counts.coverage
+
+
+def reliability(model: str, gold: Path) -> Iterator[Sequence[object]]:
+    """How often the best parse is wholly right, by the probability that it is given."""
+    sentences = list(read_auto(gold))
+    parses = list(ccgpipe.load(model, probabilities=True).pipe(each.words for each in sentences))
+    scores, chances = score_parses(sentences, parses), [parse.probability or 0.0 for parse in parses]
+    for high, low in pairwise((math.inf, 0.9, 0.7, 0.5, 0.3, 0.0)):
+        counts = scores.among(low <= chance < high for chance in chances)
+        yield f"from {low}", counts.sentences, counts.sentence_accuracy
 
 
 def supertagging(pipeline: ccgpipe.Pipeline, folder: Path, news: Path | None) -> None:
@@ -83,6 +95,8 @@ def main() -> None:
         "spanning",
     )
     print_table(headings, scores(pipeline, arguments.treebank, arguments.split))
+    masc = arguments.treebank / f"masc.{arguments.split}.auto"
+    print_table(("probability", "MASC's sentences", "wholly right"), reliability(arguments.model, masc))
     supertagging(pipeline, arguments.treebank, arguments.news)
 
 

@@ -96,6 +96,16 @@ class Derivation:
         return f"<Derivation {self.category} by {self.rule} over words {self.start}:{self.end}>"
 
 
+def attachments(tree: Derivation) -> tuple[list[int], list[tuple[int, int]]]:
+    """Each word's head, and the first and last word of each binary step. The sentence's head word is its own head."""
+    heads, spans = list(range(tree.end)), []
+    for node in tree.postorder():
+        if len(node.children) == 2:
+            heads[node.children[1 - node.step.head].head] = node.head
+            spans.append((node.start, node.end - 1))
+    return heads, spans
+
+
 def glue(fragments: Sequence[Sequence[Step]]) -> list[Step]:
     """One balanced tree over the fragments. Each glue step has the category of its longest fragment."""
 

@@ -25,6 +25,7 @@ COMMANDS = {
     "convert": "turn Penn-style trees into CCG derivations",
     "export": "write stored derivations in another format",
     "train": "train a whole model, or one stage of it",
+    "distil": "teach the default model your own domain, from raw text and the accurate model",
     "evaluate": "score a model or a parser's output against gold data",
     "corpora": "list, download and build the open corpora",
     "classify": "classify questions",

@@ -19,7 +19,7 @@ a sentence a line, as typed (lines), as tokens, as word|POS (pos), as word|POS|c
 some tags, categories and brackets (marked); or what `tag super --beta` prints (multitags)"""
 
 
-def add_input_options(parser: argparse.ArgumentParser, *other_kinds: str) -> None:
+def add_input_options(parser: argparse.ArgumentParser, *other_kinds: str, has_output: bool = True) -> None:
     add_files(parser)
     parser.add_argument(
         "--input",
@@ -34,7 +34,8 @@ def add_input_options(parser: argparse.ArgumentParser, *other_kinds: str) -> Non
     parser.add_argument("--id-field", metavar="NAME", help="likewise (default: id)")
     add_model(parser)
     add_encoder(parser)
-    add_output(parser)
+    if has_output:
+        add_output(parser)
     add_encoding(parser)
 
 

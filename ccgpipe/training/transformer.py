@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
+from ccgpipe.ccg.derivation import attachments
 from ccgpipe.ccg.punctuation import reattach_marks
 from ccgpipe.errors import InputError
 from ccgpipe.parsing.settings import TRANSFORMER_SEARCH, ParserTraining
@@ -24,11 +25,7 @@ HELD_OUT = 1500  # sentences, or a tenth of a smaller treebank
 
 def tree_example(parse: Parse) -> TreeExample:
     """What the network learns of a derivation, with punctuation where the parser puts it."""
-    heads, spans = list(range(len(parse.words))), []
-    for node in reattach_marks(parse.tree, parse.grammar).postorder():
-        if len(node.children) == 2:
-            heads[node.children[1 - node.step.head].head] = node.head
-            spans.append((node.start, node.end - 1))
+    heads, spans = attachments(reattach_marks(parse.tree, parse.grammar))
     return TreeExample(list(parse.words), list(parse.pos), [each.text for each in parse.categories], heads, spans)
 
 

@@ -1,0 +1,108 @@
+"""Teach the default model's supertagger with the accurate model, and tune its parser. A stopped run resumes.
+
+It needs the treebank that tools.build_model leaves in WORK, and changes two stages of the model that that built.
+"""
+
+import argparse
+import logging
+import random
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, cycle, islice
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ccgpipe.pipeline.model import EMBEDDED
+from ccgpipe.result import Parse
+from ccgpipe.storage.manifest import read_manifest, write_model
+from ccgpipe.tagging.joint import JointTagger
+from ccgpipe.tagging.kinds import JOINT
+from ccgpipe.tagging.transformer.encoder import load_encoder
+from ccgpipe.tagging.transformer.settings import DEFAULT_ENCODER
+from ccgpipe.training.data import examples_of, read_derivations
+from ccgpipe.training.distillation.pupils import new_pupil
+from ccgpipe.training.distillation.settings import Teaching
+from ccgpipe.training.distillation.targets import Targets
+from ccgpipe.training.distillation.teaching import Pupil, teach
+from ccgpipe.training.stages import StageTrainer
+from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
+from tools import open_data, teaching_text, tuning
+from tools.build_accurate import ENCODER_CREDIT
+from tools.construction_bank import building as bank
+from tools.teaching_shards import RAW, UD, all_shards
+
+SIZES = (128, 64, 3)  # width, memory and layers
+CATEGORIES = 576
+VECTOR_WIDTH = 384
+RAW_SHARDS = 137
+WINDOWS, FINISHING_WINDOWS = 54, 4
+# How many shards of each kind a window has, and one of the last few windows.
+MIXTURE = {RAW: 13, UD: 2, "masc": 3, "craft": 3, bank.NAME: 1}
+FINISHING_MIXTURE = {RAW: 8, UD: 3, "masc": 7, "craft": 3, bank.NAME: 1}
+SEARCH = {"span_beta": 0.01}
+_TREEBANKS = (*TREE_CORPORA, bank.NAME)
+
+
+def word_vectors(words: Sequence[str]) -> np.ndarray:
+    """The main components of the encoder's embeddings of each word: of its pieces, its last one, and in title case."""
+    encoder = load_encoder(DEFAULT_ENCODER, layers=1)
+    table = encoder.module.get_parameter("embeddings.word_embeddings.weight").detach()
+    lower, title = ([encoder.pieces.of([case(word)])[0] for word in words] for case in (str.lower, str.capitalize))
+
+    def means(bags: Sequence[Sequence[int]]) -> torch.Tensor:
+        starts = torch.tensor([0, *map(len, bags[:-1])]).cumsum(0)
+        return torch.nn.functional.embedding_bag(torch.tensor(list(chain.from_iterable(bags))), table, starts)
+
+    vectors = (means(lower) + means([bag[-1:] for bag in lower])) / 2
+    vectors = torch.cat([vectors, means(title) / 2], 1)
+    vectors -= vectors.mean(0)
+    variances, directions = torch.linalg.eigh(vectors.T @ vectors / len(vectors))
+    vectors = vectors @ (directions / variances**0.25)[:, -VECTOR_WIDTH:]
+    return (vectors / vectors.std() / VECTOR_WIDTH**0.25).numpy()
+
+
+def untrained(corpora: Mapping[str, Sequence[Parse]], counts: Counter[str]) -> Pupil:
+    gold = examples_of(list(chain.from_iterable(corpora.values())), "super")
+    counts = counts + Counter(word for example in gold for word in example.words)
+    return new_pupil(gold, counts, SIZES, CATEGORIES, word_vectors)
+
+
+def windows_of(shards: Mapping[str, Sequence[Path]]) -> list[list[Path]]:
+    """Each kind of shard comes round in turn. The last windows have more of the gold data."""
+    streams = {kind: cycle(random.Random(0).sample(paths, len(paths))) for kind, paths in shards.items()}
+    mixtures = [MIXTURE] * WINDOWS + [FINISHING_MIXTURE] * FINISHING_WINDOWS
+    return [[path for kind, count in each.items() for path in islice(streams[kind], count)] for each in mixtures]
+
+
+def install(joint: JointTagger, labelled: Iterable[Path], work: Path, output: Path) -> None:
+    """Make the student the model's supertagger, and tune the parser to it."""
+    credits = [*open_data.credits([*TREE_CORPORA, UD]), bank.CREDIT, *teaching_text.credits(), ENCODER_CREDIT]
+    trainer, stages = StageTrainer(work, 1, [*_TREEBANKS, UD, RAW], credits), read_manifest(output)
+    words = sum(len(Targets.load(path).heads) for path in labelled)
+    stage = trainer.store("super", joint, Teaching(), model_labelled_words=words)
+    sizes = dict(zip(("width", "memory", "layers"), SIZES, strict=True))
+    stages["super"] = replace(stage, settings={"model": JOINT, **sizes, **stage.settings})
+    stages["parser"] = replace(stages["parser"], settings=stages["parser"].settings | {"search": SEARCH})
+    write_model(output, stages)
+    tuning.tune(output, work, _TREEBANKS, fits_joint_weights=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--output", type=Path, default=EMBEDDED)
+    parser.add_argument("--leave-out", type=Path, nargs="+", default=[], help="files of sentences never to learn from")
+    arguments = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    work = arguments.work
+    corpora = {name: read_derivations([work / "treebank" / f"{name}.train.auto"]) for name in _TREEBANKS}
+    shards = all_shards(work, corpora, RAW_SHARDS, arguments.leave_out)
+    joint = teach(untrained(corpora, teaching_text.word_counts()), windows_of(shards), Teaching(), work / "student.pt")
+    install(joint, shards[UD] + shards[RAW], work, arguments.output)
+
+
+if __name__ == "__main__":
+    main()

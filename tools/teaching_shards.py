@@ -1,0 +1,107 @@
+"""The shards that the fast models learn from: the treebanks, and the accurate model's analyses of raw text."""
+
+import difflib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from ccgpipe.ccg.punctuation import reattach_marks
+from ccgpipe.formats.auto import read_auto
+from ccgpipe.pipeline.model import Model
+from ccgpipe.result import Parse
+from ccgpipe.support.files import read_lines
+from ccgpipe.text.forms import model_forms
+from ccgpipe.text.reading import sentences_in
+from ccgpipe.training.distillation.labelling import SHARD_WORDS, identity, label, shards_of
+from ccgpipe.training.distillation.targets import Targets
+from ccgpipe.treebank.corpora.catalogue import corpus_files
+from tools import open_data, sentence_data, teaching_text
+from tools.construction_bank import building as bank
+
+UD, RAW = "ud-train", teaching_text.NAME
+_BANK_SHARD_WORDS = 6000  # the bank is small and repetitive
+_LONGEST_GOLD = 128
+_MAJORITY = 0.75
+_SPREAD = 6  # shards; a habit of one document is no convention
+_DIGITS = str.maketrans("123456789", "0" * 9)
+Conventions = Mapping[tuple[str, str], str]  # from a word and its POS tag to the tag that UD gives it
+
+
+def gold_shards(name: str, gold: Sequence[Parse], folder: Path) -> list[Path]:
+    """A treebank as targets, with punctuation where the parser puts it."""
+    size = _BANK_SHARD_WORDS if name == bank.NAME else SHARD_WORDS
+    count = -(-sum(len(parse.words) for parse in gold) // size)
+    paths = [folder / f"{name}-{number}of{count}.npz" for number in range(count)]
+    for number, path in enumerate(paths):
+        if not path.exists():
+            own = [parse for parse in gold[number::count] if len(parse.words) <= _LONGEST_GOLD]
+            trees = [reattach_marks(parse.tree, parse.grammar) for parse in own]
+            Targets.of([parse.words for parse in own], [parse.pos for parse in own], trees).save(path)
+    return paths
+
+
+def ud_sentences() -> dict[str, list[tuple[str, str]]]:
+    """By the text of each sentence of UD's training parts: its words, with the tags that people gave them."""
+    paragraphs = chain.from_iterable(sentence_data.ud_paragraphs().values())
+    return dict(chain.from_iterable(zip(each.sentences, each.tagged, strict=True) for each in paragraphs))
+
+
+def with_ud_tags(paths: Sequence[Path], tagged: Iterable[Sequence[tuple[str, str]]], folder: Path) -> list[Path]:
+    """The shards with UD's tags in place of the teacher's, wherever the tokens are the same."""
+    by_identity = {identity(word for word, _ in sentence): sentence for sentence in tagged}
+    for path in paths:
+        shard = Targets.load(path)
+        for words, pos in zip(shard.words, shard.pos, strict=True):
+            own = by_identity.get(identity(words), ())
+            matcher = difflib.SequenceMatcher(None, words, model_forms([word for word, _ in own]), autojunk=False)
+            for ours, theirs, size in matcher.get_matching_blocks():
+                for place, (word, tag) in enumerate(own[theirs : theirs + size], ours):
+                    if any(map(str.isalnum, word)) or tag == "NFP":
+                        pos[place] = open_data.journal_tag(word, tag)
+        shard.save(folder / f"ud-{path.name}")
+    return [folder / f"ud-{path.name}" for path in paths]
+
+
+def ud_conventions(labelled: Sequence[Path], retagged: Sequence[Path]) -> Conventions:
+    """Where UD nearly always overrules the teacher, which has MASC's habits: it tags `which` WP, and a year NN."""
+    votes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    spread: Counter[tuple[str, str, str]] = Counter()
+    for before, after in zip(map(Targets.load, labelled), map(Targets.load, retagged), strict=True):
+        words, *tags = map(chain.from_iterable, (before.words, before.pos, after.pos))
+        found = list(zip((word.translate(_DIGITS) for word in words), *tags, strict=True))
+        spread.update(set(found))
+        for word, ours, theirs in found:
+            votes[word, ours][theirs] += 1
+    return {
+        (word, ours): theirs
+        for (word, ours, theirs), shards in spread.items()
+        if ours != theirs and shards >= _SPREAD and votes[word, ours][theirs] >= _MAJORITY * votes[word, ours].total()
+    }
+
+
+def in_conventions(path: Path, conventions: Conventions) -> Path:
+    """A copy of a shard, with those tags changed."""
+    shard, copy = Targets.load(path), path.with_name(f"conventional-{path.name}")
+    for words, pos in zip(shard.words, shard.pos, strict=True):
+        pos[:] = [conventions.get((word.translate(_DIGITS), tag), tag) for word, tag in zip(words, pos, strict=True)]
+    shard.save(copy)
+    return copy
+
+
+def all_shards(
+    work: Path, treebanks: Mapping[str, Sequence[Parse]], raw_shards: int, left_out: Iterable[Path]
+) -> dict[str, list[Path]]:
+    """By kind. No text is labelled that is in MASC, in a dev or test set, or on a line of the files `left_out`."""
+    treebank, outside = work / "treebank", sentence_data.read_conllu(corpus_files("ud-ewt"))
+    files = [*treebank.glob("*.dev.auto"), *treebank.glob("*.test.auto"), treebank / "masc.train.auto"]
+    known = {identity(parse.words) for path in files for parse in read_auto(path)}
+    known |= {identity(sentence) for paragraph in outside for sentence in paragraph.sentences}
+    known |= {identity(line) for path in left_out for _, line in read_lines(path)}
+    teacher, ud, folder = Model("accurate"), ud_sentences(), work / "shards"
+    labelled = label(teacher, shards_of((each.forms for each in sentences_in("\n".join(ud), "lines")), known), folder)
+    retagged = with_ud_tags(labelled, ud.values(), folder)
+    shards = {name: gold_shards(name, gold, folder) for name, gold in treebanks.items()}
+    shards[RAW] = label(teacher, islice(shards_of(teaching_text.sentences(), known), raw_shards), folder)
+    conventions = ud_conventions(labelled, retagged)
+    return {kind: [in_conventions(path, conventions) for path in own] for kind, own in shards.items()} | {UD: retagged}

@@ -1,0 +1,106 @@
+"""Fitting a parser's few last weights on development data: its joint weights by F1, its calibration by likelihood."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+
+import ccgpipe
+from ccgpipe.evaluation.parses import Scores, score_parses
+from ccgpipe.evaluation.systems import read_all
+from ccgpipe.parsing.model import ParsingModel
+from ccgpipe.parsing.parser import Parser
+from ccgpipe.parsing.settings import MAX_WORDS, Calibration, CostWeights, JointWeights, Search
+from ccgpipe.pipeline.checks import search_settings
+from ccgpipe.pipeline.model import Model
+from ccgpipe.result import Parse
+from ccgpipe.result.building import build_parse
+from ccgpipe.storage.manifest import read_manifest, write_model
+from ccgpipe.support.progress import log
+from ccgpipe.text.forms import model_forms
+from ccgpipe.training.stages import StageTrainer
+
+_FIRST_WEIGHTS = (0.4, 0.4, 0.5)  # of heads, spans and features, where that of the supertags is 1
+_STEPS = (1.5, 1.2)
+_SHARPNESSES = (0.5, 0.7, 0.85, 1.0, 1.2)
+_SUREST = 1 - 1e-6
+
+
+class Development:
+    """Gold sentences with a model's supertagger's scores, to be parsed again and again."""
+
+    def __init__(self, model: Model, gold: Path) -> None:
+        self.search = Search(**search_settings(model.search_defaults))
+        self._gold = [each for each in read_all(gold) if not each.fault and len(each.words) <= MAX_WORDS]
+        self._words = [[each.words[place] for place in range(len(each.words))] for each in self._gold]
+        forms = list(map(model_forms, self._words))
+        self._scored = model.supertagger.score(forms, [None] * len(forms), self.search.lowest_beta)
+
+    def parses(self, parser: ParsingModel, search: Search) -> list[Parse]:
+        found = zip(Parser(parser).parse(self._scored, search), self._words, self._scored.pos, strict=True)
+        return [build_parse(output, words, pos, parser.grammar) for output, words, pos in found]
+
+    def scores(self, parses: Sequence[Parse]) -> Scores:
+        return score_parses(self._gold, parses)
+
+
+def with_joint_weights(parser: ParsingModel, development: Development) -> ParsingModel:
+    """By coordinate ascent on labelled F1."""
+
+    def weighted(weights: Sequence[float]) -> ParsingModel:
+        head, span, features = weights
+        return replace(parser, joint=JointWeights(CostWeights(-1.0, -head, -span), features))
+
+    def f1(weights: Sequence[float]) -> float:
+        found = development.scores(development.parses(weighted(weights), development.search)).f1
+        log.info("weights of heads, spans and features %s: F1 %.2f", np.round(weights, 2), found)
+        return found
+
+    best = f1(_FIRST_WEIGHTS), list(_FIRST_WEIGHTS)
+    for step in _STEPS:
+        for place in range(len(_FIRST_WEIGHTS)):
+            trials = [[*best[1][:place], best[1][place] * by, *best[1][place + 1 :]] for by in (step, 1 / step)]
+            best = max(best, *((f1(weights), weights) for weights in trials))
+    return weighted(best[1])
+
+
+def calibrated(parser: ParsingModel, development: Development) -> ParsingModel:
+    """With the calibration that best predicts which sentences come out wholly right."""
+    search = replace(development.search, probabilities=True)
+
+    def log_chances(calibration: Calibration) -> tuple[np.ndarray, list[Parse]]:
+        parses = development.parses(replace(parser, calibration=calibration), search)
+        return np.log([max(parse.probability or 0, math.ulp(0)) for parse in parses]), parses
+
+    (plain, parses), (counted, _) = log_chances(Calibration()), log_chances(Calibration(left_out=1.0))
+    evidence = np.array([plain - counted, [len(parse.words) for parse in parses]])
+    is_right = np.array([each.exact_sentences for each in development.scores(parses).sentences], bool)
+
+    def surprise(weights: np.ndarray, shares: np.ndarray) -> float:
+        chances = np.exp(shares - weights @ evidence).clip(1 - _SUREST, _SUREST)
+        return float(-np.log(np.where(is_right, chances, 1 - chances)).mean())
+
+    fits = []
+    for sharpness in _SHARPNESSES:
+        shares = plain if sharpness == 1 else log_chances(Calibration(sharpness))[0]
+        fit = minimize(surprise, [0.5, 0.01], (shares,), bounds=[(0, None)] * 2)
+        fits.append((fit.fun, Calibration(sharpness, *np.round(fit.x, 4).tolist())))
+        log.info("%s: %.4f nats a sentence", fits[-1][1], fit.fun)
+    return replace(parser, calibration=min(fits)[1])
+
+
+def tune(source: Path | str, work: Path, corpora: Sequence[str] = ("masc",), fits_joint_weights: bool = False) -> None:
+    """Fit a model's parser on MASC dev, and store it with its scores on the dev part of each corpus."""
+    model, treebank = Model(source), work / "treebank"
+    development, parser = Development(model, treebank / "masc.dev.auto"), model.parser.model
+    parser = calibrated(with_joint_weights(parser, development) if fits_joint_weights else parser, development)
+    stages, stored = read_manifest(model.folder), StageTrainer(work).store("parser", parser)
+    stages["parser"] = replace(stages["parser"], folder=stored.folder, files=stored.files)
+    write_model(model.folder, stages)
+    pipeline = ccgpipe.load(source)
+    scores = {f"{name} dev": ccgpipe.evaluate(treebank / f"{name}.dev.auto", pipeline).summary() for name in corpora}
+    write_model(model.folder, stages | {"parser": replace(stages["parser"], scores=scores)})
+    log.info("%s", scores)
