@@ -19,7 +19,7 @@ from ccgpipe.parsing.search.passes import TwoPassSearch
 from ccgpipe.parsing.search.schedule import ChartSchedule
 from ccgpipe.parsing.search.scoring import Scoring
 from ccgpipe.parsing.search.tokens import SentenceArrays
-from ccgpipe.parsing.settings import Level, Search
+from ccgpipe.parsing.settings import Calibration, Level, Search
 from ccgpipe.scores.batch import ScoredBatch
 
 if TYPE_CHECKING:
@@ -77,6 +77,8 @@ class _BatchSearch:
 
     def outputs(self, scored: ScoredBatch) -> list[ParserOutput]:
         passes, search, count = self._passes, self._search, len(scored.words)
+        is_as_fitted = scored.heads or not self._model.joint  # and not beside a supertagger that came later
+        self._calibration = self._model.calibration if is_as_fitted else Calibration()
         normal_form = self._model.normal_form if search.normal_form is None else search.normal_form
         batch = passes.start(scored, search, normal_form)
         schedule = ChartSchedule(passes, search, is_steered=bool(scored.constraints))
@@ -135,7 +137,7 @@ class _BatchSearch:
 
     def _decode(self, words: np.ndarray, is_spanned: bool, is_tracked: bool) -> ParserOutput:
         search = self._search
-        found = readings(self._passes, words, search, is_tracked, self._model.calibration)
+        found = readings(self._passes, words, search, is_tracked, self._calibration)
         if search.lexicon_only:  # nothing is likelier than anything else, and other fragments are no derivations
             found = (each._replace(probability=None) for each in islice(found, None if is_spanned else 1))
         candidates = [

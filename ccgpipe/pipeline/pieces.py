@@ -124,12 +124,13 @@ class PieceParser:
         for kind in set(kinds):
             alike = [piece for piece, own in zip(pieces, kinds, strict=True) if own == kind]
             scored, rivals = self.score(alike)
-            # The network knows nothing of the user's categories, so it may not rule out their spans.
-            search = replace(self.search, span_beta=0.0) if alike[0].supertags or self._lexicon else self.search
+            # The network knows nothing of the user's categories, and a list needs its unlikely spans.
+            needs_all_spans = alike[0].supertags or self._lexicon or self.search.nbest > 1
+            search = replace(self.search, span_beta=0.0) if needs_all_spans else self.search
             outputs = self.parser.parse(scored, search)
             if search.seeks_readings and scored.pos_scores and self._model.kind.reads_pos and not alike[0].supertags:
                 outputs = self._with_more_readings(alike, scored, outputs)
-            rivals = agreeing_tags(scored, outputs) if scored.pos_scores else rivals
+            rivals = agreeing_tags(scored, outputs) if scored.pos_scores and self._model.tags_jointly else rivals
             results[kind] = map(ParsedPiece, scored.pos, outputs, rivals or repeat(None))
         return [next(results[kind]) for kind in kinds]
 
@@ -190,11 +191,12 @@ class PieceParser:
         if not (self._model.kind.reads_pos and any(fixed)):
             return pos
         scored, rivals = self._with_rivals(self._model.supertagger.score(forms, pos, WIDEST_BETA), pos, fixed)
+        joint = scored.pos_scores if self._model.tags_jointly else None
         implied = [list(tags or [""] * len(own)) for own, tags in zip(forms, pos, strict=True)]
         for number, own in enumerate(fixed):
             for at, constraint in own.items():
                 if category := next(filter(constraint.admits, scored.likely(number, at)), None):
-                    word, joint = scored.distribution.sentence_starts[number] + at, scored.pos_scores
+                    word = scored.distribution.sentence_starts[number] + at
                     tag = joint.with_category(word, category) if joint else rivals[number].get((at, category))
                     implied[number][at] = implied[number][at] or tag or scored.pos[number][at]
         return [tags if any(tags) else None for tags in implied]

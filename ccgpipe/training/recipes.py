@@ -84,17 +84,17 @@ def mixed(gold: Sequence[Parse]) -> list[Parse]:
 def parser_alone(trainer: StageTrainer, gold: Sequence[Parse], recipe: Recipe, base: Model) -> Stage:
     """The charts come from jack-knifed supertaggers, or with no folds from the base model's."""
     gold = mixed(gold)
-    if base.kind.scores_structure and not recipe.folds:
-        words = [parse.words for parse in gold]
-        scored = base.supertagger.score(words, [None] * len(words), min(recipe.parser.betas))
-        return trainer.parser(gold, scored, recipe.parser)
     examples = examples_of(gold, "super")
     supertags = None
     if recipe.folds:
         job = TaggerJob(SUPERTAGS, examples, recipe.fitted(recipe.supertagger, examples), recipe.lists)
         supertags = trainer.tagger(job, recipe.folds, min(recipe.parser.betas))[1]
     supertags = supertags or _supertag(base.tagger("super"), examples, recipe.parser)
-    return trainer.parser(gold, _scored(gold, [parse.pos for parse in gold], supertags), recipe.parser)
+    scored = _scored(gold, [parse.pos for parse in gold], supertags)
+    if not (base.kind.scores_structure and recipe.parser.supertag_feature and "parser" in base.stages):
+        return trainer.parser(gold, scored, recipe.parser)
+    stage = trainer.parser(gold, scored, recipe.parser, joint=base.parser.model.joint)  # these charts have no heads
+    return replace(stage, settings=stage.settings | {"search": base.search_defaults})
 
 
 def _scored(gold: Sequence[Parse], pos: Sequence[Sequence[str]], supertags: Tagging) -> ScoredBatch:

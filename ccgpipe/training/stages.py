@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ccgpipe.parsing.settings import ParserTraining
+from ccgpipe.parsing.settings import JointWeights, ParserTraining
 from ccgpipe.parsing.training.trainer import train_parser
 from ccgpipe.result import Parse
 from ccgpipe.scores.batch import ScoredBatch
@@ -94,7 +94,12 @@ class StageTrainer:
         self._save(train_tagger(job.task, job.examples, job.options, job.lists, f"{folder}.npz", fold), folder)
 
     def parser(
-        self, charted: Sequence[Parse], scored: ScoredBatch, settings: ParserTraining, gold: Sequence[Parse] = ()
+        self,
+        charted: Sequence[Parse],
+        scored: ScoredBatch,
+        settings: ParserTraining,
+        gold: Sequence[Parse] = (),
+        joint: JointWeights | None = None,
     ) -> Stage:
         """The weights come from the charts of `charted`, and the grammar and seen rules from `gold` if it is given.
 
@@ -110,7 +115,7 @@ class StageTrainer:
             report.seconds,
         )
         figures = {name: value for name, value in asdict(report).items() if name != "seconds"}
-        return self.store("parser", model, settings, **figures)
+        return self.store("parser", replace(model, joint=joint), settings, **figures)
 
     def _save(self, stage: Any, folder: Path) -> None:
         if cluster.is_leader():

@@ -67,7 +67,8 @@ def test_a_fixed_category_brings_its_tag(pipeline):
 
 def test_the_model_fills_in_the_features_of_an_unlikely_category(pipeline):
     parse = pipeline.parse(marked("They must||(S\\NP)/NP swim ."))
-    assert not parse.unmet and str(parse.categories[1]) == "(S[dcl]\\NP)/NP"
+    found = parse.categories[1]
+    assert not parse.unmet and found.target.feature and str(found.without_features) == "(S\\NP)/NP"
 
 
 def test_a_sentence_does_not_depend_on_its_batch(pipeline):

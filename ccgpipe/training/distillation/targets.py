@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -78,4 +78,5 @@ class Targets(NamedTuple):
     @staticmethod
     def load(path: Path) -> "Targets":
         lists, arrays = load_stage(path.parent, path.stem)
-        return Targets(**lists | arrays)
+        fields: dict[str, Any] = lists | arrays
+        return Targets(**fields)

@@ -1,0 +1,115 @@
+import shutil
+
+import numpy as np
+import pytest
+
+import ccgpipe
+from ccgpipe.errors import ModelError
+from ccgpipe.parsing.settings import Search
+from ccgpipe.pipeline.model import Model
+from ccgpipe.pipeline.taggers import pos_tags
+from ccgpipe.storage.arrays import load_stage, save_stage
+from ccgpipe.tagging.joint import JointSupertagger
+from tests.conftest import SAMPLE
+
+
+@pytest.fixture(scope="module")
+def model():
+    return Model()
+
+
+def test_a_sentence_gets_the_same_scores_in_any_batch(model, sample):
+    words = [parse.words for parse in sample]
+    together, alone = (model.supertagger.score(own, [None] * len(own), 0.01) for own in (words, words[3:4]))
+    assert together.pos[3] == alone.pos[0] and together.likely(3, 1) == alone.likely(0, 1)
+    assert np.array_equal(together.heads[3], alone.heads[0]) and np.array_equal(together.spans[3], alone.spans[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "pos", "lemma"),
+    [
+        ("The leaves||N .", 1, "NNS", "leaf"),
+        (r"The train leaves||S[dcl]\NP .", 2, "VBZ", "leave"),
+        (r"Autumn leaves||S[dcl]\NP .", 1, "VBZ", "leave"),
+        ("Autumn leaves||N .", 1, "NNS", "leaf"),
+    ],
+)
+def test_the_pos_tag_and_the_lemma_follow_the_category(pipeline, text, word, pos, lemma):
+    token = pipeline.parse(ccgpipe.marked(text)).tokens[word]
+    assert (token.pos, token.lemma) == (pos, lemma)
+
+
+def test_each_reading_has_its_own_pos_tags():
+    ranked = ccgpipe.load(nbest=8, distinct=True).parse("We watched her dance.").ranked
+    assert {(parse.pos[3], parse.categories[3].text) for parse in ranked} >= {("NN", "N"), ("VB", r"S[b]\NP")}
+
+
+@pytest.mark.parametrize("text", ["They saw his wife cook.", "Time flies like an arrow.", "Yes", "Farm workers strike"])
+def test_readings_under_other_tags_make_a_proper_list(pipeline, text):
+    ranked = ccgpipe.load(nbest=4, distinct=True).parse(text).ranked
+    chances = [parse.probability for parse in ranked]
+    assert ranked[0].steps == pipeline.parse(text).steps and len(ranked) <= 4
+    assert chances == pytest.approx(sorted(chances, reverse=True)) and 0 < sum(chances) <= 1 + 1e-6
+    assert len({frozenset((d.head, d.slot, d.argument) for d in parse.dependencies) for parse in ranked}) == len(ranked)
+
+
+@pytest.mark.parametrize(("tags", "root"), [("NNS VBP .", "S[dcl]"), ("NNS NN .", "NP")])
+def test_given_pos_tags_stay_and_steer(pipeline, tags, root):
+    parse = pipeline.parse(list(zip(["Sales", "drop", "."], tags.split(), strict=True)))
+    assert list(parse.pos) == tags.split() and parse.category.text == root
+
+
+def test_a_given_tag_stays_against_its_category(pipeline):
+    assert pipeline.parse(ccgpipe.marked(r"She sings|NN|S[dcl]\NP .")).pos[1] == "NN"
+
+
+def test_pos_probabilities_sum_over_the_categories(model):
+    [[_, verb]] = pos_tags(model, [["Prices", "rise"]], [None], 0.0).probabilities()
+    assert sum(verb.values()) == pytest.approx(1, abs=0.02) and next(iter(verb)) == "VBP" and verb["NN"] > 1e-4
+
+
+def test_a_users_pos_tagger_leads(run, tmp_path):
+    (tmp_path / "tags").write_text("She|PRON reads|VERB books|NOUN .|STOP\n" * 3)
+    assert run("train", "pos", tmp_path / "tags", "--output", tmp_path / "model")[0] == 0
+    parse = ccgpipe.load(tmp_path / "model").parse("She reads books.")
+    assert list(parse.pos) == ["PRON", "VERB", "NOUN", "STOP"] and parse.category.text == "S[dcl]"
+
+
+def test_readings_have_their_own_tags_after_a_pos_tagger_too(run, tmp_path):
+    assert run("train", "pos", SAMPLE, "--adapt", "--max-iterations", 1, "--output", tmp_path / "model")[0] == 0
+    ranked = ccgpipe.load(tmp_path / "model", nbest=8, distinct=True).parse("We watched her dance.").ranked
+    assert {parse.pos[3] for parse in ranked if parse.categories[3].text == r"S[b]\NP"} == {"VB"}
+
+
+def test_a_new_parser_still_weighs_heads_and_spans(run, model, tmp_path):
+    assert run("train", "parser", SAMPLE, "--folds", 0, "--output", tmp_path / "model")[0] == 0
+    new = Model(tmp_path / "model")
+    assert new.parser.model.joint == model.parser.model.joint and new.search_defaults["span_beta"]
+
+
+def test_beside_another_supertagger_the_parser_gives_plain_shares(model):
+    scored = model.supertagger.score([["She", "reads", "books"]], [None], 0.01)
+    search = Search(nbest=1000)
+    joint, plain = (model.parser.parse(each, search)[0] for each in (scored, scored._replace(heads=None, spans=None)))
+    totals = [sum(each.probability for each in output.candidates) for output in (joint, plain)]
+    assert totals[0] < 0.999 and totals[1] == pytest.approx(1)
+
+
+def test_an_nbest_list_skips_no_span():
+    text = "She ate soup with bread in Rome on Monday."
+    assert len({ccgpipe.load(nbest=10, span_beta=beta).parse(text).derivation_count for beta in (0.0, 0.5)}) == 1
+
+
+def test_an_adapted_supertagger_still_scores_heads_and_pos_tags(run, tmp_path):
+    assert run("train", "super", SAMPLE, "--adapt", "--epochs", 1, "--output", tmp_path / "model")[0] == 0
+    scored = Model(tmp_path / "model").supertagger.score([["She", "reads", "books"]], [None], 1.0)
+    assert scored.pos == [["PRP", "VBZ", "NNS"]] and scored.heads[0].argmax(1).tolist() == [1, 1, 1]
+
+
+@pytest.mark.parametrize("damage", [lambda own: own[:-1], lambda own: own * np.nan, lambda own: own.astype(float)])
+def test_layers_that_do_not_fit_are_refused(model, tmp_path, damage):
+    shutil.copy(model.stages["super"].folder / "structure.npz", tmp_path)
+    settings, arrays = load_stage(tmp_path, "structure")
+    save_stage(tmp_path, "structure", settings, arrays | {"outputs": damage(arrays["outputs"])})
+    with pytest.raises(ModelError, match="do not fit"):
+        JointSupertagger(tmp_path, model.tagger("super"))

@@ -1,0 +1,168 @@
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch")
+
+import ccgpipe
+from ccgpipe.pipeline.model import Model
+from ccgpipe.tagging.joint import JointSupertagger, JointTagger
+from ccgpipe.tagging.sentences import Batch
+from ccgpipe.tagging.tagger import Tagger
+from ccgpipe.tagging.tasks import SUPERTAGS
+from ccgpipe.training.data import examples_of
+from ccgpipe.training.distillation import labelling, teaching
+from ccgpipe.training.distillation.batches import Window
+from ccgpipe.training.distillation.labelling import identity, label, shards_of, teacher_targets
+from ccgpipe.training.distillation.pupils import new_pupil
+from ccgpipe.training.distillation.settings import Teaching
+from ccgpipe.training.distillation.student import Inputs, Student
+from ccgpipe.training.distillation.targets import CERTAIN, Targets
+from ccgpipe.training.distillation.teaching import losses, teach
+
+QUICK = Teaching(batch_words=60, rate=0.01, embedding_rate=0.2, dropout=0.05, predicate_dropout=0.05)
+
+
+@pytest.fixture(scope="module")
+def pupil(sample):
+    counts = Counter(word for parse in sample for word in parse.words * 9)
+    noise = np.random.default_rng(0)
+    return new_pupil(
+        examples_of(sample, "super"), counts, (32, 32, 2), 100, lambda words: noise.random((len(words), 5), np.float32)
+    )
+
+
+@pytest.fixture(scope="module")
+def shard(sample, tmp_path_factory):
+    path = tmp_path_factory.mktemp("shards") / "gold.npz"
+    Targets.of(*zip(*((parse.words, parse.pos, parse.tree) for parse in sample), strict=True)).save(path)
+    return path
+
+
+def stored(joint, folder):
+    joint.save(folder)
+    return JointSupertagger(folder, Tagger.load(folder, SUPERTAGS))
+
+
+def test_torch_and_numba_give_the_same_scores(sample):
+    model = Model()
+    supertagger, tagger = model.supertagger, model.tagger("super")
+    words = [["Yes"], *(parse.words for parse in sample[:6]), [word for parse in sample[:9] for word in parse.words]]
+    scored = supertagger.score(words, [None] * len(words), 1e-3)
+    joint = JointTagger.load(model.stages["super"].folder, tagger)
+    numbers = joint.network.features(tagger.reader, tagger.reader.read(Batch(words, None, None))).numbers
+    lengths = torch.tensor(list(map(len, words)))
+    is_word = torch.arange(lengths.max()) < lengths[:, None]
+    inputs = Inputs(torch.tensor(numbers).long(), torch.full((len(numbers),), -1), is_word)
+    with torch.no_grad():
+        logits = Student(joint.network, joint.layers, torch.zeros(0, 1)).eval()(inputs)
+    likely, close = scored.distribution, {"atol": 0.01, "rtol": 1e-3}
+    expected = logits.categories.log_softmax(1).numpy()[likely.owners, likely.tags]
+    np.testing.assert_allclose(likely.log_probabilities, expected, **close)
+    np.testing.assert_allclose(scored.pos_scores.own, logits.pos, **close)
+    for number, size in enumerate(lengths.tolist()):
+        np.testing.assert_allclose(scored.heads[number], logits.heads[number, :size, :size].log_softmax(1), **close)
+        spans = torch.nn.functional.logsigmoid(logits.spans[number, :size, :size]).triu(1)
+        np.testing.assert_allclose(scored.spans[number], spans, **close)
+
+
+def test_the_gradient_matches_finite_differences(pupil, shard):
+    window = Window([Targets.load(shard)], pupil.joint, QUICK, 0)
+    _, inputs, answers = next(window.batches(pupil.sightings, len(pupil.pretrained)))
+    answers = answers._replace(spans=answers.spans.double())
+    student = Student(pupil.joint.network, pupil.joint.layers, torch.tensor(pupil.pretrained).double()).double()
+
+    def loss():
+        return losses(student(inputs), student.pos_by_category, inputs.is_word, answers).sum()
+
+    loss().backward()
+    noise = torch.Generator().manual_seed(0)
+    for name, weights in student.named_parameters():
+        step = 1e-7 * torch.randn(weights.shape, generator=noise, dtype=torch.double)
+        with torch.no_grad():
+            weights.add_(step)
+            above = loss()
+            weights.sub_(2 * step)
+            below = loss()
+            weights.add_(step)
+        assert float((weights.grad.to_dense() * step).sum()) == pytest.approx(float(above - below) / 2, rel=1e-3), name
+
+
+def test_a_student_learns_its_shards(pupil, shard, sample, tmp_path):
+    supertagger = stored(teach(pupil, [[shard] * 4] * 7, QUICK, tmp_path / "student.pt"), tmp_path)
+    scored = supertagger.score([parse.words for parse in sample], [None] * len(sample), 1.0)
+    gold = Targets.load(shard)
+    found = [scored.tagset[tag].text for tag in scored.pos_scores.likeliest]
+    assert np.mean(np.array(gold.tagset)[gold.categories[:, 0]] == found) > 0.9
+    assert np.mean(np.concatenate(scored.pos) == np.concatenate(gold.pos)) > 0.9
+    assert np.mean(np.concatenate([matrix.argmax(1) for matrix in scored.heads]) == gold.heads[:, 0]) > 0.85
+
+
+def test_a_stopped_run_ends_as_an_unbroken_one(pupil, shard, tmp_path, monkeypatch):
+    windows, settings = [[shard]] * 2, replace(QUICK, batch_words=300)
+    unbroken = teach(pupil, windows, settings, tmp_path / "one.pt")
+
+    def interrupted(shards, joint, settings, seed):
+        if seed in stops:
+            raise KeyboardInterrupt
+        return Window(shards, joint, settings, seed)
+
+    monkeypatch.setattr(teaching, "Window", interrupted)
+    stops = {1}
+    with pytest.raises(KeyboardInterrupt):
+        teach(pupil, windows, settings, tmp_path / "two.pt")
+    stops = {0}
+    resumed = teach(pupil, windows, settings, tmp_path / "two.pt")
+    np.testing.assert_allclose(resumed.network.layers.gates, unbroken.network.layers.gates, atol=2e-3)
+    assert np.abs(resumed.network.layers.gates - pupil.joint.network.layers.gates).max() > 0.01
+
+
+def test_targets_keep_the_teachers_parse_and_probabilities(pipeline, tmp_path):
+    words = [["She", "reads", "long", "books", "."], ["Hello"]]
+    teacher_targets(Model(), words).save(tmp_path / "shard.npz")
+    targets, parse = Targets.load(tmp_path / "shard.npz"), pipeline.parse(words[0])
+    assert [targets.tagset[tag] for tag in targets.categories[:5, 0]] == list(map(str, parse.categories))
+    assert targets.words == words and targets.heads[:, 0].tolist() == [1, 1, 3, 1, 1, 0]
+    assert targets.category_chances[:5, 1:].sum(1) == pytest.approx(1, abs=0.05)
+    spans = targets.spans[:25].reshape(5, 5, 2)
+    assert spans[2, 3, 0] == CERTAIN and spans[2, 3, 1] > 200 and spans[1, 2, 0] == 0 and spans[1, 2, 1] < 50
+
+
+def test_a_sentence_is_labelled_once_and_never_if_it_is_left_out():
+    sentences = [["Rain", "fell", "."], ["rain", "fell"], ["It", "is", "n't", "."], ["word"] * 65, ["Go", "!"]]
+    assert list(shards_of(sentences, [identity("It isn't!")])) == [[sentences[0], sentences[4]]]
+
+
+def test_labelling_carries_on_where_it_stopped(tmp_path, monkeypatch):
+    teacher, shards = Model(), [[["Rain", "fell", "."]], [["Go", "home", "!"]]]
+    [first], labelled = label(teacher, shards[:1], tmp_path), []
+    monkeypatch.setattr(labelling, "teacher_targets", lambda _, own: labelled.append(own) or teacher_targets(_, own))
+    paths = label(teacher, shards, tmp_path)
+    assert paths[0] == first and labelled == shards[1:] and Targets.load(paths[1]).words == shards[1]
+
+
+def test_the_command_teaches_the_default_model_a_new_word(run, tmp_path):
+    pytest.importorskip("transformers")
+    subjects, objects = ["I", "We", "They", "You", "Dogs", "Cats", "Farmers"], ["it", "them", "us", "me", "him", "her"]
+    text = [f"{one} will blorf {other} {day}." for one in subjects for other in objects for day in ("today", "again")]
+    (tmp_path / "text").write_text("\n".join(text))
+    options = ("--input", "lines", "--teacher", "default", "--epochs", 2, "--output", tmp_path / "model")
+    code, _, messages = run("distil", tmp_path / "text", *options)
+    assert code == 0 and "of the supertags were the teacher's" in messages and not (tmp_path / "model.work").exists()
+    old, new = (Model(source).tagger("super").model for source in (None, tmp_path / "model"))
+    assert len(new.index) > len(old.index) and new.embeddings[len(old.index)].any()
+    parse = ccgpipe.load(tmp_path / "model").parse("We will blorf it.")
+    assert parse.pos[2] == "VB" and str(parse.categories[2]) == r"(S[b]\NP)/NP"
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [((), "too little"), (("--model", "classic"), "--model must be"), (("--teacher", "classic"), "--teacher must be")],
+)
+def test_what_cannot_be_distilled_is_one_line(run, tmp_path, options, cause):
+    pytest.importorskip("transformers")
+    (tmp_path / "text").write_text("")
+    code, _, messages = run("distil", tmp_path / "text", *options, "--output", tmp_path / "model")
+    assert code == 1 and cause in messages and [path.name for path in tmp_path.iterdir()] == ["text"]
