@@ -28,6 +28,8 @@ from ccgpipe.training.data import examples_of
 from ccgpipe.training.stages import StageTrainer, TaggerJob
 
 _RUN = 100
+# Gentle, because the layers for heads, spans and POS tags read the same vectors and do not learn along.
+_JOINT_ADAPTING: dict[str, Any] = {"rate": 0.0005, "embedding_rate": 0.05, "dropout": 0.1, "predicate_dropout": 0.12}
 _WORDS_PER_CUTOFF = 10_000  # a small treebank cannot spare its rare categories
 
 
@@ -131,6 +133,7 @@ def tagger_alone(
 def _adapted_joint(trainer: StageTrainer, examples: Sequence[Example], options: Options, base: Model) -> Stage:
     """It learns the categories without POS tags, as it will meet them. The layers for heads and spans stay."""
     before, old = base.stages["super"], base.tagger("super")
+    options = replace(options, network=replace(options.network, **_JOINT_ADAPTING))
     new = adapt_tagger(old, [each._replace(pos=[""] * len(each.words)) for each in examples], options)
     joint = JointTagger.load(before.folder, old)._replace(tagger=new)
     stage = trainer.store("super", joint, options, sentences=len(examples))
