@@ -15,6 +15,11 @@ class Candidate(NamedTuple):
     probability: float | None = None  # that it is the right one, when asked for
 
 
+def reading_of(dependencies: Sequence[Dependency]) -> frozenset[tuple[int, int, int]]:
+    """Which words fill which slots. Two derivations are distinct when they differ in this."""
+    return frozenset((each.head, each.slot, each.argument) for each in dependencies)
+
+
 class ParserOutput(NamedTuple):
     """A sentence's n-best list."""
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.parsing.output import Candidate, ParserOutput
+from ccgpipe.parsing.output import Candidate, ParserOutput, reading_of
 from ccgpipe.scores.batch import ScoredBatch
 
 _LEAST_CHANCE = 1e-3
@@ -44,7 +44,7 @@ def merged(output: ParserOutput, supposed: Sequence[tuple[float, ParserOutput]],
     others += (_scaled(each.candidates[0], chance) for chance, each in supposed if each.is_spanning)
     readings: dict[frozenset[tuple[int, int, int]], Candidate] = {}
     for each in [first, *sorted(others, key=lambda each: -(each.probability or 0))]:
-        readings.setdefault(frozenset((one.head, one.slot, one.argument) for one in each.dependencies), each)
+        readings.setdefault(reading_of(each.dependencies), each)
     _, *others = list(readings.values())[:length]
     best, chances = first.probability or 0, [each.probability or 0 for each in others]
     share = min(1, (1 - best) / sum(chances), best / chances[0]) if any(chances) else 1

@@ -12,6 +12,7 @@ from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.parsing.forest.nbest import ranked_derivations
 from ccgpipe.parsing.forest.packed import NO_LABEL
 from ccgpipe.parsing.grammar.entries import LINK_BITS
+from ccgpipe.parsing.output import reading_of
 from ccgpipe.parsing.search import parts
 from ccgpipe.parsing.search.passes import TwoPassSearch
 from ccgpipe.parsing.settings import Calibration, Search
@@ -53,7 +54,7 @@ def readings(
         labels = passes.labels[edges]
         steps = labels[labels != NO_LABEL]
         [dependencies] = passes.plans.dependencies([steps], words["markup"])
-        identity = frozenset((each.head, each.slot, each.argument) for each in dependencies)
+        identity = reading_of(dependencies)
         if search.distinct and identity in seen:
             continue
         seen.add(identity)
