@@ -51,9 +51,15 @@ class CandC:
         return sum(os.times()[2:4]) - sum(before[2:4])
 
     def _script(self, name: str, *arguments: object, output: str) -> None:
-        path = next((self.home / "src/scripts/ccg").glob(f"{name}.*"))
-        interpreter = {".py": [self.python2], ".pl": ["perl"], ".sh": ["bash"]}[path.suffix]
-        self._run([*(["sed", "-f"] if name == "convert_brackets" else interpreter), path, *arguments], output)
+        """Some forks give the scripts suffixes. A first line may name an interpreter that is not at that path."""
+        folder = self.home / "src/scripts/ccg"
+        path = next((path for path in folder.glob(f"{name}*") if path.stem == name), None)
+        if path is None:
+            raise CcgpipeError(f"{folder} has no script {name}; --candc names the folder that holds bin/ and src/")
+        interpreters = {"sed": ["sed", "-f"], "python": [self.python2], "perl": ["perl"]}
+        first_line = path.read_text("latin-1").partition("\n")[0]
+        interpreter = next((command for word, command in interpreters.items() if word in first_line), ["bash"])
+        self._run([*interpreter, path, *arguments], output)
 
     def prepare(self, auto: Path) -> None:
         self._script("convert_auto", auto, output="escaped.pipe")
