@@ -13,6 +13,7 @@ from ccgpipe.tagging.features.index import PredicateIndex
 from ccgpipe.tagging.features.lexicon import Lexicon, TagCounts
 from ccgpipe.tagging.joint import JointTagger
 from ccgpipe.tagging.recurrent.network import RecurrentNetwork
+from ccgpipe.tagging.recurrent.recurrence import GATES
 from ccgpipe.tagging.sentences import Batch, Example, Tagging
 from ccgpipe.tagging.tagger import Tagger
 from ccgpipe.tagging.tasks import SUPERTAGS
@@ -62,6 +63,26 @@ def stored_pupil(model: Model, counts: Mapping[str, int]) -> Pupil:
     embeddings = np.pad(old.embeddings, ((0, len(index) - len(old.index)), (0, 0)))
     network = RecurrentNetwork(index, embeddings, old.layers, len(joint.tagger.tags))
     return Pupil(joint.with_network(network), sightings, np.zeros((0, 1), np.float32))
+
+
+def grown(joint: JointTagger, sizes: tuple[int, int, int]) -> JointTagger:
+    """A network of this greater width, memory and depth that gives the same scores.
+
+    New weights are random, except where a new unit is written to the word's vector or read by an old unit.
+    """
+    old, heads = joint.network, joint.layers
+    network, layers = random_layers(old.index, sizes, heads.pos, heads.pos_by_category)
+    (depth, _, width), (new_width, new_memory, _) = old.layers.merges.shape, sizes
+    memory = old.layers.merges.shape[1] // 2
+    gates, merges, scores = network.layers
+    cells = np.add.outer(np.arange(GATES) * new_memory, np.arange(memory))
+    inputs = np.r_[:width, -1]
+    gates[:depth, :, new_width:, cells.ravel()] = merges[:] = layers.outputs[width:] = 0
+    gates[:depth, :, np.r_[:width, new_width : new_width + memory, -1][:, None], cells.ravel()] = old.layers.gates
+    merges[:depth, cells[:2].ravel(), :width] = old.layers.merges
+    scores[inputs], layers.hidden[inputs, :width], layers.outputs[inputs] = old.layers.scores, *heads[1:3]
+    network.embeddings[:, :width] = old.embeddings
+    return joint.with_network(network)._replace(layers=layers)
 
 
 def _predicates_of(reader: ContextReader, counts: Mapping[str, int]) -> tuple[np.ndarray, np.ndarray, list[str]]:

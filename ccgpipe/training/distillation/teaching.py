@@ -15,6 +15,7 @@ from ccgpipe.support.progress import log, progress_bar
 from ccgpipe.tagging.features.index import UNKNOWN
 from ccgpipe.tagging.joint import JointTagger
 from ccgpipe.training.distillation.batches import Answers, Window
+from ccgpipe.training.distillation.optimiser import Muon
 from ccgpipe.training.distillation.settings import Teaching
 from ccgpipe.training.distillation.student import Logits, Student
 from ccgpipe.training.distillation.targets import Targets
@@ -37,7 +38,7 @@ def teach(pupil: Pupil, windows: Sequence[Sequence[Path]], settings: Teaching, c
     student = Student(network, joint.layers, torch.from_numpy(pupil.pretrained), settings.dropout)
     dense = [each for each in student.parameters() if each is not student.embeddings]
     optimisers = (
-        torch.optim.AdamW(dense, betas=(0.9, 0.99), weight_decay=settings.decay, fused=True),
+        Muon(dense, settings.decay),
         torch.optim.Adagrad([student.embeddings], initial_accumulator_value=_FIRST_SQUARES),
     )
     run = repr((settings, [[path.name for path in window] for window in windows])).encode()
