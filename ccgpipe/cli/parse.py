@@ -94,12 +94,14 @@ def _tasks(batches: Iterable[list["Sentence"]]) -> Iterator[Task | None]:
 
 
 def _parse(pipeline: "Pipeline", output: Format, needs_ids: bool, task: Task) -> tuple[str, int, int]:
+    from ccgpipe.pipeline.pipeline import parse_batch
+
     first, batch = task
-    parses = list(pipeline.pipe(batch))
-    if needs_ids:  # the format has no other place for a record's id
-        parses = [replace(parse, id=f"{parse.document}:{parse.offset}") for parse in parses]
-    for parse in parses:
+    parsed = parse_batch(pipeline, batch)
+    for parse in parsed.others.values():
         for constraint in parse.unmet:
             log.warning("line %s: not met: %s", parse.line, constraint)
-    text = "".join([output.entry(parse, number) for number, parse in enumerate(parses, first)])
-    return text, len(parses), sum(parse.status == "ok" for parse in parses)
+    if needs_ids:  # the format has no other place for a record's id
+        named = (replace(parse, id=f"{parse.document}:{parse.offset}") for parse in parsed.parses())
+        parsed = parsed._replace(plain=None, places=(), others=dict(enumerate(named)))
+    return output.entries(parsed, first), parsed.size, parsed.spanned

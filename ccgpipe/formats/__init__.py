@@ -1,13 +1,15 @@
 """The output formats, a module each.
 
 A format's module has `entry(parse, number)`, and `HEADER` and `FOOTER` if its files need them.
-The `entry` of a format that can show meanings also takes `templates`.
+The `entry` of a format that can show meanings also takes `templates`. A format that is used in bulk also has
+`entries(plain, numbers)`, which gives the same texts from arrays, for the sentences that have spanning analyses.
 """
 
 import importlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -16,6 +18,7 @@ from ccgpipe.support.locks import cached_property
 
 if TYPE_CHECKING:
     from ccgpipe.result import Parse
+    from ccgpipe.result.batch import ParsedBatch
     from ccgpipe.semantics.templates import Templates
     from ccgpipe.support.files import PathName
 
@@ -82,6 +85,16 @@ class Format:
         if self._semantics:
             return _module(self.name).entry(parse, number, self._semantics)
         return _module(self.name).entry(parse, number)
+
+    def entries(self, batch: "ParsedBatch", first: int) -> str:
+        """Those of a whole batch, whose first sentence has that number."""
+        module, plain = _module(self.name), batch.plain
+        if not (plain and self.quotes and hasattr(module, "entries")):
+            return "".join(map(self.entry, batch.parses(), count(first)))
+        texts = dict(zip(batch.places, module.entries(plain, [first + place for place in batch.places]), strict=True))
+        for place, parse in batch.unusual().items():
+            texts[place] = self.entry(parse, first + place)
+        return "".join(map(texts.__getitem__, range(batch.size)))
 
     def frame(self, entries: Iterable[str]) -> Iterator[str]:
         """A whole file in chunks: the header, the `entries` (each of any number of sentences), and the footer."""

@@ -1,27 +1,34 @@
 """CCGbank's AUTO format: a header line, then a derivation on one line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import chain, repeat
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple
 
 from ccgpipe.ccg.category import BACKWARD, Category
 from ccgpipe.ccg.combinators import unifies
 from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.grammar import Grammar, default_grammar
 from ccgpipe.ccg.rules import Rule, Step
-from ccgpipe.ccg.signature import format_signature, parse_signature
+from ccgpipe.ccg.signature import Signature, format_signature, parse_signature
 from ccgpipe.errors import CategoryError, InputError
 from ccgpipe.formats.shared.escaping import ESCAPED_BRACKETS, sentence_id, treebank_words
 from ccgpipe.formats.shared.nesting import Brackets, nest
 from ccgpipe.result import FRAGMENTS, OK, Parse
 from ccgpipe.support.files import ENCODING, Lines, PathName, read_lines
+from ccgpipe.support.memo import Memo
 from ccgpipe.support.progress import log
+
+if TYPE_CHECKING:
+    from ccgpipe.result.batch import PlainParses
 
 MAX_DEPTH = 2000
 OPENINGS = ("ID=", "(<")  # how an AUTO file starts
 PLACEHOLDER = "FAILED"  # the one word that stands for a sentence with no derivation, as in depccg
+_HEADER = "ID=%s PARSER=ccgpipe NUMPARSE=%d"
 _TYPED_BRACKETS = {escaped: typed for typed, escaped in ESCAPED_BRACKETS.items()}
 _NODE = re.compile(r"\s*(?:\(<L\s+(\S+)\s+(\S+)\s+\S+\s+(\S+)\s+(\S+)>\s*\)|\(<T\s+(\S+)\s+\d+\s+(\d+)>|(\)))")
 _NUMBERS = re.compile(r"(?:[0-9]{1,9}(?:,|$))*")
@@ -39,11 +46,21 @@ class Failure(NamedTuple):
 def format_auto(parse: Parse, number: int = 1) -> str:
     """Two lines for each derivation of the n-best list. `number` is the ID of a parse that has none."""
     ranked = parse.ranked
-    header = f"ID={sentence_id(parse.id, number)} PARSER=ccgpipe NUMPARSE={len(ranked)}"
+    header = _HEADER % (sentence_id(parse.id, number), len(ranked))
     return "".join([f"{header}{_details(each)}\n{_derivation(each)}\n" for each in ranked])
 
 
 entry = format_auto
+
+
+def entries(batch: "PlainParses", numbers: Sequence[int]) -> list[str]:
+    from ccgpipe.formats.shared import columns
+
+    found, words, pos = batch.derivations, columns.treebank_column(batch).tolist(), chain.from_iterable(batch.pos)
+    categories = columns.of_steps(found, found.leaves, attrgetter("category")).tolist()
+    leaves = columns.column(map(_LEAVES.__getitem__, zip(categories, pos, words, repeat(batch.grammar))))
+    trees = zip(numbers, columns.nested(found, leaves, _brackets), strict=True)
+    return [f"{_HEADER % (number, 1)}\n{tree}\n" for number, tree in trees]
 
 
 def _details(parse: Parse) -> str:
@@ -58,15 +75,19 @@ def _details(parse: Parse) -> str:
 def _derivation(parse: Parse) -> str:
     steps = [step for step in parse.steps if not step.children]
     leaves = [
-        f"(<L {step.category.text} {pos} {pos} {word} {_indexed(step, word, parse.grammar)}>)"
+        _LEAVES[step.coindexation or step.category, pos, word, parse.grammar]
         for step, pos, word in zip(steps, parse.pos, treebank_words(parse.words), strict=True)
     ]
     return nest(parse.steps, leaves, _brackets)
 
 
-@lru_cache(maxsize=1 << 14)
-def _indexed(step: Step, word: str, grammar: Grammar) -> str:
-    return format_signature(step.coindexation or grammar.coindexation(step.category, word))
+def _leaf(fields: tuple[Category | Signature, str, str, Grammar]) -> str:
+    category, pos, word, grammar = fields
+    signature = grammar.coindexation(category, word) if isinstance(category, Category) else category
+    return f"(<L {signature.category.text} {pos} {pos} {word} {format_signature(signature)}>)"
+
+
+_LEAVES = Memo(_leaf)
 
 
 @lru_cache(maxsize=1 << 14)

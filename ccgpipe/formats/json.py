@@ -3,34 +3,89 @@
 import json
 import math
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from json.encoder import encode_basestring as _string
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.constraints import Constraint
 from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.ccg.rules import Step
+from ccgpipe.ccg.signature import LINK_NAMES
 from ccgpipe.formats.shared.nesting import Brackets, nest
-from ccgpipe.result import Parse, Token
+from ccgpipe.result import OK, Parse, Token
+from ccgpipe.support.memo import Memo
+from ccgpipe.text.lemmas import lemmatise
+
+if TYPE_CHECKING:
+    from ccgpipe.result.batch import PlainParses
+    from ccgpipe.text.sentence import Sentence
 
 # Legal in a JSON string, but many readers of lines would break there, and UTF-8 has no surrogates.
 _UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+_ANALYSIS = '"tokens": [%s], "dependencies": [%s], "tree": %s'
+_LEAF_OPENING, _LEAF_END = '{"category": %s', ', "rule": "word", "index": %d, "children": []}'
 
 
 def entry(parse: Parse, number: int) -> str:
-    place = {"id": parse.id, "line": parse.line, "offset": parse.offset}
-    members = [f'"text": {_string(parse.text)}']
-    if parse.document is not None:
-        members.append(f'"document": {json.dumps(parse.document, default=_plain)}')
-    members += [f'"{name}": {json.dumps(value)}' for name, value in place.items() if value is not None]
-    members += _analysis(parse)
+    members = [_place(parse, parse.id), *_analysis(parse)]
     if parse.alternatives:
         others = (f"{{{', '.join(_analysis(other))}}}" for other in parse.alternatives)
         members.append(f'"alternatives": [{", ".join(others)}]')
+    return _line(members)
+
+
+def entries(batch: "PlainParses", numbers: Sequence[int]) -> list[str]:
+    import numpy as np
+
+    from ccgpipe.formats.shared.columns import (
+        by_sentence,
+        column,
+        dependency_words,
+        nested,
+        numerals,
+        of_steps,
+        places_in,
+        words_of,
+    )
+
+    found, tagged = batch.derivations, zip(words_of(batch), chain.from_iterable(batch.pos), strict=True)
+    categories = of_steps(found, found.leaves, lambda step: _category(step.category))
+    spans = np.fromiter(chain.from_iterable(chain.from_iterable(each.spans for each in batch.sentences)), int)
+    offsets = numerals(', "start": %d', spans[::2]), numerals(', "end": %d}', spans[1::2])
+    tokens = by_sentence(found.word_starts, column(map(_WORDS.__getitem__, tagged)), categories, *offsets, between=", ")
+    heads, slots, arguments, links = found.dependencies.T
+    fields = numerals('{"head": %d, "category": ', heads), categories[dependency_words(found)[0]]
+    rest = numerals(', "slot": %d', slots), numerals(', "argument": %d', arguments)
+    ends = column(f"{_link(name)}}}" for name in LINK_NAMES)[links]
+    dependencies = by_sentence(found.dependency_starts, *fields, *rest, ends, between=", ")
+    openings = of_steps(found, found.leaves, lambda step: _LEAF_OPENING % _category(step.category))
+    trees = nested(found, openings + numerals(_LEAF_END, places_in(found.word_starts)), _brackets)
+    return [
+        _line([_place(sentence), f'"status": "{OK}"', _ANALYSIS % own])
+        for sentence, own in zip(batch.sentences, zip(tokens, dependencies, trees, strict=True), strict=True)
+    ]
+
+
+def _line(members: Sequence[str]) -> str:
     line = f"{{{', '.join(members)}}}\n"
     return line if line.isascii() else _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+
+
+def _place(sentence: "Parse | Sentence", name: str | None = None) -> str:
+    text = f'"text": {_string(sentence.text)}'
+    for key, value in (
+        ("document", sentence.document),
+        ("id", name),
+        ("line", sentence.line),
+        ("offset", sentence.offset),
+    ):
+        if value is not None:
+            text += f', "{key}": {value if type(value) is int else _encode(value)}'
+    return text
 
 
 def _plain(name: Any) -> int | str:
@@ -38,20 +93,19 @@ def _plain(name: Any) -> int | str:
     return int(name) if isinstance(name, Integral) else str(name)
 
 
+_encode = json.JSONEncoder(default=_plain).encode
+
+
 def _analysis(parse: Parse) -> list[str]:
     # Written as text, since the json module recurses and a derivation can be too deep for that.
     figures = {"probability": parse.probability, "derivation_count": parse.derivation_count}
-    leaves = [
-        f'{{"category": {_category(category)}, "rule": "word", "index": {index}, "children": []}}'
-        for index, category in enumerate(parse.categories)
-    ]
+    leaves = [_LEAF_OPENING % _category(each) + _LEAF_END % index for index, each in enumerate(parse.categories)]
+    tokens, dependencies = ", ".join(map(_token, parse.tokens)), ", ".join(map(_dependency, parse.dependencies))
     return [
         f'"status": "{parse.status}"',
         *(f'"{name}": {_number(value)}' for name, value in figures.items() if value is not None),
         *([f'"unmet": [{", ".join(map(_constraint, parse.unmet))}]'] if parse.unmet else ()),
-        f'"tokens": [{", ".join(map(_token, parse.tokens))}]',
-        f'"dependencies": [{", ".join(map(_dependency, parse.dependencies))}]',
-        f'"tree": {nest(parse.steps, leaves, _brackets)}',
+        _ANALYSIS % (tokens, dependencies, nest(parse.steps, leaves, _brackets)),
     ]
 
 
@@ -60,12 +114,16 @@ def _constraint(constraint: Constraint) -> str:
     return json.dumps(members, ensure_ascii=False)
 
 
+def _word(word: str, lemma: str, pos: str) -> str:
+    return f'{{"word": {_string(word)}, "lemma": {_string(lemma)}, "pos": {_string(pos)}, "category": '
+
+
+_WORDS = Memo[tuple[str, str], str](lambda tagged: _word(tagged[0], lemmatise(*tagged), tagged[1]))
+
+
 def _token(token: Token) -> str:
     word, lemma, pos, category, start, end, chunk, entity = token
-    text = (
-        f'{{"word": {_string(word)}, "lemma": {_string(lemma)}, "pos": {_string(pos)}, '
-        f'"category": {_category(category)}, "start": {start}, "end": {end}'
-    )
+    text = f'{_word(word, lemma, pos)}{_category(category)}, "start": {start}, "end": {end}'
     if chunk is not None:
         text += f', "chunk": {_string(chunk)}'
     if entity is not None:
@@ -76,10 +134,14 @@ def _token(token: Token) -> str:
 def _dependency(dependency: Dependency) -> str:
     head, category, slot, argument, link, probability = dependency
     text = f'{{"head": {head}, "category": {_category(category)}, "slot": {slot}, "argument": {argument}'
-    text += f', "long_range": true, "link": "{link}"' if link else ', "long_range": false'
+    text += _link(link)
     if probability is not None:
         text += f', "probability": {_number(probability)}'
     return text + "}"
+
+
+def _link(name: str) -> str:
+    return f', "long_range": true, "link": "{name}"' if name else ', "long_range": false'
 
 
 def _number(value: float) -> str:

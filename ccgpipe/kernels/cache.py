@@ -19,6 +19,7 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 from ccgpipe.support.progress import log
 
@@ -121,8 +122,10 @@ class KernelCache(caching.FunctionCache):
     _impl_class = _LocatedResults
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """numba's own first imports all that it could need to compile, which takes longer than the rest of a start."""
+        rtsys.initialize(target_context)
         try:
-            compiled = super().load_overload(sig, target_context)
+            compiled = self._load_overload(sig, target_context)
         except Exception:  # unpickling a damaged file can raise anything
             self.flush()
             compiled = None

@@ -39,9 +39,9 @@ def inner_kernel(function: Function) -> Function:
     return cast(Function, numba.njit(function, error_model="numpy", fastmath=_FAST_MATH, **options))
 
 
-def machine_code(definition: Callable[..., Any]) -> Callable[..., None]:
+def machine_code(definition: Callable[..., Any]) -> Callable[..., Any]:
     """A function for kernels that is written in LLVM's instructions."""
-    return cast(Callable[..., None], intrinsic(definition))
+    return cast(Callable[..., Any], intrinsic(definition))
 
 
 @machine_code

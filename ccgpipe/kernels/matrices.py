@@ -1,4 +1,4 @@
-"""A matrix product for the recurrent network.
+"""A matrix product in float32, to train the recurrent network and to score pairs of words.
 
 BLAS would start threads of its own, and rounds a row differently according to the rows beside it. This
 product stays on one core, and a sentence gets the same scores in any batch.
@@ -7,14 +7,14 @@ product stays on one core, and a sentence gets the same scores in any batch.
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba.core import cgutils, types
 
-from ccgpipe.kernels import config, inner_kernel, kernel, machine_code
+from ccgpipe.kernels import inner_kernel, kernel, machine_code
+from ccgpipe.kernels.vectors import REGISTER_BYTES, repeated
 
 # A tile of sums stays in vector registers: twelve of them, which leaves room for the operands.
-_IS_WIDE = not config.CPU_NAME and binding.get_host_cpu_features().get("avx512f", False)
-_LANES = 16 if _IS_WIDE else 8
+_LANES = max(REGISTER_BYTES // 4, 8)
 _TILE_ROWS, _TILE_VECTORS = 6, 2
 _TILE_COLUMNS = _LANES * _TILE_VECTORS
 _DEPTH = 192  # of the part of the right matrix that stays in the nearest cache
@@ -28,7 +28,6 @@ def _add_tile(_: Any, out: Any, left: Any, right: Any, row: Any, column: Any, fi
         arrays = [context.make_array(signature.args[n])(context, builder, arguments[n]) for n in range(3)]
         row, column, first, end = arguments[3:]
         vector = ir.VectorType(ir.FloatType(), _LANES)
-        lane_zero = ir.Constant(ir.VectorType(ir.IntType(32), _LANES), None)
 
         def address(matrix: int, down: Any, across: Any) -> Any:
             return cgutils.get_item_pointer(context, builder, signature.args[matrix], arrays[matrix], [down, across])
@@ -46,9 +45,7 @@ def _add_tile(_: Any, out: Any, left: Any, right: Any, row: Any, column: Any, fi
         with cgutils.for_range(builder, end, start=first) as loop:
             parts = [builder.load(vector_address(2, loop.index, n), align=4) for n in range(_TILE_VECTORS)]
             for own, line in zip(rows, sums, strict=True):
-                value = builder.load(address(1, own, loop.index))
-                factor = builder.insert_element(vector(None), value, ir.IntType(32)(0))
-                factor = builder.shuffle_vector(factor, factor, lane_zero)
+                factor = repeated(builder, builder.load(address(1, own, loop.index)), _LANES)
                 for part, total in zip(parts, line, strict=True):
                     product = builder.fmul(factor, part, flags=["contract"])
                     builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
@@ -74,11 +71,3 @@ def accumulate(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
 def add_product(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
     """out (m, n) += left (m, k) @ right (k, n), for callers in Python. See `accumulate`."""
     accumulate(out, left, right)
-
-
-def aligned(shape: tuple[int, ...]) -> np.ndarray:
-    """An uninitialised float32 array that starts on a cache line, so that no vector straddles two."""
-    size = int(np.prod(shape))
-    buffer = np.empty(size + 16, np.float32)
-    skip = -buffer.ctypes.data % 64 // 4
-    return buffer[skip : skip + size].reshape(shape)

@@ -1,16 +1,37 @@
 """Ragged arrays: runs of different lengths in one flat array, and the index where each starts."""
 
 from collections.abc import Sequence, Sized
+from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 
+from ccgpipe.kernels import inner_kernel
+
 
 def starts_of(sequences: Sequence[Sized]) -> np.ndarray:
-    return running_total(np.fromiter(map(len, sequences), np.int64, len(sequences)))
+    return np.fromiter(accumulate(map(len, sequences), initial=0), np.int64, len(sequences) + 1)
 
 
 def running_total(sizes: np.ndarray) -> np.ndarray:
     """Where consecutive runs of these sizes start, and where the last one ends."""
     starts = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=starts[1:])
+    sizes.cumsum(out=starts[1:])
     return starts
+
+
+def joined(arrays: Sequence[np.ndarray]) -> np.ndarray:
+    """End to end. A lone array is not copied."""
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
+
+
+def runs_of(items: list[Any], starts: np.ndarray) -> list[list[Any]]:
+    return [items[first:end] for first, end in pairwise(starts.tolist())]
+
+
+@inner_kernel
+def longest_run(starts: np.ndarray) -> int:
+    longest = 0
+    for run in range(len(starts) - 1):
+        longest = max(longest, starts[run + 1] - starts[run])
+    return longest

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ccgpipe.ccg.derivation import fold_forest, glue
-from ccgpipe.ccg.rules import Step
+from ccgpipe.kernels.ragged import starts_of
+from ccgpipe.parsing.derivations import Derivations, glued
 from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.output import Candidate, ParserOutput
 from ccgpipe.parsing.search.chart import SPANNED
@@ -21,12 +21,12 @@ from ccgpipe.parsing.search.scoring import Scoring
 from ccgpipe.parsing.search.tokens import SentenceArrays
 from ccgpipe.parsing.settings import Calibration, Level, Search
 from ccgpipe.scores.batch import ScoredBatch
+from ccgpipe.support.locks import cached_property
 
 if TYPE_CHECKING:
     from ccgpipe.parsing.diagnosis import Diagnosis
 
 _LARGEST_TABLES = 300_000  # steps and pairs; past this the tables start afresh, so that memory stays flat
-_NO_STEPS = np.zeros(0, np.int32)
 
 
 class Parser:
@@ -41,7 +41,12 @@ class Parser:
     def parse(self, scored: ScoredBatch, search: Search) -> list[ParserOutput]:
         """Exactly one result for each sentence."""
         with self._borrowed() as passes:
-            return _BatchSearch(passes, self.model, self._scoring(scored), search).outputs(scored)
+            return _BatchSearch(passes, self.model, self._scoring(scored), search, scored).outputs()
+
+    def best(self, scored: ScoredBatch, search: Search) -> Derivations:
+        """The same as arrays, for a search that `is_best_only`."""
+        with self._borrowed() as passes:
+            return _BatchSearch(passes, self.model, self._scoring(scored), search, scored).best()
 
     @contextmanager
     def diagnosis(self, scored: ScoredBatch, search: Search) -> Iterator["Diagnosis"]:
@@ -69,66 +74,72 @@ class Parser:
 class _BatchSearch:
     """One search through one batch."""
 
-    def __init__(self, passes: TwoPassSearch, model: ParsingModel, scoring: Scoring, search: Search) -> None:
-        self._passes, self._model, self._scoring, self._search = passes, model, scoring, search
-        self._needs_marginals = search.probabilities or search.decoder == "recall"
-        self._tracks = self._needs_marginals or model.kind != "normal-form"
-        self._forests = forest_levels(search, self._tracks)
+    def __init__(
+        self, passes: TwoPassSearch, model: ParsingModel, scoring: Scoring, search: Search, scored: ScoredBatch
+    ) -> None:
+        self._passes, self._scoring, self._search, self._constraints = passes, scoring, search, scored.constraints
+        self._tracks = search.needs_marginals or model.kind != "normal-form"
+        is_as_fitted = scored.heads or not model.joint  # and not beside a supertagger that came later
+        self._calibration = model.calibration if is_as_fitted else Calibration()
+        normal_form = model.normal_form if search.normal_form is None else search.normal_form
+        self._batch, self._count = passes.start(scored, search, normal_form), len(scored.words)
 
-    def outputs(self, scored: ScoredBatch) -> list[ParserOutput]:
-        passes, search, count = self._passes, self._search, len(scored.words)
-        is_as_fitted = scored.heads or not self._model.joint  # and not beside a supertagger that came later
-        self._calibration = self._model.calibration if is_as_fitted else Calibration()
-        normal_form = self._model.normal_form if search.normal_form is None else search.normal_form
-        batch = passes.start(scored, search, normal_form)
-        schedule = ChartSchedule(passes, search, is_steered=bool(scored.constraints))
-
-        def sentence(number: int) -> SentenceArrays:
-            plain = batch.sentence(number)
-            return schedule.steered(plain, scored.constraints[number]) if scored.constraints else plain
-
-        if self._needs_marginals or search.nbest > 1:
-            return [self._ranked(schedule, sentence(number)) for number in range(count)]
-        is_usual = search.seen_rules and not (self._tracks or scored.constraints)
-        derivations = passes.best_derivations(batch, self._scoring, search) if is_usual else [_NO_STEPS] * count
-        spanned = [True] * count
-        for number, steps in enumerate(derivations):
-            if not len(steps):
-                spanned[number] = self._forest(schedule, sentence(number))[0] is not None
-                derivations[number] = passes.derivation()
-        found = passes.plans.dependencies(derivations, batch.words["markup"], batch.starts.tolist())
+    def outputs(self) -> list[ParserOutput]:
+        if not self._search.is_best_only:
+            return [self._ranked(self._sentence(number)) for number in range(self._count)]
+        best = self.best()
         return [
-            ParserOutput([Candidate(self._steps(steps, spans), dependencies)], spans)
-            for steps, dependencies, spans in zip(derivations, found, spanned, strict=True)
+            ParserOutput([Candidate(steps, list(dependencies))], is_spanning)
+            for (steps, dependencies), is_spanning in zip(best.each(), best.is_spanning, strict=True)
         ]
 
-    def _forest(self, schedule: ChartSchedule, sentence: SentenceArrays) -> tuple[Level | None, ForestLevel]:
-        """Build the sentence's forest. Returns the level that spanned it, if any, and that at which the forest fits."""
-        spanning = schedule.spanning_level(sentence)
-        if spanning is None:
-            self._passes.fill(sentence, schedule.narrowest)
-        return spanning, self._expand(sentence, spanning is not None, self._forests)
+    def best(self) -> Derivations:
+        passes, spanned = self._passes, [True] * self._count
+        if self._search.seen_rules and not (self._tracks or self._constraints):
+            steps, starts = passes.best_derivations(self._batch, self._scoring, self._search)
+        else:
+            steps, starts = np.zeros(0, np.int32), np.zeros(self._count + 1, np.int64)
+        if hard := (starts[1:] == starts[:-1]).nonzero()[0].tolist():
+            runs = np.split(steps, starts[1:-1])
+            for number in hard:
+                spanned[number] = self._forest(self._sentence(number))[0] is not None
+                runs[number] = passes.derivation()
+            steps, starts = np.concatenate(runs), starts_of(runs)
+        return passes.derivations(self._batch, steps, starts, spanned)
 
-    def _ranked(self, schedule: ChartSchedule, sentence: SentenceArrays) -> ParserOutput:
-        spanning, level = self._forest(schedule, sentence)
+    @cached_property
+    def _schedule(self) -> ChartSchedule:
+        return ChartSchedule(self._passes, self._search, is_steered=bool(self._constraints))
+
+    def _sentence(self, number: int) -> SentenceArrays:
+        plain = self._batch.sentence(number)
+        return self._schedule.steered(plain, self._constraints[number]) if self._constraints else plain
+
+    def _forest(self, sentence: SentenceArrays) -> tuple[Level | None, ForestLevel]:
+        """Build the sentence's forest. Returns the level that spanned it, if any, and that at which the forest fits."""
+        spanning = self._schedule.spanning_level(sentence)
+        if spanning is None:
+            self._passes.fill(sentence, self._schedule.narrowest)
+        return spanning, self._expand(sentence, spanning is not None, forest_levels(self._search, self._tracks))
+
+    def _ranked(self, sentence: SentenceArrays) -> ParserOutput:
+        spanning, level = self._forest(sentence)
         output = self._decode(sentence.words, spanning is not None, level.tracks)
         if spanning and self._search.seeks_readings:
-            return self._widened(schedule, sentence, output, spanning)
+            return self._widened(sentence, output, spanning)
         return output
 
     def _expand(self, sentence: SentenceArrays, is_spanned: bool, levels: list[ForestLevel]) -> ForestLevel:
         return next(level for level in levels if self._passes.expand(sentence, self._scoring, is_spanned, level))
 
-    def _widened(
-        self, schedule: ChartSchedule, sentence: SentenceArrays, output: ParserOutput, first: Level
-    ) -> ParserOutput:
+    def _widened(self, sentence: SentenceArrays, output: ParserOutput, first: Level) -> ParserOutput:
         """The n-best list from the first level that fills it, or else the longest. The beam widens with beta."""
         search = self._search
         for level in sorted((each for each in search.levels() if each.beta <= first.beta), reverse=True):
             if len(output.candidates) == search.nbest:
                 break
             level = level._replace(seen_rules=first.seen_rules, max_edges=first.max_edges)
-            if schedule.attempt(sentence, level) == SPANNED:
+            if self._schedule.attempt(sentence, level) == SPANNED:
                 beam = search.beam if level.beta > search.lowest_beta else 0.0
                 forests = forest_levels(replace(search, beam=min(beam, level.beta)), self._tracks)
                 wider = self._decode(sentence.words, True, self._expand(sentence, True, forests).tracks)
@@ -141,14 +152,8 @@ class _BatchSearch:
         if search.lexicon_only:  # nothing is likelier than anything else, and other fragments are no derivations
             found = (each._replace(probability=None) for each in islice(found, None if is_spanned else 1))
         candidates = [
-            Candidate(self._steps(steps, is_spanned), dependencies, probability)
+            Candidate(steps if is_spanned else glued(steps), dependencies, probability)
             for steps, dependencies, probability in islice(found, search.nbest)
         ]
         count = self._passes.forest.count_derivations() if is_spanned or not search.lexicon_only else 0.0
         return ParserOutput(candidates, is_spanned, count)
-
-    def _steps(self, numbers: np.ndarray, is_spanned: bool) -> list[Step]:
-        steps = list(map(self._passes.tables.steps.__getitem__, numbers.tolist()))
-        if is_spanned:
-            return steps
-        return glue(fold_forest(steps, lambda step, _: [step], lambda step, below: [*chain(*below), step]))

@@ -109,6 +109,15 @@ class Search:
         return min(self.betas)
 
     @property
+    def needs_marginals(self) -> bool:
+        return self.probabilities or self.decoder == "recall"
+
+    @property
+    def is_best_only(self) -> bool:
+        """Whether Viterbi's derivation is all that is wanted."""
+        return self.nbest == 1 and not self.needs_marginals
+
+    @property
     def seeks_readings(self) -> bool:
         """Whether the search goes on after the first analysis, until the n-best list is full."""
         return self.distinct and self.nbest > 1

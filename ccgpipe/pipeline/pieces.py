@@ -14,12 +14,13 @@ from ccgpipe.ccg.own_grammar import ChosenGrammar, LexiconGrammar
 from ccgpipe.ccg.own_lexicon import read_lexicon
 from ccgpipe.ccg.rules import RULE_GROUPS, rules_named
 from ccgpipe.parsing.output import ParserOutput
-from ccgpipe.parsing.settings import CostWeights, Search
+from ccgpipe.parsing.settings import MAX_WORDS, CostWeights, Search
 from ccgpipe.pipeline.model import Model
-from ccgpipe.pipeline.plan import SentencePlan
+from ccgpipe.pipeline.plan import SentencePlan, find_quotes
 from ccgpipe.pipeline.readings import merged, suppositions
 from ccgpipe.pipeline.rivals import POS_BETA, RivalTags, agreeing_tags, with_rivals
 from ccgpipe.pipeline.taggers import pos_tags
+from ccgpipe.result.batch import PlainParses
 from ccgpipe.result.positions import QUOTE_TAGS, Selection
 from ccgpipe.scores.batch import ScoredBatch, batch_from_probabilities
 from ccgpipe.scores.distribution import WIDEST_BETA
@@ -77,6 +78,7 @@ class PieceParser:
         self._lexicon = None if search.lexicon is None else read_lexicon(search.lexicon)
         self.own_categories = self._lexicon.parts if self._lexicon else []
         self._lexical = LexicalScores(self._lexicon.entries if self._lexicon else {})
+        self._is_plain = search.is_best_only and not self._lexicon
 
     @cached_property
     def grammar(self) -> Grammar:
@@ -104,6 +106,21 @@ class PieceParser:
         if self.search.lexicon_only:
             return not self._lexical.categories("``")
         return not any(QUOTE_TAGS.keys() & step.children for step in self._model.parser.model.seen)
+
+    def is_plain(self, sentence: Sentence, forms: Sequence[str]) -> bool:
+        """Whether the sentence is one piece, of which only the words are given and only the best parse is wanted."""
+        is_whole = len(forms) <= MAX_WORDS and not (
+            sentence.has_long_token or (self._drops_quotes and find_quotes(forms))
+        )
+        return self._is_plain and is_whole and type(sentence) is Sentence and sentence.pos is None
+
+    def parse_plain(self, sentences: Sequence[Sentence], forms: _Forms) -> PlainParses:
+        """As `parse` would, but with no objects for each sentence."""
+        scored = self._model.supertagger.score(forms, [None] * len(forms), self.search.lowest_beta)
+        best, pos = self.parser.best(scored, self.search), scored.pos
+        if scored.pos_scores and self._model.tags_jointly:
+            pos = scored.pos_scores.best(best.word_starts, best.tags)
+        return PlainParses(sentences, pos, best, self.grammar)
 
     def plan(self, sentence: Sentence, forms: Sequence[str]) -> tuple[SentencePlan, list[Piece]]:
         plan = SentencePlan(forms, self._drops_quotes)
@@ -141,7 +158,7 @@ class PieceParser:
         found: list[list[tuple[float, ParserOutput]]] = [[] for _ in pieces]
         if tried:
             retagged, _ = self.score([pieces[each.sentence]._replace(pos=each.pos) for each in tried])
-            search = replace(self.search, nbest=2, distinct=False)  # a list has probabilities
+            search = replace(self.search, nbest=2, distinct=False, span_beta=0.0)  # a list has probabilities
             for each, output in zip(tried, self.parser.parse(retagged, search), strict=True):
                 if not unmet(pieces[each.sentence].constraints, output.candidates[0].steps):
                     found[each.sentence].append((each.chance, output))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, compress, count, islice
 from typing import TYPE_CHECKING, Any
 
 from ccgpipe.errors import InputError
@@ -13,7 +13,8 @@ from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.pieces import PieceParser
 from ccgpipe.pipeline.taggers import tag_batch
 from ccgpipe.result import Parse
-from ccgpipe.result.building import build_parse
+from ccgpipe.result.batch import ParsedBatch
+from ccgpipe.result.building import build_parse, place_of
 from ccgpipe.support.files import PathName
 from ccgpipe.tagging.sentences import Tagging
 from ccgpipe.tagging.tasks import TASKS
@@ -52,14 +53,14 @@ class Pipeline:
 
         `marked` makes one with part of its analysis.
         """
-        return self._parse_batch([as_sentence(sentence, self._model.tokenising)])[0]
+        return self._parse_batch([as_sentence(sentence, self._model.tokenising)]).parses()[0]
 
     def pipe(self, sentences: Iterable[SentenceInput]) -> Iterator[Parse]:
         """A parse for each sentence, in order. Much faster than calling `parse` on each."""
         if isinstance(sentences, str):
             raise InputError("pipe takes many sentences; use parse for one, or parse_text for running text")
         read = as_sentences(sentences, self._model.tokenising)
-        return (parse for batch in batches(read) for parse in self._parse_batch(batch))
+        return (parse for batch in batches(read) for parse in self._parse_batch(batch).parses())
 
     def parse_text(self, text: str) -> Iterator[Parse]:
         """Split running text into sentences, and parse each."""
@@ -104,10 +105,18 @@ class Pipeline:
         )
         self._unchecked_roots = ()
 
-    def _parse_batch(self, batch: Sequence[Sentence]) -> list[Parse]:
+    def _parse_batch(self, batch: Sequence[Sentence]) -> ParsedBatch:
         if self._unchecked_roots:
             self._check_roots(batch)
-        grammar, forms = self._parser.grammar, [sentence.forms for sentence in batch]
+        forms, is_bare = [sentence.forms for sentence in batch], not (self._extras or self._model.words.lemmas)
+        places = list(compress(count(), map(self._parser.is_plain, batch, forms))) if is_bare else []
+        plain = self._parser.parse_plain([batch[at] for at in places], [forms[at] for at in places]) if places else None
+        rest = sorted(set(range(len(batch))).difference(places))
+        others = self._parse_any([batch[at] for at in rest], [forms[at] for at in rest]) if rest else []
+        return ParsedBatch(plain, places, dict(zip(rest, others, strict=True)))
+
+    def _parse_any(self, batch: Sequence[Sentence], forms: Sequence[Sequence[str]]) -> list[Parse]:
+        grammar = self._parser.grammar
         plans, pieces = zip(*map(self._parser.plan, batch, forms), strict=True)
         found = iter(self._parser.parse(list(chain.from_iterable(pieces))))
         parsed = [list(islice(found, len(own))) for own in pieces]
@@ -134,16 +143,17 @@ class Pipeline:
                 grammar,
                 sentence.constraints if isinstance(sentence, MarkedSentence) else (),
                 rivals[number],
-                text=sentence.text,
-                spans=None if sentence.pos is None and sentence.text == " ".join(sentence.words) else sentence.spans,
-                line=sentence.line,
-                offset=sentence.offset,
                 own_lemmas=self._model.words.lemmas_in(sentence.words, forms[number], pos[number]),
-                document=sentence.document,
+                **place_of(sentence),
                 **{name: tags[number] for name, tags in annotations.items()},
             )
             for number, sentence in enumerate(batch)
         ]
+
+
+def parse_batch(pipeline: Pipeline, batch: Sequence[Sentence]) -> ParsedBatch:
+    """For the command line, which prints from arrays. As a method it would be public for ever."""
+    return pipeline._parse_batch(batch)
 
 
 def load(

@@ -8,6 +8,20 @@ from ccgpipe.ccg.constraints import Constraint, unmet
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.parsing.output import Candidate, ParserOutput
 from ccgpipe.result.parse import FRAGMENTS, OK, KnownDependencies, Parse
+from ccgpipe.text.sentence import Sentence
+
+
+def place_of(sentence: Sentence) -> dict[str, Any]:
+    """The fields of a Parse that say how the sentence was typed, and where."""
+    text = sentence.text
+    spans = None if sentence.pos is None and text == " ".join(sentence.words) else sentence.spans
+    return {
+        "text": text,
+        "spans": spans,
+        "line": sentence.line,
+        "offset": sentence.offset,
+        "document": sentence.document,
+    }
 
 
 def build_parse(

@@ -1,6 +1,6 @@
 """One sentence's analysis, as the pipeline and the readers of derivations give it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -44,7 +44,7 @@ class KnownDependencies(NamedTuple):
 
     steps: Sequence[Step]
     grammar: Grammar
-    dependencies: list[Dependency]
+    dependencies: Iterable[Dependency]
 
 
 @dataclass(eq=False, repr=False)
@@ -106,7 +106,7 @@ class Parse:
     def dependencies(self) -> list[Dependency]:
         known = self.known_dependencies
         if known and known.steps is self.steps and known.grammar is self.grammar:
-            return known.dependencies
+            return list(known.dependencies)
         return find_dependencies(self.steps, self.grammar, self.words)
 
     @cached_property

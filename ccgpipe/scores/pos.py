@@ -1,12 +1,12 @@
 """The scores of POS tags from a joint supertagger, which depend on the category that a word ends up with."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ccgpipe.ccg.category import Category
+from ccgpipe.kernels.ragged import runs_of
 from ccgpipe.scores.distribution import TagDistribution
 
 
@@ -21,11 +21,11 @@ class PosScores(NamedTuple):
     likeliest: np.ndarray  # [words of the batch]: the place of each one's best category
     given: Sequence[Sequence[str] | None]  # for each sentence, with "" for a word that has none
 
-    def best(self, sentence_starts: np.ndarray) -> list[list[str]]:
-        """Each sentence's tags, if its words have their likeliest categories."""
-        numbers = (self.own + self.by_category[self.likeliest]).argmax(1)
-        found = np.array(self.names, object)[numbers].tolist()
-        sentences = (found[first:end] for first, end in pairwise(sentence_starts.tolist()))
+    def best(self, sentence_starts: np.ndarray, categories: np.ndarray | None = None) -> list[list[str]]:
+        """Each sentence's tags, if its words have these categories: by default their likeliest."""
+        scores = self.by_category.take(self.likeliest if categories is None else categories, 0)
+        scores += self.own
+        sentences = runs_of(list(map(self.names.__getitem__, scores.argmax(1).tolist())), sentence_starts)
         return [
             [own or guess for own, guess in zip(given, tags, strict=True)] if given else tags
             for given, tags in zip(self.given, sentences, strict=True)

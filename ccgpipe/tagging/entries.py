@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.kernels import inner_kernel
+from ccgpipe.kernels.ragged import joined
 
 
 class Entries(NamedTuple):
@@ -27,7 +28,7 @@ class Entries(NamedTuple):
 
     @classmethod
     def joined(cls, runs: Sequence["Entries"]) -> "Entries":
-        return cls(*map(np.concatenate, zip(cls.allocate(0, 0), *runs, strict=True)))
+        return cls(*map(joined, zip(*runs, strict=True)))
 
 
 @inner_kernel

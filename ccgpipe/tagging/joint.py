@@ -1,19 +1,18 @@
 """The supertagger that is one recurrent network: it scores categories, heads, spans and POS tags in one pass."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from ccgpipe.errors import ModelError
+from ccgpipe.kernels.ragged import joined
 from ccgpipe.scores.batch import ScoredBatch
 from ccgpipe.scores.distribution import margin_of, reweighted
 from ccgpipe.scores.pos import PosScores
+from ccgpipe.scores.squares import Squares
 from ccgpipe.tagging.entries import Entries
 from ccgpipe.tagging.recurrent.network import RecurrentNetwork
-from ccgpipe.tagging.recurrent.structure import StructureLayers
+from ccgpipe.tagging.recurrent.structure import StructureLayers, score_structure
 from ccgpipe.tagging.sentences import Batch, Sentences, Tagging, completed_pos
 from ccgpipe.tagging.tagger import Tagger
 from ccgpipe.tagging.two_stage import RESCUED_BETA, categories_of
@@ -53,8 +52,11 @@ class JointSupertagger:
         self._joint, self._pos_tagger = JointTagger.load(folder, tagger), pos_tagger
         self._tagset = categories_of(tagger, folder)
         self._numbers = {category: number for number, category in enumerate(self._tagset)}
+        self._matrices = self._joint.layers.in_bytes()
 
-    def score(self, words: Sentences, pos: Sequence[Sequence[str] | None], beta: float) -> ScoredBatch:
+    def score(
+        self, words: Sentences, pos: Sequence[Sequence[str] | None], beta: float, structure: bool = True
+    ) -> ScoredBatch:
         (tagger, layers), network = self._joint, self._joint.network
         tagger.check_pos(pos)
         if pos_tagger := self._pos_tagger:
@@ -65,11 +67,12 @@ class JointSupertagger:
         for run in tagger.runs(contexts):
             vectors = network.vectors(tagger.reader, run)
             entries.append(network.entries(vectors, widest))
-            structures.append(layers.score(vectors, run.sentence_starts))
+            structures.append(score_structure(vectors, run.sentence_starts, *self._matrices, structure))
         _, best, starts, likely = tagger.tagging(contexts, Entries.joined(entries), widest)
         assert likely
-        heads, spans = (list(chain.from_iterable(each[field] for each in structures)) for field in range(2))
-        own = np.concatenate([np.zeros((0, len(layers.pos)), np.float32), *(each.pos for each in structures)])
+        own, *flat = map(joined, zip(*structures, strict=True))
+        heads, spans = (Squares(each, starts) if structure else None for each in flat)
+        own = own[:, : len(layers.pos)]
         pos_scores = PosScores(layers.pos, own, layers.pos_by_category, self._tagset, self._numbers, best, pos)
         if known:  # the network has read the tags, and they also count by Bayes's rule, so that they are obeyed
             likely = reweighted(likely, pos_scores.evidence(likely, known), margin_of(beta))

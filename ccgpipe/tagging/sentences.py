@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels.ragged import starts_of
+from ccgpipe.kernels.ragged import runs_of, starts_of
 from ccgpipe.scores.distribution import TagDistribution
 
 Sentences = Sequence[Sequence[str]]
@@ -38,7 +38,7 @@ class Tagging(NamedTuple):
         return cls(tuple(numbers), ids, starts_of(sentences))
 
     def sentences(self) -> list[list[str]]:
-        return self._by_sentence(np.array(self.names, dtype=object)[self.ids].tolist())
+        return self._by_sentence(list(map(self.names.__getitem__, self.ids.tolist())))
 
     def probabilities(self) -> list[list[dict[str, float]]]:
         """Each word's likely tags, likeliest first. With no distribution, its one tag is certain."""
@@ -50,7 +50,7 @@ class Tagging(NamedTuple):
         return self._by_sentence([dict(entries[start:end]) for start, end in spans])
 
     def _by_sentence(self, items: list) -> list[list]:
-        return [items[start:end] for start, end in pairwise(self.sentence_starts.tolist())]
+        return runs_of(items, self.sentence_starts)
 
 
 class Batch(NamedTuple):

@@ -1,13 +1,13 @@
 """A trained tagger: running it, and keeping it on disk."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import pairwise, starmap
 from pathlib import Path
 
 import numpy as np
 
 from ccgpipe.errors import InputError, ModelError
-from ccgpipe.kernels.ragged import running_total
+from ccgpipe.kernels.ragged import running_total, starts_of
 from ccgpipe.scores.distribution import TagDistribution
 from ccgpipe.scores.given import PosCheck
 from ccgpipe.storage.arrays import load_stage, require, save_stage
@@ -71,7 +71,7 @@ class Tagger:
         check_beta(beta)
         if self.needs_pos and pos is None:
             raise InputError(f"the {self.task.name} tagger needs POS tags")
-        if pos is not None and np.diff(pos.sentence_starts).tolist() != list(map(len, sentences)):
+        if pos is not None and pos.sentence_starts.tolist() != starts_of(sentences).tolist():
             raise InputError("there must be one POS tag for each word")
         if documents is not None and len(documents) != len(sentences):
             raise InputError("there must be one document label for each sentence")
@@ -79,7 +79,7 @@ class Tagger:
         contexts = self.reader.read(batch)
         if given is not None:
             contexts.given[:] = self.lexicon.number(given)
-        decode = self._decode_remembering if self.reader.has_memory else self._decode
+        decode = self._decode_remembering if self.reader.has_memory and sentences else self._decode
         return self.tagging(contexts, Entries.joined(list(decode(batch, contexts, beta))), beta)
 
     def tagging(self, contexts: Contexts, entries: Entries, beta: float | None) -> Tagging:
@@ -106,11 +106,12 @@ class Tagger:
         return distribution
 
     @staticmethod
-    def runs(contexts: Contexts) -> Iterator[Contexts]:
-        """A batch as runs of sentences, each for one call of the model."""
+    def runs(contexts: Contexts) -> Iterable[Contexts]:
+        """A batch as one or more runs of sentences, each for one call of the model."""
+        if len(contexts.values) <= _WORDS_A_CALL:
+            return [contexts]
         blocks = contexts.sentence_starts[:-1] // _WORDS_A_CALL
-        for first, end in pairwise([*np.flatnonzero(np.diff(blocks, prepend=-1)), len(blocks)]):
-            yield contexts.sentences(first, end)
+        return starmap(contexts.sentences, pairwise([*np.flatnonzero(np.diff(blocks, prepend=-1)), len(blocks)]))
 
     def _decode(self, batch: Batch, contexts: Contexts, beta: float | None) -> Iterator[Entries]:
         return (self.model.decode(self.reader, run, self.dictionary, beta) for run in self.runs(contexts))

@@ -36,7 +36,9 @@ class TwoStageSupertagger:
     def _tagset(self) -> tuple[Category, ...]:
         return categories_of(self._taggers("super"), self._folder)
 
-    def score(self, words: Sentences, pos: Sequence[Sequence[str] | None], beta: float) -> ScoredBatch:
+    def score(
+        self, words: Sentences, pos: Sequence[Sequence[str] | None], beta: float, structure: bool = True
+    ) -> ScoredBatch:
         supertagger = self._taggers("super")
         supertagger.check_pos(pos)
         tags = completed_pos(

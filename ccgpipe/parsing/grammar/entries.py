@@ -7,7 +7,7 @@ is its entry with the argument word in place of the variable.
 
 import numpy as np
 
-from ccgpipe.kernels import inner_kernel, int64
+from ccgpipe.kernels import inner_kernel
 
 WORD_BITS, SLOT_BITS, LINK_BITS, CATEGORY_BITS = 8, 7, 2, 24  # a variable has as many as a word
 _WORD, _SLOT, _LINK, _CATEGORY = ((1 << bits) - 1 for bits in (WORD_BITS, SLOT_BITS, LINK_BITS, CATEGORY_BITS))
@@ -15,12 +15,6 @@ _LINK_AT = WORD_BITS
 _SLOT_AT = _LINK_AT + LINK_BITS
 _WORD_AT = _SLOT_AT + SLOT_BITS
 _CATEGORY_AT = _WORD_AT + WORD_BITS
-# A sort key is, from its high bits down: a sentence, the head, the slot, the argument, the link, the category.
-_KEY_ARGUMENT_AT = CATEGORY_BITS + LINK_BITS
-_KEY_SLOT_AT = _KEY_ARGUMENT_AT + WORD_BITS
-_KEY_HEAD_AT = _KEY_SLOT_AT + SLOT_BITS
-_KEY_SENTENCE_AT = _KEY_HEAD_AT + WORD_BITS
-MOST_SENTENCES = 1 << 62 - _KEY_SENTENCE_AT
 
 
 def entry(category: int, word: int, slot: int, link: int, variable: int) -> int:
@@ -38,19 +32,22 @@ def unpack(packed: int) -> tuple[int, int, int, int, int]:
 
 
 @inner_kernel
-def sort_key(sentence: int, dependency: int) -> int:
-    category, head, slot, link, argument = unpack(dependency)
-    place = int64(sentence) << _KEY_SENTENCE_AT | head << _KEY_HEAD_AT | slot << _KEY_SLOT_AT
-    return place | argument << _KEY_ARGUMENT_AT | link << CATEGORY_BITS | category
+def add_rows(filled: np.ndarray, rows: np.ndarray, used: int) -> int:
+    """Write dependencies from row `used` on, as head, slot, argument and link, in that order. Returns the new end.
 
-
-def sorted_fields(keys: np.ndarray) -> tuple[np.ndarray, ...]:
-    """From sort keys, in their order: the sentences, heads, categories, slots, arguments and links.
-
-    Of a dependency that is made twice, the one with the longer link stays.
+    Of one that is made twice, that with the longer link stays. `filled` is overwritten.
     """
-    keys = np.sort(keys)
-    keys = keys[np.diff(keys >> _KEY_ARGUMENT_AT, append=-1) != 0]
-    heads, slots, arguments = keys >> _KEY_HEAD_AT, keys >> _KEY_SLOT_AT, keys >> _KEY_ARGUMENT_AT
-    links = keys >> CATEGORY_BITS
-    return keys >> _KEY_SENTENCE_AT, heads & _WORD, keys & _CATEGORY, slots & _SLOT, arguments & _WORD, links & _LINK
+    for end in range(len(filled)):
+        _, head, slot, link, argument = unpack(filled[end])
+        key, place = ((head << SLOT_BITS | slot) << WORD_BITS | argument) << LINK_BITS | link, end
+        while place and filled[place - 1] > key:
+            filled[place] = filled[place - 1]
+            place -= 1
+        filled[place] = key
+    for place in range(len(filled)):
+        key = filled[place] >> LINK_BITS
+        if place + 1 == len(filled) or filled[place + 1] >> LINK_BITS != key:
+            rows[used, 0], rows[used, 1] = key >> WORD_BITS + SLOT_BITS, key >> WORD_BITS & _SLOT
+            rows[used, 2], rows[used, 3] = key & _WORD, filled[place] & _LINK
+            used += 1
+    return used

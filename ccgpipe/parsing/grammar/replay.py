@@ -1,18 +1,16 @@
 """Dependencies in kernels: the plans of ccg/plans.py as arrays, replayed as in ccg/dependencies.py."""
 
-from collections.abc import Sequence
-from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.ccg.dependencies import HEAD_SLOT, Dependency
+from ccgpipe.ccg.dependencies import HEAD_SLOT
 from ccgpipe.ccg.plans import plan_step
-from ccgpipe.ccg.signature import LEXICAL_HEAD, LINK_NAMES, Signature
+from ccgpipe.ccg.signature import LEXICAL_HEAD, Signature
 from ccgpipe.kernels import inner_kernel, int64, kernel
 from ccgpipe.kernels.growing import GrowingArray
 from ccgpipe.kernels.table import MISSING, HashTable, find
-from ccgpipe.parsing.grammar.entries import MOST_SENTENCES, entry, pack, sort_key, sorted_fields, unpack
+from ccgpipe.parsing.grammar.entries import add_rows, entry, pack, unpack
 from ccgpipe.parsing.grammar.tables import Tables
 from ccgpipe.parsing.settings import MAX_WORDS
 
@@ -39,13 +37,13 @@ class Plans:
         self._numbers: dict[Signature, int] = {}
         self._signatures: list[Signature] = []
         self._table, self._plans, self._cells = HashTable(spread=4), GrowingArray(PLAN), GrowingArray(np.int64)
-        self._filled = np.empty(1 << 14, np.int64)
-        self._entries = np.empty(1 << 14, np.int64)
+        self._room = 1 << 13
         self.add(np.zeros(0, np.int64))
 
     def add(self, misses: np.ndarray) -> None:
-        keys = np.unique(misses)
-        self._table.add(keys, [self._plans.extend([self._row(key)]) for key in keys.tolist()])
+        keys = sorted(set(misses.tolist()))
+        first = self._plans.extend(list(map(self._row, keys)))
+        self._table.add(keys, range(first, first + len(keys)))
         self.arrays = PlanArrays(self._table.slots, self._plans.array, self._cells.array)
 
     def _row(self, key: int) -> tuple[int, ...]:
@@ -68,38 +66,22 @@ class Plans:
         return self._numbers[result], result.variable_count, first, first + middle, first + len(cells)
 
     def dependencies(
-        self, derivations: Sequence[np.ndarray], markup: np.ndarray, starts: Sequence[int] = (0,)
-    ) -> list[list[Dependency]]:
-        """Of each derivation or run of fragments, given as step numbers in postorder.
+        self, steps: np.ndarray, starts: np.ndarray, words: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each word's step, the dependencies as rows, and where each derivation's rows start.
 
-        `markup` has the numbers of all their words. `starts` has where each sentence's begin.
+        `steps` has derivations or runs of fragments in postorder, and `starts` where each begins. words: TOKEN.
         """
-        found = []
-        for first in range(0, len(derivations), MOST_SENTENCES):
-            rest = np.ascontiguousarray(markup[starts[first] :])
-            found += self._dependencies(derivations[first : first + MOST_SENTENCES], rest)
-        return found
-
-    def _dependencies(self, derivations: Sequence[np.ndarray], markup: np.ndarray) -> list[list[Dependency]]:
-        steps, ends = np.concatenate(derivations), np.cumsum(list(map(len, derivations)))
-        misses = np.empty(len(steps), np.int64)
         while True:
-            count, missed = _replay_derivations(
-                self.arrays, self._tables.arrays.steps, steps, ends, markup, self._entries, self._filled, misses
+            leaves, rows, row_starts, misses, fits = _replay_derivations(
+                self.arrays, self._tables.arrays.steps, steps, starts, words, self._room
             )
-            if count == NO_ROOM:
-                self._entries, self._filled = np.empty((2, 2 * len(self._filled)), np.int64)
-            elif missed:
-                self.add(misses[:missed])
+            if not fits:
+                self._room *= 2
+            elif len(misses):
+                self.add(misses)
             else:
-                break
-        sentences, *columns = sorted_fields(self._filled[:count])
-        heads, numbers, slots, arguments, links = (column.tolist() for column in columns)
-        categories, names = map(self._tables.categories.__getitem__, numbers), map(LINK_NAMES.__getitem__, links)
-        rows = zip(heads, categories, slots, arguments, names, repeat(None))
-        found = list(map(tuple.__new__, repeat(Dependency), rows))  # several times faster than calling the class
-        bounds = np.searchsorted(sentences, np.arange(len(derivations) + 1)).tolist()
-        return [found[first:end] for first, end in pairwise(bounds)]
+                return leaves, rows.copy(), row_starts
 
 
 @inner_kernel
@@ -172,27 +154,22 @@ def _fill_slots(entries: np.ndarray, first: int, end: int, filled: np.ndarray, c
 
 @kernel
 def _replay_derivations(
-    plans: PlanArrays,
-    table: np.ndarray,
-    steps: np.ndarray,
-    ends: np.ndarray,
-    markup: np.ndarray,
-    entries: np.ndarray,
-    filled: np.ndarray,
-    misses: np.ndarray,
-) -> tuple[int, int]:
-    """Write the sort key of every dependency to `filled`. Returns how many, or NO_ROOM, and how many plans are missed.
-
-    table: [steps] STEP. steps: every derivation's step numbers in turn. ends: [derivations]. markup: [words].
-    """
-    signatures, starts = np.empty(MAX_WORDS + 2, np.int64), np.zeros(MAX_WORDS + 2, np.int64)
-    count = missed = earlier_words = int64(0)
-    for sentence in range(len(ends)):
-        depth, word, first = 0, int64(0), count
-        for place in range(ends[sentence - 1] if sentence else 0, ends[sentence]):
+    plans: PlanArrays, table: np.ndarray, steps: np.ndarray, step_starts: np.ndarray, words: np.ndarray, room: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, bool]:
+    """What `Plans.dependencies` returns, the keys of the plans that are missing, and whether there was room."""
+    signatures, starts = np.empty(MAX_WORDS + 2, np.int64), np.empty(MAX_WORDS + 2, np.int64)
+    entries, filled, misses = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(len(steps), np.int64)
+    rows, row_starts = np.empty((room, 4), np.int16), np.empty(len(step_starts), np.int64)
+    leaves = np.empty(len(words), np.int32)
+    missed = earlier_words = row_starts[0] = starts[0] = int64(0)
+    for sentence in range(len(step_starts) - 1):
+        depth, word, count = 0, int64(0), int64(0)
+        for place in range(step_starts[sentence], step_starts[sentence + 1]):
             step = table[steps[place]]
             base, top = depth - step.size, starts[depth]
-            left = signatures[base] if step.size else int64(markup[earlier_words + word])
+            if not step.size:
+                leaves[earlier_words + word] = steps[place]
+            left = signatures[base] if step.size else int64(words[earlier_words + word].markup)
             right = signatures[base + 1] if step.size == 2 else 0
             key = plan_key(int64(steps[place]), left, right)
             number = find(plans.slots, key) if min(left, right) >= 0 else MISSING
@@ -201,8 +178,8 @@ def _replay_derivations(
                 middle = starts[base + 1] if step.size == 2 else top
                 children = (starts[base], middle, middle, top)
                 kept, count = replay(plans, number, word, int64(step.category), children, entries, top, filled, count)
-                if kept == NO_ROOM:
-                    return NO_ROOM, 0
+                if kept == NO_ROOM or row_starts[sentence] + count > room:
+                    return leaves, rows, row_starts, misses, False
                 for moved in range(top, kept):
                     entries[end] = entries[moved]
                     end += 1
@@ -213,6 +190,5 @@ def _replay_derivations(
             depth, word = base + 1, word + (step.size == 0)
             starts[depth] = end
         earlier_words += word
-        for place in range(first, count):
-            filled[place] = sort_key(sentence, filled[place])
-    return count, missed
+        row_starts[sentence + 1] = add_rows(filled[:count], rows, row_starts[sentence])
+    return leaves, rows[: row_starts[-1]], row_starts, misses[:missed], True

@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.ccg.dependencies import Dependency
+from ccgpipe.ccg.rules import Step
+from ccgpipe.parsing.derivations import DependencyRows
 from ccgpipe.parsing.forest.nbest import ranked_derivations
 from ccgpipe.parsing.forest.packed import NO_LABEL
 from ccgpipe.parsing.grammar.entries import LINK_BITS
@@ -23,9 +25,9 @@ _LEAST_KEPT = 1e-30
 
 
 class Reading(NamedTuple):
-    """One derivation from a forest, with its steps as numbers."""
+    """One derivation from a forest, or a run of fragments."""
 
-    steps: np.ndarray
+    steps: list[Step]
     dependencies: list[Dependency]
     probability: float | None
 
@@ -52,16 +54,18 @@ def readings(
     limit = search.nbest * (SEARCHED_PER_DISTINCT if search.distinct else 1)
     for _, edges in islice(ranked_derivations(forest, ranking), limit):
         labels = passes.labels[edges]
-        steps = labels[labels != NO_LABEL]
-        [dependencies] = passes.plans.dependencies([steps], words["markup"])
+        numbers = labels[labels != NO_LABEL]
+        _, rows, _ = passes.plans.dependencies(numbers, np.array([0, len(numbers)], np.int64), words)
+        steps = list(map(passes.tables.steps.__getitem__, numbers.tolist()))
+        dependencies = list(DependencyRows(rows, steps))
         identity = reading_of(dependencies)
         if search.distinct and identity in seen:
             continue
         seen.add(identity)
         if search.probabilities and is_tracked:
-            numbers = passes.tables.numbers(each.category for each in dependencies).tolist()
+            categories = passes.tables.numbers(each.category for each in dependencies).tolist()
             shares = [
-                marginals[dependency_part(*pair) >> LINK_BITS] for pair in zip(dependencies, numbers, strict=True)
+                marginals[dependency_part(*pair) >> LINK_BITS] for pair in zip(dependencies, categories, strict=True)
             ]
             dependencies = [
                 each._replace(probability=min(share, 1.0) * math.exp(trust[each.head] + trust[each.argument]))

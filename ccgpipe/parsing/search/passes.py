@@ -1,7 +1,7 @@
 """The two passes over one sentence at a time, with the tables and buffers that they reuse."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ccgpipe.ccg.constraints import fits
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Step
 from ccgpipe.errors import InputError
+from ccgpipe.parsing.derivations import Derivations
 from ccgpipe.parsing.forest.packed import Forest, trace
 from ccgpipe.parsing.grammar.normal_form import ALL_STATES, CHANGED, EISNER, RAISED, UNFINISHED
 from ccgpipe.parsing.grammar.replay import Plans
@@ -30,6 +31,12 @@ _NO_LABELS = np.zeros((0, 0), np.uint8)
 _ABOUT_BRACKETING = ALL_STATES & ~(RAISED | CHANGED)  # the states by which a normal form picks one bracketing
 
 
+@lru_cache
+def _level_records(search: Search) -> np.ndarray:
+    rows = [(margin_of(each.beta), margin_of(each.span_beta), each.cutoff, each.max_edges) for each in search.levels()]
+    return np.array(rows if search.schedule == "widen" else rows[:1], LEVEL)
+
+
 class TwoPassSearch:
     """The chart and forest of the last sentence, and the passes that fill them.
 
@@ -42,7 +49,7 @@ class TwoPassSearch:
         self._encoder = Encoder(self.tables)
         self._seen_targets = {step.category.target for step in (*seen, *grammar.listed_steps)}
         self._misfits: dict[Category, np.ndarray] = {}  # by label: whether each category so far does not fit it
-        self._room = 0
+        self._usual_roots, self._room = self.tables.numbers(grammar.roots), 0
         self._trace_room = np.empty(8 * MAX_WORDS, np.int32)
 
     def start(self, scored: ScoredBatch, search: Search, normal_form: bool) -> BatchArrays:
@@ -53,8 +60,8 @@ class TwoPassSearch:
             self._room = search.max_edges
             self._chart, self._out = Chart.with_room(self._room), ForestBuilder.with_room(self._room)
         batch = self._encoder.batch(scored)
-        roots = self._instances(search.roots, scored.tagset) if search.roots else self.tables.grammar.roots
-        self._roots = self.tables.numbers(roots)
+        named = search.roots
+        self._roots = self.tables.numbers(self._instances(named, scored.tagset)) if named else self._usual_roots
         self._states = ALL_STATES if normal_form else ALL_STATES & ~EISNER
         return batch
 
@@ -66,12 +73,12 @@ class TwoPassSearch:
                 targets = sorted(self._seen_targets | {category.target for category in tagset})
                 yield from (root.with_target(target) for target in targets if target.name == "S")
 
-    def best_derivations(self, batch: BatchArrays, scoring: Scoring, search: Search) -> list[np.ndarray]:
-        """Each sentence's step numbers, or none if the levels with seen rules and the first forest do not settle it."""
-        rows = [
-            (margin_of(each.beta), margin_of(each.span_beta), each.cutoff, each.max_edges) for each in search.levels()
-        ]
-        levels = np.array(rows if search.schedule == "widen" else rows[:1], LEVEL)
+    def best_derivations(self, batch: BatchArrays, scoring: Scoring, search: Search) -> tuple[np.ndarray, np.ndarray]:
+        """The sentences' step numbers, and where each one's start.
+
+        A sentence has none if the levels with seen rules and the first forest do not settle it.
+        """
+        levels = _level_records(search)
         steps, ends = np.empty(STEPS_PER_WORD * len(batch.words), np.int32), np.zeros(len(batch.starts), np.int64)
         done = 0
         while done < len(ends) - 1:
@@ -79,7 +86,14 @@ class TwoPassSearch:
                 self.tables.arrays, self.plans.arrays, scoring, self._chart, self._out, batch, self._roots,
                 self._states, levels, margin_of(search.beam), done, steps, ends,
             )  # fmt: skip
-        return [steps[first:end] for first, end in pairwise(ends.tolist())]
+        return steps[: ends[-1]], ends
+
+    def derivations(
+        self, batch: BatchArrays, steps: np.ndarray, starts: np.ndarray, spanned: list[bool]
+    ) -> Derivations:
+        leaves, rows, row_starts = self.plans.dependencies(steps, starts, batch.words)
+        tags = self._encoder.tags.take(leaves, mode="clip")
+        return Derivations(self.tables.steps, steps, starts, leaves, batch.starts, rows, row_starts, tags, spanned)
 
     def fill(self, sentence: SentenceArrays, level: Level, exempts: bool = False) -> int:
         """The first pass: SPANNED, UNSPANNED or TOO_BIG. With `exempts`, a bracket overrules the normal forms."""

@@ -1,16 +1,17 @@
 """A scored batch as the kernels see it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from ccgpipe.ccg.category import Category
-from ccgpipe.errors import InputError
-from ccgpipe.kernels.ragged import running_total
+from ccgpipe.kernels import float32, kernel
 from ccgpipe.parsing.grammar.tables import Tables, text_hash
 from ccgpipe.scores.batch import ScoredBatch
+from ccgpipe.scores.squares import Squares
+from ccgpipe.support.memo import Memo
 
 TOKEN = np.dtype(
     [
@@ -32,27 +33,11 @@ MOST_LABELS = 8  # of one span
 Labels = tuple[Category, ...]  # the categories that a required constituent must have, one above the other
 _NO_BRACKETS = np.zeros((0, 0), np.int32)
 _MARKS = frozenset([",", ".", ":", ";"])
-_REMEMBERED = 100_000
 NO_COSTS = np.zeros((0, 0), np.float32)
 _HIGHEST_COST = 30.0  # so that no head or span is impossible
 
 
-class _Memo(dict[str, int]):
-    def __init__(self, function: Callable[[str], int]) -> None:
-        self._function = function
-
-    def __missing__(self, text: str) -> int:
-        if len(self) >= _REMEMBERED:
-            self.clear()
-        self[text] = value = self._function(text)
-        return value
-
-    def of(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
-        return np.fromiter(map(self.__getitem__, chain.from_iterable(sentences)), np.int64)
-
-
-_WORDS = _Memo(lambda word: text_hash(word.lower()))
-_TAGS = _Memo(lambda tag: text_hash(tag) << 2 | tag.startswith("V") << 1 | (tag in _MARKS))
+_TAGS = Memo[str, int](lambda tag: text_hash(tag) << 2 | tag.startswith("V") << 1 | (tag in _MARKS))
 
 
 class SentenceArrays(NamedTuple):
@@ -69,9 +54,9 @@ class SentenceArrays(NamedTuple):
 class BatchArrays(NamedTuple):
     """The same for a whole batch, with the sentences end to end."""
 
+    starts: np.ndarray  # [sentences + 1]: indexes words
     words: np.ndarray
     supertags: np.ndarray
-    starts: np.ndarray  # [sentences + 1]: indexes words
     heads: np.ndarray  # each sentence's matrix in turn, laid flat
     spans: np.ndarray
     square_starts: np.ndarray  # [sentences + 1]: indexes those
@@ -91,29 +76,63 @@ class Encoder:
 
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
-        self._markup = _Memo(tables.grammar.markup.number)
+        markup = tables.grammar.markup.number
+        self._words = Memo[str, int](lambda word: markup(word) << 32 | text_hash(word.lower()))
         self._tagset: Sequence[Category] | None = None
 
     def batch(self, scored: ScoredBatch) -> BatchArrays:
         if scored.tagset is not self._tagset:
             self._tagset, self._numbers = scored.tagset, self._tables.numbers(scored.tagset)
-        distribution = scored.distribution
-        tags = _TAGS.of(scored.pos)
-        words = np.empty(len(tags), TOKEN)
-        words["word"], words["pos"], words["gold"] = _WORDS.of(scored.words), tags >> 2, NO_GOLD
-        for name, flags in (("verbs", tags >> 1 & 1), ("marks", tags & 1)):
-            words[name] = np.cumsum(flags) - flags
-        words["markup"], words["count"] = self._markup.of(scored.words), distribution.word_counts
-        words["first"], words["end"] = distribution.word_starts[:-1], distribution.word_starts[1:]
-        supertags = np.empty(len(distribution.tags), SUPERTAG)
-        supertags["category"], supertags["dictionaries"] = self._numbers[distribution.tags], distribution.dictionaries
-        supertags["cost"] = np.maximum(-distribution.log_probabilities, 0)
-        starts, lengths = distribution.sentence_starts.astype(np.int64), np.diff(distribution.sentence_starts)
-        heads, spans = (_costs(matrices, lengths.tolist()) for matrices in (scored.heads, scored.spans))
-        return BatchArrays(words, supertags, starts, heads, spans, running_total(lengths * lengths))
+            self.tags = np.full(len(self._tables.steps) + 1, -1)  # by a word's step: its place in the tag set
+            self.tags[self._tables.arrays.categories["word_step"][self._numbers]] = range(len(self._numbers))
+        starts, *entries = scored.distribution
+        words, pos = (
+            np.fromiter(map(memo.__getitem__, chain.from_iterable(sentences)), np.int64, starts[-1])
+            for memo, sentences in ((self._words, scored.words), (_TAGS, scored.pos))
+        )
+        heads, spans = (_flat(matrices, starts) for matrices in (scored.heads, scored.spans))
+        return BatchArrays(starts, *_encode(words, pos, self._numbers, starts, *entries, heads, spans))
 
 
-def _costs(matrices: Sequence[np.ndarray] | None, lengths: Sequence[int]) -> np.ndarray:
-    if matrices is not None and [matrix.shape for matrix in matrices] != [(length, length) for length in lengths]:
-        raise InputError("a sentence's head or span scores need a row and a column for each word")
-    return np.clip(-np.concatenate([NO_COSTS, *(matrices or ())], None, dtype=np.float32), 0, _HIGHEST_COST)
+def _flat(matrices: Sequence[np.ndarray] | None, starts: np.ndarray) -> np.ndarray:
+    return NO_COSTS.ravel() if matrices is None else Squares.of(matrices, starts).flat
+
+
+@kernel
+def _encode(
+    words: np.ndarray,
+    pos: np.ndarray,
+    numbers: np.ndarray,
+    starts: np.ndarray,
+    word_starts: np.ndarray,
+    counts: np.ndarray,
+    tags: np.ndarray,
+    log_probabilities: np.ndarray,
+    dictionaries: np.ndarray,
+    heads: np.ndarray,
+    spans: np.ndarray,
+) -> tuple[np.ndarray, ...]:
+    """The rest of BatchArrays. The arguments from `starts` to `dictionaries` are a TagDistribution."""
+    tokens, supertags, verbs, marks = np.empty(len(words), TOKEN), np.empty(len(tags), SUPERTAG), 0, 0
+    for place in range(len(words)):
+        token = tokens[place]
+        token.word, token.markup, token.pos = words[place], words[place] >> 32, pos[place] >> 2
+        token.verbs, token.marks, token.count, token.gold = verbs, marks, counts[place], NO_GOLD
+        token.first, token.end = word_starts[place], word_starts[place + 1]
+        verbs, marks = verbs + (pos[place] >> 1 & 1), marks + (pos[place] & 1)
+    for entry in range(len(tags)):
+        supertag = supertags[entry]
+        supertag.category, supertag.dictionaries = numbers[tags[entry]], dictionaries[entry]
+        supertag.cost = max(-log_probabilities[entry], float32(0))
+    square_starts = np.zeros(len(starts), np.int64)
+    for sentence in range(len(starts) - 1):
+        square_starts[sentence + 1] = square_starts[sentence] + (starts[sentence + 1] - starts[sentence]) ** 2
+    return tokens, supertags, _costs(heads), _costs(spans), square_starts
+
+
+@kernel
+def _costs(log_probabilities: np.ndarray) -> np.ndarray:
+    costs = np.empty(len(log_probabilities), np.float32)
+    for place in range(len(costs)):
+        costs[place] = min(max(-log_probabilities[place], float32(0)), float32(_HIGHEST_COST))
+    return costs

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ccgpipe.kernels import kernel
+from ccgpipe.kernels import kernel, uint64
 from ccgpipe.kernels.ragged import running_total
 from ccgpipe.scores.distribution import IN_POS_DICTIONARY, IN_WORD_DICTIONARY
 from ccgpipe.storage.arrays import require, require_indices
@@ -150,32 +150,43 @@ class TagDictionary:
         sets = pos_rows.astype(np.int64) + self._first_pos
         return np.where(self.sizes[sets] > 0, sets, self.any_tag)
 
-    def holds(self, sets: np.ndarray, word_starts: np.ndarray, tags: np.ndarray) -> np.ndarray:
-        """Whether each tag is in its word's set."""
-        return _holds(self.starts, self.tags, sets.astype(np.int64), word_starts, tags)
+    def holds(self, sets: np.ndarray, tags: np.ndarray) -> np.ndarray:
+        """Whether each tag is in its own set."""
+        starts, no_pos = np.arange(len(sets) + 1), np.zeros(len(sets), np.uint32)
+        return self.flags(sets.astype(np.uint32), no_pos, starts, tags) & IN_WORD_DICTIONARY != 0
 
     def flags(
         self, word_rows: np.ndarray, pos_rows: np.ndarray, word_starts: np.ndarray, tags: np.ndarray
     ) -> np.ndarray:
         """IN_WORD_DICTIONARY and IN_POS_DICTIONARY for each of `tags`."""
-        by_word = self.holds(word_rows, word_starts, tags) * np.uint8(IN_WORD_DICTIONARY)
-        return by_word | self.holds(self._pos_sets(pos_rows), word_starts, tags) * np.uint8(IN_POS_DICTIONARY)
+        return _flags(self.starts, self.tags, self._by_pos, word_rows, pos_rows, word_starts, tags)
+
+    @cached_property
+    def _by_pos(self) -> np.ndarray:
+        """[rows of POS tags, tags]: IN_POS_DICTIONARY or 0."""
+        table = np.zeros((len(self._lexicon.pos.totals), len(self._lexicon.names)), np.uint8)
+        for row, own in zip(table, self._pos_sets(np.arange(len(table))), strict=True):
+            row[self.tags[self.starts[own] : self.starts[own + 1]]] = IN_POS_DICTIONARY
+        return table
 
 
 @kernel
-def _holds(
-    set_starts: np.ndarray, members: np.ndarray, sets: np.ndarray, word_starts: np.ndarray, tags: np.ndarray
+def _flags(
+    set_starts: np.ndarray,
+    members: np.ndarray,
+    by_pos: np.ndarray,
+    sets: np.ndarray,
+    pos_rows: np.ndarray,
+    word_starts: np.ndarray,
+    tags: np.ndarray,
 ) -> np.ndarray:
-    """Whether each of `tags` (entries,) is in its word's set.
-
-    `set_starts` (sets + 1,) indexes `members`, `sets` is (words,), and `word_starts` (words + 1,) indexes `tags`.
-    """
-    found = np.empty(len(tags), np.bool_)
+    """`set_starts` (sets + 1,) indexes `members`, and `word_starts` (words + 1,) indexes `tags`."""
+    flags = np.empty(len(tags), np.uint8)
     for word in range(len(sets)):
+        first, end = uint64(set_starts[sets[word]]), uint64(set_starts[sets[word] + 1])
         for entry in range(word_starts[word], word_starts[word + 1]):
-            found[entry] = False
-            for member in range(set_starts[sets[word]], set_starts[sets[word] + 1]):
-                if members[member] == tags[entry]:
-                    found[entry] = True
-                    break
-    return found
+            is_member = False
+            for member in range(first, end):
+                is_member |= members[member] == tags[entry]
+            flags[entry] = by_pos[pos_rows[word], tags[entry]] | IN_WORD_DICTIONARY * is_member
+    return flags

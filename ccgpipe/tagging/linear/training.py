@@ -32,7 +32,7 @@ class Problem:
         self._is_crf = options.model == "crf"
         reader, contexts, gold = corpus
         sets = dictionary.sets(contexts.word_rows, contexts.pos_rows)
-        sets[~dictionary.holds(sets, np.arange(len(gold) + 1), gold)] = dictionary.any_tag
+        sets[~dictionary.holds(sets, gold)] = dictionary.any_tag
         lengths = np.diff(contexts.sentence_starts)
         if self._is_crf:
             is_whole = np.diff(running_total(gold < 0)[contexts.sentence_starts]) == 0

@@ -1,6 +1,6 @@
 """One direction of a recurrent layer: LSTM cells whose input gate is one minus their forget gate.
 
-Sentences run side by side, longest first. A step has a row for each sentence that is still going, and the
+For training, sentences run side by side, longest first. A step has a row for each sentence that is still going, and the
 steps lie end to end.
 """
 
@@ -26,7 +26,7 @@ class Schedule(NamedTuple):
 
 
 class Trace(NamedTuple):
-    """The activations of a forward pass. Training keeps every row; tagging reuses those of one step."""
+    """The activations of a forward pass."""
 
     inputs: np.ndarray  # (rows, width + memory): the word's vector, then the previous output
     gates: np.ndarray  # (rows, 3 * memory)
@@ -57,7 +57,7 @@ def _copy(target: np.ndarray, source: np.ndarray) -> None:
 
 
 @inner_kernel
-def _update_cells(gates: np.ndarray, before: np.ndarray, cells: np.ndarray, outputs: np.ndarray) -> None:
+def update_cells(gates: np.ndarray, before: np.ndarray, cells: np.ndarray, outputs: np.ndarray) -> None:
     """One LSTM step. `gates` is (3 * memory,), and the rest are (memory,)."""
     size = len(cells)
     for place in range(len(gates)):
@@ -85,11 +85,9 @@ def run_forward(
     """
     width, size = vectors.shape[1], trace.cells.shape[1]
     starts, words, half = plan.step_starts, plan.words[direction], direction * size
-    keeps_all = len(trace.cells) == len(words)
     nothing, earlier = np.zeros(size, np.float32), 0
     for step in range(len(starts) - 1):
-        count = starts[step + 1] - starts[step]
-        first = starts[step] if keeps_all else step % 2 * starts[1]
+        first, count = starts[step], starts[step + 1] - starts[step]
         for place in range(count):
             row = trace.inputs[first + place]
             _copy(row[:width], vectors[words[starts[step] + place]])
@@ -99,7 +97,7 @@ def run_forward(
         for place in range(count):
             before = trace.cells[earlier + place] if step else nothing
             output = outputs[words[starts[step] + place], half:]
-            _update_cells(trace.gates[first + place], before, trace.cells[first + place], output)
+            update_cells(trace.gates[first + place], before, trace.cells[first + place], output)
         earlier = first
 
 

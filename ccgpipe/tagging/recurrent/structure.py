@@ -5,16 +5,17 @@ A pair's score is the product of a short vector from each word, plus a score for
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from ccgpipe.errors import ModelError
-from ccgpipe.kernels import float32, inner_kernel, kernel
-from ccgpipe.kernels.matrices import add_product, aligned
-from ccgpipe.kernels.ragged import running_total
+from ccgpipe.kernels import float32, inner_kernel, int64, kernel, uint64
+from ccgpipe.kernels.integers import BLOCK_COLUMNS, in_bytes, multiply, new_room
+from ccgpipe.kernels.matrices import accumulate
+from ccgpipe.kernels.ragged import longest_run
+from ccgpipe.kernels.vectors import SCANNED, exp, highest, log_sigmoid, new_rows
 from ccgpipe.storage.arrays import load_stage, require, save_stage
 from ccgpipe.tagging.task import SIZE_STEP
 
@@ -26,15 +27,6 @@ CLASSES, PAIR = len(_CLASS_STARTS), 48
 AS_DEPENDENT, AS_HEAD, AS_FIRST, AS_LAST = range(0, 4 * PAIR, PAIR)
 TO_LEFT, TO_RIGHT, TO_LAST, TO_FIRST, POS = range(4 * PAIR, 4 * PAIR + 5 * CLASSES, CLASSES)
 _NAME = "structure"
-_ROWS_TOGETHER = 96  # words, which stay in the cache
-
-
-class Structure(NamedTuple):
-    """The scores of a run of sentences. `heads` and `spans` are as in a ScoredBatch."""
-
-    heads: list[np.ndarray]
-    spans: list[np.ndarray]
-    pos: np.ndarray  # [words, POS tags]
 
 
 class StructureLayers(NamedTuple):
@@ -64,66 +56,97 @@ class StructureLayers(NamedTuple):
         shapes = StructureLayers.shapes(width, category_count, len(pos))
         fits = [(each.shape, each.dtype) for each in stored] == [(shape, np.float16) for shape in shapes]
         require(pos and fits and all(np.isfinite(each).all() for each in stored), "the layers for heads do not fit")
-        matrices = list(map(aligned, shapes))
-        for matrix, values in zip(matrices, stored, strict=True):
-            matrix[:] = values
-        return StructureLayers(pos, *matrices)
+        return StructureLayers(pos, *(each.astype(np.float32) for each in stored))
 
-    def score(self, vectors: np.ndarray, sentence_starts: np.ndarray) -> Structure:
-        """`vectors` is (words, width)."""
-        outputs = _linear(np.maximum(_linear(vectors, self.hidden), 0), self.outputs)
-        lengths = np.diff(sentence_starts)
-        starts = running_total(lengths * lengths)
-        heads, spans = np.empty(starts[-1], np.float32), np.zeros(starts[-1], np.float32)
-        _score_pairs(outputs, sentence_starts, starts, heads, spans)
-        squares = list(zip(pairwise(starts.tolist()), lengths.tolist(), strict=True))
-        return Structure(
-            [heads[first:end].reshape(length, length) for (first, end), length in squares],
-            [spans[first:end].reshape(length, length) for (first, end), length in squares],
-            outputs[:, POS : POS + len(self.pos)].copy(),
-        )
-
-
-def _linear(inputs: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    outputs = aligned((len(inputs), weights.shape[1]))
-    outputs[:] = weights[-1]
-    for first in range(0, len(inputs), _ROWS_TOGETHER):
-        add_product(outputs[first : first + _ROWS_TOGETHER], inputs[first : first + _ROWS_TOGETHER], weights[:-1])
-    return outputs
+    def in_bytes(self) -> tuple[np.ndarray, np.ndarray]:
+        """The two matrices, as `score_structure` reads them."""
+        return in_bytes(self.hidden[:-1], self.hidden[-1]), in_bytes(self.outputs[:-1], self.outputs[-1])
 
 
 @kernel
-def _score_pairs(
-    outputs: np.ndarray, sentence_starts: np.ndarray, square_starts: np.ndarray, heads: np.ndarray, spans: np.ndarray
-) -> None:
-    """Fill each sentence's square of the flat arrays `heads` and `spans` with log-probabilities.
+def score_structure(
+    vectors: np.ndarray, starts: np.ndarray, to_hidden: np.ndarray, to_outputs: np.ndarray, has_pairs: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The scores of POS tags (words, padded tags) and, laid flat, each sentence's log-probabilities of heads and spans.
 
-    `outputs` is (words, outputs). `square_starts` (sentences + 1,) indexes the flat arrays.
+    `vectors` is (words, width), and `starts` is (sentences + 1,).
     """
-    for sentence in range(len(sentence_starts) - 1):
-        words = outputs[sentence_starts[sentence] : sentence_starts[sentence + 1]]
-        for one in range(len(words)):
-            row, own = square_starts[sentence] + one * len(words), words[one]
-            best, total = float32(-np.inf), float32(0)
-            for other in range(len(words)):
-                distance = DISTANCE_CLASSES[min(abs(other - one), len(DISTANCE_CLASSES) - 1)]
-                score = _product(own[AS_DEPENDENT:], words[other, AS_HEAD:])
-                heads[row + other] = score + own[(TO_RIGHT if other > one else TO_LEFT) + distance]
-                best = max(best, heads[row + other])
-                if other > one:
-                    score = _product(own[AS_FIRST:], words[other, AS_LAST:])
-                    score += own[TO_LAST + distance] + words[other, TO_FIRST + distance]
-                    spans[row + other] = min(score, float32(0)) - math.log1p(math.exp(-abs(score)))
-            for other in range(len(words)):
-                total += math.exp(heads[row + other] - best)
-            log_total = best + math.log(total)
-            for other in range(len(words)):
-                heads[row + other] -= log_total
+    longest, width, cells = longest_run(starts), vectors.shape[1], 0
+    for sentence in range(len(starts) - 1):
+        cells += (starts[sentence + 1] - starts[sentence]) ** 2 * has_pairs
+    skipped = 0 if has_pairs else POS // BLOCK_COLUMNS
+    hidden, outputs = new_rows(longest, width), new_rows(longest, (len(to_outputs) - skipped) * BLOCK_COLUMNS)
+    pos = np.empty((len(vectors), len(to_outputs) * BLOCK_COLUMNS - POS), np.float32)
+    heads, spans, room = np.empty(cells, np.float32), np.empty(cells, np.float32), new_room(longest, width)
+    columns = -(-longest // SCANNED) * SCANNED * has_pairs
+    scores, others, cell = new_rows(longest, columns), new_rows(int64(PAIR), columns), 0
+    for sentence in range(len(starts) - 1):
+        first, length = starts[sentence], starts[sentence + 1] - starts[sentence]
+        multiply(hidden, vectors[first : first + length], to_hidden, room, np.bool_(False))
+        for word in range(length):
+            for place in range(uint64(width)):
+                hidden[word, place] = max(hidden[word, place], float32(0))
+        multiply(outputs, hidden[:length], to_outputs[skipped:], room, np.bool_(False))
+        for word in range(length):
+            for tag in range(uint64(pos.shape[1])):
+                pos[first + word, tag] = outputs[word, uint64(POS - skipped * BLOCK_COLUMNS) + tag]
+        if has_pairs:
+            padded = -(-length // SCANNED) * SCANNED
+            own = scores.reshape(scores.size)[: length * padded].reshape(length, padded)
+            _score_heads(outputs[:length], others, own, heads[cell:])
+            _score_spans(outputs[:length], others, own, spans[cell:])
+            cell += length * length
+    return pos, heads, spans
 
 
 @inner_kernel
-def _product(one: np.ndarray, other: np.ndarray) -> float:
-    total = float32(0)
+def _add_products(words: np.ndarray, role: int, others: np.ndarray, scores: np.ndarray) -> None:
+    """Add each word's vector in a role, times each one's in the next role. `others` is room for the latter."""
     for place in range(PAIR):
-        total += one[place] * other[place]
-    return total
+        for word in range(uint64(scores.shape[1])):
+            others[place, word] = 0
+    for word in range(uint64(len(words))):
+        for place in range(uint64(PAIR)):
+            others[place, word] = words[word, uint64(role + PAIR) + place]
+    accumulate(scores, words[:, role:], others)
+
+
+@inner_kernel
+def _class_of(distance: int) -> int:
+    return DISTANCE_CLASSES[uint64(min(distance, len(DISTANCE_CLASSES) - 1))]
+
+
+@inner_kernel
+def _score_heads(words: np.ndarray, others: np.ndarray, scores: np.ndarray, heads: np.ndarray) -> None:
+    length = len(words)
+    for one in range(length):
+        for other in range(uint64(scores.shape[1])):
+            scores[one, other] = -np.inf
+        for other in range(length):
+            side = TO_RIGHT if other > one else TO_LEFT
+            scores[one, other] = words[one, uint64(side + _class_of(abs(other - one)))]
+    _add_products(words, int64(AS_DEPENDENT), others, scores)
+    for one in range(length):
+        top, total = highest(scores[one]), float32(0)
+        for other in range(uint64(scores.shape[1])):
+            total += exp(scores[one, other] - top)
+        log_total = top + math.log(total)
+        for other in range(uint64(length)):
+            heads[uint64(one * length) + other] = scores[one, other] - log_total
+
+
+@inner_kernel
+def _score_spans(words: np.ndarray, others: np.ndarray, scores: np.ndarray, spans: np.ndarray) -> None:
+    length = len(words)
+    for first in range(length):
+        for last in range(uint64(scores.shape[1])):
+            scores[first, last] = 0
+        for last in range(first + 1, length):
+            distance = _class_of(last - first)
+            scores[first, last] = words[first, uint64(TO_LAST + distance)] + words[last, uint64(TO_FIRST + distance)]
+    _add_products(words, int64(AS_FIRST), others, scores)
+    for first in range(length):
+        for last in range(uint64(scores.shape[1])):
+            scores[first, last] = log_sigmoid(scores[first, last])
+        for last in range(uint64(length)):
+            spans[uint64(first * length) + last] = scores[first, last] if last > uint64(first) else float32(0)

@@ -10,14 +10,16 @@ import numpy as np
 
 from ccgpipe.kernels import float32, kernel
 from ccgpipe.kernels.hashing import mix
-from ccgpipe.kernels.matrices import add_product, aligned
+from ccgpipe.kernels.matrices import add_product
 from ccgpipe.kernels.ragged import running_total
+from ccgpipe.kernels.vectors import aligned
 from ccgpipe.support import cluster
 from ccgpipe.support.progress import progress_bar
 from ccgpipe.tagging.features.corpus import TrainingCorpus
 from ccgpipe.tagging.features.index import UNKNOWN, PredicateIndex, distinct_keys
 from ccgpipe.tagging.features.weights import Features, amount_of
-from ccgpipe.tagging.recurrent.network import EMBEDDING_STEP, Layers, RecurrentNetwork, embed
+from ccgpipe.tagging.recurrent.network import EMBEDDING_STEP, Layers, RecurrentNetwork
+from ccgpipe.tagging.recurrent.reading import embed
 from ccgpipe.tagging.recurrent.recurrence import run_backward, run_forward, schedule
 from ccgpipe.tagging.task import NetworkSettings
 
@@ -183,7 +185,7 @@ class _Learner:
         masks = np.empty((len(self.weights.layers.merges) + 1, len(words), width), np.float32)
         _drop(self._steps, words, features.numbers, self._chances, self._noise, masks)
         vectors = np.empty((len(words), width), np.float32)
-        embed(self.embeddings, 1.0, features, np.arange(len(words)), vectors)
+        embed(self.embeddings, 1.0, features, vectors)
         self._gradient.flat[:] = 0
         loss, of_vectors = 0.0, vectors
         if len(words):

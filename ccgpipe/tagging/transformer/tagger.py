@@ -68,7 +68,9 @@ class TransformerSupertagger:
         self._pos_by_category = np.minimum(likelihoods - np.log(counts.sum(0) / counts.sum(), dtype=np.float32), 0)
         self._numbers = {category: number for number, category in enumerate(self._tagset)}
 
-    def score(self, words: Sequence[Sequence[str]], pos: Sequence[Sequence[str] | None], beta: float) -> ScoredBatch:
+    def score(
+        self, words: Sequence[Sequence[str]], pos: Sequence[Sequence[str] | None], beta: float, structure: bool = True
+    ) -> ScoredBatch:
         self._check_pos(pos)
         with _TOKENIZERS:
             pieces = list(map(self._pieces.of, words))
