@@ -11,6 +11,7 @@ from ccgpipe.kernels.compiler import (
     prefetch,
     uint32,
     uint64,
+    with_fixed_types,
 )
 
 __all__ = [
@@ -24,4 +25,5 @@ __all__ = [
     "prefetch",
     "uint32",
     "uint64",
+    "with_fixed_types",
 ]

@@ -16,7 +16,7 @@ def starts_of(sequences: Sequence[Sized]) -> np.ndarray:
 def running_total(sizes: np.ndarray) -> np.ndarray:
     """Where consecutive runs of these sizes start, and where the last one ends."""
     starts = np.zeros(len(sizes) + 1, np.int64)
-    sizes.cumsum(out=starts[1:])
+    np.add.accumulate(sizes, out=starts[1:], dtype=np.int64)
     return starts
 
 

@@ -119,7 +119,7 @@ class PieceParser:
         scored = self._model.supertagger.score(forms, [None] * len(forms), self.search.lowest_beta)
         best, pos = self.parser.best(scored, self.search), scored.pos
         if scored.pos_scores and self._model.tags_jointly:
-            pos = scored.pos_scores.best(best.word_starts, best.tags)
+            scored.pos_scores.retag(pos, best.word_starts, best.tags)
         return PlainParses(sentences, pos, best, self.grammar)
 
     def plan(self, sentence: Sentence, forms: Sequence[str]) -> tuple[SentencePlan, list[Piece]]:

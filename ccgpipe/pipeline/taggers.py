@@ -55,7 +55,10 @@ def _tag_jointly(
         for start, end in pairwise(cut_points(words, MAX_WORDS))
     ]
     scored = model.supertagger.score(
-        [words for words, _ in pieces], [tags for _, tags in pieces], beta if pos_beta is None else _SUMMED_BETA
+        [words for words, _ in pieces],
+        [tags for _, tags in pieces],
+        beta if pos_beta is None else _SUMMED_BETA,
+        structure=False,
     )
     found = chain.from_iterable(scored.pos)
     pos = Tagging.from_strings([list(islice(found, len(words))) for words in forms])

@@ -1,7 +1,8 @@
 """The scores of POS tags from a joint supertagger, which depend on the category that a word ends up with."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,15 +22,27 @@ class PosScores(NamedTuple):
     likeliest: np.ndarray  # [words of the batch]: the place of each one's best category
     given: Sequence[Sequence[str] | None]  # for each sentence, with "" for a word that has none
 
-    def best(self, sentence_starts: np.ndarray, categories: np.ndarray | None = None) -> list[list[str]]:
-        """Each sentence's tags, if its words have these categories: by default their likeliest."""
-        scores = self.by_category.take(self.likeliest if categories is None else categories, 0)
-        scores += self.own
-        sentences = runs_of(list(map(self.names.__getitem__, scores.argmax(1).tolist())), sentence_starts)
+    def best(self, sentence_starts: np.ndarray) -> list[list[str]]:
+        """Each sentence's tags, if its words have their likeliest categories."""
+        sentences = runs_of(self._best(self.own, self.likeliest), sentence_starts)
         return [
             [own or guess for own, guess in zip(given, tags, strict=True)] if given else tags
             for given, tags in zip(self.given, sentences, strict=True)
         ]
+
+    def retag(self, tags: Sequence[Any], sentence_starts: np.ndarray, categories: np.ndarray) -> None:
+        """Change what `best` gave, where no tags were given, to suit these categories."""
+        [words] = (categories != self.likeliest).nonzero()
+        if len(words):
+            starts = sentence_starts.tolist()
+            for word, tag in zip(words.tolist(), self._best(self.own[words], categories[words]), strict=True):
+                sentence = bisect_right(starts, word) - 1
+                tags[sentence][word - starts[sentence]] = tag
+
+    def _best(self, own: np.ndarray, categories: np.ndarray) -> list[str]:
+        scores = self.by_category.take(categories, 0)
+        scores += own
+        return list(map(self.names.__getitem__, scores.argmax(1).tolist()))
 
     def with_category(self, word: int, category: Category) -> str | None:
         """The best tag for a word of the batch, if the supertagger knows that category."""

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.kernels import inner_kernel
-from ccgpipe.kernels.ragged import joined
 
 
 class Entries(NamedTuple):
@@ -28,7 +27,7 @@ class Entries(NamedTuple):
 
     @classmethod
     def joined(cls, runs: Sequence["Entries"]) -> "Entries":
-        return cls(*map(joined, zip(*runs, strict=True)))
+        return runs[0] if len(runs) == 1 else cls(*map(np.concatenate, zip(*runs, strict=True)))
 
 
 @inner_kernel

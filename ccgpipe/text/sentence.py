@@ -56,7 +56,7 @@ class Sentence:
         for name, items in (("word", words), ("POS tag", pos), ("category", categories)):
             if items is not None and len(items) != len(words):
                 raise InputError(f"each word needs one {name}: found {len(items)} for {len(words)} words")
-            for item in items or ():
+            for item in () if _are_words(items or ()) else items or ():
                 if not isinstance(item, str) or item.split() != [item]:
                     raise InputError(f"a {name} must be a string with no white space, not {item!r:.40}")
         text = " ".join(words)
@@ -88,6 +88,10 @@ class Sentence:
         if words[-1].isdigit() and words[-2:-1] == ["."] and self.text.endswith(f".{words[-1]}"):  # a footnote
             words = [*words[:-1], "."]
         return model_forms(words)
+
+
+def _are_words(items: Sequence[Any]) -> bool:
+    return set(map(type, items)) == {str} and " ".join(items).split() == list(items)
 
 
 def split_words(typed: str, unmarked: str, splitter: Splitter) -> tuple[list[str], list[Span] | None]:

@@ -12,7 +12,7 @@ LEXICON = {"Zip": ("XN", "NP"), "zaps": ("XV", "S[dcl]\\NP")}
 
 
 class Lookup:
-    def score(self, words, pos, beta):
+    def score(self, words, pos, beta, structure=True):
         tags = [given or [LEXICON[word][0] for word in own] for own, given in zip(words, pos, strict=True)]
         likely = [[{Category(LEXICON[word][1]): 0.9} for word in own] for own in words]
         return batch_from_probabilities(words, tags, likely)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ccgpipe.kernels import int64, kernel
+from ccgpipe.kernels import int64, kernel, with_fixed_types
 from ccgpipe.parsing.forest.packed import trace
 from ccgpipe.parsing.grammar.replay import PlanArrays
 from ccgpipe.parsing.grammar.tables import GrammarArrays
@@ -18,6 +18,7 @@ STEPS_PER_WORD = 6  # its own, a binary one, and two unary ones above each
 _LINKS_PER_CALL = 500_000  # bounds the wait for Ctrl-C
 
 
+@with_fixed_types
 @kernel
 def best_derivations(
     grammar: GrammarArrays,

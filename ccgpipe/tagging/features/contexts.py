@@ -111,6 +111,8 @@ class ContextReader:
         self._columns = {attribute: column for column, attribute in enumerate(ordered)}
         self._words = _TypeCache(self._describe_words, len(self._of_words) + 1)
         self._pos = _TypeCache(self._describe_pos, len(self._of_pos) + 1)
+        self._no_pos = self._pos.rows([""])
+        self._of_sentences = [(a, at) for a, at in self._columns.items() if isinstance(a, DocumentAttribute | Spread)]
         self._real = [p for p in predicates if p.is_real]
         self.static = self._templates([p for p in predicates if not p.history and not p.is_real])
         self.historical = self._templates([p for p in predicates if p.history])
@@ -145,22 +147,26 @@ class ContextReader:
 
     def read(self, batch: Batch) -> Contexts:
         words, starts = list(chain.from_iterable(batch.sentences)), starts_of(batch.sentences)
-        pos = batch.pos or Tagging(("",), np.zeros(len(words), np.int32), starts)
-        of_words, of_pos = self._words.rows(words), self._pos.rows(pos.names).take(pos.ids, axis=0)
+        of_words, first_pos = self._words.rows(words), len(self._of_words)
+        of_pos = (
+            self._pos.rows(batch.pos.names).take(batch.pos.ids, 0) if batch.pos else self._no_pos.repeat(len(words), 0)
+        )
         values = np.zeros((len(words), len(self._columns)), np.uint32)
-        values[:, : len(self._of_words)] = of_words[:, :-1]
-        values[:, len(self._of_words) : len(self._of_words) + len(self._of_pos)] = of_pos[:, :-1]
-        for attribute, column in self._columns.items():
+        values[:, :first_pos], values[:, first_pos : first_pos + len(self._of_pos)] = of_words[:, :-1], of_pos[:, :-1]
+        for attribute, column in self._of_sentences:
             if isinstance(attribute, DocumentAttribute):
                 documents = (batch.sentences[first:end] for first, end in pairwise(batch.document_starts()))
                 described = (attribute.describe(document, self._lexicon) for document in documents)
                 values[:, column] = hashed(chain.from_iterable(described))
-            elif isinstance(attribute, Spread):
+            else:
                 source, where = self._columns[attribute.source], self._columns[attribute.where]
                 _spread(values, starts, source, where, get_args(Reach).index(attribute.reach), column)
-        real = [self._read_real(predicate, words, pos) for predicate in self._real]
-        keys = np.hstack([np.zeros((len(words), 0), np.int64), *(keys for keys, _ in real)])
-        amounts = np.hstack([np.zeros((len(words), 0), np.float32), *(amounts for _, amounts in real)])
+        keys, amounts = np.empty((len(words), 0), np.int64), np.empty((len(words), 0), np.float32)
+        if self._real:
+            pos = batch.pos or Tagging(("",), np.zeros(len(words), np.int32), starts)
+            keys, amounts = map(
+                np.hstack, zip(*(self._read_real(each, words, pos) for each in self._real), strict=True)
+            )
         given = np.full(len(words), NO_TAG, np.int32)
         return Contexts(starts, values, of_words[:, -1].copy(), of_pos[:, -1].copy(), keys, amounts, given)
 

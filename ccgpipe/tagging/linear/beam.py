@@ -1,7 +1,8 @@
 """Beam search over tag histories, and forward-backward over the lattice that it leaves.
 
 A state is as much of the last two tags as the predicates can see. With no history there is one state at each
-word, and the marginals are just the model's local probabilities.
+word, and the marginals are just the model's local probabilities. A tag that the beam drops is still listed if it is
+within beta, at the odds of its best path so far.
 """
 
 import math
@@ -17,6 +18,7 @@ from ccgpipe.tagging.features.weights import Features, WeightRows, add_row, scor
 
 NEGLIGIBLE = 16.0  # a score this far below the best adds nothing to a sum in single precision
 _TIGHTENING = 0.5
+_DEAD_END = -1  # the target of an arc that only records a tag
 _STATE = np.dtype(
     [
         ("score", np.float64),  # of the best path here
@@ -46,6 +48,7 @@ class BeamSettings(NamedTuple):
     width: int  # the most arcs at one word
     margin: float  # how far a path may fall behind the best
     shortlist: float  # how far a tag may be behind the word's best before the history is scored
+    reach: float  # how far behind a tag that leaves the beam is still listed
     beta: float  # above 1 if only the best sequence is wanted
 
 
@@ -74,7 +77,7 @@ class _Lattice(NamedTuple):
     """One sentence's states and arcs, with buffers for one word. Every sentence reuses it."""
 
     states: np.ndarray  # _STATE (words * width + 1,)
-    arcs: np.ndarray  # _ARC (words * width,)
+    arcs: np.ndarray  # _ARC (words * (width + tags),)
     arc_starts: np.ndarray  # (words + 1,)
     candidates: np.ndarray  # (tags,): the shortlist of one word
     static: np.ndarray  # (tags,): its scores without the history
@@ -88,7 +91,7 @@ def decode(model: ModelArrays, words: Words, search: BeamSettings, tag_count: in
     longest = int(np.diff(words.sentence_starts).max(initial=0))
     lattice = _Lattice(
         np.empty(longest * search.width + 1, _STATE),
-        np.empty(longest * search.width, _ARC),
+        np.empty(longest * (search.width + tag_count), _ARC),
         np.empty(longest + 1, np.int64),
         np.empty(tag_count, np.int32),
         np.empty(tag_count, np.float32),
@@ -97,7 +100,7 @@ def decode(model: ModelArrays, words: Words, search: BeamSettings, tag_count: in
         np.zeros(tag_count, np.float64),
     )
     count = len(words.sets)
-    entries = Entries.allocate(count, count * min(tag_count, search.width) if search.beta <= 1 else 0)
+    entries = Entries.allocate(count, count * tag_count if search.beta <= 1 else 0)
     _decode(model, words, search, lattice, entries)
     return entries.trimmed()
 
@@ -194,8 +197,8 @@ def _score_options(
         return
     for state in range(live, end):
         source = lattice.states[state]
-        for tag in range(len(scores)):
-            scores[tag] = lattice.static[tag]
+        for place in range(len(candidates)):
+            scores[uint32(candidates[place])] = lattice.static[uint32(candidates[place])]
         for number in range(len(model.historical)):
             key = history_key(model.historical[number], words.stems[row, number], source.last, source.second_last)
             predicate = find(model.slots, key)
@@ -225,8 +228,8 @@ def _log_total(scores: np.ndarray, candidates: np.ndarray) -> float:
 
 
 @inner_kernel
-def _lowest_kept(options: np.ndarray, states: int, candidates: int, search: BeamSettings) -> float:
-    """The beam's threshold for `options` (states, candidates): within the margin, and within the width."""
+def _best_and_lowest(options: np.ndarray, states: int, candidates: int, search: BeamSettings) -> tuple[float, float]:
+    """The best of `options` (states, candidates), and the beam's threshold: within the margin and the width."""
     best = options[0, 0]
     for state in range(states):
         for place in range(candidates):
@@ -240,14 +243,14 @@ def _lowest_kept(options: np.ndarray, states: int, candidates: int, search: Beam
         if kept <= search.width:
             break
         lowest = min(best, max(lowest + _TIGHTENING, best - 2 * NEGLIGIBLE))
-    return lowest
+    return best, lowest
 
 
 @inner_kernel
 def _extend(search: BeamSettings, lattice: _Lattice, position: int, candidates: np.ndarray, live: int, end: int) -> int:
     """Make arcs of the options within the beam, and return the new end of the states."""
     states, arcs = lattice.states, lattice.arcs
-    lowest = _lowest_kept(lattice.options, end - live, len(candidates), search)
+    best, lowest = _best_and_lowest(lattice.options, end - live, len(candidates), search)
     arc, new_end = lattice.arc_starts[position], end
     for source in range(live, end):
         for place in range(len(candidates)):
@@ -269,6 +272,13 @@ def _extend(search: BeamSettings, lattice: _Lattice, position: int, candidates: 
             arcs[arc].score, arcs[arc].tag = score - states[source].score, candidates[place]
             arcs[arc].source, arcs[arc].target = source, target
             arc += 1
+    for place in range(len(candidates) if search.beta <= 1 else 0):
+        score = lattice.options[0, place]
+        for source in range(1, end - live):
+            score = max(score, lattice.options[source, place])
+        if best - search.reach <= score < lowest:
+            arcs[arc].tag, arcs[arc].target, arcs[arc].marginal = candidates[place], _DEAD_END, math.exp(score - best)
+            arc += 1
     lattice.arc_starts[position + 1] = arc
     return new_end
 
@@ -288,7 +298,8 @@ def _forward_backward(lattice: _Lattice, length: int, live: int, end: int) -> No
     states, arcs = lattice.states, lattice.arcs
     for number in range(lattice.arc_starts[length]):
         arc = arcs[number]
-        states[arc.target].forward = _log_add(states[arc.target].forward, states[arc.source].forward + arc.score)
+        if arc.target != _DEAD_END:
+            states[arc.target].forward = _log_add(states[arc.target].forward, states[arc.source].forward + arc.score)
     total = -np.inf
     for state in range(live, end):
         total = _log_add(total, states[state].forward)
@@ -296,9 +307,10 @@ def _forward_backward(lattice: _Lattice, length: int, live: int, end: int) -> No
         states[state].marginal = math.exp(states[state].forward - total)
     for number in range(lattice.arc_starts[length] - 1, -1, -1):
         arc = arcs[number]
-        source, target = states[arc.source], states[arc.target]
-        arc.marginal = target.marginal * math.exp(source.forward + arc.score - target.forward)
-        source.marginal += arc.marginal
+        if arc.target != _DEAD_END:
+            source, target = states[arc.source], states[arc.target]
+            arc.marginal = target.marginal * math.exp(source.forward + arc.score - target.forward)
+            source.marginal += arc.marginal
 
 
 @inner_kernel
@@ -307,14 +319,15 @@ def _add_entries(lattice: _Lattice, start: int, length: int, beta: float, entrie
     arcs, marginals = lattice.arcs, lattice.marginals
     for position in range(length):
         first, end = lattice.arc_starts[position], lattice.arc_starts[position + 1]
-        highest = 0.0
-        for number in range(first, end):
-            marginals[arcs[number].tag] += arcs[number].marginal
-            highest = max(highest, marginals[arcs[number].tag])
+        highest = total = 0.0
+        for number in range(first, end):  # dead ends come last
+            share = arcs[number].marginal * (highest if arcs[number].target == _DEAD_END else 1)
+            marginals[arcs[number].tag] += share
+            highest, total = max(highest, marginals[arcs[number].tag]), total + share
         for number in range(first, end):
             tag = arcs[number].tag
             if marginals[tag] > 0 and marginals[tag] >= beta * highest:
-                insert_entry(entries, start + position, used, tag, math.log(marginals[tag]))
+                insert_entry(entries, start + position, used, tag, math.log(marginals[tag] / total))
             marginals[tag] = 0
         used += entries.sizes[start + position]
     return used

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ccgpipe.kernels.ragged import running_total
+from ccgpipe.scores.distribution import margin_of
 from ccgpipe.storage.arrays import require, require_indices
 from ccgpipe.tagging.entries import Entries
 from ccgpipe.tagging.features.contexts import NO_TAG, ContextReader, Contexts
@@ -18,6 +19,7 @@ WEIGHT_STEP = 1 / 32  # stored weights are multiples of this
 _BEAM_WIDTH = 12
 _BEAM_MARGIN = 4.0
 _HISTORY_MARGIN = 6.0  # added to the beam's for a tag's score without the history; a chunker needs this much
+_MARGINALS_MARGIN, _MARGINALS_WIDTH = 5.0, 16
 _LATTICE_WIDTH = 256
 _CRF_MARGIN = 6.0  # more, since a later word can outweigh any lead
 
@@ -74,10 +76,15 @@ class LinearModel:
 
     def _search(self, historical: np.ndarray, beta: float | None) -> beam.BeamSettings:
         order = 2 if historical["reads_second_last"].any() else min(len(historical), 1)
-        is_local = self.kind != "crf"
-        margin = _BEAM_MARGIN if is_local else _BEAM_MARGIN + _CRF_MARGIN
-        width = _BEAM_WIDTH if is_local and beta is None else max(_LATTICE_WIDTH, self._tag_count)
-        if beta is not None:
-            margin += -math.log(beta) if beta else math.inf
-        shortlist = margin + _HISTORY_MARGIN if is_local else math.inf
-        return beam.BeamSettings(order, is_local, width, margin, shortlist, math.inf if beta is None else float(beta))
+        reach = 0.0 if beta is None else margin_of(beta)
+        if self.kind == "crf" or beta == 0:
+            margin, width, shortlist = (
+                _BEAM_MARGIN + _CRF_MARGIN + reach,
+                max(_LATTICE_WIDTH, self._tag_count),
+                math.inf,
+            )
+        else:
+            margin, width = (_BEAM_MARGIN, _BEAM_WIDTH) if beta is None else (_MARGINALS_MARGIN, _MARGINALS_WIDTH)
+            shortlist = max(margin, reach) + _HISTORY_MARGIN
+        given = math.inf if beta is None else float(beta)
+        return beam.BeamSettings(order, self.kind != "crf", width, margin, shortlist, reach, given)
