@@ -10,7 +10,6 @@ examples:
 """
 
 import argparse
-import gc
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -21,7 +20,7 @@ from typing import TYPE_CHECKING
 from ccgpipe.cli.export import add_format_options, chosen_format
 from ccgpipe.cli.options import add_jobs
 from ccgpipe.cli.search_options import add_search_options, chosen_pipeline
-from ccgpipe.cli.sentences import add_input_options, input_batches, input_files
+from ccgpipe.cli.sentences import add_input_options, input_batches, input_files, loading
 from ccgpipe.formats import Format
 from ccgpipe.support.files import output_file
 from ccgpipe.support.progress import log, progress_bar
@@ -52,11 +51,10 @@ def run(arguments: argparse.Namespace) -> None:
         is_asked or (output.needs_tags and stage in model.stages)
         for is_asked, stage in ((arguments.chunks, "chunk"), (arguments.entities, "ner"))
     )
-    pipeline = chosen_pipeline(arguments, arguments.model, chunks=chunks, entities=entities, words=model.words)
-    # Loading now keeps it out of the speed, and lets the workers share what is loaded.
     needs_no_tagger = arguments.input in ("supertags", "multitags") or arguments.lexicon_only
-    pipeline.parse([("Ready", "JJ", "N")] if needs_no_tagger else ["Ready"])
-    gc.freeze()
+    with loading():  # now, to keep it out of the speed, and so that the workers share it
+        pipeline = chosen_pipeline(arguments, arguments.model, chunks=chunks, entities=entities, words=model.words)
+        pipeline.parse([("Ready", "JJ", "N")] if needs_no_tagger else ["Ready"])
     started, count, spanned = time.perf_counter(), 0, 0
     needs_ids = arguments.input in RECORD_KINDS and output.name != "json"
     results = ordered_map(

@@ -1,8 +1,10 @@
 """The input of the commands that read sentences."""
 
 import argparse
+import gc
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ccgpipe.cli.options import add_encoder, add_encoding, add_files, add_model, add_output, add_words, model_files
@@ -37,6 +39,17 @@ def add_input_options(parser: argparse.ArgumentParser, *other_kinds: str, has_ou
     if has_output:
         add_output(parser)
     add_encoding(parser)
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """What is loaded inside lives as long as the command, so no garbage collection should walk through it."""
+    gc.disable()
+    try:
+        yield
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 def input_files(arguments: argparse.Namespace) -> list[PathName]:

@@ -10,9 +10,8 @@ examples:
 """
 
 import argparse
-import gc
 
-from ccgpipe.cli.sentences import add_input_options, input_batches, input_files
+from ccgpipe.cli.sentences import add_input_options, input_batches, input_files, loading
 from ccgpipe.support.files import output_file
 from ccgpipe.support.progress import progress_bar
 
@@ -24,14 +23,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ccgpipe.pipeline.model import Model
-    from ccgpipe.pipeline.taggers import tag_batch
-    from ccgpipe.text.inputs import format_multitags
-    from ccgpipe.text.sentence import Sentence
+    with loading():
+        from ccgpipe.formats.shared.tags import multitags, piped
+        from ccgpipe.pipeline.model import Model
+        from ccgpipe.pipeline.taggers import tag_batch
+        from ccgpipe.text.sentence import Sentence
 
-    model = Model(arguments.model, arguments.encoder, arguments.words)
-    tag_batch(model, arguments.task, [Sentence.from_words(["Ready"])], arguments.beta)
-    gc.freeze()  # or each full collection walks through all that has just been loaded
+        model = Model(arguments.model, arguments.encoder, arguments.words)
+        tag_batch(model, arguments.task, [Sentence.from_words(["Ready"])], arguments.beta)
     with (
         output_file(arguments.output, input_files(arguments)) as stream,
         progress_bar(label="tagging", unit=" sentences", beside=stream) as bar,
@@ -42,14 +41,8 @@ def run(arguments: argparse.Namespace) -> None:
             pos, tags = tag_batch(model, arguments.task, batch, arguments.beta, documents)
             words = [sentence.words for sentence in batch]
             if arguments.beta is not None:
-                stream.writelines(map(format_multitags, words, (pos or tags).sentences(), tags.probabilities()))
+                stream.write(multitags(words, pos or tags, tags))
             else:
-                columns = [
-                    words,
-                    *([pos.sentences()] if pos and arguments.task == "super" else []),
-                    tags.sentences(),
-                ]
-                for rows in zip(*columns, strict=True):
-                    stream.write(" ".join(map("|".join, zip(*rows, strict=True))) + "\n")
+                stream.write(piped(words, *([pos] if pos and arguments.task == "super" else []), tags))
             stream.flush()
             bar.update(len(batch))

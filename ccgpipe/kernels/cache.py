@@ -66,8 +66,8 @@ def _imports(path: Path) -> list[str]:
 
 
 @cache
-def _cache_root() -> Path:
-    root = Path(config.CACHE_DIR or platformdirs.user_cache_path("ccgpipe")) / "kernels"
+def cache_root() -> Path:
+    root = Path(config.CACHE_DIR or platformdirs.user_cache_path("ccgpipe"))
     try:
         root.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=root).close()
@@ -79,11 +79,16 @@ def _cache_root() -> Path:
 
 
 @cache
-def _cache_folder(module: str) -> Path:
+def source_digest(module: str) -> str:
     digest = hashlib.sha256(f"{numba.__version__} {np.__version__}".encode())
     for path in sources_seen_by(module):
         digest.update(_source(path).encode())
-    return _cache_root() / f"{module.removeprefix('ccgpipe.')}-{digest.hexdigest()[:16]}"
+    return digest.hexdigest()[:16]
+
+
+@cache
+def _cache_folder(module: str) -> Path:
+    return cache_root() / "kernels" / f"{module.removeprefix('ccgpipe.')}-{source_digest(module)}"
 
 
 @cache
@@ -114,6 +119,11 @@ class _Locator(caching._CacheLocator):
 
 class _LocatedResults(caching.CompileResultCacheImpl):
     _locator_classes: Any = (_Locator,)
+
+    def reduce(self, cres: Any) -> Any:
+        """Without its callees' environments, which only Python objects need, and which import much of numba."""
+        *kept, _ = super().reduce(cres)
+        return (*kept, ())
 
 
 class KernelCache(caching.FunctionCache):

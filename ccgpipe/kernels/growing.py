@@ -13,11 +13,11 @@ class GrowingArray:
         self.array = np.zeros(256, dtype)
         self.count = 0
 
-    def extend(self, rows: Sequence[Any]) -> int:
+    def extend(self, rows: Sequence[Any] | np.ndarray) -> int:
         """Returns the place of the first."""
         first, self.count = self.count, self.count + len(rows)
         if self.count > len(self.array):
             self.array = np.concatenate([self.array, np.zeros(self.count, self.array.dtype)])
-        if rows:
+        if len(rows):
             self.array[first : self.count] = rows
         return first

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ccgpipe.kernels import inner_kernel, int64, kernel, prefetch
+from ccgpipe.kernels.derived import Derived
 from ccgpipe.kernels.hashing import mix
 
 NO_KEY = 0  # marks an empty slot, so it is never stored, and is found to have the default value
@@ -34,6 +35,11 @@ class HashTable:
             self.slots = np.zeros(1 << (self._spread * self.count).bit_length(), rows.dtype)
             self.slots["value"] = self._empty["value"]
         _insert(self.slots, rows)
+        return self
+
+    def add_cached(self, keys: Any, values: Any, derived: Derived) -> "HashTable":
+        """The same for an empty table. A stage may have one such table."""
+        self.slots, self.count = derived("slots", lambda: {"slots": self.add(keys, values).slots})["slots"], len(keys)
         return self
 
     def values(self, keys: np.ndarray, dtype: Any) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ccgpipe.kernels.derived import NOT_KEPT, Derived
 from ccgpipe.kernels.ragged import starts_of
 from ccgpipe.parsing.derivations import Derivations, glued
 from ccgpipe.parsing.model import ParsingModel
@@ -32,11 +33,11 @@ _LARGEST_TABLES = 300_000  # steps and pairs; past this the tables start afresh,
 class Parser:
     """The chart parser with a trained model. Threads parse side by side, each with its own chart and tables."""
 
-    def __init__(self, model: ParsingModel) -> None:
-        self.model = model
-        self._plain_scoring = Scoring.of(model.keys, model.weights, model.cost_weights, model.kind)
+    def __init__(self, model: ParsingModel, derived: Derived = NOT_KEPT) -> None:
+        self.model, self._derived = model, derived
+        self._plain_scoring = Scoring.of(model.keys, model.weights, model.cost_weights, model.kind, derived)
         self._joint_scoring = self._plain_scoring.under(model.joint) if model.joint else self._plain_scoring
-        self._idle = [TwoPassSearch(model.grammar, model.seen)]
+        self._idle = [TwoPassSearch(model.grammar, model.seen, derived)]
 
     def parse(self, scored: ScoredBatch, search: Search) -> list[ParserOutput]:
         """Exactly one result for each sentence."""
@@ -65,7 +66,7 @@ class Parser:
         try:
             passes = self._idle.pop()
         except IndexError:
-            passes = TwoPassSearch(self.model.grammar, self.model.seen)
+            passes = TwoPassSearch(self.model.grammar, self.model.seen, self._derived)
         yield passes
         if passes.tables.size <= _LARGEST_TABLES + len(self.model.seen):
             self._idle.append(passes)

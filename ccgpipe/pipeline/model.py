@@ -14,6 +14,7 @@ from ccgpipe.text.splitter import Splitter
 from ccgpipe.text.user_words import UserWords, read_user_words
 
 if TYPE_CHECKING:
+    from ccgpipe.kernels.derived import Derived
     from ccgpipe.parsing.parser import Parser
     from ccgpipe.questions import QuestionClassifier
     from ccgpipe.scores.supertagger import Supertagger
@@ -27,6 +28,7 @@ NAMED_MODELS: dict[str, tuple[Path, tuple[str, ...]]] = {
     "accurate": (ACCURATE, ("splitter", "chunk", "ner")),
     "classic": (CLASSIC, ("splitter", "pos", "chunk", "ner")),
 }
+_WORTH_CACHING = 500_000  # bytes
 
 
 class Model:
@@ -61,6 +63,14 @@ class Model:
             self._verified.add(name)
         return self.stages[name].folder
 
+    def _derived(self, name: str) -> "Derived":
+        """The cache for a stage that has been checked. A small one is as quickly done without."""
+        from ccgpipe.kernels.derived import Derived
+
+        stage = self.stages[name]
+        is_large = sum((stage.folder / file).stat().st_size for file in stage.files) >= _WORTH_CACHING
+        return Derived(repr(stage.files) if is_large else "")
+
     @cached_property
     def splitter(self) -> Splitter:
         stored = Splitter.load(self._checked("splitter")) if "splitter" in self.stages else Splitter()
@@ -76,7 +86,7 @@ class Model:
             from ccgpipe.tagging.tagger import Tagger
             from ccgpipe.tagging.tasks import TASKS
 
-            self._taggers[name] = Tagger.load(self._checked(name), TASKS[name])
+            self._taggers[name] = Tagger.load(self._checked(name), TASKS[name], self._derived(name))
         return self._taggers[name]
 
     @cached_property
@@ -108,7 +118,7 @@ class Model:
         from ccgpipe.parsing.model import ParsingModel
         from ccgpipe.parsing.parser import Parser
 
-        return Parser(ParsingModel.load(self._checked("parser")))
+        return Parser(ParsingModel.load(self._checked("parser"), self._derived("parser")), self._derived("parser"))
 
     @cached_property
     def questions(self) -> "QuestionClassifier":

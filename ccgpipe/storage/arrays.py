@@ -1,7 +1,7 @@
 """One stage of a model on disk: JSON settings and named arrays, with nothing pickled."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +17,18 @@ def save_stage(folder: Path, name: str, settings: Mapping[str, Any], arrays: Map
     np.savez_compressed(folder / f"{name}.npz", **contents)
 
 
-def load_stage(folder: Path, name: str) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def load_stage(
+    folder: Path, name: str, kept: Callable[..., Mapping[str, np.ndarray]] = lambda _, unpack: unpack()
+) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    """`kept` is a cache for the unpacked arrays."""
     path = folder / f"{name}.npz"
-    try:
+
+    def unpack() -> dict[str, np.ndarray]:
         with np.load(path, allow_pickle=False) as archive:
-            arrays = {key: archive[key] for key in archive.files}
+            return {key: archive[key] for key in archive.files}
+
+    try:
+        arrays = dict(kept(name, unpack))
         return json.loads(arrays.pop("settings").tobytes()), arrays
     except Exception as error:  # zipfile, zlib, numpy and json each raise their own kinds
         raise ModelError(f"{path}: cannot read this stage of the model ({error})") from None

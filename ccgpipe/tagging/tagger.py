@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ccgpipe.errors import InputError, ModelError
+from ccgpipe.kernels.derived import NOT_KEPT, Derived
 from ccgpipe.kernels.ragged import running_total, starts_of
 from ccgpipe.scores.distribution import TagDistribution
 from ccgpipe.scores.given import PosCheck
@@ -134,8 +135,8 @@ class Tagger:
         save_stage(Path(folder), self.task.name, settings, arrays | self.model.stored())
 
     @classmethod
-    def load(cls, folder: PathName, task: Task) -> "Tagger":
-        settings, arrays = load_stage(Path(folder), task.name)
+    def load(cls, folder: PathName, task: Task, derived: Derived = NOT_KEPT) -> "Tagger":
+        settings, arrays = load_stage(Path(folder), task.name, derived)
         attributes = {attribute.name: attribute for attribute in [TAG, *attributes_of(task.predicates)]}
         try:
             predicates = [
@@ -146,9 +147,17 @@ class Tagger:
             kind, cutoff, tag_count = settings["model"], settings["dictionary_cutoff"], len(lexicon.names)
             require(kind in MODELS, f"{kind!r} is no kind of tagger")
             require(cutoff is None or cutoff >= 1, "a tag dictionary's cutoff is below 1")
-            if kind == "recurrent":
-                return cls(task, predicates, lexicon, cutoff, RecurrentNetwork.restore(arrays, tag_count))
-            return cls(task, predicates, lexicon, cutoff, LinearModel.restore(arrays, tag_count, kind == "crf"))
+            model = (
+                RecurrentNetwork.restore(arrays, tag_count, derived)
+                if kind == "recurrent"
+                else LinearModel.restore(arrays, tag_count, kind == "crf", derived)
+            )
+            tagger = cls(task, predicates, lexicon, cutoff, model)
+            if derived.key:
+                tagger.reader.known_words = derived("words", tagger.reader.describe_lexicon, "ccgpipe.tagging.tasks")[
+                    "values"
+                ]
+            return tagger
         except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
             raise ModelError(
                 f"{folder}: the {task.name} tagger is damaged, or from a newer release ({error!r})"

@@ -1,4 +1,4 @@
-"""The forms in which a caller can give a sentence, and the file format for tags with probabilities."""
+"""The forms in which a caller can give a sentence, and the readers of files with a word a line."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -101,17 +101,8 @@ def _scores(supertags: Supertags) -> Scores:
     return scores
 
 
-def format_multitags(words: Sequence[str], pos: Sequence[str], tags: Sequence[Mapping[str, float]]) -> str:
-    """A line for each word: the word, its POS, a count, and pairs of tag and probability. Then a blank line."""
-    lines = []
-    for word, tag, likely in zip(words, pos, tags, strict=True):
-        pairs = "\t".join(map("%s\t%.6g".__mod__, likely.items()))  # far quicker than a generator
-        lines.append(f"{word}\t{tag}\t{len(likely)}\t{pairs}\n")
-    return "".join(lines) + "\n"
-
-
 def read_multitags(lines: Lines) -> Iterator[Sentence]:
-    """The sentences that `format_multitags` wrote with categories. Their text is their words with spaces between."""
+    """The sentences that `tag super --beta` prints. Their text is their words with spaces between."""
     for offset, rows in _blocks(lines):
         words, pos, scores = zip(*(_read_row(*row) for row in rows), strict=True)
         plain = _from_rows(words, pos, rows[0][0])

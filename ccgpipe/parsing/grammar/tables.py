@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import count
 from typing import NamedTuple
 from zlib import crc32
 
@@ -12,6 +13,7 @@ from ccgpipe.ccg.combinators import MAX_DEGREE
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.kernels import inner_kernel
+from ccgpipe.kernels.derived import NOT_KEPT, Arrays, Derived
 from ccgpipe.kernels.growing import GrowingArray
 from ccgpipe.kernels.table import HashTable
 from ccgpipe.parsing.grammar.normal_form import StateRule, state_rule
@@ -20,6 +22,7 @@ LARGEST_RESULT = 25  # nodes in a category that composition may build, unless it
 COUNT_BITS = 8  # a pair's entry is its first step, then this many bits for how many it has
 NO_SHAPE = -1
 _RIGHT_BITS = 32
+_RULES = list(Rule)
 STEP = np.dtype(
     [
         ("category", np.int32),
@@ -75,7 +78,7 @@ def text_hash(text: str) -> int:
 class Tables:
     """Numbers the categories and steps, and keeps `arrays` up to date."""
 
-    def __init__(self, grammar: Grammar, seen: Sequence[Step]) -> None:
+    def __init__(self, grammar: Grammar, seen: Sequence[Step], derived: Derived = NOT_KEPT) -> None:
         self.grammar = grammar
         self.categories: list[Category] = []
         self.steps: list[Step] = []
@@ -85,6 +88,12 @@ class Tables:
         self._seen = set(seen)
         self._category_rows, self._step_rows = GrowingArray(CATEGORY), GrowingArray(STEP)
         self._seen_pairs, self._all_pairs = HashTable(spread=4), HashTable(spread=4)
+        arrays = derived("grammar", lambda: self._add_seen(seen))
+        if not hasattr(self, "arrays"):  # they came from the cache
+            self._restore(arrays)
+
+    def _add_seen(self, seen: Sequence[Step]) -> dict[str, np.ndarray]:
+        """Returns what `_restore` needs to do the same."""
         by_pair: dict[tuple[Category, ...], list[Step]] = {}
         for step in seen:
             if len(step.children) == 2:
@@ -94,6 +103,30 @@ class Tables:
         self._catch_up()
         lefts, rights = np.array([[self._numbers[c] for c in pair] for pair in by_pair], int).reshape(-1, 2).T
         np.bitwise_or.at(self._category_rows.array["partners"], lefts, np.int64(1) << rights % 64)
+        children = [[*map(self._numbers.__getitem__, step.children), 0, 0][:2] for step in self.steps]
+        return {
+            "texts": np.array([" ".join(each.text for each in own) for own in (self.categories, self._shapes)]),
+            "rules": np.array([_RULES.index(step.rule) for step in self.steps]),
+            "children": np.array(children),
+            "categories": self._category_rows.array[: len(self.categories)],
+            "steps": self._step_rows.array[: len(self.steps)],
+            "pairs": self._seen_pairs.slots,
+        }
+
+    def _restore(self, arrays: Arrays) -> None:
+        self.categories, shapes = (list(map(Category.parse, texts.split())) for texts in arrays["texts"].tolist())
+        self._numbers, self._shapes = dict(zip(self.categories, count())), dict(zip(shapes, count()))
+        named, steps = self.categories, arrays["steps"]
+        columns = (each.tolist() for each in (arrays["rules"], steps["category"], *arrays["children"].T, steps["size"]))
+        self.steps = [
+            Step(_RULES[rule], named[result], (named[left], named[right])[:size])
+            for rule, result, left, right, size in zip(*columns, strict=True)
+        ]
+        self._first_copies = dict(zip(reversed(self.steps), range(len(steps) - 1, -1, -1), strict=True))
+        self._category_rows.extend(arrays["categories"])
+        self._step_rows.extend(steps)
+        self._seen_pairs.slots = arrays["pairs"]
+        self._catch_up()
 
     @property
     def size(self) -> int:

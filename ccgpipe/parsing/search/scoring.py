@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.kernels import inner_kernel, int64
+from ccgpipe.kernels.derived import NOT_KEPT, Derived
 from ccgpipe.kernels.hashing import mix
 from ccgpipe.kernels.table import HashTable, expect, find
 from ccgpipe.parsing.grammar.tables import GrammarArrays
@@ -16,9 +17,9 @@ from ccgpipe.parsing.settings import CostWeights, JointWeights
 FRAGMENT_COST = 6.0
 
 
-def feature_table(keys: np.ndarray, values: np.ndarray) -> HashTable:
+def feature_table(keys: np.ndarray, values: np.ndarray, derived: Derived = NOT_KEPT) -> HashTable:
     """A number for each feature's key, and 0 for any other key."""
-    return HashTable(np.uint32, np.float32, default=0).add(keys, values)
+    return HashTable(np.uint32, np.float32, default=0).add_cached(keys, values, derived)
 
 
 class Scoring(NamedTuple):
@@ -31,8 +32,10 @@ class Scoring(NamedTuple):
     has_features: bool = True  # if not, the parts that have no cost either are left out
 
     @staticmethod
-    def of(keys: np.ndarray, weights: np.ndarray, cost_weights: CostWeights, kind: str) -> "Scoring":
-        slots = feature_table(keys, weights).slots
+    def of(
+        keys: np.ndarray, weights: np.ndarray, cost_weights: CostWeights, kind: str, derived: Derived = NOT_KEPT
+    ) -> "Scoring":
+        slots = feature_table(keys, weights, derived).slots
         return Scoring(slots, _by_kind(cost_weights), kind == "normal-form", float(len(keys) > 0))
 
     def under(self, joint: JointWeights) -> "Scoring":

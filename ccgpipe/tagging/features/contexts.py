@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from typing import NamedTuple, get_args
 from zlib import crc32
 
@@ -74,7 +74,7 @@ def hashed(values: Iterable[str | None]) -> list[int]:
 class _TypeCache(dict[str, int]):
     """A row of numbers for each string. It starts afresh when it is full, so that memory stays flat."""
 
-    def __init__(self, describe: Callable[[list[str]], list[list[int]]], width: int) -> None:
+    def __init__(self, describe: Callable[[list[str]], np.ndarray], width: int) -> None:
         self._describe = describe
         self._table = np.empty((CACHED_TYPES, width), np.uint32)
         self._new: list[str] = []
@@ -94,7 +94,7 @@ class _TypeCache(dict[str, int]):
                 self._new.clear()
             numbers = np.fromiter(map(self.__getitem__, strings), np.int64, len(strings))
             if self._new:
-                self._table[len(self) - len(self._new) : len(self)].T[:] = self._describe(self._new)
+                self._table[len(self) - len(self._new) : len(self)] = self._describe(self._new)
                 self._new.clear()
             return self._table.take(numbers, axis=0)
 
@@ -111,6 +111,7 @@ class ContextReader:
         self._columns = {attribute: column for column, attribute in enumerate(ordered)}
         self._words = _TypeCache(self._describe_words, len(self._of_words) + 1)
         self._pos = _TypeCache(self._describe_pos, len(self._of_pos) + 1)
+        self.known_words: np.ndarray | None = None  # the attributes of the lexicon's words, by its rows
         self._no_pos = self._pos.rows([""])
         self._of_sentences = [(a, at) for a, at in self._columns.items() if isinstance(a, DocumentAttribute | Spread)]
         self._real = [p for p in predicates if p.is_real]
@@ -129,7 +130,20 @@ class ContextReader:
                 template["columns"][place], template["offsets"][place] = self._columns[attribute], offset
         return templates
 
-    def _describe_words(self, words: list[str]) -> list[list[int]]:
+    def describe_lexicon(self) -> dict[str, np.ndarray]:
+        """The `known_words`."""
+        return {"values": self._describe_anew([*self._lexicon.words.rows, ""])}
+
+    def _describe_words(self, words: list[str]) -> np.ndarray:
+        if self.known_words is None:
+            return self._describe_anew(words)
+        rows = np.array(list(map(self._lexicon.words.rows.get, words, repeat(-1))))
+        values, [unknown] = self.known_words[rows], (rows < 0).nonzero()
+        if len(unknown):
+            values[unknown] = self._describe_anew([words[at] for at in unknown.tolist()])
+        return values
+
+    def _describe_anew(self, words: list[str]) -> np.ndarray:
         lexicon = self._lexicon
         rows = list(map(lexicon.words.row, words))
         counted = list(zip(words, lexicon.words.totals[rows].tolist(), strict=True))
@@ -137,13 +151,12 @@ class ContextReader:
         for attribute in self._of_words:
             describe, below = attribute.describe, attribute.below or math.inf
             columns.append(hashed([describe(word, lexicon) if count < below else None for word, count in counted]))
-        return [*columns, rows]
+        return np.array([*columns, rows], np.uint32).T.copy()
 
-    def _describe_pos(self, tags: list[str]) -> list[list[int]]:
-        return [
-            *(hashed(map(a.describe, tags)) for a in self._of_pos),
-            list(map(self._lexicon.pos.row, tags)),
-        ]
+    def _describe_pos(self, tags: list[str]) -> np.ndarray:
+        return np.transpose(
+            [*(hashed(map(a.describe, tags)) for a in self._of_pos), [*map(self._lexicon.pos.row, tags)]]
+        )
 
     def read(self, batch: Batch) -> Contexts:
         words, starts = list(chain.from_iterable(batch.sentences)), starts_of(batch.sentences)

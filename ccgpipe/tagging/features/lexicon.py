@@ -1,6 +1,7 @@
 """What training saw of each word, and the tag dictionary that follows from it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -20,15 +21,19 @@ class TagCounts:
     """How often each string had each tag. The row after the last is empty, and stands for any other string."""
 
     def __init__(self, rows: dict[str, int], entries: np.ndarray) -> None:
-        """Each entry is a row, a tag and a count. A pair may come more than once."""
-        self.rows = rows
-        pairs, place = np.unique(entries[:, 0].astype(np.int64) << 16 | entries[:, 1], return_inverse=True)
-        counts = np.bincount(place, entries[:, 2]).astype(np.int64)
-        merged = np.column_stack([pairs >> 16, pairs & 0xFFFF, counts])[counts > 0]
-        self.entries = merged[np.lexsort((-merged[:, 2], merged[:, 0]))].astype(np.int32)
+        """Each entry is a row, a tag and a count. They are in order of row, and then commonest first."""
+        self.rows, self.entries = rows, entries.astype(np.int32)
         owners, self.tags, counts = self.entries.T.copy()
         self.starts = running_total(np.bincount(owners, minlength=len(rows) + 1))
         self.totals = np.bincount(owners, counts, len(rows) + 1).astype(np.int32)
+
+    @classmethod
+    def merged(cls, rows: dict[str, int], entries: np.ndarray) -> "TagCounts":
+        """From entries in any order, in which a pair may come more than once."""
+        pairs, place = np.unique(entries[:, 0].astype(np.int64) << 16 | entries[:, 1], return_inverse=True)
+        counts = np.bincount(place, entries[:, 2]).astype(np.int64)
+        merged = np.column_stack([pairs >> 16, pairs & 0xFFFF, counts])[counts > 0]
+        return cls(rows, merged[np.lexsort((-merged[:, 2], merged[:, 0]))])
 
     @classmethod
     def empty(cls) -> "TagCounts":
@@ -39,13 +44,13 @@ class TagCounts:
         rows = dict(self.rows)
         numbers = np.array([rows.setdefault(name, len(rows)) for name in strings.names], np.int32)
         added = np.column_stack([numbers[strings.ids], tags, np.full(len(tags), times)])[tags >= 0]
-        return TagCounts(rows, np.concatenate([self.entries, added]))
+        return TagCounts.merged(rows, np.concatenate([self.entries, added]))
 
     def folded(self) -> "TagCounts":
         """The same counts with case ignored."""
         rows: dict[str, int] = {}
         numbers = np.array([rows.setdefault(name.lower(), len(rows)) for name in self.rows], np.int32)
-        return TagCounts(rows, np.column_stack([numbers[self.entries[:, 0]], self.entries[:, 1:]]))
+        return TagCounts.merged(rows, np.column_stack([numbers[self.entries[:, 0]], self.entries[:, 1:]]))
 
     def smoothed(self, tag_count: int) -> np.ndarray:
         """[strings, tags]: the counts, and a little more, so that no pair is impossible."""
@@ -111,9 +116,9 @@ class Lexicon:
         require(names and all(isinstance(name, str) for name in names), "a tagger has no proper tag set")
 
         def counts(name: str) -> TagCounts:
-            rows, entries = {string: row for row, string in enumerate(settings[name])}, arrays[name]
+            rows, entries = dict(zip(settings[name], count())), arrays[name]
             require(len(rows) == len(settings[name]), "a tagger's lexicon repeats an entry")
-            require(all(isinstance(string, str) for string in rows), "a tagger's lexicon holds more than text")
+            require(set(map(type, rows)) <= {str}, "a tagger's lexicon holds more than text")
             require(entries.shape[1:] == (3,), "a tagger's lexicon has the wrong shape")
             for column, limit in zip(entries.T, (len(rows), len(names), 2**31), strict=True):
                 require_indices(column, limit, "an entry of a tagger's lexicon is")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ccgpipe.kernels.derived import NOT_KEPT, Derived
 from ccgpipe.kernels.integers import in_bytes
 from ccgpipe.kernels.vectors import aligned
 from ccgpipe.scores.distribution import margin_of
@@ -71,8 +72,10 @@ class RecurrentNetwork:
         return {"keys": self.index.keys, "embeddings": self.embeddings, **arrays}
 
     @classmethod
-    def restore(cls, arrays: Mapping[str, np.ndarray], tag_count: int) -> "RecurrentNetwork":
-        index, embeddings = PredicateIndex(arrays["keys"]), np.ascontiguousarray(arrays["embeddings"])
+    def restore(
+        cls, arrays: Mapping[str, np.ndarray], tag_count: int, derived: Derived = NOT_KEPT
+    ) -> "RecurrentNetwork":
+        index, embeddings = PredicateIndex(arrays["keys"], derived), np.ascontiguousarray(arrays["embeddings"])
         depth, outputs, width = arrays["merges"].shape
         shapes = Layers.shapes(width, outputs // 2, depth, tag_count)
         fits = [arrays[name].shape for name in Layers._fields] == shapes
