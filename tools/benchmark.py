@@ -1,23 +1,45 @@
-"""Accuracy and speed beside C&C, each on one core, after `tools.train_baseline`. With no --candc, ours alone."""
+"""The shipped models' accuracy and speed beside C&C's, after `tools.train_baseline`. With no --candc, ours alone."""
 
 import argparse
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import ccgpipe
 from ccgpipe.evaluation import Scores, paired_test, score_parses
 from ccgpipe.formats.auto import read_auto
 from ccgpipe.result import Parse
 from tools.candc import CandC, safe_word
-from tools.reporting import CCGPIPE, cost_of, print_table
+from tools.reporting import CCGPIPE, cost_of, print_table, run_tool
 from tools.train_baseline import add_candc_options, plain
 
+BASELINE, DEFAULT = "C&C", "default"
 _COPIES = 5
-_CANDC_SCHEDULES = ("0.3 0.075 0.01 0.001", "0.075 0.03 0.01 0.005 0.001", "0.01 0.005 0.001")
-_HEADINGS = ("system", "labelled F1", "unlabelled F1", "supertags", "spanning")
+_SAMPLE = 500  # sentences, for the accurate model
+_OURS = {
+    DEFAULT: ("default", "default"),
+    "default, fast": ("default", "fast"),
+    "classic": ("classic", "default"),
+    "classic, fast": ("classic", "fast"),
+}
+_CANDC_SCHEDULES = {"C&C, beta 0.3": "0.3 0.075 0.01 0.001", "C&C, beta 0.01": "0.01 0.005 0.001"}
+_MULTITAG_BETA = 0.075  # C&C's first
+Timer = Callable[[Path], float]  # the CPU seconds for a file of tokens
+
+
+class Texts(NamedTuple):
+    """The files to time. That of one sentence gives the start-up, which is taken off."""
+
+    start: Path
+    once: Path
+    copies: Path
+
+    @staticmethod
+    def of(sentences: list[list[str]], work: Path) -> "Texts":
+        parts = (sentences[:1], sentences, sentences * _COPIES)
+        return Texts(*(_write_tokens(own, work / f"{len(own)}.tokens") for own in parts))
 
 
 def _write_tokens(sentences: Sequence[Sequence[str]], path: Path) -> Path:
@@ -25,122 +47,136 @@ def _write_tokens(sentences: Sequence[Sequence[str]], path: Path) -> Path:
     return path
 
 
-def _row(name: str, scores: Scores, chosen: Sequence[bool]) -> tuple[object, ...]:
-    counts = scores.among(chosen)
-    return name, counts.labelled.f1, counts.unlabelled.f1, counts.category_accuracy, counts.coverage
+def _ours(*command: object) -> Timer:
+    return lambda path: cost_of(*CCGPIPE, *command, "-i", "tokens", path, "-q", OMP_NUM_THREADS="1").cpu_seconds
 
 
-def _our_scores(gold: list[Parse], model: Path, preset: str) -> Scores:
-    return score_parses(gold, ccgpipe.load(model, preset=preset).pipe(parse.words for parse in gold))
+def _schedule(betas: str) -> tuple[str, ...]:
+    return "--betas", betas, "--dict_cutoffs", "20 " * betas.count(" ") + "150"
 
 
-def accuracy(gold: list[Parse], work: Path, candc: CandC | None) -> None:
+def accuracy(gold: list[Parse], work: Path, candc: CandC | None, accurate: bool) -> dict[str, Scores]:
+    settings = _OURS | ({"accurate": ("accurate", "default")} if accurate else {})
     scores = {
-        f"ccgpipe, {preset}": _our_scores(gold, work / "model", preset) for preset in ("default", "exact", "fast")
+        name: score_parses(gold, ccgpipe.load(model, preset=preset).pipe(parse.words for parse in gold))
+        for name, (model, preset) in settings.items()
     }
     if candc:
         tokens = _write_tokens([parse.words for parse in gold], work / "gold.tokens")
-        scores["C&C"] = score_parses(gold, candc.derivations(tokens, len(gold)))
-    print_table(_HEADINGS, (_row(name, own, [True] * len(gold)) for name, own in scores.items()))
+        for name, options in (
+            {BASELINE: ()} | {name: _schedule(own) for name, own in _CANDC_SCHEDULES.items()}
+        ).items():
+            scores[name] = score_parses(gold, candc.derivations(tokens, len(gold), *options))
+    headings = ("system", "labelled F1", "unlabelled F1", "supertags", "spanning")
+    print_table(headings, _rows(scores, [True] * len(gold)))
     if candc:
-        ours, theirs, known = scores["ccgpipe, default"], scores["C&C"], candc.known_categories()
+        ours, theirs, known = scores[DEFAULT], scores[BASELINE], candc.known_categories()
         shared = [
             bool(one.parsed_sentences and other.parsed_sentences and known.issuperset(parse.categories))
             for one, other, parse in zip(ours.sentences, theirs.sentences, gold, strict=True)
         ]
         print(f"\n{paired_test(ours.matches, theirs.matches)}\nBoth parse, and C&C knows: {sum(shared)} of {len(gold)}")
-        print_table(_HEADINGS, [_row("ccgpipe", ours, shared), _row("C&C", theirs, shared)])
+        print_table(headings, _rows(scores, shared))
+    return scores
 
 
-def _ours(command: Sequence[object], path: Path) -> float:
-    return cost_of(*CCGPIPE, *command, path, "-q").cpu_seconds
+def _rows(scores: Mapping[str, Scores], chosen: Sequence[bool]) -> Iterator[tuple[object, ...]]:
+    for name, own in scores.items():
+        counts = own.among(chosen)
+        yield name, counts.labelled.f1, counts.unlabelled.f1, counts.category_accuracy, counts.coverage
 
 
-def _multitag(candc: CandC, path: Path) -> float:
-    return candc.tag(path) + candc.multitag(0.075)
+def _seconds(timers: Mapping[str, Timer], texts: Texts, path: Path, repeats: int) -> dict[str, float]:
+    """Medians, less start-up. The systems take turns."""
+    runs = [[(timer(texts.start), timer(path)) for timer in timers.values()] for _ in range(repeats)]
+    medians = ([*map(statistics.median, zip(*own, strict=True))] for own in zip(*runs, strict=True))
+    return {name: whole - start for name, (start, whole) in zip(timers, medians, strict=True)}
 
 
-def speed(sentences: list[list[str]], work: Path, candc: CandC | None, repeats: int) -> Iterator[Sequence[object]]:
-    """The systems take turns. Start-up is the time for one sentence, and is taken off."""
-    model, words = ("--model", work / "model", "-i", "tokens"), sum(map(len, sentences)) * _COPIES
-    long, short = (
-        _write_tokens(sentences * _COPIES, work / "long.tokens"),
-        _write_tokens(sentences[:1], work / "one.tokens"),
-    )
-    measures: dict[str, list[Any]] = {
-        "sentences parsed": [
-            partial(_ours, ("parse", *model, "-f", "deps")),
-            candc and partial(candc.parse, printer="deps"),
-        ],
-        "words POS-tagged": [partial(_ours, ("tag", "pos", *model)), candc and candc.tag],
-        "words multitagged": [
-            partial(_ours, ("tag", "super", "--beta", 0.075, *model)),
-            candc and partial(_multitag, candc),
-        ],
+def rates(unit: str, count: int, timers: Mapping[str, Timer], texts: Texts, repeats: int) -> dict[str, float]:
+    """Print the rates for one pass and for the copies, which are timed once. Returns the former."""
+    for timer in timers.values():
+        timer(texts.start)  # fills the caches on disk
+    once, copies = _seconds(timers, texts, texts.once, repeats), _seconds(timers, texts, texts.copies, 1)
+
+    def cells(seconds: Mapping[str, float], name: str, size: int) -> tuple[object, ...]:
+        return round(size / seconds[name]), seconds[BASELINE] / seconds[name] if BASELINE in seconds else "-"
+
+    rows = ((name, *cells(once, name, count), *cells(copies, name, count * _COPIES)) for name in timers)
+    print_table((f"{unit} a second", "one pass", "times C&C", f"{_COPIES} copies", "times C&C"), rows)
+    return {name: count / seconds for name, seconds in once.items()}
+
+
+def parsing(
+    sentences: list[list[str]], work: Path, candc: CandC | None, repeats: int, accurate: bool
+) -> dict[str, float]:
+    """Each system's sentences a second, in one pass."""
+    texts = Texts.of(sentences, work)
+    timers = {
+        name: _ours("parse", "-f", "deps", "--model", model, "--preset", preset)
+        for name, (model, preset) in _OURS.items()
     }
-    for name, systems in measures.items():
-        runs = [[(run(short), run(long)) for run in filter(None, systems)] for _ in range(repeats)]
-        starts, totals = (
-            [statistics.median(pair[at] for pair in own) for own in zip(*runs, strict=True)] for at in (0, 1)
-        )
-        count = words if name.startswith("words") else len(sentences) * _COPIES
-        rates = [count / (total - start) for start, total in zip(starts, totals, strict=True)]
-        yield name, rates[0], starts[0], *((rates[1], starts[1], rates[0] / rates[1]) if candc else "---")
+    others: dict[str, Timer] = {}
+    if candc:
+        timers[BASELINE] = partial(candc.parse, "deps", ())
+        others = {name: partial(candc.parse, "deps", _schedule(betas)) for name, betas in _CANDC_SCHEDULES.items()}
+    found = rates("sentences", len(sentences), timers, texts, repeats)
+    more = {name: len(sentences) / seconds for name, seconds in _seconds(others, texts, texts.once, 1).items()}
+    if accurate:
+        timer, sample = _ours("parse", "-f", "deps", "--model", "accurate"), Texts.of(sentences[:_SAMPLE], work)
+        more["accurate"] = len(sentences[:_SAMPLE]) / _seconds({"": timer}, sample, sample.once, 1)[""]
+    print_table(("sentences a second", "one pass, timed once"), more.items())
+    return found | more
 
 
-def trade_off(gold: list[Parse], sentences: list[list[str]], work: Path, candc: CandC | None, picture: Path) -> None:
+def tagging(sentences: list[list[str]], work: Path, candc: CandC | None, repeats: int) -> None:
+    texts, words = Texts.of(sentences, work), sum(map(len, sentences))
+    for unit, command, theirs in (
+        ("words POS-tagged", ("pos",), candc and candc.tag),
+        ("words multitagged", ("super", "--beta", _MULTITAG_BETA), candc and partial(candc.multitag, _MULTITAG_BETA)),
+    ):
+        timers = {model: _ours("tag", *command, "--model", model) for model in ("default", "classic")}
+        rates(unit, words, timers | ({BASELINE: theirs} if theirs else {}), texts, repeats)
+
+
+def plot(speeds: Mapping[str, float], scores: Mapping[str, Scores], picture: Path) -> None:
     from matplotlib.figure import Figure
 
-    news, short = (
-        _write_tokens(sentences, work / "news.tokens"),
-        _write_tokens(sentences[:1], work / "one.tokens"),
-    )
-    curves: dict[str, list[tuple[float, float]]] = {"ccgpipe": []}
-    for preset in ("fast", "default", "exact"):
-        run = partial(_ours, ("parse", "--model", work / "model", "-i", "tokens", "-f", "deps", "--preset", preset))
-        curves["ccgpipe"].append(
-            (len(sentences) / (run(news) - run(short)), _our_scores(gold, work / "model", preset).f1)
-        )
-    tokens = _write_tokens([parse.words for parse in gold], work / "gold.tokens")
-    for betas in _CANDC_SCHEDULES if candc else ():
-        assert candc
-        options = ("--betas", betas, "--dict_cutoffs", "20 " * betas.count(" ") + "150")
-        seconds = candc.parse(news, "deps", *options) - candc.parse(short, "deps", *options)
-        f1 = score_parses(gold, candc.derivations(tokens, len(gold), *options)).f1
-        curves.setdefault("C&C", []).append((len(sentences) / seconds, f1))
-    print_table(("system", "sentences a second", "labelled F1"), ((n, *point) for n in curves for point in curves[n]))
     figure = Figure(figsize=(5, 3.2), layout="constrained")
-    axes = figure.add_subplot(xscale="log", xlabel="sentences a second", ylabel="labelled F1")
-    for name, points in curves.items():
-        axes.plot(*zip(*points, strict=True), marker="o", label=name)
+    axes = figure.add_subplot(xscale="log", xlabel="sentences a second on one core", ylabel="labelled F1")
+    for family in dict.fromkeys(name.partition(",")[0] for name in speeds):
+        points = sorted((speeds[name], scores[name].f1) for name in speeds if name.startswith(family))
+        axes.plot(*zip(*points, strict=True), marker="o", label=family)
     axes.legend()
     figure.savefig(picture, dpi=110)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measures", nargs="+", choices=("accuracy", "speed", "trade-off"))
+    parser.add_argument(
+        "measures", nargs="+", choices=("accuracy", "parsing", "tagging"), help="the first two give a plot"
+    )
     add_candc_options(parser)
     parser.add_argument("--tokens", type=Path, required=True, help="the text to time: a sentence a line")
     parser.add_argument("--split", choices=("dev", "test"), default="dev")
+    parser.add_argument("--accurate", action="store_true", help="measure that model too")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--plot", type=Path, default=Path("docs/images/trade-off.png"))
     arguments = parser.parse_args()
-    work = arguments.work.resolve()
+    work, measures = arguments.work.resolve(), arguments.measures
     candc = CandC(arguments.candc.resolve(), work / "candc", arguments.python2) if arguments.candc else None
     gold = plain(read_auto(arguments.treebank / f"masc.{arguments.split}.auto"))
     gold = [parse for parse in gold if len(parse.words) > 1]  # C&C garbles these, and they have no dependencies
     lines = arguments.tokens.read_text("utf-8").splitlines()
     sentences = [[safe_word(word) for word in line.split() if word not in ('"', "``", "''")] for line in lines]
     sentences = list(filter(None, sentences))
-    if "accuracy" in arguments.measures:
-        accuracy(gold, work, candc)
-    if "speed" in arguments.measures:
-        headings = ("a second", "ccgpipe", "its start-up (s)", "C&C", "its start-up (s)", "ratio")
-        print_table(headings, speed(sentences, work, candc, arguments.repeats))
-    if "trade-off" in arguments.measures:
-        trade_off(gold, sentences, work, candc, arguments.plot)
+    speeds = parsing(sentences, work, candc, arguments.repeats, arguments.accurate) if "parsing" in measures else {}
+    if "tagging" in measures:
+        tagging(sentences, work, candc, arguments.repeats)
+    scores = accuracy(gold, work, candc, arguments.accurate) if "accuracy" in measures else {}
+    if speeds and scores:
+        plot(speeds, scores, arguments.plot)
 
 
 if __name__ == "__main__":
-    main()
+    run_tool(main)

@@ -29,6 +29,8 @@ class CandC:
     python2: str = "python2.7"
 
     def known_categories(self) -> set[Category]:
+        if not (self.home / "bin/parser").is_file():
+            raise CcgpipeError(f"{self.home} has no bin/parser; --candc names a built copy of the C&C tools")
         known = set()
         for line in (self.home / "src/data/ccg/cats/markedup").read_text("latin-1").splitlines():
             if line.strip() and line[0] not in "#= \t":
@@ -120,19 +122,17 @@ class CandC:
     def tag(self, tokens: Path) -> float:
         return self._run([self.home / "bin/pos", "--model", "pos", "--input", tokens], "tagged")
 
-    def multitag(self, beta: float) -> float:
-        """Of what `tag` last wrote."""
-        return self._run(
-            [self.home / "bin/msuper", "--model", "super", "--input", "tagged", "--beta", beta], "multitagged"
-        )
+    def multitag(self, beta: float, tokens: Path) -> float:
+        command = [self.home / "bin/msuper", "--model", "super", "--input", "tagged", "--beta", beta]
+        return self.tag(tokens) + self._run(command, "multitagged")
 
-    def parse(self, tokens: Path, printer: str, *options: object) -> float:
+    def parse(self, printer: str, options: Sequence[object], tokens: Path) -> float:
         command = [self.home / "bin/parser", "--model", "parser", "--super", "super", "--input", "tagged"]
         return self.tag(tokens) + self._run([*command, "--printer", printer, *options], "parsed")
 
     def derivations(self, tokens: Path, count: int, *options: object) -> list[Parse | None]:
         """None for a sentence that it gave up."""
-        self.parse(tokens, "ccgbank", *options)
+        self.parse("ccgbank", options, tokens)
         lines = (self.work / "parsed").read_text().splitlines()
         (self.work / "parsed.auto").write_text("".join(f"{x}\n" for x in _derivation_lines(lines)))
         found = {parse.id: parse for parse in read_auto(self.work / "parsed.auto")}

@@ -4,8 +4,10 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
+
+from ccgpipe.errors import CcgpipeError
 
 CCGPIPE = (sys.executable, "-m", "ccgpipe")
 
@@ -14,6 +16,14 @@ class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
     megabytes: float
+
+
+def run_tool(main: Callable[[], None]) -> None:
+    """A fault in what the tool was given ends in one line."""
+    try:
+        main()
+    except (CcgpipeError, OSError) as error:
+        raise SystemExit(f"error: {error}") from None
 
 
 def cost_of(*command: object, **environment: str) -> Cost:

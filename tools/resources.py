@@ -1,10 +1,16 @@
 """The default model's speed, memory, start-up and worst cases, and where its time goes. Run it on a quiet machine."""
 
 import argparse
+import gc
+import re
 import statistics
 import tempfile
 import time
+import timeit
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +19,26 @@ from ccgpipe.formats import Format
 from ccgpipe.parsing.grammar.replay import Plans
 from ccgpipe.parsing.search.passes import TwoPassSearch
 from ccgpipe.pipeline.model import NAMED_MODELS
+from ccgpipe.pipeline.pipeline import parse_batch
+from ccgpipe.tagging import joint
+from ccgpipe.tagging.features.contexts import ContextReader
 from ccgpipe.tagging.recurrent.network import RecurrentNetwork
-from ccgpipe.tagging.recurrent.structure import StructureLayers
 from ccgpipe.text.batches import batches
 from ccgpipe.text.reading import read_sentences
 from tools.reporting import CCGPIPE, Cost, cost_of, print_table
 
 _COPIES = 5
+_TRANSCRIPT_CHARACTERS = 100_000
+_ADDED_SPACE = re.compile(r" (?=[,.;:%?!)]|'s |n't |' )|(?<=[($]) ")
+_SPACED_QUOTATION = re.compile(r'" (.*?) "')
 _STAGES = {
+    "words to predicates": (ContextReader, "read"),
     "the network's layers": (RecurrentNetwork, "vectors"),
     "its categories": (RecurrentNetwork, "entries"),
-    "its heads, spans and POS tags": (StructureLayers, "score"),
+    "its heads, spans and POS tags": (joint, "score_structure"),
     "both passes of the parser": (TwoPassSearch, "best_derivations"),
     "dependencies": (Plans, "dependencies"),
-    "printing": (Format, "entry"),
+    "printing": (Format, "entries"),
 }
 
 
@@ -35,35 +47,69 @@ def _median(repeats: int, *command: object) -> Cost:
     return Cost(*map(statistics.median, zip(*runs, strict=True)))
 
 
+def _as_typed(lines: Sequence[str]) -> str:
+    """Tokens as running text, in paragraphs of four sentences."""
+    typed = [_SPACED_QUOTATION.sub(r'"\1"', _ADDED_SPACE.sub("", line)) for line in lines]
+    return "".join(" ".join(typed[first : first + 4]) + "\n\n" for first in range(0, len(typed), 4))
+
+
 def commands(lines: list[str], folder: Path, repeats: int) -> Iterator[Sequence[object]]:
-    for name, content in (
-        ("one", lines[:1]),
-        ("short", lines),
-        ("long", lines * _COPIES),
-        ("longer", lines * 10),
-    ):
-        (folder / name).write_text("\n\n".join(content) + "\n", "utf-8")
-    parse = ("parse", "-q", "-f", "deps")
-    start = _median(repeats, *parse, folder / "one")
-    yield "one sentence from the shell (s)", start.seconds
-    yield "`--help` (s)", _median(repeats, "parse", "--help").seconds
-    yield (
-        "the very first run (s)",
-        cost_of(*CCGPIPE, *parse, folder / "one", NUMBA_CACHE_DIR=str(folder)).seconds,
-    )
-    for name, options in (
-        ("from tokens", ("-i", "tokens")),
-        ("from raw text", ()),
-        ("`--preset fast`", ("-i", "tokens", "--preset", "fast")),
-        ("`--jobs 2`", ("-i", "tokens", "--jobs", 2)),
-    ):
-        seconds = _median(repeats, *parse, folder / "long", *options).seconds - start.seconds
-        yield f"sentences a second, {name}", len(lines) * _COPIES / seconds
-    for name, count in (("short", len(lines)), ("longer", 10 * len(lines))):
-        yield (
-            f"peak memory for {count:,} sentences (MB)",
-            cost_of(*CCGPIPE, *parse, folder / name, "-i", "tokens").megabytes,
-        )
+    tokens, text = "\n".join(lines) + "\n", _as_typed(lines)
+    punctuated = text[:_TRANSCRIPT_CHARACTERS]
+    files = {
+        "one": _as_typed(lines[:1]),
+        "tokens": tokens * _COPIES,
+        "text": text * _COPIES,
+        "punctuated": punctuated,
+        "transcript": " ".join(re.findall(r"\w+(?:['-]\w+)*", punctuated.lower())),
+        "short": tokens,
+        "long": tokens * 10,
+    }
+    for name, content in files.items():
+        (folder / name).write_text(content, "utf-8")
+    parse, deps = ("parse", "-q"), ("-i", "tokens", "-f", "deps")
+    first = cost_of(*CCGPIPE, *parse, folder / "one", NUMBA_CACHE_DIR=str(folder))
+    yield "the very first run (s)", first.seconds
+    start = _median(3 * repeats, *parse, folder / "one").seconds
+    yield "one sentence from the shell (s)", start
+    options = {
+        "from tokens to dependencies": (folder / "tokens", *deps),
+        "from raw text to JSON": (folder / "text", "-f", "json"),
+        "with `--jobs 2`": (folder / "tokens", *deps, "--jobs", 2),
+    }
+    runs = [[_median(1, *parse, *own).seconds for own in options.values()] for _ in range(repeats)]  # in turn
+    for name, seconds in zip(options, zip(*runs, strict=True), strict=True):
+        yield f"sentences a second, {name}", len(lines) * _COPIES / (statistics.median(seconds) - start)
+    for name in ("punctuated", "transcript"):
+        yield f"100 KB, {name}, less start-up (s)", _median(repeats, *parse, folder / name).seconds - start
+    for name, count in (("short", len(lines)), ("long", 10 * len(lines))):
+        yield f"peak memory for {count:,} sentences (MB)", cost_of(*CCGPIPE, *parse, folder / name, *deps).megabytes
+
+
+def calls(pipeline: ccgpipe.Pipeline, sentences: list[list[str]], repeats: int) -> Iterator[Sequence[object]]:
+    """The ways to call it from Python, in turn."""
+
+    def in_threads() -> None:
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(lambda own: list(pipeline.pipe(own)), (sentences[::2], sentences[1::2])))
+
+    ways: dict[str, Callable[[], object]] = {
+        "`pipe`": lambda: list(pipeline.pipe(sentences)),
+        "`pipe` in two threads": in_threads,
+        "`parse` in a loop": lambda: list(map(pipeline.parse, sentences)),
+    }
+    if find_spec("spacy"):
+        spacy = import_module("spacy")
+        nlp = spacy.blank("en")
+        component = import_module("ccgpipe.integrations.spacy").Component(None, "default")
+        docs = [
+            spacy.tokens.Doc(nlp.vocab, words, sent_starts=[at == 0 for at in range(len(words))]) for words in sentences
+        ]
+        ways["the spaCy component, through `nlp.pipe`"] = lambda: list(component.pipe(docs))
+        ways["… called on each sentence"] = lambda: list(map(component, docs))
+    runs = [[timeit.timeit(way, gc.enable, number=1) for way in ways.values()] for _ in range(1 + repeats)]
+    for name, seconds in zip(ways, zip(*runs[1:], strict=True), strict=True):
+        yield name, len(sentences) / statistics.median(seconds)
 
 
 def models(tokens: Path, lines: list[str], folder: Path) -> Iterator[Sequence[object]]:
@@ -111,7 +157,7 @@ def profile(pipeline: ccgpipe.Pipeline, tokens: Path) -> Iterator[Sequence[objec
         setattr(owner, method, timed(name, getattr(owner, method)))
     started, count = time.perf_counter(), 0
     for batch in batches(read_sentences(tokens, "tokens")):
-        Format("deps").document(pipeline.pipe(batch))
+        Format("deps").entries(parse_batch(pipeline, batch), 1)
         count += len(batch)
     spent["the rest: reading, hard sentences, Python"] = time.perf_counter() - started - sum(spent.values())
     yield from ((name, round(1e6 * seconds / count)) for name, seconds in spent.items())
@@ -145,6 +191,7 @@ def main() -> None:
             print_table(("measure", "result"), commands(lines, Path(folder), arguments.repeats))
     pipeline, sentences = ccgpipe.load(), [line.split() for line in lines]
     _seconds(pipeline, sentences)
+    print_table(("from Python", "sentences a second"), calls(pipeline, sentences, max(arguments.repeats, 1)))
     print_table(("sentence", "result"), worst_cases(pipeline, sentences))
     plot_lengths(pipeline, sentences, arguments.plot)
     print_table(("stage", "µs a sentence"), profile(pipeline, arguments.tokens))

@@ -22,6 +22,7 @@ from ccgpipe.training.api import training_run
 from ccgpipe.training.data import read_derivations
 from ccgpipe.training.recipes import Recipe, whole_model
 from tools.candc import CandC, safe_word
+from tools.reporting import run_tool
 
 
 def plain(parses: Iterable[Parse]) -> list[Parse]:
@@ -79,4 +80,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_tool(main)

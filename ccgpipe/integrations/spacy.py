@@ -1,14 +1,19 @@
 """The spaCy component `ccgpipe`. It sets `token._.ccg_category`, and `sentence._.ccg` gives a sentence's parse."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
 from spacy.language import Language
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, Token
+from spacy.util import minibatch
 
 from ccgpipe.formats.auto import format_auto, parse_auto
 from ccgpipe.pipeline.pipeline import load
 from ccgpipe.result import Parse
 
 __all__ = ["Component"]
+_SENTENCIZER = Sentencizer()
 
 
 def _key(sentence: Span) -> str:
@@ -18,11 +23,15 @@ def _key(sentence: Span) -> str:
 def _stored_parse(sentence: Span) -> Parse | None:
     # Kept as AUTO text, because a Doc can only serialise plain values.
     stored = sentence.doc.user_data.get(_key(sentence))
-    return parse_auto(stored, _words(sentence)) if stored else None
+    return parse_auto(stored, _words(_tokens(sentence))) if stored else None
 
 
-def _words(sentence: Span) -> list[str]:
-    return ["".join(token.text.split()) for token in sentence if not token.is_space]
+def _tokens(sentence: Span) -> list[Token]:
+    return [token for token in sentence if not token.is_space]
+
+
+def _words(tokens: Iterable[Token]) -> list[str]:
+    return ["".join(token.text.split()) for token in tokens]
 
 
 Token.set_extension("ccg_category", default=None, force=True)
@@ -39,14 +48,22 @@ class Component:
         self._pipeline = load(model, preset=preset, encoder=encoder)
 
     def __call__(self, doc: Doc) -> Doc:
-        if not doc.has_annotation("SENT_START"):
-            doc = Sentencizer()(doc)
-        sentences = [sentence for sentence in doc.sents if _words(sentence)]
-        for sentence, parse in zip(sentences, self._pipeline.pipe(map(_words, sentences)), strict=True):
-            doc.user_data[_key(sentence)] = format_auto(parse)
-            for token, category in zip((t for t in sentence if not t.is_space), parse.categories, strict=True):
-                token._.ccg_category = category.text
-        return doc
+        return self._annotated([doc])[0]
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
+        """What `nlp.pipe` calls. The sentences of several documents are parsed together."""
+        return chain.from_iterable(map(self._annotated, minibatch(docs, batch_size)))
+
+    def _annotated(self, docs: Sequence[Doc]) -> list[Doc]:
+        split = [doc if doc.has_annotation("SENT_START") else _SENTENCIZER(doc) for doc in docs]
+        found = [(sentence, tokens) for doc in split for sentence in doc.sents if (tokens := _tokens(sentence))]
+        parses = self._pipeline.pipe([_words(tokens) for _, tokens in found])
+        for (sentence, tokens), parse in zip(found, parses, strict=True):
+            stored = sentence.doc.user_data
+            stored[_key(sentence)] = format_auto(parse)
+            for token, category in zip(tokens, parse.categories, strict=True):
+                stored["._.", "ccg_category", token.idx, None] = category.text  # as `token._` does, ten times as fast
+        return split
 
 
 @Language.factory("ccgpipe", default_config={"model": None, "preset": "default", "encoder": None})

@@ -61,7 +61,7 @@ def read_lines(path: PathName, encoding: str = ENCODING) -> Iterator[tuple[int, 
             # Undecodable bytes become lone surrogates, so that the message can name their line.
             with io.TextIOWrapper(raw, encoding, "surrogateescape", newline="") as file:
                 for number, line in numbered_lines(file):
-                    if found := _NOT_TEXT.search(line):
+                    if ("\0" in line or not line.isascii()) and (found := _NOT_TEXT.search(line)):
                         cause = "there is a NUL character, so " * (found[0] == "\0") + advice.format(encoding)
                         raise InputError(cause, path, number)
                     yield number, line.removeprefix("\ufeff")

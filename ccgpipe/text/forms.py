@@ -48,7 +48,8 @@ def model_forms(words: Sequence[str]) -> list[str]:
     A form is its own form, so training and parsing can both apply this to whatever they are given.
     """
     joined = " ".join(words)
-    if joined.isascii() and not _ODD_ASCII.search(joined) and _NEEDS_WORK.isdisjoint(words):
+    has_sign = "'" in joined or "\\" in joined or "[" in joined or "`" in joined  # far quicker than the pattern
+    if joined.isascii() and not (has_sign and _ODD_ASCII.search(joined)) and _NEEDS_WORK.isdisjoint(words):
         return list(words)
     forms = list(map(_form, words))
     if "'t" in forms or "'T" in forms:

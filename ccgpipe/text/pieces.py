@@ -8,6 +8,8 @@ _CUT_BEFORE = frozenset(["and", "but", "or", "because", "although", "while", "wh
 
 def cut_points(forms: Sequence[str], limit: int) -> list[int]:
     """Boundaries from 0 to len(forms), at most `limit` apart, at the strongest punctuation within reach."""
+    if len(forms) <= limit:
+        return [0, len(forms)]
 
     def strength(point: int) -> tuple[int, int]:
         return _CUT_AFTER.get(forms[point - 1], 0) + (forms[point] in _CUT_BEFORE), point

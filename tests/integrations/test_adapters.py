@@ -50,6 +50,10 @@ def test_spacy():
     doc = spacy.tokens.Doc(nlp.vocab).from_bytes(nlp("She reads  books. We left.").to_bytes())
     assert [sentence._.ccg.category.text for sentence in doc.sents] == ["S[dcl]", "S[dcl]"]
     assert [token._.ccg_category for token in doc][1:4] == ["(S[dcl]\\NP)/NP", None, "N"]
+    texts = ["She reads  books. We left.", " ", "Go home!"]
+    together, alone = list(nlp.pipe(texts, batch_size=2)), list(map(nlp, texts))
+    assert [each.user_data for each in together] == [each.user_data for each in alone]
+    assert together[2][0]._.ccg_category.startswith(("S[b]", "(S[b]"))
 
 
 def parse_lines(lines, pipeline):

@@ -160,3 +160,15 @@ def test_the_entity_tagger_remembers_a_word_within_its_document():
     for cue, tag in (("Mr.", "B-PER"), ("in", "B-LOC")):
         unseen = [Example([c, "Zed"], [], ["X", "NNP"], "new") for c in (cue, "so")]
         assert tagger.tag(*Batch.of(unseen)).sentences()[1] == ["O", tag]
+
+
+def test_a_tag_that_leaves_the_beam_is_still_listed():
+    tagger, words = train_tagger(Task("toy", (LOWER[0], TAG[-1])), noisy_examples()), list("abdca")
+    weights, tags = tagger.model.rows.weights, tagger.model.rows.tags
+    weights[:] = np.where(tags == 2, -4, weights / 4)
+    exact = sequence_probabilities(tagger, words)
+    for place, found in enumerate(tagger.tag([words], beta=1e-6).probabilities()[0]):
+        expected = sum(p for own, p in exact.items() if own[place] == 2)
+        assert expected < 0.02 and found[tagger.tags[2]] == pytest.approx(expected, rel=0.3)
+        assert sum(found.values()) == pytest.approx(1)
+    assert all(len(found) == 2 for found in tagger.tag([words], beta=0.1).probabilities()[0])

@@ -16,7 +16,8 @@ from ccgpipe.training.data import examples_of
 from ccgpipe.training.distillation import labelling, teaching
 from ccgpipe.training.distillation.batches import Window
 from ccgpipe.training.distillation.labelling import identity, label, shards_of, teacher_targets
-from ccgpipe.training.distillation.pupils import new_pupil
+from ccgpipe.training.distillation.optimiser import orthogonal
+from ccgpipe.training.distillation.pupils import grown, new_pupil
 from ccgpipe.training.distillation.settings import Teaching
 from ccgpipe.training.distillation.student import Inputs, Student
 from ccgpipe.training.distillation.targets import CERTAIN, Targets
@@ -58,14 +59,35 @@ def test_torch_and_numba_give_the_same_scores(sample):
     inputs = Inputs(torch.tensor(numbers).long(), torch.full((len(numbers),), -1), is_word)
     with torch.no_grad():
         logits = Student(joint.network, joint.layers, torch.zeros(0, 1)).eval()(inputs)
-    likely, close = scored.distribution, {"atol": 0.01, "rtol": 1e-3}
-    expected = logits.categories.log_softmax(1).numpy()[likely.owners, likely.tags]
-    np.testing.assert_allclose(likely.log_probabilities, expected, **close)
-    np.testing.assert_allclose(scored.pos_scores.own, logits.pos, **close)
-    for number, size in enumerate(lengths.tolist()):
-        np.testing.assert_allclose(scored.heads[number], logits.heads[number, :size, :size].log_softmax(1), **close)
-        spans = torch.nn.functional.logsigmoid(logits.spans[number, :size, :size]).triu(1)
-        np.testing.assert_allclose(scored.spans[number], spans, **close)
+    likely = scored.distribution
+    found, expected = {"categories": [likely.log_probabilities], "pos": [scored.pos_scores.own]}, {"pos": [logits.pos]}
+    expected["categories"] = [logits.categories.log_softmax(1)[likely.owners, likely.tags]]
+    found["heads"], found["spans"], sizes = scored.heads, scored.spans, list(enumerate(lengths.tolist()))
+    expected["heads"] = [logits.heads[number, :size, :size].log_softmax(1) for number, size in sizes]
+    expected["spans"] = [torch.nn.functional.logsigmoid(logits.spans[at, :size, :size]).triu(1) for at, size in sizes]
+    for name, arrays in found.items():  # but for the rounding to bytes
+        ours, theirs = (np.concatenate([np.asarray(each) for each in own], None) for own in (arrays, expected[name]))
+        assert np.sqrt(np.mean((ours - theirs) ** 2)) < 0.04 * theirs.std(), name
+        np.testing.assert_allclose(ours, theirs, atol=0.2 * theirs.std(), rtol=0.05)
+
+
+def test_a_network_that_has_grown_gives_the_same_scores(pupil, shard):
+    _, inputs, _ = next(Window([Targets.load(shard)], pupil.joint, QUICK, 0).batches(pupil.sightings, 0))
+    pupil.joint.network.embeddings[:] = np.random.default_rng(0).integers(-20, 20, pupil.joint.network.embeddings.shape)
+    small, large = pupil.joint, grown(pupil.joint, (64, 96, 3))
+    before, after = (Student(each.network, each.layers, torch.zeros(0, 1))(inputs) for each in (small, large))
+    pupil.joint.network.embeddings[:] = 0
+    assert large.network.layers.merges.shape == (3, 192, 64)
+    torch.testing.assert_close(after, before, atol=0.02, rtol=0)
+
+
+def test_muon_steps_along_every_direction_of_the_gradient_alike():
+    noise = torch.Generator().manual_seed(0)
+    matrices = torch.randn(2, 30, 8, generator=noise) * torch.linspace(0.2, 3, 8)
+    left, _, right = torch.linalg.svd(matrices, full_matrices=False)
+    torch.testing.assert_close(
+        left.mT @ orthogonal(matrices) @ right.mT, torch.eye(8).expand(2, 8, 8), atol=0.35, rtol=0
+    )
 
 
 def test_the_gradient_matches_finite_differences(pupil, shard):

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+from ccgpipe.kernels import derived
+from ccgpipe.kernels.derived import NOT_KEPT, Derived
+from ccgpipe.parsing.grammar.tables import Tables
+from ccgpipe.pipeline.model import Model
+from ccgpipe.tagging.sentences import Batch
+from ccgpipe.tagging.tagger import Tagger
+from ccgpipe.tagging.tasks import POS
+
+
+@pytest.fixture(autouse=True)
+def root(tmp_path, monkeypatch):
+    monkeypatch.setattr(derived, "cache_root", lambda: tmp_path)
+    return tmp_path / "tables"
+
+
+def value(cache, number):
+    return cache("toy", lambda: {"numbers": np.full(999, number)})["numbers"]
+
+
+def test_a_table_is_built_once_for_each_stage_and_cannot_be_changed():
+    value(Derived("a"), 1)[0] = value(Derived("a"), 2)[0] = 9
+    assert [value(cache, 3)[0] for cache in (Derived("a"), Derived("b"), NOT_KEPT)] == [1, 3, 3]
+
+
+@pytest.mark.parametrize("size", [0, 200])
+def test_a_damaged_table_is_built_again(root, size):
+    value(Derived("a"), 1)
+    [path] = root.rglob("numbers.npy")
+    path.write_bytes(path.read_bytes()[:size])
+    assert [value(Derived("a"), number)[0] for number in (2, 3)] == [2, 2]
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(root):
+    root.touch()
+    assert [value(Derived("a"), number)[0] for number in (1, 2)] == [1, 2]
+
+
+def test_the_cache_does_not_grow_for_ever(root, monkeypatch):
+    monkeypatch.setattr(derived, "_KEPT_ENTRIES", 3)
+    for key in "abcde":
+        value(Derived(key), 1)
+    assert len(list(root.iterdir())) == 3 and value(Derived("e"), 2)[0] == 1
+
+
+def test_cached_tables_of_the_grammar_are_those_that_are_built():
+    model = Model().parser.model
+    built, cached = (Tables(model.grammar, model.seen, Derived("a")) for _ in range(2))
+    for tables in (built, cached):
+        tables.add_pairs(np.array([5 << 32 | 7, 1 << 32 | 2]))
+        tables.numbers([step.category.with_conj for step in model.seen[:50]])
+    assert cached.steps == built.steps and cached.categories == built.categories
+    assert list(map(cached.step_number, built.steps)) == list(map(built.step_number, built.steps))
+    counts = (len(built.categories), len(built.steps), None, None)
+    for one, other, count in zip(built.arrays, cached.arrays, counts, strict=True):
+        assert np.array_equal(one[:count], other[:count])
+
+
+def test_cached_attributes_of_words_are_those_that_are_worked_out():
+    words, folder = Batch([["The", "blorfed", "dogs", "ran", "1,234", ""]], None, None), Model().stages["pos"].folder
+    cached, plain = (Tagger.load(folder, POS, cache).reader.read(words) for cache in (Derived("a"), NOT_KEPT))
+    assert all(map(np.array_equal, cached, plain))

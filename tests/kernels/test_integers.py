@@ -1,0 +1,76 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from ccgpipe.kernels import kernel
+from ccgpipe.kernels.integers import in_bytes, multiply, new_room
+from ccgpipe.kernels.vectors import at_least, exp, highest, log_sigmoid
+
+
+@kernel
+def product(out, inputs, matrix, adds):
+    multiply(out, inputs, matrix, new_room(len(inputs), inputs.shape[1]), adds)
+    return out
+
+
+def times(inputs, weights, biases=0.0, out=None):
+    start = np.empty((len(inputs), weights.shape[1]), np.float32) if out is None else out
+    return product(start, np.ascontiguousarray(inputs, np.float32), in_bytes(weights, biases), out is not None)
+
+
+def problem(depth=96):
+    chance = np.random.default_rng(0)
+    return chance.normal(size=(7, depth)), chance.normal(size=(depth, 64)), chance.normal(size=64)
+
+
+@pytest.mark.parametrize("depth", [32, 96, 256])
+def test_a_product_is_within_a_few_hundredths_of_the_true_one(depth):
+    inputs, weights, biases = problem(depth)
+    exact = inputs @ weights
+    assert np.std(times(inputs, weights, biases) - biases - exact) < 0.035 * np.std(exact)
+    np.testing.assert_allclose(
+        times(inputs, weights, biases, np.ones((7, 64), np.float32)) - 1, times(inputs, weights), atol=1e-4
+    )
+
+
+def test_the_largest_products_do_not_overflow():
+    _, weights, _ = problem()
+    weights[:, 0], weights[:, 1], weights[:, 2] = 1, np.arange(96) < 2, np.arange(96) % 4 < 2
+    inputs = np.vstack([weights.T, -weights.T, np.zeros((1, 96))])
+    found, exact = times(inputs, weights), inputs @ weights
+    bound = np.outer(np.linalg.norm(inputs, axis=1), np.linalg.norm(weights, axis=0))
+    assert np.all(np.abs(found - exact) <= 0.05 * bound + 1e-9)
+
+
+def test_a_row_gets_the_same_result_among_any_others():
+    inputs, weights, _ = problem()
+    assert np.array_equal(times(inputs, weights), np.vstack([times(row[None], weights) for row in inputs]))
+
+
+@pytest.mark.parametrize("features", ["", "+avx2"])
+def test_other_cpus_give_the_same_sums(features, tmp_path):
+    if features and not np._core._multiarray_umath.__cpu_features__.get("AVX2"):
+        pytest.skip("needs AVX2")
+    script = f"import sys, numpy; from {__name__} import *; numpy.save(sys.argv[1], times(*problem()))"
+    settings = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
+    subprocess.run([sys.executable, "-c", script, tmp_path / "found.npy"], env=os.environ | settings, check=True)
+    np.testing.assert_allclose(np.load(tmp_path / "found.npy"), times(*problem()), atol=1e-4)
+
+
+@kernel
+def scanned(values):
+    for place in range(values.shape[1]):
+        values[1, place], values[2, place] = exp(-abs(values[0, place])), log_sigmoid(values[0, place])
+    return highest(values[0]), at_least(values[0], 32, np.float32(0))
+
+
+def test_the_functions_on_vectors():
+    values = np.random.default_rng(0).normal(0, 8, (3, 320)).astype(np.float32)
+    values[0, :2] = -np.inf, 0
+    top, bits = scanned(values)
+    assert top == values[0].max() and bits == sum(1 << place for place in np.flatnonzero(values[0, 32:64] >= 0))
+    np.testing.assert_allclose(values[1], np.exp(-np.abs(values[0])), rtol=1e-5, atol=1e-30)
+    np.testing.assert_allclose(values[2], -np.logaddexp(0, -values[0]), atol=1e-5)
