@@ -23,7 +23,7 @@ from ccgpipe.tagging.kinds import JOINT
 from ccgpipe.tagging.transformer.encoder import load_encoder
 from ccgpipe.tagging.transformer.settings import DEFAULT_ENCODER
 from ccgpipe.training.data import examples_of, read_derivations
-from ccgpipe.training.distillation.pupils import new_pupil
+from ccgpipe.training.distillation.pupils import grown, new_pupil
 from ccgpipe.training.distillation.settings import Teaching
 from ccgpipe.training.distillation.targets import Targets
 from ccgpipe.training.distillation.teaching import Pupil, teach
@@ -34,14 +34,14 @@ from tools.build_accurate import ENCODER_CREDIT
 from tools.construction_bank import building as bank
 from tools.teaching_shards import RAW, UD, all_shards
 
-SIZES = (128, 64, 3)  # width, memory and layers
+SIZES = ((128, 64, 3), (128, 96, 3))  # width, memory and layers in each round; a small network learns the words sooner
 CATEGORIES = 576
 VECTOR_WIDTH = 384
-RAW_SHARDS = 137
-WINDOWS, FINISHING_WINDOWS = 54, 4
+RAW_SHARDS = 235
+WINDOWS, FINISHING_WINDOWS = 50, 4
 # How many shards of each kind a window has, and one of the last few windows.
-MIXTURE = {RAW: 13, UD: 2, "masc": 3, "craft": 3, bank.NAME: 1}
-FINISHING_MIXTURE = {RAW: 8, UD: 3, "masc": 7, "craft": 3, bank.NAME: 1}
+MIXTURE = {RAW: 14, UD: 2, "masc": 3, "craft": 2, bank.NAME: 2}
+FINISHING_MIXTURE = {RAW: 9, UD: 3, "masc": 6, "craft": 3, bank.NAME: 2}
 SEARCH = {"span_beta": 0.01}
 _TREEBANKS = (*TREE_CORPORA, bank.NAME)
 
@@ -67,7 +67,7 @@ def word_vectors(words: Sequence[str]) -> np.ndarray:
 def untrained(corpora: Mapping[str, Sequence[Parse]], counts: Counter[str]) -> Pupil:
     gold = examples_of(list(chain.from_iterable(corpora.values())), "super")
     counts = counts + Counter(word for example in gold for word in example.words)
-    return new_pupil(gold, counts, SIZES, CATEGORIES, word_vectors)
+    return new_pupil(gold, counts, SIZES[0], CATEGORIES, word_vectors)
 
 
 def windows_of(shards: Mapping[str, Sequence[Path]]) -> list[list[Path]]:
@@ -83,7 +83,7 @@ def install(joint: JointTagger, labelled: Iterable[Path], work: Path, output: Pa
     trainer, stages = StageTrainer(work, 1, [*_TREEBANKS, UD, RAW], credits), read_manifest(output)
     words = sum(len(Targets.load(path).heads) for path in labelled)
     stage = trainer.store("super", joint, Teaching(), model_labelled_words=words)
-    sizes = dict(zip(("width", "memory", "layers"), SIZES, strict=True))
+    sizes = dict(zip(("width", "memory", "layers"), SIZES[-1], strict=True))
     stages["super"] = replace(stage, settings={"model": JOINT, **sizes, **stage.settings})
     stages["parser"] = replace(stages["parser"], settings=stages["parser"].settings | {"search": SEARCH})
     write_model(output, stages)
@@ -100,7 +100,10 @@ def main() -> None:
     work = arguments.work
     corpora = {name: read_derivations([work / "treebank" / f"{name}.train.auto"]) for name in _TREEBANKS}
     shards = all_shards(work, corpora, RAW_SHARDS, arguments.leave_out)
-    joint = teach(untrained(corpora, teaching_text.word_counts()), windows_of(shards), Teaching(), work / "student.pt")
+    pupil, windows = untrained(corpora, teaching_text.word_counts()), windows_of(shards)
+    joint = teach(pupil, windows, Teaching(), work / "student.pt")
+    for number, sizes in enumerate(SIZES[1:], 2):
+        joint = teach(pupil._replace(joint=grown(joint, sizes)), windows, Teaching(), work / f"student-{number}.pt")
     install(joint, shards[UD] + shards[RAW], work, arguments.output)
 
 

@@ -56,7 +56,7 @@ class Pipeline:
         return self._parse_batch([as_sentence(sentence, self._model.tokenising)]).parses()[0]
 
     def pipe(self, sentences: Iterable[SentenceInput]) -> Iterator[Parse]:
-        """A parse for each sentence, in order. Much faster than calling `parse` on each."""
+        """A parse for each sentence, in order. Faster than calling `parse` on each."""
         if isinstance(sentences, str):
             raise InputError("pipe takes many sentences; use parse for one, or parse_text for running text")
         read = as_sentences(sentences, self._model.tokenising)

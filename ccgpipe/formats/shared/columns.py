@@ -13,6 +13,8 @@ from ccgpipe.formats.shared.nesting import Brackets
 from ccgpipe.parsing.derivations import Derivations
 from ccgpipe.result.batch import PlainParses
 
+_LISTED_NUMBERS = 1024
+
 
 def column(items: Iterable[Any]) -> np.ndarray:
     return np.fromiter(items, object)
@@ -30,12 +32,14 @@ def treebank_column(batch: PlainParses) -> np.ndarray:
 
 def numerals(template: str, numbers: np.ndarray) -> np.ndarray:
     """Each number in the template's `%d`."""
-    return _numerals(template, int(numbers.max(initial=0)).bit_length())[numbers]
+    if numbers.max(initial=0) < _LISTED_NUMBERS:
+        return _numerals(template)[numbers]
+    return column(map(template.__mod__, numbers.tolist()))
 
 
 @cache
-def _numerals(template: str, bits: int) -> np.ndarray:
-    return column(map(template.__mod__, range(1 << bits)))
+def _numerals(template: str) -> np.ndarray:
+    return column(map(template.__mod__, range(_LISTED_NUMBERS)))
 
 
 def of_steps(derivations: Derivations, numbers: np.ndarray, describe: Callable[[Step], Any]) -> np.ndarray:

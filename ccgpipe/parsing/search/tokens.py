@@ -85,7 +85,7 @@ class Encoder:
             self._tagset, self._numbers = scored.tagset, self._tables.numbers(scored.tagset)
             self.tags = np.full(len(self._tables.steps) + 1, -1)  # by a word's step: its place in the tag set
             self.tags[self._tables.arrays.categories["word_step"][self._numbers]] = range(len(self._numbers))
-        starts, *entries = scored.distribution
+        starts, entries = np.ascontiguousarray(scored.distribution.sentence_starts, np.int64), scored.distribution[1:]
         words, pos = (
             np.fromiter(map(memo.__getitem__, chain.from_iterable(sentences)), np.int64, starts[-1])
             for memo, sentences in ((self._words, scored.words), (_TAGS, scored.pos))

@@ -89,9 +89,10 @@ class _Lattice(NamedTuple):
 def decode(model: ModelArrays, words: Words, search: BeamSettings, tag_count: int) -> Entries:
     """The best tag sequence of each sentence and, given a beta, the tags whose marginals are within it."""
     longest = int(np.diff(words.sentence_starts).max(initial=0))
+    most_listed = tag_count if search.beta <= 1 else 0
     lattice = _Lattice(
         np.empty(longest * search.width + 1, _STATE),
-        np.empty(longest * (search.width + tag_count), _ARC),
+        np.empty(longest * (search.width + most_listed), _ARC),
         np.empty(longest + 1, np.int64),
         np.empty(tag_count, np.int32),
         np.empty(tag_count, np.float32),
@@ -100,7 +101,7 @@ def decode(model: ModelArrays, words: Words, search: BeamSettings, tag_count: in
         np.zeros(tag_count, np.float64),
     )
     count = len(words.sets)
-    entries = Entries.allocate(count, count * tag_count if search.beta <= 1 else 0)
+    entries = Entries.allocate(count, count * most_listed)
     _decode(model, words, search, lattice, entries)
     return entries.trimmed()
 

@@ -97,7 +97,7 @@ def choose_tags(vectors: np.ndarray, matrix: np.ndarray, tag_count: int, margin:
         multiply(scores, vectors[first : first + together], matrix, room, np.bool_(False))
         for word in range(first, min(first + together, count)):
             used = _add_entries(scores[word - first], tag_count, margin, entries, word, used)
-    return entries.best, entries.sizes, entries.tags[:used], entries.log_probabilities[:used]
+    return entries.best, entries.sizes, entries.tags[:used].copy(), entries.log_probabilities[:used].copy()
 
 
 @inner_kernel

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 class Teaching:
     """How the student learns."""
 
-    batch_words: int = 1500
-    rate: float = 0.004  # AdamW's, after the warm-up; it then falls to 0
-    embedding_rate: float = 0.08  # Adagrad's
+    batch_words: int = 3000
+    rate: float = 0.003  # Muon's, after the warm-up; it then falls to 0
+    embedding_rate: float = 0.05  # Adagrad's
     warm_up: float = 0.02  # the share of training
     decay: float = 0.02
-    dropout: float = 0.1  # of the word vectors
-    predicate_dropout: float = 0.12
+    dropout: float = 0.07  # of the word vectors
+    predicate_dropout: float = 0.1
     choice_share: float = 0.4  # of a target that is the teacher's parse; the rest is its network's probabilities
     pos_weight: float = 0.4  # of each loss, beside the categories'
     head_weight: float = 0.7
