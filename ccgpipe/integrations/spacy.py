@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import Sentencizer
@@ -59,7 +60,7 @@ class Component:
         found = [(sentence, tokens) for doc in split for sentence in doc.sents if (tokens := _tokens(sentence))]
         parses = self._pipeline.pipe([_words(tokens) for _, tokens in found])
         for (sentence, tokens), parse in zip(found, parses, strict=True):
-            stored = sentence.doc.user_data
+            stored: dict[Any, Any] = sentence.doc.user_data
             stored[_key(sentence)] = format_auto(parse)
             for token, category in zip(tokens, parse.categories, strict=True):
                 stored["._.", "ccg_category", token.idx, None] = category.text  # as `token._` does, ten times as fast

@@ -6,8 +6,8 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,8 @@ _KEPT_ENTRIES = 40  # a model has about ten
 _NAMES = "names"
 
 
-class Derived(NamedTuple):
+@dataclass(frozen=True)
+class Derived:
     """The cache of one stage, whose checksums are its `key`. With no key, nothing is kept."""
 
     key: str = ""

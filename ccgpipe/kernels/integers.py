@@ -133,7 +133,7 @@ def _to_bytes(values: np.ndarray, codes: np.ndarray) -> float:
 
 
 @inner_kernel
-def multiply(out: np.ndarray, inputs: np.ndarray, matrix: np.ndarray, room: Room, adds: bool) -> None:
+def multiply(out: np.ndarray, inputs: np.ndarray, matrix: np.ndarray, room: Room, adds: np.bool_) -> None:
     """Set the first rows of `out` to `inputs` @ weights + biases. With `adds`, its old values stand for the biases."""
     codes, scales = room
     for row in range(len(inputs)):

@@ -23,5 +23,5 @@ def number_formats(device: torch.device) -> list[torch.dtype]:
     """Those that the device has instructions for, fastest first. Without them a format is far slower than float32."""
     cpu = torch.cpu.get_capabilities() if device.type == "cpu" else {}
     on_gpu = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    is_fast = {torch.int8: cpu.get("avx512_bw"), torch.bfloat16: on_gpu or cpu.get("avx512_bf16")}
+    is_fast = {torch.int8: cpu.get("avx2"), torch.bfloat16: on_gpu or cpu.get("avx512_bf16")}
     return [*filter(is_fast.get, is_fast), torch.float32]

@@ -41,7 +41,7 @@ class IntegerLinear(nn.Module):
 
 
 class SevenBitLinear(IntegerLinear):
-    """The same for AVX-512 without VNNI, where `_int_mm` is a plain loop, and two products must add up in 16 bits."""
+    """The same for a CPU without VNNI, where `_int_mm` is a plain loop, and two products must add up in 16 bits."""
 
     largest_weight = _LARGEST // 2
 
