@@ -25,6 +25,7 @@ _LARGEST_WEIGHT, _ZERO = 63, 128  # inputs are unsigned, and x86 would clip a la
 _TILE_ROWS, _TILE_VECTORS = 4, 2
 _LANES = REGISTER_BYTES // _GROUP
 _TINY = float32(1e-20)
+_IN_ORDER = ("contract",)  # in place of fastmath's flags, under which tiles of two heights would round differently
 _X86_PRODUCTS = {64: "llvm.x86.avx512.pmaddubs.w.512", 32: "llvm.x86.avx2.pmadd.ub.sw"}
 
 
@@ -104,10 +105,12 @@ def _tile(height: int) -> Any:
                 total = builder.load(totals[place])
                 total = builder.add(first, total if is_x86 else in_pairs(total))
                 total = in_pairs(builder.sext(total, ir.VectorType(ir.IntType(32), 2 * _LANES)))
-                size = builder.fmul(scale, repeated(builder, load_vector(*scales, [down], ir.FloatType()), _LANES))
+                unit = repeated(builder, load_vector(*scales, [down], ir.FloatType()), _LANES)
+                size = builder.fmul(scale, unit, flags=_IN_ORDER)
+                product = builder.fmul(size, builder.sitofp(total, floats), flags=_IN_ORDER)
                 target = vector_address(*out, [down, own], floats)
                 base = builder.select(adds, builder.load(target, align=4), bias)
-                builder.store(builder.fadd(base, builder.fmul(size, builder.sitofp(total, floats))), target, align=4)
+                builder.store(builder.fadd(base, product, flags=_IN_ORDER), target, align=4)
         return context.get_dummy_value()
 
     return machine_code(typed)
