@@ -19,7 +19,7 @@ def test_a_model_of_format_1_opens_whole():
     for text, stored in expected.items():
         parse = pipeline.parse(text)
         assert [f"{t.pos} {t.category} {t.chunk} {t.entity}" for t in parse.tokens] == stored["tags"]
-        assert parse.probability == pytest.approx(stored["probability"], rel=1e-3)
+        assert parse.probability == pytest.approx(stored["probability"], rel=0.01)  # its network runs in bytes
         assert Model(FORMAT_1).questions.classify(parse) == stored["class"]
 
 

@@ -71,9 +71,9 @@ def test_a_very_long_sentence_is_tagged_in_pieces(model, monkeypatch, task, tag)
 
     lengths, score = [], TransformerSupertagger.score
 
-    def watched(self, words, *others):
+    def watched(self, words, *others, **options):
         lengths.extend(map(len, words))
-        return score(self, words, *others)
+        return score(self, words, *others, **options)
 
     monkeypatch.setattr(TransformerSupertagger, "score", watched)
     long, short = ccgpipe.load(model).tag(["Dogs chase cars and " * 150, "Dogs chase cars."], task)
