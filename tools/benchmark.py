@@ -57,6 +57,8 @@ def _schedule(betas: str) -> tuple[str, ...]:
 
 def accuracy(gold: list[Parse], work: Path, candc: CandC | None, accurate: bool) -> dict[str, Scores]:
     settings = _OURS | ({"accurate": ("accurate", "default")} if accurate else {})
+    if (work / "model").is_dir():
+        settings["trained on C&C's file"] = (str(work / "model"), "default")
     scores = {
         name: score_parses(gold, ccgpipe.load(model, preset=preset).pipe(parse.words for parse in gold))
         for name, (model, preset) in settings.items()

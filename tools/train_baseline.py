@@ -1,6 +1,6 @@
 """Train C&C and ccgpipe on one file: MASC's training split, cut to what C&C can take.
 
-Each stage that is already in the work folder is kept. `tools.benchmark` then compares the two.
+Each stage that is already in the work folder is kept. `tools.benchmark` then scores both beside the shipped models.
 """
 
 import argparse
