@@ -7,7 +7,7 @@ import argparse
 import logging
 import random
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, cycle, islice
 from pathlib import Path
@@ -23,7 +23,7 @@ from ccgpipe.tagging.kinds import JOINT
 from ccgpipe.tagging.transformer.encoder import load_encoder
 from ccgpipe.tagging.transformer.settings import DEFAULT_ENCODER
 from ccgpipe.training.data import examples_of, read_derivations
-from ccgpipe.training.distillation.pupils import grown, new_pupil
+from ccgpipe.training.distillation.pupils import grown, new_pupil, shallower
 from ccgpipe.training.distillation.settings import Teaching
 from ccgpipe.training.distillation.targets import Targets
 from ccgpipe.training.distillation.teaching import Pupil, teach
@@ -37,8 +37,10 @@ from tools.teaching_shards import RAW, UD, all_shards
 SIZES = ((128, 64, 3), (128, 96, 3))  # width, memory and layers in each round; a small network learns the words sooner
 CATEGORIES = 576
 VECTOR_WIDTH = 384
-RAW_SHARDS = 235
+RAW_SHARDS = (137, 100)  # each round has text of its own
 WINDOWS, FINISHING_WINDOWS = 50, 4
+# The network for `--preset fast`: the first round's first layers, taught to read the last round's word vectors.
+SMALL_LAYERS, SMALL_WINDOWS, SMALL_TEACHING = 2, 14, Teaching(embedding_rate=0.0)
 # How many shards of each kind a window has, and one of the last few windows.
 MIXTURE = {RAW: 14, UD: 2, "masc": 3, "craft": 2, bank.NAME: 2}
 FINISHING_MIXTURE = {RAW: 9, UD: 3, "masc": 6, "craft": 3, bank.NAME: 2}
@@ -70,19 +72,18 @@ def untrained(corpora: Mapping[str, Sequence[Parse]], counts: Counter[str]) -> P
     return new_pupil(gold, counts, SIZES[0], CATEGORIES, word_vectors)
 
 
-def windows_of(shards: Mapping[str, Sequence[Path]]) -> list[list[Path]]:
+def windows_of(shards: Mapping[str, Sequence[Path]], count: int = WINDOWS) -> list[list[Path]]:
     """Each kind of shard comes round in turn. The last windows have more of the gold data."""
     streams = {kind: cycle(random.Random(0).sample(paths, len(paths))) for kind, paths in shards.items()}
-    mixtures = [MIXTURE] * WINDOWS + [FINISHING_MIXTURE] * FINISHING_WINDOWS
-    return [[path for kind, count in each.items() for path in islice(streams[kind], count)] for each in mixtures]
+    mixtures = [MIXTURE] * count + [FINISHING_MIXTURE] * FINISHING_WINDOWS
+    return [[path for kind, share in each.items() for path in islice(streams[kind], share)] for each in mixtures]
 
 
-def install(joint: JointTagger, labelled: Iterable[Path], work: Path, output: Path) -> None:
+def install(joint: JointTagger, labelled_words: int, work: Path, output: Path) -> None:
     """Make the student the model's supertagger, and tune the parser to it."""
     credits = [*open_data.credits([*TREE_CORPORA, UD]), bank.CREDIT, *teaching_text.credits(), ENCODER_CREDIT]
     trainer, stages = StageTrainer(work, 1, [*_TREEBANKS, UD, RAW], credits), read_manifest(output)
-    words = sum(len(Targets.load(path).heads) for path in labelled)
-    stage = trainer.store("super", joint, Teaching(), model_labelled_words=words)
+    stage = trainer.store("super", joint, Teaching(), model_labelled_words=labelled_words)
     sizes = dict(zip(("width", "memory", "layers"), SIZES[-1], strict=True))
     stages["super"] = replace(stage, settings={"model": JOINT, **sizes, **stage.settings})
     stages["parser"] = replace(stages["parser"], settings=stages["parser"].settings | {"search": SEARCH})
@@ -99,12 +100,16 @@ def main() -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     work = arguments.work
     corpora = {name: read_derivations([work / "treebank" / f"{name}.train.auto"]) for name in _TREEBANKS}
-    shards = all_shards(work, corpora, RAW_SHARDS, arguments.leave_out)
-    pupil, windows = untrained(corpora, teaching_text.word_counts()), windows_of(shards)
-    joint = teach(pupil, windows, Teaching(), work / "student.pt")
-    for number, sizes in enumerate(SIZES[1:], 2):
-        joint = teach(pupil._replace(joint=grown(joint, sizes)), windows, Teaching(), work / f"student-{number}.pt")
-    install(joint, shards[UD] + shards[RAW], work, arguments.output)
+    shards = all_shards(work, corpora, sum(RAW_SHARDS), arguments.leave_out)
+    early, late = (shards | {RAW: own} for own in (shards[RAW][: RAW_SHARDS[0]], shards[RAW][RAW_SHARDS[0] :]))
+    pupil = untrained(corpora, teaching_text.word_counts())
+    first = teach(pupil, windows_of(early), Teaching(), work / "student.pt")
+    pupil = pupil._replace(joint=grown(first, SIZES[1]))
+    joint = teach(pupil, windows_of(late), Teaching(), work / "student-2.pt")
+    pupil = Pupil(shallower(first, SMALL_LAYERS, joint), pupil.sightings, pupil.pretrained[:0])  # the vectors stay
+    small = teach(pupil, windows_of(late, SMALL_WINDOWS), SMALL_TEACHING, work / "student-small.pt")
+    words = sum(len(Targets.load(path).heads) for path in shards[UD] + shards[RAW])
+    install(joint._replace(small=small), words, work, arguments.output)
 
 
 if __name__ == "__main__":

@@ -80,6 +80,7 @@ class Search:
     lexicon_only: bool = _option(False, "use no model, and list every derivation that the lexicon allows")
     rules: tuple[str, ...] = _option((), "the rules or groups of rules to use", metavar="RULE,RULE,…")
     span_beta: float = _option(0.0, "at the largest beta, skip spans that are less likely than B", metavar="B")
+    small_network: bool = _option(False, "score with the model's quicker network, if it has one")
 
     def __post_init__(self) -> None:
         if not all(isinstance(value, Real) for value in (*self.betas, self.beam, self.span_beta)):
@@ -142,7 +143,7 @@ class Search:
 # Each is a set of changes to the model's own defaults.
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
-    "fast": {"betas": (0.3, 0.03, 0.003), "beam": 0.2, "relax": False, "max_edges": 100_000},
+    "fast": {"betas": (0.3, 0.03, 0.003), "beam": 0.2, "relax": False, "max_edges": 100_000, "small_network": True},
     "exact": {"beam": 0.0, "span_beta": 0.0, "max_edges": 2_000_000},
 }
 LEXICON_ONLY_SEARCH: dict[str, Any] = {"betas": (1.0,), "beam": 0.0, "seen_rules": False, "nbest": 1000}

@@ -93,6 +93,13 @@ class Model:
     def supertagger(self) -> "Supertagger":
         return self.kind.load(self._checked("super"), self.tagger, self.encoder)
 
+    @cached_property
+    def small_supertagger(self) -> "Supertagger":
+        """With the quicker network, in a model that has one."""
+        from ccgpipe.tagging.joint import JointSupertagger
+
+        return self.supertagger.smaller() if isinstance(self.supertagger, JointSupertagger) else self.supertagger
+
     @property
     def kind(self) -> SupertaggerKind:
         return kind_of(self.stages["super"]) if "super" in self.stages else TWO_STAGE

@@ -33,6 +33,7 @@ from ccgpipe.text.sentence import Sentence
 
 if TYPE_CHECKING:
     from ccgpipe.parsing.parser import Parser
+    from ccgpipe.scores.supertagger import Supertagger
 
 _TEXTBOOK_RULES = RULE_GROUPS.keys() - {"generalised", "model"}
 _Forms = Sequence[Sequence[str]]
@@ -101,6 +102,10 @@ class PieceParser:
         seen = [step for step in trained.seen if step.rule in rules]
         return Parser(replace(trained, grammar=ChosenGrammar(self.grammar.texts, rules, self._lexicon), seen=seen))
 
+    @property
+    def _supertagger(self) -> "Supertagger":
+        return self._model.small_supertagger if self.search.small_network else self._model.supertagger
+
     @cached_property
     def _drops_quotes(self) -> bool:
         if self.search.lexicon_only:
@@ -116,7 +121,7 @@ class PieceParser:
 
     def parse_plain(self, sentences: Sequence[Sentence], forms: _Forms) -> PlainParses:
         """As `parse` would, but with no objects for each sentence."""
-        scored = self._model.supertagger.score(forms, [None] * len(forms), self.search.lowest_beta)
+        scored = self._supertagger.score(forms, [None] * len(forms), self.search.lowest_beta)
         best, pos = self.parser.best(scored, self.search), scored.pos
         if scored.pos_scores and self._model.tags_jointly:
             scored.pos_scores.retag(pos, best.word_starts, best.tags)
@@ -175,9 +180,9 @@ class PieceParser:
         if beta is None:
             beta = min(self.search.lowest_beta, WIDEST_BETA if steering else 1.0)
         tags = self._implied_pos(forms, pos, steering) if steering else pos
-        scored, rivals = self._model.supertagger.score(forms, tags, beta), list[RivalTags]()
+        scored, rivals = self._supertagger.score(forms, tags, beta), list[RivalTags]()
         if steering and _leaves_features_open(steering, scored.tagset):  # they come from the model, however unlikely
-            scored = self._model.supertagger.score(forms, tags, 0.0)
+            scored = self._supertagger.score(forms, tags, 0.0)
         if steering or self.search.seeks_readings:
             scored, rivals = self._with_rivals(scored, tags, [range(len(own)) for own in forms])
         return (self._lexical.over(scored) if self._lexicon else scored)._replace(constraints=steering), rivals
@@ -187,7 +192,7 @@ class PieceParser:
             return batch_from_probabilities(forms, placeholder_tags(forms, pos), supertags)
         if not self._model.kind.scores_structure:
             return batch_from_probabilities(forms, pos_tags(self._model, forms, pos, None).sentences(), supertags)
-        found = self._model.supertagger.score(forms, pos, 1.0)  # given categories do not settle attachment
+        found = self._supertagger.score(forms, pos, 1.0)  # given categories do not settle attachment
         given = batch_from_probabilities(forms, found.pos, supertags)
         return found._replace(tagset=given.tagset, distribution=given.distribution)
 
@@ -200,14 +205,14 @@ class PieceParser:
         known = [tags or [""] * len(own) for own, tags in zip(scored.words, given, strict=True)]
         likely = self._model.tagger("pos").tag(scored.words, beta=POS_BETA, given=known).probabilities()
         odds = [{at: likely[number][at] for at in own if not known[number][at]} for number, own in enumerate(doubted)]
-        return with_rivals(scored, odds, self._model.supertagger)
+        return with_rivals(scored, odds, self._supertagger)
 
     def _implied_pos(self, forms: _Forms, pos: _Tags, constraints: Sequence[Sequence[Constraint]]) -> _Tags:
         """The given tags, and for a word whose category is fixed, the tag that makes that category likeliest."""
         fixed = [{each.start: each for each in own if each.kind == CATEGORY} for own in constraints]
         if not (self._model.kind.reads_pos and any(fixed)):
             return pos
-        scored, rivals = self._with_rivals(self._model.supertagger.score(forms, pos, WIDEST_BETA), pos, fixed)
+        scored, rivals = self._with_rivals(self._supertagger.score(forms, pos, WIDEST_BETA), pos, fixed)
         joint = scored.pos_scores if self._model.tags_jointly else None
         implied = [list(tags or [""] * len(own)) for own, tags in zip(forms, pos, strict=True)]
         for number, own in enumerate(fixed):

@@ -10,6 +10,7 @@ from ccgpipe.scores.batch import ScoredBatch
 from ccgpipe.scores.distribution import margin_of, reweighted
 from ccgpipe.scores.pos import PosScores
 from ccgpipe.scores.squares import Squares
+from ccgpipe.storage.arrays import load_stage, save_stage
 from ccgpipe.tagging.entries import Entries
 from ccgpipe.tagging.recurrent.network import RecurrentNetwork
 from ccgpipe.tagging.recurrent.structure import StructureLayers, score_structure
@@ -17,12 +18,15 @@ from ccgpipe.tagging.sentences import Batch, Sentences, Tagging, completed_pos
 from ccgpipe.tagging.tagger import Tagger
 from ccgpipe.tagging.two_stage import RESCUED_BETA, categories_of
 
+_SMALL, _LAYERS = "small", "layers"
+
 
 class JointTagger(NamedTuple):
     """What is stored of a joint supertagger: a recurrent tagger of categories, and the layers beside it."""
 
     tagger: Tagger
     layers: StructureLayers
+    small: "JointTagger | None" = None  # to store with it: a quicker network that reads the same word vectors
 
     @property
     def network(self) -> RecurrentNetwork:
@@ -31,11 +35,15 @@ class JointTagger(NamedTuple):
 
     def with_network(self, network: RecurrentNetwork) -> "JointTagger":
         old = self.tagger
-        return self._replace(tagger=Tagger(old.task, old.predicates, old.lexicon, old.dictionary.cutoff, network))
+        return JointTagger(Tagger(old.task, old.predicates, old.lexicon, old.dictionary.cutoff, network), self.layers)
 
     def save(self, folder: Path) -> None:
         self.tagger.save(folder)
         self.layers.save(folder)
+        if self.small:
+            (folder / _SMALL).mkdir(exist_ok=True)
+            save_stage(folder / _SMALL, _LAYERS, {}, self.small.network.layers.stored())
+            self.small.layers.save(folder / _SMALL)
 
     @staticmethod
     def load(folder: Path, tagger: Tagger) -> "JointTagger":
@@ -49,15 +57,26 @@ class JointSupertagger:
     """A Supertagger whose network reads the POS tags that are given. With a `pos_tagger`, that gives all the others."""
 
     def __init__(self, folder: Path, tagger: Tagger, pos_tagger: Callable[[], Tagger] | None = None) -> None:
-        self._joint, self._pos_tagger = JointTagger.load(folder, tagger), pos_tagger
+        self._folder, self._joint, self._pos_tagger = folder, JointTagger.load(folder, tagger), pos_tagger
         self._tagset = categories_of(tagger, folder)
         self._numbers = {category: number for number, category in enumerate(self._tagset)}
         self._matrices = self._joint.layers.in_bytes()
 
+    def smaller(self) -> "JointSupertagger":
+        """The one with the small network, if one was stored."""
+        folder = self._folder / _SMALL
+        if not folder.is_dir():
+            return self
+        try:
+            network = self._joint.network.with_layers(load_stage(folder, _LAYERS)[1])
+        except (LookupError, ValueError) as error:
+            raise ModelError(f"{folder}: the supertagger is damaged, or from a newer release ({error!r})") from None
+        return JointSupertagger(folder, self._joint.with_network(network).tagger, self._pos_tagger)
+
     def score(
         self, words: Sentences, pos: Sequence[Sequence[str] | None], beta: float, structure: bool = True
     ) -> ScoredBatch:
-        (tagger, layers), network = self._joint, self._joint.network
+        (tagger, layers, _), network = self._joint, self._joint.network
         tagger.check_pos(pos)
         if pos_tagger := self._pos_tagger:
             pos = completed_pos(words, pos, lambda some, known: pos_tagger().tag(some, given=known)).sentences()

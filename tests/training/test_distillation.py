@@ -17,11 +17,11 @@ from ccgpipe.training.distillation import labelling, teaching
 from ccgpipe.training.distillation.batches import Window
 from ccgpipe.training.distillation.labelling import identity, label, shards_of, teacher_targets
 from ccgpipe.training.distillation.optimiser import orthogonal
-from ccgpipe.training.distillation.pupils import grown, new_pupil
+from ccgpipe.training.distillation.pupils import grown, new_pupil, shallower
 from ccgpipe.training.distillation.settings import Teaching
 from ccgpipe.training.distillation.student import Inputs, Student
 from ccgpipe.training.distillation.targets import CERTAIN, Targets
-from ccgpipe.training.distillation.teaching import losses, teach
+from ccgpipe.training.distillation.teaching import Pupil, losses, teach
 
 QUICK = Teaching(batch_words=60, rate=0.01, embedding_rate=0.2, dropout=0.05, predicate_dropout=0.05)
 
@@ -43,6 +43,7 @@ def shard(sample, tmp_path_factory):
 
 
 def stored(joint, folder):
+    folder.mkdir(exist_ok=True)
     joint.save(folder)
     return JointSupertagger(folder, Tagger.load(folder, SUPERTAGS))
 
@@ -120,6 +121,19 @@ def test_a_student_learns_its_shards(pupil, shard, sample, tmp_path):
     assert np.mean(np.array(gold.tagset)[gold.categories[:, 0]] == found) > 0.9
     assert np.mean(np.concatenate(scored.pos) == np.concatenate(gold.pos)) > 0.9
     assert np.mean(np.concatenate([matrix.argmax(1) for matrix in scored.heads]) == gold.heads[:, 0]) > 0.85
+
+
+def test_a_small_network_is_stored_with_the_word_vectors_of_a_large_one(pupil, shard, sample, tmp_path):
+    large = teach(pupil, [[shard]], QUICK, tmp_path / "large.pt")
+    learner = Pupil(shallower(pupil.joint, 1, large), pupil.sightings, pupil.pretrained[:0])
+    small = teach(learner, [[shard]], replace(QUICK, embedding_rate=0.0), tmp_path / "small.pt")
+    assert len(small.network.layers.merges) == 1 and np.array_equal(small.network.embeddings, large.network.embeddings)
+
+    def heads(supertagger):
+        return supertagger.score([sample[0].words], [None], 1.0).heads[0].tolist()
+
+    alone, both = stored(small, tmp_path), stored(large._replace(small=small), tmp_path / "both")
+    assert alone.smaller() is alone and heads(both.smaller()) == heads(alone) != heads(both)
 
 
 def test_a_stopped_run_ends_as_an_unbroken_one(pupil, shard, tmp_path, monkeypatch):

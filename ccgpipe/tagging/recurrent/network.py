@@ -43,6 +43,22 @@ class Layers(NamedTuple):
             (width + 1, padded),
         ]
 
+    def stored(self) -> dict[str, np.ndarray]:
+        return {name: matrix.astype(np.float16) for name, matrix in self._asdict().items()}
+
+    @staticmethod
+    def restore(arrays: Mapping[str, np.ndarray], width: int, tag_count: int) -> "Layers":
+        depth, outputs, _ = arrays["merges"].shape
+        shapes = Layers.shapes(width, outputs // 2, depth, tag_count)
+        fits = [arrays[name].shape for name in Layers._fields] == shapes
+        require(fits and width % SIZE_STEP == outputs // 2 % SIZE_STEP == 0, "a tagger's layers do not fit")
+        layers = Layers(*map(aligned, shapes))
+        for name, matrix in layers._asdict().items():
+            require(arrays[name].dtype == np.float16, "a tagger's layers have the wrong type")
+            matrix[:] = arrays[name]
+            require(np.isfinite(matrix).all(), "a tagger has a weight that is not finite")
+        return layers
+
     def trace(self, rows: int) -> Trace:
         inputs, gates = self.gates.shape[2] - 1, self.gates.shape[3]
         return Trace(aligned((rows, inputs)), aligned((rows, gates)), aligned((rows, gates // GATES)))
@@ -64,29 +80,23 @@ class RecurrentNetwork:
         cls, index: PredicateIndex, embeddings: np.ndarray, layers: Layers, tag_count: int
     ) -> "RecurrentNetwork":
         steps = np.rint(embeddings / EMBEDDING_STEP).clip(-127, 127).astype(np.int8)
-        arrays = {name: matrix.astype(np.float16) for name, matrix in layers._asdict().items()}
-        return cls.restore({"keys": index.keys, "embeddings": steps, **arrays}, tag_count)
+        return cls.restore({"keys": index.keys, "embeddings": steps, **layers.stored()}, tag_count)
 
     def stored(self) -> dict[str, np.ndarray]:
-        arrays = {name: matrix.astype(np.float16) for name, matrix in self.layers._asdict().items()}
-        return {"keys": self.index.keys, "embeddings": self.embeddings, **arrays}
+        return {"keys": self.index.keys, "embeddings": self.embeddings, **self.layers.stored()}
 
     @classmethod
     def restore(
         cls, arrays: Mapping[str, np.ndarray], tag_count: int, derived: Derived = NOT_KEPT
     ) -> "RecurrentNetwork":
         index, embeddings = PredicateIndex(arrays["keys"], derived), np.ascontiguousarray(arrays["embeddings"])
-        depth, outputs, width = arrays["merges"].shape
-        shapes = Layers.shapes(width, outputs // 2, depth, tag_count)
-        fits = [arrays[name].shape for name in Layers._fields] == shapes
-        fits &= embeddings.shape == (len(index), width) and embeddings.dtype == np.int8
-        require(fits and width % SIZE_STEP == outputs // 2 % SIZE_STEP == 0, "a tagger's layers do not fit")
-        layers = Layers(*map(aligned, shapes))
-        for name, matrix in layers._asdict().items():
-            require(arrays[name].dtype == np.float16, "a tagger's layers have the wrong type")
-            matrix[:] = arrays[name]
-            require(np.isfinite(matrix).all(), "a tagger has a weight that is not finite")
-        return cls(index, embeddings, layers, tag_count)
+        require(embeddings.shape[:-1] == (len(index),) and embeddings.dtype == np.int8, "a tagger's vectors do not fit")
+        return cls(index, embeddings, Layers.restore(arrays, embeddings.shape[1], tag_count), tag_count)
+
+    def with_layers(self, arrays: Mapping[str, np.ndarray]) -> "RecurrentNetwork":
+        """The same word vectors under other stored layers."""
+        layers = Layers.restore(arrays, self.embeddings.shape[1], self._tag_count)
+        return RecurrentNetwork(self.index, self.embeddings, layers, self._tag_count)
 
     def decode(self, reader: ContextReader, contexts: Contexts, _: TagDictionary, beta: float | None) -> Entries:
         """The best tags and, given a beta, the likely ones. Every tag is scored, whatever the tag dictionary says."""

@@ -12,7 +12,7 @@ from ccgpipe.tagging.features.corpus import extend_lexicon
 from ccgpipe.tagging.features.index import PredicateIndex
 from ccgpipe.tagging.features.lexicon import Lexicon, TagCounts
 from ccgpipe.tagging.joint import JointTagger
-from ccgpipe.tagging.recurrent.network import RecurrentNetwork
+from ccgpipe.tagging.recurrent.network import Layers, RecurrentNetwork
 from ccgpipe.tagging.recurrent.recurrence import GATES
 from ccgpipe.tagging.sentences import Batch, Example, Tagging
 from ccgpipe.tagging.tagger import Tagger
@@ -83,6 +83,13 @@ def grown(joint: JointTagger, sizes: tuple[int, int, int]) -> JointTagger:
     scores[inputs], layers.hidden[inputs, :width], layers.outputs[inputs] = old.layers.scores, *heads[1:3]
     network.embeddings[:, :width] = old.embeddings
     return joint.with_network(network)._replace(layers=layers)
+
+
+def shallower(joint: JointTagger, depth: int, vectors_of: JointTagger) -> JointTagger:
+    """The first layers of one student, over the word vectors of another."""
+    gates, merges, scores = joint.network.layers
+    network = vectors_of.network.with_layers(Layers(gates[:depth], merges[:depth], scores).stored())
+    return vectors_of.with_network(network)._replace(layers=joint.layers)
 
 
 def _predicates_of(reader: ContextReader, counts: Mapping[str, int]) -> tuple[np.ndarray, np.ndarray, list[str]]:
