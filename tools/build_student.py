@@ -9,8 +9,9 @@ import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, cycle, islice
+from itertools import chain, cycle, islice, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -34,13 +35,26 @@ from tools.build_accurate import ENCODER_CREDIT
 from tools.construction_bank import building as bank
 from tools.teaching_shards import RAW, UD, all_shards
 
-SIZES = ((128, 64, 3), (128, 96, 3))  # width, memory and layers in each round; a small network learns the words sooner
+
+class Round(NamedTuple):
+    """One run of training, from a warm-up to a rate of 0."""
+
+    sizes: tuple[int, int, int]  # width, memory and layers
+    raw_shards: slice
+    windows: int
+
+
+# A small network learns the words sooner.
+ROUNDS = (
+    Round((128, 64, 3), slice(0, 137), 50),
+    Round((128, 96, 3), slice(137, 237), 50),
+    Round((128, 96, 3), slice(137, 300), 66),
+)
+# The network for `--preset fast`: the first round's first layers, taught to read the last round's word vectors.
+SMALL = Round((128, 64, 2), slice(137, 300), 14)
 CATEGORIES = 576
 VECTOR_WIDTH = 384
-RAW_SHARDS = (137, 100)  # each round has text of its own
-WINDOWS, FINISHING_WINDOWS = 50, 4
-# The network for `--preset fast`: the first round's first layers, taught to read the last round's word vectors.
-SMALL_LAYERS, SMALL_WINDOWS, SMALL_TEACHING = 2, 14, Teaching(embedding_rate=0.0)
+FINISHING_WINDOWS = 4
 # How many shards of each kind a window has, and one of the last few windows.
 MIXTURE = {RAW: 14, UD: 2, "masc": 3, "craft": 2, bank.NAME: 2}
 FINISHING_MIXTURE = {RAW: 9, UD: 3, "masc": 6, "craft": 3, bank.NAME: 2}
@@ -69,13 +83,14 @@ def word_vectors(words: Sequence[str]) -> np.ndarray:
 def untrained(corpora: Mapping[str, Sequence[Parse]], counts: Counter[str]) -> Pupil:
     gold = examples_of(list(chain.from_iterable(corpora.values())), "super")
     counts = counts + Counter(word for example in gold for word in example.words)
-    return new_pupil(gold, counts, SIZES[0], CATEGORIES, word_vectors)
+    return new_pupil(gold, counts, ROUNDS[0].sizes, CATEGORIES, word_vectors)
 
 
-def windows_of(shards: Mapping[str, Sequence[Path]], count: int = WINDOWS) -> list[list[Path]]:
+def windows_of(shards: Mapping[str, Sequence[Path]], run: Round) -> list[list[Path]]:
     """Each kind of shard comes round in turn. The last windows have more of the gold data."""
+    shards = {**shards, RAW: shards[RAW][run.raw_shards]}
     streams = {kind: cycle(random.Random(0).sample(paths, len(paths))) for kind, paths in shards.items()}
-    mixtures = [MIXTURE] * count + [FINISHING_MIXTURE] * FINISHING_WINDOWS
+    mixtures = [MIXTURE] * run.windows + [FINISHING_MIXTURE] * FINISHING_WINDOWS
     return [[path for kind, share in each.items() for path in islice(streams[kind], share)] for each in mixtures]
 
 
@@ -84,7 +99,7 @@ def install(joint: JointTagger, labelled_words: int, work: Path, output: Path) -
     credits = [*open_data.credits([*TREE_CORPORA, UD]), bank.CREDIT, *teaching_text.credits(), ENCODER_CREDIT]
     trainer, stages = StageTrainer(work, 1, [*_TREEBANKS, UD, RAW], credits), read_manifest(output)
     stage = trainer.store("super", joint, Teaching(), model_labelled_words=labelled_words)
-    sizes = dict(zip(("width", "memory", "layers"), SIZES[-1], strict=True))
+    sizes = dict(zip(("width", "memory", "layers"), ROUNDS[-1].sizes, strict=True))
     stages["super"] = replace(stage, settings={"model": JOINT, **sizes, **stage.settings})
     stages["parser"] = replace(stages["parser"], settings=stages["parser"].settings | {"search": SEARCH})
     write_model(output, stages)
@@ -100,14 +115,14 @@ def main() -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     work = arguments.work
     corpora = {name: read_derivations([work / "treebank" / f"{name}.train.auto"]) for name in _TREEBANKS}
-    shards = all_shards(work, corpora, sum(RAW_SHARDS), arguments.leave_out)
-    early, late = (shards | {RAW: own} for own in (shards[RAW][: RAW_SHARDS[0]], shards[RAW][RAW_SHARDS[0] :]))
+    shards = all_shards(work, corpora, ROUNDS[-1].raw_shards.stop, arguments.leave_out)
     pupil = untrained(corpora, teaching_text.word_counts())
-    first = teach(pupil, windows_of(early), Teaching(), work / "student.pt")
-    pupil = pupil._replace(joint=grown(first, SIZES[1]))
-    joint = teach(pupil, windows_of(late), Teaching(), work / "student-2.pt")
-    pupil = Pupil(shallower(first, SMALL_LAYERS, joint), pupil.sightings, pupil.pretrained[:0])  # the vectors stay
-    small = teach(pupil, windows_of(late, SMALL_WINDOWS), SMALL_TEACHING, work / "student-small.pt")
+    first = joint = teach(pupil, windows_of(shards, ROUNDS[0]), Teaching(), work / "student.pt")
+    for number, (before, run) in enumerate(pairwise(ROUNDS), 2):
+        start = pupil._replace(joint=joint if run.sizes == before.sizes else grown(joint, run.sizes))
+        joint = teach(start, windows_of(shards, run), Teaching(), work / f"student-{number}.pt")
+    pupil = Pupil(shallower(first, SMALL.sizes[-1], joint), pupil.sightings, pupil.pretrained[:0])  # the vectors stay
+    small = teach(pupil, windows_of(shards, SMALL), Teaching(embedding_rate=0.0), work / "student-small.pt")
     words = sum(len(Targets.load(path).heads) for path in shards[UD] + shards[RAW])
     install(joint._replace(small=small), words, work, arguments.output)
 
