@@ -10,6 +10,8 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.kernels.ragged import runs_of
 from ccgpipe.scores.distribution import TagDistribution
 
+_CLASH_WEIGHT = 2.0  # this costs no F1 on MASC dev, given its own noisy tags
+
 
 class PosScores(NamedTuple):
     """A tag's log-probability is its word's own score plus its category's, less a constant. Given tags stay."""
@@ -54,12 +56,18 @@ class PosScores(NamedTuple):
         joint = self._conditional(categories.owners, categories.tags) + categories.log_probabilities[:, None]
         return np.logaddexp.reduceat(joint, categories.word_starts[:-1])
 
-    def evidence(self, categories: TagDistribution, tags: Sequence[Sequence[str]]) -> np.ndarray:
-        """For each entry, the log-probability of its word's tag under its category; 0 for a tag that is not known."""
+    def evidence(self, categories: TagDistribution, tags: Sequence[Sequence[str]], counts: np.ndarray) -> np.ndarray:
+        """For each entry, the log-probability of its word's tag under its category; 0 for a tag that is not known.
+
+        A network that has read a tag is sure of it under any category. So a category also pays where the tag is
+        rarer with it than among all the `counts` of tags.
+        """
         numbers, owners = {name: number for number, name in enumerate(self.names)}, categories.owners
         wanted = np.array([numbers.get(tag, -1) for own in tags for tag in own])[owners]
         found, known = np.zeros(len(owners), np.float32), np.flatnonzero(wanted >= 0)
-        found[known] = self._conditional(owners[known], categories.tags[known])[np.arange(len(known)), wanted[known]]
+        rows, wanted = categories.tags[known], wanted[known]
+        clashes = np.minimum(self.by_category[rows, wanted] - np.log(counts / counts.sum())[wanted], 0)
+        found[known] = self._conditional(owners[known], rows)[np.arange(len(known)), wanted] + _CLASH_WEIGHT * clashes
         return found
 
     def _conditional(self, words: np.ndarray, categories: np.ndarray) -> np.ndarray:

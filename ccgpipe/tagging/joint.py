@@ -94,5 +94,7 @@ class JointSupertagger:
         own = own[:, : len(layers.pos)]
         pos_scores = PosScores(layers.pos, own, layers.pos_by_category, self._tagset, self._numbers, best, pos)
         if known:  # the network has read the tags, and they also count by Bayes's rule, so that they are obeyed
-            likely = reweighted(likely, pos_scores.evidence(likely, known), margin_of(beta))
+            seen = tagger.lexicon.pos
+            counts = seen.totals[list(map(seen.row, layers.pos))] + 1
+            likely = reweighted(likely, pos_scores.evidence(likely, known, counts), margin_of(beta))
         return ScoredBatch(words, pos_scores.best(starts), self._tagset, likely, heads, spans, pos_scores=pos_scores)

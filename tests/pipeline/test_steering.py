@@ -49,10 +49,11 @@ def test_a_maximum_entropy_model(run, tmp_path):
     check_steering(tmp_path / "model")
 
 
-def test_one_tag_steers_its_neighbours_and_its_categories():
+def test_one_tag_steers_its_neighbours_and_its_categories(pipeline):
     supertagger = Model().supertagger
     plain, verbal = (supertagger.score([DUCK], [tags], 1e-3) for tags in (None, ["", "", "", "VB", ""]))
-    assert (plain.pos[0][2:4], verbal.pos[0][2:4]) == (["PRP$", "NN"], ["PRP", "VB"])
+    assert list(pipeline.parse(DUCK).pos[2:4]) == ["PRP$", "NN"]
+    assert list(pipeline.parse(marked("I saw her duck|VB .")).pos[2:4]) == ["PRP", "VB"]
     assert [next(iter(each.likely(0, 3))).target.name for each in (plain, verbal)] == ["N", "S"]
 
 
