@@ -36,10 +36,14 @@ def with_fixed_types(function: Function) -> Function:
     Every later call must give the same types, and contiguous arrays.
     """
     dispatcher: Any = function
-    compiled = getattr(dispatcher, "overloads", {})
+    entry_points: list[Callable[..., Any]] = []
 
     def call(*arguments: Any) -> Any:
-        return (next(iter(compiled.values())).entry_point if compiled else function)(*arguments)
+        if entry_points:
+            return entry_points[0](*arguments)
+        result = function(*arguments)
+        entry_points.extend(each.entry_point for each in getattr(dispatcher, "overloads", {}).values())
+        return result
 
     return cast(Function, call)
 

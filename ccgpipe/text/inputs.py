@@ -32,7 +32,7 @@ class SupertaggedSentence(Sentence):
 
 def is_series(given: object) -> bool:
     """Whether iterating gives the items that the caller means, in order. A dict or a data frame gives its keys."""
-    return (
+    return type(given) is list or (
         isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping) and not hasattr(given, "columns")
     )
 

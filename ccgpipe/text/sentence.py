@@ -56,7 +56,7 @@ class Sentence:
         for name, items in (("word", words), ("POS tag", pos), ("category", categories)):
             if items is not None and len(items) != len(words):
                 raise InputError(f"each word needs one {name}: found {len(items)} for {len(words)} words")
-            for item in () if _are_words(items or ()) else items or ():
+            for item in items if items and not _are_words(items) else ():
                 if not isinstance(item, str) or item.split() != [item]:
                     raise InputError(f"a {name} must be a string with no white space, not {item!r:.40}")
         text = " ".join(words)
