@@ -21,6 +21,8 @@ from ccgpipe.result import Parse
 from ccgpipe.storage.manifest import read_manifest, write_model
 from ccgpipe.tagging.joint import JointTagger
 from ccgpipe.tagging.kinds import JOINT
+from ccgpipe.tagging.recurrent.network import EMBEDDING_STEP, Layers, RecurrentNetwork
+from ccgpipe.tagging.recurrent.structure import StructureLayers
 from ccgpipe.tagging.transformer.encoder import load_encoder
 from ccgpipe.tagging.transformer.settings import DEFAULT_ENCODER
 from ccgpipe.training.data import examples_of, read_derivations
@@ -50,8 +52,9 @@ ROUNDS = (
     Round((128, 96, 3), slice(137, 237), 50),
     Round((128, 96, 3), slice(137, 300), 66),
 )
-# The network for `--preset fast`: the first round's first layers, taught to read the last round's word vectors.
+# The network for `--preset fast`: the first round's first layers, taught to read the final word vectors.
 SMALL = Round((128, 64, 2), slice(137, 300), 14)
+EARLIER_SHARE = 1 / 3  # of the last round but one, in the final weights
 CATEGORIES = 576
 VECTOR_WIDTH = 384
 FINISHING_WINDOWS = 4
@@ -94,6 +97,19 @@ def windows_of(shards: Mapping[str, Sequence[Path]], run: Round) -> list[list[Pa
     return [[path for kind, share in each.items() for path in islice(streams[kind], share)] for each in mixtures]
 
 
+def averaged(earlier: JointTagger, later: JointTagger) -> JointTagger:
+    """A mean of the weights after two rounds, which errs a little less than either."""
+
+    def mean(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+        return EARLIER_SHARE * one + (1 - EARLIER_SHARE) * other
+
+    old, new = earlier.network, later.network
+    embeddings, layers = mean(old.embeddings, new.embeddings), Layers(*map(mean, old.layers, new.layers))
+    network = RecurrentNetwork.rounded(new.index, embeddings * EMBEDDING_STEP, layers, len(later.tagger.tags))
+    structure = StructureLayers(later.layers.pos, *map(mean, earlier.layers[1:], later.layers[1:]))
+    return later.with_network(network)._replace(layers=structure)
+
+
 def install(joint: JointTagger, labelled_words: int, work: Path, output: Path) -> None:
     """Make the student the model's supertagger, and tune the parser to it."""
     credits = [*open_data.credits([*TREE_CORPORA, UD]), bank.CREDIT, *teaching_text.credits(), ENCODER_CREDIT]
@@ -121,6 +137,7 @@ def main() -> None:
     for number, (before, run) in enumerate(pairwise(ROUNDS), 2):
         start = pupil._replace(joint=joint if run.sizes == before.sizes else grown(joint, run.sizes))
         joint = teach(start, windows_of(shards, run), Teaching(), work / f"student-{number}.pt")
+    joint = averaged(start.joint, joint)
     pupil = Pupil(shallower(first, SMALL.sizes[-1], joint), pupil.sightings, pupil.pretrained[:0])  # the vectors stay
     small = teach(pupil, windows_of(shards, SMALL), Teaching(embedding_rate=0.0), work / "student-small.pt")
     words = sum(len(Targets.load(path).heads) for path in shards[UD] + shards[RAW])
