@@ -113,3 +113,13 @@ def test_layers_that_do_not_fit_are_refused(model, tmp_path, damage):
     save_stage(tmp_path, "structure", settings, arrays | {"outputs": damage(arrays["outputs"])})
     with pytest.raises(ModelError, match="do not fit"):
         JointSupertagger(tmp_path, model.tagger("super"))
+
+
+def test_the_fast_preset_scores_with_the_small_network(model):
+    assert model.small_supertagger is not model.supertagger
+    text = "The committee, which met on Monday, has yet to publish its findings."
+    small, large = (ccgpipe.load(preset="fast", probabilities=True, **own) for own in ({}, {"small_network": False}))
+    assert small.parse(text).steps == large.parse(text).steps
+    assert small.parse(text).probability != large.parse(text).probability
+    classic = Model("classic")
+    assert classic.small_supertagger is classic.supertagger
