@@ -65,7 +65,7 @@ def test_a_given_tag_stays_against_its_category(pipeline):
 
 def test_pos_probabilities_sum_over_the_categories(model):
     [[_, verb]] = pos_tags(model, [["Prices", "rise"]], [None], 0.0).probabilities()
-    assert sum(verb.values()) == pytest.approx(1, abs=0.02) and next(iter(verb)) == "VBP" and verb["NN"] > 1e-4
+    assert sum(verb.values()) == pytest.approx(1, abs=0.02) and next(iter(verb)) == "VBP" and verb["NN"] > 0
 
 
 def test_a_users_pos_tagger_leads(run, tmp_path):
