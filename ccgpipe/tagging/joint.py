@@ -1,6 +1,7 @@
 """The supertagger that is one recurrent network: it scores categories, heads, spans and POS tags in one pass."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,8 +35,9 @@ class JointTagger(NamedTuple):
         return self.tagger.model
 
     def with_network(self, network: RecurrentNetwork) -> "JointTagger":
-        old = self.tagger
-        return JointTagger(Tagger(old.task, old.predicates, old.lexicon, old.dictionary.cutoff, network), self.layers)
+        tagger = copy(self.tagger)  # which keeps its reader's caches
+        tagger.model = network
+        return JointTagger(tagger, self.layers)
 
     def save(self, folder: Path) -> None:
         self.tagger.save(folder)
