@@ -53,6 +53,8 @@ class Component:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         """What `nlp.pipe` calls. The sentences of several documents are parsed together."""
+        if type(self).__call__ is not Component.__call__:  # a subclass's own must see each document
+            return map(self, docs)
         return chain.from_iterable(map(self._annotated, minibatch(docs, batch_size)))
 
     def _annotated(self, docs: Sequence[Doc]) -> list[Doc]:

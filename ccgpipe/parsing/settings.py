@@ -80,7 +80,7 @@ class Search:
     lexicon_only: bool = _option(False, "use no model, and list every derivation that the lexicon allows")
     rules: tuple[str, ...] = _option((), "the rules or groups of rules to use", metavar="RULE,RULE,…")
     span_beta: float = _option(0.0, "at the largest beta, skip spans that are less likely than B", metavar="B")
-    small_network: bool = _option(False, "score with the model's quicker network, if it has one")
+    small_network: bool | None = _option(None, "score with the model's quicker network, if it has one")
 
     def __post_init__(self) -> None:
         if not all(isinstance(value, Real) for value in (*self.betas, self.beam, self.span_beta)):

@@ -56,6 +56,17 @@ def test_spacy():
     assert together[2][0]._.ccg_category.startswith(("S[b]", "(S[b]"))
 
 
+def test_a_subclass_of_the_spacy_component_sees_each_document():
+    spacy = pytest.importorskip("spacy")
+    from ccgpipe.integrations.spacy import Component
+
+    class Shortening(Component):
+        def __call__(self, doc):
+            return super().__call__(doc)[:1].as_doc()
+
+    assert [doc.text for doc in Shortening(None, "default").pipe([spacy.blank("en")("Go!")])] == ["Go"]
+
+
 def parse_lines(lines, pipeline):
     return [parse.format("json") for parse in pipeline.pipe(lines)]
 

@@ -25,11 +25,12 @@ def test_a_table_is_built_once_for_each_stage_and_cannot_be_changed():
     assert [value(cache, 3)[0] for cache in (Derived("a"), Derived("b"), NOT_KEPT)] == [1, 3, 3]
 
 
-@pytest.mark.parametrize("size", [0, 200])
-def test_a_damaged_table_is_built_again(root, size):
+@pytest.mark.parametrize("file", ["numbers.npy", "checksums.json"])
+@pytest.mark.parametrize("damage", [lambda _: b"", lambda old: old[:-9], lambda old: old[:-9] + bytes(9)])
+def test_a_damaged_table_is_built_again(root, file, damage):
     value(Derived("a"), 1)
-    [path] = root.rglob("numbers.npy")
-    path.write_bytes(path.read_bytes()[:size])
+    [path] = root.rglob(file)
+    path.write_bytes(damage(path.read_bytes()))
     assert [value(Derived("a"), number)[0] for number in (2, 3)] == [2, 2]
 
 
@@ -40,9 +41,10 @@ def test_a_cache_that_cannot_be_written_is_done_without(root):
 
 def test_the_cache_does_not_grow_for_ever(root, monkeypatch):
     monkeypatch.setattr(derived, "_KEPT_ENTRIES", 3)
+    (root / "my-own").mkdir(parents=True)
     for key in "abcde":
         value(Derived(key), 1)
-    assert len(list(root.iterdir())) == 3 and value(Derived("e"), 2)[0] == 1
+    assert (root / "my-own").is_dir() and len(list(root.iterdir())) == 4 and value(Derived("e"), 2)[0] == 1
 
 
 def test_cached_tables_of_the_grammar_are_those_that_are_built():
