@@ -79,11 +79,9 @@ def _from_hub(name: str, revision: str | None) -> Path:
         except FileNotFoundError:
             with disable_progress_bars():
                 files = huggingface_hub.snapshot_download(name, revision=revision, allow_patterns=_FILES, dry_run=True)
-        size = sum(file.file_size or 0 for file in files if file.will_download) / 1e6
-        cache = huggingface_hub.constants.HF_HUB_CACHE
-        log.warning(
-            "downloading the encoder %s (%.0f MB) from Hugging Face to %s; this happens once", name, size, cache
-        )
+        if size := sum(file.file_size or 0 for file in files if file.will_download) / 1e6:
+            message = "downloading the encoder %s (%.0f MB) from Hugging Face to %s; this happens once"
+            log.warning(message, name, size, huggingface_hub.constants.HF_HUB_CACHE)
         return Path(huggingface_hub.snapshot_download(name, revision=revision, allow_patterns=_FILES))
     except Exception as error:  # the hub and its HTTP client each raise their own kinds
         raise ModelError(
