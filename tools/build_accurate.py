@@ -3,7 +3,7 @@
 import argparse
 import logging
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
@@ -14,28 +14,38 @@ from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.settings import TRANSFORMER_TRAINING
 from ccgpipe.pipeline.model import ACCURATE, Model
 from ccgpipe.result import Parse
-from ccgpipe.storage.manifest import Stage, write_model
+from ccgpipe.storage.manifest import SMALL, Stage, write_model
 from ccgpipe.support.progress import log
-from ccgpipe.tagging.transformer.settings import TransformerTraining
+from ccgpipe.tagging.transformer.second_task import DependencyExample
+from ccgpipe.tagging.transformer.settings import Architecture, TransformerTraining
+from ccgpipe.tagging.transformer.tagger import TransformerSupertagger
 from ccgpipe.training.data import read_derivations
+from ccgpipe.training.distillation.labelling import identity
 from ccgpipe.training.recipes import mixed
 from ccgpipe.training.stages import StageTrainer
-from ccgpipe.training.transformer import both_stages
+from ccgpipe.training.transformer import fine_tuned, parser_stage, transformer_stage
+from ccgpipe.treebank.corpora.catalogue import corpus_files
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
 from tools import open_data, tuning
 from tools.construction_bank import building as bank
+from tools.dependency_data import read_dependencies
+from tools.left_out import known_sentences
 
 HELD_OUT = {"masc": 1500, "constructions": 200, "craft": 0}  # sentences that only the parser learns from
 # Sentences in each epoch: all of MASC, and samples of CRAFT, which is large and narrow, and of the bank.
 SAMPLED = {"constructions": 2400, "craft": 900}
-EPOCHS = 5
+SMALL_TRAINING = TransformerTraining(epochs=5)
+LARGE_TRAINING = TransformerTraining(
+    architecture=Architecture(layers=12, frozen_layers=4), epochs=4, snapshot=0.85, encoder_dropout=0.1
+)
+UD, UD_EPOCHS = "ud-train", 3  # the large network's second task is read once, during its first passes
 DEFAULT_SHARE = 0.3  # of the default parser's feature weights that is added; chosen on MASC dev
 ENCODER_CREDIT = "RoBERTa-base, by Liu et al., Facebook AI (MIT)"
 
 
 def divide(corpora: Mapping[str, Sequence[Parse]]) -> tuple[list[list[Parse]], list[Parse]]:
-    """The sentences of each epoch, and those held out."""
-    epochs: list[list[Parse]] = [[] for _ in range(EPOCHS)]
+    """The sentences of each epoch, first the small network's and then the large one's, and those held out."""
+    epochs: list[list[Parse]] = [[] for _ in range(SMALL_TRAINING.epochs + LARGE_TRAINING.epochs)]
     held_out: list[Parse] = []
     for name, parses in corpora.items():
         # Runs of MASC are like unseen documents; the bank's sentences are independent.
@@ -46,6 +56,14 @@ def divide(corpora: Mapping[str, Sequence[Parse]]) -> tuple[list[list[Parse]], l
         for epoch in epochs:
             epoch += islice(stream, SAMPLED.get(name, len(rest)))
     return epochs, held_out
+
+
+def second_task(known: Container[str]) -> list[list[DependencyExample]]:
+    """UD's sentences for each epoch, less those whose identities are `known`."""
+    distinct = {identity(each.words): each for path in corpus_files(UD) for each in read_dependencies(path)}
+    examples = [example for name, example in distinct.items() if name not in known]
+    order = random.Random(0).sample(examples, len(examples))
+    return [order[first::UD_EPOCHS] for first in range(UD_EPOCHS)]
 
 
 def with_default_features(trainer: StageTrainer, stage: Stage) -> Stage:
@@ -61,17 +79,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--output", type=Path, default=ACCURATE)
+    parser.add_argument("--leave-out", type=Path, nargs="+", default=[], help="files of sentences never to learn from")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
     treebank = arguments.work / "treebank"
     corpora = {name: read_derivations([treebank / f"{name}.train.auto"]) for name in HELD_OUT}
     gold = [parse for parses in corpora.values() for parse in parses]
-    credits = [*open_data.credits(TREE_CORPORA), bank.CREDIT, ENCODER_CREDIT]
-    trainer = StageTrainer(arguments.work, 1, corpora, credits)
-    stages = both_stages(trainer, *divide(corpora), gold, TransformerTraining(epochs=EPOCHS), TRANSFORMER_TRAINING)
-    stages["parser"] = with_default_features(trainer, stages["parser"])
-    write_model(arguments.output, stages)
+    credits = [*open_data.credits([*TREE_CORPORA, UD]), bank.CREDIT, ENCODER_CREDIT]
+    trainer, (epochs, held_out) = StageTrainer(arguments.work, 1, [*corpora, UD], credits), divide(corpora)
+    second = second_task(known_sentences(treebank, arguments.leave_out))
+    small = fine_tuned(trainer, epochs[: SMALL_TRAINING.epochs], SMALL_TRAINING, name=SMALL)
+    weights = fine_tuned(trainer, epochs[SMALL_TRAINING.epochs :], LARGE_TRAINING, second=second)._replace(small=small)
+    stage = transformer_stage(trainer, weights, epochs, LARGE_TRAINING)
+    fitted = parser_stage(trainer, TransformerSupertagger(weights), held_out, gold, TRANSFORMER_TRAINING)
+    write_model(arguments.output, {"super": stage, "parser": with_default_features(trainer, fitted)})
     tuning.tune(arguments.output, arguments.work)
 
 

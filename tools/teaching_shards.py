@@ -7,17 +7,15 @@ from itertools import chain, islice
 from pathlib import Path
 
 from ccgpipe.ccg.punctuation import reattach_marks
-from ccgpipe.formats.auto import read_auto
 from ccgpipe.pipeline.model import Model
 from ccgpipe.result import Parse
-from ccgpipe.support.files import read_lines
 from ccgpipe.text.forms import model_forms
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.training.distillation.labelling import SHARD_WORDS, identity, label, shards_of
 from ccgpipe.training.distillation.targets import Targets
-from ccgpipe.treebank.corpora.catalogue import corpus_files
 from tools import open_data, sentence_data, teaching_text
 from tools.construction_bank import building as bank
+from tools.left_out import known_sentences
 
 UD, RAW = "ud-train", teaching_text.NAME
 _BANK_SHARD_WORDS = 6000  # the bank is small and repetitive
@@ -93,11 +91,7 @@ def all_shards(
     work: Path, treebanks: Mapping[str, Sequence[Parse]], raw_shards: int, left_out: Iterable[Path]
 ) -> dict[str, list[Path]]:
     """By kind. No text is labelled that is in MASC, in a dev or test set, or on a line of the files `left_out`."""
-    treebank, outside = work / "treebank", sentence_data.read_conllu(corpus_files("ud-ewt"))
-    files = [*treebank.glob("*.dev.auto"), *treebank.glob("*.test.auto"), treebank / "masc.train.auto"]
-    known = {identity(parse.words) for path in files for parse in read_auto(path)}
-    known |= {identity(sentence) for paragraph in outside for sentence in paragraph.sentences}
-    known |= {identity(line) for path in left_out for _, line in read_lines(path)}
+    known = known_sentences(work / "treebank", left_out)
     teacher, ud, folder = Model("accurate"), ud_sentences(), work / "shards"
     labelled = label(teacher, shards_of((each.forms for each in sentences_in("\n".join(ud), "lines")), known), folder)
     retagged = with_ud_tags(labelled, ud.values(), folder)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ccgpipe.errors import ModelError
 from ccgpipe.storage.arrays import require
-from ccgpipe.storage.manifest import STAGE_NAMES, read_manifest
+from ccgpipe.storage.manifest import SMALL, STAGE_NAMES, read_manifest
 from ccgpipe.support.files import PathName, check_path
 from ccgpipe.support.locks import cached_property
 from ccgpipe.tagging.kinds import TWO_STAGE, SupertaggerKind, kind_name, kind_of
@@ -98,6 +98,8 @@ class Model:
         """With the quicker network, in a model that has one."""
         from ccgpipe.tagging.joint import JointSupertagger
 
+        if self.is_transformer and (folder := self._checked("super") / SMALL).is_dir():
+            return self.kind.load(folder, self.tagger, self.encoder)
         return self.supertagger.smaller() if isinstance(self.supertagger, JointSupertagger) else self.supertagger
 
     @property

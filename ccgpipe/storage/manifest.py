@@ -14,6 +14,7 @@ from ccgpipe.support.files import PathName, output_folder
 FORMAT = "ccgpipe model"
 VERSION = 1
 MANIFEST = "manifest.json"
+SMALL = "small"  # the folder of a second, quicker network, inside the supertagger's
 STAGE_NAMES = {
     "splitter": "sentence splitter",
     "pos": "POS tagger",

@@ -12,6 +12,7 @@ from ccgpipe.scores.distribution import margin_of, reweighted
 from ccgpipe.scores.pos import PosScores
 from ccgpipe.scores.squares import Squares
 from ccgpipe.storage.arrays import load_stage, save_stage
+from ccgpipe.storage.manifest import SMALL
 from ccgpipe.tagging.entries import Entries
 from ccgpipe.tagging.recurrent.network import RecurrentNetwork
 from ccgpipe.tagging.recurrent.structure import StructureLayers, score_structure
@@ -19,7 +20,7 @@ from ccgpipe.tagging.sentences import Batch, Sentences, Tagging, completed_pos
 from ccgpipe.tagging.tagger import Tagger
 from ccgpipe.tagging.two_stage import RESCUED_BETA, categories_of
 
-_SMALL, _LAYERS = "small", "layers"
+_LAYERS = "layers"
 
 
 class JointTagger(NamedTuple):
@@ -43,9 +44,9 @@ class JointTagger(NamedTuple):
         self.tagger.save(folder)
         self.layers.save(folder)
         if self.small:
-            (folder / _SMALL).mkdir(exist_ok=True)
-            save_stage(folder / _SMALL, _LAYERS, {}, self.small.network.layers.stored())
-            self.small.layers.save(folder / _SMALL)
+            (folder / SMALL).mkdir(exist_ok=True)
+            save_stage(folder / SMALL, _LAYERS, {}, self.small.network.layers.stored())
+            self.small.layers.save(folder / SMALL)
 
     @staticmethod
     def load(folder: Path, tagger: Tagger) -> "JointTagger":
@@ -66,7 +67,7 @@ class JointSupertagger:
 
     def smaller(self) -> "JointSupertagger":
         """The one with the small network, if one was stored."""
-        folder = self._folder / _SMALL
+        folder = self._folder / SMALL
         if not folder.is_dir():
             return self
         try:

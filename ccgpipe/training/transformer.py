@@ -10,9 +10,10 @@ from ccgpipe.errors import InputError
 from ccgpipe.parsing.settings import TRANSFORMER_SEARCH, ParserTraining
 from ccgpipe.result import Parse
 from ccgpipe.scores.supertagger import Supertagger
-from ccgpipe.storage.manifest import Stage
+from ccgpipe.storage.manifest import SMALL, Stage
 from ccgpipe.support import cluster
 from ccgpipe.support.progress import log
+from ccgpipe.tagging.transformer.second_task import DependencyExample
 from ccgpipe.tagging.transformer.settings import KIND, TransformerTraining
 from ccgpipe.tagging.transformer.tagger import TransformerSupertagger
 from ccgpipe.tagging.transformer.training import TreeExample, train_transformer
@@ -45,7 +46,7 @@ def both_stages(
     parser: ParserTraining,
 ) -> dict[str, Stage]:
     """The transformer learns from `epochs`, which has the sentences of each pass, and the parser from `held_out`."""
-    stage = _transformer_stage(trainer, epochs, settings)
+    stage = transformer_stage(trainer, fine_tuned(trainer, epochs, settings), epochs, settings)
     supertagger = TransformerSupertagger(TransformerWeights.load(stage.folder))
     return {"super": stage, "parser": parser_stage(trainer, supertagger, held_out, gold, parser)}
 
@@ -55,9 +56,12 @@ def adapted_stage(
 ) -> Stage:
     """A model's transformer after more training. `encoder` is a folder to take its encoder from."""
     before.verify()
-    base = TransformerWeights.load(before.folder)
+    base, epochs = TransformerWeights.load(before.folder), [gold] * settings.epochs
     settings = replace(settings, encoder=encoder or base.encoder.source, architecture=base.architecture)
-    stage = _transformer_stage(trainer, [gold] * settings.epochs, settings, base)
+    weights = fine_tuned(trainer, epochs, settings, base)
+    if base.small:
+        weights = weights._replace(small=fine_tuned(trainer, epochs, settings, base.small, name=SMALL))
+    stage = transformer_stage(trainer, weights, epochs, settings)
     return replace(stage, data=before.data + stage.data, credits=before.credits + stage.credits)
 
 
@@ -75,19 +79,30 @@ def parser_stage(
     return replace(stage, settings=stage.settings | {"search": TRANSFORMER_SEARCH})
 
 
-def _transformer_stage(
+def fine_tuned(
     trainer: StageTrainer,
     epochs: Sequence[Sequence[Parse]],
     settings: TransformerTraining,
     base: TransformerWeights | None = None,
-) -> Stage:
+    second: Sequence[Sequence[DependencyExample]] = (),
+    name: str = KIND,
+) -> TransformerWeights:
+    """One network. `name` is that of its checkpoint."""
     if cluster.size() > 1:
         raise InputError("a transformer trains in one process, on all its cores; start it without mpiexec")
     started = time.monotonic()
     examples = {parse: tree_example(parse) for parse in {parse for epoch in epochs for parse in epoch}}
     passes = [[examples[parse] for parse in epoch] for epoch in epochs]
-    weights = train_transformer(passes, settings, trainer.folder / "transformer.pt", base)
+    weights = train_transformer(passes, settings, trainer.folder / f"{name}.pt", base, second)
     words = sum(len(parse.words) for parse in examples)
     log.info("supertagger: trained on %s words in %.0f s", f"{words:,}", time.monotonic() - started)
-    stage = trainer.store("super", weights, sentences=len(examples), words=words)
+    return weights
+
+
+def transformer_stage(
+    trainer: StageTrainer, weights: TransformerWeights, epochs: Sequence[Sequence[Parse]], settings: TransformerTraining
+) -> Stage:
+    """Store the weights, with how they were learnt."""
+    learnt = {parse for epoch in epochs for parse in epoch}
+    stage = trainer.store("super", weights, sentences=len(learnt), words=sum(len(parse.words) for parse in learnt))
     return replace(stage, settings={"model": KIND, **asdict(settings), "encoder": weights.encoder._asdict()})

@@ -26,6 +26,10 @@ class Labels(NamedTuple):
         """What each row stands for, in the layers of a Network whose size depends on the tags."""
         return {"categories.scores": _trait_names(self.categories), "pos": self.pos}
 
+    def places(self, some: "Labels") -> tuple[list[int], list[int]]:
+        """Where the categories and POS tags of `some` are among these."""
+        return list(map(self.categories.index, some.categories)), list(map(self.pos.index, some.pos))
+
 
 class Logits(NamedTuple):
     """The network's output for a batch."""
@@ -49,22 +53,34 @@ class Network(nn.Module):
         self.hidden = nn.Sequential(nn.Linear(width, architecture.tag_width), nn.GELU())
         self.categories = _CategoryLayer(architecture.tag_width, labels.categories)
         self.pos = nn.Linear(architecture.tag_width, len(labels.pos))
-        self.heads = _PairScorer(width, architecture.pair_width)
-        self.spans = _PairScorer(2 * width, architecture.pair_width, prior=-2.0)
+        self.heads = PairScorer(width, architecture.pair_width)
+        self.spans = PairScorer(2 * width, architecture.pair_width, prior=-2.0)
         self._uses_bfloat16 = False
 
-    def forward(self, batch: PieceBatch) -> Logits:
+    def word_vectors(self, batch: PieceBatch) -> torch.Tensor:
+        """[words, width]"""
         with torch.autocast(batch.ids.device.type, torch.bfloat16) if self._uses_bfloat16 else nullcontext():
             pieces = self.encoder(input_ids=batch.ids, attention_mask=batch.is_piece).last_hidden_state
         pieces = pieces.flatten(0, 1).float() if self._uses_bfloat16 else pieces.flatten(0, 1)
-        words = self.dropout(functional.embedding_bag(batch.places, pieces, batch.firsts, mode="mean"))
-        hidden = self.hidden(words)
-        rows = words.new_zeros(*batch.is_word.shape, words.shape[-1]).index_put((batch.is_word,), words)
-        heads = self.heads(rows, rows).masked_fill(~batch.is_word[:, None], -torch.inf)
+        return self.dropout(functional.embedding_bag(batch.places, pieces, batch.firsts, mode="mean"))
+
+    def forward(self, batch: PieceBatch) -> Logits:
+        words = self.word_vectors(batch)
+        hidden, rows = self.hidden(words), in_rows(words, batch.is_word)
+        heads = head_scores(self.heads, rows, batch.is_word)
         # Each end of a span is seen with its neighbour outside.
         before, after = functional.pad(rows, (0, 0, 1, -1)), functional.pad(rows, (0, 0, -1, 1))
         spans = self.spans(torch.cat([before, rows], -1), torch.cat([rows, after], -1))
         return Logits(self.categories(hidden), self.pos(hidden), heads, spans)
+
+    def start_training(self, encoder_dropout: float) -> None:
+        """Only the encoder's layers that learn drop anything out, and not their attention weights."""
+        self.train().encoder.eval()
+        for layer in encoder_layers(self.encoder):
+            if encoder_dropout and any(parameter.requires_grad for parameter in layer.parameters()):
+                for name, module in layer.named_modules():
+                    if isinstance(module, nn.Dropout) and name.endswith("output.dropout"):
+                        module.train().p = encoder_dropout
 
     def learnt(self) -> dict[str, nn.Parameter]:
         """The parameters that training changes. The others are the encoder's, as published."""
@@ -75,6 +91,13 @@ class Network(nn.Module):
         merge_adapters(self)
         self.set_submodule("categories", self.categories.merged())
         self.requires_grad_(False)
+
+    def keep_tags(self, categories: list[int], pos: list[int]) -> None:
+        """After `finish`: score only the tags at these places."""
+        for layer, places in ((self.categories, categories), (self.pos, pos)):
+            assert isinstance(layer, nn.Linear)
+            layer.weight.data, layer.bias.data = layer.weight.data[places], layer.bias.data[places]
+            layer.out_features = len(places)
 
     def use_bfloat16(self) -> None:
         """For the encoder's products. Its matrices are frozen, so they are kept in that format too."""
@@ -88,7 +111,17 @@ def encoder_layers(encoder: nn.Module) -> nn.ModuleList:
     return next(module for module in encoder.modules() if isinstance(module, nn.ModuleList))
 
 
-class _PairScorer(nn.Module):
+def in_rows(words: torch.Tensor, is_word: torch.Tensor) -> torch.Tensor:
+    """[words, width] as [sentences, words of the longest, width], padded with zeros."""
+    return words.new_zeros(*is_word.shape, words.shape[-1]).index_put((is_word,), words)
+
+
+def head_scores(scorer: "PairScorer", rows: torch.Tensor, is_word: torch.Tensor) -> torch.Tensor:
+    """[sentences, dependent, head]"""
+    return scorer(rows, rows).masked_fill(~is_word[:, None], -torch.inf)
+
+
+class PairScorer(nn.Module):
     """A biaffine score for each pair of words (Dozat and Manning 2017), plus one for how far apart they are."""
 
     def __init__(self, width: int, pair_width: int, prior: float = 0.0) -> None:

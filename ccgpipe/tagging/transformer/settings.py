@@ -35,12 +35,14 @@ class TransformerTraining:
     rate: float = 1e-3  # AdamW's, after the warm-up; it then falls to 0
     warm_up: float = 0.03  # the share of the steps
     snapshot: float = 0.67  # the weights after this share of the steps are averaged with the last, against overfitting
-    dropout: float = 0.1  # of the word vectors; the encoder has none
+    dropout: float = 0.1  # of the word vectors
     tag_cutoff: int = 2  # rarer categories are never assigned
     lower_cased: float = 0.03  # the share of sentences that an epoch shows in lower case
     pos_weight: float = 0.3  # of each loss, beside the categories'
     head_weight: float = 0.7
     span_weight: float = 0.4
+    second_weight: float = 0.7  # of the second task's loss, where there is one
+    encoder_dropout: float = 0.0  # of what each adapted layer adds to a piece's vector
 
     def __post_init__(self) -> None:
         if min(self.epochs, self.batch_pieces, self.tag_cutoff) < 1:

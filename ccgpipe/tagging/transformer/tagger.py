@@ -13,19 +13,12 @@ from ccgpipe.scores.distribution import distribution_within, margin_of
 from ccgpipe.scores.given import PosCheck
 from ccgpipe.scores.pos import PosScores
 from ccgpipe.support.locks import fork_safe_lock
-from ccgpipe.tagging.transformer.encoder import load_encoder
-from ccgpipe.tagging.transformer.hardware import best_device, number_formats
-from ccgpipe.tagging.transformer.integers import use_integers
+from ccgpipe.tagging.transformer.ensemble import Ensemble
 from ccgpipe.tagging.transformer.pieces import Pieces, by_length
 from ccgpipe.tagging.transformer.weights import TransformerWeights
 
-_CPU_BATCH_PIECES, _GPU_BATCH_PIECES = 512, 8192
 _TOKENIZERS = fork_safe_lock()  # they keep state
 _POS_SMOOTHING = 0.1  # uses of a category, spread over all the POS tags
-_SAMPLE = (
-    "`` Why did n't anyone tell Dr. Okafor that the ferry , which left Bergen at 6:15 on March 3 , had been sold ? '' "
-    "she asked . Prices of wheat and other grains ( see below ) rose 12 % ; if you want them to fall , write to us !"
-)
 
 
 class SentenceScores(NamedTuple):
@@ -47,20 +40,10 @@ class TransformerSupertagger:
     def __init__(
         self, weights: TransformerWeights, encoder: str | None = None, number_format: torch.dtype | None = None
     ) -> None:
-        source, revision = (encoder, None) if encoder else weights.encoder[:2]
-        loaded = load_encoder(source, weights.architecture.layers, revision)
-        self._device, self._pieces = best_device(), loaded.pieces
-        self._network = weights.network(loaded)
-        self._network.finish()
-        number_format = number_format or number_formats(self._device)[0]
-        if number_format == torch.int8:
-            sample = self._pieces.batch([self._pieces.of(_SAMPLE.split())])
-            use_integers(self._network, lambda: self._network(sample))
-        elif number_format == torch.bfloat16:
-            self._network.use_bfloat16()
-        self._network.to(self._device)
-        self._tagset, self._pos = tuple(map(Category.parse, weights.labels.categories)), weights.labels.pos
-        counts = weights.tag_counts + _POS_SMOOTHING / len(self._pos)
+        self._ensemble = Ensemble(weights.members(), encoder, number_format)
+        labels = self._ensemble.labels
+        self._tagset, self._pos = tuple(map(Category.parse, labels.categories)), labels.pos
+        counts = weights.tag_counts[np.ix_(*weights.labels.places(labels))] + _POS_SMOOTHING / len(self._pos)
         likelihoods = np.log(counts / counts.sum(1, keepdims=True), dtype=np.float32)
         self._check_pos = PosCheck(self._pos)
         self._pos_evidence = dict(zip(self._pos, likelihoods.T, strict=True))
@@ -73,9 +56,9 @@ class TransformerSupertagger:
     ) -> ScoredBatch:
         self._check_pos(pos)
         with _TOKENIZERS:
-            pieces = list(map(self._pieces.of, words))
+            pieces = list(map(self._ensemble.pieces.of, words))
         found: dict[int, SentenceScores] = {}
-        for batch in by_length(pieces, _CPU_BATCH_PIECES if self._device.type == "cpu" else _GPU_BATCH_PIECES):
+        for batch in by_length(pieces, self._ensemble.batch_pieces):
             found.update(zip(batch, self._run([pieces[number] for number in batch]), strict=True))
         scores = [self._given(found[number], tags) if tags else found[number] for number, tags in enumerate(pos)]
         distribution = distribution_within([each.categories for each in scores], margin_of(beta))
@@ -87,7 +70,7 @@ class TransformerSupertagger:
 
     def _run(self, sentences: Sequence[Pieces]) -> Iterator[SentenceScores]:
         with torch.inference_mode():
-            logits = self._network(self._pieces.batch(sentences).to(self._device))
+            logits = self._ensemble(sentences)
             outputs = (logits.categories.log_softmax(-1), logits.pos.log_softmax(-1), logits.heads.log_softmax(-1))
             categories, pos, heads, spans = (e.cpu().numpy() for e in (*outputs, functional.logsigmoid(logits.spans)))
         first = 0

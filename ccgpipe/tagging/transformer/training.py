@@ -5,12 +5,13 @@ import random
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
+from itertools import chain, compress, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from torch import nn
 from torch.nn import functional
 
 from ccgpipe.support.progress import log, progress_bar
@@ -18,6 +19,7 @@ from ccgpipe.tagging.transformer.encoder import load_encoder
 from ccgpipe.tagging.transformer.hardware import best_device, number_formats
 from ccgpipe.tagging.transformer.network import Labels, Logits, Network
 from ccgpipe.tagging.transformer.pieces import PieceBatch, WordPieces, by_length
+from ccgpipe.tagging.transformer.second_task import DependencyExample, SecondTask
 from ccgpipe.tagging.transformer.settings import TransformerTraining
 from ccgpipe.tagging.transformer.weights import TransformerWeights
 
@@ -40,9 +42,11 @@ def train_transformer(
     settings: TransformerTraining,
     checkpoint: Path,
     base: TransformerWeights | None = None,
+    second: Sequence[Sequence[DependencyExample]] = (),
 ) -> TransformerWeights:
     """`epochs` has the sentences of each pass. With `base`, training starts from those weights and keeps their tags.
 
+    `second` has the sentences of the second task, for each of the first passes.
     A checkpoint of the same data, settings and `base` is carried on from.
     """
     architecture = base.architecture if base else settings.architecture
@@ -57,10 +61,15 @@ def train_transformer(
             network = Network(encoder.module, architecture, labels, settings.dropout)
         if torch.bfloat16 in number_formats(best_device()):
             network.use_bfloat16()
-        digest = hashlib.sha256(repr((settings, encoder.identity.fingerprint, epochs)).encode())
+        tasks = nn.ModuleDict({"first": network})
+        if others := list(chain.from_iterable(second)):
+            tasks["second"] = SecondTask(network.encoder.config.hidden_size, architecture, others)
+        digest = hashlib.sha256(repr((settings, encoder.identity.fingerprint, epochs, second)).encode())
         for values in base.parameters.values() if base else ():
             digest.update(values.tobytes())
-        _fine_tune(network.to(best_device()), encoder.pieces, labels, epochs, settings, checkpoint, digest.hexdigest())
+        network.start_training(settings.encoder_dropout)
+        batches = _schedule(epochs, second, encoder.pieces, settings)
+        _fine_tune(tasks.to(best_device()), encoder.pieces, labels, batches, settings, checkpoint, digest.hexdigest())
     return TransformerWeights.of(network, base.encoder if base else encoder.identity, architecture, labels, tag_counts)
 
 
@@ -78,20 +87,20 @@ def _labels(
 
 
 def _fine_tune(
-    network: Network,
+    tasks: nn.ModuleDict,
     pieces: WordPieces,
     labels: Labels,
-    epochs: Sequence[Sequence[TreeExample]],
+    batches: Sequence[list[Any]],
     settings: TransformerTraining,
     checkpoint: Path,
     fingerprint: str,
 ) -> None:
-    batches = [batch for number, epoch in enumerate(epochs) for batch in _batches(epoch, pieces, settings, number)]
-    parameters, snapshot = list(network.learnt().values()), int(settings.snapshot * len(batches))
+    network: Any = tasks["first"]
+    learnt = network.learnt() | {name: each for name, each in tasks.named_parameters() if name.startswith("second.")}
+    parameters, snapshot = list(learnt.values()), int(settings.snapshot * len(batches))
     optimiser = torch.optim.AdamW(parameters, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
-    progress = _Progress(checkpoint, fingerprint, network, optimiser)
+    progress = _Progress(checkpoint, fingerprint, learnt, optimiser)
     first, warm_up = progress.resume(), settings.warm_up * len(batches)
-    network.train().encoder.eval()
     for step in progress_bar(range(first, len(batches)), label="transformer", unit=" batches"):
         if step == snapshot:
             progress.snapshot = [parameter.detach().cpu().clone() for parameter in parameters]
@@ -100,13 +109,17 @@ def _fine_tune(
         optimiser.param_groups[0]["lr"] = settings.rate * share
         examples = batches[step]
         batch = pieces.batch([pieces.of(example.words) for example in examples]).to(parameters[0].device)
-        sums = losses(network(batch), batch, examples, labels)
-        weights = sums.new_tensor([1.0, settings.pos_weight, settings.head_weight, settings.span_weight])
-        (sums @ weights / settings.batch_pieces).backward()
+        if isinstance(examples[0], TreeExample):
+            sums = losses(network(batch), batch, examples, labels)
+            loss = sums @ sums.new_tensor([1.0, settings.pos_weight, settings.head_weight, settings.span_weight])
+            progress.count(sums.detach().cpu(), len(batch.firsts))
+        else:
+            loss = settings.second_weight * tasks["second"](network.word_vectors(batch), batch.is_word, examples)
+        (loss / settings.batch_pieces).backward()
         torch.nn.utils.clip_grad_norm_(parameters, 1.0)
         optimiser.step()
         optimiser.zero_grad()
-        progress.note(step + 1, len(batches), sums.detach().cpu(), len(batch.firsts))
+        progress.note(step + 1, len(batches), len(batch.firsts))
     for parameter, earlier in zip(parameters, progress.snapshot, strict=True):
         parameter.data.lerp_(earlier.to(parameter.device), 0.5)
 
@@ -134,10 +147,25 @@ def _numbered(tags: Sequence[str], names: Sequence[str]) -> list[int]:
     return [numbers.get(tag, _UNKNOWN) for tag in tags]
 
 
+def _schedule(
+    epochs: Sequence[Sequence[TreeExample]],
+    second: Sequence[Sequence[DependencyExample]],
+    pieces: WordPieces,
+    settings: TransformerTraining,
+) -> list[list[Any]]:
+    """Every batch in turn. Each is of one task."""
+    batches: list[list[Any]] = []
+    for number, tasks in enumerate(zip_longest(epochs, second)):
+        chance = random.Random(number)
+        own = [batch for examples in tasks if examples for batch in _batches(examples, pieces, settings, chance)]
+        chance.shuffle(own)
+        batches += own
+    return batches
+
+
 def _batches(
-    examples: Sequence[TreeExample], pieces: WordPieces, settings: TransformerTraining, seed: int
-) -> Iterator[list[TreeExample]]:
-    chance = random.Random(seed)
+    examples: Sequence[Any], pieces: WordPieces, settings: TransformerTraining, chance: random.Random
+) -> Iterator[list[Any]]:
     shown = [
         example._replace(words=[word.lower() for word in example.words])
         if chance.random() < settings.lower_cased
@@ -145,21 +173,22 @@ def _batches(
         for example in chance.sample(examples, len(examples))
     ]
     batches = by_length([pieces.of(example.words) for example in shown], settings.batch_pieces)
-    chance.shuffle(batches)
     return ([shown[number] for number in batch] for batch in batches)
 
 
 class _Progress:
     """Reports the losses and writes the checkpoint, every so often and at the end."""
 
-    def __init__(self, path: Path, fingerprint: str, network: Network, optimiser: torch.optim.Optimizer) -> None:
+    def __init__(
+        self, path: Path, fingerprint: str, learnt: dict[str, nn.Parameter], optimiser: torch.optim.Optimizer
+    ) -> None:
         self._path, self._fingerprint = path, fingerprint
-        self._network, self._optimiser = network, optimiser
+        self._learnt, self._optimiser = learnt, optimiser
         self.snapshot: list[torch.Tensor] = []  # earlier weights, for the final average
         self._restart()
 
     def _restart(self) -> None:
-        self._since, self._sums, self._words = time.monotonic(), torch.zeros(4), 0
+        self._since, self._sums, self._counted, self._words = time.monotonic(), torch.zeros(4), 0, 0
 
     def resume(self) -> int:
         """How many batches the checkpoint has learnt from."""
@@ -169,23 +198,27 @@ class _Progress:
         if saved["fingerprint"] != self._fingerprint:
             log.warning("%s is a checkpoint for other data or settings; starting afresh", self._path)
             return 0
-        self._network.load_state_dict(saved["network"], strict=False)
+        for name, parameter in self._learnt.items():
+            parameter.data.copy_(saved["network"][name])
         self._optimiser.load_state_dict(saved["optimiser"])
         self.snapshot = saved["snapshot"]
         log.info("transformer: carrying on after batch %s", f"{saved['steps']:,}")
         return saved["steps"]
 
-    def note(self, steps: int, total: int, sums: torch.Tensor, words: int) -> None:
+    def count(self, sums: torch.Tensor, words: int) -> None:
         self._sums += sums
+        self._counted += words
+
+    def note(self, steps: int, total: int, words: int) -> None:
         self._words += words
         seconds = time.monotonic() - self._since
         if seconds < CHECKPOINT_SECONDS and steps < total:
             return
-        state = {"network": self._network.learnt(), "optimiser": self._optimiser.state_dict()}
+        state = {"network": self._learnt, "optimiser": self._optimiser.state_dict()}
         draft = self._path.with_name(f"{self._path.name}.draft")
         torch.save({"fingerprint": self._fingerprint, "steps": steps, "snapshot": self.snapshot, **state}, draft)
         draft.replace(self._path)
-        means = "categories {:.3f}, POS {:.3f}, heads {:.3f}, spans {:.3f}".format(*(self._sums / self._words).tolist())
+        means = "categories {:.3f}, POS {:.3f}, heads {:.3f}, spans {:.3f}".format(*self._sums / self._counted)
         log.info(
             "transformer: batch %d of %d, %.0f words a second; loss: %s", steps, total, self._words / seconds, means
         )

@@ -12,6 +12,7 @@ import torch
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError, ModelError
 from ccgpipe.storage.arrays import load_stage, require, save_stage
+from ccgpipe.storage.manifest import SMALL
 from ccgpipe.tagging.transformer.encoder import EncoderIdentity, LoadedEncoder
 from ccgpipe.tagging.transformer.network import Labels, Network
 from ccgpipe.tagging.transformer.settings import KIND, Architecture
@@ -27,6 +28,7 @@ class TransformerWeights(NamedTuple):
     labels: Labels
     tag_counts: np.ndarray  # [categories, POS tags]: how often training saw the two on one word
     parameters: dict[str, np.ndarray]  # those of `Network.learnt`, in float16
+    small: "TransformerWeights | None" = None  # a quicker network, which scores beside this one or alone
 
     @staticmethod
     def of(
@@ -54,6 +56,10 @@ class TransformerWeights(NamedTuple):
                 learnt[name][own] = torch.from_numpy(values).float()
         return network.eval()
 
+    def members(self) -> list["TransformerWeights"]:
+        """Each network's own."""
+        return [self._replace(small=None), *(self.small.members() if self.small else ())]
+
     def tag_pairs(self) -> Counter[tuple[str, str]]:
         """`tag_counts`, by category and POS tag."""
         return Counter(dict(zip(product(*self.labels), self.tag_counts.ravel().tolist(), strict=True)))
@@ -61,15 +67,19 @@ class TransformerWeights(NamedTuple):
     def save(self, folder: Path) -> None:
         settings = {"model": KIND, "encoder": self.encoder._asdict(), "architecture": asdict(self.architecture)}
         save_stage(folder, _NAME, settings | self.labels._asdict(), {"tag_counts": self.tag_counts, **self.parameters})
+        if self.small:
+            (folder / SMALL).mkdir(exist_ok=True)
+            self.small.save(folder / SMALL)
 
     @staticmethod
     def load(folder: Path) -> "TransformerWeights":
         settings, arrays = load_stage(folder, _NAME)
+        small = TransformerWeights.load(folder / SMALL) if (folder / SMALL).is_dir() else None
         try:
             labels, counts = Labels(settings["categories"], settings["pos"]), arrays.pop("tag_counts")
             require(counts.shape == tuple(map(len, labels)), "the transformer's counts do not fit its tags")
             list(map(Category.parse, labels.categories))
             encoder, architecture = EncoderIdentity(**settings["encoder"]), Architecture(**settings["architecture"])
-            return TransformerWeights(encoder, architecture, labels, counts, arrays)
+            return TransformerWeights(encoder, architecture, labels, counts, arrays, small)
         except (InputError, LookupError, TypeError) as error:
             raise ModelError(f"{folder}: the transformer is damaged, or from a newer release ({error!r})") from None

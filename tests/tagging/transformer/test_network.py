@@ -103,7 +103,7 @@ def test_the_result_is_the_mean_of_the_snapshot_and_the_last_weights(encoder, sa
 
 def test_a_killed_run_carries_on_to_the_same_weights(encoder, sample, tmp_path, monkeypatch):
     epochs = [list(map(tree_example, sample))] * 2
-    settings = TransformerTraining(str(encoder), SMALL, batch_pieces=200)
+    settings = TransformerTraining(str(encoder), SMALL, batch_pieces=200, encoder_dropout=0.1)
     whole = training.train_transformer(epochs, settings, tmp_path / "whole.pt")
     calls, losses = [], training.losses
 

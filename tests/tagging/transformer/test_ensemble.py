@@ -1,0 +1,76 @@
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch")
+pytest.importorskip("transformers")
+
+import ccgpipe
+from ccgpipe.pipeline.model import Model
+from ccgpipe.storage.manifest import read_manifest, write_model
+from ccgpipe.tagging.transformer.ensemble import Ensemble
+from ccgpipe.tagging.transformer.settings import TransformerTraining
+from ccgpipe.tagging.transformer.training import train_transformer
+from ccgpipe.tagging.transformer.weights import TransformerWeights
+from ccgpipe.training.stages import StageTrainer
+from ccgpipe.training.transformer import tree_example
+from tests.conftest import SAMPLE
+from tests.tagging.transformer.test_network import SMALL
+
+WORDS = ["Dogs", "chase", "cars"]
+
+
+@pytest.fixture(scope="module")
+def paired(model, encoder, sample, tmp_path_factory):
+    """The toy model, with a small network that has learnt little, and has a category of its own."""
+    work, examples = tmp_path_factory.mktemp("paired"), list(map(tree_example, sample[2:]))
+    examples[0] = examples[0]._replace(categories=["Aside"] * len(examples[0].words))
+    settings = TransformerTraining(str(encoder), replace(SMALL, layers=1), tag_cutoff=2)
+    weights = TransformerWeights.load(model / "super")._replace(
+        small=train_transformer([examples], settings, work / "small.pt")
+    )
+    stages, stored = read_manifest(model), StageTrainer(work).store("super", weights)
+    stages["super"] = replace(stages["super"], folder=stored.folder, files=stored.files)
+    write_model(work / "model", stages)
+    return work / "model"
+
+
+def test_the_scores_are_the_mean_over_the_tags_that_both_know(paired):
+    members = TransformerWeights.load(paired / "super").members()
+    both, *alone = (Ensemble(each, None, torch.float32) for each in (members, members[:1], members[1:]))
+    own = [set(each.labels.categories) for each in alone]
+    assert set(both.labels.categories) == own[0] & own[1] and own[0] - own[1] and own[1] - own[0]
+    pieces, scores = [both.pieces.of(WORDS), both.pieces.of(WORDS[:2])], []
+    for each in alone:
+        logits, (categories, pos) = each(pieces), each.labels.places(both.labels)
+        scores.append([logits.categories[:, categories], logits.pos[:, pos], logits.heads, logits.spans])
+    torch.testing.assert_close(list(both(pieces)), [(one + other) / 2 for one, other in zip(*scores, strict=True)])
+
+
+def test_the_small_network_can_score_alone(paired):
+    def tags(supertagger):
+        return set(map(str, supertagger.score([WORDS], [None], 1.0).tagset))
+
+    model = Model(paired)
+    assert "Aside" in tags(model.small_supertagger) and "supertagger" not in vars(model)
+    assert "Aside" not in tags(model.supertagger)
+    assert ccgpipe.evaluate(SAMPLE, ccgpipe.load(paired, small_network=True)).f1 < 50
+    assert ccgpipe.evaluate(SAMPLE, ccgpipe.load(paired)).f1 > 50
+
+
+def test_adapting_teaches_both(paired, run, tmp_path):
+    leaves = "(<L Thing/Other XX XX zip Thing/Other>) (<L Other YY YY zap Other>)"
+    (tmp_path / "new.auto").write_text("".join(f"ID={n}\n(<T Thing 0 2> {leaves} )\n" for n in (1, 2)))
+    assert run("train", "super", tmp_path / "new.auto", "--adapt", "--model", paired, "-o", tmp_path / "new")[0] == 0
+    before, after = (TransformerWeights.load(each / "super").members() for each in (paired, tmp_path / "new"))
+    for old, new in zip(before, after, strict=True):
+        assert new.architecture == old.architecture and "Thing/Other" in new.labels.categories
+        assert not np.array_equal(old.parameters["hidden.0.weight"], new.parameters["hidden.0.weight"])
+
+
+def test_a_lost_small_network_is_noticed(paired, tmp_path):
+    shutil.rmtree(shutil.copytree(paired, tmp_path / "cut") / "super" / "small")
+    with pytest.raises(ccgpipe.ModelError, match="missing"):
+        ccgpipe.load(tmp_path / "cut").parse(WORDS)

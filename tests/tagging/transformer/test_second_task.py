@@ -1,0 +1,89 @@
+from dataclasses import replace
+
+import pytest
+
+torch = pytest.importorskip("torch")
+pytest.importorskip("transformers")
+
+from ccgpipe.tagging.transformer import training
+from ccgpipe.tagging.transformer.second_task import DependencyExample, SecondTask
+from ccgpipe.tagging.transformer.settings import TransformerTraining
+from ccgpipe.training.transformer import tree_example
+from tests.oracles import finite_difference
+from tests.tagging.transformer.test_network import SMALL
+from tools.dependency_data import dependency_example
+
+EXAMPLES = [
+    DependencyExample(["Rain", "fell", "hard"], [["noun", "verb", "adverb"], ["a", "b", "a"]], [1, 1, 1]),
+    DependencyExample(["Sit", "down"], [["verb", "adverb"], ["b", "c"]], [0, 0]),
+]
+
+
+@pytest.fixture
+def train(encoder, sample, tmp_path):
+    def train(name, second=(), **changes):
+        settings = replace(TransformerTraining(str(encoder), SMALL, batch_pieces=30), **changes)
+        epochs = [list(map(tree_example, sample[:6]))] * 2
+        return training.train_transformer(epochs, settings, tmp_path / name, second=second).parameters
+
+    return train
+
+
+def adapters_differ(one, other):
+    return all((one[name] != other[name]).any() for name in one if name.endswith(".up"))
+
+
+def test_gradient():
+    torch.manual_seed(0)
+    task, is_word = SecondTask(6, SMALL, EXAMPLES).double(), torch.tensor([[True] * 3, [True, True, False]])
+    words, direction = torch.randn(2, 5, 6, dtype=torch.double)
+
+    def loss(point):
+        return task(point, is_word, EXAMPLES)
+
+    [gradient] = torch.autograd.grad(loss(words.requires_grad_()), words)
+    expected = finite_difference(loss, words.detach(), direction).item()
+    assert (gradient * direction).sum().item() == pytest.approx(expected, rel=1e-4)
+
+
+def test_it_teaches_the_adapters_and_is_not_stored(train):
+    taught = train("taught", [EXAMPLES * 9])
+    assert adapters_differ(taught, train("unweighted", [EXAMPLES * 9], second_weight=0.0))
+    assert taught.keys() == train("alone").keys()
+
+
+def test_dropout_in_the_encoder_changes_what_is_learnt(train):
+    plain = train("plain", dropout=0.0)
+    assert adapters_differ(plain, train("dropped", dropout=0.0, encoder_dropout=0.3))
+    assert not adapters_differ(plain, train("again", dropout=0.0))
+
+
+def test_a_killed_run_carries_on_with_both_tasks(train, monkeypatch):
+    second = [EXAMPLES * 9] * 2
+    whole, calls, forward = train("whole", second), [], SecondTask.forward
+
+    def counted(*arguments):
+        calls.append(None)
+        if len(calls) == 4:
+            raise KeyboardInterrupt
+        return forward(*arguments)
+
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(SecondTask, "forward", counted)
+    with pytest.raises(KeyboardInterrupt):
+        train("killed", second)
+    torch.testing.assert_close(train("killed", second), whole, atol=0, rtol=0)
+
+
+def test_a_dependency_tree_gives_roles_and_arguments():
+    rows = [
+        "1 Ann _ PROPN NNP _ 2 nsubj",
+        "2 fed _ VERB VBD _ 0 root",
+        "3 hens _ NOUN NNS _ 2 obj",
+        "4 at _ ADP IN _ 5 case",
+        "5 dusk _ NOUN NN _ 2 obl",
+    ]
+    words, (pos, roles, frames), heads = dependency_example([row.split() for row in rows])
+    assert (words[1], pos[1], heads) == ("fed", "VBD", [1, 1, 1, 4, 1])
+    assert roles == ["nsubj/VERB", "root\\VERB", "obj\\VERB", "case/obl", "obl\\VERB"]
+    assert frames == ["", "nsubj/obj\\", "", "", ""]
