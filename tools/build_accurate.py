@@ -4,7 +4,7 @@ import argparse
 import logging
 import random
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -79,7 +79,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--output", type=Path, default=ACCURATE)
-    parser.add_argument("--leave-out", type=Path, nargs="+", default=[], help="files of sentences never to learn from")
+    parser.add_argument("--leave-out", type=Path, nargs="+", default=[], help="files of sentences to keep out of UD")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
@@ -92,6 +92,8 @@ def main() -> None:
     small = fine_tuned(trainer, epochs[: SMALL_TRAINING.epochs], SMALL_TRAINING, name=SMALL)
     weights = fine_tuned(trainer, epochs[SMALL_TRAINING.epochs :], LARGE_TRAINING, second=second)._replace(small=small)
     stage = transformer_stage(trainer, weights, epochs, LARGE_TRAINING)
+    stage.settings[SMALL] = asdict(SMALL_TRAINING)
+    stage.training["second_task_words"] = sum(len(each.words) for epoch in second for each in epoch)
     fitted = parser_stage(trainer, TransformerSupertagger(weights), held_out, gold, TRANSFORMER_TRAINING)
     write_model(arguments.output, {"super": stage, "parser": with_default_features(trainer, fitted)})
     tuning.tune(arguments.output, arguments.work)

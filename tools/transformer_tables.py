@@ -25,7 +25,6 @@ _LEFT_OUT = {"no head scores": ("head",), "no span scores": ("span",), "neither"
 _SEARCHES: dict[str, dict[str, Any]] = {
     "first beta 0.1": {"betas": (0.1, 0.01, 0.001, 0.00001)},
     "first beta 0.001": {"betas": (0.001, 0.0001, 0.00001), "beam": 0.003},
-    "`--preset fast`": PRESETS["fast"],
 }
 
 
@@ -53,7 +52,7 @@ def rows(name: str, gold: Path) -> Iterator[Sequence[object]]:
         return counts.labelled.f1, counts.long_range_f1, counts.sentence_accuracy, time.process_time() - started
 
     fastest, *others = number_formats(best_device())
-    model.supertagger = _Remembering(weights, fastest)
+    model.supertagger = model.small_supertagger = _Remembering(weights, fastest)
     yield f"as shipped, in {fastest}", *measure()
     yield "… the search alone", *measure()
     for title, changes in _SEARCHES.items():
@@ -63,6 +62,10 @@ def rows(name: str, gold: Path) -> Iterator[Sequence[object]]:
         model.parser = Parser(replace(parser.model, cost_weights=costs))
         yield title, *measure()
     model.parser = parser
+    for member in weights.members() if weights.small else ():
+        model.supertagger = model.small_supertagger = _Remembering(member, fastest)
+        yield f"the network of {member.architecture.layers} layers alone", *measure()
+    yield "… with the search of `--preset fast`", *measure(**PRESETS["fast"])
     for number_format in others:
         model.supertagger = TransformerSupertagger(weights, None, number_format)
         yield f"in {number_format}", *measure()

@@ -102,6 +102,10 @@ class Model:
             return self.kind.load(folder, self.tagger, self.encoder)
         return self.supertagger.smaller() if isinstance(self.supertagger, JointSupertagger) else self.supertagger
 
+    def scorer(self, small: bool | None) -> "Supertagger":
+        """The supertagger that the option `small_network` chooses."""
+        return self.small_supertagger if small else self.supertagger
+
     @property
     def kind(self) -> SupertaggerKind:
         return kind_of(self.stages["super"]) if "super" in self.stages else TWO_STAGE

@@ -104,7 +104,7 @@ class PieceParser:
 
     @property
     def _supertagger(self) -> "Supertagger":
-        return self._model.small_supertagger if self.search.small_network else self._model.supertagger
+        return self._model.scorer(self.search.small_network)
 
     @cached_property
     def _drops_quotes(self) -> bool:

@@ -80,7 +80,7 @@ class Pipeline:
         if task not in TASKS or isinstance(sentences, str):
             raise InputError(f"tag takes many sentences, and one of the tasks {', '.join(TASKS)}")
         for batch in batches(as_sentences(sentences, self._model.tokenising)):
-            tags = tag_batch(self._model, task, batch)[1].sentences()
+            tags = tag_batch(self._model, task, batch, small=bool(self._search.small_network))[1].sentences()
             yield from (list(zip(each.words, own, strict=True)) for each, own in zip(batch, tags, strict=True))
 
     def explain(self, sentence: SentenceInput | Parse) -> "Explanation":

@@ -6,6 +6,7 @@ from itertools import chain, islice, pairwise
 from ccgpipe.parsing.settings import MAX_WORDS
 from ccgpipe.pipeline.model import Model
 from ccgpipe.scores.distribution import TagDistribution, distribution_within, margin_of
+from ccgpipe.scores.supertagger import Supertagger
 from ccgpipe.tagging.sentences import Sentences, Tagging, completed_pos
 from ccgpipe.tagging.tagger import check_beta
 from ccgpipe.text.pieces import cut_points
@@ -14,12 +15,14 @@ from ccgpipe.text.sentence import Sentence
 _SUMMED_BETA = 1e-4  # a POS tag's probability is summed over the categories within this
 
 
-def pos_tags(model: Model, forms: Sentences, given: Sequence[Sequence[str] | None], beta: float | None) -> Tagging:
+def pos_tags(
+    model: Model, forms: Sentences, given: Sequence[Sequence[str] | None], beta: float | None, small: bool = False
+) -> Tagging:
     """The given tags, and the model's for the other words."""
 
     def tag(untagged: Sentences, known: Sentences | None) -> Tagging:
         if model.tags_jointly:
-            return _tag_jointly(model, untagged, known or [None] * len(untagged), 1.0, beta)[0]
+            return _tag_jointly(model.scorer(small), untagged, known or [None] * len(untagged), 1.0, beta)[0]
         return model.tagger("pos").tag(untagged, beta=beta, given=known)
 
     return completed_pos(forms, given, tag)
@@ -31,22 +34,27 @@ def tag_batch(
     batch: Sequence[Sentence],
     beta: float | None = None,
     documents: Sequence[Hashable] | None = None,
+    small: bool = False,
 ) -> tuple[Tagging | None, Tagging]:
-    """The POS tags, unless they are the task, and the named tagger's own."""
+    """The POS tags, unless they are the task, and the named tagger's own. `small` asks for the quicker network."""
     forms, given = [sentence.forms for sentence in batch], [sentence.pos for sentence in batch]
     check_beta(beta)
     if name == "pos":
-        return None, pos_tags(model, forms, [None] * len(batch), beta)
+        return None, pos_tags(model, forms, [None] * len(batch), beta, small)
     if name == "super" and model.kind.scores_structure:
-        return _tag_jointly(model, forms, given, 1.0 if beta is None else beta)
+        return _tag_jointly(model.scorer(small), forms, given, 1.0 if beta is None else beta)
     tagger = model.tagger(name)
     tagger.check_pos(given)
-    pos = pos_tags(model, forms, given, tagger.pos_beta)
+    pos = pos_tags(model, forms, given, tagger.pos_beta, small)
     return pos, tagger.tag(forms, pos, documents, beta)
 
 
 def _tag_jointly(
-    model: Model, forms: Sentences, given: Sequence[Sequence[str] | None], beta: float, pos_beta: float | None = None
+    supertagger: Supertagger,
+    forms: Sentences,
+    given: Sequence[Sequence[str] | None],
+    beta: float,
+    pos_beta: float | None = None,
 ) -> tuple[Tagging, Tagging]:
     """POS tags and categories from one pass. It scores every pair of words, so a very long sentence goes in pieces."""
     pieces = [
@@ -54,7 +62,7 @@ def _tag_jointly(
         for words, tags in zip(forms, given, strict=True)
         for start, end in pairwise(cut_points(words, MAX_WORDS))
     ]
-    scored = model.supertagger.score(
+    scored = supertagger.score(
         [words for words, _ in pieces],
         [tags for _, tags in pieces],
         beta if pos_beta is None else _SUMMED_BETA,

@@ -105,4 +105,7 @@ def transformer_stage(
     """Store the weights, with how they were learnt."""
     learnt = {parse for epoch in epochs for parse in epoch}
     stage = trainer.store("super", weights, sentences=len(learnt), words=sum(len(parse.words) for parse in learnt))
-    return replace(stage, settings={"model": KIND, **asdict(settings), "encoder": weights.encoder._asdict()})
+    stored = {"model": KIND, **asdict(settings), "encoder": weights.encoder._asdict()}
+    if weights.small:
+        stored[SMALL] = {"architecture": asdict(weights.small.architecture)}
+    return replace(stage, settings=stored)

@@ -28,9 +28,12 @@ class Ensemble:
         self.batch_pieces = _CPU_BATCH_PIECES if self._device.type == "cpu" else _GPU_BATCH_PIECES
         kinds = zip(*(member.labels for member in members), strict=True)
         self.labels = Labels(*([tag for tag in first if all(tag in other for other in rest)] for first, *rest in kinds))
-        self._networks, number_format = [], number_format or number_formats(self._device)[0]
+        number_format = number_format or number_formats(self._device)[0]
+        self._networks: list[Network] = []
         for member in members:
             network, self.pieces = _ready(member, self.labels, encoder, number_format)
+            if self._networks:  # the embeddings are frozen, and large
+                network.encoder.set_input_embeddings(self._networks[0].encoder.get_input_embeddings())
             self._networks.append(network.to(self._device))
 
     def __call__(self, sentences: Sequence[Pieces]) -> Logits:

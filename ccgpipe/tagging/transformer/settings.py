@@ -42,8 +42,10 @@ class TransformerTraining:
     head_weight: float = 0.7
     span_weight: float = 0.4
     second_weight: float = 0.7  # of the second task's loss, where there is one
-    encoder_dropout: float = 0.0  # of what each adapted layer adds to a piece's vector
+    encoder_dropout: float = 0.0  # of what each adapted layer adds to a piece's vector; BERT and RoBERTa only
 
     def __post_init__(self) -> None:
         if min(self.epochs, self.batch_pieces, self.tag_cutoff) < 1:
             raise InputError("a transformer's epochs, batch size and tag cutoff must be 1 or more")
+        if not (0 <= self.dropout < 1 and 0 <= self.encoder_dropout < 1):
+            raise InputError("a transformer's dropout must be 0 or more, and under 1")

@@ -46,7 +46,7 @@ def train_transformer(
 ) -> TransformerWeights:
     """`epochs` has the sentences of each pass. With `base`, training starts from those weights and keeps their tags.
 
-    `second` has the sentences of the second task, for each of the first passes.
+    `second` has the sentences of a second task, to mix with each pass in turn.
     A checkpoint of the same data, settings and `base` is carried on from.
     """
     architecture = base.architecture if base else settings.architecture
@@ -61,15 +61,14 @@ def train_transformer(
             network = Network(encoder.module, architecture, labels, settings.dropout)
         if torch.bfloat16 in number_formats(best_device()):
             network.use_bfloat16()
-        tasks = nn.ModuleDict({"first": network})
-        if others := list(chain.from_iterable(second)):
-            tasks["second"] = SecondTask(network.encoder.config.hidden_size, architecture, others)
+        others = list(chain.from_iterable(second))
+        task = SecondTask(network.encoder.config.hidden_size, architecture, others) if others else None
         digest = hashlib.sha256(repr((settings, encoder.identity.fingerprint, epochs, second)).encode())
         for values in base.parameters.values() if base else ():
             digest.update(values.tobytes())
         network.start_training(settings.encoder_dropout)
         batches = _schedule(epochs, second, encoder.pieces, settings)
-        _fine_tune(tasks.to(best_device()), encoder.pieces, labels, batches, settings, checkpoint, digest.hexdigest())
+        _fine_tune(network, task, encoder.pieces, labels, batches, settings, checkpoint, digest.hexdigest())
     return TransformerWeights.of(network, base.encoder if base else encoder.identity, architecture, labels, tag_counts)
 
 
@@ -87,7 +86,8 @@ def _labels(
 
 
 def _fine_tune(
-    tasks: nn.ModuleDict,
+    network: Network,
+    second: SecondTask | None,
     pieces: WordPieces,
     labels: Labels,
     batches: Sequence[list[Any]],
@@ -95,8 +95,9 @@ def _fine_tune(
     checkpoint: Path,
     fingerprint: str,
 ) -> None:
-    network: Any = tasks["first"]
-    learnt = network.learnt() | {name: each for name, each in tasks.named_parameters() if name.startswith("second.")}
+    learnt = network.to(best_device()).learnt()
+    if second:
+        learnt |= second.to(best_device()).named_parameters("second")
     parameters, snapshot = list(learnt.values()), int(settings.snapshot * len(batches))
     optimiser = torch.optim.AdamW(parameters, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
     progress = _Progress(checkpoint, fingerprint, learnt, optimiser)
@@ -109,12 +110,12 @@ def _fine_tune(
         optimiser.param_groups[0]["lr"] = settings.rate * share
         examples = batches[step]
         batch = pieces.batch([pieces.of(example.words) for example in examples]).to(parameters[0].device)
-        if isinstance(examples[0], TreeExample):
+        if second and isinstance(examples[0], DependencyExample):
+            loss = settings.second_weight * second(network.word_vectors(batch), batch.is_word, examples)
+        else:
             sums = losses(network(batch), batch, examples, labels)
             loss = sums @ sums.new_tensor([1.0, settings.pos_weight, settings.head_weight, settings.span_weight])
             progress.count(sums.detach().cpu(), len(batch.firsts))
-        else:
-            loss = settings.second_weight * tasks["second"](network.word_vectors(batch), batch.is_word, examples)
         (loss / settings.batch_pieces).backward()
         torch.nn.utils.clip_grad_norm_(parameters, 1.0)
         optimiser.step()
@@ -206,6 +207,7 @@ class _Progress:
         return saved["steps"]
 
     def count(self, sums: torch.Tensor, words: int) -> None:
+        """The losses of a batch of the first task."""
         self._sums += sums
         self._counted += words
 
@@ -218,7 +220,8 @@ class _Progress:
         draft = self._path.with_name(f"{self._path.name}.draft")
         torch.save({"fingerprint": self._fingerprint, "steps": steps, "snapshot": self.snapshot, **state}, draft)
         draft.replace(self._path)
-        means = "categories {:.3f}, POS {:.3f}, heads {:.3f}, spans {:.3f}".format(*self._sums / self._counted)
+        names = "categories {:.3f}, POS {:.3f}, heads {:.3f}, spans {:.3f}"
+        means = names.format(*self._sums / self._counted) if self._counted else "none of the first task"
         log.info(
             "transformer: batch %d of %d, %.0f words a second; loss: %s", steps, total, self._words / seconds, means
         )

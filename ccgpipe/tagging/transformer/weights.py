@@ -57,7 +57,7 @@ class TransformerWeights(NamedTuple):
         return network.eval()
 
     def members(self) -> list["TransformerWeights"]:
-        """Each network's own."""
+        """The weights of each network apart, the large one first."""
         return [self._replace(small=None), *(self.small.members() if self.small else ())]
 
     def tag_pairs(self) -> Counter[tuple[str, str]]:

@@ -60,6 +60,12 @@ def test_the_small_network_can_score_alone(paired):
     assert ccgpipe.evaluate(SAMPLE, ccgpipe.load(paired)).f1 > 50
 
 
+@pytest.mark.parametrize("task", ["pos", "super"])
+def test_tagging_takes_the_small_network_when_parsing_does(paired, task):
+    small, both = (list(ccgpipe.load(paired, small_network=flag).tag([WORDS], task)) for flag in (True, False))
+    assert small != both
+
+
 def test_adapting_teaches_both(paired, run, tmp_path):
     leaves = "(<L Thing/Other XX XX zip Thing/Other>) (<L Other YY YY zap Other>)"
     (tmp_path / "new.auto").write_text("".join(f"ID={n}\n(<T Thing 0 2> {leaves} )\n" for n in (1, 2)))

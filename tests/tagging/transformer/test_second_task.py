@@ -8,9 +8,11 @@ pytest.importorskip("transformers")
 from ccgpipe.tagging.transformer import training
 from ccgpipe.tagging.transformer.second_task import DependencyExample, SecondTask
 from ccgpipe.tagging.transformer.settings import TransformerTraining
+from ccgpipe.training.distillation.labelling import identity
 from ccgpipe.training.transformer import tree_example
 from tests.oracles import finite_difference
 from tests.tagging.transformer.test_network import SMALL
+from tools import build_accurate
 from tools.dependency_data import dependency_example
 
 EXAMPLES = [
@@ -36,14 +38,17 @@ def adapters_differ(one, other):
 def test_gradient():
     torch.manual_seed(0)
     task, is_word = SecondTask(6, SMALL, EXAMPLES).double(), torch.tensor([[True] * 3, [True, True, False]])
-    words, direction = torch.randn(2, 5, 6, dtype=torch.double)
+    words = torch.randn(5, 6, dtype=torch.double, requires_grad=True)
+    parameters = [words, *task.parameters()]
 
     def loss(point):
-        return task(point, is_word, EXAMPLES)
+        torch.nn.utils.vector_to_parameters(point, parameters)
+        return task(words, is_word, EXAMPLES)
 
-    [gradient] = torch.autograd.grad(loss(words.requires_grad_()), words)
-    expected = finite_difference(loss, words.detach(), direction).item()
-    assert (gradient * direction).sum().item() == pytest.approx(expected, rel=1e-4)
+    point = torch.nn.utils.parameters_to_vector(parameters).detach()
+    gradient = torch.cat([each.ravel() for each in torch.autograd.grad(loss(point), parameters)])
+    direction = torch.randn_like(point)
+    assert (gradient @ direction).item() == pytest.approx(finite_difference(loss, point, direction).item(), rel=1e-4)
 
 
 def test_it_teaches_the_adapters_and_is_not_stored(train):
@@ -55,24 +60,34 @@ def test_it_teaches_the_adapters_and_is_not_stored(train):
 def test_dropout_in_the_encoder_changes_what_is_learnt(train):
     plain = train("plain", dropout=0.0)
     assert adapters_differ(plain, train("dropped", dropout=0.0, encoder_dropout=0.3))
-    assert not adapters_differ(plain, train("again", dropout=0.0))
+    torch.testing.assert_close(train("again", dropout=0.0), plain, atol=0, rtol=0)
 
 
 def test_a_killed_run_carries_on_with_both_tasks(train, monkeypatch):
     second = [EXAMPLES * 9] * 2
-    whole, calls, forward = train("whole", second), [], SecondTask.forward
+    calls, forward, fatal = [], SecondTask.forward, None
 
     def counted(*arguments):
         calls.append(None)
-        if len(calls) == 4:
+        if len(calls) == fatal:
             raise KeyboardInterrupt
         return forward(*arguments)
 
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(SecondTask, "forward", counted)
+    whole, unbroken = train("whole", second), len(calls)
+    fatal = unbroken + 4
     with pytest.raises(KeyboardInterrupt):
         train("killed", second)
     torch.testing.assert_close(train("killed", second), whole, atol=0, rtol=0)
+    assert len(calls) == 2 * unbroken + 1
+
+
+def test_known_sentences_stay_out_however_they_are_spelt(monkeypatch):
+    monkeypatch.setattr(build_accurate, "corpus_files", lambda _: ["one", "a copy"])
+    monkeypatch.setattr(build_accurate, "read_dependencies", lambda _: EXAMPLES)
+    epochs = build_accurate.second_task({identity("RAIN fell, hard!")})
+    assert [example for epoch in epochs for example in epoch] == EXAMPLES[1:]
 
 
 def test_a_dependency_tree_gives_roles_and_arguments():
