@@ -39,7 +39,9 @@ LARGE_TRAINING = TransformerTraining(
     architecture=Architecture(layers=12, frozen_layers=4), epochs=4, snapshot=0.85, encoder_dropout=0.1
 )
 UD, UD_EPOCHS = "ud-train", 3  # the large network's second task is read once, during its first passes
-DEFAULT_SHARE = 0.3  # of the default parser's feature weights that is added; chosen on MASC dev
+# The prior's width, and the share of the default parser's feature weights that is added, were chosen on MASC dev.
+PARSER_TRAINING = replace(TRANSFORMER_TRAINING, estimation=replace(TRANSFORMER_TRAINING.estimation, sigma=0.05))
+DEFAULT_SHARE = 0.2
 ENCODER_CREDIT = "RoBERTa-base, by Liu et al., Facebook AI (MIT)"
 
 
@@ -94,7 +96,7 @@ def main() -> None:
     stage = transformer_stage(trainer, weights, epochs, LARGE_TRAINING)
     stage.settings[SMALL] = asdict(SMALL_TRAINING)
     stage.training["second_task_words"] = sum(len(each.words) for epoch in second for each in epoch)
-    fitted = parser_stage(trainer, TransformerSupertagger(weights), held_out, gold, TRANSFORMER_TRAINING)
+    fitted = parser_stage(trainer, TransformerSupertagger(weights), held_out, gold, PARSER_TRAINING)
     write_model(arguments.output, {"super": stage, "parser": with_default_features(trainer, fitted)})
     tuning.tune(arguments.output, arguments.work)
 
