@@ -30,6 +30,7 @@ from tools import open_data, tuning
 from tools.construction_bank import building as bank
 from tools.dependency_data import read_dependencies
 from tools.left_out import known_sentences
+from tools.teaching_shards import UD
 
 HELD_OUT = {"masc": 1500, "constructions": 200, "craft": 0}  # sentences that only the parser learns from
 # Sentences in each epoch: all of MASC, and samples of CRAFT, which is large and narrow, and of the bank.
@@ -38,7 +39,7 @@ SMALL_TRAINING = TransformerTraining(epochs=5)
 LARGE_TRAINING = TransformerTraining(
     architecture=Architecture(layers=12, frozen_layers=4), epochs=4, snapshot=0.85, encoder_dropout=0.1
 )
-UD, UD_EPOCHS = "ud-train", 3  # the large network's second task is read once, during its first passes
+UD_EPOCHS = 3  # the large network's second task is read once, during its first passes
 # The prior's width, and the share of the default parser's feature weights that is added, were chosen on MASC dev.
 PARSER_TRAINING = replace(TRANSFORMER_TRAINING, estimation=replace(TRANSFORMER_TRAINING.estimation, sigma=0.05))
 DEFAULT_SHARE = 0.2
