@@ -5,7 +5,7 @@ import pytest
 
 import ccgpipe
 from ccgpipe.cli.main import main
-from ccgpipe.formats.auto import read_auto
+from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.support.files import packaged
 
 SAMPLE = packaged("corpora") / "sample.auto"

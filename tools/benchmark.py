@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import ccgpipe
 from ccgpipe.evaluation import Scores, paired_test, score_parses
-from ccgpipe.formats.auto import read_auto
+from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.result import Parse
 from tools.candc import CandC, safe_word
 from tools.reporting import CCGPIPE, cost_of, print_table, run_tool

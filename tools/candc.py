@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import CcgpipeError, InputError
-from ccgpipe.formats.auto import read_auto
+from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.result import Parse
 
 _FEATURE_TYPES = "[abcdemnpqrstuvwFGHIJK]"  # those of its normal-form model

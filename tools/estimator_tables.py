@@ -10,7 +10,7 @@ from scipy import sparse
 
 import ccgpipe
 from ccgpipe.evaluation import score_parses
-from ccgpipe.formats.auto import read_auto
+from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.maxent import Events, Settings, comparison
 from ccgpipe.maxent.classifier import ClassFeatures
 from ccgpipe.questions import read_questions

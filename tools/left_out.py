@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from ccgpipe.formats.auto import read_auto
+from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.support.files import read_lines
 from ccgpipe.training.distillation.labelling import identity
 from ccgpipe.treebank.corpora.catalogue import corpus_files

@@ -11,7 +11,7 @@ from typing import Any
 import ccgpipe
 from ccgpipe.evaluation.parses import score_parses
 from ccgpipe.evaluation.systems import read_all
-from ccgpipe.formats.auto import read_auto
+from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.result import Parse
 from tools.reporting import print_table
 

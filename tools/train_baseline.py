@@ -13,7 +13,8 @@ from functools import partial
 from pathlib import Path
 
 from ccgpipe.cli.search_options import numbers
-from ccgpipe.formats.auto import format_auto, read_auto
+from ccgpipe.formats.auto import format_auto
+from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.formats.shared.quotes import without_quotes
 from ccgpipe.parsing.settings import ParserTraining
 from ccgpipe.result import Parse

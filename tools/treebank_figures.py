@@ -10,7 +10,7 @@ from pathlib import Path
 import ccgpipe
 from ccgpipe.ccg.rules import Rule
 from ccgpipe.evaluation import score_parses, score_tags
-from ccgpipe.formats.auto import read_auto
+from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.training.data import read_examples
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
 from tools.reporting import print_table

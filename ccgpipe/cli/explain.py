@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _wanted(path: str, encoding: str) -> Iterator["Parse"]:
-    from ccgpipe.formats.auto import read_auto
+    from ccgpipe.formats.auto_reader import read_auto
 
     for parse in read_auto(path, encoding):
         parse.document = path

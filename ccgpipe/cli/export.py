@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ccgpipe.formats.auto import read_auto
+    from ccgpipe.formats.auto_reader import read_auto
 
     output = chosen_format(arguments)
     parses = (

@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ccgpipe.formats.auto import read_auto
+    from ccgpipe.formats.auto_reader import read_auto
     from ccgpipe.treebank.search import Matcher
 
     if arguments.format and (arguments.count or arguments.list):

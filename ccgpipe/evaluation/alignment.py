@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ccgpipe.errors import InputError
 from ccgpipe.evaluation.analysis import Analysis
-from ccgpipe.formats.auto import PLACEHOLDER
+from ccgpipe.formats.auto_reader import PLACEHOLDER
 from ccgpipe.text.forms import model_forms
 
 _DOUBLE_QUOTE, _SINGLE_QUOTE = '"', "'"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.errors import CategoryError
-from ccgpipe.formats.auto import Failure
+from ccgpipe.formats.auto_reader import Failure
 from ccgpipe.result import OK, Parse
 from ccgpipe.support.files import PathName
 

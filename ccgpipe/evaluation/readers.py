@@ -8,7 +8,7 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.errors import CategoryError, InputError
 from ccgpipe.evaluation.analysis import Analysis
-from ccgpipe.formats.auto import OPENINGS, read_auto_entries
+from ccgpipe.formats.auto_reader import OPENINGS, read_auto_entries
 from ccgpipe.support.files import ENCODING, Lines, PathName, peek, read_lines
 from ccgpipe.text.piped import split_fields
 

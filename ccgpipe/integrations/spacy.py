@@ -9,7 +9,8 @@ from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
-from ccgpipe.formats.auto import format_auto, parse_auto
+from ccgpipe.formats.auto import format_auto
+from ccgpipe.formats.auto_reader import parse_auto
 from ccgpipe.pipeline.pipeline import load
 from ccgpipe.result import Parse
 

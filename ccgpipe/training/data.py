@@ -8,7 +8,7 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.errors import InputError
 from ccgpipe.evaluation.tags import is_span_tag
-from ccgpipe.formats.auto import OPENINGS, read_auto
+from ccgpipe.formats.auto_reader import OPENINGS, read_auto
 from ccgpipe.parsing.settings import MAX_WORDS
 from ccgpipe.result import OK, Parse
 from ccgpipe.support.files import ENCODING, PathName, peek, read_lines

@@ -15,7 +15,7 @@ from regex import error as RegexError
 from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.rules import Rule
 from ccgpipe.errors import InputError
-from ccgpipe.formats.auto import read_auto
+from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.result import FRAGMENTS, OK, Parse
 from ccgpipe.result.positions import Selection
 from ccgpipe.support.files import ENCODING, PathName

@@ -14,7 +14,7 @@ from ccgpipe.ccg.own_grammar import LexiconGrammar
 from ccgpipe.ccg.own_lexicon import read_lexicon
 from ccgpipe.ccg.rules import Rule, rules_named
 from ccgpipe.formats import FORMATS
-from ccgpipe.formats.auto import parse_auto
+from ccgpipe.formats.auto_reader import parse_auto
 from tests.oracles import all_derivations
 
 NLTK = r"""

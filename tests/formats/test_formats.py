@@ -7,7 +7,7 @@ import pytest
 
 import ccgpipe
 from ccgpipe.formats import FORMATS, Format
-from ccgpipe.formats.auto import read_auto
+from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.formats.shared.escaping import treebank_words
 from ccgpipe.formats.shared.layout import cell_count
 from ccgpipe.formats.shared.quotes import without_quotes

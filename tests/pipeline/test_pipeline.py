@@ -6,7 +6,7 @@ import pytest
 import ccgpipe
 from ccgpipe.ccg.dependencies import find_dependencies
 from ccgpipe.ccg.rules import Rule
-from ccgpipe.formats.auto import read_auto
+from ccgpipe.formats.auto_reader import read_auto
 from tests.conftest import AWKWARD, SAMPLE
 from tools.check_text import Ledger
 

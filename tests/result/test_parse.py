@@ -5,7 +5,7 @@ import pytest
 
 import ccgpipe
 from ccgpipe.formats import Format
-from ccgpipe.formats.auto import read_auto
+from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.formats.shared.quotes import without_quotes
 
 QUOTED = '"We saw the man with a telescope," she said.'

@@ -7,7 +7,7 @@ import pytest
 
 import ccgpipe
 from ccgpipe.errors import InputError
-from ccgpipe.formats.auto import read_auto
+from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.parsing.training.gold import canonical_steps
 from tools.construction_bank.building import PARTS, SOURCE, generate, write_bank
 from tools.construction_bank.frames import Frames

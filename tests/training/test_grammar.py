@@ -6,7 +6,7 @@ import ccgpipe
 from ccgpipe import Category
 from ccgpipe.ccg.grammar import default_grammar
 from ccgpipe.ccg.signature import format_signature, parse_signature
-from ccgpipe.formats.auto import read_auto
+from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.training.grammar import chosen_grammar, learn_grammar
 from tests.conftest import SAMPLE
 
