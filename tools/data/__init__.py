@@ -1,0 +1,1 @@
+"""Tools that read or make the data which models are trained and scored on."""

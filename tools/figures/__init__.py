@@ -1,0 +1,1 @@
+"""Tools that measure the figures in the docs."""
