@@ -26,8 +26,9 @@ from ccgpipe.training.stages import StageTrainer
 from ccgpipe.training.transformer import fine_tuned, parser_stage, transformer_stage
 from ccgpipe.treebank.corpora.catalogue import corpus_files
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
-from tools import open_data, tuning
-from tools.construction_bank import building as bank
+from tools import open_data
+from tools.build import tuning
+from tools.data.construction_bank import building as bank
 from tools.dependency_data import read_dependencies
 from tools.left_out import known_sentences
 from tools.teaching_shards import UD

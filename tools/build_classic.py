@@ -18,7 +18,8 @@ from ccgpipe.training.data import examples_of
 from ccgpipe.training.distillation.targets import Targets
 from ccgpipe.training.recipes import Recipe, whole_model
 from ccgpipe.training.stages import StageTrainer, TaggerJob
-from tools import teaching_text, tuning
+from tools import teaching_text
+from tools.build import tuning
 from tools.build_model import treebank_trainer
 from tools.teaching_shards import RAW, all_shards
 

@@ -20,7 +20,7 @@ from ccgpipe.training.splitter import SplitterTraining
 from ccgpipe.training.stages import StageTrainer, TaggerJob
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA, build_open_treebank
 from tools import open_data, sentence_data
-from tools.construction_bank import building as bank
+from tools.data.construction_bank import building as bank
 from tools.score_text import dev_scores
 
 _CORPORA = (*TREE_CORPORA, bank.NAME)

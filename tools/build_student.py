@@ -32,9 +32,10 @@ from ccgpipe.training.distillation.targets import Targets
 from ccgpipe.training.distillation.teaching import Pupil, teach
 from ccgpipe.training.stages import StageTrainer
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
-from tools import open_data, teaching_text, tuning
+from tools import open_data, teaching_text
+from tools.build import tuning
 from tools.build_accurate import ENCODER_CREDIT
-from tools.construction_bank import building as bank
+from tools.data.construction_bank import building as bank
 from tools.teaching_shards import RAW, UD, all_shards
 
 

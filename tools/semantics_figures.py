@@ -19,8 +19,8 @@ from ccgpipe.support.files import read_lines
 from ccgpipe.treebank.conversion.cleaning import clean
 from ccgpipe.treebank.corpora.catalogue import corpus_files, data_folder
 from ccgpipe.treebank.trees import read_trees
-from tools.meaning_tools import boxer_meanings, ccg2lambda_meanings, is_first_order
-from tools.reporting import CCGPIPE, cost_of, print_table
+from tools.figures.meaning_tools import boxer_meanings, ccg2lambda_meanings, is_first_order
+from tools.figures.reporting import CCGPIPE, cost_of, print_table
 
 _FRACAS_LABELS = {"yes": ENTAILMENT, "no": CONTRADICTION, "unknown": NEUTRAL}
 _SAMPLE = 200

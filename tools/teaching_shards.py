@@ -14,7 +14,7 @@ from ccgpipe.text.reading import sentences_in
 from ccgpipe.training.distillation.labelling import SHARD_WORDS, identity, label, shards_of
 from ccgpipe.training.distillation.targets import Targets
 from tools import open_data, sentence_data, teaching_text
-from tools.construction_bank import building as bank
+from tools.data.construction_bank import building as bank
 from tools.left_out import known_sentences
 
 UD, RAW = "ud-train", teaching_text.NAME

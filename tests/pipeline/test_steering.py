@@ -7,7 +7,7 @@ import ccgpipe
 from ccgpipe import marked
 from ccgpipe.pipeline.model import Model
 from tests.conftest import SAMPLE
-from tools.steering_tables import rows
+from tools.figures.steering_tables import rows
 
 DUCK = ["I", "saw", "her", "duck", "."]
 

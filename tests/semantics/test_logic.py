@@ -16,7 +16,7 @@ from ccgpipe.semantics.prover import is_consistent
 from ccgpipe.semantics.terms import compile_term
 from tests.oracles import all_derivations
 from tests.semantics.sentences import parsed
-from tools.meaning_tools import is_first_order
+from tools.figures.meaning_tools import is_first_order
 
 
 def event(verb, agent=None, theme=None, world=None, more=""):

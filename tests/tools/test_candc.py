@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from ccgpipe import CcgpipeError
-from tools.candc import CandC
+from tools.figures.candc import CandC
 
 SCRIPTS = {
     "convert_auto": '#!/nowhere/bash\ncat "$1"',

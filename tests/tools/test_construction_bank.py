@@ -9,9 +9,9 @@ import ccgpipe
 from ccgpipe.errors import InputError
 from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.parsing.training.gold import canonical_steps
-from tools.construction_bank.building import PARTS, SOURCE, generate, write_bank
-from tools.construction_bank.frames import Frames
-from tools.construction_bank.report import ALL, by_construction, has_intended, mistakes, parse_entries, report
+from tools.data.construction_bank.building import PARTS, SOURCE, generate, write_bank
+from tools.data.construction_bank.frames import Frames
+from tools.data.construction_bank.report import ALL, by_construction, has_intended, mistakes, parse_entries, report
 
 FRAMES = Frames(SOURCE)
 GREETING = "[greeting] 12\nroot = named.person tv.person.past whom ; tv:1:named tv:2:whom\n"

@@ -1,1 +1,1 @@
-"""Tools that build the embedded models."""
+"""Tools that build the embedded models and check the package."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def main() -> None:
-    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))["project"]
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
     requirements = chain(project["dependencies"], *project["optional-dependencies"].values())
     bounds = filter(None, (re.match(r"([\w-]+)>=([\d.]+)", each) for each in requirements))
     print(*sorted({f"{bound[1]}=={bound[2]}" for bound in bounds}), sep="\n")

@@ -11,9 +11,9 @@ from ccgpipe.errors import InputError
 from ccgpipe.formats import Format
 from ccgpipe.result import Parse
 from ccgpipe.support.files import output_file, packaged
-from tools.construction_bank.deriving import derive
-from tools.construction_bank.frames import Construction, Frames, Production
-from tools.construction_bank.sampling import Draft, Intended, Sampler, Unfillable
+from tools.data.construction_bank.deriving import derive
+from tools.data.construction_bank.frames import Construction, Frames, Production
+from tools.data.construction_bank.sampling import Draft, Intended, Sampler, Unfillable
 
 NAME = "constructions"
 SOURCE = packaged("corpora") / NAME

@@ -14,7 +14,7 @@ from ccgpipe.ccg.punctuation import reattach_marks
 from ccgpipe.ccg.rules import BACKWARD_COMPOSITION, FORWARD_COMPOSITION, Rule, Step
 from ccgpipe.errors import InputError
 from ccgpipe.parsing.grammar.normal_form import state_rule
-from tools.construction_bank.sampling import Constituent, Draft, Intended
+from tools.data.construction_bank.sampling import Constituent, Draft, Intended
 
 _KEPT = 40  # derivations of each chart item
 # A step also costs a point for each item in its left child, so that modifiers attach low.

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import ccgpipe
 from ccgpipe.errors import InputError
-from tools.construction_bank.building import SOURCE, generate, write_bank
-from tools.construction_bank.frames import Frames
-from tools.construction_bank.report import mistakes, parse_entries, report
+from tools.data.construction_bank.building import SOURCE, generate, write_bank
+from tools.data.construction_bank.frames import Frames
+from tools.data.construction_bank.report import mistakes, parse_entries, report
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m tools.construction_bank", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m tools.data.construction_bank", description=__doc__)
     job = parser.add_mutually_exclusive_group(required=True)
     job.add_argument("--output", type=Path, metavar="DIR", help="write constructions.{train,dev}.auto here")
     job.add_argument("--score", metavar="MODEL", help="print this model's scores on the dev part, by construction")

@@ -19,7 +19,7 @@ from ccgpipe.tagging.transformer.hardware import best_device, number_formats
 from ccgpipe.tagging.transformer.pieces import Pieces
 from ccgpipe.tagging.transformer.tagger import SentenceScores, TransformerSupertagger
 from ccgpipe.tagging.transformer.weights import TransformerWeights
-from tools.reporting import print_table
+from tools.figures.reporting import print_table
 
 _LEFT_OUT = {"no head scores": ("head",), "no span scores": ("span",), "neither": ("head", "span")}
 _SEARCHES: dict[str, dict[str, Any]] = {

@@ -1,6 +1,6 @@
 """Train C&C and ccgpipe on one file: MASC's training split, cut to what C&C can take.
 
-Each stage that is already in the work folder is kept. `tools.benchmark` then scores both beside the shipped models.
+Each stage that is already in the work folder is kept. `benchmark` then scores both beside the shipped models.
 """
 
 import argparse
@@ -22,8 +22,8 @@ from ccgpipe.text.forms import model_forms
 from ccgpipe.training.api import training_run
 from ccgpipe.training.data import read_derivations
 from ccgpipe.training.recipes import Recipe, whole_model
-from tools.candc import CandC, safe_word
-from tools.reporting import run_tool
+from tools.figures.candc import CandC, safe_word
+from tools.figures.reporting import run_tool
 
 
 def plain(parses: Iterable[Parse]) -> list[Parse]:

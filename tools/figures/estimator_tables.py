@@ -34,7 +34,7 @@ def _parse_features(parse: Parse, is_lexical: bool) -> Counter[object]:
 def parse_selection(treebank: Path) -> dict[str, Problem]:
     """Among each dev sentence's 10 best distinct parses, the one with the highest F1 is right."""
     gold = [parse for name in ("masc", "craft") for parse in read_auto(treebank / f"{name}.dev.auto")]
-    found = ccgpipe.load(nbest=10).pipe(parse.words for parse in gold)
+    found = ccgpipe.load("classic", nbest=10).pipe(parse.words for parse in gold)
     contexts = []
     for expected, parse in zip(gold, found, strict=True):
         f1 = np.array([score_parses([expected], [each]).f1 for each in parse.ranked])
@@ -72,7 +72,7 @@ def _classification(train: tuple[list[set[str]], list[str]], test: tuple[list[se
 def question_classes() -> Problem:
     def read(split: str) -> tuple[list[set[str]], list[str]]:
         questions = read_questions(corpus_files("trec-qc", split)[0], "latin-1")
-        parses = ccgpipe.load().pipe(question.sentence for question in questions)
+        parses = ccgpipe.load("classic").pipe(question.sentence for question in questions)
         return list(map(question_predicates, parses)), [question.label for question in questions]
 
     return _classification(read("train"), read("test"))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError
-from tools.construction_bank.notation import category, entries
-from tools.construction_bank.words import VERB, BankWord, WordLists
+from tools.data.construction_bank.notation import category, entries
+from tools.data.construction_bank.words import VERB, BankWord, WordLists
 
 VARIABLE = re.compile(r"(?<![^.])[A-Z](?![^.])")
 _ITEM = re.compile(r"(?P<marks>[?*]*)(?P<name>[^|]+)(\|(?P<pos>[^|]+))??(\|(?P<category>[^|]+))?")

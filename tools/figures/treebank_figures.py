@@ -13,7 +13,7 @@ from ccgpipe.evaluation import score_parses, score_tags
 from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.training.data import read_examples
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
-from tools.reporting import print_table
+from tools.figures.reporting import print_table
 
 _IRREGULAR = (Rule.LTC, Rule.RTC, Rule.UCP, Rule.APPO, Rule.FUNNY, Rule.OTHER)
 

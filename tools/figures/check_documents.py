@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ccgpipe.support.files import ENCODING, packaged, read_lines
 from ccgpipe.text.kinds import RECORD_KINDS
-from tools.reporting import CCGPIPE, Cost, cost_of, print_table
+from tools.figures.reporting import CCGPIPE, Cost, cost_of, print_table
 
 _MOST_GROWTH = 1.1
 _READ = """import sys

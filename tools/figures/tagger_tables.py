@@ -31,7 +31,7 @@ from ccgpipe.training.data import read_examples
 from ccgpipe.training.recipes import with_missing_pos
 from ccgpipe.treebank.corpora.catalogue import corpus_files
 from tools import open_data
-from tools.reporting import print_table
+from tools.figures.reporting import print_table
 
 Rows = Iterator[Sequence[object]]
 _MATCHED_ACCURACY = 0.95
@@ -125,7 +125,7 @@ def chunks(_: argparse.Namespace) -> Rows:
 
 def questions(_: argparse.Namespace) -> Rows:
     data = [read_questions(corpus_files("trec-qc", split)[0], "latin-1") for split in ("train", "test")]
-    found = [list(map(question_predicates, ccgpipe.load().pipe(q.sentence for q in each))) for each in data]
+    found = [list(map(question_predicates, ccgpipe.load("classic").pipe(q.sentence for q in each))) for each in data]
     labels, answers = ([question.label for question in each] for each in data)
     for name, prefixes in (("words alone", (PARSE_PREFIX,)), ("with the parse", ())):
         train, test = ([{p for p in own if not p.startswith(prefixes)} for own in each] for each in found)

@@ -1,4 +1,4 @@
-"""The shipped models' accuracy and speed beside C&C's, after `tools.train_baseline`. With no --candc, ours alone."""
+"""The shipped models' accuracy and speed beside C&C's, after `train_baseline`. With no --candc, ours alone."""
 
 import argparse
 import statistics
@@ -11,9 +11,9 @@ import ccgpipe
 from ccgpipe.evaluation import Scores, paired_test, score_parses
 from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.result import Parse
-from tools.candc import CandC, safe_word
-from tools.reporting import CCGPIPE, cost_of, print_table, run_tool
-from tools.train_baseline import add_candc_options, plain
+from tools.figures.candc import CandC, safe_word
+from tools.figures.reporting import CCGPIPE, cost_of, print_table, run_tool
+from tools.figures.train_baseline import add_candc_options, plain
 
 BASELINE, DEFAULT = "C&C", "default"
 _COPIES = 5

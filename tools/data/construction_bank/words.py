@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError
-from tools.construction_bank.notation import category, entries
+from tools.data.construction_bank.notation import category, entries
 
 VERB, NOUN = "verb", "noun"
 _HELD_OUT_ONE_IN = 8

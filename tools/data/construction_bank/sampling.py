@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError
-from tools.construction_bank.frames import VARIABLE, Frames, Item, Production
-from tools.construction_bank.words import BankWord
+from tools.data.construction_bank.frames import VARIABLE, Frames, Item, Production
+from tools.data.construction_bank.words import BankWord
 
 _OPTIONAL_SHARE = 0.3
 _FRAME = "frame"

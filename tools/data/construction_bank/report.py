@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ccgpipe.evaluation import Counts, score_parses
 from ccgpipe.pipeline.pipeline import Pipeline
 from ccgpipe.result import Parse
-from tools.construction_bank.building import BankSentence
+from tools.data.construction_bank.building import BankSentence
 
 ALL = "all"
 

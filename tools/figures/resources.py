@@ -25,7 +25,7 @@ from ccgpipe.tagging.features.contexts import ContextReader
 from ccgpipe.tagging.recurrent.network import RecurrentNetwork
 from ccgpipe.text.batches import batches
 from ccgpipe.text.reading import read_sentences
-from tools.reporting import CCGPIPE, Cost, cost_of, print_table
+from tools.figures.reporting import CCGPIPE, Cost, cost_of, print_table
 
 _COPIES = 5
 _TRANSCRIPT_CHARACTERS = 100_000

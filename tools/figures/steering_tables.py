@@ -1,6 +1,6 @@
 """How much F1 rises when the parser is told part of each gold derivation.
 
-python -m tools.steering_tables masc.dev.auto [--model MODEL] [--every N]
+python -m tools.figures.steering_tables masc.dev.auto [--model MODEL] [--every N]
 """
 
 import argparse
@@ -13,7 +13,7 @@ from ccgpipe.evaluation.parses import score_parses
 from ccgpipe.evaluation.systems import read_all
 from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.result import Parse
-from tools.reporting import print_table
+from tools.figures.reporting import print_table
 
 
 def _fifths(items: Sequence[Any]) -> dict[int, Any]:
