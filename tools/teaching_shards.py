@@ -13,7 +13,8 @@ from ccgpipe.text.forms import model_forms
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.training.distillation.labelling import SHARD_WORDS, identity, label, shards_of
 from ccgpipe.training.distillation.targets import Targets
-from tools import open_data, sentence_data, teaching_text
+from tools import open_data, teaching_text
+from tools.data import sentence_data
 from tools.data.construction_bank import building as bank
 from tools.left_out import known_sentences
 

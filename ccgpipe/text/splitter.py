@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from itertools import repeat
 from pathlib import Path
@@ -37,18 +37,25 @@ class Splitter:
     """
 
     def __init__(
-        self, openers: Iterable[str] = (), boundaries: Boundaries | None = None, lists: WordLists | None = None
+        self,
+        openers: Iterable[str] = (),
+        boundaries: Boundaries | None = None,
+        lists: WordLists | None = None,
+        fallback: Callable[[], Boundaries] | None = None,
     ) -> None:
         self.lists = lists or word_lists("abbreviations")
         self.openers = self.lists["opening"].union(openers)
-        self._own = boundaries
+        self._own, self._fallback = boundaries, fallback
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Splitter, (self.openers, self._own, self.lists)
+        return Splitter, (self.openers, self._own, self.lists, self._fallback)
+
+    def with_lists(self, lists: WordLists) -> "Splitter":
+        return Splitter(self.openers, self._own, lists, self._fallback)
 
     @property
     def boundaries(self) -> Boundaries:
-        return self._own or embedded_boundaries()
+        return self._own or (self._fallback or embedded_boundaries)()
 
     @cached_property
     def reader(self) -> WordReader:
@@ -84,7 +91,7 @@ class Splitter:
         save_stage(folder, "splitter", settings, {})
 
     @classmethod
-    def load(cls, folder: Path) -> "Splitter":
+    def load(cls, folder: Path, fallback: Callable[[], Boundaries] | None = None) -> "Splitter":
         from ccgpipe.storage.arrays import load_stage, require
 
         settings, _ = load_stage(folder, "splitter")
@@ -94,7 +101,7 @@ class Splitter:
             boundaries = _stored_boundaries(settings) if "weights" in settings else None
         except (AttributeError, KeyError, TypeError, ValueError, OverflowError):
             require(False, "the splitter's weights")
-        return cls(openers or (), boundaries)
+        return cls(openers or (), boundaries, fallback=fallback)
 
     def is_final(self, line: str) -> bool:
         """Whether a line ends a sentence whatever the next one holds."""

@@ -32,10 +32,10 @@ class UserWords:
         if not self.listed:
             return splitter
         lists = {
-            heading: entries.union(entry for own, entry in self.listed if own == heading)
+            heading: entries.union(entry for listed_under, entry in self.listed if listed_under == heading)
             for heading, entries in splitter.lists.items()
         }
-        return Splitter(splitter.openers, splitter.boundaries, lists)
+        return splitter.with_lists(lists)
 
     def lemmas_in(
         self, words: Sequence[str], forms: Sequence[str], pos: Sequence[str]

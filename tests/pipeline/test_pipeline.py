@@ -8,7 +8,7 @@ from ccgpipe.ccg.dependencies import find_dependencies
 from ccgpipe.ccg.rules import Rule
 from ccgpipe.formats.auto_reader import read_auto
 from tests.conftest import AWKWARD, SAMPLE
-from tools.check_text import Ledger
+from tools.figures.check_text import Ledger
 
 PIECES = [
     *" ".join(AWKWARD).split(),

@@ -9,7 +9,7 @@ from ccgpipe.text.forms import model_forms
 from ccgpipe.text.lemmas import lemmatise
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.text.sentence import Sentence
-from tools.check_text import Ledger
+from tools.figures.check_text import Ledger
 
 IMAGE = "![chart](data:image/png;base64," + "iVBOR+w0KGgo/AAA" * 20_000 + "==)"
 

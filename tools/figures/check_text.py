@@ -38,7 +38,7 @@ def _visible(text: str) -> str:
 
 
 class Ledger:
-    """Follows the input beside the results, and counts what became of each character."""
+    """An account of what became of each character of the input, kept beside the results."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         self.counts: Counter[str] = Counter()
@@ -73,7 +73,7 @@ class Ledger:
         return self._held[start - self._start : end - self._start]
 
     def _pass_to(self, place: int) -> None:
-        """Between tokens there may be white space, invisible characters, and layout marks at the start of a line."""
+        """Account for the gap before a token: only white space, invisible characters and a line's layout marks."""
         between = self._typed(self._done, place)
         if between.strip():
             visible = _visible(between)
@@ -94,14 +94,14 @@ def _lines(path: Path) -> Iterator[str]:
 
 
 def _mixed(paths: Sequence[Path]) -> Iterator[str]:
-    """A little of each file in turn, by its length and without end, so that every part of a run sees the same mix."""
+    """Endless lines, a share of each file in turn, so that every part of a run sees the same mix."""
 
     def endless(path: Path) -> Iterator[str]:
         while True:
             yield from _lines(path)
 
     shares = [(endless(path), -(-sum(1 for _ in _lines(path)) // _TURNS)) for path in paths]
-    for lines, share in cycle([each for each in shares if each[1]]):
+    for lines, share in cycle([(lines, share) for lines, share in shares if share]):
         yield from islice(lines, share)
 
 
@@ -119,7 +119,7 @@ def _parsed(process: "subprocess.Popen[bytes]") -> Iterator[Result]:
 
 
 def _megabytes(pid: int) -> float:
-    """Resident in a process and its children. One that has just ended has none."""
+    """The resident memory of a process and its children. One that has just ended has none."""
     try:
         children = [
             int(c) for task in Path(f"/proc/{pid}/task").iterdir() for c in (task / "children").read_text().split()
@@ -139,7 +139,7 @@ def check(path: Path, results: Iterable[Result], pid: int, characters: int) -> N
     ledger.close()
     for name, count in sorted(ledger.counts.items()):
         print(f"{count:>12,} {name}")
-    print(f"{characters:>12,} characters of input\nmemory in MB:", *(f"{each:.0f}" for each in memory))
+    print(f"{characters:>12,} characters of input\nmemory in MB:", *(f"{megabytes:.0f}" for megabytes in memory))
     if sum(count for name, count in ledger.counts.items() if "characters" in name) != characters:
         sys.exit("the characters do not add up")
     if max(memory[len(memory) // 2 :]) > _MOST_GROWTH * max(memory[: len(memory) // 2]):

@@ -1,12 +1,10 @@
 """The open corpora as paragraphs of sentences, for training and scoring the splitter."""
 
-import lzma
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ccgpipe.support.files import ENCODING
 from ccgpipe.text.forms import model_forms
 from ccgpipe.text.lexicon import learn_lexicon
 from ccgpipe.text.splitter import Splitter
@@ -14,6 +12,7 @@ from ccgpipe.training.splitter import SplitterTraining, train_splitter
 from ccgpipe.treebank.conversion.cleaning import clean
 from ccgpipe.treebank.corpora.catalogue import corpus_files
 from ccgpipe.treebank.trees import read_trees
+from tools.data.ud import read_conllu, starts_document, starts_paragraph
 
 CORPORA = ("ud-train", "masc", "craft")
 _CRAFT_STEP = 4  # its articles are long, and much alike
@@ -23,7 +22,7 @@ _SPACE_IN_TREEBANK = re.compile(r"(?<=[(\[{$“‘]) | (?=[.,;:?!)\]}%”]|n't|'
 
 @dataclass
 class Paragraph:
-    """The raw text of each sentence, and its (word, POS) pairs."""
+    """A paragraph: the raw text of each sentence, and its (word, POS) pairs."""
 
     document: int
     sentences: list[str] = field(default_factory=list)
@@ -34,24 +33,21 @@ class Paragraph:
         return " ".join(self.sentences)
 
 
-def read_conllu(paths: Iterable[Path]) -> list[Paragraph]:
-    paragraphs, document = [], 0
-    for path in paths:
-        with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding=ENCODING) as lines:
-            for line in lines:
-                if line.startswith(("# newdoc", "# newpar ", "# newpar\n")):
-                    document += line.startswith("# newdoc")
-                    paragraphs.append(Paragraph(document))
-                elif line.startswith("# text = "):
-                    paragraphs[-1].sentences.append(line.removeprefix("# text = ").strip())
-                    paragraphs[-1].tagged.append([])
-                elif (columns := line.split("\t"))[0].isdecimal():
-                    paragraphs[-1].tagged[-1].append((columns[1], columns[4]))
-    return [paragraph for paragraph in paragraphs if paragraph.sentences]
+def read_paragraphs(paths: Iterable[Path]) -> list[Paragraph]:
+    """Read the paragraphs of CoNLL-U files."""
+    paragraphs: list[Paragraph] = []
+    document = 0
+    for sentence in read_conllu(paths):
+        document += starts_document(sentence)
+        if starts_paragraph(sentence):
+            paragraphs.append(Paragraph(document))
+        paragraphs[-1].sentences.append(sentence.metadata["text"])
+        paragraphs[-1].tagged.append([(word["form"], word["xpos"] or "_") for word in sentence])
+    return paragraphs
 
 
 def read_treebank(paths: Iterable[Path]) -> Iterator[Paragraph]:
-    """Spaced as people type. A sentence with no stop is taken to end its paragraph, as a heading does."""
+    """Read trees as paragraphs, spaced as people type. A sentence with no stop ends one, as a heading does."""
     for document, path in enumerate(paths):
         paragraph = Paragraph(document)
         for tree in filter(None, (clean(tree) for _, tree in read_trees(path))):
@@ -69,7 +65,7 @@ def read_treebank(paths: Iterable[Path]) -> Iterator[Paragraph]:
 
 def ud_paragraphs() -> dict[str, list[Paragraph]]:
     ewt, *gum = corpus_files("ud-train")
-    return {"EWT": read_conllu([ewt]), "GUM": read_conllu(gum)}
+    return {"EWT": read_paragraphs([ewt]), "GUM": read_paragraphs(gum)}
 
 
 def trained_splitter(ud: dict[str, list[Paragraph]], settings: SplitterTraining) -> tuple[Splitter, int]:
@@ -78,6 +74,9 @@ def trained_splitter(ud: dict[str, list[Paragraph]], settings: SplitterTraining)
     informal, edited = ud["EWT"], [*ud["GUM"], *trees]
     tagged = [sentence for paragraph in informal + edited for sentence in paragraph.tagged]
     splitter = train_splitter(
-        [each.sentences for each in informal], [each.sentences for each in edited], learn_lexicon(tagged), settings
+        [paragraph.sentences for paragraph in informal],
+        [paragraph.sentences for paragraph in edited],
+        learn_lexicon(tagged),
+        settings,
     )
     return splitter, len(tagged)

@@ -14,18 +14,17 @@ from ccgpipe.support.files import ENCODING
 from ccgpipe.text.lemmas import lemmatise
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.text.splitter import Splitter
-from ccgpipe.text.tagged_files import read_tagged
 from ccgpipe.training.splitter import SplitterTraining
 from ccgpipe.treebank.corpora.catalogue import corpus_files
-from tools.sentence_data import Paragraph, read_conllu, trained_splitter, ud_paragraphs
+from tools.data.sentence_data import Paragraph, read_paragraphs, trained_splitter, ud_paragraphs
+from tools.data.ud import read_conllu
 
-_LEMMA_COLUMN, _XPOS_COLUMN = 3, 5
 _HELD_OUT = 10
 Span = tuple[int, int]
 
 
 def spans(pieces: Iterable[str]) -> set[Span]:
-    """Counted in characters other than white space, so that any two divisions of a text line up."""
+    """The pieces' spans, counted without white space so that any two divisions of a text line up."""
     return set(pairwise(accumulate((len("".join(piece.split())) for piece in pieces), initial=0)))
 
 
@@ -42,20 +41,20 @@ def outside_hyphenated_words(tokens: set[Span], text: str) -> set[Span]:
 
 
 def f1(pairs: Iterable[tuple[set[Span], set[Span]]]) -> float:
-    counts = [(len(gold & found), len(gold) + len(found)) for gold, found in pairs]
+    counts = [(len(gold & predicted), len(gold) + len(predicted)) for gold, predicted in pairs]
     return 200 * sum(right for right, _ in counts) / sum(total for _, total in counts)
 
 
 def splitter_scores(splitter: Splitter, paragraphs: list[Paragraph]) -> Iterator[tuple[str, float]]:
-    """A gold token that we take for a layout mark counts as missed."""
+    """Token and sentence F1. A gold token that we take for a layout mark counts as missed."""
     sentences, tokens, unhyphenated = [], [], []
     for paragraph in paragraphs:
         text = paragraph.text
-        found = list(sentences_in(text, splitter=splitter))
+        predicted = list(sentences_in(text, splitter=splitter))
         counted = list(accumulate((not character.isspace() for character in text), initial=0))
         gold = spans(word for sentence in paragraph.tagged for word, _ in sentence)
-        ours = {(counted[s.offset + start], counted[s.offset + end]) for s in found for start, end in s.spans}
-        whole = {(counted[s.offset], counted[s.offset + len(s.text)]) for s in found}
+        ours = {(counted[s.offset + start], counted[s.offset + end]) for s in predicted for start, end in s.spans}
+        whole = {(counted[s.offset], counted[s.offset + len(s.text)]) for s in predicted}
         sentences.append((spans(paragraph.sentences), whole))
         tokens.append((gold, ours))
         unhyphenated.append((outside_hyphenated_words(gold, text), outside_hyphenated_words(ours, text)))
@@ -65,29 +64,29 @@ def splitter_scores(splitter: Splitter, paragraphs: list[Paragraph]) -> Iterator
 
 
 def dev_scores(splitter: Splitter) -> Iterator[tuple[str, float]]:
-    return splitter_scores(splitter, read_conllu(corpus_files("ud-ewt")))
+    return splitter_scores(splitter, read_paragraphs(corpus_files("ud-ewt")))
 
 
 def held_out_scores() -> Iterator[tuple[str, float]]:
     ud = ud_paragraphs()
-    kept = {corpus: [each for each in own if each.document % _HELD_OUT] for corpus, own in ud.items()}
+    kept = {corpus: [p for p in paragraphs if p.document % _HELD_OUT] for corpus, paragraphs in ud.items()}
     splitter, _ = trained_splitter(kept, SplitterTraining())
-    for corpus, own in ud.items():
-        held_out = [each for each in own if not each.document % _HELD_OUT]
+    for corpus, paragraphs in ud.items():
+        held_out = [paragraph for paragraph in paragraphs if not paragraph.document % _HELD_OUT]
         yield from ((f"{name} ({corpus})", score) for name, score in splitter_scores(splitter, held_out))
 
 
 def lemma_accuracy(pipeline: "ccgpipe.Pipeline | None" = None) -> float:
-    """Exact matches, case included, from the gold tags or else the pipeline's."""
-    # The lemmas are read in place of the POS column, which may be blank where a tag may not.
-    gold = list(read_tagged(corpus_files("ud-ewt")[0], tag_column=_XPOS_COLUMN, pos_column=_LEMMA_COLUMN))
-    tags = [sentence.tags for sentence in gold]
+    """The percentage of lemmas that match exactly, case included, from the gold tags or else the pipeline's."""
+    gold = list(read_conllu(corpus_files("ud-ewt")))
+    tags = [[word["xpos"] for word in sentence] for sentence in gold]
     if pipeline:
-        tags = [[tag for _, tag in tagged] for tagged in pipeline.tag(sentence.words for sentence in gold)]
+        tagged = pipeline.tag([word["form"] for word in sentence] for sentence in gold)
+        tags = [[tag for _, tag in sentence] for sentence in tagged]
     matches = [
-        lemmatise(word, pos) == lemma
+        lemmatise(word["form"], pos) == word["lemma"]
         for sentence, sentence_tags in zip(gold, tags, strict=True)
-        for word, pos, lemma in zip(sentence.words, sentence_tags, sentence.pos or (), strict=True)
+        for word, pos in zip(sentence, sentence_tags, strict=True)
     ]
     return 100 * sum(matches) / len(matches)
 
@@ -95,7 +94,7 @@ def lemma_accuracy(pipeline: "ccgpipe.Pipeline | None" = None) -> float:
 def scores(model: str | None) -> Iterator[tuple[str, float]]:
     from nltk.tokenize.punkt import PunktSentenceTokenizer
 
-    paragraphs = read_conllu(corpus_files("ud-ewt"))
+    paragraphs = read_paragraphs(corpus_files("ud-ewt"))
     addresses = [path.read_text(ENCODING) for path in corpus_files("state-union")]
     yield from dev_scores(Model(model).splitter)
     punkt = PunktSentenceTokenizer("\n\n".join(addresses))
@@ -112,8 +111,8 @@ def main() -> None:
     parser.add_argument("--model", metavar="DIR")
     parser.add_argument("--held-out", action="store_true")
     arguments = parser.parse_args()
-    found = held_out_scores() if arguments.held_out else scores(arguments.model)
-    for name, score in found:
+    figures = held_out_scores() if arguments.held_out else scores(arguments.model)
+    for name, score in figures:
         print(f"{score:6.2f}  {name}")
 
 
