@@ -2,6 +2,7 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import ccgpipe
@@ -21,6 +22,25 @@ def test_a_model_of_format_1_opens_whole():
         assert [f"{t.pos} {t.category} {t.chunk} {t.entity}" for t in parse.tokens] == stored["tags"]
         assert parse.probability == pytest.approx(stored["probability"], rel=0.01)  # its network runs in bytes
         assert Model(FORMAT_1).questions.classify(parse) == stored["class"]
+
+
+@pytest.mark.parametrize("size", ["whole", "small"])
+@pytest.mark.parametrize(("kind", "tolerance"), [("joint", 0.01), ("transformer", 0.05)])
+def test_a_stored_neural_model_opens_whole(kind, tolerance, size):
+    """78cc777 made these models and their outputs, the transformer's in float32. Never train them again."""
+    folder, encoder = FORMAT_1.with_name(f"format-1-{kind}"), None
+    if kind == "transformer":
+        pytest.importorskip("transformers")
+        encoder = FORMAT_1.with_name("format-1-encoder")
+    pipeline = ccgpipe.load(folder, encoder=encoder, probabilities=True, small_network=size == "small")
+    supertagger = Model(folder, encoder).scorer(size == "small")
+    for text, stored in json.loads(folder.with_suffix(".json").read_text())[size].items():
+        parse, scored = pipeline.parse(text.split()), supertagger.score([text.split()], [None], 1.0)
+        assert " ".join(f"{token.pos}|{token.category}" for token in parse.tokens) == stored["tags"]
+        assert parse.probability == pytest.approx(stored["probability"], abs=tolerance)
+        scores = scored.distribution.log_probabilities, scored.heads[0].max(1), np.diagonal(scored.spans[0], 1)
+        for name, logs in zip(("categories", "heads", "spans"), scores, strict=True):
+            assert np.exp(logs) == pytest.approx(list(map(float, stored[name].split())), abs=tolerance), name
 
 
 def test_the_embedded_model_is_small():
