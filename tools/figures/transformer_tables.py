@@ -15,7 +15,7 @@ from ccgpipe.parsing.settings import PRESETS, Search
 from ccgpipe.pipeline.checks import search_settings
 from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.pipeline import Pipeline
-from ccgpipe.tagging.transformer.hardware import best_device, number_formats
+from ccgpipe.tagging.transformer.hardware import chosen_device, number_formats
 from ccgpipe.tagging.transformer.pieces import Pieces
 from ccgpipe.tagging.transformer.tagger import SentenceScores, TransformerSupertagger
 from ccgpipe.tagging.transformer.weights import TransformerWeights
@@ -51,7 +51,7 @@ def rows(name: str, gold: Path) -> Iterator[Sequence[object]]:
         counts = score_system(sentences, pipeline, "tokens", "utf-8").all
         return counts.labelled.f1, counts.long_range_f1, counts.sentence_accuracy, time.process_time() - started
 
-    fastest, *others = number_formats(best_device())
+    fastest, *others = number_formats(chosen_device())
     model.supertagger = model.small_supertagger = _Remembering(weights, fastest)
     yield f"as shipped, in {fastest}", *measure()
     yield "… the search alone", *measure()

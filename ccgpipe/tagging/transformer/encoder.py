@@ -15,6 +15,7 @@ from torch import nn
 
 from ccgpipe.errors import ModelError
 from ccgpipe.support.progress import log
+from ccgpipe.tagging.transformer.extra import first_line
 from ccgpipe.tagging.transformer.pieces import WordPieces
 
 _WEIGHTS = "model.safetensors"
@@ -63,7 +64,7 @@ def load_encoder(source: str, layers: int, revision: str | None = None) -> Loade
             )
         window = config.max_position_embeddings - _RESERVED_POSITIONS
     except Exception as error:  # transformers, tokenizers and safetensors each raise their own kinds
-        raise ModelError(f"{source}: cannot read this as an encoder ({_first_line(error)})") from None
+        raise ModelError(f"{source}: cannot read this as an encoder ({first_line(error)})") from None
     if None in (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id):
         raise ModelError(f"{source}: this is not an encoder of BERT's or RoBERTa's kind")
     module.pooler = None  # unused, and random where the published weights lack it
@@ -85,7 +86,7 @@ def _from_hub(name: str, revision: str | None) -> Path:
         return Path(huggingface_hub.snapshot_download(name, revision=revision, allow_patterns=_FILES))
     except Exception as error:  # the hub and its HTTP client each raise their own kinds
         raise ModelError(
-            f"cannot download the encoder {name} ({_first_line(error)}); go online, or copy "
+            f"cannot download the encoder {name} ({first_line(error)}); go online, or copy "
             f"https://huggingface.co/{name} to a folder and name that with --encoder"
         ) from None
 
@@ -104,10 +105,6 @@ def _fingerprint(module: nn.Module, tokenizer: Any) -> str:
         hashlib.sha256(each.detach().contiguous().numpy().data).hexdigest() for each in module.parameters()
     )
     return hashlib.sha256(json.dumps([digests, tokenizer.get_vocab()], sort_keys=True).encode()).hexdigest()
-
-
-def _first_line(error: Exception) -> str:
-    return (str(error).strip().partition("\n")[0] or type(error).__name__)[:120]
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 
 from ccgpipe.tagging.transformer.encoder import load_encoder
-from ccgpipe.tagging.transformer.hardware import best_device, number_formats
+from ccgpipe.tagging.transformer.hardware import chosen_device, number_formats
 from ccgpipe.tagging.transformer.integers import use_integers
 from ccgpipe.tagging.transformer.network import Labels, Logits, Network
 from ccgpipe.tagging.transformer.pieces import Pieces, WordPieces
@@ -22,9 +22,13 @@ class Ensemble:
     """Networks on one encoder. Their `labels` are the tags that all of them know."""
 
     def __init__(
-        self, members: Sequence[TransformerWeights], encoder: str | None, number_format: torch.dtype | None
+        self,
+        members: Sequence[TransformerWeights],
+        encoder: str | None,
+        number_format: torch.dtype | None,
+        device: str | None = None,
     ) -> None:
-        self._device = best_device()
+        self._device = chosen_device(device)
         self.batch_pieces = _CPU_BATCH_PIECES if self._device.type == "cpu" else _GPU_BATCH_PIECES
         kinds = zip(*(member.labels for member in members), strict=True)
         self.labels = Labels(*([tag for tag in first if all(tag in other for other in rest)] for first, *rest in kinds))

@@ -34,13 +34,17 @@ class TransformerSupertagger:
     """A Supertagger that is a fine-tuned encoder.
 
     `encoder` is a folder to take the encoder from, in place of the source that the weights name. The number format
-    is the fastest that the device has, unless one is given.
+    is the fastest that the device has, unless one is given. `device` is torch's name for it.
     """
 
     def __init__(
-        self, weights: TransformerWeights, encoder: str | None = None, number_format: torch.dtype | None = None
+        self,
+        weights: TransformerWeights,
+        encoder: str | None = None,
+        number_format: torch.dtype | None = None,
+        device: str | None = None,
     ) -> None:
-        self._ensemble = Ensemble(weights.members(), encoder, number_format)
+        self._ensemble = Ensemble(weights.members(), encoder, number_format, device)
         labels = self._ensemble.labels
         self._tagset, self._pos = tuple(map(Category.parse, labels.categories)), labels.pos
         counts = weights.tag_counts[np.ix_(*weights.labels.places(labels))] + _POS_SMOOTHING / len(self._pos)

@@ -16,7 +16,7 @@ from torch.nn import functional
 
 from ccgpipe.support.progress import log, progress_bar
 from ccgpipe.tagging.transformer.encoder import load_encoder
-from ccgpipe.tagging.transformer.hardware import best_device, number_formats
+from ccgpipe.tagging.transformer.hardware import chosen_device, number_formats
 from ccgpipe.tagging.transformer.network import Labels, Logits, Network
 from ccgpipe.tagging.transformer.pieces import PieceBatch, WordPieces, by_length
 from ccgpipe.tagging.transformer.second_task import DependencyExample, SecondTask
@@ -59,7 +59,7 @@ def train_transformer(
             network = base.network(encoder, labels, settings.dropout)
         else:
             network = Network(encoder.module, architecture, labels, settings.dropout)
-        if torch.bfloat16 in number_formats(best_device()):
+        if torch.bfloat16 in number_formats(chosen_device()):
             network.use_bfloat16()
         others = list(chain.from_iterable(second))
         task = SecondTask(network.encoder.config.hidden_size, architecture, others) if others else None
@@ -95,9 +95,9 @@ def _fine_tune(
     checkpoint: Path,
     fingerprint: str,
 ) -> None:
-    learnt = network.to(best_device()).learnt()
+    learnt = network.to(chosen_device()).learnt()
     if second:
-        learnt |= second.to(best_device()).named_parameters("second")
+        learnt |= second.to(chosen_device()).named_parameters("second")
     parameters, snapshot = list(learnt.values()), int(settings.snapshot * len(batches))
     optimiser = torch.optim.AdamW(parameters, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
     progress = _Progress(checkpoint, fingerprint, learnt, optimiser)
