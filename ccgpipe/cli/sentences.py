@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from ccgpipe.pipeline.model import Model
     from ccgpipe.text.sentence import Sentence
 
-_KINDS = """what the input holds: running text (default); documents with ids (jsonl, csv); CoNLL-U's words (conllu);
-a sentence a line, as typed (lines), as tokens, as word|POS (pos), as word|POS|category (supertags), or as tokens with
-some tags, categories and brackets (marked); or what `tag super --beta` prints (multitags)"""
+_KINDS = """what the input holds: running text (default); documents with ids (jsonl, csv, tsv); CoNLL-U's words
+(conllu); a sentence a line, as typed (lines), as tokens, as word|POS (pos), as word|POS|category (supertags), or as
+tokens with some tags, categories and brackets (marked); or what `tag super --beta` prints (multitags)"""
 
 
 def add_input_options(parser: argparse.ArgumentParser, *other_kinds: str, has_output: bool = True) -> None:
@@ -32,7 +32,7 @@ def add_input_options(parser: argparse.ArgumentParser, *other_kinds: str, has_ou
         help=_KINDS,
     )
     add_words(parser)
-    parser.add_argument("--text-field", metavar="NAME", help="of each record, with jsonl or csv (default: text)")
+    parser.add_argument("--text-field", metavar="NAME", help="of each record, with jsonl, csv or tsv (default: text)")
     parser.add_argument("--id-field", metavar="NAME", help="likewise (default: id)")
     add_model(parser)
     add_encoder(parser)
@@ -61,7 +61,7 @@ def input_batches(arguments: argparse.Namespace, model: "Model") -> Iterator[lis
     from ccgpipe.text.batches import batches, with_pauses
 
     if (arguments.text_field or arguments.id_field) and arguments.input not in RECORD_KINDS:
-        raise InputError("--text-field and --id-field need --input jsonl or --input csv")
+        raise InputError("--text-field and --id-field need --input jsonl, csv or tsv")
     for path in arguments.files:  # a mistyped name is reported before any work is done
         if path != STANDARD_STREAM and not os.path.exists(path):
             raise InputError("there is no such file", path)

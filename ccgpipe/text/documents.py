@@ -48,7 +48,7 @@ def sentences_of(documents: Iterable[Document], splitter: Splitter, path: PathNa
     for document in documents:
         sentence = None
         try:
-            for sentence in sentences_in(_text_of(document), "text", splitter):
+            for sentence in sentences_in(as_text(document.text), "text", splitter):
                 sentence.document = document.id
                 yield sentence
         except InputError as error:
@@ -61,12 +61,13 @@ def sentences_of(documents: Iterable[Document], splitter: Splitter, path: PathNa
         log.warning("%s", InputError(cause, path))
 
 
-def _text_of(document: Document) -> str:
-    text = document.text
+def as_text(text: object, name: str = "its text") -> str:
+    """A field's value as text that any output can hold, with every offset kept."""
     if isinstance(text, str):
+        text = text.replace("\0", " ")
         return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
     if is_missing(text):
         return ""
     if isinstance(text, Real) and not isinstance(text, bool):  # a spreadsheet's cell that held only a number
         return str(text)
-    raise InputError(f"its text must be a string, not {text!r:.40}")
+    raise InputError(f"{name} must be a string, not {text!r:.40}")

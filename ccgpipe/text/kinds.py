@@ -2,5 +2,5 @@
 
 INPUT_KINDS = ("text", "lines", "tokens", "pos", "supertags")
 PLAIN_KINDS = ("text", "lines", "tokens")  # any file can be read as one of these
-RECORD_KINDS = ("jsonl", "csv")
+RECORD_KINDS = ("jsonl", "csv", "tsv")
 LAYOUTS = ("pipes", "columns", "conllu")  # of tagged files

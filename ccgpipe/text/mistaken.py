@@ -10,9 +10,10 @@ from ccgpipe.support.progress import log
 from ccgpipe.text.tagged_files import is_conllu_row
 
 _LOOKED_AT = 2000  # characters of one line
-_SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "csv", ".conllu": "conllu"}
+_SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "tsv", ".conllu": "conllu"}
 _OPENINGS = {
     "jsonl": re.compile(r'\{\s*"[^"]*"\s*:.*'),
+    "tsv": re.compile(r"(?i)(?=.*\t)(?:[\w-]*\t)*text(?:\t[\w-]*)*"),
     "csv": re.compile(r'(?i)(?=.*[,;\t])(?:[\w"-]*[,;\t])*"?text"?(?:[,;\t][\w"-]*)*'),
     "multitags": re.compile(r"\S+\t\S+\t\d+(?:\t\S+\t[\d.e-]+)+"),
     "supertags": re.compile(r"(?:[^\s|]+\|[^\s|a-z]+\|[^\s|]+(?:\s+|$))+"),
@@ -36,5 +37,5 @@ def with_warning_of_kind(lines: Lines, path: PathName) -> Iterator[tuple[int, st
 def _kind_of(line: str, path: PathName) -> str | None:
     if is_conllu_row(line):
         return "conllu"
-    found = (kind for kind, opening in _OPENINGS.items() if opening.fullmatch(line))
-    return next(found, _SUFFIXES.get(Path(path).suffix.lower()))
+    kinds = (kind for kind, opening in _OPENINGS.items() if opening.fullmatch(line))
+    return next(kinds, _SUFFIXES.get(Path(path).suffix.lower()))

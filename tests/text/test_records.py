@@ -6,11 +6,14 @@ from itertools import count, islice
 import pytest
 
 from ccgpipe import InputError
+from ccgpipe.pipeline.model import Model
 from ccgpipe.support.files import numbered_lines
 from ccgpipe.text.reading import read_sentences
-from ccgpipe.text.records import SEPARATORS, Fields, read_records
+from ccgpipe.text.records import Fields, read_records
+from ccgpipe.text.tables import SEPARATORS
 
 RECORDS = [("a1", 'She said "no", then; left.'), ("007", " Two\nlines\n\nand a gap | here."), ("c", "")]
+STRAY_MARKS = 'id\ttext\n1\t"Hello, he said.\n2\tShe left.\n3\tIt is 15"\n'
 
 
 def read(kind, content, **fields):
@@ -56,9 +59,55 @@ def test_json_ids_keep_their_type_and_missing_ones_are_counted(caplog):
     assert "records with no 'id', named by file and line: 1" in caplog.text
 
 
-def test_a_text_field_that_no_record_has_is_named(caplog):
-    read("jsonl", '{"id": 1, "body": "A"}\n')
-    assert "--text-field from 'id', 'body'" in caplog.text
+def test_tab_separated_text_has_no_quoting():
+    rows = [("1", '"Hello, he said.'), ("2", "She left."), ("3", 'It is 15"'), ("4", '"No," I said.'), ("5", '"Go."')]
+    content = STRAY_MARKS + '4\t"No," I said.\r\n\n5\t"Go."\t'
+    assert read("tsv", content) == read("tsv", f'"A title\n\n{content}') == rows
+
+
+def test_a_quoted_cell_may_hold_tabs_and_lines():
+    rows = [("1", "A list:\n\tone\n\ttwo"), ("2", "a\tb")]
+    assert read("csv", table([("id", "text"), *rows], delimiter="\t")) == rows
+
+
+@pytest.mark.parametrize("inner", ["id,text", "id;text"])
+@pytest.mark.parametrize("length", [1, 80])
+@pytest.mark.parametrize("header", [("text",), ("key", "text")])
+def test_a_line_inside_a_cell_is_no_header(header, inner, length):
+    text = f"The file was:\n{inner}\n" + "1,Hello\n" * length
+    assert read("csv", table([header, ("k", text)[-len(header) :]])) == [("in:2", text)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("1e400", "1e400"),
+        ("1e-400", "1e-400"),
+        ("-Infinity", "-Infinity"),
+        ("[1e400]", ["1e400"]),
+        ("2.5", 2.5),
+        ("9007199254740993.0", "9007199254740993.0"),
+        ("NaN", "in:1"),
+    ],
+)
+def test_an_id_is_never_another_number(typed, name):
+    assert read("jsonl", f'{{"id": {typed}, "text": "A"}}') == [(name, "A")]
+
+
+@pytest.mark.parametrize(
+    ("kind", "content"), [("jsonl", '{"id": 1, "body": "A"}\n'), ("csv", "id,body\n1,A\n"), ("tsv", "id\tbody\n1\tA\n")]
+)
+def test_a_wrong_text_field_keeps_the_old_output(run, tmp_path, kind, content):
+    (tmp_path / "in").write_text(content)
+    (tmp_path / "out").write_text("old")
+    code, _, messages = run("parse", tmp_path / "in", "-i", kind, "--text-field", "bdy", "-o", tmp_path / "out")
+    assert code == 1 and "--text-field from 'id', 'body'" in messages and (tmp_path / "out").read_text() == "old"
+
+
+def test_a_nul_in_a_record_is_a_space(run, tmp_path):
+    (tmp_path / "in").write_text(json.dumps({"id": "a\0", "text": "She\0left \0."}))
+    assert run("parse", tmp_path / "in", "-i", "jsonl", "-f", "auto", "-o", tmp_path / "out")[0] == 0
+    assert json.loads(run("export", tmp_path / "out", "-f", "json")[1])["text"] == "She left ."
 
 
 @pytest.mark.parametrize(
@@ -70,6 +119,16 @@ def test_a_text_field_that_no_record_has_is_named(caplog):
         ("csv", "key,type,body\n1,image,\n2,link,a\n3,text,Hello\n", {}, 1, "--text-field from 'key', 'type', 'body'"),
         ("csv", 'id,text\n1,"a\nb"\n2,Yes, she did\n', {}, 4, "3 cells, and the header 2"),
         ("csv", 'id,text\n1,a\n2,"Open\n3,b\n', {}, 3, "is not CSV"),
+        ("csv", "id,text,note\n1,She left, he said.,\n", {}, 2, "4 cells, and the header 3"),
+        ("csv", "id,text,\n1,She left, he said.\n", {}, 2, "'he said.' is in a column with no name"),
+        ("csv", STRAY_MARKS, {}, 2, "--input tsv"),
+        ("csv", 'text\tid\n"Hello.\t1\nIt is 15"\t2\n', {}, 2, "--input tsv"),
+        ("csv", 'id\ttext\tsize\n1\t"Hello.\t15"\n', {}, 2, "--input tsv"),
+        ("csv", 'id\ttext\n1\t"Hello," he said.\n', {}, 2, "--input tsv"),
+        ("csv", 'text\n"Hello," he said.\n', {}, 2, "--input tsv"),
+        ("tsv", "id\ttext\n1\ta\tb\n", {}, 2, "3 cells, and the header 2; no cell may hold a tab"),
+        ("tsv", '"id"\t"text"\n1\t"a"\n', {}, 1, "--input csv"),
+        ("tsv", "id,text\n1,a\n", {}, 1, "--input csv"),
         ("jsonl", '{"text": "a"}\n{"text": "b\n', {}, 2, "whole JSON object"),
         ("jsonl", '[\n {"text": "a"}\n]', {}, 1, "on each line"),
         ("jsonl", '[{"text": "a"}]', {}, 1, "one JSON object"),
@@ -98,6 +157,7 @@ def test_records_come_before_their_file_ends(kind):
         ("a", '{"id": 1, "text": "Hi."}\n', "jsonl"),
         ("a", "# text = Hi\n1\tHi\thi\tINTJ\tUH\t_\t0\troot\t_\t_\n", "conllu"),
         ("a", "id;text\n1;Hi.\n", "csv"),
+        ("a", "id\ttext\n1\tHi.\n", "tsv"),
         ("a.csv", "key,body\n1,Hi.\n", "csv"),
         ("a", "Hi|UH .|.\n", "pos"),
         ("a", "Hi|UH|S[intj]\n", "supertags"),
@@ -108,5 +168,5 @@ def test_records_come_before_their_file_ends(kind):
 )
 def test_another_kind_of_file_read_as_text_names_its_input(tmp_path, caplog, name, content, kind):
     (tmp_path / name).write_text(content * 2)
-    assert list(read_sentences(tmp_path / name))
+    assert list(read_sentences(tmp_path / name, splitter=Model().splitter))
     assert [each.rpartition("--input ")[2] for each in caplog.messages] == ([kind] if kind else [])
