@@ -39,13 +39,13 @@ def _add_tile(_: Any, out: Any, left: Any, right: Any, row: Any, column: Any, fi
         # Rows past the end repeat the last one, and so store the same sums again.
         last = builder.sub(builder.extract_value(arrays[0].shape, 0), row.type(1))
         rows = [builder.add(row, row.type(step)) for step in range(_TILE_ROWS)]
-        rows = [builder.select(builder.icmp_signed("<", own, last), own, last) for own in rows]
-        targets = [[vector_address(0, own, number) for number in range(_TILE_VECTORS)] for own in rows]
+        rows = [builder.select(builder.icmp_signed("<", down, last), down, last) for down in rows]
+        targets = [[vector_address(0, down, number) for number in range(_TILE_VECTORS)] for down in rows]
         sums = [[cgutils.alloca_once_value(builder, builder.load(t, align=4)) for t in line] for line in targets]
         with cgutils.for_range(builder, end, start=first) as loop:
             parts = [builder.load(vector_address(2, loop.index, n), align=4) for n in range(_TILE_VECTORS)]
-            for own, line in zip(rows, sums, strict=True):
-                factor = repeated(builder, builder.load(address(1, own, loop.index)), _LANES)
+            for down, line in zip(rows, sums, strict=True):
+                factor = repeated(builder, builder.load(address(1, down, loop.index)), _LANES)
                 for part, total in zip(parts, line, strict=True):
                     product = builder.fmul(factor, part, flags=["contract"])
                     builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
@@ -59,7 +59,7 @@ def _add_tile(_: Any, out: Any, left: Any, right: Any, row: Any, column: Any, fi
 
 @inner_kernel
 def accumulate(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
-    """out += left @ right, in float32. The rows of `out` and `right` are contiguous, and whole tiles long."""
+    """Add left @ right to `out`, in float32. The rows of `out` and `right` are contiguous, and whole tiles long."""
     depth = len(right)
     for first in range(0, depth, _DEPTH):
         for column in range(0, out.shape[1], _TILE_COLUMNS):
@@ -69,5 +69,5 @@ def accumulate(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
 
 @kernel
 def add_product(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
-    """out (m, n) += left (m, k) @ right (k, n), for callers in Python. See `accumulate`."""
+    """Add left (m, k) @ right (k, n) to `out` (m, n), for callers in Python. See `accumulate`."""
     accumulate(out, left, right)

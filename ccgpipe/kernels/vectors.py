@@ -31,7 +31,7 @@ def aligned(shape: tuple[int, ...], dtype: Any = np.float32) -> np.ndarray:
 
 @kernel
 def new_rows(rows: int, columns: int) -> np.ndarray:
-    """The same for kernels, in float32."""
+    """An uninitialised float32 matrix that starts on a cache line, for kernels."""
     buffer = np.empty(rows * columns + _CACHE_LINE // 4, np.float32)
     first = -int64(buffer.ctypes.data) % _CACHE_LINE // 4
     return buffer[first : first + rows * columns].reshape(rows, columns)
@@ -56,7 +56,7 @@ def repeated(builder: Any, value: Any, lanes: int) -> Any:
 
 @machine_code
 def highest(_: Any, values: Any) -> Any:
-    """Of a contiguous row of float32, whose length is a multiple of SCANNED."""
+    """The maximum of a contiguous row of float32, whose length is a multiple of SCANNED."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         def larger(one: Any, other: Any) -> Any:
@@ -90,13 +90,13 @@ def at_least(_: Any, values: Any, first: Any, floor: Any) -> Any:
 
 @machine_code
 def lowest_bit(_: Any, bits: Any) -> Any:
-    """Its place."""
+    """The place of the lowest bit that is set."""
     return types.int64(types.int64), lambda _, builder, __, arguments: builder.cttz(arguments[0], cgutils.true_bit)
 
 
 @machine_code
 def _power_of_two(_: Any, biased: Any) -> Any:
-    """From the exponent as a float32 stores it."""
+    """A power of two, from its exponent as a float32 stores it."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.bitcast(builder.shl(arguments[0], cgutils.int32_t(23)), ir.FloatType())
@@ -106,7 +106,7 @@ def _power_of_two(_: Any, biased: Any) -> Any:
 
 @inner_kernel
 def exp(value: float) -> float:
-    """Of a float32 that is 0 or less, to five digits. Unlike the library's, it runs on vectors."""
+    """The exponential of a float32 that is 0 or less, to five digits. Unlike the library's, it runs on vectors."""
     power = max(value * _LOG2_E, _LOWEST_POWER)
     biased = np.int32(power + _ROUNDER)
     rest, c = power - (float32(biased) - float32(127)), _EXP2
@@ -115,7 +115,7 @@ def exp(value: float) -> float:
 
 @inner_kernel
 def log_sigmoid(value: float) -> float:
-    """Likewise, of any float32. The series is Abramowitz and Stegun's 4.1.44."""
+    """The log-sigmoid of any float32, which also runs on vectors. The series is Abramowitz and Stegun's 4.1.44."""
     x, c = exp(-abs(value)), _LOG1P
     tail = c[4] + x * (c[5] + x * (c[6] + x * c[7]))
     return min(value, float32(0)) - x * (c[0] + x * (c[1] + x * (c[2] + x * (c[3] + x * tail))))

@@ -63,7 +63,7 @@ class JointSupertagger:
         self._folder, self._joint, self._pos_tagger = folder, JointTagger.load(folder, tagger), pos_tagger
         self._tagset = categories_of(tagger, folder)
         self._numbers = {category: number for number, category in enumerate(self._tagset)}
-        self._matrices = self._joint.layers.in_bytes()
+        self._matrices = self._joint.layers.quantised()
 
     def smaller(self) -> "JointSupertagger":
         """The one with the small network, if one was stored."""

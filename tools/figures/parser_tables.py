@@ -35,8 +35,8 @@ from ccgpipe.text.reading import sentences_in
 from ccgpipe.training.data import examples_of, read_derivations
 from ccgpipe.training.recipes import Recipe, mixed, trained_taggers
 from ccgpipe.training.stages import StageTrainer
+from tools.data.open_data import raw_text
 from tools.figures.reporting import print_table
-from tools.open_data import raw_text
 
 _MAXENT = replace(SUPERTAGS.options, model="maxent")
 _CURRAN_2004 = {"betas": (0.075, 0.03, 0.01, 0.005, 0.001), "beam": 0.0, "relax": False}

@@ -30,7 +30,7 @@ from ccgpipe.text.reading import sentences_in
 from ccgpipe.training.data import read_examples
 from ccgpipe.training.recipes import with_missing_pos
 from ccgpipe.treebank.corpora.catalogue import corpus_files
-from tools import open_data
+from tools.data import open_data
 from tools.figures.reporting import print_table
 
 Rows = Iterator[Sequence[object]]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.kernels.derived import NOT_KEPT, Derived
-from ccgpipe.kernels.integers import in_bytes
+from ccgpipe.kernels.quantisation import quantise
 from ccgpipe.kernels.vectors import aligned
 from ccgpipe.scores.distribution import margin_of
 from ccgpipe.storage.arrays import require
@@ -20,7 +20,7 @@ from ccgpipe.tagging.features.contexts import ContextReader, Contexts
 from ccgpipe.tagging.features.index import PredicateIndex
 from ccgpipe.tagging.features.lexicon import TagDictionary
 from ccgpipe.tagging.features.weights import Features
-from ccgpipe.tagging.recurrent.reading import choose_tags, read_sentences
+from ccgpipe.tagging.recurrent.inference import choose_tags, encode_sentences
 from ccgpipe.tagging.recurrent.recurrence import GATES, Trace
 from ccgpipe.tagging.task import SIZE_STEP
 
@@ -94,7 +94,7 @@ class RecurrentNetwork:
         return cls(index, embeddings, Layers.restore(arrays, embeddings.shape[1], tag_count), tag_count)
 
     def with_layers(self, arrays: Mapping[str, np.ndarray]) -> "RecurrentNetwork":
-        """The same word vectors under other stored layers."""
+        """A network with these word vectors, under other stored layers."""
         layers = Layers.restore(arrays, self.embeddings.shape[1], self._tag_count)
         return RecurrentNetwork(self.index, self.embeddings, layers, self._tag_count)
 
@@ -109,20 +109,20 @@ class RecurrentNetwork:
     def vectors(self, reader: ContextReader, contexts: Contexts) -> np.ndarray:
         """Each word's final vector."""
         features, starts = self.features(reader, contexts), contexts.sentence_starts
-        return read_sentences(self.embeddings, EMBEDDING_STEP, *features, starts, *self._in_bytes[:-1])
+        return encode_sentences(self.embeddings, EMBEDDING_STEP, *features, starts, *self._quantised[:-1])
 
     def entries(self, vectors: np.ndarray, beta: float | None) -> Entries:
         margin = -1.0 if beta is None else margin_of(beta)
-        return Entries(*choose_tags(vectors, self._in_bytes[-1], self._tag_count, margin))
+        return Entries(*choose_tags(vectors, self._quantised[-1], self._tag_count, margin))
 
     @cached_property
-    def _in_bytes(self) -> tuple[np.ndarray, ...]:
-        """The matrices from a word to the gates, from an output to the gates, of the merges, and of the tags."""
+    def _quantised(self) -> tuple[np.ndarray, ...]:
+        """The int8 matrices from a word to the gates, from an output to the gates, of the merges, and of the tags."""
         (gates, merges, scores), width = self.layers, self.embeddings.shape[1]
         is_tag = np.arange(scores.shape[1]) < self._tag_count
         return (
-            in_bytes(gates[:, :, :width], gates[:, :, -1]),
-            in_bytes(gates[:, :, width:-1]),
-            in_bytes(merges),
-            in_bytes(scores[:-1] * is_tag, np.where(is_tag, scores[-1], -np.inf)),
+            quantise(gates[:, :, :width], gates[:, :, -1]),
+            quantise(gates[:, :, width:-1]),
+            quantise(merges),
+            quantise(scores[:-1] * is_tag, np.where(is_tag, scores[-1], -np.inf)),
         )

@@ -42,7 +42,7 @@ def schedule(starts: np.ndarray, lengths: np.ndarray) -> Schedule:
 
 @inner_kernel
 def _tanh(value: float) -> float:
-    """tanh by Lambert's continued fraction, which is within 0.0001 and, unlike the library's, runs on vectors."""
+    """The tanh by Lambert's continued fraction. It is within 0.0001 and, unlike the library's, runs on vectors."""
     value = min(max(value, -_SATURATED), _SATURATED)
     square = value * value
     above = _NUMERATOR[0] + square * (_NUMERATOR[1] + square * (_NUMERATOR[2] + square))
@@ -103,19 +103,19 @@ def run_forward(
 
 @inner_kernel
 def _differentiate_cells(
-    gates: np.ndarray, before: np.ndarray, cells: np.ndarray, of_outputs: np.ndarray, of_cells: np.ndarray
+    gates: np.ndarray, before: np.ndarray, cells: np.ndarray, output_gradient: np.ndarray, cell_gradient: np.ndarray
 ) -> None:
-    """Replace the gates by the gradient of their inputs, and `of_cells` by that of the step before."""
+    """Replace the gates by the gradient of their inputs, and `cell_gradient` by that of the step before."""
     size = len(cells)
     forget, show, content = gates[:size], gates[size : 2 * size], gates[2 * size :]
     for cell in range(size):
-        of_cells[cell] += of_outputs[cell] * (_HALF + _HALF * show[cell])
-        show[cell] = of_outputs[cell] * cells[cell] * _HALF * (_ONE - show[cell] * show[cell])
+        cell_gradient[cell] += output_gradient[cell] * (_HALF + _HALF * show[cell])
+        show[cell] = output_gradient[cell] * cells[cell] * _HALF * (_ONE - show[cell] * show[cell])
     for cell in range(size):
         kept, slope = _HALF + _HALF * forget[cell], _HALF * (_ONE - forget[cell] * forget[cell])
-        forget[cell] = of_cells[cell] * (before[cell] - content[cell]) * slope
-        content[cell] = of_cells[cell] * (_ONE - kept) * (_ONE - content[cell] * content[cell])
-        of_cells[cell] *= kept
+        forget[cell] = cell_gradient[cell] * (before[cell] - content[cell]) * slope
+        content[cell] = cell_gradient[cell] * (_ONE - kept) * (_ONE - content[cell] * content[cell])
+        cell_gradient[cell] *= kept
 
 
 @inner_kernel
@@ -130,28 +130,30 @@ def run_backward(
     direction: int,
     transposed: np.ndarray,
     trace: Trace,
-    of_outputs: np.ndarray,
-    of_vectors: np.ndarray,
+    output_gradient: np.ndarray,
+    vector_gradient: np.ndarray,
 ) -> None:
-    """Backpropagation through one direction: add to `of_vectors` (words, width), the vectors' gradient.
+    """Backpropagation through one direction: add to `vector_gradient` (words, width), the vectors' gradient.
 
-    It leaves the gates' gradient in the trace, and overwrites `of_outputs` (words, 2 * memory). `transposed` is the
-    weights without their bias, as (3 * memory, width + memory).
+    It leaves the gates' gradient in the trace, and overwrites `output_gradient` (words, 2 * memory). `transposed` is
+    the weights without their bias, as (3 * memory, width + memory).
     """
-    width, size = of_vectors.shape[1], trace.cells.shape[1]
+    width, size = vector_gradient.shape[1], trace.cells.shape[1]
     starts, words, half = plan.step_starts, plan.words[direction], direction * size
-    of_cells, nothing = np.zeros((starts[1], size), np.float32), np.zeros(size, np.float32)
-    of_inputs = np.empty((starts[1], width + size), np.float32)
+    cell_gradient, nothing = np.zeros((starts[1], size), np.float32), np.zeros(size, np.float32)
+    input_gradient = np.empty((starts[1], width + size), np.float32)
     for step in range(len(starts) - 2, -1, -1):
         first, count = starts[step], starts[step + 1] - starts[step]
         for place in range(count):
             row = first + place
             before = trace.cells[starts[step - 1] + place] if step else nothing
-            of_output = of_outputs[words[row], half:]
-            _differentiate_cells(trace.gates[row], before, trace.cells[row], of_output, of_cells[place])
-        of_inputs[:count] = 0
-        accumulate(of_inputs[:count], trace.gates[first : first + count], transposed)
+            word_gradient = output_gradient[words[row], half:]
+            _differentiate_cells(trace.gates[row], before, trace.cells[row], word_gradient, cell_gradient[place])
+        input_gradient[:count] = 0
+        accumulate(input_gradient[:count], trace.gates[first : first + count], transposed)
         for place in range(count):
-            _add(of_vectors[words[first + place]], of_inputs[place])
+            _add(vector_gradient[words[first + place]], input_gradient[place])
             if step:
-                _add(of_outputs[words[starts[step - 1] + place], half : half + size], of_inputs[place, width:])
+                _add(
+                    output_gradient[words[starts[step - 1] + place], half : half + size], input_gradient[place, width:]
+                )

@@ -12,8 +12,8 @@ import numpy as np
 
 from ccgpipe.errors import ModelError
 from ccgpipe.kernels import float32, inner_kernel, int64, kernel, uint64
-from ccgpipe.kernels.integers import BLOCK_COLUMNS, in_bytes, multiply, new_room
 from ccgpipe.kernels.matrices import accumulate
+from ccgpipe.kernels.quantisation import BLOCK_COLUMNS, multiply, new_buffer, quantise
 from ccgpipe.kernels.ragged import longest_run
 from ccgpipe.kernels.vectors import SCANNED, exp, highest, log_sigmoid, new_rows
 from ccgpipe.storage.arrays import load_stage, require, save_stage
@@ -30,7 +30,7 @@ _NAME = "structure"
 
 
 class StructureLayers(NamedTuple):
-    """The weights. The last row of `hidden` and of `outputs` is its bias."""
+    """The weights for heads, spans and POS tags. The last row of `hidden` and of `outputs` is its bias."""
 
     pos: Sequence[str]
     hidden: np.ndarray  # (width + 1, width)
@@ -54,13 +54,13 @@ class StructureLayers(NamedTuple):
         except (LookupError, TypeError) as error:
             raise ModelError(f"{folder}: the supertagger is damaged, or from a newer release ({error!r})") from None
         shapes = StructureLayers.shapes(width, category_count, len(pos))
-        fits = [(each.shape, each.dtype) for each in stored] == [(shape, np.float16) for shape in shapes]
-        require(pos and fits and all(np.isfinite(each).all() for each in stored), "the layers for heads do not fit")
-        return StructureLayers(pos, *(each.astype(np.float32) for each in stored))
+        fits = [(array.shape, array.dtype) for array in stored] == [(shape, np.float16) for shape in shapes]
+        require(pos and fits and all(np.isfinite(array).all() for array in stored), "the layers for heads do not fit")
+        return StructureLayers(pos, *(array.astype(np.float32) for array in stored))
 
-    def in_bytes(self) -> tuple[np.ndarray, np.ndarray]:
-        """The two matrices, as `score_structure` reads them."""
-        return in_bytes(self.hidden[:-1], self.hidden[-1]), in_bytes(self.outputs[:-1], self.outputs[-1])
+    def quantised(self) -> tuple[np.ndarray, np.ndarray]:
+        """The two matrices in int8, as `score_structure` reads them."""
+        return quantise(self.hidden[:-1], self.hidden[-1]), quantise(self.outputs[:-1], self.outputs[-1])
 
 
 @kernel
@@ -77,31 +77,31 @@ def score_structure(
     skipped = 0 if has_pairs else POS // BLOCK_COLUMNS
     hidden, outputs = new_rows(longest, width), new_rows(longest, (len(to_outputs) - skipped) * BLOCK_COLUMNS)
     pos = np.empty((len(vectors), len(to_outputs) * BLOCK_COLUMNS - POS), np.float32)
-    heads, spans, room = np.empty(cells, np.float32), np.empty(cells, np.float32), new_room(longest, width)
+    heads, spans, buffer = np.empty(cells, np.float32), np.empty(cells, np.float32), new_buffer(longest, width)
     columns = -(-longest // SCANNED) * SCANNED * has_pairs
     scores, others, cell = new_rows(longest, columns), new_rows(int64(PAIR), columns), 0
     for sentence in range(len(starts) - 1):
         first, length = starts[sentence], starts[sentence + 1] - starts[sentence]
-        multiply(hidden, vectors[first : first + length], to_hidden, room, np.bool_(False))
+        multiply(hidden, vectors[first : first + length], to_hidden, buffer, np.bool_(False))
         for word in range(length):
             for place in range(uint64(width)):
                 hidden[word, place] = max(hidden[word, place], float32(0))
-        multiply(outputs, hidden[:length], to_outputs[skipped:], room, np.bool_(False))
+        multiply(outputs, hidden[:length], to_outputs[skipped:], buffer, np.bool_(False))
         for word in range(length):
             for tag in range(uint64(pos.shape[1])):
                 pos[first + word, tag] = outputs[word, uint64(POS - skipped * BLOCK_COLUMNS) + tag]
         if has_pairs:
             padded = -(-length // SCANNED) * SCANNED
-            own = scores.reshape(scores.size)[: length * padded].reshape(length, padded)
-            _score_heads(outputs[:length], others, own, heads[cell:])
-            _score_spans(outputs[:length], others, own, spans[cell:])
+            square = scores.reshape(scores.size)[: length * padded].reshape(length, padded)
+            _score_heads(outputs[:length], others, square, heads[cell:])
+            _score_spans(outputs[:length], others, square, spans[cell:])
             cell += length * length
     return pos, heads, spans
 
 
 @inner_kernel
 def _add_products(words: np.ndarray, role: int, others: np.ndarray, scores: np.ndarray) -> None:
-    """Add each word's vector in a role, times each one's in the next role. `others` is room for the latter."""
+    """Add each word's vector in a role, times each one's in the next role. `others` is a buffer for those."""
     for place in range(PAIR):
         for word in range(uint64(scores.shape[1])):
             others[place, word] = 0

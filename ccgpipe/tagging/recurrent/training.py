@@ -18,8 +18,8 @@ from ccgpipe.support.progress import progress_bar
 from ccgpipe.tagging.features.corpus import TrainingCorpus
 from ccgpipe.tagging.features.index import UNKNOWN, PredicateIndex, distinct_keys
 from ccgpipe.tagging.features.weights import Features, amount_of
+from ccgpipe.tagging.recurrent.inference import embed
 from ccgpipe.tagging.recurrent.network import EMBEDDING_STEP, Layers, RecurrentNetwork
-from ccgpipe.tagging.recurrent.reading import embed
 from ccgpipe.tagging.recurrent.recurrence import run_backward, run_forward, schedule
 from ccgpipe.tagging.task import NetworkSettings
 
@@ -66,23 +66,23 @@ def differentiate(layers: Layers, batch: Minibatch, tag_count: int, gradient: La
         add_product(vectors, outputs, merge)
         history.append((traces, outputs))
     vectors *= batch.masks[-1]
-    loss, of_scores = _score(layers.scores, vectors, batch.gold, tag_count)
-    add_product(gradient.scores[:-1], vectors.T, of_scores)
-    gradient.scores[-1] += of_scores.sum(axis=0)
-    of_vectors = _product(of_scores, _transposed(layers.scores[:-1]))
-    of_vectors *= batch.masks[-1]
+    loss, score_gradient = _score(layers.scores, vectors, batch.gold, tag_count)
+    add_product(gradient.scores[:-1], vectors.T, score_gradient)
+    gradient.scores[-1] += score_gradient.sum(axis=0)
+    vector_gradient = _product(score_gradient, _transposed(layers.scores[:-1]))
+    vector_gradient *= batch.masks[-1]
     for layer, (traces, outputs) in reversed(list(enumerate(history))):
-        add_product(gradient.merges[layer], outputs.T, of_vectors)
-        of_outputs = _product(of_vectors, _transposed(layers.merges[layer]))
-        of_inputs = np.zeros_like(of_vectors)
+        add_product(gradient.merges[layer], outputs.T, vector_gradient)
+        output_gradient = _product(vector_gradient, _transposed(layers.merges[layer]))
+        input_gradient = np.zeros_like(vector_gradient)
         for direction, trace in enumerate(traces):
             transposed = _transposed(layers.gates[layer, direction, :-1])
-            run_backward(plan, direction, transposed, trace, of_outputs, of_inputs)
+            run_backward(plan, direction, transposed, trace, output_gradient, input_gradient)
             add_product(gradient.gates[layer, direction, :-1], trace.inputs.T, trace.gates)
             gradient.gates[layer, direction, -1] += trace.gates.sum(axis=0)
-        of_inputs *= batch.masks[layer]
-        of_vectors += of_inputs
-    return loss, of_vectors
+        input_gradient *= batch.masks[layer]
+        vector_gradient += input_gradient
+    return loss, vector_gradient
 
 
 def _transposed(matrix: np.ndarray) -> np.ndarray:
@@ -120,10 +120,10 @@ def train_network(
     learner = _Learner(corpus, tag_count, settings, base)
     lengths = np.diff(corpus.contexts.sentence_starts)
     size = max(1, min(settings.batch_words, lengths.sum() // _FEWEST_STEPS))
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     with progress_bar(label=label, total=settings.epochs, unit="epoch") as bar:
         for epoch in range(settings.epochs):
-            batches, loss = _batches(lengths, size, chance), 0.0
+            batches, loss = _batches(lengths, size, rng), 0.0
             for number, sentences in enumerate(batches):
                 done = (epoch + (number + 0.5) / len(batches)) / settings.epochs
                 rate = min(done / _WARM_UP, 1 - done) * (_ADAPTATION_RATE if base else 1)
@@ -133,12 +133,12 @@ def train_network(
     return RecurrentNetwork.rounded(learner.index, learner.embeddings, learner.weights.layers, tag_count)
 
 
-def _batches(lengths: np.ndarray, size: int, chance: np.random.Generator) -> list[np.ndarray]:
-    """Sentences of roughly like length, so that most steps of the recurrence have many rows."""
-    blurred = lengths * chance.uniform(0.6, 1.4, len(lengths))
+def _batches(lengths: np.ndarray, size: int, rng: np.random.Generator) -> list[np.ndarray]:
+    """Batches of sentences of roughly like length, so that most steps of the recurrence have many rows."""
+    blurred = lengths * rng.uniform(0.6, 1.4, len(lengths))
     order = np.argsort(blurred, kind="stable")[np.count_nonzero(lengths == 0) :]
     groups = np.split(order, np.flatnonzero(np.diff(np.cumsum(lengths[order]) // size)) + 1)
-    return [groups[n][np.argsort(-lengths[groups[n]], kind="stable")] for n in chance.permutation(len(groups))]
+    return [groups[n][np.argsort(-lengths[groups[n]], kind="stable")] for n in rng.permutation(len(groups))]
 
 
 class _Learner:
@@ -154,8 +154,8 @@ class _Learner:
         self.index = known.extended(distinct_keys(keys, _PREDICATE_CUTOFF))
         self._features = Features(self.index.numbers(keys), contexts.amounts)
         counts = np.bincount(self._features.numbers.ravel() + 1, minlength=len(self.index) + 1)[1:]
-        self._chances = (1 - settings.predicate_dropout) * counts / (counts + _RARITY)
-        self._chances[: len(known)] = 1 - settings.predicate_dropout
+        self._keep_probabilities = (1 - settings.predicate_dropout) * counts / (counts + _RARITY)
+        self._keep_probabilities[: len(known)] = 1 - settings.predicate_dropout
         shapes = Layers.shapes(settings.width, settings.memory, settings.layers, tag_count)
         shapes = [matrix.shape for matrix in base.layers] if base else shapes
         self.weights, self._gradient = Parameters(shapes), Parameters(shapes)
@@ -163,40 +163,40 @@ class _Learner:
         self.embeddings = np.zeros((len(self.index), shapes[1][2]), np.float32)
         self._squares = np.full(len(self.index), _FIRST_SQUARES, np.float32)
         self._steps = 0
-        chance = np.random.default_rng(1)
-        self._noise = (chance.random(_NOISE_SIZE) >= settings.dropout) / float32(1 - settings.dropout)
+        rng = np.random.default_rng(1)
+        self._noise = (rng.random(_NOISE_SIZE) >= settings.dropout) / float32(1 - settings.dropout)
         if base:
             self.weights.flat[:] = np.concatenate([matrix.ravel() for matrix in base.layers])
             self.embeddings[: len(known)] = base.embeddings * EMBEDDING_STEP
             self._squares[: len(known)] = np.square(self.embeddings[: len(known)]).sum(axis=1) + _FIRST_SQUARES
         else:
             for matrix in self.weights.layers:
-                matrix[:] = chance.normal(0, 0.7 * matrix.shape[-2] ** -0.5, matrix.shape)
+                matrix[:] = rng.normal(0, 0.7 * matrix.shape[-2] ** -0.5, matrix.shape)
             self.weights.layers.gates[:, :, -1] = self.weights.layers.scores[-1] = 0
 
     def learn(self, sentences: np.ndarray, rate: float) -> float:
         self._steps += 1
-        own = np.array(cluster.share(sentences.tolist()), np.int64)
-        lengths = self._starts[own + 1] - self._starts[own]
+        local = np.array(cluster.share(sentences.tolist()), np.int64)
+        lengths = self._starts[local + 1] - self._starts[local]
         starts = running_total(lengths)
-        words = np.repeat(self._starts[own] - starts[:-1], lengths) + np.arange(starts[-1])
+        words = np.repeat(self._starts[local] - starts[:-1], lengths) + np.arange(starts[-1])
         features = Features(self._features.numbers[words], self._features.amounts[words])
         width = self.embeddings.shape[1]
         masks = np.empty((len(self.weights.layers.merges) + 1, len(words), width), np.float32)
-        _drop(self._steps, words, features.numbers, self._chances, self._noise, masks)
+        _drop(self._steps, words, features.numbers, self._keep_probabilities, self._noise, masks)
         vectors = np.empty((len(words), width), np.float32)
         embed(self.embeddings, 1.0, features, vectors)
         self._gradient.flat[:] = 0
-        loss, of_vectors = 0.0, vectors
+        loss, vector_gradient = 0.0, vectors
         if len(words):
             batch = Minibatch(vectors, lengths, self._gold[words], masks)
-            loss, of_vectors = differentiate(self.weights.layers, batch, self._tag_count, self._gradient.layers)
+            loss, vector_gradient = differentiate(self.weights.layers, batch, self._tag_count, self._gradient.layers)
         correction = math.sqrt(1 - _SMOOTHING**self._steps) / (1 - _MOMENTUM**self._steps)
         step = rate * self._settings.rate
         gradient = cluster.total(self._gradient.flat)
         _adam(self.weights.flat, gradient, self._moments, step * correction, 1 - step * self._settings.decay)
-        for shared, of_shared in cluster.gather((features, of_vectors)):
-            _adagrad(self.embeddings, self._squares, shared, of_shared, rate * self._settings.embedding_rate)
+        for shared, shared_gradient in cluster.gather((features, vector_gradient)):
+            _adagrad(self.embeddings, self._squares, shared, shared_gradient, rate * self._settings.embedding_rate)
         return loss
 
 
@@ -205,21 +205,20 @@ def _drop(
     step: int,
     words: np.ndarray,
     numbers: np.ndarray,
-    chances: np.ndarray,
+    keep_probabilities: np.ndarray,
     noise: np.ndarray,
     masks: np.ndarray,
 ) -> None:
     """Dropout: hide predicates in `numbers` (words, templates), and fill `masks` (layers + 1, words, width).
 
-    `chances` (predicates,) is each one's chance of staying. A hash of the step and the word decides, so it is the
-    same on any rank.
+    `keep_probabilities` is (predicates,). A hash of the step and the word decides, so it is the same on any rank.
     """
     width = masks.shape[2]
     for row in range(len(words)):
         seed = mix(step, words[row])
         for column in range(numbers.shape[1]):
             predicate = numbers[row, column]
-            if predicate >= 0 and (mix(seed, column) & 0xFFFF) >= chances[predicate] * 0x10000:
+            if predicate >= 0 and (mix(seed, column) & 0xFFFF) >= keep_probabilities[predicate] * 0x10000:
                 numbers[row, column] = UNKNOWN
         for layer in range(len(masks)):
             source = noise[mix(seed, -1 - layer) % (len(noise) - width) :]
@@ -240,14 +239,14 @@ def _adam(weights: np.ndarray, gradient: np.ndarray, moments: np.ndarray, rate: 
 
 @kernel
 def _adagrad(
-    embeddings: np.ndarray, squares: np.ndarray, features: Features, of_vectors: np.ndarray, rate: float
+    embeddings: np.ndarray, squares: np.ndarray, features: Features, vector_gradient: np.ndarray, rate: float
 ) -> None:
-    """One step of Adagrad on `embeddings` (predicates, width), from the gradient `of_vectors` (words, width).
+    """One step of Adagrad on `embeddings` (predicates, width), from the gradient `vector_gradient` (words, width).
 
     `squares` (predicates,) has one running total for each embedding.
     """
-    for row in range(len(of_vectors)):
-        slope, square = of_vectors[row], float32(0)
+    for row in range(len(vector_gradient)):
+        slope, square = vector_gradient[row], float32(0)
         for place in range(len(slope)):
             square += slope[place] * slope[place]
         for column in range(features.numbers.shape[1]):

@@ -6,9 +6,9 @@ import torch
 
 from ccgpipe.tagging.transformer.encoder import load_encoder
 from ccgpipe.tagging.transformer.hardware import chosen_device, number_formats
-from ccgpipe.tagging.transformer.integers import use_integers
 from ccgpipe.tagging.transformer.network import Labels, Logits, Network
 from ccgpipe.tagging.transformer.pieces import Pieces, WordPieces
+from ccgpipe.tagging.transformer.quantisation import quantise_layers
 from ccgpipe.tagging.transformer.weights import TransformerWeights
 
 _CPU_BATCH_PIECES, _GPU_BATCH_PIECES = 512, 8192
@@ -56,7 +56,7 @@ def _ready(
     network.keep_tags(*weights.labels.places(labels))
     if number_format == torch.int8:
         sample = loaded.pieces.batch([loaded.pieces.of(_SAMPLE.split())])
-        use_integers(network, lambda: network(sample))
+        quantise_layers(network, lambda: network(sample))
     elif number_format == torch.bfloat16:
         network.use_bfloat16()
     return network, loaded.pieces

@@ -5,9 +5,9 @@ pytest.importorskip("transformers")
 
 from ccgpipe.tagging.transformer import training
 from ccgpipe.tagging.transformer.encoder import load_encoder
-from ccgpipe.tagging.transformer.integers import IntegerLinear, SevenBitLinear
 from ccgpipe.tagging.transformer.network import Labels, Network
 from ccgpipe.tagging.transformer.pieces import by_length
+from ccgpipe.tagging.transformer.quantisation import QuantisedLinear, SevenBitLinear
 from ccgpipe.tagging.transformer.settings import Architecture, TransformerTraining
 from ccgpipe.training.transformer import divide, tree_example
 from tests.oracles import finite_difference
@@ -61,7 +61,7 @@ def test_merging_the_adapters_and_traits_changes_no_score(problem):
 
 
 @pytest.mark.parametrize("has_bias", [True, False])
-@pytest.mark.parametrize("kind", [IntegerLinear, SevenBitLinear])
+@pytest.mark.parametrize("kind", [QuantisedLinear, SevenBitLinear])
 def test_integer_products_survive_an_input_that_dwarfs_the_others(kind, has_bias):
     if kind is SevenBitLinear and not torch.cpu.get_capabilities().get("avx2"):
         pytest.skip("needs an x86 CPU")

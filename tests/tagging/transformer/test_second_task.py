@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import conllu
 import pytest
 
 torch = pytest.importorskip("torch")
@@ -12,8 +13,8 @@ from ccgpipe.training.distillation.labelling import identity
 from ccgpipe.training.transformer import tree_example
 from tests.oracles import finite_difference
 from tests.tagging.transformer.test_network import SMALL
-from tools import build_accurate
-from tools.dependency_data import dependency_example
+from tools.build import accurate as build_accurate
+from tools.data.dependency_data import dependency_example
 
 EXAMPLES = [
     DependencyExample(["Rain", "fell", "hard"], [["noun", "verb", "adverb"], ["a", "b", "a"]], [1, 1, 1]),
@@ -98,7 +99,7 @@ def test_a_dependency_tree_gives_roles_and_arguments():
         "4 at _ ADP IN _ 5 case",
         "5 dusk _ NOUN NN _ 2 obl",
     ]
-    words, (pos, roles, frames), heads = dependency_example([row.split() for row in rows])
+    words, (pos, roles, frames), heads = dependency_example(conllu.parse("\n".join(rows).replace(" ", "\t"))[0])
     assert (words[1], pos[1], heads) == ("fed", "VBD", [1, 1, 1, 4, 1])
     assert roles == ["nsubj/VERB", "root\\VERB", "obj\\VERB", "case/obl", "obl\\VERB"]
     assert frames == ["", "nsubj/obj\\", "", "", ""]

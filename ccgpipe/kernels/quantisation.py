@@ -1,4 +1,4 @@
-"""Matrix products in bytes, for a trained network.
+"""Int8 quantisation: the matrix products of a trained network, in bytes.
 
 A column of weights and a row of inputs are each scaled to so small a length that, by Cauchy and Schwarz, the sum of
 their products fits in 16 bits. (There are two such sums: of the first two of every four places, and of the others.)
@@ -29,20 +29,20 @@ _IN_ORDER = ("contract",)  # in place of fastmath's flags, under which tiles of 
 _X86_PRODUCTS = {64: "llvm.x86.avx512.pmaddubs.w.512", 32: "llvm.x86.avx2.pmadd.ub.sw"}
 
 
-class Room(NamedTuple):
-    """For rows of inputs in bytes."""
+class Buffer(NamedTuple):
+    """A buffer for quantised rows of inputs."""
 
     codes: np.ndarray  # (rows, inputs) uint8
     scales: np.ndarray  # (rows,): the size of a code's unit
 
 
 @kernel
-def new_room(rows: int, inputs: int) -> Room:
-    return Room(np.empty((rows, inputs), np.uint8), np.empty(rows, np.float32))
+def new_buffer(rows: int, inputs: int) -> Buffer:
+    return Buffer(np.empty((rows, inputs), np.uint8), np.empty(rows, np.float32))
 
 
-def in_bytes(weights: np.ndarray, biases: np.ndarray | float = 0.0) -> np.ndarray:
-    """`weights` (..., inputs, outputs) and `biases` (..., outputs) as `multiply` reads them."""
+def quantise(weights: np.ndarray, biases: np.ndarray | float = 0.0) -> np.ndarray:
+    """Quantise `weights` (..., inputs, outputs), and pack them with `biases` (..., outputs) for `multiply`."""
     *stack, depth, width = weights.shape
     groups = weights.reshape(*stack, depth // _GROUP, 2, 2, width).astype(np.float32)
     lengths = np.sqrt(np.square(groups).sum((-4, -2)).max(-2)) / (_WEIGHT_LENGTH - math.sqrt(depth / 8))
@@ -51,8 +51,8 @@ def in_bytes(weights: np.ndarray, biases: np.ndarray | float = 0.0) -> np.ndarra
     first_sums = (-_ZERO * codes.sum((-4, -2))).astype(np.int16).swapaxes(-1, -2)  # these wrap round, as the sums do
     lines = np.moveaxis(codes.reshape(*stack, -1, _GROUP, width), -1, -2)
     last = (first_sums, scales, np.broadcast_to(np.float32(biases), scales.shape))
-    blocks = [np.ascontiguousarray(each).view(np.int8).reshape(*stack, -1, width // BLOCK_COLUMNS, _LINE)
-              for each in (lines, *last)]  # fmt: skip
+    blocks = [np.ascontiguousarray(part).view(np.int8).reshape(*stack, -1, width // BLOCK_COLUMNS, _LINE)
+              for part in (lines, *last)]  # fmt: skip
     matrix = aligned((*stack, width // BLOCK_COLUMNS, depth // _GROUP + len(last), _LINE), np.int8)
     matrix[:] = np.concatenate(blocks, -3).swapaxes(-2, -3)
     return matrix
@@ -74,9 +74,9 @@ def _tile(height: int) -> Any:
         bytes_, pairs = ir.VectorType(ir.IntType(8), REGISTER_BYTES), ir.VectorType(ir.IntType(16), 2 * _LANES)
         products = pairs if is_x86 else ir.VectorType(ir.IntType(16), REGISTER_BYTES)
 
-        def of_matrix(line: Any, own: Any, kind: Any) -> Any:
+        def load_line(line: Any, across: Any, kind: Any) -> Any:
             line = builder.add(lines, row.type(line)) if isinstance(line, int) else line
-            block, place = builder.udiv(own, row.type(BLOCK_COLUMNS)), builder.urem(own, row.type(BLOCK_COLUMNS))
+            block, place = builder.udiv(across, row.type(BLOCK_COLUMNS)), builder.urem(across, row.type(BLOCK_COLUMNS))
             return load_vector(*matrix, [block, line, builder.mul(place, row.type(_GROUP))], kind)
 
         def times(inputs: Any, weights: Any) -> Any:
@@ -92,15 +92,15 @@ def _tile(height: int) -> Any:
 
         sums = [[cgutils.alloca_once_value(builder, products(None)) for _ in columns] for _ in rows]
         with cgutils.for_range(builder, builder.add(lines, row.type(_FIRST_SUMS))) as loop:
-            weights = [of_matrix(loop.index, own, bytes_) for own in columns]
-            for own, totals in zip(rows, sums, strict=True):
-                four = load_vector(*codes, [own, builder.mul(loop.index, row.type(_GROUP))], ir.IntType(32))
+            weights = [load_line(loop.index, across, bytes_) for across in columns]
+            for down, totals in zip(rows, sums, strict=True):
+                four = load_vector(*codes, [down, builder.mul(loop.index, row.type(_GROUP))], ir.IntType(32))
                 inputs = builder.bitcast(repeated(builder, four, _LANES), bytes_)
                 for part, total in zip(weights, totals, strict=True):
                     builder.store(builder.add(builder.load(total), times(inputs, part)), total)
-        for place, own in enumerate(columns):
-            first, scale = of_matrix(_FIRST_SUMS, own, pairs), of_matrix(_SCALES, own, floats)
-            bias = of_matrix(_BIASES, own, floats)
+        for place, across in enumerate(columns):
+            first, scale = load_line(_FIRST_SUMS, across, pairs), load_line(_SCALES, across, floats)
+            bias = load_line(_BIASES, across, floats)
             for down, totals in zip(rows, sums, strict=True):
                 total = builder.load(totals[place])
                 total = builder.add(first, total if is_x86 else in_pairs(total))
@@ -108,7 +108,7 @@ def _tile(height: int) -> Any:
                 unit = repeated(builder, load_vector(*scales, [down], ir.FloatType()), _LANES)
                 size = builder.fmul(scale, unit, flags=_IN_ORDER)
                 product = builder.fmul(size, builder.sitofp(total, floats), flags=_IN_ORDER)
-                target = vector_address(*out, [down, own], floats)
+                target = vector_address(*out, [down, across], floats)
                 base = builder.select(adds, builder.load(target, align=4), bias)
                 builder.store(builder.fadd(base, product, flags=_IN_ORDER), target, align=4)
         return context.get_dummy_value()
@@ -120,8 +120,8 @@ _tall_tile, _flat_tile = _tile(_TILE_ROWS), _tile(1)
 
 
 @inner_kernel
-def _to_bytes(values: np.ndarray, codes: np.ndarray) -> float:
-    """Write a row of inputs as `codes`, and return the size of their unit."""
+def _quantise_row(values: np.ndarray, codes: np.ndarray) -> float:
+    """Quantise a row of inputs into `codes`, and return the size of their unit."""
     whole = half = float32(0)
     for place in range(uint64(len(values))):
         square = values[place] * values[place]
@@ -136,11 +136,11 @@ def _to_bytes(values: np.ndarray, codes: np.ndarray) -> float:
 
 
 @inner_kernel
-def multiply(out: np.ndarray, inputs: np.ndarray, matrix: np.ndarray, room: Room, adds: np.bool_) -> None:
+def multiply(out: np.ndarray, inputs: np.ndarray, matrix: np.ndarray, buffer: Buffer, adds: np.bool_) -> None:
     """Set the first rows of `out` to `inputs` @ weights + biases. With `adds`, its old values stand for the biases."""
-    codes, scales = room
+    codes, scales = buffer
     for row in range(len(inputs)):
-        scales[row] = _to_bytes(inputs[row], codes[row])
+        scales[row] = _quantise_row(inputs[row], codes[row])
     tall = len(inputs) - len(inputs) % _TILE_ROWS
     for column in range(0, len(matrix) * BLOCK_COLUMNS, _LANES * _TILE_VECTORS):
         for row in range(0, tall, _TILE_ROWS):

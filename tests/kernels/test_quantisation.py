@@ -6,19 +6,19 @@ import numpy as np
 import pytest
 
 from ccgpipe.kernels import kernel
-from ccgpipe.kernels.integers import in_bytes, multiply, new_room
+from ccgpipe.kernels.quantisation import multiply, new_buffer, quantise
 from ccgpipe.kernels.vectors import at_least, exp, highest, log_sigmoid
 
 
 @kernel
 def product(out, inputs, matrix, adds):
-    multiply(out, inputs, matrix, new_room(len(inputs), inputs.shape[1]), adds)
+    multiply(out, inputs, matrix, new_buffer(len(inputs), inputs.shape[1]), adds)
     return out
 
 
 def times(inputs, weights, biases=0.0, out=None):
     start = np.empty((len(inputs), weights.shape[1]), np.float32) if out is None else out
-    return product(start, np.ascontiguousarray(inputs, np.float32), in_bytes(weights, biases), out is not None)
+    return product(start, np.ascontiguousarray(inputs, np.float32), quantise(weights, biases), out is not None)
 
 
 def problem(depth=96):

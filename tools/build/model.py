@@ -19,8 +19,7 @@ from ccgpipe.training.recipes import Recipe, whole_model, with_missing_pos
 from ccgpipe.training.splitter import SplitterTraining
 from ccgpipe.training.stages import StageTrainer, TaggerJob
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA, build_open_treebank
-from tools import open_data
-from tools.data import sentence_data
+from tools.data import open_data, sentence_data
 from tools.data.construction_bank import building as bank
 from tools.figures.score_text import dev_scores
 

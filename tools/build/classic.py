@@ -18,10 +18,10 @@ from ccgpipe.training.data import examples_of
 from ccgpipe.training.distillation.targets import Targets
 from ccgpipe.training.recipes import Recipe, whole_model
 from ccgpipe.training.stages import StageTrainer, TaggerJob
-from tools import teaching_text
 from tools.build import tuning
-from tools.build_model import treebank_trainer
-from tools.teaching_shards import RAW, all_shards
+from tools.build.model import treebank_trainer
+from tools.data import raw_text
+from tools.data.shards import RAW, all_shards
 
 OPTIONS = replace(SUPERTAGS.options, model="maxent")
 RAW_SHARDS = 60
@@ -35,7 +35,7 @@ def taught_supertagger(work: Path, gold: Sequence[Example], shards: Iterable[Pat
         spans = zip(shard.words, pairwise(starts_of(shard.words)), strict=True)
         examples += [Example(words, tags[first:end]) for words, (first, end) in spans if shard.head_chances[first, 0]]
     examples = with_pos(examples, Model().tagger("pos").tag([example.words for example in examples]))
-    trainer = StageTrainer(work, 1, [*before.data, RAW], [*before.credits, *teaching_text.credits()])
+    trainer = StageTrainer(work, 1, [*before.data, RAW], [*before.credits, *raw_text.credits()])
     return trainer.tagger(TaggerJob(SUPERTAGS, examples, replace(OPTIONS, feature_cutoff=2)))[0]
 
 

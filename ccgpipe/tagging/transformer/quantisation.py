@@ -1,4 +1,4 @@
-"""Linear layers whose products are in 8-bit integers."""
+"""Int8 quantisation of the network's linear layers."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ _ZERO = 128  # as an unsigned byte
 _ROW_STEP = 16  # oneDNN writes new code for each number of rows
 
 
-class IntegerLinear(nn.Module):
+class QuantisedLinear(nn.Module):
     """A linear layer with a scale for each row of its weights, and for each vector that it is given.
 
     A few of an encoder's dimensions are far larger than the rest, and would use up the 8 bits. So each input is
@@ -40,8 +40,8 @@ class IntegerLinear(nn.Module):
         return outputs.unflatten(0, vectors.shape[:-1])
 
 
-class SevenBitLinear(IntegerLinear):
-    """The same for a CPU without VNNI, where `_int_mm` is a plain loop, and two products must add up in 16 bits."""
+class SevenBitLinear(QuantisedLinear):
+    """A quantised layer for a CPU without VNNI, where `_int_mm` is a plain loop and two products share 16 bits."""
 
     largest_weight = _LARGEST // 2
 
@@ -51,17 +51,20 @@ class SevenBitLinear(IntegerLinear):
     def forward(self, vectors: torch.Tensor) -> torch.Tensor:
         inputs = vectors.flatten(0, -2).contiguous().numpy()
         rows = np.zeros((-(-len(inputs) // _ROW_STEP) * _ROW_STEP, inputs.shape[1]), np.uint8)
-        scales, zeros = _to_bytes(inputs, self._balance.numpy(), rows), torch.zeros(len(self._scales), dtype=torch.long)
+        scales, zeros = (
+            _quantise_rows(inputs, self._balance.numpy(), rows),
+            torch.zeros(len(self._scales), dtype=torch.long),
+        )
         outputs = torch.ops.onednn.qlinear_pointwise(
             torch.from_numpy(rows), 1.0, _ZERO, self._weights, self._scales, zeros, None, 1.0, 0, torch.float32,
             "none", [], "",
         )[: len(inputs)]  # fmt: skip
-        _restore(outputs.numpy(), scales, self._bias.detach().numpy())
+        _dequantise(outputs.numpy(), scales, self._bias.detach().numpy())
         return outputs.unflatten(0, vectors.shape[:-1])
 
 
 @kernel
-def _to_bytes(inputs: np.ndarray, balance: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _quantise_rows(inputs: np.ndarray, balance: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """Write `inputs` (vectors, width) times `balance` to `rows`, and return each vector's scale."""
     scales, balanced = np.empty(len(inputs), np.float32), np.empty(len(balance), np.float32)
     bits, scale_bits = balanced.view(np.int32), scales.view(np.int32)
@@ -80,7 +83,7 @@ def _to_bytes(inputs: np.ndarray, balance: np.ndarray, rows: np.ndarray) -> np.n
 
 
 @kernel
-def _restore(outputs: np.ndarray, scales: np.ndarray, bias: np.ndarray) -> None:
+def _dequantise(outputs: np.ndarray, scales: np.ndarray, bias: np.ndarray) -> None:
     """Multiply each row of `outputs` by its scale, and add the bias."""
     for row in range(len(outputs)):
         scale = scales[row]
@@ -89,8 +92,8 @@ def _restore(outputs: np.ndarray, scales: np.ndarray, bias: np.ndarray) -> None:
 
 
 @torch.no_grad()
-def use_integers(network: nn.Module, run_sample: Callable[[], object]) -> None:
-    """Replace the network's linear layers. `run_sample` runs it on some text, to show how large their inputs are."""
+def quantise_layers(network: nn.Module, run_sample: Callable[[], object]) -> None:
+    """Quantise the network's linear layers. `run_sample` runs it on some text, to show how large their inputs are."""
     sizes: dict[nn.Module, torch.Tensor] = {}
 
     def measure(layer: nn.Module, inputs: tuple[torch.Tensor, ...]) -> None:
@@ -103,7 +106,7 @@ def use_integers(network: nn.Module, run_sample: Callable[[], object]) -> None:
     for name in names:
         layer = network.get_submodule(name)
         assert isinstance(layer, nn.Linear)
-        network.set_submodule(name, (IntegerLinear if has_vnni() else SevenBitLinear)(layer, sizes.pop(layer)))
+        network.set_submodule(name, (QuantisedLinear if has_vnni() else SevenBitLinear)(layer, sizes.pop(layer)))
 
 
 def _sizes(rows: torch.Tensor) -> torch.Tensor:

@@ -1,4 +1,4 @@
-"""Build the accurate model from the treebank that tools.build_model leaves in WORK. A stopped run resumes."""
+"""Build the accurate model from the treebank that tools.build.model leaves in WORK. A stopped run resumes."""
 
 import argparse
 import logging
@@ -26,12 +26,12 @@ from ccgpipe.training.stages import StageTrainer
 from ccgpipe.training.transformer import fine_tuned, parser_stage, transformer_stage
 from ccgpipe.treebank.corpora.catalogue import corpus_files
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
-from tools import open_data
 from tools.build import tuning
+from tools.data import open_data
 from tools.data.construction_bank import building as bank
-from tools.dependency_data import read_dependencies
-from tools.left_out import known_sentences
-from tools.teaching_shards import UD
+from tools.data.dependency_data import read_dependencies
+from tools.data.left_out import known_sentences
+from tools.data.shards import UD
 
 HELD_OUT = {"masc": 1500, "constructions": 200, "craft": 0}  # sentences that only the parser learns from
 # Sentences in each epoch: all of MASC, and samples of CRAFT, which is large and narrow, and of the bank.

@@ -1,11 +1,11 @@
-"""The kernels that run a trained recurrent network, one sentence at a time, with its matrices in bytes."""
+"""Inference: the kernels that run a trained recurrent network, a sentence at a time, with int8 matrices."""
 
 import math
 
 import numpy as np
 
 from ccgpipe.kernels import float32, inner_kernel, int64, kernel, prefetch, uint64
-from ccgpipe.kernels.integers import BLOCK_COLUMNS, Room, multiply, new_room
+from ccgpipe.kernels.quantisation import BLOCK_COLUMNS, Buffer, multiply, new_buffer
 from ccgpipe.kernels.ragged import longest_run
 from ccgpipe.kernels.vectors import SCANNED, at_least, exp, highest, lowest_bit, new_rows
 from ccgpipe.tagging.entries import Entries, insert_entry
@@ -34,7 +34,7 @@ def embed(embeddings: np.ndarray, scale: float, features: Features, vectors: np.
 
 
 @kernel
-def read_sentences(
+def encode_sentences(
     embeddings: np.ndarray,
     scale: float,
     numbers: np.ndarray,
@@ -51,25 +51,25 @@ def read_sentences(
     width, memory, longest = embeddings.shape[1], from_word.shape[2] * BLOCK_COLUMNS // GATES, longest_run(starts)
     vectors, outputs = new_rows(len(numbers), width), new_rows(longest, 2 * memory)
     gates, state = new_rows(longest, GATES * memory), new_rows(int64(3), memory)
-    room = new_room(longest, max(width, 2 * memory))
+    buffer = new_buffer(longest, max(width, 2 * memory))
     embed(embeddings, scale, Features(numbers, amounts), vectors)
     for layer in range(len(merges)):
         for sentence in range(len(starts) - 1):
             words = vectors[starts[sentence] : starts[sentence + 1]]
             for direction in range(2):
-                multiply(gates, words, from_word[layer, direction], room, np.bool_(False))
-                _recur(gates[: len(words)], from_output[layer, direction], direction, state, outputs, room)
-            multiply(words, outputs[: len(words)], merges[layer], room, np.bool_(True))
+                multiply(gates, words, from_word[layer, direction], buffer, np.bool_(False))
+                _recur(gates[: len(words)], from_output[layer, direction], direction, state, outputs, buffer)
+            multiply(words, outputs[: len(words)], merges[layer], buffer, np.bool_(True))
     return vectors
 
 
 @inner_kernel
 def _recur(
-    gates: np.ndarray, from_output: np.ndarray, direction: int, state: np.ndarray, outputs: np.ndarray, room: Room
+    gates: np.ndarray, from_output: np.ndarray, direction: int, state: np.ndarray, outputs: np.ndarray, buffer: Buffer
 ) -> None:
     """Fill one direction's half of `outputs`. `gates` has what the words give them.
 
-    `state` is room for the cells of two steps, and for the last output.
+    `state` is a buffer for the cells of two steps, and for the last output.
     """
     memory = uint64(state.shape[1])
     for cell in range(memory):
@@ -77,7 +77,7 @@ def _recur(
     for step in range(len(gates)):
         word = len(gates) - 1 - step if direction else step
         if step:
-            multiply(gates[word : word + 1], state[2:], from_output, room, np.bool_(True))
+            multiply(gates[word : word + 1], state[2:], from_output, buffer, np.bool_(True))
         update_cells(gates[word], state[1 - step % 2], state[step % 2], state[2])
         for cell in range(memory):
             outputs[word, uint64(direction) * memory + cell] = state[2, cell]
@@ -92,9 +92,9 @@ def choose_tags(vectors: np.ndarray, matrix: np.ndarray, tag_count: int, margin:
         np.empty(count, np.int32), np.empty(count, np.int32), np.empty(most, np.int32), np.empty(most, np.float32)
     )
     together = int64(_SCORED_TOGETHER)
-    scores, room = new_rows(together, len(matrix) * BLOCK_COLUMNS), new_room(together, vectors.shape[1])
+    scores, buffer = new_rows(together, len(matrix) * BLOCK_COLUMNS), new_buffer(together, vectors.shape[1])
     for first in range(0, count, together):
-        multiply(scores, vectors[first : first + together], matrix, room, np.bool_(False))
+        multiply(scores, vectors[first : first + together], matrix, buffer, np.bool_(False))
         for word in range(first, min(first + together, count)):
             used = _add_entries(scores[word - first], tag_count, margin, entries, word, used)
     return entries.best, entries.sizes, entries.tags[:used].copy(), entries.log_probabilities[:used].copy()
@@ -102,7 +102,7 @@ def choose_tags(vectors: np.ndarray, matrix: np.ndarray, tag_count: int, margin:
 
 @inner_kernel
 def _add_entries(scores: np.ndarray, tag_count: int, margin: float, entries: Entries, word: int, used: int) -> int:
-    """Returns how many entries are then in use."""
+    """Add a word's best tag and its likely ones to `entries`, and return how many are then in use."""
     top, total = highest(scores), float32(0)
     for tag in range(uint64(len(scores) if margin >= 0 else 0)):
         total += exp(scores[tag] - top)

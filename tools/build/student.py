@@ -1,6 +1,6 @@
 """Teach the default model's supertagger with the accurate model, and tune its parser. A stopped run resumes.
 
-It needs the treebank that tools.build_model leaves in WORK, and changes two stages of the model that that built.
+It needs the treebank that tools.build.model leaves in WORK, and changes two stages of the model that that built.
 """
 
 import argparse
@@ -32,11 +32,11 @@ from ccgpipe.training.distillation.targets import Targets
 from ccgpipe.training.distillation.teaching import Pupil, teach
 from ccgpipe.training.stages import StageTrainer
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
-from tools import open_data, teaching_text
 from tools.build import tuning
-from tools.build_accurate import ENCODER_CREDIT
+from tools.build.accurate import ENCODER_CREDIT
+from tools.data import open_data, raw_text
 from tools.data.construction_bank import building as bank
-from tools.teaching_shards import RAW, UD, all_shards
+from tools.data.shards import RAW, UD, all_shards
 
 
 class Round(NamedTuple):
@@ -113,7 +113,7 @@ def averaged(earlier: JointTagger, later: JointTagger) -> JointTagger:
 
 def install(joint: JointTagger, labelled_words: int, work: Path, output: Path) -> None:
     """Make the student the model's supertagger, and tune the parser to it."""
-    credits = [*open_data.credits([*TREE_CORPORA, UD]), bank.CREDIT, *teaching_text.credits(), ENCODER_CREDIT]
+    credits = [*open_data.credits([*TREE_CORPORA, UD]), bank.CREDIT, *raw_text.credits(), ENCODER_CREDIT]
     trainer, stages = StageTrainer(work, 1, [*_TREEBANKS, UD, RAW], credits), read_manifest(output)
     stage = trainer.store("super", joint, Teaching(), model_labelled_words=labelled_words)
     sizes = dict(zip(("width", "memory", "layers"), ROUNDS[-1].sizes, strict=True))
@@ -133,7 +133,7 @@ def main() -> None:
     work = arguments.work
     corpora = {name: read_derivations([work / "treebank" / f"{name}.train.auto"]) for name in _TREEBANKS}
     shards = all_shards(work, corpora, ROUNDS[-1].raw_shards.stop, arguments.leave_out)
-    pupil = untrained(corpora, teaching_text.word_counts())
+    pupil = untrained(corpora, raw_text.word_counts())
     first = joint = teach(pupil, windows_of(shards, ROUNDS[0]), Teaching(), work / "student.pt")
     for number, (before, run) in enumerate(pairwise(ROUNDS), 2):
         start = pupil._replace(joint=joint if run.sizes == before.sizes else grown(joint, run.sizes))

@@ -13,12 +13,11 @@ from ccgpipe.text.forms import model_forms
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.training.distillation.labelling import SHARD_WORDS, identity, label, shards_of
 from ccgpipe.training.distillation.targets import Targets
-from tools import open_data, teaching_text
-from tools.data import sentence_data
+from tools.data import open_data, raw_text, sentence_data
 from tools.data.construction_bank import building as bank
-from tools.left_out import known_sentences
+from tools.data.left_out import known_sentences
 
-UD, RAW = "ud-train", teaching_text.NAME
+UD, RAW = "ud-train", raw_text.NAME
 _BANK_SHARD_WORDS = 6000  # the bank is small and repetitive
 _LONGEST_GOLD = 128
 _MAJORITY = 0.75
@@ -97,6 +96,6 @@ def all_shards(
     labelled = label(teacher, shards_of((each.forms for each in sentences_in("\n".join(ud), "lines")), known), folder)
     retagged = with_ud_tags(labelled, ud.values(), folder)
     shards = {name: gold_shards(name, gold, folder) for name, gold in treebanks.items()}
-    shards[RAW] = label(teacher, islice(shards_of(teaching_text.sentences(), known), raw_shards), folder)
+    shards[RAW] = label(teacher, islice(shards_of(raw_text.sentences(), known), raw_shards), folder)
     conventions = ud_conventions(labelled, retagged)
     return {kind: [in_conventions(path, conventions) for path in own] for kind, own in shards.items()} | {UD: retagged}

@@ -43,12 +43,12 @@ def tree_examples(split: str, as_chunks: bool) -> list[Example]:
 
 
 def entity_examples(paths: Sequence[Path], **columns: int) -> list[Example]:
-    """In BIO, with only the types that every corpus has, and without POS tags."""
+    """Entity examples in BIO, with only the types that every corpus has, and without POS tags."""
     examples = []
     for path in paths:
-        own = read_examples([path], "ner", "utf-8", **columns)
-        is_divided = len({example.document for example in own}) > 1
-        for number, example in enumerate(own):
+        in_file = read_examples([path], "ner", "utf-8", **columns)
+        is_divided = len({example.document for example in in_file}) > 1
+        for number, example in enumerate(in_file):
             tags = as_bio(find_spans(example.tags, ENTITY_TYPES), len(example.tags))
             document = example.document if is_divided else number // _UNDIVIDED_RUN
             examples.append(_with_handles(Example(example.words, tags, None, (path.name, document))))
@@ -56,7 +56,7 @@ def entity_examples(paths: Sequence[Path], **columns: int) -> list[Example]:
 
 
 def _with_handles(example: Example) -> Example:
-    """The Broad Twitter Corpus splits `@` from its name; our tokeniser does not."""
+    """The example with each `@` joined to its name, as our tokeniser has it and the Broad Twitter Corpus does not."""
     words: list[str] = []
     tags: list[str] = []
     for word, tag in zip(example.words, example.tags, strict=True):
@@ -69,7 +69,7 @@ def _with_handles(example: Example) -> Example:
 
 
 def entity_splits() -> tuple[list[Example], list[Example]]:
-    """Every tenth document is set aside for development."""
+    """The training and dev examples of entities. Every tenth document is for dev."""
     examples = entity_examples([path for name in ENTITY_CORPORA for path in corpus_files(name)])
     documents = [list(group) for _, group in groupby(examples, lambda example: example.document)]
     train = [example for number, document in enumerate(documents) if number % 10 != 9 for example in document]
