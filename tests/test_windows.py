@@ -1,14 +1,18 @@
 """What Windows does differently, tried on any system."""
 
+import errno
 import gc
+import os
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import ccgpipe
-from ccgpipe.support import workers
+from ccgpipe.support import files, workers
 from ccgpipe.training import api
 from tests.conftest import SAMPLE
 from tests.storage.test_models import FORMAT_1
@@ -64,3 +68,39 @@ def test_no_file_is_mapped_when_training_deletes_it(run, monkeypatch, tmp_path, 
     finally:
         gc.enable()
     assert mapped == [False]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="reads POSIX modes")
+@pytest.mark.parametrize("output", [files.output_file, files.output_folder])
+@pytest.mark.parametrize("platform", ["win32", "linux"])
+def test_an_output_is_drafted_in_a_private_folder_except_on_windows(monkeypatch, tmp_path, output, platform):
+    """There the mode 0o700 makes an access list that names the owner alone, and that the output would inherit."""
+    monkeypatch.setattr(files, "sys", SimpleNamespace(platform=platform))
+    (tmp_path / "usual").mkdir()
+    with output(tmp_path / "usual" / "output"):
+        [staging] = (tmp_path / "usual").iterdir()
+        usual = (tmp_path / "usual").stat().st_mode
+        assert staging.stat().st_mode & 0o777 == (usual & 0o777 if platform == "win32" else 0o700)
+
+
+def test_an_invalid_argument_is_a_closed_pipe_only_when_windows_writes_to_one(monkeypatch, tmp_path):
+    def is_closed(platform, stdout, *details):
+        monkeypatch.setattr(files, "sys", SimpleNamespace(platform=platform, stdout=stdout))
+        return files.is_closed_pipe(OSError(*details))
+
+    reading, writing = os.pipe()
+    with open(reading), open(writing, "w") as pipe, open(tmp_path / "file", "w") as file:
+        assert is_closed("win32", pipe, errno.EINVAL, "") and is_closed("linux", pipe, errno.EPIPE, "")
+        assert not is_closed("linux", pipe, errno.EINVAL, "")
+        assert not is_closed("win32", file, errno.EINVAL, "")
+        assert not is_closed("win32", pipe, errno.EINVAL, "", "what?.txt")
+        assert not is_closed("win32", pipe, errno.ENOSPC, "")
+
+
+@pytest.mark.parametrize(("platform", "started"), [("win32", 61), ("linux", 128)])
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch, platform, started):
+    sizes = []
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(workers, "ProcessPoolExecutor", lambda jobs, *_: sizes.append(jobs) or ThreadPoolExecutor(1))
+    monkeypatch.setattr(workers, "_function", abs, raising=False)
+    assert list(workers.ordered_map(abs, [-1, -2], 128)) == [1, 2] and sizes == [started]

@@ -2,10 +2,12 @@
 
 numba's own cache misses edits to a callee or a constant in another file, and then gives wrong answers. Here a
 kernel is cached under a hash of its module and of every module that it imports from its package, however indirectly.
+The hash also covers the kind of CPU, since the nodes of a cluster may share a home folder.
 """
 
 import atexit
 import hashlib
+import pickle
 import re
 import shutil
 import sys
@@ -18,7 +20,8 @@ from typing import Any
 import numba
 import numpy as np
 import platformdirs
-from numba.core import caching
+from llvmlite import binding
+from numba.core import caching, codegen
 from numba.core.runtime import rtsys
 
 from ccgpipe.support.progress import log
@@ -26,6 +29,7 @@ from ccgpipe.support.progress import log
 config: Any = numba.config  # its settings exist only at run time
 # Parsing the sources would slow every start. The linter forbids relative imports and several on a line.
 _IMPORT = re.compile(r"^ *(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))", re.MULTILINE)
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 def sources_seen_by(module: str) -> list[Path]:
@@ -33,14 +37,14 @@ def sources_seen_by(module: str) -> list[Path]:
     roots = {
         package: Path(sys.modules[package].__path__[0]).parent for package in ("ccgpipe", module.partition(".")[0])
     }
-    found: dict[str, Path | None] = {}
+    files: dict[str, Path | None] = {}
     waiting = [module]
     while waiting:
         name = waiting.pop()
-        if name not in found and (root := roots.get(name.partition(".")[0])):
-            path = found[name] = _file_of(root, name)
+        if name not in files and (root := roots.get(name.partition(".")[0])):
+            path = files[name] = _file_of(root, name)
             waiting += _imports(path) if path else ()
-    return [path for _, path in sorted(found.items()) if path]
+    return [path for _, path in sorted(files.items()) if path]
 
 
 @cache
@@ -79,8 +83,17 @@ def cache_root() -> Path:
 
 
 @cache
-def source_digest(module: str) -> str:
-    digest = hashlib.sha256(f"{numba.__version__} {np.__version__}".encode())
+def _target() -> str:
+    """The system and CPU that numba compiles for."""
+    name = binding.get_host_cpu_name() if config.CPU_NAME is None else config.CPU_NAME
+    features = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+    return f"{binding.get_process_triple()} {name} {features}"
+
+
+@cache
+def build_digest(module: str) -> str:
+    """A hash of all that a module's compiled code depends on: its sources, the libraries and the CPU."""
+    digest = hashlib.sha256(f"{numba.__version__} {np.__version__} {_target()}".encode())
     for path in sources_seen_by(module):
         digest.update(_source(path).encode())
     return digest.hexdigest()[:16]
@@ -88,7 +101,7 @@ def source_digest(module: str) -> str:
 
 @cache
 def _cache_folder(module: str) -> Path:
-    return cache_root() / "kernels" / f"{module.removeprefix('ccgpipe.')}-{source_digest(module)}"
+    return cache_root() / "kernels" / f"{module.removeprefix('ccgpipe.')}-{build_digest(module)}"
 
 
 @cache
@@ -97,7 +110,7 @@ def _announce_compilation() -> None:
 
 
 class _Locator(caching._CacheLocator):
-    """Places a kernel by its sources' contents alone, so that a reinstall or another checkout compiles nothing."""
+    """A kernel's place in the cache. No path counts, so a reinstall or another checkout compiles nothing."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
@@ -118,26 +131,56 @@ class _Locator(caching._CacheLocator):
 
 
 class _LocatedResults(caching.CompileResultCacheImpl):
+    """numba's way to serialise a compiled kernel, with our locator."""
+
     _locator_classes: Any = (_Locator,)
 
     def reduce(self, cres: Any) -> Any:
-        """Without its callees' environments, which only Python objects need, and which import much of numba."""
+        """Serialise a kernel without its callees' environments: only Python objects need them, and they load slowly."""
         *kept, _ = super().reduce(cres)
         return (*kept, ())
 
 
+class _CheckedFiles(caching.IndexDataCacheFile):
+    """A kernel's files: one for each signature, which holds its key and starts with a checksum.
+
+    numba's own are numbered in an index, so two processes that compile at once can swap their code. Nor are they
+    checked, and damaged machine code crashes the process that loads it.
+    """
+
+    def _path(self, key: Any) -> Path:
+        name = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
+        return Path(self._index_path).with_suffix(f".{name}.nbc")
+
+    def save(self, key: Any, data: Any) -> None:
+        contents = self._dump((key, data))
+        with self._open_for_write(str(self._path(key))) as file:
+            file.write(hashlib.sha256(contents).digest() + contents)
+
+    def load(self, key: Any) -> Any:
+        stored = self._path(key).read_bytes()
+        checksum, contents = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+        if hashlib.sha256(contents).digest() != checksum:
+            return None
+        stored_key, data = pickle.loads(contents)
+        return data if stored_key == key else None
+
+
 class KernelCache(caching.FunctionCache):
-    """Compiles afresh when a cache entry is damaged, and carries on when it cannot be written."""
+    """One kernel's cache. A damaged entry is compiled afresh, and one that cannot be written is done without."""
 
     _impl_class = _LocatedResults
 
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, None)
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        """numba's own first imports all that it could need to compile, which takes longer than the rest of a start."""
+        """Load a kernel without importing numba's compiler, which takes longer than the rest of a start."""
         rtsys.initialize(target_context)
         try:
             compiled = self._load_overload(sig, target_context)
-        except Exception:  # unpickling a damaged file can raise anything
-            self.flush()
+        except Exception:  # the file is absent, or names a class that has gone: unpickling can raise anything
             compiled = None
         if compiled is None:
             _announce_compilation()

@@ -31,7 +31,7 @@ def kernel(function: Function) -> Function:
 
 
 def with_fixed_types(function: Function) -> Function:
-    """A kernel that checks its arguments' types only once, which saves 60 µs a call on tuples of many arrays.
+    """Wrap a kernel to check its arguments' types only once, which saves 60 µs a call on tuples of many arrays.
 
     Every later call must give the same types, and contiguous arrays.
     """
@@ -42,7 +42,7 @@ def with_fixed_types(function: Function) -> Function:
         if entry_points:
             return entry_points[0](*arguments)
         result = function(*arguments)
-        entry_points.extend(each.entry_point for each in getattr(dispatcher, "overloads", {}).values())
+        entry_points.extend(overload.entry_point for overload in getattr(dispatcher, "overloads", {}).values())
         return result
 
     return cast(Function, call)
@@ -58,7 +58,7 @@ def inner_kernel(function: Function) -> Function:
 
 
 def machine_code(definition: Callable[..., Any]) -> Callable[..., Any]:
-    """A function for kernels that is written in LLVM's instructions."""
+    """Define a function for kernels in LLVM's instructions: a numba intrinsic."""
     return cast(Callable[..., Any], intrinsic(definition))
 
 

@@ -7,14 +7,14 @@ import numpy as np
 
 
 class GrowingArray:
-    """`array` has spare rows after the first `count`, and is replaced when they run out."""
+    """An array with spare rows after the first `count`. `array` is replaced when they run out."""
 
     def __init__(self, dtype: Any) -> None:
         self.array = np.zeros(256, dtype)
         self.count = 0
 
     def extend(self, rows: Sequence[Any] | np.ndarray) -> int:
-        """Returns the place of the first."""
+        """Append the rows, and return the index of the first."""
         first, self.count = self.count, self.count + len(rows)
         if self.count > len(self.array):
             self.array = np.concatenate([self.array, np.zeros(self.count, self.array.dtype)])

@@ -14,14 +14,14 @@ def starts_of(sequences: Sequence[Sized]) -> np.ndarray:
 
 
 def running_total(sizes: np.ndarray) -> np.ndarray:
-    """Where consecutive runs of these sizes start, and where the last one ends."""
+    """The index where each run of these sizes starts, and where the last one ends."""
     starts = np.zeros(len(sizes) + 1, np.int64)
     np.add.accumulate(sizes, out=starts[1:], dtype=np.int64)
     return starts
 
 
 def joined(arrays: Sequence[np.ndarray]) -> np.ndarray:
-    """End to end. A lone array is not copied."""
+    """Concatenate the arrays. A lone array is not copied."""
     return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
 
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ccgpipe.kernels import inner_kernel, int64, kernel, prefetch
-from ccgpipe.kernels.derived import Derived
 from ccgpipe.kernels.hashing import mix
+from ccgpipe.kernels.table_cache import TableCache
 
 NO_KEY = 0  # marks an empty slot, so it is never stored, and is found to have the default value
 MISSING = -1  # the usual default value
@@ -14,8 +14,9 @@ _AHEAD = 24  # keys whose slots are being fetched
 
 
 class HashTable:
-    """Kernels take `slots`, an array of (key, value) records, which is replaced when the table grows.
+    """A hash table from integers to numbers, which Python fills and kernels read.
 
+    Kernels take `slots`, an array of (key, value) records, which is replaced when the table grows.
     It keeps at least `spread` slots for each key. A table whose keys are mostly missed needs more.
     """
 
@@ -37,9 +38,9 @@ class HashTable:
         _insert(self.slots, rows)
         return self
 
-    def add_cached(self, keys: Any, values: Any, derived: Derived) -> "HashTable":
-        """The same for an empty table. A stage may have one such table."""
-        self.slots, self.count = derived("slots", lambda: {"slots": self.add(keys, values).slots})["slots"], len(keys)
+    def add_cached(self, keys: Any, values: Any, cache: TableCache) -> "HashTable":
+        """Fill an empty table, from the cache if it can. A stage may have one such table."""
+        self.slots, self.count = cache("slots", lambda: {"slots": self.add(keys, values).slots})["slots"], len(keys)
         return self
 
     def values(self, keys: np.ndarray, dtype: Any) -> np.ndarray:
@@ -85,7 +86,7 @@ def _insert(slots: np.ndarray, rows: np.ndarray) -> None:
 
 @kernel
 def _find_all(slots: np.ndarray, keys: np.ndarray, values: np.ndarray) -> None:
-    """keys and values: [keys]."""
+    """Write the value of each of `keys`, [keys], to `values`, [keys]."""
     for place in range(len(keys)):
         expect(slots, keys[min(place + _AHEAD, len(keys) - 1)])
         values[place] = find(slots, keys[place])

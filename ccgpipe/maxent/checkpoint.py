@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ccgpipe.support.numpy_files import read_npz
 from ccgpipe.support.progress import log
 
 
 class Saved(NamedTuple):
-    """What a checkpoint holds."""
+    """The contents of a checkpoint."""
 
     weights: np.ndarray
     iterations: int
@@ -32,9 +33,9 @@ class Checkpoint:
         if not self._path.exists():
             return None
         try:
-            with open(self._path, "rb") as file, np.load(file, allow_pickle=False) as archive:
-                if archive["fingerprint"] == self._fingerprint:
-                    return Saved(archive["weights"], int(archive["iterations"]), float(archive["met_tolerance"]))
+            archive = read_npz(self._path)
+            if archive["fingerprint"] == self._fingerprint:
+                return Saved(archive["weights"], int(archive["iterations"]), float(archive["met_tolerance"]))
             log.warning("%s is a checkpoint for other data or settings; starting afresh", self._path)
         except Exception as error:  # zipfile and numpy each raise their own kinds
             log.warning("%s is a damaged checkpoint (%s); starting afresh", self._path, error)

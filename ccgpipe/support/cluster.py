@@ -14,9 +14,9 @@ from ccgpipe.support.progress import log
 from ccgpipe.support.signals import exit_code
 
 Item = TypeVar("Item")
-# What the launchers of MPICH, Open MPI and Slurm tell their processes. mpiexec may itself run under srun, so the first
-# that is set counts. SLURM_NTASKS would not do: a batch script has it too, and is one process.
-_SIZE_VARIABLES = ("PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS")
+# What the launchers of Open MPI, MPICH and Slurm tell their processes. mpiexec may itself run under srun, which may set
+# PMI_SIZE too, so the first that is set counts. SLURM_NTASKS would not do: a batch script has it, and is one process.
+_SIZE_VARIABLES = ("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS")
 
 
 @cache

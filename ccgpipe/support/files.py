@@ -5,12 +5,12 @@ import io
 import json
 import os
 import re
+import secrets
 import shutil
 import stat
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import TextIO
@@ -22,6 +22,7 @@ Lines = Iterable[tuple[int, str]]  # each with its number, from 1
 ENCODING = "utf-8"
 STANDARD_STREAM = "-"
 _MOST_LINKS = 40
+_STAGED_NAME_LENGTH = 40  # a target's name may already be as long as the system allows
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
@@ -61,8 +62,8 @@ def read_lines(path: PathName, encoding: str = ENCODING) -> Iterator[tuple[int, 
             # Undecodable bytes become lone surrogates, so that the message can name their line.
             with io.TextIOWrapper(raw, encoding, "surrogateescape", newline="") as file:
                 for number, line in numbered_lines(file):
-                    if ("\0" in line or not line.isascii()) and (found := _NOT_TEXT.search(line)):
-                        cause = "there is a NUL character, so " * (found[0] == "\0") + advice.format(encoding)
+                    if ("\0" in line or not line.isascii()) and (not_text := _NOT_TEXT.search(line)):
+                        cause = "there is a NUL character, so " * (not_text[0] == "\0") + advice.format(encoding)
                         raise InputError(cause, path, number)
                     yield number, line.removeprefix("\ufeff")
     except UnicodeError:
@@ -106,26 +107,37 @@ def peek(lines: Lines) -> tuple[str, Lines]:
 
 @contextmanager
 def _staged(target: Path) -> Iterator[Path]:
+    """A path for a draft of `target`, in a hidden folder beside it that is then removed."""
+    folder = target.with_name(f".{target.name[:_STAGED_NAME_LENGTH]}.{secrets.token_hex(6)}")
     try:
-        folder = tempfile.mkdtemp(prefix=f".{target.name}.", dir=target.parent)
+        # On Windows a private folder would pass its permissions to the draft, which keeps them when it is moved.
+        folder.mkdir(0o777 if sys.platform == "win32" else 0o700)
     except OSError as error:
         raise InputError(f"cannot write here: {error.strerror}", target) from None
     try:
-        yield Path(folder) / target.name
+        yield folder / target.name
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
 def _writing(file: Path | int, name: PathName) -> Iterator[TextIO]:
-    is_own = isinstance(file, Path)
+    is_path = isinstance(file, Path)
     try:
-        with open(file, "w", encoding=ENCODING, errors="surrogateescape", newline="\n", closefd=is_own) as stream:
+        with open(file, "w", encoding=ENCODING, errors="surrogateescape", newline="\n", closefd=is_path) as stream:
             yield stream
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EBADF):
             raise
         raise InputError(os.strerror(error.errno), name) from None
+
+
+def is_closed_pipe(error: BaseException) -> bool:
+    """Whether an error says that the output's reader has gone. Windows reports that as an invalid argument."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename:
+        with suppress(OSError):  # standard output may be only in memory
+            return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
 
 
 def _descriptor_named(path: Path) -> int | None:
@@ -140,7 +152,7 @@ def _descriptor_named(path: Path) -> int | None:
 
 
 def _identity(file: PathName | TextIO | None) -> object:
-    """What two names or streams of one regular file have in common. None for anything else."""
+    """The identity of a regular file, which all its names and streams share. None for anything else."""
     try:
         status = os.stat(file if isinstance(file, str | os.PathLike) else file.fileno())  # type: ignore[union-attr]
     except FileNotFoundError:
@@ -151,9 +163,9 @@ def _identity(file: PathName | TextIO | None) -> object:
 
 
 def _check_apart(output: PathName | TextIO, others: Iterable[PathName | None], name: PathName) -> None:
-    own = _identity(output)
-    for other in filter(None, others if own else ()):
-        if _identity(sys.stdin if os.fspath(other) == STANDARD_STREAM else other) == own:
+    identity = _identity(output)
+    for other in filter(None, others if identity else ()):
+        if _identity(sys.stdin if os.fspath(other) == STANDARD_STREAM else other) == identity:
             raise InputError("the output would overwrite its own input, or another output", name)
 
 
@@ -195,7 +207,7 @@ def output_folder(path: PathName) -> Iterator[Path]:
         draft.mkdir()
         yield draft
         # A folder cannot be replaced in one step; a kill between the renames leaves both copies whole.
-        previous = draft.with_name(f"{target.name}.previous")
+        previous = draft.with_name(f"{target.name[:_STAGED_NAME_LENGTH]}.previous")
         try:
             if target.exists():
                 target.rename(previous)

@@ -9,7 +9,7 @@ _REMEMBERED = 100_000
 
 
 class Memo(dict[Key, Value]):
-    """A function's results, at half the cost of `lru_cache`. It starts afresh when full, so that memory stays flat."""
+    """A cache of a function's results, at half the cost of `lru_cache`. It empties when full, so memory stays flat."""
 
     def __init__(self, function: Callable[[Key], Value]) -> None:
         self._function = function

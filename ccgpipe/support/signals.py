@@ -10,7 +10,7 @@ ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if has
 
 
 class Terminated(KeyboardInterrupt):
-    """One of ENDING_SIGNALS has arrived. The argument is its number."""
+    """The interrupt that one of ENDING_SIGNALS raises. The argument is the signal's number."""
 
 
 def exit_code(interrupt: KeyboardInterrupt) -> int:
@@ -19,7 +19,7 @@ def exit_code(interrupt: KeyboardInterrupt) -> int:
 
 @contextmanager
 def ending_tidily() -> Iterator[None]:
-    """Raise Terminated on those signals, unless they are ignored, as under nohup, or already handled."""
+    """Raise Terminated on ENDING_SIGNALS, unless they are ignored, as under nohup, or already handled."""
     if threading.current_thread() is threading.main_thread():
         for number in ENDING_SIGNALS:
             if signal.getsignal(number) == signal.SIG_DFL:

@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 # A forked worker shares the model and the kernels that are already loaded.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _QUEUED_PER_WORKER = 3
+_MOST_WORKERS_ON_WINDOWS = 61  # it cannot wait for more
 _function: Callable[[Any], Any]  # set in each worker
 
 
@@ -33,6 +34,8 @@ def ordered_map(
     if jobs == 1:
         yield from (function(task) for task in tasks if task is not None)
         return
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_WORKERS_ON_WINDOWS)
     context = multiprocessing.get_context(START_METHOD)
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(jobs, context, _start_worker, (function, log.level)) as pool:

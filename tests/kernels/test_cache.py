@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from ccgpipe.kernels import cache, kernel
 from ccgpipe.kernels.cache import sources_seen_by
 
 SCRIPT = "from ccgpipe.kernels.table import HashTable; print(HashTable().add([3], [4]).slots['value'].max())"
@@ -18,8 +19,8 @@ TOY = {
 needs_cache = pytest.mark.skipif("NUMBA_BOUNDSCHECK" in os.environ, reason="checked kernels are never cached")
 
 
-def runs(cache, count=1, script=SCRIPT):
-    settings = {"env": {**os.environ, "NUMBA_CACHE_DIR": str(cache)}, "stdout": subprocess.PIPE, "text": True}
+def runs(folder, count=1, script=SCRIPT):
+    settings = {"env": {**os.environ, "NUMBA_CACHE_DIR": str(folder)}, "stdout": subprocess.PIPE, "text": True}
     processes = [subprocess.Popen([sys.executable, "-B", "-c", script], **settings) for _ in range(count)]
     return [process.communicate()[0] for process in processes]
 
@@ -32,6 +33,52 @@ def test_first_runs_at_once_and_then_a_damaged_cache(tmp_path):
     for path in files:
         path.write_bytes(path.read_bytes()[:50])
     assert runs(tmp_path) == ["4\n"]
+
+
+def toy_runner(monkeypatch, folder):
+    """A function that compiles or loads a toy kernel, and gives its result and whether it was loaded."""
+    monkeypatch.setattr(cache, "_cache_folder", lambda _: folder)
+
+    def run(number):
+        fresh = kernel(twice)
+        return fresh(number), bool(fresh.stats.cache_hits)
+
+    return run
+
+
+def twice(number):
+    return 2 * number
+
+
+@needs_cache
+@pytest.mark.parametrize("share", [0.0, 0.1, 0.5, 0.9])
+def test_code_that_is_damaged_in_place_is_never_loaded(tmp_path, monkeypatch, share):
+    run = toy_runner(monkeypatch, tmp_path)
+    assert [run(2), run(2)] == [(4, False), (4, True)]
+    [path] = tmp_path.iterdir()
+    contents = bytearray(path.read_bytes())
+    contents[int(share * len(contents))] ^= 1
+    path.write_bytes(contents)
+    assert [run(2), run(2)] == [(4, False), (4, True)]
+
+
+@needs_cache
+def test_code_for_other_types_is_never_loaded(tmp_path, monkeypatch):
+    run = toy_runner(monkeypatch, tmp_path)
+    run(2), run(0.25)
+    one, other = tmp_path.iterdir()
+    for path, contents in ((one, other.read_bytes()), (other, one.read_bytes())):
+        path.write_bytes(contents)
+    assert [run(2), run(0.25)] == [(4, False), (0.5, False)]
+
+
+@pytest.mark.parametrize("setting", ["CPU_NAME", "CPU_FEATURES"])
+def test_each_kind_of_cpu_has_its_own_entries(monkeypatch, setting):
+    monkeypatch.setattr(cache, "_target", cache._target.__wrapped__)
+    here = cache.build_digest.__wrapped__("ccgpipe.kernels.table")
+    assert here == cache.build_digest("ccgpipe.kernels.table")
+    monkeypatch.setattr(cache.config, setting, "another")
+    assert cache.build_digest.__wrapped__("ccgpipe.kernels.table") != here
 
 
 def test_a_cache_folder_that_cannot_be_made(tmp_path):

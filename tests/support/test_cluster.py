@@ -51,6 +51,8 @@ def test_a_single_process_holds_everything():
         ({"SLURM_NTASKS": "4", "SLURM_STEP_NUM_TASKS": "4"}, 4, 4),
         ({"SLURM_STEP_NUM_TASKS": "4"}, 1, None),  # srun --mpi=none
         ({"SLURM_STEP_NUM_TASKS": "3", "PMI_SIZE": "2"}, 2, 2),  # mpiexec, which starts its proxies by srun
+        ({"SLURM_STEP_NUM_TASKS": "1", "PMI_SIZE": "1", "OMPI_COMM_WORLD_SIZE": "8"}, 8, 8),  # Open MPI under srun
+        ({"SLURM_STEP_NUM_TASKS": "2", "PMI_SIZE": "2", "OMPI_COMM_WORLD_SIZE": "8"}, 8, 8),
     ],
 )
 def test_ranks_that_slurm_starts_meet_or_are_refused(monkeypatch, environment, met, expected):

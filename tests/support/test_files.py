@@ -69,3 +69,11 @@ def test_an_interrupt_between_the_renames_keeps_the_old_folder(tmp_path, monkeyp
     with pytest.raises(KeyboardInterrupt), output_folder(tmp_path / "model"):
         pass
     assert [path.name for path in tmp_path.rglob("*")] == ["model", "old"]
+
+
+def test_an_output_may_have_the_longest_of_names(tmp_path):
+    for text in ("old", "new"):
+        with output_file(tmp_path / ("f" * 255)) as stream, output_folder(tmp_path / ("d" * 255)) as folder:
+            stream.write(text)
+            (folder / text).touch()
+    assert (tmp_path / ("f" * 255)).read_text() == "new" and os.listdir(tmp_path / ("d" * 255)) == ["new"]

@@ -44,7 +44,8 @@ def _score(tagger: Tagger, examples: Sequence[Example], spans: bool = False) -> 
 
 
 def _raw_lists() -> dict[str, Any]:
-    sentences = [sentence.forms for text in open_data.raw_text() for sentence in sentences_in(text)]
+    splitter = Model().splitter
+    sentences = [sentence.forms for text in open_data.raw_text() for sentence in sentences_in(text, splitter=splitter)]
     return {"evidence": word_evidence(sentences), "clusters": word_clusters(sentences)}
 
 
