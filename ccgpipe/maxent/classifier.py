@@ -30,9 +30,9 @@ class ClassFeatures:
         holds = _indicators(examples, self._predicates)
         predicates, targets = self._pairs.coords
         by_class = []
-        for is_own_target in self._class_targets.toarray() > 0:
-            own = np.flatnonzero(is_own_target[targets])
-            selection = (np.ones(len(own)), (predicates[own], own))
+        for is_target in self._class_targets.toarray() > 0:
+            features = np.flatnonzero(is_target[targets])
+            selection = (np.ones(len(features)), (predicates[features], features))
             by_class.append(holds @ sparse.csr_array(selection, (len(self._predicates), len(targets))))
         by_example = np.arange(len(examples) * len(self.classes)).reshape(len(self.classes), -1).T.ravel()
         frequencies = _indicators(([label] for label in labels), _numbered(self.classes)).toarray().ravel()
@@ -53,7 +53,7 @@ class Classifier:
         self._weights = sparse.csr_array(weights, dtype=np.float32)
 
     def probabilities(self, examples: Iterable[Example]) -> np.ndarray:
-        """A row for each example and a column for each class."""
+        """The probabilities, with a row for each example and a column for each class."""
         return special.softmax((_indicators(examples, self._predicates) @ self._weights).toarray(), axis=1)
 
     def save(self, folder: Path, name: str) -> None:
@@ -88,7 +88,7 @@ def _numbered(names: Iterable[str]) -> dict[str, int]:
 
 
 def _indicators(rows: Iterable[Collection[str]], columns: Mapping[str, int]) -> sparse.csr_array:
-    """A 1 for each of a row's names that has a column."""
+    """An indicator matrix, with a 1 for each of a row's names that has a column."""
     starts, indices = [0], []
     for row in rows:
         indices += sorted({columns[name] for name in row if name in columns})

@@ -39,21 +39,21 @@ def estimate(
     if weights.shape != (objective.feature_count,):
         raise InputError(f"{weights.size} initial weights for {objective.feature_count} features")
     run = Run(objective, settings or Settings(), weights)
-    keeper = None if checkpoint is None else _Keeper(run, Path(checkpoint), label)
+    checkpointer = None if checkpoint is None else _Checkpointer(run, Path(checkpoint), label)
     with progress_bar(label=label) as bar:
 
         def after_step() -> None:
             bar.set_postfix_str(f"objective {run.history[-1].value:.7g}", refresh=False)
             bar.update()
-            if keeper and keeper.is_due():
-                keeper.save(math.inf)
+            if checkpointer and checkpointer.is_due():
+                checkpointer.save(math.inf)
 
         run.after_step = after_step
         if objective.feature_count and not run.stopped_by:
             _optimise(run)
     fit = run.finish()
-    if keeper:
-        keeper.save(run.settings.tolerance if fit.converged else math.inf)
+    if checkpointer:
+        checkpointer.save(run.settings.tolerance if fit.converged else math.inf)
     if not fit.converged:
         log.warning("%s did not converge in %d iterations: %s", label, fit.iterations, _REASONS[fit.stopped_by])
     return fit
@@ -71,8 +71,8 @@ def _optimise(run: Run) -> None:
         follow_gradient(run)
 
 
-class _Keeper:
-    """Resumes a run from its checkpoint, and keeps that up to date. Among ranks, the leader has the file."""
+class _Checkpointer:
+    """A run's checkpointing: it resumes from the file and keeps it up to date. Among ranks, the leader has it."""
 
     def __init__(self, run: Run, path: Path, label: str) -> None:
         self._run = run

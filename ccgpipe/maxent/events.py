@@ -34,7 +34,7 @@ class Events:
 
     @classmethod
     def from_contexts(cls, contexts: Iterable[Iterable[tuple[float, Mapping[int, float]]]]) -> "Events":
-        """Each context is a list of events, and each event is `(frequency, {feature number: value})`."""
+        """Build from contexts, each a list of events. An event is `(frequency, {feature number: value})`."""
         from scipy import sparse
 
         listed = [list(context) for context in contexts]
@@ -76,7 +76,7 @@ class Events:
         return Expectations(log_likelihood, self._observed, self._latest[1] @ self.features)
 
     def expected_frequencies(self, weights: np.ndarray) -> np.ndarray:
-        """How often the model expects each event. This is free after `expectations` of the same weights."""
+        """Each event's expected frequency under the model. This is free after `expectations` of the same weights."""
         if self._latest is not None and np.array_equal(self._latest[0], weights):
             return self._latest[1]
         return self._spread(self._context_totals) * self.probabilities(weights)
@@ -102,7 +102,7 @@ class Events:
         return float(credit[self._context_totals > 0].mean())
 
     def with_cutoff(self, cutoff: float) -> "Events":
-        """Without the features that fire fewer than `cutoff` times in the data. The numbering is kept."""
+        """The events without the features that fire fewer than `cutoff` times in the data. The numbering is kept."""
         counts = self.frequencies @ (self.features != 0)
         kept = self.features.copy()
         kept.data[counts[kept.indices] < cutoff] = 0.0
@@ -124,7 +124,7 @@ class Events:
         return values == self._spread(np.maximum.reduceat(values, self._starts))
 
     def _scores(self, weights: np.ndarray) -> np.ndarray:
-        """Held-out events may have fewer features than the model, or new ones, which weigh nothing."""
+        """Each event's score. Held-out events may have fewer features than the model, or new ones, which weigh 0."""
         known = np.asarray(weights, dtype=np.float64)[: self.feature_count]
         return self.features @ np.pad(known, (0, self.feature_count - len(known)))
 

@@ -42,7 +42,7 @@ class _Loss:
         return variables * self._scale
 
     def point(self, variables: np.ndarray) -> Point:
-        """SciPy asks for the value and the gradient apart, so the latest evaluation is kept."""
+        """The objective at these variables. SciPy asks for the value and the gradient apart, so the latest is kept."""
         if not np.array_equal(variables, self._latest):
             self._latest = variables.copy()
             self._point = self.run.evaluate(self._weights(variables))
@@ -57,7 +57,7 @@ class _Loss:
 
 
 class _SplitLoss(_Loss):
-    """Each weight as the difference of two variables that stop at 0, which makes the L1 penalty linear."""
+    """The loss with each weight as the difference of two variables that stop at 0, so that the L1 penalty is linear."""
 
     def __init__(self, run: Run) -> None:
         super().__init__(run)

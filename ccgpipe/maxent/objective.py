@@ -1,4 +1,4 @@
-"""What an estimator needs to know about a conditional log-linear model and its data."""
+"""The objective: a conditional log-linear model and its data, as an estimator sees them."""
 
 from typing import NamedTuple, Protocol
 
@@ -8,7 +8,7 @@ from ccgpipe.support import cluster
 
 
 class Expectations(NamedTuple):
-    """The log-likelihood's gradient is `observed - expected`."""
+    """The log-likelihood and the features' totals at some weights. The gradient is `observed - expected`."""
 
     log_likelihood: float
     observed: np.ndarray  # feature totals in the data; they depend on the weights if structure is hidden

@@ -1,4 +1,4 @@
-"""What all estimators share: the penalised objective, Malouf's stopping rule, and the record of a run."""
+"""A run of any estimator: the penalised objective, Malouf's stopping rule, and the record of its iterations."""
 
 import math
 import time

@@ -16,7 +16,7 @@ _EVENT = "an event: a frequency, a number of pairs, then pairs of feature number
 
 
 def read_events(path: PathName, encoding: str = ENCODING) -> Events:
-    """Each context is a line with its number of events, then a line for each event."""
+    """Read a TADM event file. Each context is a line with its number of events, then a line for each event."""
     table = _EventArrays(path)
     lines = _fields_after_header(path, encoding)
     for context_line, fields in lines:
@@ -52,8 +52,8 @@ class _EventArrays:
 
     def add_context(self, fields: list[str], line: int) -> int:
         if len(fields) > 1 or not fields[0].isdecimal() or len(fields[0]) > 12:
-            found = reprlib.repr(" ".join(fields))
-            cause = f"expected a context's number of events, as in a TADM event file, but found {found}"
+            shown = reprlib.repr(" ".join(fields))
+            cause = f"expected a context's number of events, as in a TADM event file, but found {shown}"
             raise InputError(cause, self._path, line)
         size = int(fields[0])
         if size:
@@ -99,7 +99,7 @@ class _EventArrays:
 
 
 def _fault(fields: list[str]) -> str:
-    """Why a line is not an event."""
+    """The reason why a line is not an event."""
     for position, field in enumerate(fields):
         is_whole = position == 1 or (position > 0 and position % 2 == 0)
         try:

@@ -29,7 +29,7 @@ class QuestionClassifier:
     def train(
         cls, parses: Iterable[Parse], labels: Sequence[str], estimator: Settings = ESTIMATOR
     ) -> "QuestionClassifier":
-        """A classifier for these labels.
+        """Train a classifier for these labels.
 
         The parses should come from the parser that will be used with the classifier.
         """

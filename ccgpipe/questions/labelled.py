@@ -25,8 +25,8 @@ def read_questions(path: PathName, encoding: str = ENCODING) -> list[Question]:
         if not (fields := line.split(maxsplit=1)):
             continue
         if len(fields) < 2 or not _LABEL.fullmatch(fields[0]):
-            found = reprlib.repr(line.strip())
-            cause = f"expected a class such as LOC or LOC:city and then a question, but found {found}"
+            shown = reprlib.repr(line.strip())
+            cause = f"expected a class such as LOC or LOC:city and then a question, but found {shown}"
             raise InputError(cause, path, number)
         try:
             questions.append(Question(fields[0], Sentence.from_text(fields[1].strip())))

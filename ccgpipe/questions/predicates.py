@@ -1,4 +1,4 @@
-"""What the question classifier looks at: the words, and what the parse says the question is about."""
+"""The question classifier's predicates: the words, and what the parse says the question is about."""
 
 import itertools
 from collections import defaultdict
@@ -53,7 +53,11 @@ def _focus(parse: Parse, asker: int, arguments: dict[int, list[int]]) -> list[in
         if nouns := [at for at in level if tokens[at].category.name == "N"][:1]:
             break
     while nouns and tokens[nouns[-1]].lemma.lower() in _LIGHT_NOUNS:
-        links = [head for head, own in arguments.items() if tokens[head].pos in ("IN", "POS") and nouns[-1] in own]
+        links = [
+            head
+            for head, dependents in arguments.items()
+            if tokens[head].pos in ("IN", "POS") and nouns[-1] in dependents
+        ]
         beyond = [at for head in links for at in arguments[head] if at not in nouns]
         if not beyond:
             break

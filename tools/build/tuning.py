@@ -34,8 +34,8 @@ class Development:
 
     def __init__(self, model: Model, gold: Path) -> None:
         self.search = Search(**search_settings(model.search_defaults))
-        self._gold = [each for each in read_all(gold) if not each.fault and len(each.words) <= MAX_WORDS]
-        self._words = [[each.words[place] for place in range(len(each.words))] for each in self._gold]
+        self._gold = [entry for entry in read_all(gold) if not entry.fault and len(entry.words) <= MAX_WORDS]
+        self._words = [[entry.words[place] for place in range(len(entry.words))] for entry in self._gold]
         forms = list(map(model_forms, self._words))
         self._scored = model.supertagger.score(forms, [None] * len(forms), self.search.lowest_beta)
 
@@ -48,16 +48,16 @@ class Development:
 
 
 def with_joint_weights(parser: ParsingModel, development: Development) -> ParsingModel:
-    """By coordinate ascent on labelled F1."""
+    """The parser with the joint weights that coordinate ascent on labelled F1 finds."""
 
     def weighted(weights: Sequence[float]) -> ParsingModel:
         head, span, features = weights
         return replace(parser, joint=JointWeights(CostWeights(-1.0, -head, -span), features))
 
     def f1(weights: Sequence[float]) -> float:
-        found = development.scores(development.parses(weighted(weights), development.search)).f1
-        log.info("weights of heads, spans and features %s: F1 %.2f", np.round(weights, 2), found)
-        return found
+        score = development.scores(development.parses(weighted(weights), development.search)).f1
+        log.info("weights of heads, spans and features %s: F1 %.2f", np.round(weights, 2), score)
+        return score
 
     best = f1(_FIRST_WEIGHTS), list(_FIRST_WEIGHTS)
     for step in _STEPS:
@@ -68,24 +68,24 @@ def with_joint_weights(parser: ParsingModel, development: Development) -> Parsin
 
 
 def calibrated(parser: ParsingModel, development: Development) -> ParsingModel:
-    """With the calibration that best predicts which sentences come out wholly right."""
+    """The parser with the calibration that best predicts which sentences come out wholly right."""
     search = replace(development.search, probabilities=True)
 
-    def log_chances(calibration: Calibration) -> tuple[np.ndarray, list[Parse]]:
+    def log_probabilities(calibration: Calibration) -> tuple[np.ndarray, list[Parse]]:
         parses = development.parses(replace(parser, calibration=calibration), search)
         return np.log([max(parse.probability or 0, math.ulp(0)) for parse in parses]), parses
 
-    (plain, parses), (counted, _) = log_chances(Calibration()), log_chances(Calibration(left_out=1.0))
+    (plain, parses), (counted, _) = log_probabilities(Calibration()), log_probabilities(Calibration(left_out=1.0))
     evidence = np.array([plain - counted, [len(parse.words) for parse in parses]])
-    is_right = np.array([each.exact_sentences for each in development.scores(parses).sentences], bool)
+    is_right = np.array([counts.exact_sentences for counts in development.scores(parses).sentences], bool)
 
     def surprise(weights: np.ndarray, shares: np.ndarray) -> float:
-        chances = np.exp(shares - weights @ evidence).clip(1 - _SUREST, _SUREST)
-        return float(-np.log(np.where(is_right, chances, 1 - chances)).mean())
+        probabilities = np.exp(shares - weights @ evidence).clip(1 - _SUREST, _SUREST)
+        return float(-np.log(np.where(is_right, probabilities, 1 - probabilities)).mean())
 
     fits = []
     for sharpness in _SHARPNESSES:
-        shares = plain if sharpness == 1 else log_chances(Calibration(sharpness))[0]
+        shares = plain if sharpness == 1 else log_probabilities(Calibration(sharpness))[0]
         fit = minimize(surprise, [0.5, 0.01], (shares,), bounds=[(0, None)] * 2)
         fits.append((fit.fun, Calibration(sharpness, *np.round(fit.x, 4).tolist())))
         log.info("%s: %.4f nats a sentence", fits[-1][1], fit.fun)

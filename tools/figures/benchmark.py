@@ -39,7 +39,7 @@ class Texts(NamedTuple):
     @staticmethod
     def of(sentences: list[list[str]], work: Path) -> "Texts":
         parts = (sentences[:1], sentences, sentences * _COPIES)
-        return Texts(*(_write_tokens(own, work / f"{len(own)}.tokens") for own in parts))
+        return Texts(*(_write_tokens(part, work / f"{len(part)}.tokens") for part in parts))
 
 
 def _write_tokens(sentences: Sequence[Sequence[str]], path: Path) -> Path:
@@ -66,7 +66,7 @@ def accuracy(gold: list[Parse], work: Path, candc: CandC | None, accurate: bool)
     if candc:
         tokens = _write_tokens([parse.words for parse in gold], work / "gold.tokens")
         for name, options in (
-            {BASELINE: ()} | {name: _schedule(own) for name, own in _CANDC_SCHEDULES.items()}
+            {BASELINE: ()} | {name: _schedule(betas) for name, betas in _CANDC_SCHEDULES.items()}
         ).items():
             scores[name] = score_parses(gold, candc.derivations(tokens, len(gold), *options))
     headings = ("system", "labelled F1", "unlabelled F1", "supertags", "spanning")
@@ -83,15 +83,15 @@ def accuracy(gold: list[Parse], work: Path, candc: CandC | None, accurate: bool)
 
 
 def _rows(scores: Mapping[str, Scores], chosen: Sequence[bool]) -> Iterator[tuple[object, ...]]:
-    for name, own in scores.items():
-        counts = own.among(chosen)
+    for name, system_scores in scores.items():
+        counts = system_scores.among(chosen)
         yield name, counts.labelled.f1, counts.unlabelled.f1, counts.category_accuracy, counts.coverage
 
 
 def _seconds(timers: Mapping[str, Timer], texts: Texts, path: Path, repeats: int) -> dict[str, float]:
-    """Medians, less start-up. The systems take turns."""
+    """Each system's median CPU seconds, less start-up. The systems take turns."""
     runs = [[(timer(texts.start), timer(path)) for timer in timers.values()] for _ in range(repeats)]
-    medians = ([*map(statistics.median, zip(*own, strict=True))] for own in zip(*runs, strict=True))
+    medians = ([*map(statistics.median, zip(*system_runs, strict=True))] for system_runs in zip(*runs, strict=True))
     return {name: whole - start for name, (start, whole) in zip(timers, medians, strict=True)}
 
 
@@ -122,13 +122,13 @@ def parsing(
     if candc:
         timers[BASELINE] = partial(candc.parse, "deps", ())
         others = {name: partial(candc.parse, "deps", _schedule(betas)) for name, betas in _CANDC_SCHEDULES.items()}
-    found = rates("sentences", len(sentences), timers, texts, repeats)
+    speeds = rates("sentences", len(sentences), timers, texts, repeats)
     more = {name: len(sentences) / seconds for name, seconds in _seconds(others, texts, texts.once, 1).items()}
     if accurate:
         timer, sample = _ours("parse", "-f", "deps", "--model", "accurate"), Texts.of(sentences[:_SAMPLE], work)
         more["accurate"] = len(sentences[:_SAMPLE]) / _seconds({"": timer}, sample, sample.once, 1)[""]
     print_table(("sentences a second", "one pass, timed once"), more.items())
-    return found | more
+    return speeds | more
 
 
 def tagging(sentences: list[list[str]], work: Path, candc: CandC | None, repeats: int) -> None:

@@ -18,7 +18,7 @@ _UNSAFE = re.compile(r'[|"()<>#]')  # its scripts split on these
 
 
 def safe_word(word: str) -> str:
-    """The same for both systems."""
+    """A spelling that C&C's scripts can read. Both systems get it."""
     return word if word in ("(", ")") else _UNSAFE.sub("_", word)
 
 
@@ -41,7 +41,7 @@ class CandC:
         return known
 
     def _run(self, command: Sequence[object], output: str, errors: str = "") -> float:
-        """Returns its CPU seconds."""
+        """Run a command in the work folder, and return its CPU seconds."""
         before = os.times()
         with (
             open(self.work / output, "wb") as out,
@@ -52,8 +52,17 @@ class CandC:
             raise CcgpipeError(f"{command[0]} failed; see {log.name}")
         return sum(os.times()[2:4]) - sum(before[2:4])
 
+    def _estimate(self, program: str, arguments: Sequence[object], model: Path) -> float:
+        """Run an estimator, and return its CPU seconds. It may exit with 0 after an error, so its weights decide."""
+        weights, output = model / "weights", f"{program}.out"
+        weights.unlink(missing_ok=True)
+        seconds = self._run([self.home / "bin" / program, *arguments], output)
+        if not (weights.is_file() and _entry_count(weights)):
+            raise CcgpipeError(f"{program} wrote no weights; see {self.work / output} and its .log")
+        return seconds
+
     def _script(self, name: str, *arguments: object, output: str) -> None:
-        """Some forks give the scripts suffixes. A first line may name an interpreter that is not at that path."""
+        """Run a script of C&C's. Some forks give it a suffix, and its first line may name a path that is not here."""
         folder = self.home / "src/scripts/ccg"
         path = next((path for path in folder.glob(f"{name}*") if path.stem == name), None)
         if path is None:
@@ -70,13 +79,11 @@ class CandC:
         self._script("extract_sequences", "-s", "train.pipe", output="train.stagged")
 
     def train_tagger(self, name: str) -> float:
-        """With its own defaults and its own script's settings."""
+        """Train a tagger with C&C's defaults and its script's settings, and return the CPU seconds."""
         (self.work / name).mkdir(exist_ok=True)
         data = "train.pos" if name == "pos" else "train.stagged"
         options = ["--solver", "bfgs", "--niterations", 500, "--comment", "baseline", "--verbose"]
-        seconds = self._run(
-            [self.home / f"bin/train_{name}", "--model", name, "--input", data, *options], f"{name}.out"
-        )
+        seconds = self._estimate(f"train_{name}", ["--model", name, "--input", data, *options], self.work / name)
         if name == "pos":
             seen = {token.rpartition("|")[2] for token in (self.work / data).read_text().split()}
             for listing in (self.work / "pos/unknowns", self.work / "pos/number_unknowns"):
@@ -85,7 +92,7 @@ class CandC:
         return seconds
 
     def train_parser(self, sentences: int, betas: Sequence[float]) -> float:
-        """Returns the time for its charts and estimation, without that for reading features off the data."""
+        """Train the parser, and return the CPU seconds of its charts and estimation, without the features'."""
         model, cats = self.work / "parser", self.home / "src/data/ccg/cats"
         shutil.copytree(cats, model / "cats", dirs_exist_ok=True)
         if not (model / "info").exists():
@@ -103,7 +110,7 @@ class CandC:
         self._script("count_features", 1, _FEATURE_TYPES, "train.feats", output="parser/features")
         self._script("lexicon_features", "parser/features", output="parser/lexicon")
         self._script("extract_rules", "train.pipe", output="parser/rules")
-        features = sum(bool(x) and not x.startswith("# ") for x in (model / "features").read_text().splitlines())
+        features = _entry_count(model / "features")
         (model / "info").write_text(f"nsentences {sentences}\nnfeatures {features}\n")
         settings = f"base {self.work / 'forests'}\nmodel {model}\niterations 10000\nsmoothing gaussian\nalpha 0.6\n"
         (model / "model.config").write_text(f"{settings}norm_form true\n")
@@ -117,7 +124,7 @@ class CandC:
         seconds = self._run(
             [self.home / "bin/forests", *inputs, "--forests", self.work / "forests", *levels], "forests.out"
         )
-        return seconds + self._run([self.home / "bin/tree_gis", model / "model.config"], "tree_gis.out")
+        return seconds + self._estimate("tree_gis", [model / "model.config"], model)
 
     def tag(self, tokens: Path) -> float:
         return self._run([self.home / "bin/pos", "--model", "pos", "--input", tokens], "tagged")
@@ -131,12 +138,17 @@ class CandC:
         return self.tag(tokens) + self._run([*command, "--printer", printer, *options], "parsed")
 
     def derivations(self, tokens: Path, count: int, *options: object) -> list[Parse | None]:
-        """None for a sentence that it gave up."""
+        """C&C's derivation of each sentence, or None where it gave up."""
         self.parse("ccgbank", options, tokens)
         lines = (self.work / "parsed").read_text().splitlines()
         (self.work / "parsed.auto").write_text("".join(f"{x}\n" for x in _derivation_lines(lines)))
-        found = {parse.id: parse for parse in read_auto(self.work / "parsed.auto")}
-        return [found.get(str(number)) for number in range(1, count + 1)]
+        by_id = {parse.id: parse for parse in read_auto(self.work / "parsed.auto")}
+        return [by_id.get(str(number)) for number in range(1, count + 1)]
+
+
+def _entry_count(path: Path) -> int:
+    """The number of lines in a file of a C&C model, without its preface."""
+    return sum(bool(line) and not line.startswith("# ") for line in path.read_text("latin-1").splitlines())
 
 
 def _derivation_lines(lines: Iterable[str]) -> Iterable[str]:

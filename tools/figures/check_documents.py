@@ -25,13 +25,13 @@ assert sum(1 for _ in read_records(kind, read_lines(path), path, Fields())) == i
 
 
 def _records(count: int) -> Iterator[tuple[str, str]]:
-    """Each has a name that is new, so that nothing which is kept for each word type can hide."""
+    """Ids and texts. Each text has a new name, so that any memory kept for each word type shows."""
     lines = read_lines(packaged("corpora") / "sample.auto")
     sentences = [" ".join(leaf.split()[3] for leaf in line.split("(<L ")[1:]) for _, line in lines if line[0] == "("]
-    chance = random.Random(0)
+    rng = random.Random(0)
     for number in range(count):
-        name = "".join(chance.choices("abcdefghiklmnoprstu", k=7)).title()
-        yield f"record-{number}", f"{name} said, {chance.choice(sentences)}"
+        name = "".join(rng.choices("abcdefghiklmnoprstu", k=7)).title()
+        yield f"record-{number}", f"{name} said, {rng.choice(sentences)}"
 
 
 def _cost(kind: str, count: int, jobs: int | None) -> Cost:

@@ -25,22 +25,24 @@ Problem = tuple[Events, Events]  # to train on, and held out
 
 def _parse_features(parse: Parse, is_lexical: bool) -> Counter[object]:
     features: Counter[object] = Counter((step.rule, step.category) for step in parse.steps)
-    for each in parse.dependencies if is_lexical else ():
-        head, argument = parse.words[each.head].lower(), parse.words[each.argument].lower()
-        features.update((each.category, each.slot, *words) for words in ((head, ""), ("", argument), (head, argument)))
+    for dependency in parse.dependencies if is_lexical else ():
+        head, argument = parse.words[dependency.head].lower(), parse.words[dependency.argument].lower()
+        features.update(
+            (dependency.category, dependency.slot, *words) for words in ((head, ""), ("", argument), (head, argument))
+        )
     return features
 
 
 def parse_selection(treebank: Path) -> dict[str, Problem]:
-    """Among each dev sentence's 10 best distinct parses, the one with the highest F1 is right."""
+    """Two problems of choosing, among the classic model's 10 best parses of a sentence, the one with the best F1."""
     gold = [parse for name in ("masc", "craft") for parse in read_auto(treebank / f"{name}.dev.auto")]
-    found = ccgpipe.load("classic", nbest=10).pipe(parse.words for parse in gold)
+    best_parses = ccgpipe.load("classic", nbest=10).pipe(parse.words for parse in gold)
     contexts = []
-    for expected, parse in zip(gold, found, strict=True):
-        f1 = np.array([score_parses([expected], [each]).f1 for each in parse.ranked])
+    for expected, parse in zip(gold, best_parses, strict=True):
+        f1 = np.array([score_parses([expected], [candidate]).f1 for candidate in parse.ranked])
         if f1.min() < f1.max():
             contexts.append((parse.ranked, (f1 == f1.max()) / (f1 == f1.max()).sum()))
-    train, held_out = [each for at, each in enumerate(contexts) if at % 5], contexts[::5]
+    train, held_out = [context for at, context in enumerate(contexts) if at % 5], contexts[::5]
     problems = {}
     for name, is_lexical in (("parse selection, rules", False), ("parse selection, lexical", True)):
         seen = (feature for parses, _ in train for parse in parses for feature in _parse_features(parse, is_lexical))
@@ -57,7 +59,10 @@ def _selection_events(
 ) -> Events:
     rows = [_parse_features(parse, is_lexical) for parses, _ in contexts for parse in parses]
     cells = [
-        (row, numbers[name], count) for row, own in enumerate(rows) for name, count in own.items() if name in numbers
+        (row, numbers[name], count)
+        for row, counts in enumerate(rows)
+        for name, count in counts.items()
+        if name in numbers
     ]
     at, columns, values = zip(*cells, strict=True)
     matrix = sparse.csr_array((np.array(values, float), (at, columns)), (len(rows), len(numbers)))
@@ -93,7 +98,9 @@ def _chunk_predicates(example: Example) -> list[set[str]]:
 def chunking() -> Problem:
     def read(split: str) -> tuple[list[set[str]], list[str]]:
         examples = read_examples(corpus_files("conll2000", split), "chunk")
-        return [own for e in examples for own in _chunk_predicates(e)], [tag for e in examples for tag in e.tags]
+        return [predicates for e in examples for predicates in _chunk_predicates(e)], [
+            tag for e in examples for tag in e.tags
+        ]
 
     return _classification(read("train"), read("test"))
 

@@ -20,7 +20,7 @@ _UNREDUCED = re.compile(r"\b(?:lam|app|merge|alfa)\(")
 
 
 def boxer_meanings(program: Path, parses: Sequence[Parse]) -> dict[int, bool]:
-    """Clean means that Boxer turned its DRS into first-order logic, and nothing in it is unreduced."""
+    """Whether each meaning from Boxer is clean: it became first-order logic, with nothing unreduced."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "parses.pl")
         path.write_text(Format("prolog").document(parses), "utf-8")
@@ -29,7 +29,7 @@ def boxer_meanings(program: Path, parses: Sequence[Parse]) -> dict[int, bool]:
 
 
 def ccg2lambda_meanings(home: Path, python: str, parses: Sequence[Parse]) -> dict[int, bool]:
-    """Clean means closed and fully reduced. Its own `success` also covers terms that its templates did not fit."""
+    """Whether each meaning from ccg2lambda is closed and reduced. Its `success` also covers terms that are not."""
     return {number: is_reduced(term) for number, term in ccg2lambda_terms(home, python, parses).items()}
 
 
@@ -39,12 +39,14 @@ def ccg2lambda_terms(home: Path, python: str, parses: Sequence[Parse]) -> dict[i
         given.write_text(Format("jigg").document(parses), "utf-8")
         templates = home / "en/semantic_templates_en_event.yaml"
         _output(python, home / "scripts/semparse.py", given, templates, made, "--ncores", 1)
-        roots = [each.find("semantics[@status='success']/span") for each in ElementTree.parse(made).iter("sentence")]
+        roots = [
+            sentence.find("semantics[@status='success']/span") for sentence in ElementTree.parse(made).iter("sentence")
+        ]
     return {number: root.attrib["sem"] for number, root in enumerate(roots, 1) if root is not None}
 
 
 def is_reduced(term: str) -> bool:
-    """It has no lambda, no free variable, and no variable that is applied to something."""
+    """Whether a term has no lambda, no free variable, and no variable that is applied to something."""
     try:
         expression = logic.Expression.fromstring(term)
     except logic.LogicalExpressionException:
@@ -53,10 +55,10 @@ def is_reduced(term: str) -> bool:
 
 
 def is_first_order(expression: logic.Expression) -> bool:
-    """It is reduced, and every argument of a predicate is a constant or a variable."""
+    """Whether an expression is reduced, and every argument of a predicate is a constant or a variable."""
     parts = list(_parts(expression))
     arguments = (part.argument for part in parts if isinstance(part, logic.ApplicationExpression))
-    is_flat = all(isinstance(each, logic.AbstractVariableExpression) for each in arguments)
+    is_flat = all(isinstance(argument, logic.AbstractVariableExpression) for argument in arguments)
     return is_flat and not expression.free() and not any(map(_is_higher_order, parts))
 
 

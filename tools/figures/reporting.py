@@ -19,7 +19,7 @@ class Cost(NamedTuple):
 
 
 def run_tool(main: Callable[[], None]) -> None:
-    """A fault in what the tool was given ends in one line."""
+    """Run a tool, and report a fault in its input in one line."""
     try:
         main()
     except (CcgpipeError, OSError) as error:
@@ -36,7 +36,7 @@ def cost_of(*command: object, **environment: str) -> Cost:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """In Markdown. Each row is printed as soon as it is known."""
+    """Print a Markdown table, each row as soon as it is known."""
     print(f"\n| {' | '.join(headings)} |\n{'|---' * len(headings)}|", flush=True)
     for row in rows:
         print(f"| {' | '.join(map(_cell, row))} |", flush=True)

@@ -48,7 +48,7 @@ def _median(repeats: int, *command: object) -> Cost:
 
 
 def _as_typed(lines: Sequence[str]) -> str:
-    """Tokens as running text, in paragraphs of four sentences."""
+    """Join tokens into running text, in paragraphs of four sentences."""
     typed = [_SPACED_QUOTATION.sub(r'"\1"', _ADDED_SPACE.sub("", line)) for line in lines]
     return "".join(" ".join(typed[first : first + 4]) + "\n\n" for first in range(0, len(typed), 4))
 
@@ -77,7 +77,7 @@ def commands(lines: list[str], folder: Path, repeats: int) -> Iterator[Sequence[
         "from raw text to JSON": (folder / "text", "-f", "json"),
         "with `--jobs 2`": (folder / "tokens", *deps, "--jobs", 2),
     }
-    runs = [[_median(1, *parse, *own).seconds for own in options.values()] for _ in range(repeats)]  # in turn
+    runs = [[_median(1, *parse, *flags).seconds for flags in options.values()] for _ in range(repeats)]  # in turn
     for name, seconds in zip(options, zip(*runs, strict=True), strict=True):
         yield f"sentences a second, {name}", len(lines) * _COPIES / (statistics.median(seconds) - start)
     for name in ("punctuated", "transcript"):
@@ -87,11 +87,11 @@ def commands(lines: list[str], folder: Path, repeats: int) -> Iterator[Sequence[
 
 
 def calls(pipeline: ccgpipe.Pipeline, sentences: list[list[str]], repeats: int) -> Iterator[Sequence[object]]:
-    """The ways to call it from Python, in turn."""
+    """The speed of each way to call a pipeline from Python. They take turns."""
 
     def in_threads() -> None:
         with ThreadPoolExecutor(2) as pool:
-            list(pool.map(lambda own: list(pipeline.pipe(own)), (sentences[::2], sentences[1::2])))
+            list(pool.map(lambda half: list(pipeline.pipe(half)), (sentences[::2], sentences[1::2])))
 
     ways: dict[str, Callable[[], object]] = {
         "`pipe`": lambda: list(pipeline.pipe(sentences)),
@@ -113,7 +113,7 @@ def calls(pipeline: ccgpipe.Pipeline, sentences: list[list[str]], repeats: int) 
 
 
 def models(tokens: Path, lines: list[str], folder: Path) -> Iterator[Sequence[object]]:
-    """One pass through the text with each named model."""
+    """Each named model's speed, start-up and memory, for one pass through the text."""
     (folder / "one").write_text(lines[0] + "\n", "utf-8")
     for name in NAMED_MODELS:
         parse = (*CCGPIPE, "parse", "-q", "-i", "tokens", "-f", "deps", "--model", name)
@@ -167,7 +167,9 @@ def plot_lengths(pipeline: ccgpipe.Pipeline, sentences: list[list[str]], picture
     from matplotlib.figure import Figure
 
     groups = {length: [words for words in sentences if len(words) // 5 == length // 5] for length in range(2, 50, 5)}
-    points = [(length, 1e3 * _seconds(pipeline, own) / len(own)) for length, own in groups.items() if len(own) >= 10]
+    points = [
+        (length, 1e3 * _seconds(pipeline, group) / len(group)) for length, group in groups.items() if len(group) >= 10
+    ]
     figure = Figure(figsize=(5, 3.2), layout="constrained")
     figure.add_subplot(xlabel="words", ylabel="milliseconds a sentence").plot(*zip(*points, strict=True), marker="o")
     figure.savefig(picture, dpi=110)

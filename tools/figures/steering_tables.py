@@ -1,4 +1,4 @@
-"""How much F1 rises when the parser is told part of each gold derivation.
+"""The rise in F1 when the parser is told part of each gold derivation.
 
 python -m tools.figures.steering_tables masc.dev.auto [--model MODEL] [--every N]
 """
@@ -38,11 +38,11 @@ def rows(path: str, pipeline: ccgpipe.Pipeline, every: int = 1) -> Iterator[tupl
     derivations, gold = list(read_auto(path))[::every], read_all(path)[::every]
     pipeline.parse("Ready")
     for name, marks in MARKS.items():
-        sentences = [ccgpipe.marked(each.words, **marks(each)) for each in derivations]
+        sentences = [ccgpipe.marked(parse.words, **marks(parse)) for parse in derivations]
         started = time.process_time()
         parses = list(pipeline.pipe(sentences))
         milliseconds = 1000 * (time.process_time() - started) / len(parses)
-        unmet = sum(len(parse.unmet) for parse in parses) / max(sum(len(each.constraints) for each in sentences), 1)
+        unmet = sum(len(parse.unmet) for parse in parses) / max(sum(len(marked.constraints) for marked in sentences), 1)
         yield name, score_parses(gold, parses).f1, 100 * unmet, milliseconds
 
 
@@ -53,8 +53,8 @@ def main() -> None:
     parser.add_argument("--encoder", metavar="DIR", help="a transformer's encoder")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth sentence")
     arguments = parser.parse_args()
-    found = rows(arguments.gold, ccgpipe.load(arguments.model, encoder=arguments.encoder), arguments.every)
-    print_table(["given", "F1", "constraints not met (%)", "CPU ms a sentence"], found)
+    table = rows(arguments.gold, ccgpipe.load(arguments.model, encoder=arguments.encoder), arguments.every)
+    print_table(["given", "F1", "constraints not met (%)", "CPU ms a sentence"], table)
 
 
 if __name__ == "__main__":

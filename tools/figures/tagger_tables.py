@@ -1,4 +1,4 @@
-"""The taggers' figures in docs/taggers.md. Each named table trains what it needs."""
+"""The taggers' figures in docs/experiments.md. Each named table trains what it needs."""
 
 import argparse
 import tempfile
@@ -50,7 +50,7 @@ def _raw_lists() -> dict[str, Any]:
 
 
 def pos(_: argparse.Namespace) -> Rows:
-    """On MASC's tags as they stand."""
+    """The POS taggers' time and accuracy, on MASC's tags as they stand."""
     train, dev, test = (open_data.tree_examples(split, as_chunks=False) for split in ("train", "dev", "test"))
     plain = replace(POS.options, recased=0.0)
     for name, options, lists in (
@@ -64,15 +64,15 @@ def pos(_: argparse.Namespace) -> Rows:
 
 
 def outside(_: argparse.Namespace) -> Rows:
-    """The embedded model on data from elsewhere."""
+    """The default and classic models' scores on data from elsewhere."""
     model = Model()
     examples = read_examples(corpus_files("ud-ewt"), "pos", "utf-8", tag_column=_XPOS_COLUMN)
     tags = [list(map(open_data.journal_tag, e.words, e.tags)) for e in examples]
     for name in ("default", "classic"):
-        found = [parse.pos for parse in ccgpipe.load(name).pipe(e.words for e in examples)]
-        yield f"POS accuracy, UD EWT dev, `{name}`", score_tags(tags, found).accuracy
+        predicted = [parse.pos for parse in ccgpipe.load(name).pipe(e.words for e in examples)]
+        yield f"POS accuracy, UD EWT dev, `{name}`", score_tags(tags, predicted).accuracy
     gold = open_data.entity_examples(corpus_files("uner-ewt"), tag_column=_ENTITY_COLUMN)
-    gold, train = (with_missing_pos(each, model) for each in (gold, open_data.entity_splits()[0]))
+    gold, train = (with_missing_pos(part, model) for part in (gold, open_data.entity_splits()[0]))
     yield "entity F1, UNER EWT dev", _score(model.tagger("ner"), gold, spans=True)
     yield "… CRFsuite's, from the same data", _crfsuite(train, gold)
 
@@ -91,7 +91,7 @@ def _window_features(example: Example) -> list[list[str]]:
 
     return [
         ["bias", f"-3={word[-3:]}", f"-2={word[-2:]}", f"+3={word[:3]}"]
-        + [f"{offset}:{each}" for offset in range(-2, 3) for each in describe(place + offset)]
+        + [f"{offset}:{feature}" for offset in range(-2, 3) for feature in describe(place + offset)]
         for place, word in enumerate(example.words)
     ]
 
@@ -111,7 +111,7 @@ def _crfsuite(train: Sequence[Example], gold: Sequence[Example]) -> float:
 
 
 def chunks(_: argparse.Namespace) -> Rows:
-    """CoNLL-2000, with its own POS tags."""
+    """The chunkers' F1 on CoNLL-2000, with its own POS tags."""
     train, test = (read_examples(corpus_files("conll2000", split), "chunk") for split in ("train", "test"))
     singles = replace(CHUNKS, predicates=tuple(p for p in CHUNKS.predicates if len(p.observed) < 2))
     maxent = replace(CHUNKS.options, model="maxent")
@@ -126,10 +126,14 @@ def chunks(_: argparse.Namespace) -> Rows:
 
 def questions(_: argparse.Namespace) -> Rows:
     data = [read_questions(corpus_files("trec-qc", split)[0], "latin-1") for split in ("train", "test")]
-    found = [list(map(question_predicates, ccgpipe.load("classic").pipe(q.sentence for q in each))) for each in data]
-    labels, answers = ([question.label for question in each] for each in data)
+    predicates = [
+        list(map(question_predicates, ccgpipe.load("classic").pipe(q.sentence for q in part))) for part in data
+    ]
+    labels, answers = ([question.label for question in part] for part in data)
     for name, prefixes in (("words alone", (PARSE_PREFIX,)), ("with the parse", ())):
-        train, test = ([{p for p in own if not p.startswith(prefixes)} for own in each] for each in found)
+        train, test = (
+            [{p for p in question if not p.startswith(prefixes)} for question in part] for part in predicates
+        )
         features = ClassFeatures(train, labels, coarse_class)
         classifier = features.classifier(estimate(features.events(train, labels), QuestionClassifier.ESTIMATOR).weights)
         fine = coarse = 0
@@ -173,17 +177,17 @@ def supertags(arguments: argparse.Namespace) -> Rows:
     ]
     yield "commonest category", "-", 1.0, score_tags([e.tags for e in dev], commonest).accuracy, "-", "-", "-"
     for name, tagger in taggers.items():
-        found = [
-            score_tags([e.tags for e in dev], tagger.tag(*Batch.of(each)).sentences()) for each in (dev, automatic)
+        scores = [
+            score_tags([e.tags for e in dev], tagger.tag(*Batch.of(part)).sentences()) for part in (dev, automatic)
         ]
         yield (
             name,
             "one tag",
             1.0,
-            *(figure for each in found for figure in (each.accuracy, each.sentence_accuracy)),
+            *(figure for score in scores for figure in (score.accuracy, score.sentence_accuracy)),
         )
         for beta in (0.1, 0.01, _beta_for(tagger, dev, _MATCHED_ACCURACY)):
-            with_gold, with_automatic = (_coverage(tagger, each, beta) for each in (dev, automatic))
+            with_gold, with_automatic = (_coverage(tagger, part, beta) for part in (dev, automatic))
             yield name, f"{beta:.2g}", *with_gold, *with_automatic[1:]
 
 
@@ -191,9 +195,9 @@ def _beta_for(tagger: Tagger, examples: Sequence[Example], accuracy: float) -> f
     """The beta that keeps the right category for this share of the words."""
     likely = tagger.tag(*Batch.of(examples), 0.001).probabilities()
     ratios = [
-        own.get(tag, 0.0) / max(own.values())
-        for e, each in zip(examples, likely, strict=True)
-        for tag, own in zip(e.tags, each, strict=True)
+        probabilities.get(tag, 0.0) / max(probabilities.values())
+        for e, sentence in zip(examples, likely, strict=True)
+        for tag, probabilities in zip(e.tags, sentence, strict=True)
     ]
     return float(np.quantile(ratios, 1 - accuracy))
 
@@ -202,16 +206,17 @@ def _coverage(tagger: Tagger, examples: Sequence[Example], beta: float) -> tuple
     """Categories a word, and the shares of words and of sentences that have the right ones."""
     likely = tagger.tag(*Batch.of(examples), beta).probabilities()
     hits = [
-        [tag in own for tag, own in zip(e.tags, each, strict=True)] for e, each in zip(examples, likely, strict=True)
+        [tag in probabilities for tag, probabilities in zip(e.tags, sentence, strict=True)]
+        for e, sentence in zip(examples, likely, strict=True)
     ]
     words = sum(map(len, hits))
-    sizes = sum(len(own) for each in likely for own in each)
+    sizes = sum(len(probabilities) for sentence in likely for probabilities in sentence)
     return sizes / words, 100 * sum(map(sum, hits)) / words, 100 * sum(map(all, hits)) / len(hits)
 
 
 _TABLES = {
     pos: ("POS tagger", "CPU seconds to train", "dev", "test"),
-    outside: ("embedded model", "score"),
+    outside: ("default model", "score"),
     chunks: ("chunker", "F1"),
     questions: ("features", "6 classes", "50 classes"),
     supertags: (

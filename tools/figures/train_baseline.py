@@ -27,7 +27,7 @@ from tools.figures.reporting import run_tool
 
 
 def plain(parses: Iterable[Parse]) -> list[Parse]:
-    """With no quotation marks, and no character that C&C's scripts split on."""
+    """The parses with no quotation marks, and no character that C&C's scripts split on."""
     stripped = map(without_quotes, parses)
     return [replace(p, words=list(map(safe_word, model_forms(p.words))), text="", spans=None) for p in stripped]
 

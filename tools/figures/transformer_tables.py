@@ -29,7 +29,7 @@ _SEARCHES: dict[str, dict[str, Any]] = {
 
 
 class _Remembering(TransformerSupertagger):
-    """Runs the network once on each batch, however often it is parsed."""
+    """A supertagger that runs its network once on each batch, however often it is parsed."""
 
     def __init__(self, weights: TransformerWeights, number_format: torch.dtype) -> None:
         super().__init__(weights, None, number_format)

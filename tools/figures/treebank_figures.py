@@ -48,12 +48,12 @@ def scores(pipeline: ccgpipe.Pipeline, folder: Path, split: str) -> Iterator[Seq
 
 
 def reliability(model: str, gold: Path) -> Iterator[Sequence[object]]:
-    """How often the best parse is wholly right, by the probability that it is given."""
+    """The share of best parses that are wholly right, by the probability that they are given."""
     sentences = list(read_auto(gold))
-    parses = list(ccgpipe.load(model, probabilities=True).pipe(each.words for each in sentences))
-    scores, chances = score_parses(sentences, parses), [parse.probability or 0.0 for parse in parses]
+    parses = list(ccgpipe.load(model, probabilities=True).pipe(sentence.words for sentence in sentences))
+    scores, probabilities = score_parses(sentences, parses), [parse.probability or 0.0 for parse in parses]
     for high, low in pairwise((math.inf, 0.9, 0.7, 0.5, 0.3, 0.0)):
-        counts = scores.among(low <= chance < high for chance in chances)
+        counts = scores.among(low <= probability < high for probability in probabilities)
         yield f"from {low}", counts.sentences, counts.sentence_accuracy
 
 

@@ -34,7 +34,7 @@ class BankSentence(NamedTuple):
 
 
 def generate(frames: Frames, part: str, seed: int = 0, per_frame: int | None = None) -> Iterator[BankSentence]:
-    """The sentences of a part, all different. `per_frame` replaces the numbers that the constructions ask for."""
+    """Generate a part's sentences, all different. `per_frame` replaces the numbers that the constructions ask for."""
     seen: set[str] = set()
     for construction in frames.constructions:
         sampler = Sampler(frames, part, Random(f"{seed} {part} {construction.name}"))
@@ -51,7 +51,7 @@ def generate(frames: Frames, part: str, seed: int = 0, per_frame: int | None = N
 
 
 def _turns(construction: Construction, part: str, per_frame: int | None) -> list[Production]:
-    """A frame for each sentence."""
+    """The frame of each sentence to generate."""
     frames = construction.frames[part]
     if per_frame:
         return frames * per_frame

@@ -39,8 +39,9 @@ def derive(draft: Draft, grammar: Grammar) -> Derivation:
         lacking: list[set[Intended]] = []
         for plan in _plans(categories, node.category, grammar):
             tree = _follow(plan, children)
-            found = find_dependencies(tree.steps(), grammar, texts[tree.start : tree.end])
-            lacking.append(set(node.intended) - {(d.head + tree.start, d.slot, d.argument + tree.start) for d in found})
+            dependencies = find_dependencies(tree.steps(), grammar, texts[tree.start : tree.end])
+            present = {(d.head + tree.start, d.slot, d.argument + tree.start) for d in dependencies}
+            lacking.append(set(node.intended) - present)
             if not lacking[-1]:
                 return tree
         phrase = " ".join(texts[children[0].start : children[-1].end])
@@ -75,7 +76,7 @@ def _plans(categories: tuple[Category, ...], result: Category, grammar: Grammar)
         return nsmallest(_KEPT, options, key=itemgetter(0))
 
     roots = [item for item in ways if item[:3] == (0, len(categories), result)]
-    return [plan for _, plan in sorted((each for root in roots for each in cheapest(root)), key=itemgetter(0))]
+    return [plan for _, plan in sorted((option for root in roots for option in cheapest(root)), key=itemgetter(0))]
 
 
 def _chart(categories: Sequence[Category], grammar: Grammar) -> dict[_Item, list[tuple[Step, tuple[_Item, ...]]]]:

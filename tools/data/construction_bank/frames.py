@@ -52,7 +52,7 @@ class Construction:
 
 
 class Frames:
-    """Everything in a folder such as corpora/constructions."""
+    """The words, phrases and frames in a folder such as corpora/constructions."""
 
     def __init__(self, folder: Path) -> None:
         self.words = WordLists(folder)
@@ -63,7 +63,9 @@ class Frames:
         _read(folder / "frames.txt", self._read_frame)
         self._patterns = {phrase.symbol: self._pattern(phrase.symbol) for phrase in self.phrases}
         self._matches: dict[str, list[tuple[Production, Mapping[str, str]]]] = {}
-        frames = [frame for each in self.constructions for part in each.frames.values() for frame in part]
+        frames = [
+            frame for construction in self.constructions for part in construction.frames.values() for frame in part
+        ]
         items = [item for production in (*self.phrases, *frames) for item in production.items]
         self.held_out = self.words.held_out({item.word.text for item in items if item.word})
         self.phrase_names = {phrase.symbol.partition(".")[0] for phrase in self.phrases}
@@ -122,7 +124,7 @@ class Frames:
         if unknown := {label for link in links for label in (link.head, link.argument)} - labels:
             raise InputError(f"a dependency names {min(unknown)!r}, which is no item here")
         symbols = [symbol, *(item.symbol for item in items if not item.word)]
-        if unknown := {name for each in symbols for name in VARIABLE.findall(each)} - set(self.variables):
+        if unknown := {name for used in symbols for name in VARIABLE.findall(used)} - set(self.variables):
             raise InputError(f"the variable {min(unknown)} is not declared")
         return productions
 
@@ -139,11 +141,11 @@ def _item(text: str) -> Item:
     match = _ITEM.fullmatch(text)
     if not match:
         raise InputError(f"{text!r} is not a symbol, symbol|category or word|POS|category")
-    name, own = match["name"], category(match["category"]) if match["category"] else None
-    word = BankWord(name, match["pos"], own) if match["pos"] and own else None
+    name, override = match["name"], category(match["category"]) if match["category"] else None
+    word = BankWord(name, match["pos"], override) if match["pos"] and override else None
     label = name if word else name.partition(".")[0]
     symbol = label.rstrip("0123456789") + name[len(label) :]
-    return Item(label, symbol, "?" in match["marks"], "*" in match["marks"], own, word)
+    return Item(label, symbol, "?" in match["marks"], "*" in match["marks"], override, word)
 
 
 def _link(text: str) -> Link:

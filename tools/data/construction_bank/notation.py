@@ -1,4 +1,4 @@
-"""What the bank's files share: comments, continued lines and abbreviated categories."""
+"""The notation that the bank's files share: comments, continued lines and abbreviated categories."""
 
 import re
 from collections.abc import Iterator

@@ -20,12 +20,14 @@ def parse_entries(pipeline: Pipeline, entries: Sequence[BankSentence], gold_cate
 def by_construction(entries: Sequence[BankSentence], parses: Sequence[Parse]) -> dict[str, Counts]:
     scores = score_parses([entry.parse for entry in entries], parses)
     names = [entry.construction for entry in entries]
-    return {name: scores.among(each == name for each in names) for name in dict.fromkeys(names)} | {ALL: scores.all}
+    return {name: scores.among(other == name for other in names) for name in dict.fromkeys(names)} | {ALL: scores.all}
 
 
 def has_intended(entry: BankSentence, parse: Parse) -> bool:
     """Whether the parse has every dependency that the frame states."""
-    return entry.intended <= {(each.head, each.slot, each.argument) for each in parse.dependencies}
+    return entry.intended <= {
+        (dependency.head, dependency.slot, dependency.argument) for dependency in parse.dependencies
+    }
 
 
 def report(entries: Sequence[BankSentence], parses: Sequence[Parse]) -> str:
@@ -47,9 +49,11 @@ def mistakes(entries: Sequence[BankSentence], parses: Sequence[Parse]) -> str:
 
     lines = []
     for entry, parse in zip(entries, parses, strict=True):
-        gold, found = written(entry.parse), written(parse)
+        gold, predicted = written(entry.parse), written(parse)
         changes = [
-            sign + each[-1] for sign, some in (("-", gold - found), ("+", found - gold)) for each in sorted(some)
+            sign + dependency[-1]
+            for sign, some in (("-", gold - predicted), ("+", predicted - gold))
+            for dependency in sorted(some)
         ]
         if changes:
             lines.append(f"{entry.parse.id}\t{entry.parse.text}\t{' '.join(changes)}")

@@ -22,7 +22,7 @@ Intended = tuple[int, int, int]  # head, slot and argument
 
 
 class Constituent(NamedTuple):
-    """Words, by their positions, and smaller constituents, with the dependencies intended among them."""
+    """A phrase: the positions of words, smaller constituents, and the dependencies intended among them."""
 
     category: Category
     children: list["Constituent | int"]
@@ -35,7 +35,7 @@ class Draft(NamedTuple):
 
 
 class Unfillable(Exception):
-    """This draw led to a class with no fitting word, or to a repetition. Another draw may do."""
+    """A draw that led to a class with no fitting word, or to a repetition. Another draw may do."""
 
 
 @dataclass
@@ -46,8 +46,8 @@ class _Expansion:
 
 
 class Sampler:
-    def __init__(self, frames: Frames, part: str, random: Random) -> None:
-        self.frames, self.random = frames, random
+    def __init__(self, frames: Frames, part: str, rng: Random) -> None:
+        self.frames, self.rng = frames, rng
         self.lists = {
             name: [word for word in words if (word.partition("+")[0] in frames.held_out) == (part == "dev")]
             if frames.words.kind(name).is_open
@@ -56,7 +56,7 @@ class Sampler:
         }
 
     def draft(self, frame: Production) -> Draft:
-        """The frame inside one of the phrases that its symbol names."""
+        """Fill the frame, inside one of the phrases that its symbol names."""
         self.words: list[BankWord] = []
         self.used: set[str] = set()
         self.case = ""
@@ -70,7 +70,7 @@ class Sampler:
     def _bind(self, symbol: str, values: dict[str, str]) -> str:
         for name in VARIABLE.findall(symbol):
             if name not in values:
-                values[name] = self.random.choice(self.frames.variables[name])
+                values[name] = self.rng.choice(self.frames.variables[name])
         return VARIABLE.sub(lambda match: values[match[0]], symbol)
 
     def _production(self, production: Production, given: Mapping[str, str], result: Category | None) -> _Expansion:
@@ -79,7 +79,7 @@ class Sampler:
         for item in production.items:
             if item.symbol in _CASES:
                 self.case = item.symbol
-            elif not item.is_optional or self.random.random() < _OPTIONAL_SHARE:
+            elif not item.is_optional or self.rng.random() < _OPTIONAL_SHARE:
                 part = self._item(item, values)
                 whole.children += part.children
                 whole.intended += part.intended
@@ -101,7 +101,7 @@ class Sampler:
 
     def _symbol(self, symbol: str, category: Category | None = None) -> _Expansion:
         if options := self.frames.expansions(symbol):
-            [(production, values)] = self.random.choices(options, [option.weight for option, _ in options])
+            [(production, values)] = self.rng.choices(options, [option.weight for option, _ in options])
             start = len(self.words)
             expansion = self._production(production, values, production.category and (category or production.category))
             if category and not production.category:
@@ -117,7 +117,7 @@ class Sampler:
         name, form = words.split_symbol(symbol)
         if not self.lists.get(name):
             raise Unfillable(symbol)
-        word = words.inflect(self.random.choice(self.lists[name]), words.kind(name), form)
+        word = words.inflect(self.rng.choice(self.lists[name]), words.kind(name), form)
         return self._word(word._replace(category=category or word.category))
 
     def _word(self, word: BankWord) -> _Expansion:
@@ -130,7 +130,7 @@ class Sampler:
 
 
 def _spelt(words: list[BankWord], case: str) -> list[BankWord]:
-    """With selected prepositions filled in, `a` or `an`, and capitals."""
+    """The words as spelt: with selected prepositions filled in, `a` or `an`, and capitals."""
     partners = [word.partner for word in words if word.partner]
     spelt: list[BankWord] = []
     for word, following in zip(words, [*words[1:], words[-1]], strict=True):

@@ -33,7 +33,7 @@ class BankWord(NamedTuple):
 
 
 class Kind(NamedTuple):
-    """What the lists `kind` and `kind.CLASS` have in common."""
+    """A kind of word: what the lists `kind` and `kind.CLASS` have in common."""
 
     paradigm: str  # VERB, NOUN, or the POS tag of a word that does not inflect
     category: str
