@@ -8,11 +8,8 @@
 Each name is imported on first use, so that the command line starts quickly.
 """
 
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
-
-from ccgpipe.support.moved import MovedModules
 
 if TYPE_CHECKING:
     from ccgpipe.ccg.category import Category
@@ -27,7 +24,7 @@ if TYPE_CHECKING:
     from ccgpipe.training.api import train
     from ccgpipe.treebank.search import search
 
-sys.meta_path.append(MovedModules())
+    __version__: str
 
 _HOMES = {
     "Category": "ccg.category",
@@ -68,6 +65,10 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        from importlib.metadata import version
+
+        return version("ccgpipe")
     if name not in _HOMES:
         raise AttributeError(f"module 'ccgpipe' has no attribute {name!r}")
     return getattr(import_module(f"ccgpipe.{_HOMES[name]}"), name)

@@ -46,8 +46,8 @@ class Component:
     White-space tokens get no category, and a parse's word numbers do not count them.
     """
 
-    def __init__(self, model: str | None, preset: str, encoder: str | None = None) -> None:
-        self._pipeline = load(model, preset=preset, encoder=encoder)
+    def __init__(self, model: str | None, preset: str, encoder: str | None = None, device: str | None = None) -> None:
+        self._pipeline = load(model, preset=preset, encoder=encoder, device=device)
 
     def __call__(self, doc: Doc) -> Doc:
         return self._annotated([doc])[0]
@@ -70,6 +70,8 @@ class Component:
         return split
 
 
-@Language.factory("ccgpipe", default_config={"model": None, "preset": "default", "encoder": None})
-def make_component(nlp: Language, name: str, model: str | None, preset: str, encoder: str | None = None) -> Component:
-    return Component(model, preset, encoder)
+@Language.factory("ccgpipe", default_config={"model": None, "preset": "default", "encoder": None, "device": None})
+def make_component(
+    nlp: Language, name: str, model: str | None, preset: str, encoder: str | None = None, device: str | None = None
+) -> Component:
+    return Component(model, preset, encoder, device)

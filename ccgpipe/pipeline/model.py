@@ -1,5 +1,6 @@
 """A model folder, whose stages are loaded when first used."""
 
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,9 +9,9 @@ from ccgpipe.storage.arrays import require
 from ccgpipe.storage.manifest import SMALL, STAGE_NAMES, read_manifest
 from ccgpipe.support.files import PathName, check_path
 from ccgpipe.support.locks import cached_property
-from ccgpipe.tagging.kinds import TWO_STAGE, SupertaggerKind, kind_name, kind_of
+from ccgpipe.tagging.kinds import TWO_STAGE, Sources, SupertaggerKind, kind_name, kind_of
 from ccgpipe.tagging.transformer.settings import KIND as TRANSFORMER
-from ccgpipe.text.splitter import Splitter
+from ccgpipe.text.splitter import Boundaries, Splitter
 from ccgpipe.text.user_words import UserWords, read_user_words
 
 if TYPE_CHECKING:
@@ -34,11 +35,16 @@ _WORTH_CACHING = 500_000  # bytes
 class Model:
     """A model, from its folder or its name. Each stage is checked and loaded when it is first used.
 
-    `encoder` is a folder to take a transformer's encoder from. `words` is a file of the user's own words.
+    `encoder` is a folder to take a transformer's encoder from, and `device` is torch's name for where it runs.
+    `words` is a file of the user's own words.
     """
 
     def __init__(
-        self, source: PathName | None = None, encoder: PathName | None = None, words: PathName | UserWords | None = None
+        self,
+        source: PathName | None = None,
+        encoder: PathName | None = None,
+        words: PathName | UserWords | None = None,
+        device: str | None = None,
     ) -> None:
         check_path("" if source is None else source, "a model")
         check_path("" if encoder is None else encoder, "an encoder's folder")
@@ -52,6 +58,7 @@ class Model:
         self.stages = shared | read_manifest(self.folder)
         self.encoder = None if encoder is None else str(Path(encoder).expanduser().absolute())
         self.words = words if isinstance(words, UserWords) else UserWords() if words is None else read_user_words(words)
+        self.device = device
         self._verified: set[str] = set()
         self._taggers: dict[str, Tagger] = {}
 
@@ -73,13 +80,14 @@ class Model:
 
     @cached_property
     def splitter(self) -> Splitter:
-        stored = Splitter.load(self._checked("splitter")) if "splitter" in self.stages else Splitter()
-        return self.words.added_to(stored)
+        if "splitter" not in self.stages:
+            return self.tokenising
+        return self.words.added_to(Splitter.load(self._checked("splitter"), _default_boundaries))
 
-    @property
-    def tokenising(self) -> Splitter | None:
-        """The splitter for lone sentences, or None if the default will do, which is loaded only when needed."""
-        return self.splitter if self.words.listed else None
+    @cached_property
+    def tokenising(self) -> Splitter:
+        """The splitter for lone sentences. It loads nothing unless a word needs mending."""
+        return self.words.added_to(Splitter(fallback=_default_boundaries))
 
     def tagger(self, name: str) -> "Tagger":
         if name not in self._taggers:
@@ -91,16 +99,15 @@ class Model:
 
     @cached_property
     def supertagger(self) -> "Supertagger":
-        return self.kind.load(self._checked("super"), self.tagger, self.encoder)
+        return self._load_supertagger(small=False)
 
     @cached_property
     def small_supertagger(self) -> "Supertagger":
-        """With the quicker network, in a model that has one."""
-        from ccgpipe.tagging.joint import JointSupertagger
+        """The supertagger with the quicker network, in a model that has one."""
+        return self._load_supertagger(small=True) if (self._checked("super") / SMALL).is_dir() else self.supertagger
 
-        if self.is_transformer and (folder := self._checked("super") / SMALL).is_dir():
-            return self.kind.load(folder, self.tagger, self.encoder)
-        return self.supertagger.smaller() if isinstance(self.supertagger, JointSupertagger) else self.supertagger
+    def _load_supertagger(self, small: bool) -> "Supertagger":
+        return self.kind.load(Sources(self._checked("super"), self.tagger, self.encoder, self.device, small))
 
     def scorer(self, small: bool | None) -> "Supertagger":
         """The supertagger that the option `small_network` chooses."""
@@ -138,3 +145,9 @@ class Model:
         from ccgpipe.questions import QuestionClassifier
 
         return QuestionClassifier.load(self._checked("questions"))
+
+
+@cache
+def _default_boundaries() -> Boundaries:
+    """The default model's splitter weights and lexicon, for a model that has none."""
+    return Splitter.load(Model(EMBEDDED)._checked("splitter")).boundaries

@@ -46,7 +46,7 @@ class Pipeline:
     def __reduce__(self) -> tuple[Any, ...]:
         model = self._model
         extras = "chunk" in self._extras, "ner" in self._extras
-        return _shared, (model.source, self._search, *extras, model.encoder, model.words)
+        return _shared, (model.source, self._search, *extras, model.encoder, model.words, model.device)
 
     def parse(self, sentence: SentenceInput) -> Parse:
         """One sentence: a string, or a list of words, of (word, POS) pairs or of (word, POS, supertags).
@@ -164,16 +164,18 @@ def load(
     entities: bool = False,
     encoder: PathName | None = None,
     words: PathName | None = None,
+    device: str | None = None,
     **search: Any,
 ) -> Pipeline:
     """A pipeline for the model named "default", "accurate" or "classic", or the one in a folder.
 
-    `encoder` is a folder that holds a transformer's encoder. Keywords such as `nbest=5` change the preset's search.
+    `encoder` is a folder that holds a transformer's encoder, and `device` is where it runs, such as "cpu" or "cuda:1".
     `words` is a file of your own abbreviations, tokens to keep whole and lemmas.
+    Keywords such as `nbest=5` change the preset's search.
     """
     if preset not in list(PRESETS):
         raise InputError(f"unknown preset {preset!r}; choose from {', '.join(PRESETS)}")
-    stored = Model(model, encoder, words)
+    stored = Model(model, encoder, words, device)
     given = search_settings(search)
     defaults = (
         LEXICON_ONLY_SEARCH if given.get("lexicon_only") else search_settings(stored.search_defaults) | PRESETS[preset]
@@ -187,8 +189,9 @@ def _shared(
     search: Search,
     chunks: bool,
     entities: bool,
-    encoder: str | None = None,
-    words: UserWords | None = None,
+    encoder: str | None,
+    words: UserWords,
+    device: str | None,
 ) -> Pipeline:
     """The pipeline that a pickle names. A worker that is sent the same one with every task loads it once."""
-    return Pipeline(Model(folder, encoder, words), search, chunks, entities)
+    return Pipeline(Model(folder, encoder, words, device), search, chunks, entities)

@@ -66,10 +66,8 @@ class JointSupertagger:
         self._matrices = self._joint.layers.quantised()
 
     def smaller(self) -> "JointSupertagger":
-        """The one with the small network, if one was stored."""
+        """The supertagger with the small network that was stored beside this one."""
         folder = self._folder / SMALL
-        if not folder.is_dir():
-            return self
         try:
             network = self._joint.network.with_layers(load_stage(folder, _LAYERS)[1])
         except (LookupError, ValueError) as error:

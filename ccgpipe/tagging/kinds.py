@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ccgpipe.errors import ModelError
-from ccgpipe.storage.manifest import Stage
+from ccgpipe.storage.manifest import SMALL, Stage
 from ccgpipe.tagging.transformer.extra import require_extra
 
 if TYPE_CHECKING:
@@ -19,40 +19,49 @@ JOINT = "joint"  # a recurrent network that a transformer has taught
 JOINT_AFTER_POS = "joint-after-pos"  # the same, in a model whose POS tagger is the user's
 
 
+class Sources(NamedTuple):
+    """What a supertagger is loaded from."""
+
+    folder: Path
+    taggers: Callable[[str], "Tagger"]  # the model's, by their tasks' names
+    encoder: str | None  # a transformer's encoder, if the user names a folder
+    device: str | None  # torch's name for where a transformer runs
+    small: bool  # whether to take the quicker network, which the folder then has
+
+
 class SupertaggerKind(NamedTuple):
     """How to load one kind of supertagger."""
 
-    # From its folder, the model's taggers by name, and the encoder's folder if the user names one.
-    load: Callable[[Path, Callable[[str], "Tagger"], str | None], "Supertagger"]
+    load: Callable[[Sources], "Supertagger"]
     is_joint: bool  # it finds POS tags and categories in one pass, and the model needs no POS tagger
     scores_structure: bool = True  # heads and spans
     reads_pos: bool = True  # a given tag changes the scores of other words too
 
 
-def _load_two_stage(folder: Path, taggers: Callable[[str], "Tagger"], encoder: str | None) -> "Supertagger":
+def _load_two_stage(sources: Sources) -> "Supertagger":
     from ccgpipe.tagging.two_stage import TwoStageSupertagger
 
-    return TwoStageSupertagger(folder, taggers)
+    return TwoStageSupertagger(sources.folder, sources.taggers)
 
 
-def _load_joint(folder: Path, taggers: Callable[[str], "Tagger"], encoder: str | None) -> "Supertagger":
+def _load_joint(sources: Sources, pos_tagger: Callable[[], "Tagger"] | None = None) -> "Supertagger":
     from ccgpipe.tagging.joint import JointSupertagger
 
-    return JointSupertagger(folder, taggers("super"))
+    supertagger = JointSupertagger(sources.folder, sources.taggers("super"), pos_tagger)
+    return supertagger.smaller() if sources.small else supertagger
 
 
-def _load_after_pos(folder: Path, taggers: Callable[[str], "Tagger"], encoder: str | None) -> "Supertagger":
-    from ccgpipe.tagging.joint import JointSupertagger
-
-    return JointSupertagger(folder, taggers("super"), lambda: taggers("pos"))
+def _load_after_pos(sources: Sources) -> "Supertagger":
+    return _load_joint(sources, lambda: sources.taggers("pos"))
 
 
-def _load_transformer(folder: Path, taggers: Callable[[str], "Tagger"], encoder: str | None) -> "Supertagger":
+def _load_transformer(sources: Sources) -> "Supertagger":
     require_extra()
     from ccgpipe.tagging.transformer.tagger import TransformerSupertagger
     from ccgpipe.tagging.transformer.weights import TransformerWeights
 
-    return TransformerSupertagger(TransformerWeights.load(folder), encoder)
+    weights = TransformerWeights.load(sources.folder / SMALL if sources.small else sources.folder)
+    return TransformerSupertagger(weights, sources.encoder, device=sources.device)
 
 
 TWO_STAGE = SupertaggerKind(_load_two_stage, is_joint=False, scores_structure=False)

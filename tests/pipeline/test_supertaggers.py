@@ -30,7 +30,7 @@ def model(tmp_path):
 
 
 def test_a_joint_supertagger_needs_no_pos_tagger(model, monkeypatch):
-    monkeypatch.setitem(KINDS, "lookup", SupertaggerKind(lambda folder, taggers, encoder: Lookup(), is_joint=True))
+    monkeypatch.setitem(KINDS, "lookup", SupertaggerKind(lambda sources: Lookup(), is_joint=True))
     pipeline, words = ccgpipe.load(model, chunks=True), ["Zip", "zaps"]
     inputs = [words, [("Zip", "NNP"), ("zaps", "VBZ")], [("Zip", None, "N"), ("zaps", None, "S[dcl]\\NP")]]
     assert [(parse.status, list(parse.pos), parse.categories[0].text) for parse in pipeline.pipe(inputs)] == [

@@ -16,21 +16,19 @@ import ccgpipe
 from ccgpipe.cli.main import COMMANDS
 
 EXPORTERS = ["ccgpipe", "ccgpipe.maxent", *(f"ccgpipe.integrations.{name}" for name in ("nltk", "lambeq", "spacy"))]
-# What the public names return, or the docs mention.
-REACHED = [
-    "ccgpipe.ccg.rules:Rule",
-    "ccgpipe.ccg.rules:Step",
-    "ccgpipe.evaluation.parses:Scores",
-    "ccgpipe.formats:FORMATS",
-    "ccgpipe.formats:Format",
-    "ccgpipe.maxent.run:Step",
-    "ccgpipe.result:FRAGMENTS",
-    "ccgpipe.result:OK",
-]
+# What the public names return. Their members are promised, and neither their paths nor their constructors.
+RETURNED = {
+    "Constraint": "ccgpipe.ccg.constraints:Constraint",
+    "Explanation": "ccgpipe.pipeline.explanation:Explanation",
+    "Reason": "ccgpipe.parsing.diagnosis:Reason",
+    "Rule": "ccgpipe.ccg.rules:Rule",
+    "Scores": "ccgpipe.evaluation.parses:Scores",
+    "Step": "ccgpipe.ccg.rules:Step",
+}
 
 
 def resolve(name):
-    module, _, attribute = name.partition(":")
+    module, _, attribute = RETURNED.get(name, name).partition(":")
     return getattr(import_module(module), attribute)
 
 
@@ -93,8 +91,9 @@ def entry_points():
 
 def _record():
     exported = [f"{module}:{name}" for module in EXPORTERS for name in import_module(module).__all__]
-    homes = [f"{thing.__module__}:{thing.__name__}" for thing in map(resolve, exported) if callable(thing)]
-    names = {name: members(resolve(name)) for name in sorted({*exported, *homes, *REACHED})}
+    names = {name: members(resolve(name)) for name in sorted([*exported, *RETURNED])}
+    for name in RETURNED:
+        names[name].pop("()", None)
     sections = {"names": names, "flags": flags()}
     lines = [f'"entry points": {json.dumps(entry_points())}']
     for title, entries in sections.items():

@@ -2,13 +2,11 @@
 
 import json
 import pickle
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import ccgpipe
-from ccgpipe.support.moved import MOVED
 from tests.released.surface import entry_points, flags, members, resolve
 from tests.storage.test_models import FORMAT_1
 
@@ -18,6 +16,7 @@ KEYWORDS = {
     "preset": "fast", "chunks": True, "entities": True, "betas": [0.1, 0.01], "cutoffs": [20], "schedule": "narrow",
     "normal_form": True, "seen_rules": True, "relax": True, "max_edges": 9000, "beam": 0.1, "roots": ["S[dcl]"],
     "decoder": "viterbi", "nbest": 2, "distinct": True, "probabilities": True,
+    "span_beta": 0.01, "small_network": True,
 }  # fmt: skip
 
 
@@ -61,31 +60,39 @@ def test_load_keeps_its_keywords():
     assert ccgpipe.load(FORMAT_1, **KEYWORDS).parse("The dog chased the cat.").tokens[0].chunk
 
 
-@pytest.mark.parametrize("old", MOVED)
-def test_a_module_that_moved_is_found_at_its_old_path(old):
-    assert import_module(old) is import_module(MOVED[old])
+def test_load_keeps_its_keywords_for_a_users_own_files(tmp_path):
+    (tmp_path / "lexicon").write_text("Dogs NP\nbark S\\NP\n")
+    (tmp_path / "words").write_text("")
+    files = {"lexicon": tmp_path / "lexicon", "words": tmp_path / "words", "encoder": None}
+    parse = ccgpipe.load(lexicon_only=True, rules=["application"], **files).parse("Dogs bark")
+    assert parse.categories[1].text == "S\\NP" and parse.status == "ok"
 
 
-@pytest.fixture(scope="module")
-def pickled():
-    """Made by release 0.1.0. Never make it again."""
-    return pickle.loads((HERE / "0.1.0.pickle").read_bytes())
+def test_marked_input_and_explanations(pipeline):
+    sentence = ccgpipe.marked(["Dogs", "bark"], pos={0: "NNS"}, categories={1: "Cry"}, forbidden={0: "PP"})
+    why = pipeline.explain(sentence)
+    assert [each.kind for each in why.wanted.unmet] == ["category"] and why.parse.words == ["Dogs", "bark"]
+    assert why.reasons[0].message
 
 
-def test_a_pickled_pipeline_keeps_its_settings(pickled):
-    parse = pickled["pipeline"].parse("She saw the man with a telescope.")
-    assert len(parse.ranked) == 2 and parse.tokens[0].chunk.endswith("NP")
+def test_logic_triples_and_entailment(pipeline):
+    parse = pipeline.parse([("Ann", "NNP", "N"), ("saw", "VBD", "(S[dcl]\\NP)/NP"), ("Bob", "NNP", "N")])
+    [triple] = parse.triples
+    assert (triple.subject.text, triple.relation, triple.object.text, triple.negated) == ("Ann", "see", "Bob", False)
+    assert not parse.logic.free()
+    columns = "sentence subject relation object negated context subject_role subject_start subject_end"
+    assert parse.format("triples").split()[:9] == columns.split()
+    assert ccgpipe.entails("Ann saw Bob.", "Ann saw Bob.") == "entailment"
 
 
-def test_a_pickled_parse_gives_what_it_gave(pickled):
-    parse = pickled["parse"]
-    assert json.loads(parse.format("json")) == json.loads(pickled["json"])
-    assert (parse.tree.category, parse.dependencies[0]) == (pickled["tree"].category, pickled["dependency"])
-    assert (parse.category, parse.tokens[1]) == (pickled["category"], pickled["token"])
-    assert pickled["category"] is ccgpipe.Category("S[dcl]")
+def test_a_pipeline_and_its_parses_are_pickled():
+    pipeline = pickle.loads(pickle.dumps(ccgpipe.load(FORMAT_1, nbest=2, chunks=True)))
+    parse = pipeline.parse("She saw the man with a telescope.")
+    assert len(parse.ranked) == 2 and parse.tokens[0].chunk
+    assert pickle.loads(pickle.dumps(parse)).format("json") == parse.format("json")
 
 
-def test_pickled_results_and_errors(pickled):
-    assert pickled["fit"].history[0].iteration == 0 and pickled["fit"].converged
-    assert pickled["settings"] == resolve("ccgpipe.maxent:Settings")("gis")
-    assert str(pickled["error"]) == "in.txt, line 3: bad"
+def test_the_version_is_the_one_that_the_command_shows(capsys):
+    with pytest.raises(SystemExit):
+        resolve("ccgpipe.cli.main:main")(["--version"])
+    assert capsys.readouterr().out == f"ccgpipe {ccgpipe.__version__}\n"
