@@ -11,7 +11,7 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.errors import InputError, ModelError
-from ccgpipe.kernels.derived import NOT_KEPT, Derived
+from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
 from ccgpipe.parsing.settings import MODELS, Calibration, CostWeights, JointWeights
 from ccgpipe.storage.arrays import load_stage, require, require_indices, save_stage
 
@@ -60,8 +60,8 @@ class ParsingModel:
         self.grammar.save(folder / "grammar")
 
     @staticmethod
-    def load(folder: Path, derived: Derived = NOT_KEPT) -> "ParsingModel":
-        settings, arrays = load_stage(folder, _NAME, derived)
+    def load(folder: Path, table_cache: TableCache = NO_CACHE) -> "ParsingModel":
+        settings, arrays = load_stage(folder, _NAME, table_cache)
         try:
             grammar = Grammar.load(folder / "grammar")
             categories = list(map(Category.parse, settings["categories"]))

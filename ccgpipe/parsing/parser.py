@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ccgpipe.kernels.derived import NOT_KEPT, Derived
 from ccgpipe.kernels.ragged import starts_of
+from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
 from ccgpipe.parsing.derivations import Derivations, glued
 from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.output import Candidate, ParserOutput
@@ -33,11 +33,11 @@ _LARGEST_TABLES = 300_000  # steps and pairs; past this the tables start afresh,
 class Parser:
     """The chart parser with a trained model. Threads parse side by side, each with its own chart and tables."""
 
-    def __init__(self, model: ParsingModel, derived: Derived = NOT_KEPT) -> None:
-        self.model, self._derived = model, derived
-        self._plain_scoring = Scoring.of(model.keys, model.weights, model.cost_weights, model.kind, derived)
+    def __init__(self, model: ParsingModel, table_cache: TableCache = NO_CACHE) -> None:
+        self.model, self._table_cache = model, table_cache
+        self._plain_scoring = Scoring.of(model.keys, model.weights, model.cost_weights, model.kind, table_cache)
         self._joint_scoring = self._plain_scoring.under(model.joint) if model.joint else self._plain_scoring
-        self._idle = [TwoPassSearch(model.grammar, model.seen, derived)]
+        self._idle = [TwoPassSearch(model.grammar, model.seen, table_cache)]
 
     def parse(self, scored: ScoredBatch, search: Search) -> list[ParserOutput]:
         """Exactly one result for each sentence."""
@@ -66,7 +66,7 @@ class Parser:
         try:
             passes = self._idle.pop()
         except IndexError:
-            passes = TwoPassSearch(self.model.grammar, self.model.seen, self._derived)
+            passes = TwoPassSearch(self.model.grammar, self.model.seen, self._table_cache)
         yield passes
         if passes.tables.size <= _LARGEST_TABLES + len(self.model.seen):
             self._idle.append(passes)

@@ -15,7 +15,7 @@ from ccgpipe.text.splitter import Boundaries, Splitter
 from ccgpipe.text.user_words import UserWords, read_user_words
 
 if TYPE_CHECKING:
-    from ccgpipe.kernels.derived import Derived
+    from ccgpipe.kernels.table_cache import TableCache
     from ccgpipe.parsing.parser import Parser
     from ccgpipe.questions import QuestionClassifier
     from ccgpipe.scores.supertagger import Supertagger
@@ -70,13 +70,13 @@ class Model:
             self._verified.add(name)
         return self.stages[name].folder
 
-    def _derived(self, name: str) -> "Derived":
+    def _table_cache(self, name: str) -> "TableCache":
         """The cache for a stage that has been checked. A small one is as quickly done without."""
-        from ccgpipe.kernels.derived import Derived
+        from ccgpipe.kernels.table_cache import TableCache
 
         stage = self.stages[name]
         is_large = sum((stage.folder / file).stat().st_size for file in stage.files) >= _WORTH_CACHING
-        return Derived(repr(stage.files) if is_large else "")
+        return TableCache(repr(stage.files) if is_large else "")
 
     @cached_property
     def splitter(self) -> Splitter:
@@ -94,7 +94,7 @@ class Model:
             from ccgpipe.tagging.tagger import Tagger
             from ccgpipe.tagging.tasks import TASKS
 
-            self._taggers[name] = Tagger.load(self._checked(name), TASKS[name], self._derived(name))
+            self._taggers[name] = Tagger.load(self._checked(name), TASKS[name], self._table_cache(name))
         return self._taggers[name]
 
     @cached_property
@@ -138,7 +138,9 @@ class Model:
         from ccgpipe.parsing.model import ParsingModel
         from ccgpipe.parsing.parser import Parser
 
-        return Parser(ParsingModel.load(self._checked("parser"), self._derived("parser")), self._derived("parser"))
+        return Parser(
+            ParsingModel.load(self._checked("parser"), self._table_cache("parser")), self._table_cache("parser")
+        )
 
     @cached_property
     def questions(self) -> "QuestionClassifier":

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from ccgpipe.errors import InputError, ModelError
-from ccgpipe.kernels.derived import NOT_KEPT, Derived
 from ccgpipe.kernels.ragged import running_total, starts_of
+from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
 from ccgpipe.scores.distribution import TagDistribution
 from ccgpipe.scores.given import PosCheck
 from ccgpipe.storage.arrays import load_stage, require, save_stage
@@ -135,8 +135,8 @@ class Tagger:
         save_stage(Path(folder), self.task.name, settings, arrays | self.model.stored())
 
     @classmethod
-    def load(cls, folder: PathName, task: Task, derived: Derived = NOT_KEPT) -> "Tagger":
-        settings, arrays = load_stage(Path(folder), task.name, derived)
+    def load(cls, folder: PathName, task: Task, table_cache: TableCache = NO_CACHE) -> "Tagger":
+        settings, arrays = load_stage(Path(folder), task.name, table_cache)
         attributes = {attribute.name: attribute for attribute in [TAG, *attributes_of(task.predicates)]}
         try:
             predicates = [
@@ -148,15 +148,15 @@ class Tagger:
             require(kind in MODELS, f"{kind!r} is no kind of tagger")
             require(cutoff is None or cutoff >= 1, "a tag dictionary's cutoff is below 1")
             model = (
-                RecurrentNetwork.restore(arrays, tag_count, derived)
+                RecurrentNetwork.restore(arrays, tag_count, table_cache)
                 if kind == "recurrent"
-                else LinearModel.restore(arrays, tag_count, kind == "crf", derived)
+                else LinearModel.restore(arrays, tag_count, kind == "crf", table_cache)
             )
             tagger = cls(task, predicates, lexicon, cutoff, model)
-            if derived.key:
-                tagger.reader.known_words = derived("words", tagger.reader.describe_lexicon, "ccgpipe.tagging.tasks")[
-                    "values"
-                ]
+            if table_cache.key:
+                tagger.reader.known_words = table_cache(
+                    "words", tagger.reader.describe_lexicon, "ccgpipe.tagging.tasks"
+                )["values"]
             return tagger
         except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
             raise ModelError(

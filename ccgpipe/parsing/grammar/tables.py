@@ -13,9 +13,9 @@ from ccgpipe.ccg.combinators import MAX_DEGREE
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.kernels import inner_kernel
-from ccgpipe.kernels.derived import NOT_KEPT, Arrays, Derived
 from ccgpipe.kernels.growing import GrowingArray
 from ccgpipe.kernels.table import HashTable
+from ccgpipe.kernels.table_cache import NO_CACHE, Arrays, TableCache
 from ccgpipe.parsing.grammar.normal_form import StateRule, state_rule
 
 LARGEST_RESULT = 25  # nodes in a category that composition may build, unless it starts from a larger one
@@ -78,7 +78,7 @@ def text_hash(text: str) -> int:
 class Tables:
     """Numbers the categories and steps, and keeps `arrays` up to date."""
 
-    def __init__(self, grammar: Grammar, seen: Sequence[Step], derived: Derived = NOT_KEPT) -> None:
+    def __init__(self, grammar: Grammar, seen: Sequence[Step], table_cache: TableCache = NO_CACHE) -> None:
         self.grammar = grammar
         self.categories: list[Category] = []
         self.steps: list[Step] = []
@@ -88,7 +88,7 @@ class Tables:
         self._seen = set(seen)
         self._category_rows, self._step_rows = GrowingArray(CATEGORY), GrowingArray(STEP)
         self._seen_pairs, self._all_pairs = HashTable(spread=4), HashTable(spread=4)
-        arrays = derived("grammar", lambda: self._add_seen(seen))
+        arrays = table_cache("grammar", lambda: self._add_seen(seen))
         if not hasattr(self, "arrays"):  # they came from the cache
             self._restore(arrays)
 

@@ -24,7 +24,7 @@ ITEM = np.dtype(
         ("category", np.int32),
         ("state", np.int32),
         ("last_link", np.int32),
-        ("namesake", np.int32),  # an earlier item of the cell whose category has the same slot in `latest`
+        ("hash_chain", np.int32),  # an earlier item of the cell whose category has the same slot in `latest`
         ("start", np.int16),
         ("end", np.int16),
         ("cost", np.float32),  # the least negative log-probability of its categories, and perhaps its spans
@@ -170,12 +170,12 @@ def _add(
         latest = NONE
     number = latest
     while number != NONE and (items[number].category != category or items[number].state != state):
-        number = items[number].namesake
+        number = items[number].hash_chain
     if number == NONE:
         number = chart.latest[slot] = counts[ITEMS]
         counts[ITEMS] += 1
         item = items[number]
-        item.category, item.state, item.last_link, item.namesake = category, state, NONE, latest
+        item.category, item.state, item.last_link, item.hash_chain = category, state, NONE, latest
         item.start, item.end, item.cost, item.is_root = start, end, cost, 0
     link = chart.links[counts[LINKS]]
     link.step, link.left, link.right, link.previous, link.cost = step, left, right, items[number].last_link, cost

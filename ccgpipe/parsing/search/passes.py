@@ -10,7 +10,7 @@ from ccgpipe.ccg.constraints import fits
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Step
 from ccgpipe.errors import InputError
-from ccgpipe.kernels.derived import NOT_KEPT, Derived
+from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
 from ccgpipe.parsing.derivations import Derivations
 from ccgpipe.parsing.forest.packed import Forest, trace
 from ccgpipe.parsing.grammar.normal_form import ALL_STATES, CHANGED, EISNER, RAISED, UNFINISHED
@@ -44,8 +44,8 @@ class TwoPassSearch:
     When a kernel misses an entry in the grammar's tables, this adds the entry and runs the kernel again.
     """
 
-    def __init__(self, grammar: Grammar, seen: Sequence[Step], derived: Derived = NOT_KEPT) -> None:
-        self.tables = Tables(grammar, seen, derived)
+    def __init__(self, grammar: Grammar, seen: Sequence[Step], table_cache: TableCache = NO_CACHE) -> None:
+        self.tables = Tables(grammar, seen, table_cache)
         self.plans = Plans(self.tables)
         self._encoder = Encoder(self.tables)
         self._seen_targets = {step.category.target for step in (*seen, *grammar.listed_steps)}

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.kernels import inner_kernel, int64
-from ccgpipe.kernels.derived import NOT_KEPT, Derived
 from ccgpipe.kernels.hashing import mix
 from ccgpipe.kernels.table import HashTable, expect, find
+from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
 from ccgpipe.parsing.grammar.tables import GrammarArrays
 from ccgpipe.parsing.search import parts
 from ccgpipe.parsing.search.builder import FULL, MASK, PARTS, STAMP, ForestBuilder
@@ -17,9 +17,9 @@ from ccgpipe.parsing.settings import CostWeights, JointWeights
 FRAGMENT_COST = 6.0
 
 
-def feature_table(keys: np.ndarray, values: np.ndarray, derived: Derived = NOT_KEPT) -> HashTable:
+def feature_table(keys: np.ndarray, values: np.ndarray, table_cache: TableCache = NO_CACHE) -> HashTable:
     """A number for each feature's key, and 0 for any other key."""
-    return HashTable(np.uint32, np.float32, default=0).add_cached(keys, values, derived)
+    return HashTable(np.uint32, np.float32, default=0).add_cached(keys, values, table_cache)
 
 
 class Scoring(NamedTuple):
@@ -33,9 +33,9 @@ class Scoring(NamedTuple):
 
     @staticmethod
     def of(
-        keys: np.ndarray, weights: np.ndarray, cost_weights: CostWeights, kind: str, derived: Derived = NOT_KEPT
+        keys: np.ndarray, weights: np.ndarray, cost_weights: CostWeights, kind: str, table_cache: TableCache = NO_CACHE
     ) -> "Scoring":
-        slots = feature_table(keys, weights, derived).slots
+        slots = feature_table(keys, weights, table_cache).slots
         return Scoring(slots, _by_kind(cost_weights), kind == "normal-form", float(len(keys) > 0))
 
     def under(self, joint: JointWeights) -> "Scoring":

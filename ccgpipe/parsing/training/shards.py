@@ -10,6 +10,7 @@ from ccgpipe.kernels import kernel
 from ccgpipe.maxent.objective import Expectations
 from ccgpipe.parsing.forest.packed import EDGE, Forest, InsideOutside, add_expectations, best_score
 from ccgpipe.support.files import output_folder
+from ccgpipe.support.numpy_files import map_npy
 
 # Where a sentence ends in each array of its shard. Its gold forest follows its whole forest.
 BOUNDS = np.dtype(
@@ -68,7 +69,7 @@ class Shard(NamedTuple):
     @staticmethod
     def open(folder: Path) -> "Shard":
         # Copy-on-write, so that kernels see the same type as in parsing. Nothing writes to them.
-        return Shard(*(np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c")) for name in Shard._fields))
+        return Shard(*(map_npy(folder / f"{name}.npy") for name in Shard._fields))
 
 
 class ForestObjective:

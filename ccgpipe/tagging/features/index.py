@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ccgpipe.kernels.derived import NOT_KEPT, Derived
 from ccgpipe.kernels.table import HashTable
+from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
 from ccgpipe.storage.arrays import require
 from ccgpipe.support import cluster
 from ccgpipe.tagging.features.contexts import ABSENT
@@ -14,10 +14,10 @@ UNKNOWN = -1
 class PredicateIndex:
     """A hash table from each key to its place in `keys`."""
 
-    def __init__(self, keys: np.ndarray, derived: Derived = NOT_KEPT) -> None:
+    def __init__(self, keys: np.ndarray, table_cache: TableCache = NO_CACHE) -> None:
         require(keys.dtype == np.int64 and keys.ndim == 1, "a tagger's predicates have the wrong type")
         self.keys = keys
-        self._table = HashTable(default=UNKNOWN).add_cached(keys, np.arange(len(keys)), derived)
+        self._table = HashTable(default=UNKNOWN).add_cached(keys, np.arange(len(keys)), table_cache)
         self.slots = self._table.slots
 
     def __len__(self) -> int:

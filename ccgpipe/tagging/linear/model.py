@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ccgpipe.kernels.derived import NOT_KEPT, Derived
 from ccgpipe.kernels.ragged import running_total
+from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
 from ccgpipe.scores.distribution import margin_of
 from ccgpipe.storage.arrays import require, require_indices
 from ccgpipe.tagging.entries import Entries
@@ -52,7 +52,7 @@ class LinearModel:
 
     @classmethod
     def restore(
-        cls, arrays: Mapping[str, np.ndarray], tag_count: int, is_crf: bool, derived: Derived = NOT_KEPT
+        cls, arrays: Mapping[str, np.ndarray], tag_count: int, is_crf: bool, table_cache: TableCache = NO_CACHE
     ) -> "LinearModel":
         keys, sizes, tags, steps = (arrays[name] for name in ("keys", "sizes", "tags", "weights"))
         require_indices(sizes, tag_count + 1, "the size of a tagger's row is")
@@ -61,7 +61,7 @@ class LinearModel:
         require(fits and steps.dtype == np.int16, "a tagger's weights do not fit its predicates")
         starts = running_total(sizes).astype(np.uint32)
         rows = WeightRows(starts, tags.astype(np.uint16), steps * np.float32(WEIGHT_STEP))
-        return cls(PredicateIndex(keys, derived), rows, tag_count, is_crf)
+        return cls(PredicateIndex(keys, table_cache), rows, tag_count, is_crf)
 
     def decode(
         self, reader: ContextReader, contexts: Contexts, dictionary: TagDictionary, beta: float | None
