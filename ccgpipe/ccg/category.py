@@ -72,7 +72,7 @@ class Category:
 
     @cached_property
     def is_modifier(self) -> bool:
-        """X/X or X\\X, where X is not a particular kind of clause or verb phrase."""
+        """Whether this is X/X or X\\X, where X is not a particular kind of clause or verb phrase."""
         if self.is_atom or self.result is not self.argument:
             return False
         return self.target.name != "S" or self.target.feature in (None, "adj")
@@ -83,7 +83,7 @@ class Category:
 
     @cached_property
     def is_raised(self) -> bool:
-        """T/(T\\X) and its kin, where T leaves its feature to its argument."""
+        """Whether this is T/(T\\X) or its kin, where T leaves its feature to its argument."""
         if self.is_atom or self.argument.is_atom or self.argument.result is not self.result:
             return False
         return self.target.feature is None and (self.target.name == "S" or self.argument.is_modifier)

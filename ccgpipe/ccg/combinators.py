@@ -63,19 +63,19 @@ def passed_on(secondary: Category, degree: int) -> list[Category]:
 
 
 def combine(primary: Category, secondary: Category, degree: int) -> Category | None:
-    """X|Y with Y|Z1…|Zn gives X|Z1…|Zn. Degree 0 is application."""
+    """The result of composition: X|Y with Y|Z1…|Zn gives X|Z1…|Zn. Degree 0 is application."""
     passed = passed_on(secondary, degree)
     if len(passed) < degree:
         return None
-    wanted, found = primary.argument, passed[-1].result if degree else secondary
-    if not unifies(wanted, found):
+    wanted, offered = primary.argument, passed[-1].result if degree else secondary
+    if not unifies(wanted, offered):
         return None
-    if primary.is_modifier and not (found.target is _S and wanted.target is not _S):
+    if primary.is_modifier and not (offered.target is _S and wanted.target is not _S):
         return without_nb(secondary)
-    result = _inherit_feature(primary.result, wanted, found)
+    result = _inherit_feature(primary.result, wanted, offered)
     for outer in reversed(passed):
         shares_feature = outer is passed[-1]
-        argument = _inherit_feature(outer.argument, found, wanted) if shares_feature else outer.argument
+        argument = _inherit_feature(outer.argument, offered, wanted) if shares_feature else outer.argument
         result = functor(result, outer.slash, argument, outer.modes)
     return without_nb(result)
 
@@ -99,7 +99,7 @@ def combinations(left: Category, right: Category, combine: Combiner = combine) -
 
 
 def substitutions(left: Category, right: Category, combine: Combiner = combine) -> Iterator[Step]:
-    """(X|Y)|Z with Y|Z gives X|Z: one argument fills two gaps."""
+    """Every substitution of two categories: (X|Y)|Z with Y|Z gives X|Z, so one argument fills two gaps."""
     if left.conj or right.conj or left.is_atom or left.slash != right.slash:
         return
     for primary, secondary, slash in ((left, right, FORWARD), (right, left, BACKWARD)):

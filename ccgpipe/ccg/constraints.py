@@ -55,4 +55,4 @@ def unmet(constraints: Iterable[Constraint], steps: Sequence[Step]) -> list[Cons
         chain = chains.get((constraint.start, constraint.end), [])
         return any(map(constraint.admits, chain if constraint.kind == CONSTITUENT else chain[:1]))
 
-    return [each for each in constraints if not is_met(each)]
+    return [constraint for constraint in constraints if not is_met(constraint)]

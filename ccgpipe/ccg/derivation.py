@@ -32,7 +32,7 @@ def fold_forest(
 def fold(
     steps: Iterable[Step], leaf: Callable[[Step, int], Value], branch: Callable[[Step, list[Value]], Value]
 ) -> Value:
-    """As `fold_forest`, for the steps of one derivation."""
+    """The value of one derivation's root, worked out as in `fold_forest`."""
     (root,) = fold_forest(steps, leaf, branch)
     return root
 

@@ -22,9 +22,7 @@ _Entry = TypeVar("_Entry")
 
 
 class Grammar:
-    """A CCG's rules, roots and co-indexation, built from the text of each of FILES. A model carries its own copy of
-    them.
-    """
+    """A CCG's rules, roots and co-indexation, from the text of each of FILES. A model carries its own copy."""
 
     def __init__(self, texts: Mapping[str, str]) -> None:
         self.texts = {name: texts[name] for name in FILES}
@@ -75,7 +73,7 @@ class Grammar:
         return [step for step in self._steps(*children) if _shapes((step.category,)) == _shapes((result,))]
 
     def joins_any(self, category: Category) -> bool:
-        """Whether it may combine with a category that neither takes it nor gives what it takes."""
+        """Whether a category may combine with one that neither takes it nor gives what it takes."""
         return category in self.punctuation or category in self.coordinators
 
     def is_root(self, category: Category) -> bool:
@@ -163,11 +161,13 @@ class Grammar:
 
 
 def _shapes(categories: tuple[Category, ...]) -> tuple[Category, ...]:
-    return tuple(each.without_features.with_conj if each.conj else each.without_features for each in categories)
+    return tuple(
+        category.without_features.with_conj if category.conj else category.without_features for category in categories
+    )
 
 
 def _is_instance(category: Category, pattern: Category) -> bool:
-    """A listed rule that names a feature asks for it."""
+    """Whether a category fits a listed rule. A rule that names a feature asks for it."""
     return unifies(category, pattern) and pattern.target.feature in (None, category.target.feature)
 
 

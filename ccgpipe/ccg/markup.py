@@ -32,18 +32,18 @@ class Markup:
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         entries = list(entries)
-        self.signatures = {(each.category, each.word): each.signature for each in entries if each.signature}
-        self._silent = {(each.category, each.word): each.silent for each in entries if each.silent is not None}
-        self.words = tuple(dict.fromkeys([ANY_WORD, *(each.word for each in entries)]))
+        self.signatures = {(entry.category, entry.word): entry.signature for entry in entries if entry.signature}
+        self._silent = {(entry.category, entry.word): entry.silent for entry in entries if entry.silent is not None}
+        self.words = tuple(dict.fromkeys([ANY_WORD, *(entry.word for entry in entries)]))
         self._numbers = {word: number for number, word in enumerate(self.words)}
 
     def number(self, word: str) -> int:
-        """Its place in `words`; 0 if it has no entry of its own."""
+        """A word's place in `words`; 0 if it has no entry of its own."""
         return self._numbers.get(listed_form(word), 0)
 
     def signature(self, category: Category, number: int) -> Signature:
-        own = self.signatures.get((category, self.words[number]))
-        return own or self.signatures.get((category, ANY_WORD)) or coindex(category)
+        of_word = self.signatures.get((category, self.words[number]))
+        return of_word or self.signatures.get((category, ANY_WORD)) or coindex(category)
 
     def slots(self, signature: Signature, number: int) -> tuple[tuple[int, int], ...]:
         usual = self._silent.get((signature.category, ANY_WORD), ())

@@ -47,14 +47,14 @@ class LexiconGrammar(ChosenGrammar):
         self._combine = self._combine_as_nltk if lexicon.is_nltk else combine
         parts, functions = lexicon.parts, list(dict.fromkeys(self._raised_over()))
         self._raisings = {
-            part: [self._raised(part, each) for each in functions if self._accepts(each.argument, part)]
+            part: [self._raised(part, function) for function in functions if self._accepts(function.argument, part)]
             for part in parts
             if part.is_atom
         }
         self._only_raised = set(chain.from_iterable(self._raisings.values())).difference(parts)
 
     def _raised_over(self) -> Iterator[Category]:
-        """Each function that a verb is or becomes; and, as in NLTK, the last of any category with several."""
+        """The functions to raise over: all of a verb's and, as in NLTK, the last of any category with several."""
         for category in chain.from_iterable(self._lexicon.entries.values()):
             spine = list(category.spine())
             if category.target.name == self._lexicon.start.name and not category.is_modifier:
@@ -88,34 +88,34 @@ class LexiconGrammar(ChosenGrammar):
             return True
         primary, secondary = step.children[step.primary], step.children[1 - step.primary]
         slashes = [primary, *passed_on(secondary, step.degree)] if step.rule in COMBINATORS else [primary, secondary]
-        modes = "".join(each.modes for each in slashes)
+        modes = "".join(part.modes for part in slashes)
         return _NO_COMPOSITION not in modes and not (_NO_CROSSING in modes and step.rule in CROSSED)
 
     def _combine_as_nltk(self, primary: Category, secondary: Category, degree: int) -> Category | None:
-        """As `combine`, but no feature is passed on, and what is found must have every feature that is wanted."""
+        """The result of NLTK's composition: no feature is passed on, and an argument needs every feature wanted."""
         outer = passed_on(secondary, degree)
-        wanted, found = primary.argument, outer[-1].result if outer else secondary
-        if primary in self._only_raised and wanted.slash == found.slash:  # the function makes the demands
-            is_met = _subsumes(wanted.result, found.result) and _subsumes(found.argument, wanted.argument)
+        wanted, offered = primary.argument, outer[-1].result if outer else secondary
+        if primary in self._only_raised and wanted.slash == offered.slash:  # the function makes the demands
+            is_met = _subsumes(wanted.result, offered.result) and _subsumes(offered.argument, wanted.argument)
         else:
-            is_met = _subsumes(wanted, found)
+            is_met = _subsumes(wanted, offered)
         if len(outer) < degree or not is_met:
             return None
         result = primary.result
         if result.modes == wanted.modes == _ANY_MODE:
-            result = functor(result.result, result.slash, result.argument, found.modes)
-        for each in reversed(outer):
-            result = functor(result, each.slash, each.argument, each.modes)
+            result = functor(result.result, result.slash, result.argument, offered.modes)
+        for passed in reversed(outer):
+            result = functor(result, passed.slash, passed.argument, passed.modes)
         return result
 
 
-def _subsumes(wanted: Category, found: Category) -> bool:
-    if wanted.conj or found.conj or wanted.without_features is not found.without_features:
+def _subsumes(wanted: Category, offered: Category) -> bool:
+    if wanted.conj or offered.conj or wanted.without_features is not offered.without_features:
         return False
     if wanted.is_atom:
-        return not wanted.feature or set(wanted.feature.split(",")) <= set((found.feature or "").split(","))
-    is_same_mode = wanted.modes == found.modes or _ANY_MODE in (wanted.modes, found.modes)
-    return is_same_mode and _subsumes(wanted.result, found.result) and _subsumes(wanted.argument, found.argument)
+        return not wanted.feature or set(wanted.feature.split(",")) <= set((offered.feature or "").split(","))
+    is_same_mode = wanted.modes == offered.modes or _ANY_MODE in (wanted.modes, offered.modes)
+    return is_same_mode and _subsumes(wanted.result, offered.result) and _subsumes(wanted.argument, offered.argument)
 
 
 def _sentences(lexicon: OwnLexicon) -> list[Category]:

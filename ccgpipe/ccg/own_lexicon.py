@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, atom, functor
@@ -14,6 +15,8 @@ _VARIABLE = atom("var")
 _COORDINATOR = functor(functor(_VARIABLE, BACKWARD, _VARIABLE), FORWARD, _VARIABLE)
 _NLTK_LINE = re.compile(r"\s*(?::-\s*[A-Za-z]|[^\s#]*[^\s#=-]\s*(?:::|[-=]+>)\s*[A-Za-z(])")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
+_MARKS = frozenset(",.:;")
+_USUAL_ATOMS = _MARKS | {"N", "NP", "PP", "S", "conj", "LRB", "RRB", "LQU", "RQU"}
 
 
 class OwnLexicon(NamedTuple):
@@ -41,7 +44,7 @@ def read_lexicon(path: PathName) -> OwnLexicon:
 
 
 def _read_plain(lines: Sequence[str]) -> OwnLexicon:
-    entries: dict[str, tuple[Category, ...]] = {}
+    rows: dict[int, tuple[str, list[Category]]] = {}
     for number, line in enumerate(lines, 1):
         if fields := _COMMENT.sub("", line).split():
             word, *names = fields
@@ -50,17 +53,38 @@ def _read_plain(lines: Sequence[str]) -> OwnLexicon:
                     f"expected a word, white space and its categories, but found only {word!r:.60}", line=number
                 )
             try:
-                entries[word] = tuple(dict.fromkeys([*entries.get(word, ()), *map(Category.parse, names)]))
+                rows[number] = word, list(map(Category.parse, names))
             except InputError as error:
                 raise error.at(None, number) from None
+    functors = (category for _, categories in rows.values() for category in categories if not category.is_atom)
+    used = _USUAL_ATOMS.union(part.name for part in _parts(functors))
+    entries: dict[str, tuple[Category, ...]] = {}
+    for number, (word, categories) in rows.items():
+        if cause := _mistyped(word, categories, used):
+            raise InputError(cause, line=number)
+        entries[word] = tuple(dict.fromkeys([*entries.get(word, ()), *categories]))
     return OwnLexicon(entries, atom("S"), is_nltk=False)
+
+
+def _mistyped(word: str, categories: Sequence[Category], used: Collection[str]) -> str | None:
+    """Why a line cannot mean what it says, if its first category is really a second word or a separator."""
+    first, has_more = categories[0], len(categories) > 1
+    is_word = any(map(str.isalpha, word))
+    if is_word and (word[-1] in ":," or (has_more and first.text in _MARKS)):
+        return f"expected only white space between {word.rstrip(':,')!r:.60} and its categories"
+    if first.text == first.name and first.name not in used and (has_more or first.name.islower()):
+        return (
+            f"this would give {word!r:.60} the category {first.text!r:.60}, which no category takes; "
+            "an entry is for one word, so give each word of a phrase its own line"
+        )
+    return None
 
 
 def _read_nltk(lines: Sequence[str]) -> OwnLexicon:
     from nltk.ccg.lexicon import fromstring
 
     def fault(count: int) -> str:
-        """What is wrong with the first lines. NLTK's errors name none."""
+        """What is wrong with the first `count` lines. NLTK's errors name no line."""
         try:
             fromstring("\n".join([*lines[:count], ":- S"]))
         except AssertionError as error:
@@ -74,12 +98,14 @@ def _read_nltk(lines: Sequence[str]) -> OwnLexicon:
         raise InputError(fault(line), line=line)
     lexicon = fromstring("\n".join([*lines, ":- S"]))
     schemas = {word: [_converted(token.categ()) for token in tokens] for word, tokens in lexicon._entries.items()}
-    values = [part for part in _parts(each for own in schemas.values() for each in own) if not _has_variable(part)]
+    values = [part for part in _parts(chain.from_iterable(schemas.values())) if not _has_variable(part)]
     entries = {
-        word: tuple(dict.fromkeys(category for schema in own for category in _instances(schema, values)))
-        for word, own in schemas.items()
+        word: tuple(dict.fromkeys(category for schema in of_word for category in _instances(schema, values)))
+        for word, of_word in schemas.items()
     }
-    return OwnLexicon({word: own for word, own in entries.items() if own}, _converted(lexicon.start()), is_nltk=True)
+    return OwnLexicon(
+        {word: of_word for word, of_word in entries.items() if of_word}, _converted(lexicon.start()), is_nltk=True
+    )
 
 
 def _converted(category: Any) -> Category:
@@ -92,7 +118,10 @@ def _converted(category: Any) -> Category:
 
 
 def _instances(schema: Category, values: Sequence[Category]) -> Iterator[Category]:
-    """`var\\var/var` is a conjunction. Any other variable stands for each category of the lexicon in turn."""
+    """The categories that a schema with variables stands for.
+
+    `var\\var/var` is a conjunction. Any other variable stands for each category of the lexicon in turn.
+    """
     if schema.without_features is _COORDINATOR:
         yield CONJUNCTION
     elif _has_variable(schema):
@@ -112,7 +141,7 @@ def _filled(schema: Category, value: Category) -> Category:
 
 
 def _parts(categories: Iterable[Category]) -> list[Category]:
-    found = list(dict.fromkeys(categories))
-    for category in found:
-        found += () if category.is_atom else (category.result, category.argument)
-    return list(dict.fromkeys(found))
+    parts = list(dict.fromkeys(categories))
+    for category in parts:
+        parts += () if category.is_atom else (category.result, category.argument)
+    return list(dict.fromkeys(parts))

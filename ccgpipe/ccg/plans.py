@@ -33,10 +33,10 @@ def plan_step(step: Step, children: tuple[Signature, ...]) -> Plan:
         result = unifier.combine(children[primary].category, nodes[primary], nodes[secondary], step.degree)
     elif step.rule in SUBSTITUTION:
         functor = children[step.primary].category
-        own, other, shared_at = nodes[step.primary], nodes[1 - step.primary], argument_node(functor, 0)
-        for (variable, _), (same, _) in zip(own[shared_at:], other[-functor.argument.size :], strict=True):
+        of_functor, other, shared_at = nodes[step.primary], nodes[1 - step.primary], argument_node(functor, 0)
+        for (variable, _), (same, _) in zip(of_functor[shared_at:], other[-functor.argument.size :], strict=True):
             unifier.join(variable, same)
-        result = unifier.combine(functor.result, own[1:shared_at], other, 1)
+        result = unifier.combine(functor.result, of_functor[1:shared_at], other, 1)
     elif step.rule is Rule.TR and not step.category.is_raised:  # over a result that only a user's lexicon has
         outcome = [((_SILENT_WORD, node), LOCAL) for node in range(step.category.result.size)]
         result = [nodes[0][0], *outcome, outcome[0], *outcome, *nodes[0]]
@@ -75,12 +75,12 @@ class _Unifier:
     def combine(self, functor: Category, primary: list[_Node], secondary: list[_Node], degree: int) -> list[_Node]:
         """The nodes of X|Z1…|Zn, from those of X|Y and Y|Z1…|Zn."""
         result, wanted = primary[1 : argument_node(functor, 0)], primary[argument_node(functor, 0) :]
-        found, passed_on = secondary[degree : degree + len(wanted)], secondary[degree + len(wanted) :]
-        for (variable, link), (other, _) in zip(wanted, found, strict=True):
+        offered, passed_on = secondary[degree : degree + len(wanted)], secondary[degree + len(wanted) :]
+        for (variable, link), (other, _) in zip(wanted, offered, strict=True):
             self.join(variable, other)
             self.links[other] = max(link, self.links.get(other, LOCAL))
         if result == wanted:  # a modifier keeps the links of what it modifies
-            result = found
+            result = offered
         return [result[0]] * degree + result + passed_on
 
     def plan(self, category: Category, result: list[_Node], children: tuple[Signature, ...]) -> Plan:

@@ -46,7 +46,7 @@ def argument_node(part: Category, node: int) -> int:
 
 @lru_cache(maxsize=1 << 14)
 def parse_signature(text: str) -> Signature | None:
-    """Read `(NP_9\\NP_9)/NP_10`. A category that has no indices gives None."""
+    """The signature in a text such as `(NP_9\\NP_9)/NP_10`. A category that has no indices gives None."""
     category, annotations = parse_annotated(text)
     names: list[Hashable] = [name for name, _ in annotations]
     if not any(names):
@@ -54,9 +54,9 @@ def parse_signature(text: str) -> Signature | None:
     spine = range(category.arity + 1)
     arguments = {names[argument_node(part, depth)] for depth, part in enumerate(category.spine())}
     # The word heads whatever on its spine no argument heads. Inside an argument, we write it as _0.
-    own = {None, "0", *(names[node] for node in spine)} - (arguments - {None})
+    word_indices = {None, "0", *(names[node] for node in spine)} - (arguments - {None})
     variables = [
-        node if name is None and node not in spine else "word" if name in own else name
+        node if name is None and node not in spine else "word" if name in word_indices else name
         for node, name in enumerate(names)
     ]
     return Signature.of(category, variables, (LINK_NAMES.index(link or "") for _, link in annotations))

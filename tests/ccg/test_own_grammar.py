@@ -205,12 +205,29 @@ def test_over_a_model_only_its_words_change(write, run, tmp_path):
         ("a N\n\nb S/(N\n", "line 3: .* not a category"),
         (":- S\na => S\nb => NP\nc => S\n", "line 3: .*'NP' is neither"),
         (":- S\na S\n", "line 2: expected"),
+        ("the NP/N\nhot dog N\n", "line 2: this would give 'hot' the category 'dog'"),
+        ("New York\tNP\n", "line 1: this would give 'New' the category 'York'"),
+        ("in spite of PP/NP\n", "line 1: .*'spite'"),
+        ("hot dog\n", "line 1: .*'dog'"),
+        ("dog : N\n", "line 1: expected only white space"),
+        ("dog: N\n", "line 1: expected only white space"),
+        (":- S, N\nhot dog => N\n", "line 2: "),
         ("# nothing\n", "no words"),
     ],
 )
 def test_a_fault_names_its_line(write, text, message):
     with pytest.raises(ccgpipe.InputError, match=f"lexicon.*{message}"):
         ccgpipe.load(lexicon=write(text))
+
+
+def test_an_atom_of_the_users_own_is_no_second_word(write):
+    entries = read_lexicon(write("she np N\nsleeps s\\np\nyes Answer\n, , conj\n")).entries
+    assert {word: " ".join(map(str, categories)) for word, categories in entries.items()} == {
+        "she": "np N",
+        "sleeps": "s\\np",
+        "yes": "Answer",
+        ",": ", conj",
+    }
 
 
 def test_other_faults(write, run, tmp_path):
