@@ -26,7 +26,7 @@ def chunk_tags(tree: Tree) -> list[str]:
 
 
 def _assign(node: Tree, owner: Tree, owners: list[tuple[Tree, Tree]], outer: Tree | None = None) -> None:
-    """`outer` is the noun phrase that a possessive ending goes with."""
+    """Put the words under a node into chunks. `outer` is the noun phrase that a possessive ending goes with."""
     for place, child in enumerate(node.children):
         if child.word:
             if child.label != NULL_TAG:

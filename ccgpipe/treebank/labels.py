@@ -77,7 +77,7 @@ def verbs_of(phrase: Tree) -> list[Tree]:
 
 
 def is_sentence(node: Tree) -> bool:
-    """A clause with a verb that can stand alone, and not a fragment with a clause's label."""
+    """Whether this is a clause with a verb that can stand alone, and not a fragment with a clause's label."""
     if node.label == "SBARQ":
         return True
     verbs = verbs_of(node) if node.label in CLAUSES or node.label == "VP" else []

@@ -60,13 +60,13 @@ class Tree:
 
     def nodes(self) -> list[Tree]:
         """Every node, parents before children, from left to right."""
-        found, stack = [], [self]
+        visited, stack = [], [self]
         while stack:
             node = stack.pop()
-            found.append(node)
+            visited.append(node)
             if node.children:
                 stack += node.children[::-1]
-        return found
+        return visited
 
     def leaves(self) -> list[Tree]:
         return [node for node in self.nodes() if node.word]

@@ -93,7 +93,7 @@ def _subordinate_category(node: Tree, head: Tree) -> Category:
 
 
 def takes_modifier_category(node: Tree) -> bool:
-    """Whether its head word can simply be a modifier. Clauses and predicates change type instead."""
+    """Whether a phrase's head word can simply be a modifier. Clauses and predicates change type instead."""
     if node.word:
         return True
     if node.is_coordination:

@@ -78,7 +78,7 @@ def _take_subject(node: Tree, subject: Tree, predicate: Tree | None) -> Tree:
 
 
 def _cleft(phrase: Tree) -> None:
-    """`It was Ann who left`: the verb takes the relative clause."""
+    """Give roles to a cleft. `It was Ann who left`: the verb takes the relative clause."""
     while inner := phrase.child("VP"):
         phrase = inner
     relative = phrase.child("SBAR")
@@ -87,14 +87,17 @@ def _cleft(phrase: Tree) -> None:
 
 
 def _verbless_clause(node: Tree, subject: Tree) -> None:
-    """A small clause that nothing governs, as in a headline, is a noun phrase with a modifier."""
+    """Give roles to a clause with no verb.
+
+    A small clause that nothing governs, as in a headline, is a noun phrase with a modifier.
+    """
     node.label = "NP" if subject.label == "NP" else "FRAG"
     node.functions -= ADVERBIAL
     subject.role = Role.HEAD
 
 
 def _inversion(node: Tree) -> None:
-    """The verb comes first, and takes its subject and then the rest."""
+    """Give roles to an inverted clause. The verb comes first, and takes its subject and then the rest."""
     verb = node.child(*VERBS)
     assert verb
     verb.role = Role.HEAD

@@ -134,7 +134,7 @@ def _mark_tag(word: str) -> str:
 
 
 def _drop_marks_of_repairs(tree: Tree) -> None:
-    """A repair goes, and so does the comma or dash that ends it."""
+    """Drop each speech repair, with the comma or dash that ends it."""
     nodes = tree.nodes()
     ends = [node for node in nodes if node.label == "EDITED" or (node.word and node.label != NULL_TAG)]
     unwanted = {node for node in ends if node.label == "EDITED"}
@@ -147,7 +147,7 @@ def _drop_marks_of_repairs(tree: Tree) -> None:
 
 
 def _restore_dashes(words: list[Tree]) -> None:
-    """A hyphen that joined nothing is a dash, and so is a question mark in the middle of a clause."""
+    """Restore the dashes that are a hyphen which joined nothing, or a question mark in the middle of a clause."""
     for leaf in words:
         if leaf.label == "HYPH":
             leaf.label = ":" if not leaf.word.strip("-–—:") else "SYM"

@@ -34,7 +34,7 @@ def follow_conventions(tree: Tree) -> None:
 
 
 def _split_conjunctions(node: Tree) -> None:
-    """In `and then` or `but not`, the adverb modifies the next conjunct."""
+    """Split a conjunction from its adverb. In `and then` or `but not`, the adverb modifies the next conjunct."""
     for phrase in [child for child in node.children if child.label == "CONJP"]:
         words = phrase.words()
         if len(words) > 1 and [word for word in words if word.label == "CC"] == words[:1]:
@@ -57,7 +57,7 @@ def _complex_preposition(node: Tree) -> None:
 
 
 def _indefinite_pronouns(phrase: Tree) -> None:
-    """`Someone` is a pronoun, unless it is used as a noun: `a little something`."""
+    """Tag `someone` and its kin as pronouns, unless they are used as nouns: `a little something`."""
     for place, child in enumerate(phrase.children):
         if _INDEFINITE_PRONOUN.fullmatch(child.lower):
             is_modified = place and phrase.children[place - 1].label in _PRENOMINAL
@@ -67,7 +67,7 @@ def _indefinite_pronouns(phrase: Tree) -> None:
 
 
 def _reduced_passive(phrase: Tree) -> None:
-    """A verb with a passive's trace is a participle, though it is tagged as a past tense."""
+    """Retag as a participle a past tense that has a passive's trace."""
     modifier = phrase.child("VP")
     verb = modifier.child("VBD") if modifier else None
     if modifier and verb and any(_is_trace(child, "*") for child in modifier.children):
@@ -75,14 +75,14 @@ def _reduced_passive(phrase: Tree) -> None:
 
 
 def _embedded_questions(node: Tree) -> None:
-    """A complement that opens with `how` or `why` is a question, and no free relative."""
+    """Mark a complement that opens with `how` or `why` as a question, and no free relative."""
     for child in node.children:
         if child.label == "SBAR" and first_word(child).lower in ("how", "why"):
             child.functions -= {"NOM"}
 
 
 def _invert_copular_question(question: Tree) -> None:
-    """In `Who is the mayor ?`, `the mayor` is the subject, and `who` the predicate."""
+    """Invert a copular question. In `Who is the mayor ?`, `the mayor` is the subject, and `who` the predicate."""
     wh, clause = question.child("WHNP"), question.child("SQ", "S")
     trace = clause.with_function("SBJ") if clause else None
     if not (wh and clause and trace and _is_trace(trace, "*T*")):

@@ -81,7 +81,7 @@ def _with_adjuncts(before: list[Tree], conjunct: Tree, after: list[Tree]) -> Tre
 
 
 def coordinate_phrases(node: Tree) -> bool:
-    """Coordination or a list of phrases like the node itself. True if that settles the node's head."""
+    """Coordinate, or list, phrases like the node itself. True if that settles the node's head."""
     conjunctions = inner_conjunctions(node)
     like = [child for child in node.children if _can_be_conjunct(child, node, bool(conjunctions))]
     conjuncts = like[:1]
@@ -130,7 +130,7 @@ def _stands_by_conjunction(child: Tree, node: Tree) -> bool:
 
 
 def coordinate_words(node: Tree) -> None:
-    """`meet or exceed the target`: the words become one head, labelled with the tag of the first."""
+    """Coordinate words, as in `meet or exceed the target`, into one head labelled with the tag of the first."""
     for conjunction in [node.children[place] for place in inner_conjunctions(node)]:
         if conjunction not in node.children:
             continue
@@ -149,7 +149,7 @@ def coordinate_words(node: Tree) -> None:
 
 
 def coordinate_stretches(node: Tree) -> bool:
-    """The last resort: whatever lies between conjunctions is a conjunct of the node's own kind."""
+    """Coordinate whatever lies between conjunctions as conjuncts of the node's own kind: the last resort."""
     places = inner_conjunctions(node)
     if not places:
         return False

@@ -95,7 +95,10 @@ class Deriver:
         return phrase
 
     def order_gaps(self, after: list[Tree], arguments: dict[Tree, DerivedPhrase], category: Category) -> list[Tree]:
-        """A gap keeps its place if the one argument after it can be raised. Otherwise it is taken last."""
+        """Order a head's arguments and gaps.
+
+        A gap keeps its place if the one argument after it can be raised. Otherwise it is taken last.
+        """
         gap = next((child for child in after if child.null), None)
         later = [arguments[child] for child in after[after.index(gap) :] if child in arguments] if gap else []
         if gap is None or not later:
@@ -121,7 +124,7 @@ class Deriver:
         return self.modify(parent, child, head, is_before)
 
     def fill_gap(self, filler: Tree, head: DerivedPhrase) -> DerivedPhrase:
-        """Right node raising and topicalisation."""
+        """Fill a gap, in right node raising and topicalisation."""
         if not head.gaps:
             raise ConversionError("no gap for a displaced phrase", str(head.category))
         closed, phrase = DerivedPhrase(head.tree, head.gaps[:-1]), self.complete(filler)
@@ -212,13 +215,13 @@ class Deriver:
     def conjunct(self, node: Tree, category: Category, is_first: bool) -> DerivedPhrase:
         if category.is_modifier:
             return self.as_modifier(node, category)
-        own = own_category(node)
-        forms = {own.target.feature, category.target.feature}
+        natural = own_category(node)
+        forms = {natural.target.feature, category.target.feature}
         is_same_kind = node.label == "VP" and category.target.name == "S" and not forms <= {"ng", "pss", "adj"}
         is_imposed = category.arity > 1 or category.slash == FORWARD or category.name == "N"
-        if is_first or is_same_kind or is_imposed or node.word or unifies(own, category):
+        if is_first or is_same_kind or is_imposed or node.word or unifies(natural, category):
             return self.derive(node, category)
-        return self.derive(node, NP if category is NP and own.target.feature == "ng" else own)
+        return self.derive(node, NP if category is NP and natural.target.feature == "ng" else natural)
 
     def conjoin(self, phrases: list[DerivedPhrase], links: list[DerivedPhrase | None]) -> DerivedPhrase:
         right = phrases[-1]
@@ -239,7 +242,10 @@ class Deriver:
         return right
 
     def clusters(self, node: Tree, verb: Category) -> DerivedPhrase:
-        """Each member of a cluster is a function over the verb, and they compose backward."""
+        """Derive an argument cluster.
+
+        Each member of a cluster is a function over the verb, and they compose backward.
+        """
         conjuncts = [child for child in node.children if child.role is Role.CONJUNCT]
         links = [self.link(node.children[node.children.index(c) - 1], c) for c in conjuncts[1:]]
         phrases = []

@@ -50,7 +50,7 @@ def fragment(node: Tree) -> None:
 
 
 def _group_after_colon(node: Tree, head: Tree) -> None:
-    """All that follows a colon or a dash is one phrase."""
+    """Group all that follows a colon or a dash as one phrase."""
     if head is node:
         return
     for place in range(node.children.index(head) + 1, len(node.children) - 1):
@@ -60,7 +60,10 @@ def _group_after_colon(node: Tree, head: Tree) -> None:
 
 
 def speaker_label(node: Tree) -> None:
-    """`Ann : I agree` is a noun phrase, a colon and a clause, as it would be in CCGbank."""
+    """Give roles to speech with a speaker's label.
+
+    `Ann : I agree` is a noun phrase, a colon and a clause, as it would be in CCGbank.
+    """
     label = node.children[0]
     if label.label == "REF" and len(node.children) > 1 and not mark_before(node.children[1], ":"):
         label.label = "NP"

@@ -61,11 +61,11 @@ def _lowest_above(leaves: list[Tree], parents: Parents) -> Tree:
 
 
 def _ancestors(node: Tree, parents: Parents) -> list[Tree]:
-    found = []
+    ancestors = []
     while node in parents:
         node = parents[node]
-        found.append(node)
-    return found
+        ancestors.append(node)
+    return ancestors
 
 
 def _join(run: list[Tree], following: Tree | None, parents: Parents) -> None:

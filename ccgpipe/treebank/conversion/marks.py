@@ -1,4 +1,4 @@
-"""Punctuation is taken off the tree and kept beside the words, so that no other step has to work around it."""
+"""Punctuation marks, kept off the tree and beside the words so that no other step has to work around them."""
 
 from ccgpipe.treebank.labels import MARKS, first_word, last_word
 from ccgpipe.treebank.trees import Tree

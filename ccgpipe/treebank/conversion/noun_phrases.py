@@ -1,4 +1,4 @@
-"""Noun phrases get the structure that the Treebank leaves out: a determiner, a noun level and a head."""
+"""The structure of noun phrases that the Treebank leaves out: a determiner, a noun level and a head."""
 
 import re
 
@@ -47,7 +47,7 @@ def is_possessive(node: Tree) -> bool:
 
 
 def _possessive(node: Tree) -> bool:
-    """`Ann 's`: the clitic is the head, and takes the rest as a noun phrase."""
+    """Give roles to a possessive. `Ann 's`: the clitic is the head, and takes the rest as a noun phrase."""
     if len(node.children) < 2 or node.children[-1].label != "POS":
         return False
     node.children[-1].role = Role.HEAD
@@ -56,7 +56,10 @@ def _possessive(node: Tree) -> bool:
 
 
 def _partitive(node: Tree) -> bool:
-    """Some of MASC brackets `a lot of` as a quantifier. It is a noun phrase and a preposition."""
+    """Rebracket a partitive.
+
+    Some of MASC brackets `a lot of` as a quantifier. It is a noun phrase and a preposition.
+    """
     quantifier = node.children[0]
     words = quantifier.children
     if quantifier.label != "QP" or len(node.children) < 2 or len(words) < 2 or words[-1].lower != "of":
@@ -67,7 +70,10 @@ def _partitive(node: Tree) -> bool:
 
 
 def _adverbial_with_clause(node: Tree) -> None:
-    """In `the way we did` as an adverbial, there is no noun phrase to modify, so the noun takes the clause."""
+    """Give roles to an adverbial noun with a clause.
+
+    In `the way we did` as an adverbial, there is no noun phrase to modify, so the noun takes the clause.
+    """
     if is_plain(node) or len(node.children) != 2:
         return
     head, clause = node.children
@@ -78,7 +84,7 @@ def _adverbial_with_clause(node: Tree) -> None:
 
 
 def _modified_phrase(node: Tree) -> bool:
-    """A noun phrase with modifiers around it."""
+    """Give roles to a noun phrase with modifiers around it."""
     if node.child(*NOUNS, "NML"):
         return False
     phrases = [child for child in node.children if child.label in ("NP", "UCP") and child.role is None]
@@ -96,7 +102,10 @@ def _modified_phrase(node: Tree) -> bool:
 
 
 def _flatten_compounds(node: Tree) -> None:
-    """CCGbank's compounds branch to the right, because the Wall Street Journal's have no inner brackets."""
+    """Flatten compounds.
+
+    CCGbank's compounds branch to the right, because the Wall Street Journal's have no inner brackets.
+    """
     if inner_conjunctions(node):
         return
     for child in list(node.children):
@@ -113,7 +122,7 @@ def _is_determiner(child: Tree) -> bool:
 
 
 def _conjoined_determiners(node: Tree) -> bool:
-    """`the cat and the dog`, written flat."""
+    """Coordinate noun phrases that are written flat, as in `the cat and the dog`."""
     for place in inner_conjunctions(node):
         left, right = node.children[place - 1], node.children[place + 1]
         if _is_determiner(left) and _is_determiner(right) and place + 2 < len(node.children):
@@ -147,7 +156,7 @@ def _base_noun_phrase(node: Tree) -> None:
 
 
 def _head_place(children: list[Tree]) -> int:
-    """The last noun before any postmodifier; failing that, the last word."""
+    """The head's place: the last noun before any postmodifier; failing that, the last word."""
     stop = len(children)
     for place, child in enumerate(children):
         follows_head = any(other.label in _HEADS | {"DT"} for other in children[:place])
@@ -175,7 +184,7 @@ def _is_complement_clause(child: Tree) -> bool:
 
 
 def noun(node: Tree) -> None:
-    """The level N, and the Treebank's NML and NAC."""
+    """Give roles at the level N, and in the Treebank's NML and NAC."""
     if _possessive(node):
         return
     _flatten_compounds(node)
@@ -197,7 +206,7 @@ def noun(node: Tree) -> None:
 
 
 def _money(node: Tree, last: int) -> bool:
-    """`$` is the head of `$ 5 million`, and takes the number."""
+    """Give roles to a sum of money. `$` is the head of `$ 5 million`, and takes the number."""
     sign = node.child("$", "#")
     place = node.children.index(sign) if sign else last
     if place >= last or node.children[place + 1].label not in ("CD", "QP"):
@@ -214,7 +223,10 @@ def _money(node: Tree, last: int) -> bool:
 
 
 def _conjoined_nouns(node: Tree) -> bool:
-    """Modifiers coordinate where they can; otherwise the nouns do, each with the modifiers on its side."""
+    """Coordinate inside a flat noun phrase.
+
+    Modifiers coordinate where they can; otherwise the nouns do, each with the modifiers on its side.
+    """
     for conjunction in [node.children[place] for place in inner_conjunctions(node)]:
         children = node.children
         place = children.index(conjunction) if conjunction in children else 0
@@ -251,7 +263,7 @@ def _is_listed(child: Tree) -> bool:
 
 
 def quantifier(node: Tree) -> None:
-    """`more than 5`, `at least 5`, `5 to 10`, `between 3 and 5`."""
+    """Give roles to a quantifier phrase: `more than 5`, `at least 5`, `5 to 10`, `between 3 and 5`."""
     children = node.children
     if len(children) > 2 and children[1].lower == "than":
         children[0].role, children[1].role = Role.ARGUMENT, Role.HEAD

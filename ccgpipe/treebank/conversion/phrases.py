@@ -52,7 +52,7 @@ def prepositional_phrase(node: Tree) -> None:
 
 
 def _superlative(node: Tree, head: Tree, following: Tree) -> bool:
-    """`at least`, `at best`."""
+    """Give roles to a preposition with a superlative: `at least`, `at best`."""
     if head.lower != "at" or len(following.words()) != 1 or first_word(following).lower not in SUPERLATIVES:
         return False
     head.role, following.role, following.category = Role.HEAD, Role.ARGUMENT, Category("S[asup]\\NP")
@@ -65,7 +65,10 @@ def adjective_phrase(node: Tree) -> None:
 
 
 def _result_clause(node: Tree) -> bool:
-    """`too tired to go`, `so tired that she left`: the degree word takes the adjective and then the clause."""
+    """Give roles to a result clause.
+
+    `too tired to go`, `so tired that she left`: the degree word takes the adjective and then the clause.
+    """
     *before, clause = node.children
     is_nested = len(before) == 1 and before[0].label == "ADJP"
     words = before[0].children if is_nested else before
@@ -122,6 +125,6 @@ def _is_complement(child: Tree, head: Tree) -> bool:
 
 
 def headed_by_last(node: Tree) -> None:
-    """Conjunctions of several words, interjections, particles and list markers."""
+    """Make the last child the head, in conjunctions of several words, interjections, particles and list markers."""
     words = [child for child in node.children if child.word] or node.children[:1]
     words[-1].role = Role.HEAD

@@ -1,4 +1,4 @@
-"""Trees that hold several sentences, as in tweets and captions, are cut into one tree a sentence."""
+"""Cutting a tree of several sentences, as in tweets and captions, into one tree a sentence."""
 
 from ccgpipe.treebank.labels import CLAUSES, MARKS
 from ccgpipe.treebank.trees import Tree

@@ -42,7 +42,7 @@ def find_roles(tree: Tree) -> None:
 
 
 def _unwrap(tree: Tree) -> None:
-    """A parenthetical or a fragment of one phrase is that phrase."""
+    """Replace a parenthetical or a fragment of one phrase with that phrase."""
     for node in reversed(tree.nodes()):
         if node.label == "PRN":
             node.label = "FRAG"
@@ -58,7 +58,7 @@ def _is_settled(node: Tree) -> bool:
 
 
 def _settle(node: Tree) -> None:
-    """A step either finds the head, or relabels the phrase for another step."""
+    """Find a phrase's head. A step either finds the head, or relabels the phrase for another step."""
     for _ in range(_MOST_RELABELLINGS):
         if _is_settled(node):
             break

@@ -21,7 +21,7 @@ _ADJECTIVE = Category("S[adj]\\NP")
 
 
 def subordinate_clause(node: Tree) -> None:
-    """SBAR and SBARQ."""
+    """Give roles to an SBAR or an SBARQ."""
     wh = node.child(*WH_PHRASES)
     later = node.children[node.children.index(wh) + 1 :] if wh else node.children
     later = [child for child in later if child.functions.isdisjoint(DETACHED) and child.role is not Role.FILLER]
@@ -56,7 +56,7 @@ def subordinate_clause(node: Tree) -> None:
 
 
 def _lower_adverbials(node: Tree, head: Tree, body: Tree) -> None:
-    """What stands between the head and its clause modifies the clause."""
+    """Move into a clause the modifiers that stand between it and its head."""
     start, stop = node.children.index(head) + 1, node.children.index(body)
     between = node.children[start:stop]
     if body.label in CLAUSES and body.children and all(first_word(c).label not in CONJUNCTIONS for c in between):
@@ -84,7 +84,10 @@ def _complex_complementiser(node: Tree, head: Tree, body: Tree) -> None:
 
 
 def _pied_piping(wh: Tree, clause: Tree) -> None:
-    """`in which`, `details of which`: the pronoun is the head, and takes what it has brought along."""
+    """Give roles to pied piping.
+
+    `in which`, `details of which`: the pronoun is the head, and takes what it has brought along.
+    """
     pronoun = last_word(wh)
     if pronoun is first_word(wh) or pronoun.lower not in ("which", "whom") or clause.label != "SBAR":
         return
@@ -105,7 +108,7 @@ def _pied_piping(wh: Tree, clause: Tree) -> None:
 
 
 def wh_phrase(node: Tree) -> None:
-    """The wh-word is the head: `which book`, `how big`, `how many books`."""
+    """Make the wh-word the head of its phrase: `which book`, `how big`, `how many books`."""
     children = node.children
     head = next((c for c in children if c.label in WH_WORDS | WH_PHRASES), None)
     head = head or next((c for c in children if any(word.label in WH_WORDS for word in c.words())), children[0])

@@ -52,7 +52,10 @@ def read_null_elements(tree: Tree) -> None:
 
 
 def _collapse(node: Tree) -> None:
-    """A phrase with no words becomes one node. Until traces are linked, `binds` holds its antecedent's index."""
+    """Collapse empty phrases.
+
+    A phrase with no words becomes one node. Until traces are linked, `binds` holds its antecedent's index.
+    """
     for child in node.children:
         if child.children:
             _collapse(child)
@@ -95,7 +98,10 @@ def _is_above(ancestor: Tree, node: Tree, parents: dict[Tree, Tree]) -> bool:
 
 
 def _extraction(trace: Tree, antecedent: Tree, parents: dict[Tree, Tree]) -> None:
-    """A trace stays if a wh-phrase or a fronted object binds it. Other fronted arguments are taken leftward."""
+    """Link a trace of extraction.
+
+    A trace stays if a wh-phrase or a fronted object binds it. Other fronted arguments are taken leftward.
+    """
     clause = parents.get(antecedent)
     if _is_above(antecedent, trace, parents):
         _reporting_parenthetical(trace, parents)
@@ -118,7 +124,10 @@ def _extraction(trace: Tree, antecedent: Tree, parents: dict[Tree, Tree]) -> Non
 
 
 def _reporting_parenthetical(trace: Tree, parents: dict[Tree, Tree]) -> None:
-    """In `Prices , he said , rose`, the parenthetical lacks a clause, and its comma makes it a modifier."""
+    """Mark a reporting parenthetical.
+
+    In `Prices , he said , rose`, the parenthetical lacks a clause, and its comma makes it a modifier.
+    """
     clause = trace
     while clause in parents and parents[clause].label != "PRN":
         clause = parents[clause]
@@ -135,13 +144,19 @@ def _is_topic(trace: Tree, antecedent: Tree, clause: Tree, parents: dict[Tree, T
 
 
 def _extraposition(trace: Tree, moved: Tree, parents: dict[Tree, Tree]) -> None:
-    """An extraposed phrase is an adjunct where it stands, unless it has not left its verb's side."""
+    """Resolve a trace of extraposition.
+
+    An extraposed phrase is an adjunct where it stands, unless it has not left its verb's side.
+    """
     if parents[trace].label != "VP" or parents.get(moved) is not parents[trace]:
         moved.add_function("ICH")
 
 
 def _expletive_extraposition(subject: Tree, clause: Tree, parents: dict[Tree, Tree]) -> None:
-    """`It` in `It is clear that …` is an expletive, and the clause is the verb's last argument."""
+    """Resolve extraposition with an expletive.
+
+    `It` in `It is clear that …` is an expletive, and the clause is the verb's last argument.
+    """
     if first_word(subject).lower != "it" or clause not in parents:
         return
     subject.add_function("EXPL")
@@ -177,7 +192,10 @@ def _follows(left: Tree, right: Tree) -> bool:
 
 
 def _right_node_raising(traces: list[Tree], shared: Tree, parents: dict[Tree, Tree]) -> None:
-    """A shared argument fills a gap in each conjunct. Anything else that is shared goes into the last one."""
+    """Resolve right node raising.
+
+    A shared argument fills a gap in each conjunct. Anything else that is shared goes into the last one.
+    """
     phrase = traces[0]
     while not _is_above(phrase, traces[-1], parents):
         phrase = parents[phrase]
@@ -200,7 +218,10 @@ def _right_node_raising(traces: list[Tree], shared: Tree, parents: dict[Tree, Tr
 
 
 def _passive(phrase: Tree) -> None:
-    """The trace marks the verb as passive. After a preposition, it is a gap in the verb's argument."""
+    """Resolve a passive's trace.
+
+    The trace marks the verb as passive. After a preposition, it is a gap in the verb's argument.
+    """
     for child in phrase.children:
         stranded = child.label == "PP" and child.children[-1].null == "*" if child.children else False
         raised = child.label == "S" and any(c.null == "*" for c in child.children)
@@ -213,7 +234,9 @@ def _passive(phrase: Tree) -> None:
 
 
 def _embedded_subject_extraction(phrase: Tree) -> None:
-    """In `who she said left`, `said` takes the verb phrase and then the missing subject.
+    """Resolve the extraction of an embedded subject.
+
+    In `who she said left`, `said` takes the verb phrase and then the missing subject.
 
     The missing subject of a small clause is simply the verb's object.
     """

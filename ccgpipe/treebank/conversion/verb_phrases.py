@@ -48,7 +48,7 @@ def _is_particle(child: Tree) -> bool:
 
 
 def _follows_complement(child: Tree, node: Tree) -> bool:
-    """A noun phrase that a comma or a dash sets off from an earlier complement is an afterthought."""
+    """Whether a noun phrase is an afterthought, which a comma or a dash sets off from an earlier complement."""
     has_complement = any(
         other.role is Role.ARGUMENT and "SBJ" not in other.functions
         for other in node.children[: node.children.index(child)]
@@ -57,7 +57,7 @@ def _follows_complement(child: Tree, node: Tree) -> bool:
 
 
 def _form_after_auxiliary(auxiliary: Tree, phrase: Tree) -> Category | None:
-    """The auxiliary is better evidence than the verb's tag."""
+    """A verb phrase's form, by its auxiliary. The auxiliary is better evidence than the verb's tag."""
     word = first_word(auxiliary).lower
     tags = [verb.label for verb in verbs_of(phrase)][:1]
     if tags == ["TO"]:
@@ -78,7 +78,10 @@ def predicative(node: Tree) -> Tree | None:
 
 
 def split_small_clauses(node: Tree) -> None:
-    """`made [it clear]`, `for [her to go]`: the head takes the subject and the predicate one after the other."""
+    """Split small clauses.
+
+    `made [it clear]`, `for [her to go]`: the head takes the subject and the predicate one after the other.
+    """
     for child in list(node.children):
         subject = child.with_function("SBJ") if child.label == "S" and child.role is Role.ARGUMENT else None
         predicate = child.child("VP") or predicative(child)
@@ -99,7 +102,10 @@ def split_small_clauses(node: Tree) -> None:
 
 
 def argument_clusters(node: Tree) -> bool:
-    """`gave [her tea] and [him coffee]`: the verb of the first conjunct is lifted out of it."""
+    """Bracket argument clusters.
+
+    `gave [her tea] and [him coffee]`: the verb of the first conjunct is lifted out of it.
+    """
     conjuncts = [child for child in node.children if child.label == "VP"]
     if len(conjuncts) < 2 or node.child(*VERBS, "TO") or not conjuncts[0].children:
         return False

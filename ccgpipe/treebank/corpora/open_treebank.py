@@ -49,7 +49,7 @@ def build_open_treebank(
 
 
 def _write_document(parses: Iterable[Parse], folder: Path, split: str, index: int) -> None:
-    """The documents of a split are dealt out over its sections in turn."""
+    """Write one document's derivations. The documents of a split are dealt out over its sections in turn."""
     sections = section_numbers(_SECTIONS[split])
     earlier, place = divmod(index, len(sections))
     section = f"{sections[place]:02}"
