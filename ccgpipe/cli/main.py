@@ -13,6 +13,7 @@ from collections.abc import Sequence
 
 from ccgpipe.cli.options import add_quiet
 from ccgpipe.errors import CcgpipeError
+from ccgpipe.support.files import is_closed_pipe
 from ccgpipe.support.progress import log
 from ccgpipe.support.signals import ending_tidily, exit_code
 
@@ -92,12 +93,12 @@ def main(words: Sequence[str] | None = None) -> int:
         with ending_tidily():
             arguments.run(arguments)
         sys.stdout.flush()
-    except BrokenPipeError:
-        _abandon_output()
-        return 141
     except KeyboardInterrupt as interrupt:
         return exit_code(interrupt)
     except (CcgpipeError, OSError, MemoryError) as error:
+        if is_closed_pipe(error):
+            _abandon_output()
+            return 141
         log.error("error: %s", "there is not enough memory" if isinstance(error, MemoryError) else error)
         _abandon_output()
         return 1
@@ -107,7 +108,7 @@ def main(words: Sequence[str] | None = None) -> int:
 
 
 def _abandon_output() -> None:
-    """Python flushes standard output again on exit. If that would fail, give it somewhere to write."""
+    """Give standard output somewhere to write, if Python's flush of it on exit would fail."""
     try:
         sys.stdout.flush()
     except OSError:

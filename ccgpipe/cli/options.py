@@ -26,6 +26,13 @@ def add_model(parser: argparse.ArgumentParser) -> None:
 
 def add_encoder(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoder", metavar="DIR", help="a transformer's encoder (default: download it once)")
+    add_device(parser)
+
+
+def add_device(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--device", metavar="NAME", help="a transformer's, such as cpu or cuda:1 (default: a GPU that works, else cpu)"
+    )
 
 
 def model_files(*folders: str | None) -> list[Path]:
@@ -46,7 +53,7 @@ def add_templates(parser: argparse._ActionsContainer) -> None:
 
 
 def add_estimator_options(parser: argparse._ActionsContainer) -> None:
-    """The priors and the stopping rule. An option that is not given is None."""
+    """Add the options of the priors and the stopping rule. One that is not given is None."""
     parser.add_argument("--sigma", type=float, help="the width of a Gaussian prior on the weights")
     parser.add_argument("--l1", type=float, metavar="PENALTY", help="an L1 prior, which gives exact zeros")
     parser.add_argument("--max-iterations", type=positive_integer, metavar="N")

@@ -5,6 +5,7 @@ import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from ccgpipe.cli.options import add_encoder, add_encoding, add_files, add_model, add_output, add_words, model_files
@@ -14,6 +15,7 @@ from ccgpipe.text.kinds import INPUT_KINDS, RECORD_KINDS
 
 if TYPE_CHECKING:
     from ccgpipe.pipeline.model import Model
+    from ccgpipe.text.documents import DocumentEnd
     from ccgpipe.text.sentence import Sentence
 
 _KINDS = """what the input holds: running text (default); documents with ids (jsonl, csv, tsv); CoNLL-U's words
@@ -43,7 +45,7 @@ def add_input_options(parser: argparse.ArgumentParser, *other_kinds: str, has_ou
 
 @contextmanager
 def loading() -> Iterator[None]:
-    """What is loaded inside lives as long as the command, so no garbage collection should walk through it."""
+    """A context with no garbage collection, for loading what lives as long as the command."""
     gc.disable()
     try:
         yield
@@ -57,8 +59,24 @@ def input_files(arguments: argparse.Namespace) -> list[PathName]:
 
 
 def input_batches(arguments: argparse.Namespace, model: "Model") -> Iterator[list["Sentence"]]:
-    """No batch spans two files. An empty one says that the input has paused, so results are due."""
-    from ccgpipe.text.batches import batches, with_pauses
+    """The input's sentences in batches, of which none spans two files.
+
+    An empty one says that the input has paused, so results are due.
+    """
+    from ccgpipe.text.batches import batches
+    from ccgpipe.text.documents import DocumentEnd
+
+    for stream in _streams(arguments, model):
+        yield from batches(item for item in stream if not isinstance(item, DocumentEnd))
+
+
+def input_stream(arguments: argparse.Namespace, model: "Model") -> Iterator["Sentence | DocumentEnd | None"]:
+    """The input's sentences, with a mark after each document, and None wherever the input pauses."""
+    return chain.from_iterable(_streams(arguments, model))
+
+
+def _streams(arguments: argparse.Namespace, model: "Model") -> Iterator[Iterator["Sentence | DocumentEnd | None"]]:
+    from ccgpipe.text.batches import with_pauses
 
     if (arguments.text_field or arguments.id_field) and arguments.input not in RECORD_KINDS:
         raise InputError("--text-field and --id-field need --input jsonl, csv or tsv")
@@ -66,26 +84,34 @@ def input_batches(arguments: argparse.Namespace, model: "Model") -> Iterator[lis
         if path != STANDARD_STREAM and not os.path.exists(path):
             raise InputError("there is no such file", path)
     for path in arguments.files:
-        sentences = (_from_records if arguments.input in RECORD_KINDS else _from_file)(path, arguments, model)
-        yield from batches(sentences if os.path.isfile(path) else with_pauses(sentences))
+        stream = (_from_records if arguments.input in RECORD_KINDS else _from_file)(path, arguments, model)
+        yield stream if os.path.isfile(path) else with_pauses(stream)  # type: ignore[arg-type]
 
 
-def _from_records(path: str, arguments: argparse.Namespace, model: "Model") -> Iterator["Sentence"]:
-    from ccgpipe.text.documents import sentences_of
+def _from_records(path: str, arguments: argparse.Namespace, model: "Model") -> Iterator["Sentence | DocumentEnd"]:
+    from ccgpipe.text.documents import sentences_and_ends
     from ccgpipe.text.records import Fields, read_records
 
     fields = Fields(arguments.text_field or Fields().text, arguments.id_field)
     documents = read_records(arguments.input, read_lines(path, arguments.encoding), path, fields)
     try:
-        yield from sentences_of(documents, model.splitter, path)
+        yield from sentences_and_ends(documents, model.splitter, path)
     except InputError as error:
         raise error.at(path) from None
 
 
-def _from_file(path: str, arguments: argparse.Namespace, model: "Model") -> Iterator["Sentence"]:
+def _from_file(path: str, arguments: argparse.Namespace, model: "Model") -> Iterator["Sentence | DocumentEnd"]:
+    """A file's sentences. Running text is one document; in any other kind, each sentence is one."""
+    from ccgpipe.text.documents import DocumentEnd
+
+    end, is_running = DocumentEnd(path), arguments.input == "text"
     for sentence in _read(path, arguments, model):
         sentence.document = path
         yield sentence
+        if not is_running:
+            yield end
+    if is_running:
+        yield end
 
 
 def _read(path: str, arguments: argparse.Namespace, model: "Model") -> Iterator["Sentence"]:

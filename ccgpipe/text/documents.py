@@ -25,6 +25,12 @@ class Document(NamedTuple):
     line: int | None = None  # where its record starts in a file
 
 
+class DocumentEnd(NamedTuple):
+    """The mark after a document's last sentence, if it has any."""
+
+    id: Any
+
+
 def is_missing(value: object) -> bool:
     return not value.strip() if isinstance(value, str) else str(value) in _MISSING
 
@@ -44,6 +50,13 @@ def _as_document(pair: Any) -> Document:
 
 def sentences_of(documents: Iterable[Document], splitter: Splitter, path: PathName | None = None) -> Iterator[Sentence]:
     """The sentences of each document in turn. A warning counts the documents that have none."""
+    return (item for item in sentences_and_ends(documents, splitter, path) if not isinstance(item, DocumentEnd))
+
+
+def sentences_and_ends(
+    documents: Iterable[Document], splitter: Splitter, path: PathName | None = None
+) -> Iterator[Sentence | DocumentEnd]:
+    """The same sentences as `sentences_of`, with a mark after each document."""
     count, empty, first_empty = 0, 0, None
     for document in documents:
         sentence = None
@@ -53,6 +66,7 @@ def sentences_of(documents: Iterable[Document], splitter: Splitter, path: PathNa
                 yield sentence
         except InputError as error:
             raise InputError(f"document {document.id!r:.40}: {error.cause}", path, document.line) from None
+        yield DocumentEnd(document.id)
         count += 1
         if sentence is None:
             empty, first_empty = empty + 1, first_empty or document

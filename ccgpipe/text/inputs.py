@@ -50,8 +50,12 @@ def as_sentence(given: SentenceInput, splitter: Splitter | None = None) -> Sente
     if {len(token) if isinstance(token, tuple | list) else 0 for token in tokens} not in ({2}, {3}):
         raise InputError(f"{_EXPECTED}, not {given!r:.40}")
     words, pos, *supertags = zip(*tokens, strict=True)
-    categories = {at: own for column in supertags for at, own in enumerate(column) if own is not None}
-    if supertags and len(categories) < len(words) and any(isinstance(own, Mapping) for own in categories.values()):
+    categories = {at: supertag for column in supertags for at, supertag in enumerate(column) if supertag is not None}
+    if (
+        supertags
+        and len(categories) < len(words)
+        and any(isinstance(supertag, Mapping) for supertag in categories.values())
+    ):
         raise InputError("if one word has categories with probabilities, every word needs categories")
     if len(categories) < len(words) and (supertags or (any(pos) and None in pos)):
         return marked(words, pos={at: tag for at, tag in enumerate(pos) if tag is not None}, categories=categories)
@@ -68,16 +72,16 @@ def as_sentences(given: Iterable[SentenceInput], splitter: Splitter | None = Non
 
 
 def _numbered(given: Iterable[SentenceInput], splitter: Splitter | None) -> Iterator[Sentence]:
-    for number, each in enumerate(given, 1):
+    for number, item in enumerate(given, 1):
         try:
-            sentence = as_sentence(each, splitter)
+            sentence = as_sentence(item, splitter)
         except InputError as error:
             raise error if error.line else InputError(f"sentence {number}: {error.cause}") from None
         yield sentence
 
 
 def with_scores(sentence: Sentence) -> SupertaggedSentence:
-    """A sentence whose given categories are certain."""
+    """The sentence with a probability of 1 for each given category."""
     try:
         scores = list(map(_scores, sentence.categories or ()))
     except InputError as error:

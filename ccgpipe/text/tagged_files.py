@@ -151,7 +151,10 @@ def _columns(lines: Lines, layout: str) -> Iterator[_Table]:
 
 
 def _fields(line: str, width: int) -> list[str]:
-    """Between tabs a word may be blank, or hold a space. `width` is how many fields are expected, if that is known."""
+    """The fields of a row.
+
+    Between tabs a word may be blank, or hold a space. `width` is how many fields are expected, if that is known.
+    """
     spaced = line.split()
     fields = [field.strip() for field in line.rstrip().split("\t")] if "\t" in line.rstrip() else spaced
     is_ragged = fields[:1] != spaced[:1] or "" in fields or width == _CONLLU_WIDTH  # indented, or aligned by eye

@@ -3,10 +3,12 @@ import unicodedata
 import pytest
 
 from ccgpipe import InputError
+from ccgpipe.pipeline.model import Model
 from ccgpipe.text.lemmas import lemmatise
 from ccgpipe.text.reading import read_sentences, sentences_in
 from ccgpipe.text.tagged_files import read_tagged
 
+SPLITTER = Model().splitter
 CLEAN = "Mr. Noé didn't say \"no\". It's Tom's car -- a red one.\n"
 
 
@@ -22,8 +24,8 @@ CLEAN = "Mr. Noé didn't say \"no\". It's Tom's car -- a red one.\n"
     ],
 )
 def test_ways_of_typing_give_the_same_forms_with_offsets_into_the_original(typed):
-    sentences = list(sentences_in(typed))
-    assert [each.forms for each in sentences] == [each.forms for each in sentences_in(CLEAN)]
+    sentences = list(sentences_in(typed, splitter=SPLITTER))
+    assert [each.forms for each in sentences] == [each.forms for each in sentences_in(CLEAN, splitter=SPLITTER)]
     for each in sentences:
         assert [typed[each.offset + start : each.offset + end] for start, end in each.spans] == each.words
 
@@ -32,14 +34,14 @@ def test_ways_of_typing_give_the_same_forms_with_offsets_into_the_original(typed
     "token", ["https://example.org/a?b=1", "ann@example.org", "3,500.25", "e.g.", "👩‍👩‍👧", "well-known"]
 )
 def test_tokens_that_stay_whole(token):
-    assert next(sentences_in(f"see {token} now")).words == ["see", token, "now"]
+    assert next(sentences_in(f"see {token} now", splitter=SPLITTER)).words == ["see", token, "now"]
 
 
 def test_undecodable_bytes_name_the_file_line_and_flag(tmp_path):
     (tmp_path / "old.txt").write_bytes("Fine.\nCafé.\n".encode("latin-1"))
     with pytest.raises(InputError, match=r"old.txt, line 2: .*--encoding"):
-        list(read_sentences(tmp_path / "old.txt"))
-    assert list(read_sentences(tmp_path / "old.txt", encoding="latin-1"))[-1].words == ["Café", "."]
+        list(read_sentences(tmp_path / "old.txt", splitter=SPLITTER))
+    assert list(read_sentences(tmp_path / "old.txt", encoding="latin-1", splitter=SPLITTER))[-1].words == ["Café", "."]
 
 
 def test_lines_keep_their_numbers():

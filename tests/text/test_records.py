@@ -1,11 +1,13 @@
 import csv
 import io
 import json
+from argparse import Namespace
 from itertools import count, islice
 
 import pytest
 
 from ccgpipe import InputError
+from ccgpipe.cli.sentences import input_stream
 from ccgpipe.pipeline.model import Model
 from ccgpipe.support.files import numbered_lines
 from ccgpipe.text.reading import read_sentences
@@ -170,3 +172,19 @@ def test_another_kind_of_file_read_as_text_names_its_input(tmp_path, caplog, nam
     (tmp_path / name).write_text(content * 2)
     assert list(read_sentences(tmp_path / name, splitter=Model().splitter))
     assert [each.rpartition("--input ")[2] for each in caplog.messages] == ([kind] if kind else [])
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "expected"),
+    [
+        ("csv", "id,text\na,Hi. Go.\na,\n", ["Hi.", "Go.", ("a",), ("a",)]),
+        ("text", "Hi. Go.\n", ["Hi.", "Go.", ("in",)]),
+        ("text", "", [("in",)]),
+        ("lines", "Hi.\n\nGo.\n", ["Hi.", ("in",), "Go.", ("in",)]),
+    ],
+)
+def test_each_document_has_its_end(tmp_path, monkeypatch, kind, content, expected):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in").write_text(content)
+    arguments = Namespace(files=["in"], input=kind, text_field=None, id_field=None, encoding="utf-8")
+    assert [getattr(item, "text", item) for item in input_stream(arguments, Model())] == expected
