@@ -78,13 +78,14 @@ def run(arguments: argparse.Namespace) -> None:
 def _score_parsers(arguments: argparse.Namespace, _: Any, paths: list[PathName], models: list[str | None]) -> list[Any]:
     from ccgpipe.evaluation.systems import read_all, score_system, with_words
 
-    gold = read_all(paths, arguments.encoding)
-    if arguments.ccgbank:
-        gold = with_words(
-            read_all(ccgbank_files(arguments.ccgbank, arguments.sections, "PARG"), arguments.encoding), gold
-        )
-    elif arguments.words_from:
+    in_ccgbank = ccgbank_files(arguments.ccgbank, arguments.sections) if arguments.ccgbank else []
+    named = paths[: len(paths) - len(in_ccgbank)]
+    gold = read_all(named, arguments.encoding)
+    if named and arguments.words_from:
         gold = with_words(gold, read_all(arguments.words_from, arguments.encoding))
+    if in_ccgbank:
+        dependencies = read_all(ccgbank_files(arguments.ccgbank, arguments.sections, "PARG"), arguments.encoding)
+        gold += with_words(dependencies, read_all(in_ccgbank, arguments.encoding))
     systems = [*(chosen_pipeline(arguments, model) for model in models), *arguments.system]
     return [score_system(gold, system, arguments.given, arguments.encoding) for system in systems]
 
@@ -99,12 +100,15 @@ def _score_taggers(
     from ccgpipe.training.data import read_examples
 
     gold = read_examples(paths, stage, arguments.encoding, **chosen_columns(arguments))
-    sentences = [Sentence.from_words(each.words, each.pos if arguments.given != "tokens" else None) for each in gold]
-    documents, tags = [each.document for each in gold], [each.tags for each in gold]
-    found = [
+    has_pos = arguments.given != "tokens"
+    sentences = [Sentence.from_words(example.words, example.pos if has_pos else None) for example in gold]
+    documents, tags = [example.document for example in gold], [example.tags for example in gold]
+    outputs = [
         tag_batch(Model(model, arguments.encoder), stage, sentences, None, documents)[1].sentences() for model in models
     ]
-    return [score_tags(tags, own, spans=stage in ("chunk", "ner"), types=arguments.types) for own in found]
+    if stage == "super":
+        tags, *outputs = ([[tag.replace("[nb]", "") for tag in row] for row in side] for side in (tags, *outputs))
+    return [score_tags(tags, output, spans=stage in ("chunk", "ner"), types=arguments.types) for output in outputs]
 
 
 def _score_questions(

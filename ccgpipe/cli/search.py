@@ -24,7 +24,7 @@ from ccgpipe.support.progress import log
 if TYPE_CHECKING:
     from ccgpipe.treebank.search import Match
 
-Found = tuple[int, list["Match"]]  # a sentence's place in the whole input, from 1, and its matches
+Hit = tuple[int, list["Match"]]  # a sentence's place in the whole input, from 1, and its matches
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
     matcher, output = Matcher(arguments.pattern), chosen_format(arguments)
     searched = sentences = total = 0
 
-    def found() -> Iterator[Found]:
+    def hits() -> Iterator[Hit]:
         nonlocal searched, sentences, total
         for path in arguments.files:
             for parse in read_auto(path, arguments.encoding):
@@ -59,20 +59,20 @@ def run(arguments: argparse.Namespace) -> None:
 
     with output_file(arguments.output, [*arguments.files, arguments.templates]) as stream:
         if arguments.count:
-            print(sum(len(matches) for _, matches in found()), file=stream)
+            print(sum(len(matches) for _, matches in hits()), file=stream)
         elif arguments.list:
-            stream.writelines(_concordance(found()))
+            stream.writelines(_concordance(hits()))
         elif arguments.constituents:
-            parts = (match.constituent for _, matches in found() for match in matches)
+            parts = (match.constituent for _, matches in hits() for match in matches)
             stream.writelines(output.frame(output.entry(part, number) for number, part in enumerate(parts, 1)))
         else:
-            stream.writelines(output.frame(output.entry(matches[0].parse, number) for number, matches in found()))
+            stream.writelines(output.frame(output.entry(matches[0].parse, number) for number, matches in hits()))
     log.info("%s", f"{total:,} match{'es' * (total != 1)}, in {sentences:,} of {searched:,} sentences")
 
 
-def _concordance(found: Iterable[Found]) -> Iterator[str]:
+def _concordance(hits: Iterable[Hit]) -> Iterator[str]:
     """Between tabs: the sentence's ID, the match's category, and the words before it, in it and after it."""
-    for number, matches in found:
+    for number, matches in hits:
         for parse, node in matches:
             stretches = (parse.words[: node.start], parse.words[node.start : node.end], parse.words[node.end :])
             columns = [sentence_id(parse.id, number), node.category.text, *map(" ".join, stretches)]

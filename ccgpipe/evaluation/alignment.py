@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ccgpipe.errors import InputError
 from ccgpipe.evaluation.analysis import Analysis
 from ccgpipe.formats.auto_reader import PLACEHOLDER
+from ccgpipe.support.progress import log
 from ccgpipe.text.forms import model_forms
 
 _DOUBLE_QUOTE, _SINGLE_QUOTE = '"', "'"
@@ -43,12 +44,35 @@ class Pair(NamedTuple):
         return index
 
 
+def share_ids(first: Sequence[Analysis], second: Sequence[Analysis]) -> bool:
+    """Whether two sides should be paired by their IDs, and not in order.
+
+    Parsers number their output for themselves, so plain numbers count only when one side is shorter.
+    """
+    left, right = ({sentence.id for sentence in side if sentence.id} for side in (first, second))
+    if (len(left), len(right)) != (len(first), len(second)) or left.isdisjoint(right):
+        return False
+    return len(first) != len(second) or not all(map(str.isdecimal, left & right))
+
+
+def in_order_of(wanted: Sequence[Analysis], sentences: Sequence[Analysis], surplus: str) -> list[Analysis]:
+    """The sentence with each wanted ID, or one that `is_missing`. A warning counts the rest, by the name `surplus`."""
+    by_id = {sentence.id: sentence for sentence in sentences}
+    ordered = [
+        by_id.pop(sentence.id, None) or Analysis({}, spans_sentence=False, id=sentence.id, is_missing=True)
+        for sentence in wanted
+    ]
+    if first := next(iter(by_id.values()), None):
+        log.warning("%s, left out: %d; the first is %s%s", surplus, len(by_id), first.id, first.place)
+    return ordered
+
+
 def pair_up(gold: Iterable[Analysis], system: Iterable[Analysis], name: str = "the system") -> Iterator[Pair]:
     """Each gold sentence with the system's. `name` is what messages call the second side."""
     rows = enumerate(zip_longest(gold, system), 1)
-    for number, (expected, found) in rows:
-        if expected is None or found is None:
-            extra = found or expected
+    for number, (expected, output) in rows:
+        if expected is None or output is None:
+            extra = output or expected
             surplus = [extra, *(left or right for _, (left, right) in rows)]
             if all(sentence.is_blank_line for sentence in surplus):
                 return
@@ -58,22 +82,22 @@ def pair_up(gold: Iterable[Analysis], system: Iterable[Analysis], name: str = "t
                 f"the gold data has {gold_count:,} sentences but {name} has {count:,}: "
                 f"sentence {number}{extra.place} has no partner"
             )
-        if expected.fault or found.fault or _is_placeholder(found, expected):
-            yield Pair(expected, Analysis({}, spans_sentence=False, fault=found.fault))
+        if expected.fault or output.fault or _is_placeholder(output, expected):
+            yield Pair(expected, Analysis({}, spans_sentence=False, fault=output.fault))
             continue
-        pair = next((pair for pair in _guesses(expected, found) if _difference(pair, name) is None), None)
+        pair = next((pair for pair in _guesses(expected, output) if _difference(pair, name) is None), None)
         if pair is None:
             raise InputError(
-                f"sentence {number} does not line up: {_difference(Pair(expected, found), name)}. "
+                f"sentence {number} does not line up: {_difference(Pair(expected, output), name)}. "
                 "Both sides need the same tokens, and an entry even for a sentence that failed"
             )
         yield pair
 
 
 def _is_placeholder(system: Analysis, gold: Analysis) -> bool:
-    """EasyCCG and depccg write one leaf for a sentence that they give up. A real sentence may be that word.
+    """Whether this is the one leaf that EasyCCG and depccg write for a sentence that they give up.
 
-    PARG shows only that there is one word.
+    A real sentence may be that word. PARG shows only that there is one word.
     """
     if system.length == 1 and not system.words:
         return gold.length != 1
@@ -104,7 +128,7 @@ def _quote_sets(sentence: Analysis, size: int | None) -> Iterator[list[int]]:
 
     quotes.sort(key=doubt)
     sizes = range(len(quotes), 0, -1) if size is None else [size] * (size > 0)
-    choices = chain.from_iterable(combinations(quotes, each) for each in sizes)
+    choices = chain.from_iterable(combinations(quotes, count) for count in sizes)
     return map(sorted, islice(choices, _MOST_GUESSES))
 
 

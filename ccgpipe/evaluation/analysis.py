@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency
-from ccgpipe.errors import CategoryError
+from ccgpipe.errors import InputError
 from ccgpipe.formats.auto_reader import Failure
 from ccgpipe.result import OK, Parse
 from ccgpipe.support.files import PathName
@@ -27,16 +27,19 @@ class Analysis:
     path: PathName | None = None
     line: int | None = None
     id: str | None = None
-    fault: CategoryError | None = None  # why the sentence could not be read
+    fault: InputError | None = None  # why the sentence cannot be scored
     is_blank_line: bool = False  # which is a sentence given up, unless it only pads the end of its file
+    is_missing: bool = False  # its file has no entry with its ID
 
     @staticmethod
     def of(sentence: "Parse | Analysis | Failure | None", path: PathName | None = None) -> "Analysis":
-        """None is a sentence that its parser gave up."""
+        """The analysis in a parse or a file's entry. None is a sentence that its parser gave up."""
         if isinstance(sentence, Analysis):
             return sentence
         if isinstance(sentence, Failure):
-            return Analysis({}, spans_sentence=False, path=path, line=sentence.line, fault=sentence.fault)
+            return Analysis(
+                {}, spans_sentence=False, path=path, line=sentence.line, id=sentence.id, fault=sentence.fault
+            )
         if sentence is None:
             return Analysis({}, spans_sentence=False, path=path)
         return Analysis(
@@ -57,11 +60,11 @@ class Analysis:
 
     @property
     def is_given_up(self) -> bool:
-        """The parser offered nothing, not even fragments."""
+        """Whether the parser offered nothing, not even fragments."""
         return self.spans_sentence is False and self.categories is None and not self.dependencies
 
     @property
     def place(self) -> str:
-        """For messages: ` (file, line 3)`, or nothing."""
+        """The sentence's place, for messages: ` (file, line 3)`, or nothing."""
         parts = [str(part) for part in (self.path, self.line and f"line {self.line}") if part]
         return f" ({', '.join(parts)})" if parts else ""

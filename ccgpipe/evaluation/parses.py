@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import compress
 from operator import eq
 from typing import Any, NamedTuple
@@ -47,7 +48,7 @@ class Counts(NamedTuple):
 
     @property
     def sentence_accuracy(self) -> float:
-        """Of sentences with every labelled dependency right, and none missing."""
+        """The percentage of sentences with every labelled dependency right, and none missing."""
         return percent(self.exact_sentences, self.sentences)
 
     @property
@@ -107,12 +108,13 @@ class Scores:
 
     sentences: Sequence[Counts]
     relations: dict[Relation, Matches]  # over all sentences; the commonest first
-    skipped: int = 0  # gold sentences with an unreadable category, which are in no score
+    skipped: int = 0  # gold sentences with an unreadable category or a missing part, which are in no score
 
     @cached_property
     def all(self) -> Counts:
-        """The counts of all sentences. Fragments count for what they get right, and one that was given up for
-        nothing.
+        """The counts of all sentences.
+
+        Fragments count for what they get right, and a sentence that was given up for nothing.
         """
         return Counts.total(self.sentences)
 
@@ -122,7 +124,7 @@ class Scores:
         return self.among(counts.parsed_sentences for counts in self.sentences)
 
     def among(self, chosen: Iterable[object]) -> Counts:
-        """The sentences whose flag is true."""
+        """The counts of the sentences whose flag is true."""
         return Counts.total(compress(self.sentences, chosen))
 
     @property
@@ -132,7 +134,7 @@ class Scores:
 
     @property
     def matches(self) -> list[Matches]:
-        """What `paired_test` compares."""
+        """Each sentence's labelled matches, which `paired_test` compares."""
         return [counts.labelled for counts in self.sentences]
 
     def summary(self) -> dict[str, Any]:
@@ -154,11 +156,11 @@ class Scores:
         return {"all sentences": self.all.figures(), "parsed only": self.parsed.figures()}
 
     def breakdown(self, rows: int) -> str:
-        relations = {f"{category} {slot}": each for (category, slot), each in self.relations.items()}
+        relations = {f"{category} {slot}": matches for (category, slot), matches in self.relations.items()}
         return matches_table("category and slot", relations, rows)
 
     def table(self, rows: int = 20) -> str:
-        skipped = f"gold sentences skipped for an unreadable category: {self.skipped:,}\n" if self.skipped else ""
+        skipped = f"gold sentences skipped as unreadable or incomplete: {self.skipped:,}\n" if self.skipped else ""
         return f"{table(self.columns())}{skipped}\n{self.breakdown(rows)}"
 
     def __repr__(self) -> str:
@@ -182,9 +184,9 @@ def score_parses(gold: Iterable[Parse | Analysis], system: Iterable[Parse | Anal
         if pair.system.fault:
             failed.append(pair.system.fault)
         sentences.append(_count(pair, relations))
-    for faults, outcome in ((skipped, "gold sentences skipped"), (failed, "sentences scored as failures")):
+    for faults, outcome in ((skipped, "gold sentences skipped"), (failed, "unreadable sentences, scored as failures")):
         if faults:
-            log.warning("%s for an unreadable category: %d; the first is in %s", outcome, len(faults), faults[0])
+            log.warning("%s: %d; the first is in %s", outcome, len(faults), faults[0])
     if not sentences:
         raise InputError("there are no sentences to score")
     return Scores(sentences, relations.by_frequency(), len(skipped))
@@ -195,28 +197,37 @@ def _count(pair: Pair, relations: Breakdown[Relation]) -> Counts:
     dependencies = system.dependencies
     if pair.is_shifted:
         dependencies = [
-            each._replace(head=pair.gold_index(each.head), argument=pair.gold_index(each.argument))
-            for each in dependencies
+            arc._replace(head=pair.gold_index(arc.head), argument=pair.gold_index(arc.argument)) for arc in dependencies
         ]
-    expected, found = _labelled(gold.dependencies), _labelled(dependencies)
-    expected_far = _labelled(each for each in gold.dependencies if each.link)
-    found_far = _labelled(each for each in dependencies if each.link)
-    is_parsed = bool(found or not expected) if system.spans_sentence is None else system.spans_sentence
+    expected, predicted = _labelled(gold.dependencies), _labelled(dependencies)
+    expected_far = _labelled(arc for arc in gold.dependencies if arc.link)
+    predicted_far = _labelled(arc for arc in dependencies if arc.link)
+    is_parsed = bool(predicted or not expected) if system.spans_sentence is None else system.spans_sentence
     return Counts(
-        labelled=relations.add(expected, found),
-        unlabelled=Matches.of({each[1:] for each in expected}, {each[1:] for each in found}),
-        categories=_same_tags(pair, gold.categories, system.categories),
+        labelled=relations.add(expected, predicted),
+        unlabelled=Matches.of({arc[1:] for arc in expected}, {arc[1:] for arc in predicted}),
+        categories=_same_tags(pair, _as_scored(gold.categories), _as_scored(system.categories)),
         pos=_same_tags(pair, gold.pos, system.pos),
-        gold_long_range=Matches.of(expected_far, found),
-        predicted_long_range=Matches.of(expected, found_far),
+        gold_long_range=Matches.of(expected_far, predicted),
+        predicted_long_range=Matches.of(expected, predicted_far),
         sentences=1,
         parsed_sentences=int(is_parsed),
-        exact_sentences=int(expected == found and not system.is_given_up),
+        exact_sentences=int(expected == predicted and not system.is_given_up),
     )
 
 
 def _labelled(dependencies: Iterable[Dependency]) -> set[_Labelled]:
-    return {((each.category, each.slot), each.head, each.argument) for each in dependencies}
+    return {((_ignoring_nb(category), slot), head, argument) for head, category, slot, argument, *_ in dependencies}
+
+
+@lru_cache(maxsize=1 << 14)
+def _ignoring_nb(category: Category) -> Category:
+    """A category as it is scored. Treebanks and parsers differ over `[nb]`, which changes no derivation."""
+    return Category.parse(category.text.replace("[nb]", ""))
+
+
+def _as_scored(categories: Sequence[Category] | None) -> list[Category] | None:
+    return None if categories is None else list(map(_ignoring_nb, categories))
 
 
 def _same_tags(pair: Pair, gold: Sequence[object] | None, system: Sequence[object] | None) -> Matches:

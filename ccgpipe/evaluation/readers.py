@@ -9,6 +9,7 @@ from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.errors import CategoryError, InputError
 from ccgpipe.evaluation.analysis import Analysis
 from ccgpipe.formats.auto_reader import OPENINGS, read_auto_entries
+from ccgpipe.formats.auto_steps import StepCheck
 from ccgpipe.support.files import ENCODING, Lines, PathName, peek, read_lines
 from ccgpipe.text.piped import split_fields
 
@@ -19,13 +20,14 @@ _MARKUP = re.compile(r"\{[A-Z_]\*?\}|<\d>|\[X\]")  # of C&C's categories
 _RUNNER_UP = re.compile(r"# sentence \d+, rank \d+")
 
 
-def read_analyses(path: PathName, encoding: str = ENCODING) -> Iterator[Analysis]:
+def read_analyses(path: PathName, encoding: str = ENCODING, check: StepCheck | None = None) -> Iterator[Analysis]:
     """Each sentence of a file or a pipe. The kind of file is told from its first line."""
     opening, lines = peek(read_lines(path, encoding))
     if not opening:
         return iter(())
     if opening.startswith(OPENINGS):
-        return (Analysis.of(parse, path) for parse in read_auto_entries(lines, path))
+        entries = read_auto_entries(lines, path, check or StepCheck(keeps_status=True))
+        return (Analysis.of(entry, path) for entry in entries)
     read = _read_parg if _PARG_HEADER.match(opening) else _read_deps
     return read(((number, line.strip()) for number, line in lines), path)
 
@@ -66,8 +68,9 @@ def _read_parg(lines: Lines, path: PathName) -> Iterator[Analysis]:
 
 
 def _read_deps(lines: Lines, path: PathName) -> Iterator[Analysis]:
-    """A blank line ends each sentence, so a second one is a sentence that its parser gave up.
+    """The sentences of a C&C dependency file.
 
+    A blank line ends each sentence, so a second one is a sentence that its parser gave up.
     One that follows only comments, as in C&C's preface, is not.
     """
     sentence, has_comment, is_runner_up = Analysis({}, [], path=path), False, False

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Protocol, runtime_checkable
 
 from ccgpipe.errors import InputError
-from ccgpipe.evaluation.alignment import pair_up
+from ccgpipe.evaluation.alignment import in_order_of, pair_up, share_ids
 from ccgpipe.evaluation.analysis import Analysis
 from ccgpipe.evaluation.parses import Scores, score_parses
 from ccgpipe.evaluation.readers import read_analyses
+from ccgpipe.formats.auto_steps import StepCheck
 from ccgpipe.result import Parse
 from ccgpipe.support.files import ENCODING, PathName, path_list
 from ccgpipe.support.progress import log, progress_bar
@@ -24,9 +25,12 @@ class ParsingSystem(Protocol):
 
 
 def read_all(paths: Paths, encoding: str = ENCODING) -> list[Analysis]:
-    files = [(path, list(read_analyses(path, encoding))) for path in path_list(paths)]
-    sentences = [sentence for _, own in files for sentence in own]
-    for path in (path for path, own in files if not own):
+    """The sentences of gold or output files. Another parser's own rules do not count against its coverage."""
+    check = StepCheck(keeps_status=True)
+    files = [(path, list(read_analyses(path, encoding, check))) for path in path_list(paths)]
+    check.report()
+    sentences = [sentence for _, in_file in files for sentence in in_file]
+    for path in (path for path, in_file in files if not in_file):
         fault = InputError("there are no sentences here", path)
         if not sentences:
             raise fault
@@ -39,10 +43,15 @@ def with_words(gold: Sequence[Analysis], source: Sequence[Analysis]) -> list[Ana
 
     PARG names only the words that it links. The matching AUTO files have the rest, and their tags.
     """
+    if share_ids(gold, source):
+        gold = in_order_of(source, gold, "gold dependencies with no derivation")
     for pair, derivation in zip(pair_up(gold, source, "the derivations"), source, strict=True):
         if pair.is_shifted:
             raise InputError(f"the gold data{pair.gold.place} and its derivation differ in their quotation marks")
         derivation.dependencies, derivation.fault = pair.gold.dependencies, pair.gold.fault or derivation.fault
+        if not derivation.fault and (pair.gold.is_missing or derivation.categories is None):
+            lacked = "entry among the gold dependencies" if pair.gold.is_missing else "derivation"
+            derivation.fault = InputError(f"this sentence has no {lacked}", derivation.path, derivation.line)
     return list(source)
 
 
@@ -58,9 +67,14 @@ def score_system(gold: Sequence[Analysis], system: ParsingSystem | Paths, given:
     if given not in GIVEN:
         raise InputError(f"a parser can be given {', '.join(GIVEN)}, not {given!r}")
     if not isinstance(system, ParsingSystem):
-        return score_parses(gold, read_all(system, encoding))
-    found = system.pipe(_input(sentence, given) for sentence in gold if not sentence.fault)
-    parses = (None if sentence.fault else next(found) for sentence in gold)
+        output = read_all(system, encoding)
+        if share_ids(gold, output):
+            output = in_order_of(gold, output, "sentences that the gold data lacks")
+        if missing := [sentence.id for sentence in output if sentence.is_missing]:
+            log.warning("sentences that the system lacks, as failures: %d; the first is %s", len(missing), missing[0])
+        return score_parses(gold, output)
+    results = system.pipe(_input(sentence, given) for sentence in gold if not sentence.fault)
+    parses = (None if sentence.fault else next(results) for sentence in gold)
     return score_parses(gold, progress_bar(parses, label="parsing", total=len(gold), unit=" sentences"))
 
 

@@ -10,7 +10,7 @@ _SPELLINGS = {"f1": "F1", "pos": "POS", "long_range": "long-range", "_": " "}
 
 
 def table(columns: Mapping[str, Mapping[str, float | None]]) -> str:
-    """A row for each figure that some column has."""
+    """A table of figures, with a row for each that some column has."""
     names = dict.fromkeys(name for figures in columns.values() for name in figures)
     rows = [(name, [figures.get(name) for figures in columns.values()]) for name in names]
     known = [[_title(name), *cells] for name, cells in rows if any(cell is not None for cell in cells)]
@@ -18,18 +18,19 @@ def table(columns: Mapping[str, Mapping[str, float | None]]) -> str:
 
 
 def matches_table(heading: str, labels: Mapping[str, Matches], limit: int) -> str:
-    """The first `limit` labels, and the sum of the rest."""
+    """A table of the first `limit` labels, and the sum of the rest."""
     shown = dict(islice(labels.items(), limit))
     if len(labels) > limit:
         shown[f"({len(labels) - limit:,} more)"] = Matches.total(islice(labels.values(), limit, None))
     rows: list[Sequence[Cell]] = [
-        (label, each.gold, each.predicted, each.precision, each.recall, each.f1) for label, each in shown.items()
+        (label, counts.gold, counts.predicted, counts.precision, counts.recall, counts.f1)
+        for label, counts in shown.items()
     ]
     return aligned([(heading, "gold", "predicted", "precision", "recall", "F1"), *rows])
 
 
 def aligned(rows: Sequence[Sequence[Cell]]) -> str:
-    """The first column to the left, and the others to the right."""
+    """Rows as text, with the first column to the left and the others to the right."""
     texts = [[_text(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
     return "".join(

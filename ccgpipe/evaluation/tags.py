@@ -38,7 +38,7 @@ class TagScores:
 
     @property
     def matches(self) -> Sequence[Matches]:
-        """What `paired_test` compares: spans if they were scored, or else tags, whose F1 is accuracy."""
+        """The matches for `paired_test`: of spans if they were scored, or else of tags, whose F1 is accuracy."""
         return self.sentence_spans or self.words
 
     def figures(self) -> dict[str, float | None]:
@@ -87,19 +87,19 @@ def score_tags(
     labels: Breakdown[str] = Breakdown()
     confusions: Counter[tuple[str, str]] = Counter()
     for number, sides in enumerate(zip_longest(gold, predicted, fillvalue=()), 1):
-        expected, found = ([str(tag) for tag in side] for side in sides)
-        if len(expected) != len(found):
-            raise InputError(f"sentence {number} has {len(expected)} gold tags but {len(found)} predicted")
+        expected, guessed = ([str(tag) for tag in side] for side in sides)
+        if len(expected) != len(guessed):
+            raise InputError(f"sentence {number} has {len(expected)} gold tags but {len(guessed)} predicted")
         if spans:
-            gold_spans, found_spans = (set(find_spans(tags, types)) for tags in (expected, found))
-            sentence_spans.append(labels.add(gold_spans, found_spans))
+            gold_spans, guessed_spans = (set(find_spans(tags, types)) for tags in (expected, guessed))
+            sentence_spans.append(labels.add(gold_spans, guessed_spans))
             # Tags are compared in one notation, or IO data would fault every B- of a BIO tagger.
-            expected, found = as_bio(gold_spans, len(expected)), as_bio(found_spans, len(found))
+            expected, guessed = as_bio(gold_spans, len(expected)), as_bio(guessed_spans, len(guessed))
         else:
-            labels.add(*({(tag, index) for index, tag in enumerate(tags)} for tags in (expected, found)))
-        wrong = [pair for pair in zip(expected, found, strict=True) if pair[0] != pair[1]]
+            labels.add(*({(tag, index) for index, tag in enumerate(tags)} for tags in (expected, guessed)))
+        wrong = [pair for pair in zip(expected, guessed, strict=True) if pair[0] != pair[1]]
         confusions.update(wrong)
-        words.append(Matches(len(expected) - len(wrong), len(found), len(expected)))
+        words.append(Matches(len(expected) - len(wrong), len(guessed), len(expected)))
     if not words:
         raise InputError("there are no sentences to score")
     return TagScores(words, sentence_spans if spans else None, labels.by_frequency(), confusions)

@@ -1,7 +1,7 @@
 """The reader of AUTO files, from CCGbank or any parser."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from ccgpipe.ccg.grammar import Grammar, default_grammar
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.ccg.signature import parse_signature
 from ccgpipe.errors import CategoryError, InputError
+from ccgpipe.formats.auto_steps import OWN_RULES, StepCheck
 from ccgpipe.formats.shared.escaping import ESCAPED_BRACKETS
 from ccgpipe.result import FRAGMENTS, OK, Parse
 from ccgpipe.support.files import ENCODING, Lines, PathName, read_lines
@@ -42,27 +43,42 @@ def read_auto(
     *,
     lines: Lines | None = None,
     placeholders: bool = False,
+    check: StepCheck | None = None,
 ) -> Iterator[Parse]:
     """Every sentence in a file, from CCGbank or any parser. `line` is the line of the derivation.
 
     Entries that have no readable derivation are skipped, or with `placeholders` are the one word FAILED. A warning
-    counts them. `lines` are the file's, if it is already open.
+    counts them. `lines` are the file's, if it is already open. A derivation with a step that is no rule gets a
+    warning and the status `fragments`, unless the caller's own `check` keeps its status.
     """
-    failures, first = 0, None
-    for each in read_auto_entries(lines or read_lines(path, encoding), path, grammar):
-        if isinstance(each, Parse):
-            yield each
+    failures, first, steps = 0, None, check or StepCheck(keeps_status=True)
+    for entry in read_auto_entries(lines or read_lines(path, encoding), path, steps, grammar):
+        if isinstance(entry, Parse):
+            yield entry
             continue
-        failures, first = failures + 1, first or each.fault or InputError("a header stands alone", path, each.line)
+        failures, first = failures + 1, first or entry.fault or InputError("a header stands alone", path, entry.line)
         if placeholders:
-            yield Parse([PLACEHOLDER], ["XX"], [Step(Rule.WORD, Category("NP"))], FRAGMENTS, line=each.line, id=each.id)
+            leaf = Step(Rule.WORD, Category("NP"))
+            yield Parse([PLACEHOLDER], ["XX"], [leaf], FRAGMENTS, line=entry.line, id=entry.id)
+    if check is None:
+        steps.report()
     if failures:
         fate = f"written as the word {PLACEHOLDER}" if placeholders else "skipped"
         log.warning("entries with no readable derivation, %s: %d; the first is in %s", fate, failures, first)
 
 
-def read_auto_entries(lines: Lines, path: PathName, grammar: Grammar | None = None) -> Iterator[Parse | Failure]:
-    """One entry for each sentence."""
+def read_treebank(paths: Iterable[PathName], encoding: str = ENCODING, grammar: Grammar | None = None) -> list[Parse]:
+    """The sentences of AUTO files to learn from. A step that is no rule is named, but its sentence is still `ok`."""
+    check = StepCheck(keeps_status=True)
+    parses = [parse for path in paths for parse in read_auto(path, encoding, grammar, check=check)]
+    check.report()
+    return parses
+
+
+def read_auto_entries(
+    lines: Lines, path: PathName, check: StepCheck, grammar: Grammar | None = None
+) -> Iterator[Parse | Failure]:
+    """A parse or a failure for each sentence of a file, with an n-best list as one parse."""
     best: Parse | None = None  # of an n-best list that may go on: its derivations repeat an ID
     lost = None  # the ID of a list whose first derivation is unreadable
     for parse, header in _read_derivations(lines, path, grammar or default_grammar()):
@@ -75,6 +91,8 @@ def read_auto_entries(lines: Lines, path: PathName, grammar: Grammar | None = No
                 yield from filter(None, [best, parse])
                 best, lost = None, name if parse.fault else None
             continue
+        if not check.passes(parse, path, header.get(OWN_RULES, "").split("|")):
+            parse = replace(parse, status=FRAGMENTS)
         if best and parse.id == best.id and parse.words == best.words:
             best = replace(best, alternatives=[*best.alternatives, parse])
         else:
@@ -89,7 +107,7 @@ def read_auto_entries(lines: Lines, path: PathName, grammar: Grammar | None = No
 
 
 def parse_auto(text: str, words: list[str]) -> Parse:
-    """What `format_auto` wrote for one derivation, with its words as they were typed."""
+    """The parse that `format_auto` wrote as this text, with its words as they were typed."""
     header, line = text.splitlines()[:2]
     parse = _read_parse(line, 1, _read_header(header), default_grammar())
     return replace(parse, words=words, text="", line=None, id=None)

@@ -16,6 +16,7 @@ from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.rules import Rule
 from ccgpipe.errors import InputError
 from ccgpipe.formats.auto_reader import read_auto
+from ccgpipe.formats.auto_steps import is_lawful
 from ccgpipe.result import FRAGMENTS, OK, Parse
 from ccgpipe.result.positions import Selection
 from ccgpipe.support.files import ENCODING, PathName
@@ -37,12 +38,13 @@ class Match(NamedTuple):
     def constituent(self) -> Parse:
         """The node's own derivation, with the dependencies inside it."""
         parse, words, steps = self.parse, Selection(range(self.node.start, self.node.end)), self.node.steps()
+        is_whole = self.node.rule is not Rule.GLUE and all(is_lawful(step, parse.grammar) for step in steps)
         return replace(
             parse,
             words=words.take(parse.words),
             pos=words.take(parse.pos),
             steps=steps,
-            status=FRAGMENTS if self.node.rule is Rule.GLUE else OK,
+            status=OK if parse.status == OK or is_whole else FRAGMENTS,
             id=None,
             text="",
             spans=None,
@@ -83,14 +85,14 @@ class Matcher:
             raise InputError(f"the pattern cannot be read: {error}") from None
 
     def matches(self, parse: Parse) -> list[Match]:
-        """From left to right, each node before those inside it. A node is found once."""
+        """A parse's matches, from left to right, each node once and before those inside it."""
         try:
-            found = dict.fromkeys(node for tree, node in _trees(parse) if self._holds(tree))
+            nodes = dict.fromkeys(node for tree, node in _trees(parse) if self._holds(tree))
         except (TgrepException, TimeoutError) as error:
             raise InputError(f"the pattern cannot be used: {error}") from None
         except RecursionError:
             raise InputError("this derivation is too deep to search", line=parse.line) from None
-        return [Match(parse, node) for node in sorted(reversed(found), key=lambda node: (node.start, -node.end))]
+        return [Match(parse, node) for node in sorted(reversed(nodes), key=lambda node: (node.start, -node.end))]
 
 
 def _trees(parse: Parse) -> list[tuple[ParentedTree, Derivation]]:
