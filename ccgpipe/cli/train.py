@@ -182,6 +182,7 @@ def _parser_settings(arguments: argparse.Namespace, default: "ParserTraining") -
 
 
 def _recipe(arguments: argparse.Namespace) -> "Recipe":
+    from ccgpipe.pipeline.model import Model
     from ccgpipe.tagging.features.raw_text import word_clusters, word_evidence
     from ccgpipe.text.reading import read_sentences
     from ccgpipe.training.data import read_gazetteer
@@ -190,7 +191,10 @@ def _recipe(arguments: argparse.Namespace) -> "Recipe":
     lists: dict[str, Any] = {}
     if arguments.gazetteer:
         lists["gazetteer"] = read_gazetteer(arguments.gazetteer, arguments.encoding)
-    if raw := [each.forms for path in arguments.raw_text for each in read_sentences(path, encoding=arguments.encoding)]:
+    texts = (
+        read_sentences(path, encoding=arguments.encoding, splitter=Model().splitter) for path in arguments.raw_text
+    )
+    if raw := [sentence.forms for text in texts for sentence in text]:
         lists |= {"evidence": word_evidence(raw), "clusters": word_clusters(raw)}
     default = Recipe()
     parser = _parser_settings(arguments, default.parser)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ccgpipe.errors import ModelError
+from ccgpipe.support.numpy_files import read_npz
 
 
 def save_stage(folder: Path, name: str, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
@@ -24,8 +25,7 @@ def load_stage(
     path = folder / f"{name}.npz"
 
     def unpack() -> dict[str, np.ndarray]:
-        with np.load(path, allow_pickle=False) as archive:
-            return {key: archive[key] for key in archive.files}
+        return read_npz(path)
 
     try:
         arrays = dict(kept(name, unpack))

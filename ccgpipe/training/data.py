@@ -8,7 +8,8 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.errors import InputError
 from ccgpipe.evaluation.tags import is_span_tag
-from ccgpipe.formats.auto_reader import OPENINGS, read_auto
+from ccgpipe.formats.auto_reader import OPENINGS, read_auto, read_treebank
+from ccgpipe.formats.auto_steps import StepCheck
 from ccgpipe.parsing.settings import MAX_WORDS
 from ccgpipe.result import OK, Parse
 from ccgpipe.support.files import ENCODING, PathName, peek, read_lines
@@ -25,8 +26,7 @@ def read_derivations(
 ) -> list[Parse]:
     """With their words as the models see them."""
     paths = list(paths)
-    parses = [parse for path in paths for parse in read_auto(path, encoding, grammar)]
-    return _usable(parses, paths[0] if paths else None)
+    return _usable(read_treebank(paths, encoding, grammar), paths[0] if paths else None)
 
 
 def _usable(parses: list[Parse], path: PathName | None) -> list[Parse]:
@@ -46,11 +46,11 @@ def examples_of(parses: Iterable[Parse], task: str) -> list[Example]:
 
 def read_examples(paths: Sequence[PathName], task: str, encoding: str = ENCODING, **columns: Any) -> list[Example]:
     """From tagged text in any layout, or from derivations."""
-    examples = []
+    examples, check = [], StepCheck(keeps_status=True)
     for number, path in enumerate(paths):
         opening, lines = peek(read_lines(path, encoding))
         if task in ("pos", "super") and opening.startswith(OPENINGS) and not columns.get("layout"):
-            examples += examples_of(_usable(list(read_auto(path, lines=lines)), path), task)
+            examples += examples_of(_usable(list(read_auto(path, lines=lines, check=check)), path), task)
             continue
         sentences, is_chosen = list(read_tagged(path, lines=lines, **columns)), bool(columns.get("tag_column"))
         if task == "pos":
@@ -62,6 +62,7 @@ def read_examples(paths: Sequence[PathName], task: str, encoding: str = ENCODING
             except InputError as error:
                 raise error.at(path, sentence.line) from None
             examples.append(Example(model_forms(sentence.words), tags, sentence.pos, (number, sentence.document)))
+    check.report()
     return examples
 
 
