@@ -1,16 +1,12 @@
 """Searching derivations with TGrep2's patterns, as NLTK implements them."""
 
 import os
-import re
-import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from itertools import compress
+from typing import NamedTuple
 
-from nltk.tgrep import TgrepException, tgrep_compile
 from nltk.tree import ParentedTree
-from pyparsing import ParseBaseException
-from regex import error as RegexError
 
 from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.rules import Rule
@@ -20,6 +16,7 @@ from ccgpipe.formats.auto_steps import is_lawful
 from ccgpipe.result import FRAGMENTS, OK, Parse
 from ccgpipe.result.positions import Selection
 from ccgpipe.support.files import ENCODING, PathName
+from ccgpipe.treebank.patterns import Pattern
 
 _LINKS = {"": "local", "B": "bounded", "U": "unbounded"}
 
@@ -72,24 +69,16 @@ def search(
 
 
 class Matcher:
-    """A compiled pattern."""
+    """A pattern, to be matched against parses."""
 
     def __init__(self, pattern: str) -> None:
-        try:
-            with warnings.catch_warnings(action="ignore"):  # NLTK calls pyparsing by its older names
-                self._holds: Callable[[ParentedTree], Any] = tgrep_compile(pattern)
-        except ParseBaseException as error:
-            advice = 'a category or word with brackets or punctuation needs double quotes, as in "S[dcl]"'
-            raise InputError(f"the pattern cannot be read from its character {error.loc + 1}; {advice}") from None
-        except (TgrepException, ValueError, RecursionError, RegexError, re.error) as error:
-            raise InputError(f"the pattern cannot be read: {error}") from None
+        self._pattern = Pattern(pattern)
 
     def matches(self, parse: Parse) -> list[Match]:
         """A parse's matches, from left to right, each node once and before those inside it."""
         try:
-            nodes = dict.fromkeys(node for tree, node in _trees(parse) if self._holds(tree))
-        except (TgrepException, TimeoutError) as error:
-            raise InputError(f"the pattern cannot be used: {error}") from None
+            trees, owners = zip(*_trees(parse), strict=True)
+            nodes = dict.fromkeys(compress(owners, self._pattern.matching(trees)))
         except RecursionError:
             raise InputError("this derivation is too deep to search", line=parse.line) from None
         return [Match(parse, node) for node in sorted(reversed(nodes), key=lambda node: (node.start, -node.end))]

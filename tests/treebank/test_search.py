@@ -52,6 +52,24 @@ def test_rules_and_nesting(sample):
     assert sorted(places("NP << rule-fc", sample)) == sorted(expected) != []
 
 
+@pytest.mark.parametrize(
+    ("named", "plain"),
+    [
+        ("NP=a < (PRP > =a)", "NP < PRP"),
+        ('"S[dcl]"=s << (/^NN/=n >> =s)', '"S[dcl]" << /^NN/'),
+        ("NP|N=a < (PRP|NN > =a)", "NP|N < PRP|NN"),
+        ("/^S/ << NP=a : =a < PRP", "/^S/ << (NP < PRP)"),
+        ("/^S/ << NP=a << (PRP > =a)", "/^S/ << (NP < PRP)"),
+        ("/^S/ << (NP=a << N=b) : =b < NNS", "/^S/ << (NP << (N < NNS))"),
+        ("/^S/ !<< (NP=a < (PRP > =a))", "/^S/ !<< (NP < PRP)"),
+        ("@ X NP; /^S/ << @X=a : =a < PRP", "/^S/ << (NP < PRP)"),
+        ('NP=a !< "x=y" <1 PRP', "NP < PRP"),
+    ],
+)
+def test_a_named_node_may_be_any_that_fits(sample, named, plain):
+    assert places(named, sample) == places(plain, sample) != []
+
+
 def test_the_command_prints_counts_lists_and_every_format(run, sample):
     count = len(places("NP < rule-lex", sample))
     assert run("search", "NP < rule-lex", SAMPLE, "--count")[1] == f"{count}\n"
@@ -65,7 +83,8 @@ def test_the_command_prints_counts_lists_and_every_format(run, sample):
 
 
 @pytest.mark.parametrize(
-    ("pattern", "cause"), [("S[dcl]", "double quotes"), ("/(/", "cannot be read"), ("@x", "macro"), ("", "read")]
+    ("pattern", "cause"),
+    [("S[dcl]", "double quotes"), ("/(/", "cannot be read"), ("@x", "macro"), ("", "read"), ("NP < =a", "not bound")],
 )
 def test_a_bad_pattern_is_one_line(run, pattern, cause):
     code, _, messages = run("search", pattern, SAMPLE)
