@@ -26,9 +26,6 @@ class Iteration(NamedTuple):
     log_likelihood: float
 
 
-Step = Iteration  # its name in the pickles of release 0.1.0
-
-
 @dataclass(frozen=True)
 class Fit:
     """The result of estimation: the weights, and the record of the run."""
