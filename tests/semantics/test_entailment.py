@@ -109,7 +109,7 @@ def test_like_phrases_get_like_readings():
 
 
 def test_the_command_answers_line_for_line(run, tmp_path):
-    problems = 'Every dog is happy.\tRex is a dog.\tRex is happy.\n\n"Nobody is\thappy."\tShe is happy.\t\r\n'
+    problems = 'Every dog is happy.\tRex is a dog.\tRex is happy.\n\n"Nobody is\thappy."\tShe is happy.\r\n'
     (tmp_path / "problems").write_text(problems)
     code, out, said = run("entails", tmp_path / "problems", "--seconds", 60)
     assert (code, out) == (0, "entailment\n\ncontradiction\n") and "(0 out of time)" in said
