@@ -1,6 +1,7 @@
-"""Malouf's comparison of the estimators, on four problems shaped like his."""
+"""Malouf's comparison of the estimators, on four problems shaped like his. A stopped run resumes from WORK."""
 
 import argparse
+import pickle
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -108,16 +109,21 @@ def chunking() -> Problem:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--treebank", type=Path, required=True, help="what `ccgpipe corpora build` wrote")
-    parser.add_argument("--max-seconds", type=float, default=600.0, help="for each method on each problem")
+    parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--max-seconds", type=float, default=300.0, help="for each method on each problem")
     parser.add_argument("--plot", type=Path, default=Path("docs/images/estimators.svg"))
     arguments = parser.parse_args()
+    arguments.work.mkdir(parents=True, exist_ok=True)
     problems = parse_selection(arguments.treebank) | {
         "question classes": question_classes(),
         "chunking": chunking(),
     }
     settings, trials = Settings(sigma=1.0, max_iterations=1_000_000, max_seconds=arguments.max_seconds), {}
     for name, (train, held_out) in problems.items():
-        trials[name] = list(comparison.compare(train, held_out, None, settings))
+        finished = arguments.work / f"{name}, {arguments.max_seconds:g} seconds.pickle"
+        if not finished.exists():
+            finished.write_bytes(pickle.dumps(list(comparison.compare(train, held_out, None, settings))))
+        trials[name] = pickle.loads(finished.read_bytes())
         print(
             f"\n### {name}: {train.feature_count:,} features\n\n{comparison.format_table(trials[name])}",
             flush=True,
