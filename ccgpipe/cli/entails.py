@@ -1,7 +1,8 @@
 """Say whether premises entail a hypothesis, contradict it, or are neutral. Needs the extra [prove].
 
-A line is a problem: its premises, then its hypothesis, with tabs between. Each gets a line of output, and a blank
-line stays blank. A problem that runs out of time is neutral, and the summary counts it.
+A line is a problem: its premises, then its hypothesis, with tabs between. Labels and ids beside them are passed over.
+A table whose header names the columns is read too, and so is JSON Lines, as SNLI, MNLI, SICK, MED and FOLIO come.
+Each problem gets a line of output. One that runs out of time is neutral, and the summary counts it.
 
 examples:
   printf 'Every dog barks.\\tRex is a dog.\\tRex barks.\\n' | ccgpipe entails
@@ -9,9 +10,7 @@ examples:
 """
 
 import argparse
-import csv
 from collections import Counter
-from collections.abc import Iterator
 
 from ccgpipe.cli.options import (
     add_encoder,
@@ -25,12 +24,16 @@ from ccgpipe.cli.options import (
 )
 from ccgpipe.errors import InputError
 from ccgpipe.semantics.entailment import LABELS, OBSTACLES, SECONDS
-from ccgpipe.support.files import output_file, read_lines
+from ccgpipe.support.files import output_file
 from ccgpipe.support.progress import log, progress_bar
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_files(parser)
+    parser.add_argument(
+        "--premise-field", action="append", default=[], metavar="NAME", help="in a header or JSON; may be repeated"
+    )
+    parser.add_argument("--hypothesis-field", metavar="NAME", help="likewise (default: the usual names)")
     parser.add_argument("--wordnet", action="store_true", help="use WordNet's synonyms, hypernyms and antonyms")
     parser.add_argument("--wordnet-folder", metavar="DIR", help="the same, from here and not from the usual places")
     parser.add_argument("--seconds", type=float, default=SECONDS, help="for each problem (default: %(default)g)")
@@ -45,41 +48,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.pipeline.entailment import decide, load_reader, make_judge
+    from ccgpipe.text.problems import ProblemFields, read_problems
 
     wordnet = arguments.wordnet_folder or arguments.wordnet
     judge = make_judge(wordnet, arguments.seconds, arguments.strict, arguments.templates)
     pipeline, counts = load_reader(arguments.model, arguments.encoder, arguments.words), Counter[str]()
-    problems = (problem for path in arguments.files for problem in _problems(path, arguments.encoding))
+    fields = ProblemFields(tuple(arguments.premise_field), arguments.hypothesis_field)
+    problems = (
+        (path, problem) for path in arguments.files for problem in read_problems(path, arguments.encoding, fields)
+    )
     inputs = [*arguments.files, arguments.templates, arguments.words, *model_files(arguments.model, arguments.encoder)]
     with output_file(arguments.output, inputs) as stream:
-        for path, number, texts in progress_bar(problems, label="proving", unit=" problems", beside=stream):
+        for path, problem in progress_bar(problems, label="proving", unit=" problems", beside=stream):
+            if problem is None:
+                print(file=stream, flush=True)
+                continue
             try:
-                verdict = decide(judge, pipeline, texts[:-1], texts[-1]) if texts else ("", "")
+                verdict = decide(judge, pipeline, problem.premises, problem.hypothesis)
             except InputError as error:
-                raise error.at(path, number) from None
+                raise error.at(path, problem.line) from None
             counts.update(verdict)
             print(verdict[0], file=stream, flush=True)
     total = sum(counts[label] for label in LABELS)
     labels = ", ".join(f"{counts[label]:,} {label}" for label in LABELS)
-    obstacles = ", ".join(f"{counts[each]:,} {each}" for each in OBSTACLES if counts[each] or each == OBSTACLES[0])
+    obstacles = ", ".join(f"{counts[kind]:,} {kind}" for kind in OBSTACLES if counts[kind] or kind == OBSTACLES[0])
     if total:
         log.info("%s: %s (%s)", f"{total:,} problem{'s' * (total != 1)}", labels, obstacles)
     else:
         log.warning("the input has no problems")
-
-
-def _problems(path: str, encoding: str) -> Iterator[tuple[str, int, list[str]]]:
-    """Empty cells are passed over, since a spreadsheet pads its short rows."""
-    for number, line in read_lines(path, encoding):
-        texts = [cell.strip() for cell in _cells(line) if cell.strip()]
-        if len(texts) == 1:
-            raise InputError("expected one or more premises and then a hypothesis, with tabs between", path, number)
-        yield path, number, texts
-
-
-def _cells(line: str) -> list[str]:
-    """A spreadsheet quotes a cell and doubles the marks inside. In any other line, the marks are the text's own."""
-    try:
-        return next(csv.reader([line], delimiter="\t", strict=True))
-    except csv.Error:
-        return line.split("\t")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -19,10 +20,11 @@ _NAMES = {
     "id": ("id", "pairid", "uid", "exampleid", "idx", "index"),
 }
 _LABEL = re.compile(
-    r"(?i)(?:no[nt]?[-_ ]?)?(?:entail(?:ment|s|ed)?|contradict(?:ion|s|ed|ory)?)|neutral|unknown|uncertain|undef"
-    r"|supports|refutes|not[_ ]enough[_ ]info|yes|no|true|false|[ency-]"
+    r"(?i)(?:(?:no[nt]?[-_ ]?)?(?:entail(?:ment|s|ed)?|contradict(?:ion|s|ed|ory)?)|neutral)\.?"
+    r"|unknown|uncertain|undef|supports|refutes|not[_ ]enough[_ ]info|yes|no|true|false|[ency-]"
 )
 _CODE = re.compile(r"[-+]?[\d.,]+|\S*[\d_]\S*(?<![.?!])")  # an id, a score or a class's number
+_STOPS = ".?!\"'”’。"
 _JSON_OPENING = re.compile(r'\s*[\[{]\s*(?:["{]|$)')
 _USE_A_HEADER = "a header such as `premise`, `hypothesis` says what each column is"
 _EXPECTED = f"expected one or more premises and then a hypothesis, with tabs between; or {_USE_A_HEADER}"
@@ -58,7 +60,7 @@ def read_problems(path: PathName, encoding: str = ENCODING, fields: ProblemField
 
 def _problems(lines: Iterator[str], fields: ProblemFields) -> Iterator[Problem | None]:
     head: list[str] = []
-    for line in islice(lines, HEADER_LINES):  # to the first that is no title
+    for line in islice(lines, HEADER_LINES):  # to a header or a problem, past any title
         head.append(line)
         if _JSON_OPENING.match(line):
             return _from_json(chain(head, lines), fields)
@@ -66,8 +68,9 @@ def _problems(lines: Iterator[str], fields: ProblemFields) -> Iterator[Problem |
         if headers := [row for row in rows if _is_header(row, fields)]:
             header = max(headers, key=lambda header: len(header.names))._replace(place=len(head) - 1)
             return _from_table(header, chain([line], lines), fields)
-        if TAB in line.strip():
-            break
+        with suppress(InputError):
+            if _from_cells(len(head), line.split(TAB)):
+                break
     if fields != _USUAL and "".join(head).strip():
         raise InputError("no header has the names that --premise-field and --hypothesis-field give")
     return (_from_cells(*row) for row in tab_rows(chain(head, lines)))
@@ -157,6 +160,8 @@ def _from_cells(line: int, typed: list[str]) -> Problem | None:
     cells = [cell.strip() for cell in typed]
     if not any(cells):
         return None
+    if _columns(cells, "premise") and _columns(cells, "hypothesis"):
+        raise InputError("this header must come before any row that could be a problem", line=line)
     labels = [cell for cell in cells if _LABEL.fullmatch(cell)]
     codes = [cell for cell in cells if _CODE.fullmatch(cell)]
     texts = [cell for cell in cells if cell and cell not in labels + codes]
@@ -165,7 +170,7 @@ def _from_cells(line: int, typed: list[str]) -> Problem | None:
     if cells[len(cells) - cells[::-1].index(texts[-1]) :][:1] == [""]:
         cause = f"the hypothesis is empty; if the empty cell only pads the row, take it out, or else {_USE_A_HEADER}"
         raise InputError(cause, line=line)
-    words = [text for text in texts if len(text.split()) == 1 and text[-1].isalpha()]
+    words = [text for text in texts if len(text.split()) == 1 and text[-1] not in _STOPS]
     if words and len(texts) > 2:
         cause = f"{words[0][:40]!r} could be a label or a sentence; end a sentence with a stop, or else {_USE_A_HEADER}"
         raise InputError(cause, line=line)

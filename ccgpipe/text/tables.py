@@ -102,6 +102,9 @@ def table_rows(header: Header, lines: Iterable[str]) -> Iterator[Row]:
         for cells in csv.reader(noted(), strict=True, **header.dialect):
             if not header.is_data(cells):
                 may_be_unquoted = may_be_unquoted and '"' not in typed[0]
+            elif header.dialect == _UNQUOTED and len(cells) < len(header.cells) and typed[0].count('"') % 2:
+                cause = "this short row has an odd quotation mark; if a quoted cell has a line break, give --input csv"
+                raise InputError(cause, line=number)
             elif may_be_unquoted and _has_swallowed_cells(cells, typed, len(header.cells)):
                 raise InputError(f"a quotation mark here joins several cells into one; {_TRY_TSV}", line=number)
             else:

@@ -37,7 +37,14 @@ def typed(rows):
 @pytest.mark.parametrize("write", [saved, typed])
 @pytest.mark.parametrize(
     ("before", "after"),
-    [([], []), ([], ["neutral"]), (["not-entailment"], []), (["p7"], ["4.5", "ENTAILMENT", ""]), ([], ["2"])],
+    [
+        ([], []),
+        ([], ["neutral"]),
+        (["not-entailment"], []),
+        (["p7"], ["4.5", "ENTAILMENT", ""]),
+        ([], ["2"]),
+        (["Neutral."], []),
+    ],
 )
 def test_labels_and_ids_are_no_sentences(read, write, before, after):
     assert texts(read(write([*before, *pair, *after] for pair in PAIRS))) == EXPECTED
@@ -53,7 +60,12 @@ def test_labels_and_ids_are_no_sentences(read, write, before, after):
     ],
 )
 def test_a_header_names_the_columns(read, write, header):
-    rows = [["My problems"], [], header.split(), *(["odd", "(S (NP a))", *pair, "x", "Not this."] for pair in PAIRS)]
+    rows = [
+        ["My problems", "", "2021"],
+        [],
+        header.split(),
+        *(["odd", "(S (NP a))", *pair, "x", "Not this."] for pair in PAIRS),
+    ]
     assert read(write(rows)) == [Problem(*pair, line, "odd", "x") for line, pair in enumerate(EXPECTED, 4)]
 
 
@@ -95,6 +107,7 @@ def test_stray_quotation_marks_join_no_rows(read):
         ("A b.\tneutral\n", 1, "expected one or more premises"),
         ("A b.\tC d.\tforward\n", 1, "'forward' could be a label"),
         ("premise1\tpremise2\thypothesis\nA.\tB.\n", 2, "the hypothesis is empty"),
+        ("Set one\tSet two\npremise\thypothesis\n", 2, "this header must come before"),
         ("premise\tgoal\nA.\tB.\n", 1, "--hypothesis-field from 'premise', 'goal'"),
         ("premise,hypothesis,label\nAnn sang, and left.,Ann left.,\n", 2, "4 cells, and the header 3"),
         ('{"premise": "A.", "hypothesis": null}', 1, "the hypothesis is empty"),

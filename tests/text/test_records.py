@@ -130,6 +130,7 @@ def test_a_nul_in_a_record_is_a_space(run, tmp_path):
         ("csv", 'text\n"Hello," he said.\n', {}, 2, "--input tsv"),
         ("tsv", "id\ttext\n1\ta\tb\n", {}, 2, "3 cells, and the header 2; no cell may hold a tab"),
         ("tsv", '"id"\t"text"\n1\t"a"\n', {}, 1, "--input csv"),
+        ("tsv", 'id\ttext\n1\t"Two\nlines"\n', {}, 3, "--input csv"),
         ("tsv", "id,text\n1,a\n", {}, 1, "--input csv"),
         ("jsonl", '{"text": "a"}\n{"text": "b\n', {}, 2, "whole JSON object"),
         ("jsonl", '[\n {"text": "a"}\n]', {}, 1, "on each line"),
