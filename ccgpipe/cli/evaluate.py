@@ -12,6 +12,7 @@ examples:
 
 import argparse
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from ccgpipe.cli.options import add_encoder, add_output, model_files, positive_integer
@@ -103,12 +104,15 @@ def _score_taggers(
     has_pos = arguments.given != "tokens"
     sentences = [Sentence.from_words(example.words, example.pos if has_pos else None) for example in gold]
     documents, tags = [example.document for example in gold], [example.tags for example in gold]
-    outputs = [
-        tag_batch(Model(model, arguments.encoder), stage, sentences, None, documents)[1].sentences() for model in models
-    ]
+    loaded = (Model(model, arguments.encoder, device=arguments.device) for model in models)
+    outputs = [tag_batch(model, stage, sentences, None, documents)[1].sentences() for model in loaded]
     if stage == "super":
-        tags, *outputs = ([[tag.replace("[nb]", "") for tag in row] for row in side] for side in (tags, *outputs))
+        tags, outputs = _ignoring_nb(tags), list(map(_ignoring_nb, outputs))
     return [score_tags(tags, output, spans=stage in ("chunk", "ner"), types=arguments.types) for output in outputs]
+
+
+def _ignoring_nb(sentences: Iterable[Iterable[str]]) -> list[Any]:
+    return [[tag.replace("[nb]", "") for tag in tags] for tags in sentences]
 
 
 def _score_questions(

@@ -47,8 +47,9 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _wanted(path: str, encoding: str) -> Iterator["Parse"]:
     from ccgpipe.formats.auto_reader import read_auto
+    from ccgpipe.formats.auto_steps import StepCheck
 
-    for parse in read_auto(path, encoding):
+    for parse in read_auto(path, encoding, check=StepCheck(keeps_status=True)):
         parse.document = path
         yield parse
 

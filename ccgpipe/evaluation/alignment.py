@@ -59,8 +59,8 @@ def in_order_of(wanted: Sequence[Analysis], sentences: Sequence[Analysis], surpl
     """The sentence with each wanted ID, or one that `is_missing`. A warning counts the rest, by the name `surplus`."""
     by_id = {sentence.id: sentence for sentence in sentences}
     ordered = [
-        by_id.pop(sentence.id, None) or Analysis({}, spans_sentence=False, id=sentence.id, is_missing=True)
-        for sentence in wanted
+        by_id.pop(name) if name in by_id else Analysis({}, spans_sentence=False, id=name, is_missing=True)
+        for name in (sentence.id for sentence in wanted)
     ]
     if first := next(iter(by_id.values()), None):
         log.warning("%s, left out: %d; the first is %s%s", surplus, len(by_id), first.id, first.place)

@@ -51,7 +51,7 @@ def read_auto(
     counts them. `lines` are the file's, if it is already open. A derivation with a step that is no rule gets a
     warning and the status `fragments`, unless the caller's own `check` keeps its status.
     """
-    failures, first, steps = 0, None, check or StepCheck(keeps_status=True)
+    failures, first, steps = 0, None, check or StepCheck()
     for entry in read_auto_entries(lines or read_lines(path, encoding), path, steps, grammar):
         if isinstance(entry, Parse):
             yield entry
