@@ -231,13 +231,13 @@ def _read_leaf(category_text: str, indexed_text: str) -> Step:
 
 @lru_cache(maxsize=1 << 16)
 def _read_step(category: Category, children: tuple[Category, ...], grammar: Grammar) -> Step:
-    if _is_coordination_as_modifier(category, children, grammar):
+    if category not in children and _is_coordination_as_modifier(category, children, grammar):  # glue keeps a child's
         category = category.result.with_conj
     return grammar.interpret(category, *children)
 
 
 def _is_coordination_as_modifier(category: Category, children: tuple[Category, ...], grammar: Grammar) -> bool:
-    """Other parsers write `conj X => X\\X` for `conj X => X[conj]`, and keep that through punctuation."""
+    """Whether this is other parsers' `conj X => X\\X` for `conj X => X[conj]`, or that kept through punctuation."""
     if category.slash != BACKWARD or category.conj or not unifies(category.result, category.argument):
         return False
     if len(children) == 2 and children[0] in grammar.coordinators and unifies(children[1], category.result):

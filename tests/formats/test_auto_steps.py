@@ -86,3 +86,8 @@ def test_the_header_vouches_only_for_its_own_rules(stored):
     own = step(r"N\N", r"S[pss]\NP")
     field = own_rules_field(next(read_auto(stored(own))).steps)
     assert [parse.status for parse in read_auto(stored(own, step("PP", "N"), header=field))] == ["ok", "fragments"]
+
+
+def test_glue_beside_a_conjunct_keeps_its_category(stored):
+    tree = f"(<T NP\\NP 0 2> (<L NP\\NP X X w NP\\NP>) {step('NP[conj]', 'conj', 'NP')} )"
+    assert next(read_auto(stored(tree, header=" STARTS=0,1 STATUS=fragments"))).category.text == "NP\\NP"
