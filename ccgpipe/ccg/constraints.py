@@ -1,4 +1,4 @@
-"""What a user may demand of a derivation: a word's category, or a constituent."""
+"""What a user may demand of a derivation: a word's tag or category, or a constituent."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -7,29 +7,35 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.combinators import unifies
 from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.rules import Rule, Step
+from ccgpipe.ccg.word_classes import agree
 
-CATEGORY, FORBIDDEN, CONSTITUENT = "category", "forbidden", "constituent"
+CATEGORY, FORBIDDEN, CONSTITUENT, POS = "category", "forbidden", "constituent", "pos"
 
 
 class Constraint(NamedTuple):
-    """A demand on the words from `start` up to `end`: one word has a category or lacks it, or they are a constituent.
+    """A demand on the words from `start` up to `end`: on one word's tag or category, or on a constituent.
 
     A feature that `category` leaves out may be anything.
     """
 
-    kind: str  # CATEGORY, FORBIDDEN or CONSTITUENT
+    kind: str  # CATEGORY, FORBIDDEN, CONSTITUENT or POS
     start: int
     end: int
-    category: Category | None  # None for a constituent of any category
+    category: Category | None  # None for a tag, and for a constituent of any category
     text: str  # the words, for messages
+    tag: str | None = None  # for POS: the tag that the word has, and that its category must go with
 
     def __str__(self) -> str:
+        if self.kind == POS:
+            return f"{self.text!r} must have the POS tag {self.tag}"
         if self.kind == CONSTITUENT:
             return f"{self.text!r} must be a constituent" + (f" of category {self.category}" if self.category else "")
         return f"{self.text!r} must {'not ' * (self.kind == FORBIDDEN)}have the category {self.category}"
 
     def admits(self, category: Category) -> bool:
         """Whether the word or the constituent may have this category."""
+        if self.tag:
+            return agree(self.tag, category)
         return self.category is None or fits(category, self.category) != (self.kind == FORBIDDEN)
 
 

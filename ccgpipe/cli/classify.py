@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> None:
     model = Model(arguments.model, words=arguments.words)
     if "questions" not in model.stages:
         raise ModelError(_HOW_TO_TRAIN.format(data=shlex.quote(str(data_folder() / "trec-qc" / "train.txt"))))
-    pipeline = load(arguments.model, encoder=arguments.encoder)
+    pipeline = load(arguments.model, encoder=arguments.encoder, device=arguments.device)
     with output_file(arguments.output, input_files(arguments)) as stream:
         for batch in input_batches(arguments, model):
             for parse in pipeline.pipe(batch):

@@ -13,7 +13,7 @@ import sys
 from dataclasses import replace
 
 from ccgpipe.cli.options import add_encoding, add_files, add_output, add_templates
-from ccgpipe.formats import FORMATS, Format
+from ccgpipe.formats import FORMATS, OPTIONS, Format
 from ccgpipe.support.files import STANDARD_STREAM, output_file
 from ccgpipe.support.progress import progress_bar
 
@@ -27,12 +27,15 @@ def add_format_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--no-quotes", action="store_true", help="leave quotation marks out, as CCGbank does")
     group.add_argument("--terms", action="store_true", help="in the pictures, give each step's lambda term")
     add_templates(group)
+    for keyword, option in OPTIONS.items():
+        group.add_argument(f"--{keyword.replace('_', '-')}", default=None, **option.flag)
 
 
 def chosen_format(arguments: argparse.Namespace) -> Format:
     on_terminal = arguments.output in (None, STANDARD_STREAM) and sys.stdout.isatty()
     name = arguments.format or ("draw" if on_terminal or arguments.terms else "auto")
-    return Format(name, not arguments.no_quotes, arguments.terms, arguments.templates)
+    options = {keyword: value for keyword in OPTIONS if (value := getattr(arguments, keyword)) is not None}
+    return Format(name, not arguments.no_quotes, arguments.terms, arguments.templates, options)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,4 +56,4 @@ def run(arguments: argparse.Namespace) -> None:
     )
     shown = progress_bar(parses, label="exporting", unit=" sentences")
     with output_file(arguments.output, [*arguments.files, arguments.templates]) as stream:
-        stream.writelines(output.frame(output.entry(parse, number) for number, parse in enumerate(shown, 1)))
+        stream.writelines(output.chunks(shown))

@@ -11,26 +11,30 @@ examples:
 
 import argparse
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from ccgpipe.cli.export import add_format_options, chosen_format
 from ccgpipe.cli.options import add_jobs
 from ccgpipe.cli.search_options import add_search_options, chosen_pipeline
-from ccgpipe.cli.sentences import add_input_options, input_batches, input_files, loading
+from ccgpipe.cli.sentences import add_input_options, input_batches, input_files, input_stream, loading
+from ccgpipe.errors import InputError
 from ccgpipe.formats import Format
 from ccgpipe.support.files import output_file
 from ccgpipe.support.progress import log, progress_bar
 from ccgpipe.text.kinds import RECORD_KINDS
 
 if TYPE_CHECKING:
+    from ccgpipe.cli.document_tasks import DocumentTask, Part
     from ccgpipe.pipeline.pipeline import Pipeline
+    from ccgpipe.result import Parse
     from ccgpipe.text.sentence import Sentence
 
 Task = tuple[int, list["Sentence"]]  # the number of a batch's first sentence, and the batch
+Result = tuple["str | Part", int, int]  # what to print, the number of sentences, and how many of them are spanned
+Parsing = Callable[[list["Sentence"]], list["Parse"]]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,10 +47,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from ccgpipe.cli.document_tasks import document_tasks, joined
     from ccgpipe.pipeline.model import Model
     from ccgpipe.support.workers import ordered_map
 
     output, model = chosen_format(arguments), Model(arguments.model, words=arguments.words)
+    if arguments.jobs > 1 and model.is_transformer:  # CUDA does not survive a fork
+        if arguments.device not in (None, "cpu"):
+            raise InputError("--jobs runs copies on the CPU; on a GPU, use one job")
+        arguments.device = "cpu"
     chunks, entities = (
         is_asked or (output.needs_tags and stage in model.stages)
         for is_asked, stage in ((arguments.chunks, "chunk"), (arguments.entities, "ner"))
@@ -56,12 +65,17 @@ def run(arguments: argparse.Namespace) -> None:
         pipeline = chosen_pipeline(arguments, arguments.model, chunks=chunks, entities=entities, words=model.words)
         pipeline.parse([("Ready", "JJ", "N")] if needs_no_tagger else ["Ready"])
     started, count, spanned = time.perf_counter(), 0, 0
-    needs_ids = arguments.input in RECORD_KINDS and output.name != "json"
-    results = ordered_map(
-        partial(_parse, pipeline, output, needs_ids), _tasks(input_batches(arguments, model)), arguments.jobs
-    )
+    parse = partial(_parse, pipeline, arguments.input in RECORD_KINDS and output.name != "json")
+    results: Generator[Result, None, None]
+    if output.prints_documents:
+        tasks = document_tasks(input_stream(arguments, model))
+        results = ordered_map(partial(_run_documents, parse, output), tasks, arguments.jobs)
+    else:
+        results = ordered_map(
+            partial(_run_batch, parse, output), _numbered(input_batches(arguments, model)), arguments.jobs
+        )
 
-    def entries() -> Iterator[str]:
+    def counted() -> Iterator["str | Part"]:
         nonlocal count, spanned
         for text, sentences, whole in results:
             count, spanned = count + sentences, spanned + whole
@@ -73,7 +87,7 @@ def run(arguments: argparse.Namespace) -> None:
         closing(results),
         progress_bar(label="parsing", unit=" sentences", beside=stream) as bar,
     ):
-        for text in output.frame(entries()):
+        for text in output.frame(joined(counted(), output.document_entry)):
             stream.write(text)
             stream.flush()
     speed = count / (time.perf_counter() - started)
@@ -84,22 +98,40 @@ def run(arguments: argparse.Namespace) -> None:
         log.warning("the input has no sentences")
 
 
-def _tasks(batches: Iterable[list["Sentence"]]) -> Iterator[Task | None]:
+def _numbered(batches: Iterable[list["Sentence"]]) -> Iterator[Task | None]:
     number = 1
     for batch in batches:
         yield (number, batch) if batch else None
         number += len(batch)
 
 
-def _parse(pipeline: "Pipeline", output: Format, needs_ids: bool, task: Task) -> tuple[str, int, int]:
-    from ccgpipe.pipeline.pipeline import parse_batch
-
+def _run_batch(parse: Parsing, output: Format, task: Task) -> Result:
     first, batch = task
-    parsed = parse_batch(pipeline, batch)
-    for parse in parsed.others.values():
+    parses = parse(batch)
+    return output.entries(parses, first), *_tally(parses)
+
+
+def _run_documents(parse: Parsing, output: Format, task: "DocumentTask") -> Result:
+    from ccgpipe.cli.document_tasks import printed
+
+    parses = parse(task.sentences) if task.sentences else []
+    return printed(task, parses, output), *_tally(parses)
+
+
+def _parse(pipeline: "Pipeline", needs_ids: bool, batch: list["Sentence"]) -> list["Parse"]:
+    from ccgpipe.pipeline.pipeline import parse_batch
+    from ccgpipe.result.document import name_by_record
+
+    parses = parse_batch(pipeline, batch)
+    for parse in parses:
         for constraint in parse.unmet:
             log.warning("line %s: not met: %s", parse.line, constraint)
-    if needs_ids:  # the format has no other place for a record's id
-        named = (replace(parse, id=f"{parse.document}:{parse.offset}") for parse in parsed.parses())
-        parsed = parsed._replace(plain=None, places=(), others=dict(enumerate(named)))
-    return output.entries(parsed, first), parsed.size, parsed.spanned
+        if needs_ids:  # the format has no other place for a record's id
+            name_by_record(parse)
+    return parses
+
+
+def _tally(parses: list["Parse"]) -> tuple[int, int]:
+    from ccgpipe.result import OK
+
+    return len(parses), [parse.status for parse in parses].count(OK)

@@ -55,4 +55,4 @@ def chosen_pipeline(arguments: argparse.Namespace, model: str | None, **extras: 
 
     values = {option.name: getattr(arguments, option.name) for option in fields(Search)}
     given = {name: value for name, value in values.items() if value is not None}
-    return load(model, preset=arguments.preset, encoder=arguments.encoder, **extras, **given)
+    return load(model, preset=arguments.preset, encoder=arguments.encoder, device=arguments.device, **extras, **given)

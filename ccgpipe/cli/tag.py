@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> None:
         from ccgpipe.pipeline.taggers import tag_batch
         from ccgpipe.text.sentence import Sentence
 
-        model = Model(arguments.model, arguments.encoder, arguments.words)
+        model = Model(arguments.model, arguments.encoder, arguments.words, arguments.device)
         tag_batch(model, arguments.task, [Sentence.from_words(["Ready"])], arguments.beta)
     with (
         output_file(arguments.output, input_files(arguments)) as stream,

@@ -1,26 +1,36 @@
 """The output formats, a module each.
 
-A format's module has `entry(parse, number)`, and `HEADER` and `FOOTER` if its files need them.
-The `entry` of a format that can show meanings also takes `templates`. A format that is used in bulk also has
-`entries(plain, numbers)`, which gives the same texts from arrays, for the sentences that have spanning analyses.
+A format's module has one printer, and `HEADER` and `FOOTER` if its files need them. The printer is either
+
+    entry(parse, number) -> str                    for one sentence, or
+    document_entry(document) -> Iterable[str]      for a whole Document, whose parses come as a stream.
+
+It also takes, as keywords, `templates` if it shows meanings, and those of its OPTIONS that are given.
 """
 
 import importlib
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cache
-from itertools import count
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import chain, count
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ccgpipe.errors import InputError
 from ccgpipe.support.locks import cached_property
 
 if TYPE_CHECKING:
     from ccgpipe.result import Parse
-    from ccgpipe.result.batch import ParsedBatch
-    from ccgpipe.semantics.templates import Templates
+    from ccgpipe.result.document import Document
     from ccgpipe.support.files import PathName
+
+
+class Option(NamedTuple):
+    """A setting of some formats. It is a flag wherever --format is, and a keyword of `Parse.format`."""
+
+    formats: tuple[str, ...]
+    flag: Mapping[str, Any]  # what argparse needs to know of it, such as `help` and `action`
+
 
 FORMATS = {
     "draw": "derivations drawn for a terminal",
@@ -40,6 +50,7 @@ FORMATS = {
     "tptp": "the same formulas, for theorem provers",
     "triples": "a table of who did what to whom",
 }
+OPTIONS: dict[str, Option] = {}  # by keyword
 _LOGICAL = ("logic", "tptp")
 _PICTURES = ("draw", "svg", "latex", "html")
 _WITH_TAGS = frozenset({"xml", "jigg", "prolog", "conll"})
@@ -56,22 +67,32 @@ class Format:
     quotes: bool = True
     terms: bool = False
     templates: "PathName | None" = None
+    options: Mapping[str, Any] = field(default_factory=dict)  # by their keywords in OPTIONS
 
     def __post_init__(self) -> None:
         if self.name not in FORMATS:
             raise InputError(f"unknown format {self.name!r}; the formats are {', '.join(FORMATS)}")
         if self.terms and self.name not in _PICTURES:
             raise InputError(f"terms are shown only in the pictures: {', '.join(_PICTURES)}")
-        if self.templates is not None and self._semantics is None:
-            raise InputError(f"templates are used only by the formats {' and '.join(_LOGICAL)}, and for terms")
+        for keyword in self.options:
+            if keyword not in OPTIONS or self.name not in OPTIONS[keyword].formats:
+                raise InputError(f"the format {self.name} has no option {keyword!r}")
+        if self.templates is not None and "templates" not in self._keywords:
+            raise InputError(f"templates are used only by the formats {', '.join(_LOGICAL)}, and for terms")
 
     @cached_property
-    def _semantics(self) -> "Templates | None":
+    def _keywords(self) -> dict[str, Any]:
+        """The printer's keyword arguments."""
         if not self.terms and self.name not in _LOGICAL:
-            return None
+            return dict(self.options)
         from ccgpipe.semantics.templates import load_templates
 
-        return load_templates(self.templates)
+        return {**self.options, "templates": load_templates(self.templates)}
+
+    @property
+    def prints_documents(self) -> bool:
+        """Whether a sentence's text may depend on the rest of its document."""
+        return hasattr(_module(self.name), "document_entry")
 
     @property
     def needs_tags(self) -> bool:
@@ -80,21 +101,27 @@ class Format:
 
     def entry(self, parse: "Parse", number: int = 1) -> str:
         """One sentence with its n-best list. `number` is its place in the whole output, from 1."""
-        if not self.quotes:
-            parse = _module("shared.quotes").without_quotes(parse)
-        if self._semantics:
-            return _module(self.name).entry(parse, number, self._semantics)
-        return _module(self.name).entry(parse, number)
+        return self.entries([parse], number)
 
-    def entries(self, batch: "ParsedBatch", first: int) -> str:
-        """Those of a whole batch, whose first sentence has that number."""
-        module, plain = _module(self.name), batch.plain
-        if not (plain and self.quotes and hasattr(module, "entries")):
-            return "".join(map(self.entry, batch.parses(), count(first)))
-        texts = dict(zip(batch.places, module.entries(plain, [first + place for place in batch.places]), strict=True))
-        for place, parse in batch.unusual().items():
-            texts[place] = self.entry(parse, first + place)
-        return "".join(map(texts.__getitem__, range(batch.size)))
+    def entries(self, parses: Sequence["Parse"], first: int) -> str:
+        """Consecutive sentences, numbered from `first`. To a format that prints documents, each is one."""
+        if self.prints_documents:
+            from ccgpipe.result.document import Document
+
+            alone = (Document(parse.document, at, at, iter([parse])) for at, parse in enumerate(parses, first))
+            return "".join(chain.from_iterable(map(self.document_entry, alone)))
+        entry = partial(_module(self.name).entry, **self._keywords)
+        return _as_text("".join(map(entry, self._shown(parses), count(first))))
+
+    def document_entry(self, document: "Document") -> Iterator[str]:
+        """One document in chunks, for a format that prints documents. Its parses are then used up."""
+        shown = document._replace(parses=self._shown(document.parses))
+        yield from map(_as_text, _module(self.name).document_entry(shown, **self._keywords))
+        for _ in document.parses:
+            pass
+
+    def _shown(self, parses: Iterable["Parse"]) -> Iterator["Parse"]:
+        return iter(parses) if self.quotes else map(_module("shared.quotes").without_quotes, parses)
 
     def frame(self, entries: Iterable[str]) -> Iterator[str]:
         """A whole file in chunks: the header, the `entries` (each of any number of sentences), and the footer."""
@@ -106,8 +133,22 @@ class Format:
             yield from entries
             yield getattr(module, "FOOTER", "")
 
+    def chunks(self, parses: Iterable["Parse"]) -> Iterator[str]:
+        """A whole file, which is written as the parses are read."""
+        if not self.prints_documents:
+            return self.frame(map(self.entry, parses, count(1)))
+        from ccgpipe.result.document import documents_in
+
+        return self.frame(chain.from_iterable(map(self.document_entry, documents_in(parses))))
+
     def document(self, parses: Iterable["Parse"]) -> str:
-        return "".join(self.frame(self.entry(parse, number) for number, parse in enumerate(parses, 1)))
+        """A whole file as one string."""
+        return "".join(self.chunks(parses))
+
+
+def _as_text(printed: str) -> str:
+    """The text with U+FFFD for each NUL, which makes readers take a file for binary."""
+    return printed.replace("\0", "\ufffd")
 
 
 @cache

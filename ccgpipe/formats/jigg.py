@@ -10,6 +10,7 @@ from ccgpipe.formats.shared.escaping import attributes, markup
 from ccgpipe.formats.shared.lowering import lowered, tagged_tokens
 from ccgpipe.formats.xml import CANDC_RULES
 from ccgpipe.result import Parse
+from ccgpipe.result.document import record_id
 
 HEADER = '<?xml version="1.0" encoding="UTF-8"?>\n<root>\n<document id="d0">\n<sentences>\n'
 FOOTER = "</sentences>\n</document>\n</root>\n"
@@ -20,15 +21,15 @@ _ABSORBING = ("N", "NP", "S", "S\\NP")
 
 def entry(parse: Parse, number: int) -> str:
     name = f"s{number - 1}"
-    lines = [f'<sentence id="{name}">{markup(parse.text)}', " <tokens>"]
+    lines = [f"<sentence{attributes(id=name, record=record_id(parse))}>{markup(parse.text)}", " <tokens>"]
     for index, (columns, category) in enumerate(zip(tagged_tokens(parse.tokens), parse.categories, strict=True)):
         surface = {"surf": columns.pop("word"), "base": columns.pop("lemma")}
         lines.append(
             f"  <token{attributes(id=f'{name}_{index}', start=index, span=1, **surface, **columns, cat=category)} />"
         )
     lines.append(" </tokens>")
-    for rank, each in enumerate(parse.ranked):
-        lines += _derivation(each, name, rank)
+    for rank, ranked in enumerate(parse.ranked):
+        lines += _derivation(ranked, name, rank)
     return "\n".join([*lines, "</sentence>\n"])
 
 

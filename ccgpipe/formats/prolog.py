@@ -9,6 +9,7 @@ from ccgpipe.formats.shared.features import with_features
 from ccgpipe.formats.shared.lowering import lowered, tagged_tokens
 from ccgpipe.formats.shared.nesting import Brackets, nest
 from ccgpipe.result import OK, Parse
+from ccgpipe.result.document import record_id
 
 HEADER = """:- op(601, xfx, (/)).
 :- op(601, xfx, (\\)).
@@ -23,7 +24,9 @@ _NOT_PLAIN = re.compile(r"[^ -~]")  # escaped, so that the file loads in any loc
 
 
 def entry(parse: Parse, number: int) -> str:
-    return "".join(_term(each, number) for each in parse.ranked)
+    name = record_id(parse)
+    terms = "".join(_term(ranked, number) for ranked in parse.ranked)
+    return f"id({_atom(name)}, [{number}]).\n{terms}" if name else terms
 
 
 def _term(parse: Parse, number: int) -> str:
@@ -41,7 +44,7 @@ def _term(parse: Parse, number: int) -> str:
 
 def _atom(text: str) -> str:
     quoted = text.replace("\\", "\\\\").replace("'", "\\'")
-    return "'" + _NOT_PLAIN.sub(lambda found: f"\\x{ord(found[0]):x}\\", quoted) + "'"
+    return "'" + _NOT_PLAIN.sub(lambda match: f"\\x{ord(match[0]):x}\\", quoted) + "'"
 
 
 @lru_cache(maxsize=1 << 14)

@@ -5,6 +5,7 @@ from ccgpipe.formats.shared.escaping import attributes
 from ccgpipe.formats.shared.lowering import lowered, tagged_tokens
 from ccgpipe.formats.shared.nesting import Brackets, nest
 from ccgpipe.result import Parse
+from ccgpipe.result.document import record_id
 
 HEADER = '<?xml version="1.0" encoding="UTF-8"?>\n<candc>\n'
 FOOTER = "</candc>\n"
@@ -12,15 +13,15 @@ CANDC_RULES = (Rule.LTC, Rule.RTC, Rule.APPO, Rule.FUNNY)
 
 
 def entry(parse: Parse, number: int) -> str:
-    return "".join(_derivation(each, number, rank) for rank, each in enumerate(parse.ranked, 1))
+    return "".join(_derivation(ranked, number, rank, record_id(parse)) for rank, ranked in enumerate(parse.ranked, 1))
 
 
-def _derivation(parse: Parse, number: int, rank: int) -> str:
+def _derivation(parse: Parse, number: int, rank: int, record: str | None) -> str:
     leaves = [
         f"<lf{attributes(start=index, span=1, **columns, cat=category)} />"
         for index, (columns, category) in enumerate(zip(tagged_tokens(parse.tokens), parse.categories, strict=True))
     ]
-    details = attributes(sentence=number, id=rank, status=parse.status, probability=parse.probability)
+    details = attributes(sentence=number, id=rank, record=record, status=parse.status, probability=parse.probability)
     return f"<ccg{details}>\n{nest(lowered(parse.steps, CANDC_RULES).steps(), leaves, _brackets, ' ')}\n</ccg>\n"
 
 

@@ -1,23 +1,48 @@
 """What the parser finds for one sentence. Positions index the words that it was given."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
+import numpy as np
+
+from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency
+from ccgpipe.ccg.derivation import fold_forest, glue
 from ccgpipe.ccg.rules import Step
+from ccgpipe.ccg.signature import LINK_NAMES
+
+
+class DependencyRows:
+    """One derivation's dependencies as rows of head, slot, argument and link. They become objects when read."""
+
+    __slots__ = ("_categories", "_rows")
+
+    def __init__(self, rows: np.ndarray, categories: Sequence[Category]) -> None:
+        self._rows, self._categories = rows, categories
+
+    def __iter__(self) -> Iterator[Dependency]:
+        heads, slots, arguments, links = self._rows.T.tolist()
+        categories, names = map(self._categories.__getitem__, heads), map(LINK_NAMES.__getitem__, links)
+        fields = zip(heads, categories, slots, arguments, names, repeat(None))
+        return map(tuple.__new__, repeat(Dependency), fields)  # several times faster than calling the class
 
 
 class Candidate(NamedTuple):
     """One derivation of a sentence."""
 
     steps: Sequence[Step]  # in postorder
-    dependencies: list[Dependency]
+    categories: list[Category]  # the words'
+    pos: Sequence[str]  # the tags that go with those categories
+    dependencies: Iterable[Dependency]
     probability: float | None = None  # that it is the right one, when asked for
 
-
-def reading_of(dependencies: Sequence[Dependency]) -> frozenset[tuple[int, int, int]]:
-    """Which words fill which slots. Two derivations are distinct when they differ in this."""
-    return frozenset((each.head, each.slot, each.argument) for each in dependencies)
+    def weighted(self, weight: float) -> "Candidate":
+        """The same derivation, with its probability and its dependencies' multiplied by `weight`."""
+        dependencies = [
+            arc._replace(probability=arc.probability and arc.probability * weight) for arc in self.dependencies
+        ]
+        return self._replace(dependencies=dependencies, probability=self.probability and self.probability * weight)
 
 
 class ParserOutput(NamedTuple):
@@ -25,4 +50,33 @@ class ParserOutput(NamedTuple):
 
     candidates: Sequence[Candidate]  # best first; at least one
     is_spanning: bool  # if not, each candidate is fragments under the rule `glue`
+    likeliest_pos: Sequence[str]  # the tags before any category was chosen, which chunks and entities rest on
     derivation_count: float | None = None  # in the chart, when asked for
+    doubtful_tags: Sequence[int] = ()  # the words whose given POS tags a candidate may break
+
+
+def reading_of(dependencies: Iterable[Dependency]) -> frozenset[tuple[int, int, int]]:
+    """Which words fill which slots. Two derivations are distinct when they differ in this."""
+    return frozenset((arc.head, arc.slot, arc.argument) for arc in dependencies)
+
+
+def glued(fragments: Sequence[Step]) -> list[Step]:
+    """One derivation from a run of fragments in postorder."""
+    return glue(fold_forest(fragments, lambda step, _: [step], lambda step, below: [*chain(*below), step]))
+
+
+def led_by(first: Candidate, others: Iterable[Candidate], length: int, distinct: bool) -> list[Candidate]:
+    """An n-best list from the derivations of several charts, in which `first` keeps its place and its probability.
+
+    The others' probabilities shrink together until none is above it, and all sum to at most 1.
+    """
+    unique: dict[Hashable, Candidate] = {}
+    for candidate in [first, *sorted(others, key=lambda other: -(other.probability or 0))]:
+        unique.setdefault(reading_of(candidate.dependencies) if distinct else tuple(candidate.steps), candidate)
+    rest = list(unique.values())[1:length]
+    best, shares = first.probability or 0, [other.probability or 0 for other in rest]
+    scale = min(1, (1 - best) / sum(shares), best / shares[0]) if any(shares) else 1
+    return [
+        first,
+        *(other._replace(probability=other.probability and min(other.probability * scale, best)) for other in rest),
+    ]

@@ -1,18 +1,19 @@
 """The parser: it tries each level of the schedule until a sentence has an analysis."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ccgpipe.ccg.constraints import unmet
 from ccgpipe.kernels.ragged import starts_of
 from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
-from ccgpipe.parsing.derivations import Derivations, glued
 from ccgpipe.parsing.model import ParsingModel
-from ccgpipe.parsing.output import Candidate, ParserOutput
+from ccgpipe.parsing.output import Candidate, ParserOutput, glued, led_by
 from ccgpipe.parsing.search.chart import SPANNED
 from ccgpipe.parsing.search.decoding import readings
 from ccgpipe.parsing.search.levels import ForestLevel, forest_levels
@@ -22,11 +23,13 @@ from ccgpipe.parsing.search.scoring import Scoring
 from ccgpipe.parsing.search.tokens import SentenceArrays
 from ccgpipe.parsing.settings import Calibration, Level, Search
 from ccgpipe.scores.batch import ScoredBatch
+from ccgpipe.scores.supertagger import Alternatives
 from ccgpipe.support.locks import cached_property
 
 if TYPE_CHECKING:
     from ccgpipe.parsing.diagnosis import Diagnosis
 
+_MOST_TIES = 20
 _LARGEST_TABLES = 300_000  # steps and pairs; past this the tables start afresh, so that memory stays flat
 
 
@@ -39,15 +42,23 @@ class Parser:
         self._joint_scoring = self._plain_scoring.under(model.joint) if model.joint else self._plain_scoring
         self._idle = [TwoPassSearch(model.grammar, model.seen, table_cache)]
 
-    def parse(self, scored: ScoredBatch, search: Search) -> list[ParserOutput]:
-        """Exactly one result for each sentence."""
+    def parse(
+        self, scored: ScoredBatch, search: Search, alternatives: Alternatives | None = None
+    ) -> list[ParserOutput]:
+        """Exactly one result for each sentence. Only the runners-up of an n-best list draw on `alternatives`."""
+        if search.decoder != "viterbi" or (search.lexicon_only and not search.is_best_only):
+            return self.decode(scored, search)  # Viterbi's derivation has no claim to come first
         with self._borrowed() as passes:
-            return _BatchSearch(passes, self.model, self._scoring(scored), search, scored).outputs()
+            start = partial(_BatchSearch, passes, self.model, self._scoring(scored))
+            if search.is_best_only:
+                return start(search, scored).best()
+            return _led_by_the_best(start, search, scored, alternatives or Alternatives(scored))
 
-    def best(self, scored: ScoredBatch, search: Search) -> Derivations:
-        """The same as arrays, for a search that `is_best_only`."""
+    def decode(self, scored: ScoredBatch, search: Search) -> list[ParserOutput]:
+        """Each sentence's n-best list from the first forest that spans it, with no attempt to fill the list."""
         with self._borrowed() as passes:
-            return _BatchSearch(passes, self.model, self._scoring(scored), search, scored).best()
+            batch = _BatchSearch(passes, self.model, self._scoring(scored), search, scored)
+            return [batch.ranked(number, search.nbest) for number in range(len(scored.words))]
 
     @contextmanager
     def diagnosis(self, scored: ScoredBatch, search: Search) -> Iterator["Diagnosis"]:
@@ -83,30 +94,43 @@ class _BatchSearch:
         is_as_fitted = scored.heads or not model.joint  # and not beside a supertagger that came later
         self._calibration = model.calibration if is_as_fitted else Calibration()
         normal_form = model.normal_form if search.normal_form is None else search.normal_form
-        self._batch, self._count = passes.start(scored, search, normal_form), len(scored.words)
+        self._scored, self._batch = scored, passes.start(scored, search, normal_form)
 
-    def outputs(self) -> list[ParserOutput]:
-        if not self._search.is_best_only:
-            return [self._ranked(self._sentence(number)) for number in range(self._count)]
-        best = self.best()
-        return [
-            ParserOutput([Candidate(steps, list(dependencies))], is_spanning)
-            for (steps, dependencies), is_spanning in zip(best.each(), best.is_spanning, strict=True)
-        ]
-
-    def best(self) -> Derivations:
-        passes, spanned = self._passes, [True] * self._count
+    def best(self) -> list[ParserOutput]:
+        """Each sentence's Viterbi derivation. One call of a kernel finds all but the hard ones."""
+        passes, batch, spanned = self._passes, self._batch, [True] * len(self._scored.words)
         if self._search.seen_rules and not (self._tracks or self._constraints):
-            steps, starts = passes.best_derivations(self._batch, self._scoring, self._search)
+            numbers, starts = passes.best_derivations(batch, self._scoring, self._search)
         else:
-            steps, starts = np.zeros(0, np.int32), np.zeros(self._count + 1, np.int64)
+            numbers, starts = np.zeros(0, np.int32), np.zeros(len(spanned) + 1, np.int64)
         if hard := (starts[1:] == starts[:-1]).nonzero()[0].tolist():
-            runs = np.split(steps, starts[1:-1])
+            runs = np.split(numbers, starts[1:-1])
             for number in hard:
                 spanned[number] = self._forest(self._sentence(number))[0] is not None
                 runs[number] = passes.derivation()
-            steps, starts = np.concatenate(runs), starts_of(runs)
-        return passes.derivations(self._batch, steps, starts, spanned)
+            numbers, starts = np.concatenate(runs), starts_of(runs)
+        steps, categories, dependencies = passes.replay(numbers, starts, batch.words, batch.starts)
+        for number in hard:
+            steps[number] = steps[number] if spanned[number] else glued(steps[number])
+        bests = map(Candidate, steps, categories, self._scored.pos_under(categories), dependencies)
+        return [
+            ParserOutput([best], is_spanning, pos)
+            for best, is_spanning, pos in zip(bests, spanned, self._scored.pos, strict=True)
+        ]
+
+    def ranked(self, number: int, length: int | None = None) -> ParserOutput:
+        """One sentence's n-best list. With a `length`, it is the top of the first forest, however short."""
+        sentence = self._sentence(number)
+        spanning, level = self._forest(sentence)
+        output = self._decode(sentence.words, spanning is not None, level.tracks, length or self._search.nbest)
+        if spanning and not length:
+            output = self._widened(sentence, output, spanning)
+        candidates = [self.tagged(number, candidate) for candidate in output.candidates]
+        return output._replace(candidates=candidates, likeliest_pos=self._scored.pos[number])
+
+    def tagged(self, number: int, candidate: Candidate) -> Candidate:
+        """The derivation with the POS tags that go with its categories."""
+        return candidate._replace(pos=self._scored.pos_under([candidate.categories], number)[0])
 
     @cached_property
     def _schedule(self) -> ChartSchedule:
@@ -123,38 +147,70 @@ class _BatchSearch:
             self._passes.fill(sentence, self._schedule.narrowest)
         return spanning, self._expand(sentence, spanning is not None, forest_levels(self._search, self._tracks))
 
-    def _ranked(self, sentence: SentenceArrays) -> ParserOutput:
-        spanning, level = self._forest(sentence)
-        output = self._decode(sentence.words, spanning is not None, level.tracks)
-        if spanning and self._search.seeks_readings:
-            return self._widened(sentence, output, spanning)
-        return output
-
     def _expand(self, sentence: SentenceArrays, is_spanned: bool, levels: list[ForestLevel]) -> ForestLevel:
         return next(level for level in levels if self._passes.expand(sentence, self._scoring, is_spanned, level))
 
     def _widened(self, sentence: SentenceArrays, output: ParserOutput, first: Level) -> ParserOutput:
         """The n-best list from the first level that fills it, or else the longest. The beam widens with beta."""
         search = self._search
-        for level in sorted((each for each in search.levels() if each.beta <= first.beta), reverse=True):
+        for level in [level for level in sorted(search.levels(), reverse=True) if level.beta <= first.beta] or [first]:
             if len(output.candidates) == search.nbest:
                 break
             level = level._replace(seen_rules=first.seen_rules, max_edges=first.max_edges)
             if self._schedule.attempt(sentence, level) == SPANNED:
                 beam = search.beam if level.beta > search.lowest_beta else 0.0
                 forests = forest_levels(replace(search, beam=min(beam, level.beta)), self._tracks)
-                wider = self._decode(sentence.words, True, self._expand(sentence, True, forests).tracks)
+                wider = self._decode(sentence.words, True, self._expand(sentence, True, forests).tracks, search.nbest)
                 output = wider if len(wider.candidates) > len(output.candidates) else output
         return output
 
-    def _decode(self, words: np.ndarray, is_spanned: bool, is_tracked: bool) -> ParserOutput:
+    def _decode(self, words: np.ndarray, is_spanned: bool, is_tracked: bool, length: int) -> ParserOutput:
         search = self._search
-        found = readings(self._passes, words, search, is_tracked, self._calibration)
+        ranked = readings(self._passes, words, search, length, is_tracked, self._calibration)
         if search.lexicon_only:  # nothing is likelier than anything else, and other fragments are no derivations
-            found = (each._replace(probability=None) for each in islice(found, None if is_spanned else 1))
+            ranked = (candidate._replace(probability=None) for candidate in islice(ranked, None if is_spanned else 1))
         candidates = [
-            Candidate(steps if is_spanned else glued(steps), dependencies, probability)
-            for steps, dependencies, probability in islice(found, search.nbest)
+            candidate if is_spanned else candidate._replace(steps=glued(candidate.steps))
+            for candidate in islice(ranked, length)
         ]
         count = self._passes.forest.count_derivations() if is_spanned or not search.lexicon_only else 0.0
-        return ParserOutput(candidates, is_spanned, count)
+        return ParserOutput(candidates, is_spanned, (), count)
+
+
+def _led_by_the_best(
+    start: Callable[[Search, ScoredBatch], _BatchSearch],
+    search: Search,
+    scored: ScoredBatch,
+    alternatives: Alternatives,
+) -> list[ParserOutput]:
+    """Lists with probabilities, whose first derivations are those that the search gives when it is asked for no more.
+
+    The runners-up come from wider charts, which now and then have a derivation that would have beaten it.
+    """
+    bests = start(replace(search, nbest=1, probabilities=False), scored).best()
+    narrow, all_spans = start(replace(search, distinct=False), scored), replace(search, span_beta=0.0)
+    wide = start(all_spans, alternatives.scored) if search.nbest > 1 else narrow
+    supposed: list[list[Candidate]] = [[] for _ in bests]
+    if alternatives.retagged:
+        copies, constraints = start(all_spans, alternatives.retagged), scored.constraints
+        for copy, (number, probability) in enumerate(alternatives.sources):
+            if bests[number].is_spanning and (output := copies.ranked(copy, 1)).is_spanning:
+                [candidate] = output.candidates
+                if not (constraints and unmet(constraints[number], candidate.steps)):
+                    supposed[number].append(wide.tagged(number, candidate.weighted(probability)))
+    outputs = []
+    for number, ([best], is_spanning, *_) in enumerate(bests):
+        output = (wide if is_spanning else narrow).ranked(number)
+        if is_spanning and not output.is_spanning:
+            output = narrow.ranked(number)
+        first = output.candidates[0]
+        if first.steps != best.steps:  # its probability is then the one in its own chart, where only a tie can beat it
+            top = narrow.ranked(number, _MOST_TIES).candidates
+            first = next(
+                (tied for tied in top if tied.steps == best.steps), best._replace(probability=top[0].probability)
+            )
+        ranked = led_by(
+            first._replace(pos=best.pos), [*output.candidates, *supposed[number]], search.nbest, search.distinct
+        )
+        outputs.append(output._replace(candidates=ranked))
+    return outputs

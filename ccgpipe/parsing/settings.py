@@ -74,7 +74,7 @@ class Search:
     roots: tuple[str, ...] = _option((), "the categories that a sentence may have", metavar="CAT,CAT,…")
     decoder: str = _option("viterbi", "the likeliest derivation (default), or the best recall", choices=DECODERS)
     nbest: int = _option(1, "give the K best derivations, with probabilities", metavar="K")
-    distinct: bool = _option(False, "those must differ in their dependencies; the search widens to find them")
+    distinct: bool = _option(False, "those must differ in their dependencies; other POS tags are tried too")
     probabilities: bool = _option(False, "give marginals, and count the derivations")
     lexicon: str | None = _option(None, "lines of `word CATEGORY...`, or an NLTK lexicon", metavar="FILE")
     lexicon_only: bool = _option(False, "use no model, and list every derivation that the lexicon allows")
@@ -120,7 +120,7 @@ class Search:
 
     @property
     def seeks_readings(self) -> bool:
-        """Whether the search goes on after the first analysis, until the n-best list is full."""
+        """Whether the n-best list should also have the readings that need other POS tags."""
         return self.distinct and self.nbest > 1
 
     def levels(self) -> list[Level]:

@@ -57,14 +57,14 @@ def _words_alone(given: Sentence | Parse) -> Sentence:
 
 def _reasons(parser: PieceParser, sentence: Sentence, parse: Parse, wanted: Parse | None) -> list[Reason]:
     """`sentence` is what the user gave, with any marks. `parse` is of its words alone."""
-    plan, pieces = parser.plan(sentence, sentence.forms)
+    pieces = parser.plan(sentence.forms).pieces
     if len(pieces) > 1:
         return [Reason(LIMIT, f"a sentence of over {MAX_WORDS} words is parsed in pieces", 0, len(parse.words))]
     if not pieces:
         return [Reason(ROOT, "quotation marks alone make no allowed root", 0, len(parse.words))]
-    [piece], positions = pieces, plan.pieces[0].positions
+    piece, positions = Piece.of(sentence, sentence.forms).part(pieces[0]), pieces[0].positions
     if wanted is None or wanted.status != OK or wanted.unmet:
-        with parser.parser.diagnosis(parser.score(pieces)[0], parser.search) as diagnosis:
+        with parser.parser.diagnosis(parser.scored(piece), parser.search) as diagnosis:
             reasons = diagnosis.obstacles()
         if not reasons and (wanted or parse).status != OK:
             return [Reason(LIMIT, "a token is over the limit on its length", 0, len(parse.words))]
@@ -72,7 +72,7 @@ def _reasons(parser: PieceParser, sentence: Sentence, parse: Parse, wanted: Pars
         reasons = []
     else:
         found = _steps_over(parse.steps, positions) if parse.status == OK else None
-        scored, _ = parser.score([Piece(piece.forms, None, None)], beta=0.0)
+        scored = parser.scored(Piece(piece.forms), beta=0.0)
         with parser.parser.diagnosis(scored, parser.search) as diagnosis:
             reasons = diagnosis.shortfalls(_steps_over(wanted.steps, positions), found)
     return [each._replace(start=positions[each.start], end=positions[each.end - 1] + 1) for each in reasons]

@@ -118,11 +118,6 @@ class Model:
         return kind_of(self.stages["super"]) if "super" in self.stages else TWO_STAGE
 
     @property
-    def tags_jointly(self) -> bool:
-        """Whether POS tags come from the supertagger."""
-        return self.kind.is_joint
-
-    @property
     def is_transformer(self) -> bool:
         return "super" in self.stages and kind_name(self.stages["super"]) == TRANSFORMER
 

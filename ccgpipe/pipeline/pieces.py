@@ -1,30 +1,30 @@
 """A sentence's pieces, and their way through the supertagger and the parser with whatever the user has said of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from itertools import repeat
+from itertools import islice, repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ccgpipe.ccg.category import Category
-from ccgpipe.ccg.constraints import CATEGORY, Constraint, unmet
+from ccgpipe.ccg.constraints import CATEGORY, POS, Constraint
 from ccgpipe.ccg.grammar import Grammar, default_grammar
 from ccgpipe.ccg.own_grammar import ChosenGrammar, LexiconGrammar
 from ccgpipe.ccg.own_lexicon import read_lexicon
 from ccgpipe.ccg.rules import RULE_GROUPS, rules_named
-from ccgpipe.parsing.output import ParserOutput
-from ccgpipe.parsing.settings import MAX_WORDS, CostWeights, Search
+from ccgpipe.ccg.word_classes import agree
+from ccgpipe.parsing.output import Candidate, ParserOutput, led_by
+from ccgpipe.parsing.settings import CostWeights, Search
 from ccgpipe.pipeline.model import Model
-from ccgpipe.pipeline.plan import SentencePlan, find_quotes
-from ccgpipe.pipeline.readings import merged, suppositions
-from ccgpipe.pipeline.rivals import POS_BETA, RivalTags, agreeing_tags, with_rivals
-from ccgpipe.pipeline.taggers import pos_tags
-from ccgpipe.result.batch import PlainParses
+from ccgpipe.pipeline.plan import SentencePlan
+from ccgpipe.pipeline.taggers import with_given_supertags
 from ccgpipe.result.positions import QUOTE_TAGS, Selection
 from ccgpipe.scores.batch import ScoredBatch, batch_from_probabilities
 from ccgpipe.scores.distribution import WIDEST_BETA
+from ccgpipe.scores.given import GivenTags, padded
 from ccgpipe.scores.lexical import LexicalScores, placeholder_tags
+from ccgpipe.scores.supertagger import Alternatives, Supertagger
 from ccgpipe.support.locks import cached_property
 from ccgpipe.support.progress import log
 from ccgpipe.text.inputs import Scores, SupertaggedSentence
@@ -33,42 +33,49 @@ from ccgpipe.text.sentence import Sentence
 
 if TYPE_CHECKING:
     from ccgpipe.parsing.parser import Parser
-    from ccgpipe.scores.supertagger import Supertagger
 
 _TEXTBOOK_RULES = RULE_GROUPS.keys() - {"generalised", "model"}
 _Forms = Sequence[Sequence[str]]
-_Tags = Sequence[Sequence[str] | None]
 
 
 class Piece(NamedTuple):
-    """What goes through the supertagger and the parser as one sentence."""
+    """What goes through the supertagger and the parser as one sentence, with whatever the user has said of it."""
 
     forms: Sequence[str]
-    pos: Sequence[str] | None
-    supertags: Sequence[Scores] | None
+    pos: Sequence[str] | None = None
+    supertags: Sequence[Scores] | None = None
     constraints: Sequence[Constraint] = ()
 
     @staticmethod
-    def of(sentence: Sentence, forms: Sequence[str], words: Selection) -> "Piece":
-        supertags = words.take(sentence.scores) if isinstance(sentence, SupertaggedSentence) else None
-        piece = Piece(words.take(forms), sentence.pos and words.take(sentence.pos), supertags)
-        if isinstance(sentence, MarkedSentence):
-            inside = [each for each in words.constraints_in(sentence.constraints) if each.start < each.end]
-            return piece._replace(constraints=inside)
-        return piece
+    def of(sentence: Sentence, forms: Sequence[str]) -> "Piece":
+        """A whole sentence as one piece."""
+        supertags = sentence.scores if isinstance(sentence, SupertaggedSentence) else None
+        return Piece(
+            forms, sentence.pos, supertags, sentence.constraints if isinstance(sentence, MarkedSentence) else ()
+        )
+
+    def part(self, words: Selection) -> "Piece":
+        """The piece that has only these words."""
+        forms, pos, supertags, constraints = self
+        inside = [constraint for constraint in words.constraints_in(constraints) if constraint.start < constraint.end]
+        return Piece(words.take(forms), pos and words.take(pos), supertags and words.take(supertags), inside)
 
     @property
     def kind(self) -> tuple[bool, ...]:
         """What the user has given. Pieces of one kind are scored together."""
-        return self.pos is None, bool(self.pos and all(self.pos)), self.supertags is None, not self.constraints
+        _, pos, supertags, constraints = self
+        return not pos, bool(pos and all(pos)), not supertags, not constraints
 
+    def holding_tags(self, words: Iterable[int]) -> "Piece":
+        """The piece, with a constraint that each of these words' categories goes with its given tag."""
+        tags = [Constraint(POS, at, at + 1, None, self.forms[at], self.pos[at]) for at in words] if self.pos else []
+        return self._replace(constraints=list(dict.fromkeys([*self.constraints, *tags])))
 
-class ParsedPiece(NamedTuple):
-    """A piece's tags and analysis, by its own positions."""
-
-    pos: Sequence[str]
-    output: ParserOutput
-    rival_tags: RivalTags | None
+    def without_tags(self, words: Collection[int]) -> "Piece":
+        """The piece as if these words had been given no tags."""
+        pos = ["" if at in words else tag for at, tag in enumerate(self.pos or ())]
+        kept = [constraint for constraint in self.constraints if not (constraint.tag and constraint.start in words)]
+        return self._replace(pos=pos if any(pos) else None, constraints=kept)
 
 
 class PieceParser:
@@ -78,8 +85,9 @@ class PieceParser:
         self._model, self.search = model, search
         self._lexicon = None if search.lexicon is None else read_lexicon(search.lexicon)
         self.own_categories = self._lexicon.parts if self._lexicon else []
+        # The network knows nothing of the user's categories, so it may not rule out their spans.
+        self._all_spans = replace(search, span_beta=0.0)
         self._lexical = LexicalScores(self._lexicon.entries if self._lexicon else {})
-        self._is_plain = search.is_best_only and not self._lexicon
 
     @cached_property
     def grammar(self) -> Grammar:
@@ -103,7 +111,7 @@ class PieceParser:
         return Parser(replace(trained, grammar=ChosenGrammar(self.grammar.texts, rules, self._lexicon), seen=seen))
 
     @property
-    def _supertagger(self) -> "Supertagger":
+    def _supertagger(self) -> Supertagger:
         return self._model.scorer(self.search.small_network)
 
     @cached_property
@@ -112,119 +120,146 @@ class PieceParser:
             return not self._lexical.categories("``")
         return not any(QUOTE_TAGS.keys() & step.children for step in self._model.parser.model.seen)
 
-    def is_plain(self, sentence: Sentence, forms: Sequence[str]) -> bool:
-        """Whether the sentence is one piece, of which only the words are given and only the best parse is wanted."""
-        is_whole = len(forms) <= MAX_WORDS and not (
-            sentence.has_long_token or (self._drops_quotes and find_quotes(forms))
-        )
-        return self._is_plain and is_whole and type(sentence) is Sentence and sentence.pos is None
+    def plan(self, forms: Sequence[str]) -> SentencePlan:
+        return SentencePlan(forms, self._drops_quotes)
 
-    def parse_plain(self, sentences: Sequence[Sentence], forms: _Forms) -> PlainParses:
-        """As `parse` would, but with no objects for each sentence."""
-        scored = self._supertagger.score(forms, [None] * len(forms), self.search.lowest_beta)
-        best, pos = self.parser.best(scored, self.search), scored.pos
-        if scored.pos_scores and self._model.tags_jointly:
-            scored.pos_scores.retag(pos, best.word_starts, best.tags)
-        return PlainParses(sentences, pos, best, self.grammar)
-
-    def plan(self, sentence: Sentence, forms: Sequence[str]) -> tuple[SentencePlan, list[Piece]]:
-        plan = SentencePlan(forms, self._drops_quotes)
-        return plan, [Piece.of(sentence, forms, words) for words in plan.pieces]
-
-    def warn_of_gaps(self, sentence: Sentence, pieces: Sequence[Piece], parsed: Sequence[ParsedPiece]) -> None:
-        """With only a lexicon, say which words it lacks, and if a list of every derivation was cut short."""
-        for _, (candidates, _, count), _ in parsed:
-            if len(candidates) == self.search.nbest < (count or 0) and not self.search.distinct:
-                log.warning(
-                    "line %d: %d of %.0f derivations are listed; see --nbest", sentence.line, len(candidates), count
+    def parse_sentences(self, sentences: Sequence[Sentence], forms: _Forms) -> list[ParserOutput]:
+        """Each sentence's analysis. The pieces of all of them are parsed together."""
+        plans = list(map(SentencePlan.unless_whole, forms, repeat(self._drops_quotes)))
+        pieces: list[Piece] = []
+        for plan, whole in zip(plans, map(Piece.of, sentences, forms), strict=True):
+            pieces += map(whole.part, plan.pieces) if plan else (whole,)
+        parsed = iter(self._parse_holding_tags(pieces))
+        outputs = [
+            plan.output_back(list(islice(parsed, len(plan.pieces))), self.grammar) if plan else next(parsed)
+            for plan in plans
+        ]
+        if self.search.lexicon_only:
+            for sentence, words, plan, output in zip(sentences, forms, plans, outputs, strict=True):
+                self._warn_of_gaps(
+                    sentence, [form for at, form in enumerate(words) if not (plan and at in plan.quotes)], output
                 )
-        if words := self._lexical.unlisted(form for each in pieces if not each.supertags for form in each.forms):
+        return outputs
+
+    def _warn_of_gaps(self, sentence: Sentence, forms: Sequence[str], output: ParserOutput) -> None:
+        """With only a lexicon, say which words it lacks, and if a list of every derivation was cut short."""
+        listed, count = len(output.candidates), output.derivation_count or 0
+        if listed == self.search.nbest < count and not self.search.distinct:
+            log.warning("line %d: %d of %.0f derivations are listed; see --nbest", sentence.line, listed, count)
+        if not isinstance(sentence, SupertaggedSentence) and (words := self._lexical.unlisted(forms)):
             log.warning("line %d: the lexicon lacks %.200s", sentence.line, ", ".join(map(repr, words)))
 
-    def parse(self, pieces: Sequence[Piece]) -> list[ParsedPiece]:
-        kinds, results = [piece.kind for piece in pieces], {}
+    def _parse_holding_tags(self, pieces: Sequence[Piece]) -> list[ParserOutput]:
+        """Parse the pieces, so that each given POS tag goes with its word's category or is listed as doubtful.
+
+        Tags are at first only evidence, which is quick. One that the best derivation contradicts becomes a constraint.
+        If that cannot be met either, the tag is dropped, so that the word gets one that fits.
+        """
+        outputs = self._parse(pieces)
+        retried: dict[int, Piece] = {}
+        for number, piece in enumerate(pieces):
+            if not piece.pos or piece.supertags:
+                continue
+            output = outputs[number]
+            if clashes := self._clashes(piece, output.candidates[0]):
+                stricter = piece.holding_tags(clashes)
+                is_stricter = len(stricter.constraints) > len(piece.constraints)
+                retried[number] = stricter if is_stricter else piece.without_tags(clashes)
+                outputs[number] = output._replace(doubtful_tags=clashes)
+            elif any(self._clashes(piece, other) for other in output.candidates[1:]):
+                outputs[number] = self._with_agreeing_runners_up(piece, output)
+        for number, output in zip(
+            retried, self._parse_holding_tags([*retried.values()]) if retried else (), strict=True
+        ):
+            outputs[number] = output._replace(
+                doubtful_tags=sorted({*outputs[number].doubtful_tags, *output.doubtful_tags})
+            )
+        return outputs
+
+    def _clashes(self, piece: Piece, candidate: Candidate) -> list[int]:
+        """The words whose given tags do not go with the categories that the parser chose."""
+        agreements = list(map(agree, piece.pos or (), candidate.categories))
+        return [] if all(agreements) else [at for at in self._tagged_words(piece) if not agreements[at]]
+
+    def _tagged_words(self, piece: Piece) -> list[int]:
+        """The words to which the user has given a tag, and no category by a mark or a lexicon."""
+        fixed = {mark.start for mark in piece.constraints if mark.kind == CATEGORY}
+        tagged = (at for at, tag in enumerate(piece.pos or ()) if tag and at not in fixed)
+        return [at for at in tagged if not (self.search.lexicon_only or self._lexical.categories(piece.forms[at]))]
+
+    def _with_agreeing_runners_up(self, piece: Piece, output: ParserOutput) -> ParserOutput:
+        [strict] = self._parse([piece.holding_tags(self._tagged_words(piece))])
+        first, *others = output.candidates
+        pool = [*strict.candidates, *others] if strict.is_spanning == output.is_spanning else others
+        agreeing = [other for other in pool if not self._clashes(piece, other)]
+        return output._replace(candidates=led_by(first, agreeing, self.search.nbest, self.search.distinct))
+
+    def _parse(self, pieces: Sequence[Piece]) -> list[ParserOutput]:
+        """Score, constrain and parse."""
+        kinds, outputs = [piece.kind for piece in pieces], {}
         for kind in set(kinds):
-            alike = [piece for piece, own in zip(pieces, kinds, strict=True) if own == kind]
-            scored, rivals = self.score(alike)
-            # The network knows nothing of the user's categories, and a list needs its unlikely spans.
-            needs_all_spans = alike[0].supertags or self._lexicon or self.search.nbest > 1
-            search = replace(self.search, span_beta=0.0) if needs_all_spans else self.search
-            outputs = self.parser.parse(scored, search)
-            if search.seeks_readings and scored.pos_scores and self._model.kind.reads_pos and not alike[0].supertags:
-                outputs = self._with_more_readings(alike, scored, outputs)
-            rivals = agreeing_tags(scored, outputs) if scored.pos_scores and self._model.tags_jointly else rivals
-            results[kind] = map(ParsedPiece, scored.pos, outputs, rivals or repeat(None))
-        return [next(results[kind]) for kind in kinds]
+            alike = [piece for piece, its_kind in zip(pieces, kinds, strict=True) if its_kind == kind]
+            scored, alternatives = self._score(alike)
+            if alternatives:
+                wider, retagged, sources = alternatives
+                retagged = retagged and self._constrain(retagged, [alike[number] for number, _ in sources])
+                alternatives = Alternatives(self._constrain(wider, alike), retagged, sources)
+            search = self._all_spans if alike[0].supertags or self._lexicon else self.search
+            outputs[kind] = iter(self.parser.parse(self._constrain(scored, alike), search, alternatives))
+        return [next(outputs[kind]) for kind in kinds]
 
-    def _with_more_readings(
-        self, pieces: Sequence[Piece], scored: ScoredBatch, outputs: Sequence[ParserOutput]
-    ) -> list[ParserOutput]:
-        tried = [each for each in suppositions(scored, self.search.nbest) if outputs[each.sentence].is_spanning]
-        found: list[list[tuple[float, ParserOutput]]] = [[] for _ in pieces]
-        if tried:
-            retagged, _ = self.score([pieces[each.sentence]._replace(pos=each.pos) for each in tried])
-            search = replace(self.search, nbest=2, distinct=False, span_beta=0.0)  # a list has probabilities
-            for each, output in zip(tried, self.parser.parse(retagged, search), strict=True):
-                if not unmet(pieces[each.sentence].constraints, output.candidates[0].steps):
-                    found[each.sentence].append((each.chance, output))
-        return [merged(*pair, self.search.nbest) if pair[1] else pair[0] for pair in zip(outputs, found, strict=True)]
+    def scored(self, piece: Piece, beta: float | None = None) -> ScoredBatch:
+        """One piece as the parser sees it. By default `beta` is the search's."""
+        return self._constrain(self._score([piece], beta)[0], [piece])
 
-    def score(self, pieces: Sequence[Piece], beta: float | None = None) -> tuple[ScoredBatch, Sequence[RivalTags]]:
-        """Scores for pieces of one kind, and their rival tags if any were sought. By default `beta` is the search's."""
+    def _score(self, pieces: Sequence[Piece], beta: float | None = None) -> tuple[ScoredBatch, Alternatives | None]:
+        """Scores for pieces of one kind, and their alternatives if an n-best list needs those."""
         forms, pos, supertags, constraints = zip(*pieces, strict=True)
+        if self.search.lexicon_only:
+            scores = supertags if supertags[0] else self._lexical.scores(forms)
+            return batch_from_probabilities(forms, placeholder_tags(forms, pos), scores), None
         if supertags[0]:
-            return self._given(forms, pos, supertags), ()
-        steering = constraints if constraints[0] else None
-        if self.search.lexicon_only:
-            return self._lexical.alone(forms, pos)._replace(constraints=steering), ()
+            return with_given_supertags(self._model, forms, pos, supertags, self.search.small_network), None
+        supertagger, is_steered = self._supertagger, bool(constraints[0])
         if beta is None:
-            beta = min(self.search.lowest_beta, WIDEST_BETA if steering else 1.0)
-        tags = self._implied_pos(forms, pos, steering) if steering else pos
-        scored, rivals = self._supertagger.score(forms, tags, beta), list[RivalTags]()
-        if steering and _leaves_features_open(steering, scored.tagset):  # they come from the model, however unlikely
-            scored = self._supertagger.score(forms, tags, 0.0)
-        if steering or self.search.seeks_readings:
-            scored, rivals = self._with_rivals(scored, tags, [range(len(own)) for own in forms])
-        return (self._lexical.over(scored) if self._lexicon else scored)._replace(constraints=steering), rivals
+            beta = min(self.search.lowest_beta, WIDEST_BETA if is_steered else 1.0)
+        tags = self._implied_pos(forms, pos, constraints) if is_steered else pos
+        scored = supertagger.score(forms, tags, beta)
+        if is_steered and _leaves_features_open(constraints, scored.tagset):  # the model's, however unlikely
+            scored = supertagger.score(forms, tags, beta := 0.0)
+        copies = self.search.nbest * self.search.seeks_readings
+        if not (is_steered or copies) or _are_all_tagged(tags):
+            return scored, None
+        alternatives = supertagger.alternatives(scored, tags, beta, [range(len(words)) for words in forms], copies)
+        return alternatives.scored if is_steered else scored, alternatives if copies else None
 
-    def _given(self, forms: _Forms, pos: _Tags, supertags: Sequence[Sequence[Scores]]) -> ScoredBatch:
-        if self.search.lexicon_only:
-            return batch_from_probabilities(forms, placeholder_tags(forms, pos), supertags)
-        if not self._model.kind.scores_structure:
-            return batch_from_probabilities(forms, pos_tags(self._model, forms, pos, None).sentences(), supertags)
-        found = self._supertagger.score(forms, pos, 1.0)  # given categories do not settle attachment
-        given = batch_from_probabilities(forms, found.pos, supertags)
-        return found._replace(tagset=given.tagset, distribution=given.distribution)
+    def _constrain(self, scored: ScoredBatch, pieces: Sequence[Piece]) -> ScoredBatch:
+        """The scores under the user's lexicon and constraints."""
+        if self._lexicon and not (self.search.lexicon_only or pieces[0].supertags):
+            scored = self._lexical.over(scored)
+        return scored._replace(constraints=[piece.constraints for piece in pieces]) if pieces[0].constraints else scored
 
-    def _with_rivals(
-        self, scored: ScoredBatch, given: _Tags, doubted: Sequence[Iterable[int]]
-    ) -> tuple[ScoredBatch, list[RivalTags]]:
-        """For those of the doubted words whose tags were not given."""
-        if self._model.tags_jointly or all(tags and all(tags) for tags in given):
-            return scored, [{} for _ in given]
-        known = [tags or [""] * len(own) for own, tags in zip(scored.words, given, strict=True)]
-        likely = self._model.tagger("pos").tag(scored.words, beta=POS_BETA, given=known).probabilities()
-        odds = [{at: likely[number][at] for at in own if not known[number][at]} for number, own in enumerate(doubted)]
-        return with_rivals(scored, odds, self._supertagger)
-
-    def _implied_pos(self, forms: _Forms, pos: _Tags, constraints: Sequence[Sequence[Constraint]]) -> _Tags:
+    def _implied_pos(self, forms: _Forms, pos: GivenTags, constraints: Sequence[Sequence[Constraint]]) -> GivenTags:
         """The given tags, and for a word whose category is fixed, the tag that makes that category likeliest."""
-        fixed = [{each.start: each for each in own if each.kind == CATEGORY} for own in constraints]
-        if not (self._model.kind.reads_pos and any(fixed)):
+        supertagger = self._supertagger
+        fixed = [{mark.start: mark for mark in marks if mark.kind == CATEGORY} for marks in constraints]
+        if not (supertagger.reads_pos and any(fixed)) or _are_all_tagged(pos):
             return pos
-        scored, rivals = self._with_rivals(self._supertagger.score(forms, pos, WIDEST_BETA), pos, fixed)
-        joint = scored.pos_scores if self._model.tags_jointly else None
-        implied = [list(tags or [""] * len(own)) for own, tags in zip(forms, pos, strict=True)]
-        for number, own in enumerate(fixed):
-            for at, constraint in own.items():
-                if category := next(filter(constraint.admits, scored.likely(number, at)), None):
-                    word = scored.distribution.sentence_starts[number] + at
-                    tag = joint.with_category(word, category) if joint else rivals[number].get((at, category))
-                    implied[number][at] = implied[number][at] or tag or scored.pos[number][at]
+        scored = supertagger.alternatives(supertagger.score(forms, pos, WIDEST_BETA), pos, WIDEST_BETA, fixed).scored
+        implied = padded(forms, pos)
+        for number, marks in enumerate(fixed):
+            for at, mark in marks.items():
+                if category := next(filter(mark.admits, scored.likely(number, at)), None):
+                    [tags] = scored.pos_under([[category] * len(forms[number])], number)
+                    implied[number][at] = implied[number][at] or tags[at]
         return [tags if any(tags) else None for tags in implied]
+
+
+def _are_all_tagged(pos: GivenTags) -> bool:
+    return all(tags and all(tags) for tags in pos)
 
 
 def _leaves_features_open(constraints: Iterable[Iterable[Constraint]], tagset: Sequence[Category]) -> bool:
     """Whether a word's category is given as one that the model has only with more features."""
-    fixed = (each for own in constraints for each in own if each.kind == CATEGORY and each.category not in tagset)
-    return any(any(map(each.admits, tagset)) for each in fixed)
+    fixed = (mark for marks in constraints for mark in marks if mark.kind == CATEGORY and mark.category not in tagset)
+    return any(any(map(mark.admits, tagset)) for mark in fixed)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, compress, count, islice
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 from ccgpipe.errors import InputError
@@ -13,10 +13,9 @@ from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.pieces import PieceParser
 from ccgpipe.pipeline.taggers import tag_batch
 from ccgpipe.result import Parse
-from ccgpipe.result.batch import ParsedBatch
-from ccgpipe.result.building import build_parse, place_of
+from ccgpipe.result.building import build_parse
 from ccgpipe.support.files import PathName
-from ccgpipe.tagging.sentences import Tagging
+from ccgpipe.tagging.sentences import Sentences, Tagging
 from ccgpipe.tagging.tasks import TASKS
 from ccgpipe.text.batches import batches
 from ccgpipe.text.documents import as_documents, sentences_of
@@ -28,8 +27,6 @@ from ccgpipe.text.user_words import UserWords
 
 if TYPE_CHECKING:
     from ccgpipe.pipeline.explanation import Explanation
-
-_ANNOTATIONS = {"chunk": "chunks", "ner": "entities"}  # the field of a Parse that each tagger fills
 
 
 class Pipeline:
@@ -53,14 +50,14 @@ class Pipeline:
 
         `marked` makes one with part of its analysis.
         """
-        return self._parse_batch([as_sentence(sentence, self._model.tokenising)]).parses()[0]
+        return self._parse_batch([as_sentence(sentence, self._model.tokenising)])[0]
 
     def pipe(self, sentences: Iterable[SentenceInput]) -> Iterator[Parse]:
         """A parse for each sentence, in order. Faster than calling `parse` on each."""
         if isinstance(sentences, str):
             raise InputError("pipe takes many sentences; use parse for one, or parse_text for running text")
         read = as_sentences(sentences, self._model.tokenising)
-        return (parse for batch in batches(read) for parse in self._parse_batch(batch).parses())
+        return (parse for batch in batches(read) for parse in self._parse_batch(batch))
 
     def parse_text(self, text: str) -> Iterator[Parse]:
         """Split running text into sentences, and parse each."""
@@ -81,7 +78,7 @@ class Pipeline:
             raise InputError(f"tag takes many sentences, and one of the tasks {', '.join(TASKS)}")
         for batch in batches(as_sentences(sentences, self._model.tokenising)):
             tags = tag_batch(self._model, task, batch, small=bool(self._search.small_network))[1].sentences()
-            yield from (list(zip(each.words, own, strict=True)) for each, own in zip(batch, tags, strict=True))
+            yield from map(list, map(zip, (sentence.words for sentence in batch), tags))
 
     def explain(self, sentence: SentenceInput | Parse) -> "Explanation":
         """Why a sentence has only fragments, or why it does not get a wanted analysis.
@@ -95,8 +92,10 @@ class Pipeline:
 
     def _check_roots(self, batch: Sequence[Sentence]) -> None:
         model = self._parser.parser.model
-        given = [c for each in batch if isinstance(each, SupertaggedSentence) for own in each.scores for c in own]
-        given += [c for each in batch if isinstance(each, MarkedSentence) for *_, c, _ in each.constraints if c]
+        supertagged = (sentence for sentence in batch if isinstance(sentence, SupertaggedSentence))
+        marks = (mark for sentence in batch if isinstance(sentence, MarkedSentence) for mark in sentence.constraints)
+        given = [category for sentence in supertagged for scores in sentence.scores for category in scores]
+        given += [mark.category for mark in marks if mark.category]
         seen = {category for step in model.seen for category in (step.category, *step.children)}
         check_roots(
             self._unchecked_roots,
@@ -105,54 +104,29 @@ class Pipeline:
         )
         self._unchecked_roots = ()
 
-    def _parse_batch(self, batch: Sequence[Sentence]) -> ParsedBatch:
+    def _parse_batch(self, batch: Sequence[Sentence]) -> list[Parse]:
         if self._unchecked_roots:
             self._check_roots(batch)
-        forms, is_bare = [sentence.forms for sentence in batch], not (self._extras or self._model.words.lemmas)
-        places = list(compress(count(), map(self._parser.is_plain, batch, forms))) if is_bare else []
-        plain = self._parser.parse_plain([batch[at] for at in places], [forms[at] for at in places]) if places else None
-        rest = sorted(set(range(len(batch))).difference(places))
-        others = self._parse_any([batch[at] for at in rest], [forms[at] for at in rest]) if rest else []
-        return ParsedBatch(plain, places, dict(zip(rest, others, strict=True)))
+        forms = [sentence.forms for sentence in batch]
+        outputs = self._parser.parse_sentences(batch, forms)
+        chunks, entities = (self._extra_tags(task, forms, outputs) for task in ("chunk", "ner"))
+        lemmas = map(self._own_lemmas, batch, forms, outputs) if self._model.words.lemmas else repeat(None)
+        return list(map(build_parse, batch, outputs, repeat(self._parser.grammar), chunks, entities, lemmas))
 
-    def _parse_any(self, batch: Sequence[Sentence], forms: Sequence[Sequence[str]]) -> list[Parse]:
-        grammar = self._parser.grammar
-        plans, pieces = zip(*map(self._parser.plan, batch, forms), strict=True)
-        found = iter(self._parser.parse(list(chain.from_iterable(pieces))))
-        parsed = [list(islice(found, len(own))) for own in pieces]
-        if self._search.lexicon_only:
-            for each in zip(batch, pieces, parsed, strict=True):
-                self._parser.warn_of_gaps(*each)
-        pos, outputs, rivals = [], [], []
-        for plan, own in zip(plans, parsed, strict=True):
-            pos.append(plan.pos_back([each.pos for each in own]))
-            outputs.append(plan.output_back([each.output for each in own], grammar))
-            rivals.append(plan.rivals_back([each.rival_tags for each in own]))
-        for number, sentence in enumerate(batch):
-            if sentence.has_long_token:
-                outputs[number] = ParserOutput(outputs[number].candidates[:1], False)
-        annotations = {
-            _ANNOTATIONS[task]: self._model.tagger(task).tag(forms, Tagging.from_strings(pos)).sentences()
-            for task in self._extras
-        }
-        return [
-            build_parse(
-                outputs[number],
-                sentence.words,
-                pos[number],
-                grammar,
-                sentence.constraints if isinstance(sentence, MarkedSentence) else (),
-                rivals[number],
-                own_lemmas=self._model.words.lemmas_in(sentence.words, forms[number], pos[number]),
-                **place_of(sentence),
-                **{name: tags[number] for name, tags in annotations.items()},
-            )
-            for number, sentence in enumerate(batch)
-        ]
+    def _extra_tags(self, task: str, forms: Sentences, outputs: Sequence[ParserOutput]) -> Iterable[list[str] | None]:
+        if task not in self._extras:
+            return repeat(None)
+        pos = Tagging.from_strings([output.likeliest_pos for output in outputs])
+        return self._model.tagger(task).tag(forms, pos).sentences()
+
+    def _own_lemmas(self, sentence: Sentence, forms: Sequence[str], output: ParserOutput) -> dict[tuple[str, str], str]:
+        """The user's lemmas for a sentence's words, under the tags of any of its derivations."""
+        tables = (self._model.words.lemmas_in(sentence.words, forms, ranked.pos) for ranked in output.candidates)
+        return {key: lemma for table in tables for key, lemma in (table or {}).items()}
 
 
-def parse_batch(pipeline: Pipeline, batch: Sequence[Sentence]) -> ParsedBatch:
-    """For the command line, which prints from arrays. As a method it would be public for ever."""
+def parse_batch(pipeline: Pipeline, batch: Sequence[Sentence]) -> list[Parse]:
+    """Parse one batch, for the command line, which makes its own. As a method this would be public for ever."""
     return pipeline._parse_batch(batch)
 
 

@@ -1,7 +1,7 @@
 """Which words of a sentence reach the supertagger and the parser, and how their analysis becomes the sentence's."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
 
 from ccgpipe.ccg.category import Category
@@ -11,7 +11,6 @@ from ccgpipe.ccg.punctuation import absorb_marks
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.parsing.output import Candidate, ParserOutput
 from ccgpipe.parsing.settings import MAX_WORDS
-from ccgpipe.pipeline.rivals import RivalTags
 from ccgpipe.result.positions import CLOSING_QUOTE, OPENING_QUOTE, QUOTE_TAGS, Selection
 from ccgpipe.text.pieces import cut_points
 
@@ -36,51 +35,50 @@ class SentencePlan:
             cuts = cut_points(self._kept.take(forms), _PIECE_WORDS)
             self.pieces = [Selection(kept[start:end]) for start, end in pairwise(cuts)]
 
-    def pos_back(self, pieces: Sequence[Sequence[str]]) -> Sequence[str]:
-        """The sentence's POS tags, from each piece's."""
-        tags = list(chain.from_iterable(pieces))
-        for position, mark in self.quotes.items():
-            tags.insert(position, QUOTE_TAGS[mark])
-        return tags
-
-    def rivals_back(self, pieces: Sequence[RivalTags | None]) -> RivalTags | None:
-        """The sentence's rival POS tags, from each piece's."""
-        if not any(pieces):
-            return None
-        return {
-            (piece.positions[at], category): tag
-            for piece, rivals in zip(self.pieces, pieces, strict=True)
-            for (at, category), tag in (rivals or {}).items()
-        }
+    @staticmethod
+    def unless_whole(forms: Sequence[str], drops_quotes: bool) -> "SentencePlan | None":
+        """The plan of a sentence that needs one, since it is not simply its own one piece."""
+        needs_plan = len(forms) > MAX_WORDS or (drops_quotes and find_quotes(forms))
+        return SentencePlan(forms, drops_quotes) if needs_plan else None
 
     def output_back(self, outputs: Sequence[ParserOutput], grammar: Grammar) -> ParserOutput:
         """The sentence's analysis, from each piece's. A sentence that was cut is fragments, with no runners-up."""
-        if not outputs:
-            return ParserOutput(
-                [Candidate(glue([[Step(Rule.WORD, mark)] for mark in self.quotes.values()]), [])], False
-            )
-        if len(outputs) > 1:
-            return ParserOutput([self._joined([output.candidates[0] for output in outputs], grammar)], False)
-        if not self.quotes:
-            return outputs[0]
-        candidates = [
-            Candidate(self._with_quotes(steps, grammar), self._kept.dependencies_back(dependencies), probability)
-            for steps, dependencies, probability in outputs[0].candidates
+        doubtful = [
+            piece.positions[at]
+            for piece, output in zip(self.pieces, outputs, strict=True)
+            for at in output.doubtful_tags
         ]
-        return outputs[0]._replace(candidates=candidates)
+        pos = self._pos(output.likeliest_pos for output in outputs)
+        if len(outputs) != 1:
+            return ParserOutput(
+                [self._joined([output.candidates[0] for output in outputs], grammar)], False, pos, None, doubtful
+            )
+        candidates = [self._joined([candidate], grammar) for candidate in outputs[0].candidates]
+        return outputs[0]._replace(candidates=candidates, likeliest_pos=pos, doubtful_tags=doubtful)
 
-    def _joined(self, bests: Sequence[Candidate], grammar: Grammar) -> Candidate:
-        steps = glue([fragment for best in bests for fragment in _fragments(best.steps)])
+    def _joined(self, parts: Sequence[Candidate], grammar: Grammar) -> Candidate:
+        """One derivation of the sentence, from one of each piece."""
+        steps = self._steps(parts, grammar)
+        pos = self._pos(part.pos for part in parts)
         dependencies = [
             dependency
-            for piece, best in zip(self.pieces, bests, strict=True)
-            for dependency in piece.dependencies_back(best.dependencies)
+            for piece, part in zip(self.pieces, parts, strict=True)
+            for dependency in piece.dependencies_back(part.dependencies)
         ]
-        probabilities = [best.probability for best in bests if best.probability is not None]
-        probability = math.prod(probabilities) if len(probabilities) == len(bests) else None
-        return Candidate(self._with_quotes(steps, grammar), dependencies, probability)
+        probabilities = [part.probability for part in parts if part.probability is not None]
+        probability = math.prod(probabilities) if probabilities else None
+        return Candidate(steps, [step.category for step in steps if not step.children], pos, dependencies, probability)
 
-    def _with_quotes(self, steps: Sequence[Step], grammar: Grammar) -> Sequence[Step]:
+    def _pos(self, pieces: Iterable[Sequence[str]]) -> list[str]:
+        pos = list(chain.from_iterable(pieces))
+        for position, mark in self.quotes.items():
+            pos.insert(position, QUOTE_TAGS[mark])
+        return pos
+
+    def _steps(self, parts: Sequence[Candidate], grammar: Grammar) -> Sequence[Step]:
+        if not parts:
+            return glue([[Step(Rule.WORD, mark)] for mark in self.quotes.values()])
+        steps = parts[0].steps if len(parts) == 1 else glue([run for part in parts for run in _fragments(part.steps)])
         if not self.quotes:
             return steps
         return absorb_marks(Derivation.from_steps(steps, self._kept.positions), self.quotes, grammar).steps()

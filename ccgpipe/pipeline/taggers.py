@@ -5,27 +5,39 @@ from itertools import chain, islice, pairwise
 
 from ccgpipe.parsing.settings import MAX_WORDS
 from ccgpipe.pipeline.model import Model
+from ccgpipe.scores.batch import ScoredBatch, batch_from_probabilities
 from ccgpipe.scores.distribution import TagDistribution, distribution_within, margin_of
+from ccgpipe.scores.given import GivenTags
 from ccgpipe.scores.supertagger import Supertagger
 from ccgpipe.tagging.sentences import Sentences, Tagging, completed_pos
 from ccgpipe.tagging.tagger import check_beta
+from ccgpipe.text.inputs import Scores
 from ccgpipe.text.pieces import cut_points
 from ccgpipe.text.sentence import Sentence
 
 _SUMMED_BETA = 1e-4  # a POS tag's probability is summed over the categories within this
 
 
-def pos_tags(
-    model: Model, forms: Sentences, given: Sequence[Sequence[str] | None], beta: float | None, small: bool = False
-) -> Tagging:
+def pos_tags(model: Model, forms: Sentences, given: GivenTags, beta: float | None, small: bool = False) -> Tagging:
     """The given tags, and the model's for the other words."""
 
     def tag(untagged: Sentences, known: Sentences | None) -> Tagging:
-        if model.tags_jointly:
+        if model.kind.is_joint:
             return _tag_jointly(model.scorer(small), untagged, known or [None] * len(untagged), 1.0, beta)[0]
         return model.tagger("pos").tag(untagged, beta=beta, given=known)
 
     return completed_pos(forms, given, tag)
+
+
+def with_given_supertags(
+    model: Model, forms: Sentences, pos: GivenTags, supertags: Sequence[Sequence[Scores]], small: bool | None
+) -> ScoredBatch:
+    """A batch with the user's categories, and the model's tags, heads and spans, which those do not settle."""
+    if not model.kind.scores_structure:
+        return batch_from_probabilities(forms, pos_tags(model, forms, pos, None).sentences(), supertags)
+    scored = model.scorer(small).score(forms, pos, 1.0)
+    given = batch_from_probabilities(forms, scored.pos, supertags)
+    return scored._replace(tagset=given.tagset, distribution=given.distribution)
 
 
 def tag_batch(
@@ -52,7 +64,7 @@ def tag_batch(
 def _tag_jointly(
     supertagger: Supertagger,
     forms: Sentences,
-    given: Sequence[Sequence[str] | None],
+    given: GivenTags,
     beta: float,
     pos_beta: float | None = None,
 ) -> tuple[Tagging, Tagging]:

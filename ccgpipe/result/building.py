@@ -1,63 +1,53 @@
-"""Making a Parse from a sentence, the parser's output and the taggers' annotations."""
+"""The one place where the parser's output becomes a Parse."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from ccgpipe.ccg.category import Category
-from ccgpipe.ccg.constraints import Constraint, unmet
+from ccgpipe.ccg.constraints import POS, Constraint, unmet
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.parsing.output import Candidate, ParserOutput
 from ccgpipe.result.parse import FRAGMENTS, OK, KnownDependencies, Parse
+from ccgpipe.text.marked import MarkedSentence
 from ccgpipe.text.sentence import Sentence
 
 
-def place_of(sentence: Sentence) -> dict[str, Any]:
-    """The fields of a Parse that say how the sentence was typed, and where."""
-    text = sentence.text
-    spans = None if sentence.pos is None and text == " ".join(sentence.words) else sentence.spans
-    return {
-        "text": text,
-        "spans": spans,
-        "line": sentence.line,
-        "offset": sentence.offset,
-        "document": sentence.document,
-    }
-
-
 def build_parse(
+    sentence: Sentence,
     output: ParserOutput,
-    words: Sequence[str],
-    pos: Sequence[str],
     grammar: Grammar,
-    constraints: Sequence[Constraint] = (),
-    rival_tags: Mapping[tuple[int, Category], str] | None = None,
-    **shared: Any,
+    chunks: Sequence[str] | None = None,
+    entities: Sequence[str] | None = None,
+    lemmas: Mapping[tuple[str, str], str] | None = None,
 ) -> Parse:
-    """The best parse, with the others as its alternatives. They all get the fields in `shared`, such as `text`.
+    """The best parse, with the others as its alternatives. `lemmas` are the user's, by word and POS tag."""
+    candidates, is_spanning, likeliest_pos, derivation_count, doubtful_tags = output
+    alternatives: Sequence[Parse] = ()
+    if sentence.has_long_token:
+        is_spanning, derivation_count = False, None
+    elif len(candidates) > 1:
+        others = (ParserOutput([other], is_spanning, likeliest_pos, None, doubtful_tags) for other in candidates[1:])
+        alternatives = [build_parse(sentence, other, grammar, chunks, entities, lemmas) for other in others]
+    steps, categories, pos, dependencies, probability = best = candidates[0]
+    words, text = sentence.words, sentence.text
+    spans = None if sentence.pos is None and text == " ".join(words) else sentence.spans
+    broken = _unmet(sentence, best, doubtful_tags) if doubtful_tags or type(sentence) is MarkedSentence else ()
+    parse = Parse(
+        words, pos, steps, OK if is_spanning else FRAGMENTS, text, spans, sentence.line, sentence.offset, None,
+        probability, derivation_count, alternatives, chunks, entities, grammar,
+        KnownDependencies(steps, grammar, dependencies), lemmas, sentence.document, broken,
+    )  # fmt: skip
+    parse.categories = categories
+    return parse
 
-    `rival_tags` has the POS tag that a word takes with some category, where that is not the one in `pos`.
-    """
-    status = OK if output.is_spanning else FRAGMENTS
 
-    def build(candidate: Candidate, **own: Any) -> Parse:
-        steps, dependencies, probability = candidate
-        known = KnownDependencies(steps, grammar, dependencies)
-        tags = pos
-        if rival_tags:
-            categories = enumerate(step.category for step in steps if not step.children)
-            tags = list(map(rival_tags.get, categories, pos))
-        return Parse(
-            words,
-            tags,
-            steps,
-            status,
-            probability=probability,
-            grammar=grammar,
-            known_dependencies=known,
-            unmet=unmet(constraints, steps) if constraints else (),
-            **shared,
-            **own,
-        )
-
-    best, *others = output.candidates
-    return build(best, alternatives=list(map(build, others)), derivation_count=output.derivation_count)
+def _unmet(sentence: Sentence, candidate: Candidate, doubtful_tags: Sequence[int]) -> list[Constraint]:
+    given = sentence.pos or ()
+    tags = [Constraint(POS, at, at + 1, None, sentence.words[at], given[at]) for at in doubtful_tags]
+    marks = sentence.constraints if isinstance(sentence, MarkedSentence) else ()
+    return [
+        *(
+            tag
+            for tag in tags
+            if candidate.pos[tag.start] != tag.tag or not tag.admits(candidate.categories[tag.start])
+        ),
+        *(unmet(marks, candidate.steps) if marks else ()),
+    ]

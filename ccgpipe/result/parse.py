@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ccgpipe.ccg.category import Category
@@ -85,7 +84,7 @@ class Parse:
 
     @property
     def category(self) -> Category:
-        """Of the root."""
+        """The root's category."""
         return self.steps[-1].category
 
     @property
@@ -95,7 +94,7 @@ class Parse:
 
     @cached_property
     def categories(self) -> list[Category]:
-        """Of the words."""
+        """The words' lexical categories."""
         return [step.category for step in self.steps if not step.children]
 
     @cached_property
@@ -109,17 +108,27 @@ class Parse:
             return list(known.dependencies)
         return find_dependencies(self.steps, self.grammar, self.words)
 
+    @property
+    def word_spans(self) -> Sequence[tuple[int, int]]:
+        """Where each word starts and ends in `text`."""
+        if self.spans:
+            return self.spans
+        spans, start = [], 0
+        for word in self.words:
+            end = start + len(word)
+            spans.append((start, end))
+            start = end + 1
+        return spans
+
     @cached_property
     def tokens(self) -> list[Token]:
         from ccgpipe.text.lemmas import lemmatise
 
-        ends = accumulate(len(word) + 1 for word in self.words)
-        spans = self.spans or [(end - len(word) - 1, end - 1) for word, end in zip(self.words, ends, strict=True)]
         unset = [None] * len(self.words)
-        columns = (self.words, self.pos, self.categories, spans, self.chunks or unset, self.entities or unset)
-        own = self.own_lemmas or {}
+        columns = (self.words, self.pos, self.categories, self.word_spans, self.chunks or unset, self.entities or unset)
+        lemmas = self.own_lemmas or {}
         return [
-            Token(word, own.get((word, pos)) or lemmatise(word, pos), pos, category, start, end, chunk, entity)
+            Token(word, lemmas.get((word, pos)) or lemmatise(word, pos), pos, category, start, end, chunk, entity)
             for word, pos, category, (start, end), chunk, entity in zip(*columns, strict=True)
         ]
 
@@ -132,21 +141,27 @@ class Parse:
 
     @property
     def triples(self) -> "list[Triple]":
-        """Who did what to whom."""
+        """The triples of subject, relation and object: who did what to whom."""
         from ccgpipe.semantics.triples import find_triples
 
         return find_triples(self)
 
     def format(
-        self, name: str = "draw", quotes: bool = True, *, terms: bool = False, templates: PathName | None = None
+        self,
+        name: str = "draw",
+        quotes: bool = True,
+        *,
+        terms: bool = False,
+        templates: PathName | None = None,
+        **options: Any,
     ) -> str:
         """This parse as a whole document in one of `ccgpipe.formats.FORMATS`."""
         from ccgpipe.formats import Format
 
-        return Format(name, quotes, terms, templates).document([self])
+        return Format(name, quotes, terms, templates, options).document([self])
 
     def _repr_svg_(self) -> str:
-        """How Jupyter shows it."""
+        """The picture that Jupyter shows."""
         return self.format("svg")
 
     def __getstate__(self) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A batch of supertagged sentences: what the parser reads."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -29,13 +30,29 @@ class ScoredBatch(NamedTuple):
     spans: Sequence[np.ndarray] | None = None  # [first word, last word]: that these words are a constituent
     constraints: Sequence[Sequence[Constraint]] | None = None  # the user's, for each sentence
     pos_scores: PosScores | None = None  # from a joint supertagger
+    # For each sentence, by a word and a category: the other POS tag under which that category is likeliest.
+    alternative_pos: Sequence[Mapping[tuple[int, Category], str]] | None = None
 
     def likely(self, sentence: int, word: int) -> dict[Category, float]:
         """One word's categories with their log-probabilities, best first."""
         scores, number = self.distribution, self.distribution.sentence_starts[sentence] + word
-        own = slice(*scores.word_starts[number : number + 2])
-        categories = map(self.tagset.__getitem__, scores.tags[own].tolist())
-        return dict(zip(categories, scores.log_probabilities[own].tolist(), strict=True))
+        entries = slice(*scores.word_starts[number : number + 2])
+        categories = map(self.tagset.__getitem__, scores.tags[entries].tolist())
+        return dict(zip(categories, scores.log_probabilities[entries].tolist(), strict=True))
+
+    def pos_under(self, categories: Sequence[Sequence[Category]], first: int = 0) -> list[list[str]]:
+        """The POS tags of the sentences from `first` on, if their words have these categories. Given tags stay."""
+        pos = [list(tags) for tags in self.pos[first : first + len(categories)]]
+        if scores := self.pos_scores:
+            starts = self.distribution.sentence_starts[first : first + len(categories) + 1].tolist()
+            for word, tag in scores.changes(starts[0], list(chain.from_iterable(categories))):
+                number = bisect_right(starts, word) - 1
+                at, given = word - starts[number], scores.given[first + number]
+                pos[number][at] = (given and given[at]) or tag
+        if self.alternative_pos:
+            alternatives = zip(self.alternative_pos[first:], categories, pos, strict=False)
+            return [list(map(tags.get, enumerate(chosen), usual)) for tags, chosen, usual in alternatives]
+        return pos
 
 
 def batch_from_probabilities(

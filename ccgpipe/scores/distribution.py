@@ -51,15 +51,6 @@ def margin_of(beta: float) -> float:
     return -math.log(beta) if beta else math.inf
 
 
-def reweighted(distribution: TagDistribution, evidence: np.ndarray, margin: float) -> TagDistribution:
-    """By Bayes's rule, with a log-likelihood for each entry. Those within `margin` of their word's best stay."""
-    owners, firsts = distribution.owners, distribution.word_starts[:-1]
-    logs = distribution.log_probabilities + evidence
-    logs -= np.logaddexp.reduceat(logs, firsts)[owners]
-    kept = logs >= np.maximum.reduceat(logs, firsts)[owners] - margin
-    return distribution.with_entries(owners[kept], distribution.tags[kept], logs[kept], distribution.dictionaries[kept])
-
-
 def distribution_within(sentences: Sequence[np.ndarray], margin: float) -> TagDistribution:
     """From each sentence's log-probabilities, [words, tags]: those within `margin` of their word's best."""
     scores = np.concatenate(sentences)

@@ -8,8 +8,9 @@ from itertools import chain
 import numpy as np
 
 from ccgpipe.ccg.category import Category, atom
-from ccgpipe.scores.batch import ScoredBatch, batch_from_probabilities
+from ccgpipe.scores.batch import ScoredBatch
 from ccgpipe.scores.distribution import IN_ANY_DICTIONARY
+from ccgpipe.scores.given import GivenTags, padded
 from ccgpipe.text.forms import model_forms
 
 NO_POS = "X"
@@ -33,13 +34,12 @@ class LexicalScores:
     def unlisted(self, forms: Iterable[str]) -> list[str]:
         return [form for form in dict.fromkeys(forms) if not (self.categories(form) or form in _MARKS)]
 
-    def alone(self, words: Sequence[Sequence[str]], pos: Sequence[Sequence[str] | None]) -> ScoredBatch:
-        """Scores with no model. Stops and commas need no entry."""
-        scores = [
-            [dict.fromkeys(self.categories(word) or [_MARKS.get(word, _UNLISTED)], 1.0) for word in own]
-            for own in words
+    def scores(self, words: Sequence[Sequence[str]]) -> list[list[dict[Category, float]]]:
+        """Each word's categories, with no model. Stops and commas need no entry."""
+        return [
+            [dict.fromkeys(self.categories(word) or [_MARKS.get(word, _UNLISTED)], 1.0) for word in sentence]
+            for sentence in words
         ]
-        return batch_from_probabilities(words, placeholder_tags(words, pos), scores)
 
     def over(self, scored: ScoredBatch) -> ScoredBatch:
         """A supertagger's scores, with the lexicon's in place of them for its words."""
@@ -62,6 +62,6 @@ class LexicalScores:
         return whole, {category: number for number, category in enumerate(whole)}
 
 
-def placeholder_tags(words: Sequence[Sequence[str]], pos: Sequence[Sequence[str] | None]) -> list[list[str]]:
+def placeholder_tags(words: Sequence[Sequence[str]], pos: GivenTags) -> list[list[str]]:
     """The given POS tags, and NO_POS for the other words."""
-    return [[tag or NO_POS for tag in tags or [""] * len(own)] for own, tags in zip(words, pos, strict=True)]
+    return [[tag or NO_POS for tag in tags] for tags in padded(words, pos)]

@@ -1,6 +1,6 @@
 """The supertagger that is one recurrent network: it scores categories, heads, spans and POS tags in one pass."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from pathlib import Path
 from typing import NamedTuple
@@ -8,17 +8,19 @@ from typing import NamedTuple
 from ccgpipe.errors import ModelError
 from ccgpipe.kernels.ragged import joined
 from ccgpipe.scores.batch import ScoredBatch
-from ccgpipe.scores.distribution import margin_of, reweighted
+from ccgpipe.scores.given import RESCUED_BETA, GivenTags, padded, posterior, tag_numbers
 from ccgpipe.scores.pos import PosScores
 from ccgpipe.scores.squares import Squares
+from ccgpipe.scores.supertagger import Alternatives, Supertagger
 from ccgpipe.storage.arrays import load_stage, save_stage
 from ccgpipe.storage.manifest import SMALL
+from ccgpipe.tagging.alternatives import more_categories, retagged_copies
 from ccgpipe.tagging.entries import Entries
 from ccgpipe.tagging.recurrent.network import RecurrentNetwork
 from ccgpipe.tagging.recurrent.structure import StructureLayers, score_structure
 from ccgpipe.tagging.sentences import Batch, Sentences, Tagging, completed_pos
 from ccgpipe.tagging.tagger import Tagger
-from ccgpipe.tagging.two_stage import RESCUED_BETA, categories_of
+from ccgpipe.tagging.two_stage import categories_of
 
 _LAYERS = "layers"
 
@@ -56,7 +58,7 @@ class JointTagger(NamedTuple):
         return JointTagger(tagger, StructureLayers.load(folder, tagger.model.embeddings.shape[1], len(tagger.tags)))
 
 
-class JointSupertagger:
+class JointSupertagger(Supertagger):
     """A Supertagger whose network reads the POS tags that are given. With a `pos_tagger`, that gives all the others."""
 
     def __init__(self, folder: Path, tagger: Tagger, pos_tagger: Callable[[], Tagger] | None = None) -> None:
@@ -74,14 +76,12 @@ class JointSupertagger:
             raise ModelError(f"{folder}: the supertagger is damaged, or from a newer release ({error!r})") from None
         return JointSupertagger(folder, self._joint.with_network(network).tagger, self._pos_tagger)
 
-    def score(
-        self, words: Sentences, pos: Sequence[Sequence[str] | None], beta: float, structure: bool = True
-    ) -> ScoredBatch:
+    def score(self, words: Sentences, pos: GivenTags, beta: float, structure: bool = True) -> ScoredBatch:
         (tagger, layers, _), network = self._joint, self._joint.network
         tagger.check_pos(pos)
         if pos_tagger := self._pos_tagger:
             pos = completed_pos(words, pos, lambda some, known: pos_tagger().tag(some, given=known)).sentences()
-        known = [tags or [""] * len(own) for own, tags in zip(words, pos, strict=True)] if any(pos) else None
+        known = padded(words, pos) if any(pos) else None
         contexts = tagger.reader.read(Batch(words, Tagging.from_strings(known) if known else None, None))
         entries, structures, widest = [], [], min(beta, RESCUED_BETA) if known else beta
         for run in tagger.runs(contexts):
@@ -90,12 +90,19 @@ class JointSupertagger:
             structures.append(score_structure(vectors, run.sentence_starts, *self._matrices, structure))
         _, best, starts, likely = tagger.tagging(contexts, Entries.joined(entries), widest)
         assert likely
-        own, *flat = map(joined, zip(*structures, strict=True))
-        heads, spans = (Squares(each, starts) if structure else None for each in flat)
-        own = own[:, : len(layers.pos)]
-        pos_scores = PosScores(layers.pos, own, layers.pos_by_category, self._tagset, self._numbers, best, pos)
+        pos_logits, *flat = map(joined, zip(*structures, strict=True))
+        heads, spans = (Squares(scores, starts) if structure else None for scores in flat)
+        pos_logits = pos_logits[:, : len(layers.pos)]
+        pos_scores = PosScores(layers.pos, pos_logits, layers.pos_by_category, self._tagset, self._numbers, best, pos)
         if known:  # the network has read the tags, and they also count by Bayes's rule, so that they are obeyed
             seen = tagger.lexicon.pos
             counts = seen.totals[list(map(seen.row, layers.pos))] + 1
-            likely = reweighted(likely, pos_scores.evidence(likely, known, counts), margin_of(beta))
+            likely = posterior(likely, pos_scores.evidence(likely, tag_numbers(words, pos, layers.pos), counts), beta)
         return ScoredBatch(words, pos_scores.best(starts), self._tagset, likely, heads, spans, pos_scores=pos_scores)
+
+    def alternatives(
+        self, scored: ScoredBatch, pos: GivenTags, beta: float, doubted: Sequence[Iterable[int]], copies: int = 0
+    ) -> Alternatives:
+        if self._pos_tagger:
+            return more_categories(self, self._pos_tagger(), scored, pos, doubted)
+        return retagged_copies(self, scored, beta, copies) if copies else Alternatives(scored)

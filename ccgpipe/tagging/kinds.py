@@ -35,7 +35,6 @@ class SupertaggerKind(NamedTuple):
     load: Callable[[Sources], "Supertagger"]
     is_joint: bool  # it finds POS tags and categories in one pass, and the model needs no POS tagger
     scores_structure: bool = True  # heads and spans
-    reads_pos: bool = True  # a given tag changes the scores of other words too
 
 
 def _load_two_stage(sources: Sources) -> "Supertagger":
@@ -71,7 +70,7 @@ KINDS = {
     "recurrent": TWO_STAGE,
     JOINT: SupertaggerKind(_load_joint, is_joint=True),
     JOINT_AFTER_POS: SupertaggerKind(_load_after_pos, is_joint=False),
-    "transformer": SupertaggerKind(_load_transformer, is_joint=True, reads_pos=False),
+    "transformer": SupertaggerKind(_load_transformer, is_joint=True),
 }
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ccgpipe.kernels.ragged import runs_of, starts_of
 from ccgpipe.scores.distribution import TagDistribution
+from ccgpipe.scores.given import GivenTags, padded
 
 Sentences = Sequence[Sequence[str]]
 
@@ -71,13 +72,11 @@ class Batch(NamedTuple):
         return [*starts, len(labels)]
 
 
-def completed_pos(
-    words: Sentences, given: Sequence[Sequence[str] | None], tag: Callable[[Sentences, Sentences | None], Tagging]
-) -> Tagging:
+def completed_pos(words: Sentences, given: GivenTags, tag: Callable[[Sentences, Sentences | None], Tagging]) -> Tagging:
     """The given POS tags, and those of `tag` for the other words. Probabilities stay only if none were given."""
     if not any(given):
         return tag(words, None)
-    known = [tags or [""] * len(sentence) for sentence, tags in zip(words, given, strict=True)]
+    known = padded(words, given)
     incomplete = [number for number, tags in enumerate(known) if not all(tags)]
     found = tag([words[n] for n in incomplete], [known[n] for n in incomplete]).sentences() if incomplete else []
     for number, tags in zip(incomplete, found, strict=True):

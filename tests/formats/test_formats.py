@@ -5,15 +5,11 @@ from xml.etree import ElementTree
 import nltk
 import pytest
 
-import ccgpipe
 from ccgpipe.formats import FORMATS, Format
 from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.formats.shared.escaping import treebank_words
 from ccgpipe.formats.shared.layout import cell_count
 from ccgpipe.formats.shared.quotes import without_quotes
-from ccgpipe.pipeline.pipeline import parse_batch
-from ccgpipe.text.inputs import as_sentence
-from tests.conftest import AWKWARD
 
 
 @pytest.fixture(scope="module")
@@ -92,18 +88,3 @@ def test_no_quotation_mark_is_left_in_any_parse(parses):
 
 def test_jupyter_gets_a_picture(sample):
     assert ElementTree.fromstring(sample[0]._repr_svg_()).tag.endswith("svg")
-
-
-@pytest.mark.parametrize("name", ["deps", "auto", "json", "xml"])
-@pytest.mark.parametrize("search", [{}, {"betas": [1], "relax": False}])
-def test_a_batch_prints_from_its_arrays_as_each_parse_does_alone(sample, name, search):
-    given = [*AWKWARD, "Yes", [("Go", "VB")], *(parse.text for parse in sample), "word " * 260, "It is ( 50 % ) true"]
-    pipeline, output = ccgpipe.load(**search), Format(name)
-    for sentences in (given, ["Yes"], ["of of the , , and"]):
-        batch = list(map(as_sentence, sentences))
-        batch[0].document = "a “name”"
-        parsed = parse_batch(pipeline, batch)
-        alone = pipeline._parse_any(batch, [sentence.forms for sentence in batch])
-        expected = "".join(output.entry(parse, number) for number, parse in enumerate(alone, 7))
-        assert len(parsed.places) >= len(batch) - 2 and output.entries(parsed, 7) == expected
-        assert "".join(output.entry(parse, number) for number, parse in enumerate(parsed.parses(), 7)) == expected

@@ -5,6 +5,7 @@ import numpy as np
 from ccgpipe.ccg.category import Category
 from ccgpipe.result.building import build_parse
 from ccgpipe.scores.batch import batch_from_probabilities
+from ccgpipe.text.sentence import Sentence
 
 NOUN_PREPOSITION, VERB_PREPOSITION = r"(NP\NP)/NP", r"((S\NP)\(S\NP))/NP"
 PREPOSITION = f"{NOUN_PREPOSITION}+{VERB_PREPOSITION}+PP/NP"
@@ -49,6 +50,6 @@ def batch_with_rivals(parses):
     return batch_from_probabilities([parse.words for parse in parses], [parse.pos for parse in parses], scores)
 
 
-def parses_of(parser, scored, search):
-    outputs = zip(parser.parse(scored, search), scored.words, scored.pos, strict=True)
-    return [build_parse(*each, parser.model.grammar) for each in outputs]
+def parses_of(parser, scored, search, widens=True):
+    outputs = zip((parser.parse if widens else parser.decode)(scored, search), scored.words, strict=True)
+    return [build_parse(Sentence.from_words(words), output, parser.model.grammar) for output, words in outputs]

@@ -67,8 +67,8 @@ class Case:
         shares = softmax([self.score(tree, is_root=True) for tree in trees])
         return {tuple(tree.steps()): share for tree, share in zip(trees, shares, strict=True)}
 
-    def parse(self, **changes):
-        return parses_of(self.parser, self.scored, replace(self.search, **changes))[0]
+    def parse(self, widens=True, **changes):
+        return parses_of(self.parser, self.scored, replace(self.search, **changes), widens)[0]
 
     def marginals(self):
         totals = Counter()
@@ -143,7 +143,7 @@ def test_the_recall_decoder_maximises_expected_recall(case):
 
 def check_beam(case, beam):
     expected = case.probabilities_among(within_beam(case.trees, case.supertag_cost, case.score, -math.log(beam)))
-    found = {tuple(each.steps): each.probability for each in case.parse(beam=beam, nbest=1000).ranked}
+    found = {tuple(each.steps): each.probability for each in case.parse(widens=False, beam=beam, nbest=1000).ranked}
     assert found == pytest.approx(expected, rel=1e-4)
     return len(found)
 
@@ -174,12 +174,12 @@ def test_unlikely_spans_are_skipped_and_the_beam_counts_the_others(sentence):
     dearest = sorted({max(span_costs(case, tree)) for tree in case.trees})
     limit = (dearest[-1] + dearest[-2]) / 2
     trees = [tree for tree in case.trees if max(span_costs(case, tree)) < limit]
-    found = case.parse(span_beta=math.exp(-limit), nbest=1000).ranked
+    found = case.parse(widens=False, span_beta=math.exp(-limit), nbest=1000).ranked
     expected = case.probabilities_among(trees)
     assert {tuple(each.steps): each.probability for each in found} == pytest.approx(expected, rel=1e-4)
     assert case.parse(span_beta=math.exp(-limit)).steps == found[0].steps
     trees = within_beam(case.trees, lambda tree: case.supertag_cost(tree) + sum(span_costs(case, tree)), case.score, 1)
-    found = case.parse(span_beta=1e-9, beam=math.exp(-1), nbest=1000).ranked
+    found = case.parse(widens=False, span_beta=1e-9, beam=math.exp(-1), nbest=1000).ranked
     assert {tuple(each.steps) for each in found} == {tuple(tree.steps()) for tree in trees} != case.probabilities.keys()
 
 

@@ -14,7 +14,7 @@ from tests.parsing.test_brute_force import GRAMMAR, Case
 
 
 def obeys(tree, constraint):
-    kind, start, end, category, _ = constraint
+    kind, start, end, category, *_ = constraint
     if kind == CONSTITUENT:
         over = [node for node in tree.postorder() if (node.start, node.end) == (start, end)]
         return any(category is None or fits(node.category, category) for node in over)

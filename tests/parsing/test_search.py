@@ -16,7 +16,7 @@ def test_the_schedule_widens_until_there_is_an_analysis(tiny_model):
 def test_the_narrow_schedule_starts_wide(tiny_model):
     words = [("Dogs", "NNS", {"N": 0.9, "NP": 0.05}), ("bark", "VBP", INTRANSITIVE)]
     counts = [
-        ccgpipe.load(tiny_model, betas=[0.5, 0.01], schedule=schedule, nbest=9).parse(words).derivation_count
+        ccgpipe.load(tiny_model, betas=[0.5, 0.01], schedule=schedule, probabilities=True).parse(words).derivation_count
         for schedule in ("widen", "narrow")
     ]
     assert counts == [1, 2]

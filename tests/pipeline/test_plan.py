@@ -23,7 +23,7 @@ def test_every_word_is_in_one_piece_or_is_a_quotation_mark(length, drops_quotes)
     positions = [position for piece in plan.pieces for position in piece.positions]
     assert positions == [at for at, form in enumerate(forms) if not (drops_quotes and form in ("``", "''"))]
     assert all(0 < len(piece.positions) <= 250 for piece in plan.pieces)
-    assert plan.pos_back([piece.take(forms) for piece in plan.pieces]) == forms
+    assert plan._pos([piece.take(forms) for piece in plan.pieces]) == forms
 
 
 def test_dependencies_go_in_and_come_back():

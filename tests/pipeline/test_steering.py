@@ -115,7 +115,7 @@ def test_the_search_widens_until_it_has_enough_readings(tiny_model):
             each.category.text for each in ccgpipe.load(tiny_model, seen_rules=False, **settings).parse(words).ranked
         ]
 
-    assert set(roots(nbest=9)) <= {"S[dcl]", "NP"} and len(roots(nbest=9, distinct=True, betas=[0.01])) == 1
+    assert set(roots(nbest=9)) > {"S[dcl]", "NP"} and len(roots(nbest=9, distinct=True, betas=[0.01])) == 1
     assert len(roots(nbest=2, distinct=True)) == 2 and roots(nbest=2, distinct=True)[0] == "S[dcl]"
 
 

@@ -5,13 +5,14 @@ import pytest
 import ccgpipe
 from ccgpipe.ccg.category import Category
 from ccgpipe.scores.batch import batch_from_probabilities
+from ccgpipe.scores.supertagger import Supertagger
 from ccgpipe.tagging.kinds import KINDS, SupertaggerKind
 from tests.storage.test_models import FORMAT_1, edit_manifest
 
 LEXICON = {"Zip": ("XN", "NP"), "zaps": ("XV", "S[dcl]\\NP")}
 
 
-class Lookup:
+class Lookup(Supertagger):
     def score(self, words, pos, beta, structure=True):
         tags = [given or [LEXICON[word][0] for word in own] for own, given in zip(words, pos, strict=True)]
         likely = [[{Category(LEXICON[word][1]): 0.9} for word in own] for own in words]

@@ -21,6 +21,7 @@ from ccgpipe.result.building import build_parse
 from ccgpipe.storage.manifest import read_manifest, write_model
 from ccgpipe.support.progress import log
 from ccgpipe.text.forms import model_forms
+from ccgpipe.text.sentence import Sentence
 from ccgpipe.training.stages import StageTrainer
 
 _FIRST_WEIGHTS = (0.4, 0.4, 0.5)  # of heads, spans and features, where that of the supertags is 1
@@ -40,8 +41,8 @@ class Development:
         self._scored = model.supertagger.score(forms, [None] * len(forms), self.search.lowest_beta)
 
     def parses(self, parser: ParsingModel, search: Search) -> list[Parse]:
-        found = zip(Parser(parser).parse(self._scored, search), self._words, self._scored.pos, strict=True)
-        return [build_parse(output, words, pos, parser.grammar) for output, words, pos in found]
+        found = zip(Parser(parser).parse(self._scored, search), self._words, strict=True)
+        return [build_parse(Sentence(words, " ".join(words)), output, parser.grammar) for output, words in found]
 
     def scores(self, parses: Sequence[Parse]) -> Scores:
         return score_parses(self._gold, parses)

@@ -12,21 +12,27 @@ def nest(steps: Sequence[Step], leaves: Iterable[str], brackets: Callable[[Step]
 
     `leaves` has the text of each word. With a `margin`, the line breaks in `brackets` indent by depth.
     """
-    unwritten = list(leaves)
-    pieces = []
-    waiting = [("", margin)]  # for each subtree still to come: the text that leads it, and its margin
+    unwritten, pieces = list(leaves), []
+    # The text runs backwards. For each subtree still to come: the text that leads it, and its margin.
+    lead, leads, margins = "", [""], [margin]
     for step in reversed(steps):
-        lead, outer = waiting.pop()
-        if not step.children:
+        if margin:
+            outer = margins.pop()
+            margins += [outer + " "] * len(step.children)
+        if not (children := step.children):
             pieces.append(lead + unwritten.pop())
+            lead = leads.pop()
             continue
         opening, between, closing = brackets(step)
-        inner = outer and outer + " "
         if margin:
-            opening, between = opening.replace("\n", "\n" + inner), between.replace("\n", "\n" + inner)
+            opening, between = opening.replace("\n", f"\n{outer} "), between.replace("\n", f"\n{outer} ")
             closing = closing.replace("\n", "\n" + outer)
         pieces.append(closing)
-        waiting.append((lead + opening, inner))
-        if len(step.children) == 2:
-            waiting.append((between, inner))
-    return margin + "".join(reversed(pieces))
+        if len(children) == 2:
+            leads.append(lead + opening)
+            lead = between
+        else:
+            lead += opening
+    pieces.append(margin)
+    pieces.reverse()
+    return "".join(pieces)

@@ -4,17 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
 from ccgpipe.ccg.dependencies import Dependency
-from ccgpipe.ccg.rules import Step
-from ccgpipe.parsing.derivations import DependencyRows
 from ccgpipe.parsing.forest.nbest import ranked_derivations
 from ccgpipe.parsing.forest.packed import NO_LABEL
 from ccgpipe.parsing.grammar.entries import LINK_BITS
-from ccgpipe.parsing.output import reading_of
+from ccgpipe.parsing.output import Candidate, reading_of
 from ccgpipe.parsing.search import parts
 from ccgpipe.parsing.search.passes import TwoPassSearch
 from ccgpipe.parsing.settings import Calibration, Search
@@ -24,18 +21,13 @@ _TIE_BREAK = 1e-7
 _LEAST_KEPT = 1e-30
 
 
-class Reading(NamedTuple):
-    """One derivation from a forest, or a run of fragments."""
-
-    steps: list[Step]
-    dependencies: list[Dependency]
-    probability: float | None
-
-
 def readings(
-    passes: TwoPassSearch, words: np.ndarray, search: Search, is_tracked: bool, calibration: Calibration
-) -> Iterator[Reading]:
-    """The derivations of the last forest, best first. Marginals need a forest that tracks dependencies."""
+    passes: TwoPassSearch, words: np.ndarray, search: Search, length: int, is_tracked: bool, calibration: Calibration
+) -> Iterator[Candidate]:
+    """The derivations of the last forest, best first, with no POS tags yet. Fragments are not glued.
+
+    Marginals need a forest that tracks dependencies.
+    """
     forest, part_scores = passes.forest, passes.scores * calibration.sharpness
     log_total, expected = forest.marginals(part_scores)
     scores, trust = forest.edge_scores(part_scores), _trust(passes, expected > 0, len(words), calibration)
@@ -51,27 +43,25 @@ def readings(
         ranking = forest.edge_scores(gains) + _TIE_BREAK * scores
     marginals = Counter(dict(zip(keys.tolist(), totals.tolist(), strict=True)))
     seen = set()
-    limit = search.nbest * (SEARCHED_PER_DISTINCT if search.distinct else 1)
+    limit = length * (SEARCHED_PER_DISTINCT if search.distinct else 1)
     for _, edges in islice(ranked_derivations(forest, ranking), limit):
         labels = passes.labels[edges]
         numbers = labels[labels != NO_LABEL]
-        _, rows, _ = passes.plans.dependencies(numbers, np.array([0, len(numbers)], np.int64), words)
-        steps = list(map(passes.tables.steps.__getitem__, numbers.tolist()))
-        dependencies = list(DependencyRows(rows, steps))
+        starts, word_starts = np.array([[0, len(numbers)], [0, len(words)]], np.int64)
+        [steps], [categories], [rows] = passes.replay(numbers, starts, words, word_starts)
+        dependencies = list(rows)
         identity = reading_of(dependencies)
         if search.distinct and identity in seen:
             continue
         seen.add(identity)
         if search.probabilities and is_tracked:
-            categories = passes.tables.numbers(each.category for each in dependencies).tolist()
-            shares = [
-                marginals[dependency_part(*pair) >> LINK_BITS] for pair in zip(dependencies, categories, strict=True)
-            ]
+            heads = passes.tables.numbers(each.category for each in dependencies).tolist()
+            shares = [marginals[dependency_part(*pair) >> LINK_BITS] for pair in zip(dependencies, heads, strict=True)]
             dependencies = [
                 each._replace(probability=min(share, 1.0) * math.exp(trust[each.head] + trust[each.argument]))
                 for each, share in zip(dependencies, shares, strict=True)
             ]
-        yield Reading(steps, dependencies, min(math.exp(scores[edges].sum() - log_total), 1.0))
+        yield Candidate(steps, categories, (), dependencies, min(math.exp(scores[edges].sum() - log_total), 1.0))
 
 
 def _trust(passes: TwoPassSearch, is_used: np.ndarray, length: int, calibration: Calibration) -> np.ndarray:

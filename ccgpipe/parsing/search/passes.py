@@ -10,12 +10,13 @@ from ccgpipe.ccg.constraints import fits
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Step
 from ccgpipe.errors import InputError
+from ccgpipe.kernels.ragged import runs_of
 from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
-from ccgpipe.parsing.derivations import Derivations
 from ccgpipe.parsing.forest.packed import Forest, trace
 from ccgpipe.parsing.grammar.normal_form import ALL_STATES, CHANGED, EISNER, RAISED, UNFINISHED
 from ccgpipe.parsing.grammar.replay import Plans
 from ccgpipe.parsing.grammar.tables import Tables
+from ccgpipe.parsing.output import DependencyRows
 from ccgpipe.parsing.search.builder import EDGES, NODES, PARTS, USES, ForestBuilder
 from ccgpipe.parsing.search.chart import ITEMS, MISSES, SPANNED, WORD_ROOM, Chart, fill_chart
 from ccgpipe.parsing.search.expansion import expand
@@ -89,12 +90,15 @@ class TwoPassSearch:
             )  # fmt: skip
         return steps[: ends[-1]], ends
 
-    def derivations(
-        self, batch: BatchArrays, steps: np.ndarray, starts: np.ndarray, spanned: list[bool]
-    ) -> Derivations:
-        leaves, rows, row_starts = self.plans.dependencies(steps, starts, batch.words)
-        tags = self._encoder.tags.take(leaves, mode="clip")
-        return Derivations(self.tables.steps, steps, starts, leaves, batch.starts, rows, row_starts, tags, spanned)
+    def replay(
+        self, steps: np.ndarray, starts: np.ndarray, words: np.ndarray, word_starts: np.ndarray
+    ) -> tuple[list[list[Step]], list[list[Category]], list[DependencyRows]]:
+        """Each derivation's steps, its words' categories and its dependencies. `starts` indexes the step numbers."""
+        leaves, rows, row_starts = self.plans.dependencies(steps, starts, words)
+        table = self.tables.steps
+        categories = runs_of([table[leaf].category for leaf in leaves.tolist()], word_starts)
+        dependencies = list(map(DependencyRows, runs_of(rows, row_starts), categories))  # type: ignore[arg-type]
+        return runs_of([table[step] for step in steps.tolist()], starts), categories, dependencies
 
     def fill(self, sentence: SentenceArrays, level: Level, exempts: bool = False) -> int:
         """The first pass: SPANNED, UNSPANNED or TOO_BIG. With `exempts`, a bracket overrules the normal forms."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ccgpipe.ccg.constraints import CATEGORY, CONSTITUENT, Constraint
+from ccgpipe.ccg.constraints import CONSTITUENT, FORBIDDEN, Constraint
 from ccgpipe.kernels.ragged import starts_of
 from ccgpipe.parsing.grammar.tables import Tables
 from ccgpipe.parsing.search.tokens import CROSSING, MOST_LABELS, OPEN, SUPERTAG, Labels, SentenceArrays
@@ -28,9 +28,11 @@ def _admitted(supertags: np.ndarray, constraint: Constraint, tables: Tables) -> 
     """A category that is fixed need not be one of the supertagger's. A bare feature leaves the choice to it."""
     is_admitted = [constraint.admits(tables.categories[number]) for number in supertags["category"].tolist()]
     kept = supertags[is_admitted]
-    if constraint.kind != CATEGORY or constraint.category is None:
+    if constraint.kind == FORBIDDEN:
         return kept if len(kept) else supertags
     if not len(kept):
+        if constraint.category is None:
+            return supertags
         return np.array([(*tables.numbers([constraint.category]), 0.0, IN_ANY_DICTIONARY)], SUPERTAG)
     kept["dictionaries"] = IN_ANY_DICTIONARY
     return kept
@@ -38,7 +40,7 @@ def _admitted(supertags: np.ndarray, constraint: Constraint, tables: Tables) -> 
 
 def _bracketed(sentence: SentenceArrays, constituents: Sequence[Constraint]) -> SentenceArrays:
     labels: dict[tuple[int, int], Labels] = {}
-    for _, start, end, category, _ in constituents:
+    for _, start, end, category, *_ in constituents:
         earlier = labels.get((start, end), ())
         labels[start, end] = (*earlier, category)[:MOST_LABELS] if category else earlier
     rows = list(dict.fromkeys(labels.values()))

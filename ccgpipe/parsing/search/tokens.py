@@ -83,8 +83,6 @@ class Encoder:
     def batch(self, scored: ScoredBatch) -> BatchArrays:
         if scored.tagset is not self._tagset:
             self._tagset, self._numbers = scored.tagset, self._tables.numbers(scored.tagset)
-            self.tags = np.full(len(self._tables.steps) + 1, -1)  # by a word's step: its place in the tag set
-            self.tags[self._tables.arrays.categories["word_step"][self._numbers]] = range(len(self._numbers))
         starts, entries = np.ascontiguousarray(scored.distribution.sentence_starts, np.int64), scored.distribution[1:]
         words, pos = (
             np.fromiter(map(memo.__getitem__, chain.from_iterable(sentences)), np.int64, starts[-1])

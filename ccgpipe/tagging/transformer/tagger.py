@@ -12,6 +12,7 @@ from ccgpipe.scores.batch import ScoredBatch
 from ccgpipe.scores.distribution import distribution_within, margin_of
 from ccgpipe.scores.given import PosCheck
 from ccgpipe.scores.pos import PosScores
+from ccgpipe.scores.supertagger import Supertagger
 from ccgpipe.support.locks import fork_safe_lock
 from ccgpipe.tagging.transformer.ensemble import Ensemble
 from ccgpipe.tagging.transformer.pieces import Pieces, by_length
@@ -30,12 +31,14 @@ class SentenceScores(NamedTuple):
     spans: np.ndarray  # [first word, last word]
 
 
-class TransformerSupertagger:
+class TransformerSupertagger(Supertagger):
     """A Supertagger that is a fine-tuned encoder.
 
     `encoder` is a folder to take the encoder from, in place of the source that the weights name. The number format
     is the fastest that the device has, unless one is given. `device` is torch's name for it.
     """
+
+    reads_pos = False
 
     def __init__(
         self,
