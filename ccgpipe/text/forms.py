@@ -43,7 +43,7 @@ _TRAILING = _STOPS | {",", ";", ":", ")", "]"}
 
 
 def model_forms(words: Sequence[str]) -> list[str]:
-    """Composed accents, and the Penn Treebank's quotes, dashes and ellipses. Brackets are as typed.
+    """The words' forms: composed accents, and the Penn Treebank's quotes, dashes and ellipses. Brackets are as typed.
 
     A form is its own form, so training and parsing can both apply this to whatever they are given.
     """
@@ -77,7 +77,7 @@ def _form(word: str) -> str:
 
 
 def _move_negation(forms: list[str]) -> None:
-    """Other tokenisers write didn 't for did n't."""
+    """Turn didn 't, which other tokenisers write, into did n't."""
     for index in range(1, len(forms)):
         host = forms[index - 1]
         if forms[index] in ("'t", "'T") and len(host) > 2 and host[-1] in "nN":
@@ -85,7 +85,7 @@ def _move_negation(forms: list[str]) -> None:
 
 
 def _hide_footnotes(forms: list[str]) -> None:
-    """A footnote mark is parsed as punctuation, which any constituent absorbs."""
+    """Turn footnote marks into punctuation, which any constituent absorbs."""
     for index in range(1, len(forms)):
         if _FOOTNOTE.fullmatch(forms[index]):
             forms[index] = (
@@ -94,7 +94,7 @@ def _hide_footnotes(forms: list[str]) -> None:
 
 
 def _direct_double_quotes(forms: list[str]) -> None:
-    """Quotes alternate, but a sentence can begin in the middle of a quotation."""
+    """Mark straight double quotes as opening or closing. They alternate, but a sentence can begin inside a pair."""
     is_open = False
     for index, form in enumerate(forms):
         if form == '"':
@@ -114,7 +114,7 @@ def _ends_quotation(forms: list[str], index: int) -> bool:
 
 
 def _direct_single_quotes(forms: list[str]) -> None:
-    """A straight quote opens if another follows, unless it can be the possessive of a plural."""
+    """Mark a straight single quote as opening if another follows, unless it can be the possessive of a plural."""
     last = len(forms) - 1 - forms[::-1].index("'")
     is_open = False
     for index, form in enumerate(forms[:last]):

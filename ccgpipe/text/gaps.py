@@ -7,7 +7,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from ccgpipe.text.lexicon import OPENER
+from ccgpipe.text.clauses import clause_ahead, clause_behind
+from ccgpipe.text.gap_rules import answer_by_rule
 from ccgpipe.text.wordlists import Stop
 from ccgpipe.text.words import JOINED, LINE, SPACE, Word
 
@@ -25,9 +26,8 @@ _FULL_SHARE = 0.8  # wraps in a proportional font, or by hand, are ragged
 
 
 def sentence_ends(words: Sequence[Word], judge: Judge) -> Iterator[int]:
-    """The place after each sentence but the last. Gaps are judged from left to right, knowing the ends so far."""
+    """Yield the position after each sentence but the last. Gaps are judged in order, knowing the ends so far."""
     lines = None
-    is_stopped = bool(words and words[-1].stop)
     padded = [*words, _EDGE, _EDGE]
     start = place = verb = brackets = quotes = lower = 0
     for index, (left, right) in enumerate(pairwise(words)):
@@ -41,14 +41,14 @@ def sentence_ends(words: Sequence[Word], judge: Judge) -> Iterator[int]:
             continue
         if left.gap == LINE:
             lines = lines or _Lines(words)
-        is_end = _plain_answer(left, right, is_stopped and (lower > 0 or left.is_name), lines)
-        if verb and left.stop and not is_end and _is_unlearnt_end(padded[index - 1], left, right, padded[index + 2]):
-            is_end = True
+        is_end = answer_by_rule(padded, start, index, verb > 0, lines is not None and lines.is_list)
         if is_end is None:
             so_far = _COUNTS[min(index + 1 - start, _REACH)], verb, min(lower, 2), f"{brackets > 0:d}{quotes % 2}"
             predicates = _predicates(padded, start, index, *so_far)
             if lines and left.gap == LINE:
                 predicates += lines.predicates(index)
+            if left.ending == ".":
+                predicates += _stop_predicates(padded, start, index)
             is_end = judge(_kind(left, right), predicates, place)
         if is_end:
             yield place
@@ -57,43 +57,19 @@ def sentence_ends(words: Sequence[Word], judge: Judge) -> Iterator[int]:
 
 
 def _kind(left: Word, right: Word) -> str:
-    """A name with a dot inside has no quotation mark beside the dot, so one there is as good as a space."""
+    """The kind of a gap. A quotation mark beside a stop is as good as a space, since no dotted name has one."""
     if left.gap == JOINED and _QUOTES.isdisjoint(left.ending + right.case):
         return JOINED
     return AFTER_STOP if left.stop or left.gap == JOINED else left.gap
 
 
-def _plain_answer(left: Word, right: Word, is_prose: bool, lines: "_Lines | None") -> bool | None:
-    """Whether a sentence ends between two words, where that needs no model. Most gaps are such, which saves time."""
-    is_listed = left.gap == LINE and lines is not None and lines.is_list
-    if left.stop is None:
-        if is_listed and not left.needs_more:
-            return True
-        is_inside = left.may_end == 1 and left.gap == SPACE and right.is_name and is_prose
-        return False if is_inside else None
-    if left.stop is Stop.FINAL:
-        return (
-            True if left.is_common and left.ending == "." and left.gap != JOINED and right.case in ("Xx", "I") else None
-        )
-    return False if left.ending == "." and (left.stop is Stop.LEADING or not (right.may_open or is_listed)) else None
-
-
-def _is_unlearnt_end(before: Word, left: Word, right: Word, after: Word) -> bool:
-    """Ends of a clause that the model's corpora lack: `to Paris.London was`, and `ask your Dr. If`."""
-    if left.ending != "." or right.ending not in ("", ","):
-        return False
-    if left.gap == JOINED:
-        are_names = all(word.kind in ("Xxname", "Xxtitle") for word in (left, right))
-        return left.stop is Stop.FINAL and are_names and after.verb > 0 and before.text != "that"
-    is_noun = before.main_tag in ("DT", "PRP$") or (left.text == "dr" and before.case == "Xx" and before.is_name)
-    opens = right.kind == f"Xx{OPENER}" and not right.main_tag.startswith("W")  # the Dr. Who fans
-    return left.stop is Stop.LEADING and left.case == "Xx" and is_noun and not before.ending and opens
-
-
 def _predicates(
     words: list[Word], start: int, index: int, count: str, verb: int, lower: int, nesting: str
 ) -> list[str]:
-    """`count`, `verb`, `lower` (words in lower case) and `nesting` describe the sentence so far."""
+    """The predicates of the gap after word `index`.
+
+    `count`, `verb`, `lower` (words in lower case) and `nesting` describe the sentence so far.
+    """
     first, before, left = words[start], words[index - 1] if index > start else _EDGE, words[index]
     right, after, third = words[index + 1], words[index + 2], words[index + 3]
     end = f"{left.stop}{left.ending}" if left.stop else left.ending
@@ -150,8 +126,35 @@ def _predicates(
     ]
 
 
+def _stop_predicates(words: list[Word], start: int, index: int) -> list[str]:
+    """The further predicates of a full stop: whether it can be an abbreviation's, and whether clauses meet at it."""
+    first, before = words[start], words[index - 1] if index > start else _EDGE
+    left, right = words[index], words[index + 1]
+    if right.case[0] in "x0":
+        length, is_known = min(len(left.text), 7), left.tag[0] not in "-?"
+        shape = f"{left.stop} {left.case} {length} {is_known:d}"
+        return [
+            f"54 {left.stop} {is_known:d} {right.case[0]} {before.main_tag[:2]} {_look_ahead(words, index + 1)[2]}",
+            f"55 {shape} {right.case[0]} {first.may_open:d}",
+            f"56 {shape} {before.case[0]} {before.stop}",
+            f"57 {left.stop} {is_known:d} {first.may_open:d} {right.kind} {right.stop}",
+            f"58 {left.stop} {is_known:d} {first.may_open:d} {right.main_tag}",
+        ]
+    clauses = f"{clause_behind(words, start, index)} {clause_ahead(words, index + 1)}"
+    lead = before.case if before.case != "x" else before.main_tag[:2]
+    return [
+        f"59 {left.stop} {clauses}",
+        f"60 {left.stop} {clauses} {lead}",
+        f"61 {left.stop} {clauses} {right.kind}",
+        f"62 {left.text if left.stop is not Stop.FINAL else ''} {clauses}",
+        f"63 {left.stop} {clauses} {right.stop}",
+        f"64 {left.text if left.stop is not Stop.FINAL else ''} {lead} {right.stop}",
+        f"65 {left.stop is Stop.FINAL:d} {clauses}",
+    ]
+
+
 def _look_ahead(words: list[Word], start: int) -> tuple[str, str, str]:
-    """How far off the next stop is, its marks, and whether a verb or a linking word comes first on the way."""
+    """The distance to the next stop, its marks, and whether a verb or a linking word comes first on the way."""
     clause = ""
     for count, word in enumerate(words[start : start + _REACH]):
         if word is _EDGE:
@@ -175,7 +178,7 @@ class _Lines:
         widest = max(widths)
         # Above 1, the first word of the next line would not have fitted.
         self._fills = [
-            (own + words[first].width) / widest for own, first in zip(widths, self._firsts[1:], strict=False)
+            (width + words[first].width) / widest for width, first in zip(widths, self._firsts[1:], strict=False)
         ]
         self._width = bisect_left((12, 20, 28, 36, 50, 65, 85, 130), widest)
         self._count = bisect_left((2, 3, 5), len(widths))
@@ -186,7 +189,7 @@ class _Lines:
         self.is_list = self._stops == "00" and self._lower in ("1none", "0all")
 
     def predicates(self, index: int) -> list[str]:
-        """Of the line break after word `index`."""
+        """The predicates of the line break after word `index`."""
         line = bisect_left(self._lasts, index)
         left, right = self._words[index : index + 2]
         fill = bisect_left((0.4, 0.6, _FULL_SHARE, 0.9, 1.0), self._fills[line])

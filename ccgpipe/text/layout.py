@@ -1,10 +1,13 @@
 """The layout of running text: passages that no sentence crosses out of, and the marks that are not words."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ccgpipe.text.characters import INVISIBLE
+from ccgpipe.text.inline_lists import item_starts
 
 # Word's bullets are private-use characters of its symbol fonts, or the letters in their places before a tab.
 _BULLET = r"[•◦▪▫‣⁃∙●○■□◆◇❖►▶▸➢➤➔✓✔☐☑☒·\uf000-\uf0ff]|[o§Øüv](?=\t|[ ]{3})"
@@ -12,32 +15,36 @@ _QUOTING = r"(?:>(?![=<_.]|\s?\$?\d++(?![.)]\s))[ \t]*+)*"  # but not "more than
 _MARKS = re.compile(
     rf"""[\s{INVISIBLE}]*+ (?P<quoting>{_QUOTING})
          (?: (?: (?P<bullet> {_BULLET} | [*+](?=\s) ) | (?P<heading> \#{{1,6}}(?=\s) )
-               | (?P<item> [-–—] | \(?(?:\d{{1,2}}|[a-z]|[ivx]{{1,4}})\) | \d{{1,2}}\. | [a-h]\. ) (?=\s)
+               | (?P<item> [-–—] | \(?(?:\d{{1,2}}|[A-Za-z]|[ivx]{{1,4}})\) | \d{{1,2}}\. | [a-h]\. ) (?=\s)
              ) \s*+ (?:\[[ xX]\]\s++)? (?=\S)
          )?""",
     re.VERBOSE,
 )
 _RULE = re.compile(r"\s*+([-=*_~#])(?: ?\1){2,}\s*$")
+_SIGNED = re.compile(r"[-–+]\s++[$£€]?\.?\d")
 _NARROWEST_WRAP = 40
 _LONGEST_BLOCK = 100_000  # characters; it keeps memory flat where no line ends a sentence for certain
 
 
 class Line(NamedTuple):
+    """A line of the input, or one item of a list that is run together on it."""
+
     number: int
     offset: int
     typed: str
 
 
 class Passage(NamedTuple):
+    """Lines that no sentence crosses out of."""
+
     lines: list[Line]
     text: str  # the lines joined, with spaces in place of their layout marks
 
 
 def passages(lines: Iterable[Line], is_final: Callable[[str], bool]) -> Iterator[Passage]:
-    """Each is given as soon as its end is certain: at a blank line, or one that `is_final` says ends a sentence."""
+    """Yield each passage once its end is certain: at a blank line, or one that `is_final` says ends a sentence."""
     block: list[tuple[Line, re.Match[str]]] = []
-    for line in lines:
-        marks = _marks(line.typed)
+    for line, marks in _marked_lines(lines):
         is_blank = marks.end() == len(line.typed) or line.typed[marks.end() :].isspace()
         if not is_blank:
             block.append((line, marks))
@@ -46,6 +53,31 @@ def passages(lines: Iterable[Line], is_final: Callable[[str], bool]) -> Iterator
             block = []
     if block:
         yield from _divide(block)
+
+
+def _marked_lines(lines: Iterable[Line]) -> Iterator[tuple[Line, re.Match[str]]]:
+    """Yield lines with their layout marks. Each item of a list that is run together counts as a line.
+
+    A dash or a plus before a number is its sign, unless the line above or below has the same mark.
+    """
+    above, signed = "", None
+    for line in lines:
+        marks = _marks(line.typed)
+        mark = marks["item"] or marks["bullet"] or ""
+        if signed:
+            yield signed, (_marks if mark == above else _quoting)(signed.typed)
+            signed = None
+        if mark and mark != above and _SIGNED.match(line.typed, marks.start(marks.lastgroup or 0)):
+            signed = line
+        elif starts := item_starts(line.typed):
+            for start, end in pairwise([0, *starts, len(line.typed)]):
+                item = Line(line.number, line.offset + start, line.typed[start:end])
+                yield item, _marks(item.typed)
+        else:
+            yield line, marks
+        above = mark
+    if signed:
+        yield signed, _quoting(signed.typed)
 
 
 def without_marks(sentence: str) -> str:
@@ -59,24 +91,35 @@ def _marks(typed: str) -> re.Match[str]:
     return _MARKS.match(typed)  # type: ignore[return-value]
 
 
+def _quoting(typed: str) -> re.Match[str]:
+    """The marks of a line as far as its quoting, and no further."""
+    return _MARKS.match(typed, 0, _marks(typed).end("quoting"))  # type: ignore[return-value]
+
+
 def _blanked(typed: str, end: int) -> str:
     return " " * end + typed[end:] if end else typed
 
 
+def _style(marks: re.Match[str]) -> str:
+    """The last character of an item's mark, which the items of one list share."""
+    return (marks["item"] or "")[-1:]
+
+
 def _divide(block: list[tuple[Line, re.Match[str]]]) -> Iterator[Passage]:
-    """Items, headings, rules and deeper quotations start passages. Other line breaks are left to the splitter."""
+    """Divide a block at items, headings, rules and deeper quotations. Other line breaks are left to the splitter."""
     if len(block) == 1:
         ((line, marks),) = block
         yield Passage([line], line.typed if _RULE.match(line.typed) else _blanked(line.typed, marks.end()))
         return
-    is_list = sum(bool(marks["item"] or marks["bullet"]) for _, marks in block) > 1
+    styles = Counter(_style(marks) for _, marks in block)
     lines: list[Line] = []
     texts: list[str] = []
     above, depth, was_alone = "", 0, False
     for line, marks in block:
         is_rule = bool(_RULE.match(line.typed, marks.end("quoting")))
         # A dash or a number can also fall at the start of a wrapped line.
-        is_wrapped = bool(marks["item"]) and not is_list and len(above) >= _NARROWEST_WRAP and above[-1] not in ":."
+        is_lone = bool(marks["item"]) and styles[_style(marks)] == 1
+        is_wrapped = is_lone and len(above) >= _NARROWEST_WRAP and above[-1] not in ":."
         end = marks.end("quoting") if is_rule or is_wrapped else marks.end()
         if lines and (was_alone or is_rule or end > marks.end("quoting") or marks["quoting"].count(">") > depth):
             yield Passage(lines, "".join(texts))

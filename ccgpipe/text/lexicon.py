@@ -14,7 +14,7 @@ _WORD = re.compile(r"[^\W\d_]{1,20}(?:-[^\W\d_]{1,20})?")
 
 
 def learn_lexicon(sentences: Iterable[Sequence[tuple[str, str]]]) -> dict[str, str]:
-    """From sentences of (word, POS) pairs."""
+    """Learn a lexicon from sentences of (word, POS) pairs."""
     tags: defaultdict[str, Counter[str]] = defaultdict(Counter)
     uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for sentence in sentences:
@@ -28,8 +28,8 @@ def learn_lexicon(sentences: Iterable[Sequence[tuple[str, str]]]) -> dict[str, s
             if word[0].isalnum():
                 previous = word.lower()
     return {
-        word: f"{_usual_tags(own)} {_casing(uses[word])}" if own.total() >= _FEWEST else RARE
-        for word, own in tags.items()
+        word: f"{_usual_tags(counts)} {_casing(uses[word])}" if counts.total() >= _FEWEST else RARE
+        for word, counts in tags.items()
     }
 
 

@@ -52,15 +52,17 @@ def marked(
         Sentence.from_words([words[index]], [tag])  # to check the tag
         tags[index] = tag
     for kind, chosen in ((CATEGORY, categories), (FORBIDDEN, forbidden)):
-        for index, own in (chosen or {}).items():
+        for index, named in (chosen or {}).items():
             _check_span(index, None, words)
-            several = own if kind == FORBIDDEN and isinstance(own, Iterable) and not isinstance(own, str) else [own]
+            several = (
+                named if kind == FORBIDDEN and isinstance(named, Iterable) and not isinstance(named, str) else [named]
+            )
             demands += [(kind, index, index + 1, str(category)) for category in several]
-    for each in constituents:
-        if not isinstance(each, tuple | list) or len(each) not in (2, 3) or each[1] is None:
-            raise InputError(f"a constituent is (start, end) or (start, end, category), not {each!r:.40}")
-        _check_span(each[0], each[1], words)
-        demands.append((CONSTITUENT, each[0], each[1], each[2] if len(each) == 3 else None))
+    for span in constituents:
+        if not isinstance(span, tuple | list) or len(span) not in (2, 3) or span[1] is None:
+            raise InputError(f"a constituent is (start, end) or (start, end, category), not {span!r:.40}")
+        _check_span(span[0], span[1], words)
+        demands.append((CONSTITUENT, span[0], span[1], span[2] if len(span) == 3 else None))
     constraints = [
         Constraint(kind, start, end, None if name is None else Category.parse(str(name)), " ".join(words[start:end]))
         for kind, start, end, name in demands
@@ -95,8 +97,8 @@ def _read(text: str) -> tuple[list[str], list[tuple[int, int]], list[str], list[
     spans, tags = [], []
     demands: list[_Demand] = []
     opened: list[tuple[int, str]] = []
-    for found in _TOKEN.finditer(text):
-        token = found[0]
+    for match in _TOKEN.finditer(text):
+        token = match[0]
         if token.startswith("{") and "|" not in token:
             opened.append((len(words), token[1:]))
         elif token == "}":
@@ -112,7 +114,7 @@ def _read(text: str) -> tuple[list[str], list[tuple[int, int]], list[str], list[
             demands += [(CATEGORY, len(words), len(words) + 1, fixed)] if fixed else []
             demands += [(FORBIDDEN, len(words), len(words) + 1, category) for category in others]
             words.append(word)
-            spans.append((found.start(), found.start() + len(word)))
+            spans.append((match.start(), match.start() + len(word)))
             tags.append(tag)
     if opened:
         raise InputError("a { is never closed: a } needs spaces round it; write {|| for the word itself")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ccgpipe.text.characters import INVISIBLE
 from ccgpipe.text.lexicon import Lexicon, is_word
 from ccgpipe.text.tokeniser import FUSED
+from ccgpipe.text.wordlists import word_lists
 
 Span = tuple[int, int]
 
@@ -15,11 +16,14 @@ _BREAK = r"[ \t]*+(?:\r*+\n|\r)[ \t]*+"
 _FAULT = re.compile(rf"[-‐{INVISIBLE}](?:(?<=\w[-‐\xad]){_BREAK}(?=\w)|(?<![-‐])[{INVISIBLE}]*+)")
 _LAST_WORD = re.compile(r"[\w-]*$")
 _FIRST_WORD = re.compile(r"\w{0,30}")
+_INFLECTION = re.compile(r"(?:e?s|ed|ing)$")
 _SUSPENDED = ("and", "or", "to", "nor")  # pre- and post-war
 _HYPHENED_PREFIXES = ("non", "anti", "self", "semi", "multi", "co", "mid", "post", "ex", "pre", "re", "pro")
 
 
 class Mended(NamedTuple):
+    """A mended text, and the way back to positions in the typed one."""
+
     text: str
     places: list[int]  # in `text`, where characters were taken out
     shifts: list[int]  # how many had been taken out by each place
@@ -57,7 +61,7 @@ def _words_around(before: str, after: str) -> tuple[str, str]:
 
 
 def _hyphen(before: str, typed: str, after: str, lexicon: Lexicon) -> str:
-    """What is left of a hyphen and its line break: nothing in pro-posal, and the hyphen in well-known."""
+    """The remains of a hyphen and its line break: nothing in pro-posal, and the hyphen in well-known."""
     compound, right = _words_around(before, after)
     left = compound.rpartition("-")[2]
     whole = left + right
@@ -69,13 +73,19 @@ def _hyphen(before: str, typed: str, after: str, lexicon: Lexicon) -> str:
     if lexicon.get(f"{left}-{right}".lower()) and not lexicon.get(whole.lower()):
         return typed[0]
     if is_joined_word:
-        return ""
+        return typed[0] if _means_otherwise(f"{left}-{right}".lower()) else ""
     is_prefix = left.lower() in _HYPHENED_PREFIXES and len(right) > 3
     return typed[0] if (is_prefix or _is_free(left, lexicon)) and _is_free(right, lexicon) else ""
 
 
+def _means_otherwise(hyphenated: str) -> bool:
+    """Whether a word, or its stem, is another word without its hyphen, as re-sign is."""
+    stem = _INFLECTION.sub("", hyphenated)
+    return not word_lists("abbreviations")["hyphenated"].isdisjoint([hyphenated, stem, f"{stem}e"])
+
+
 def _is_free(part: str, lexicon: Lexicon) -> bool:
-    """Whether it is a word by itself. A corpus has most short syllables once or twice, as names and symbols."""
+    """Whether a part is a word by itself. A corpus has most short syllables once or twice, as names and symbols."""
     entry = lexicon.get(part.lower(), "")
     return is_word(lexicon, part) if len(part) > 3 else bool(entry) and not entry.endswith(("name", "title"))
 

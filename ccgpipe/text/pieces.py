@@ -1,4 +1,4 @@
-"""Where to cut a sentence that is too long to parse whole."""
+"""The points at which to cut a sentence that is too long to parse whole."""
 
 from collections.abc import Sequence
 

@@ -21,7 +21,7 @@ _DIRECTED = dict.fromkeys('"«»“', ("``", "''")) | dict.fromkeys("'‹›ʼ",
 
 @dataclass(slots=True)
 class Sentence:
-    """`line` counts from 1. `offset` counts characters from the start of the input."""
+    """A sentence and its words. `line` counts from 1, and `offset` counts characters from the start of the input."""
 
     words: list[str]
     text: str
@@ -65,11 +65,11 @@ class Sentence:
 
     @property
     def spans(self) -> list[tuple[int, int]]:
-        """Where each word starts and ends in `text`."""
+        """The start and end of each word in `text`."""
         if self.pos is not None:  # the text may hold the tags too
-            starts = (found.start() for found in _FIELD.finditer(self.text))
+            starts = (match.start() for match in _FIELD.finditer(self.text))
             return [(start, start + len(word)) for start, word in zip(starts, self.words, strict=True)]
-        return self.typed_spans or _found_spans(self.words, self.text)
+        return self.typed_spans or _searched_spans(self.words, self.text)
 
     @property
     def forms(self) -> list[str]:
@@ -97,14 +97,14 @@ def _are_words(items: Sequence[Any]) -> bool:
 def split_words(typed: str, unmarked: str, splitter: Splitter) -> tuple[list[str], list[Span] | None]:
     """The words of a sentence, and their spans if a search could miss them. `unmarked` has layout marks blanked."""
     if needs_mending(unmarked):
-        mended = mend(unmarked, splitter.boundaries.lexicon)
-        words = splitter.tokeniser(mended.text)
-        return words, mended.typed_spans(_found_spans(words, mended.text))
-    words = splitter.tokeniser(unmarked)
-    return words, None if unmarked == typed else _found_spans(words, unmarked)
+        mended = mend(unmarked, splitter.lexicon)
+        words = splitter.tokens(mended.text)
+        return words, mended.typed_spans(_searched_spans(words, mended.text))
+    words = splitter.tokens(unmarked)
+    return words, None if unmarked == typed else _searched_spans(words, unmarked)
 
 
-def _found_spans(words: Sequence[str], text: str) -> list[Span]:
+def _searched_spans(words: Sequence[str], text: str) -> list[Span]:
     spans = []
     end = 0
     for word in words:
@@ -115,7 +115,7 @@ def _found_spans(words: Sequence[str], text: str) -> list[Span]:
 
 
 def check_length(text: str) -> None:
-    """Tokens that are over their own limit do not count."""
+    """Refuse a sentence that is too long. Tokens that are over their own limit do not count."""
     if len(text) > MAX_SENTENCE_CHARACTERS:
         lengths = map(len, text.split(maxsplit=MAX_SENTENCE_CHARACTERS))
         if sum(length + 1 for length in lengths if length <= MAX_TOKEN_CHARACTERS) - 1 > MAX_SENTENCE_CHARACTERS:

@@ -4,33 +4,33 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
 from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ccgpipe.errors import ModelError
 from ccgpipe.support.locks import cached_property
 from ccgpipe.text.gaps import KINDS, sentence_ends
 from ccgpipe.text.lexicon import Lexicon
 from ccgpipe.text.tokeniser import Tokeniser, default_tokeniser
-from ccgpipe.text.wordlists import Stop, WordLists, word_lists
+from ccgpipe.text.wordlists import LONGEST_ABBREVIATION, Stop, WordLists, word_lists
 from ccgpipe.text.words import WordReader
 
 MAX_SENTENCE_WORDS = 10_000
-_EMBEDDED = Path(__file__).parents[1] / "models" / "en" / "splitter"
 _WINDOW = re.compile(rf"\s*+(?:\S++\s*+){{1,{MAX_SENTENCE_WORDS}}}")
+_INNER_STOP = re.compile(r"\.\s++[a-z\d]")
 _FEWEST_OPENINGS = 3
 
 
 class Boundaries(NamedTuple):
-    """What is learnt from text whose sentences are marked."""
+    """A lexicon and weights, learnt from text whose sentences are marked."""
 
     lexicon: Lexicon
     weights: Mapping[str, Mapping[str, float]]  # for each kind of gap, by predicate
 
 
 class Splitter:
-    """Without `boundaries` of its own it uses the embedded model's.
+    """A sentence splitter and its tokeniser. Without `boundaries`, it calls `fallback` for some when it needs them.
 
     `openers` are words that open sentences. `lists` has the headings of grammar/abbreviations.txt. The model sees
     an abbreviation's heading as well as its spelling, so longer lists need no training.
@@ -45,17 +45,26 @@ class Splitter:
     ) -> None:
         self.lists = lists or word_lists("abbreviations")
         self.openers = self.lists["opening"].union(openers)
-        self._own, self._fallback = boundaries, fallback
+        self._stored, self._fallback = boundaries, fallback
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Splitter, (self.openers, self._own, self.lists, self._fallback)
+        return Splitter, (self.openers, self._stored, self.lists, self._fallback)
 
     def with_lists(self, lists: WordLists) -> "Splitter":
-        return Splitter(self.openers, self._own, lists, self._fallback)
+        return Splitter(self.openers, self._stored, lists, self._fallback)
 
     @property
     def boundaries(self) -> Boundaries:
-        return self._own or (self._fallback or embedded_boundaries)()
+        if self._stored:
+            return self._stored
+        if self._fallback is None:
+            raise ModelError("this sentence splitter has no weights; running text needs a model's splitter")
+        return self._fallback()
+
+    @property
+    def lexicon(self) -> Lexicon:
+        """The words that it knows. A splitter that has no weights knows none, and can still tokenise."""
+        return self.boundaries.lexicon if self._stored or self._fallback else {}
 
     @cached_property
     def reader(self) -> WordReader:
@@ -82,12 +91,12 @@ class Splitter:
         from ccgpipe.storage.arrays import save_stage
 
         settings: dict[str, Any] = {"openers": sorted(self.openers)}
-        if self._own:
+        if self._stored:
             by_entry: dict[str, list[str]] = {}
-            for word, entry in sorted(self._own.lexicon.items()):
+            for word, entry in sorted(self._stored.lexicon.items()):
                 by_entry.setdefault(entry, []).append(word)
             settings["lexicon"] = {entry: " ".join(words) for entry, words in by_entry.items()}
-            settings["weights"] = self._own.weights
+            settings["weights"] = self._stored.weights
         save_stage(folder, "splitter", settings, {})
 
     @classmethod
@@ -102,6 +111,25 @@ class Splitter:
         except (AttributeError, KeyError, TypeError, ValueError, OverflowError):
             require(False, "the splitter's weights")
         return cls(openers or (), boundaries, fallback=fallback)
+
+    def tokens(self, sentence: str) -> list[str]:
+        """The tokens of one sentence. An unknown word keeps its stop before a word in lower case or a number."""
+        tokens = self.tokeniser(sentence)
+        if "." not in tokens[1:-1]:
+            return tokens
+        joined: list[str] = []
+        end = 0
+        for token in tokens:
+            start = sentence.find(token, end)
+            if 0 < start == end and _INNER_STOP.match(sentence, start) and self._may_be_clipped(joined[-1]):
+                joined[-1] += token
+            else:
+                joined.append(token)
+            end = start + len(token)
+        return joined
+
+    def _may_be_clipped(self, word: str) -> bool:
+        return word.isalpha() and len(word) <= LONGEST_ABBREVIATION and not self.lexicon.get(word.lower())
 
     def is_final(self, line: str) -> bool:
         """Whether a line ends a sentence whatever the next one holds."""
@@ -142,17 +170,6 @@ def _stored_boundaries(settings: Mapping[str, Any]) -> Boundaries:
     for entry, words in settings["lexicon"].items():
         lexicon |= dict.fromkeys(words.split(), entry)
     weights = {kind: settings["weights"][kind] for kind in KINDS}
-    if not all(math.isfinite(sum(own.values())) for own in weights.values()):
+    if not all(math.isfinite(sum(table.values())) for table in weights.values()):
         raise ValueError
     return Boundaries(lexicon, weights)
-
-
-@cache
-def embedded_boundaries() -> Boundaries:
-    from ccgpipe.storage.arrays import require
-    from ccgpipe.storage.manifest import read_manifest
-
-    read_manifest(_EMBEDDED.parent)["splitter"].verify()
-    boundaries = Splitter.load(_EMBEDDED)._own
-    require(boundaries, "the embedded splitter has no weights")
-    return boundaries  # type: ignore[return-value]

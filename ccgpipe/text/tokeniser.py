@@ -52,7 +52,7 @@ _TOKEN = r"""
             ) {part}
         )*+
         (?: (?<=\p{{L}}{{2}}(?i:in)) {apostrophe} {end} )?            # talkin'
-      | [.…]++ (?![?!]) | [.?!]++ | -++ | [—―]++ | `` | '' | \*++ | =++ | ~++
+      | [.…]++ (?![?!]) | [.?!]++ | -++ | [—―]++ | `` | '' | \*++ | =++ | ~++ | <++ | >++
       | \p{{Regional_Indicator}}{{2}}
       | \S (?: [\p{{M}}\p{{Emoji_Modifier}}]*+ \u200d \p{{Extended_Pictographic}} )*+
     ) [\p{{M}}\p{{Cf}}\p{{Emoji_Modifier}}]*+
@@ -67,7 +67,7 @@ _ELISIONS = re.compile(rf"(?:{_ELIDED}|s|re|ve|ll|d|m|t)\b.*\s.*(?:in|s).", re.D
 
 
 class Tokeniser:
-    """`lists` has the headings of grammar/abbreviations.txt."""
+    """A tokeniser of single sentences. `lists` has the headings of grammar/abbreviations.txt."""
 
     def __init__(self, lists: WordLists) -> None:
         self._lists = lists
@@ -134,7 +134,7 @@ class Tokeniser:
 
 
 def _with_quotes_apart(text: str, whole: re.Pattern[str]) -> str:
-    """Spaces inside each pair of single quotation marks, so that any other such mark is an apostrophe."""
+    """The text with spaces inside each pair of single quotation marks, so that any other such mark is an apostrophe."""
     pieces, start, place = [], 0, 0
     while opening := _OPENING_QUOTE.search(text, place):
         place = opening.end()

@@ -23,7 +23,7 @@ _LONGEST_ENTRY = 100
 
 @dataclass(frozen=True)
 class UserWords:
-    """What a file of words holds."""
+    """The entries of a user's file of words."""
 
     listed: frozenset[tuple[str, str]] = frozenset()  # a heading of grammar/abbreviations.txt, and an entry
     lemmas: frozenset[tuple[tuple[str, str], str]] = frozenset()  # a form and the start of a tag, and their lemma
@@ -40,15 +40,15 @@ class UserWords:
     def lemmas_in(
         self, words: Sequence[str], forms: Sequence[str], pos: Sequence[str]
     ) -> dict[tuple[str, str], str] | None:
-        """Those that one sentence needs, by word and tag. The entry with the most of the tag wins."""
+        """The user's lemmas that one sentence needs, by word and tag. The entry with the most of the tag wins."""
         if not self.lemmas:
             return None
-        found = {}
+        needed = {}
         for word, form, tag in zip(words, forms, pos, strict=True):
             keys = ((spelling, tag[:end]) for end in range(len(tag), -1, -1) for spelling in (form, form.lower()))
             if lemma := next(filter(None, map(self._lemmas.get, keys)), None):
-                found[word, tag] = lemma
-        return found
+                needed[word, tag] = lemma
+        return needed
 
     @cached_property
     def _lemmas(self) -> dict[tuple[str, str], str]:
@@ -56,7 +56,7 @@ class UserWords:
 
 
 def read_user_words(path: PathName) -> UserWords:
-    """An entry a line, under the headings [abbreviations], [titles], [tokens] and [lemmas]."""
+    """Read a file of words: an entry a line, under [abbreviations], [titles], [tokens] and [lemmas]."""
     if not isinstance(path, str | os.PathLike) or os.fspath(path) == STANDARD_STREAM:
         raise InputError(f"your own words are given as the name of a file, not {path!r:.40}")
     listed: set[tuple[str, str]] = set()
@@ -99,7 +99,7 @@ def _heading(line: str, is_token: bool) -> str | None:
 
 
 def _spellings(line: str, heading: str) -> set[str]:
-    """With its accents composed and not. An abbreviation is listed without its last stop."""
+    """An entry's spellings, with its accents composed and not. An abbreviation is listed without its last stop."""
     if len(line.split()) > 1:
         raise InputError(f"{line[:40]!r} has a space, which no token can hold; give one entry a line")
     if len(line) > _LONGEST_ENTRY:

@@ -10,11 +10,12 @@ from ccgpipe.text.characters import APOSTROPHES
 
 WordLists = Mapping[str, frozenset[str]]
 
+LONGEST_ABBREVIATION = 7  # letters, of one that no list has
 _DOTTED = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]")
 
 
 class Stop(StrEnum):
-    """What the full stop after a word can be. Stored splitters name these values."""
+    """The kinds of full stop after a word. Stored splitters name these values."""
 
     FINAL = auto()
     LEADING = auto()  # Dr.
@@ -38,7 +39,7 @@ def word_lists(name: str) -> WordLists:
 
 
 def is_listed(word: str, entries: Collection[str]) -> bool:
-    """An entry in lower case matches in any case, and one with a capital only as it is written."""
+    """Whether a word is listed. An entry in lower case matches in any case, and one with a capital only as written."""
     return word in entries or word.lower() in entries
 
 
@@ -52,7 +53,7 @@ def any_listed(entries: Collection[str]) -> str:
 
 
 def kind_of_stop(word: str, lists: WordLists) -> Stop:
-    """`word` is given without its stop."""
+    """The kind of the stop after `word`, which is given without it."""
     if is_listed(word, lists["leading"]) and word != "V":
         return Stop.LEADING
     if len(word) == 1 and word.isupper():

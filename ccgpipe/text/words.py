@@ -51,12 +51,14 @@ _SUFFIX = re.compile(r"(?:ing|ed|ly|s)$")
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
 _LINKING = ("IN", "CC", "W")
 _LEADING_ON = ("DT", "IN", "TO", "CC", "PRP$")
-_DATE = "0/0/"  # the case of 3/14/2001, which often heads a message
+DATE = "0/0/"  # the case of 3/14/2001, which often heads a message
 _LONGEST = 200  # characters of a chunk that are looked at
 
 
 @dataclass(slots=True)
 class Word:
+    """The text between two gaps, with all that the splitter's rules and predicates ask about it."""
+
     length: int  # as typed, with the white space after it
     width: int  # with one space after it
     gap: str
@@ -80,7 +82,7 @@ class Word:
 
 
 class WordReader:
-    """Describes each distinct chunk of text once. The words in `openers` count as ones that open sentences."""
+    """A reader of `Word`s, which describes each distinct chunk once. `openers` are words that open sentences."""
 
     def __init__(self, lexicon: Lexicon, lists: WordLists, openers: Collection[str] = ()) -> None:
         self._lexicon, self._lists = lexicon, lists
@@ -92,7 +94,7 @@ class WordReader:
         self._cached = lru_cache(maxsize=1 << 16)(self._read)
 
     def words(self, text: str) -> list[Word]:
-        """Their lengths add up to that of `text`, less the white space that it starts with."""
+        """The words of `text`. Their lengths add up to its own, less the white space that it starts with."""
         chunks = _CHUNK.findall(text)
         read = self._cached if max(map(len, chunks), default=0) < _LONGEST else self._read
         return list(chain.from_iterable(map(read, chunks)))
@@ -115,14 +117,15 @@ class WordReader:
         if _ADDRESS.search(typed) or self._inner_stops.search(typed):
             return []
         places = []
-        for found in _LOST_SPACE.finditer(typed, 1):
-            following = found["next"]
-            if found["stop"] == "." and found.end() == found.start("next") == found.start() + 1:
-                is_dotted = typed.startswith(".", found.end("next")) and len(following) < 3
-                is_letter = len(following) == 1 and (following not in "IAi" or typed[found.start() - 1].isupper())
+        for match in _LOST_SPACE.finditer(typed, 1):
+            following = match["next"]
+            if match["stop"] == "." and match.end() == match.start("next") == match.start() + 1:
+                is_dotted = typed.startswith(".", match.end("next")) and len(following) < 3
+                is_letter = len(following) == 1 and (following not in "IAi" or typed[match.start() - 1].isupper())
                 if is_dotted or is_letter or (following.islower() and following not in self._openers):
                     continue
-            places.append(found.end())
+            if following != "s":  # the U.S.'s
+                places.append(match.end())
         return places
 
     def _word(self, typed: str, length: int, gap: str) -> Word:
@@ -166,7 +169,7 @@ class WordReader:
             verb,
             links,
             ending == "," or (is_function_word and not ending),
-            case not in ("x", "I", "url", "mark", _DATE) and not opening and usual not in ("lower", OPENER),
+            case not in ("x", "I", "url", "mark", DATE) and not opening and usual not in ("lower", OPENER),
             text in self._reporting,
             case == "x" and len(text) > 3 and tag[0] not in "-?",
             (plain.count("(") - plain.count(")")) if core != plain else 0,
@@ -195,7 +198,7 @@ class WordReader:
 def _tag_facts(tag: str) -> tuple[str, int, bool, bool]:
     """The main tag, and a word's `verb`, its `links`, and whether it is a function word."""
     tags = tag.split("/")
-    can_be_verb = any(each.startswith("VB") and each != "VBG" for each in tags) or tag in ("-ed", "-s")
+    can_be_verb = any(option.startswith("VB") and option != "VBG" for option in tags) or tag in ("-ed", "-s")
     verb = 2 if tags[0].endswith(_FINITE) else int(can_be_verb)
     return tags[0], verb, tag.startswith(_LINKING), tags[0] in _LEADING_ON
 

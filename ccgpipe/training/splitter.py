@@ -1,4 +1,4 @@
-"""Learning where sentences end, from paragraphs whose sentences are known and from damaged copies of them."""
+"""Learning where sentences end, from paragraphs whose sentences are known and from augmented copies of them."""
 
 import io
 import random
@@ -16,20 +16,20 @@ from ccgpipe.text.layout import Line, passages
 from ccgpipe.text.lexicon import Lexicon
 from ccgpipe.text.splitter import Boundaries, Splitter
 from ccgpipe.text.words import SPACE
-from ccgpipe.training.damage import Paragraph, Typed, as_typed, damaged_copies
+from ccgpipe.training.augmentation import Paragraph, Typed, as_typed, augmented_copies, unstopped_copies
 
 
 @dataclass(frozen=True)
 class SplitterTraining:
-    """How the sentence splitter is trained."""
+    """The settings for training the sentence splitter."""
 
     estimation: Settings = Settings(sigma=1.5, l1=0.2, tolerance=1e-5)  # noqa: RUF009
     # Of ends with only a space to show for them. They have few examples, so the prior zeroes fewer features.
     unmarked_estimation: Settings = Settings(sigma=0.6, l1=0.02, tolerance=1e-5)  # noqa: RUF009
     feature_cutoff: int = 2
-    copies: int = 2  # damaged ones, of each paragraph
+    copies: int = 2  # augmented ones, of each paragraph
     edited_weight: float = 0.25  # of a gap in edited text, beside 1 in informal text
-    damaged_weight: float = 0.5
+    augmented_weight: float = 0.5
     longest_paragraph: int = 12  # sentences; a longer one weighs no more, as it is often one list or table
     unmarked_bias: float = 1.0  # edited text makes such ends seem too rare; chosen by cross-validation on EWT train
 
@@ -42,14 +42,18 @@ def train_splitter(
     for paragraphs, weight in ((informal, 1.0), (edited, settings.edited_weight)):
         for paragraph in paragraphs:
             _collect(as_typed(paragraph), blank, gaps, weight * min(1, settings.longest_paragraph / len(paragraph)))
-    # Damage makes no end that has only a space to show for it, and would drown the real ones.
-    marked = {kind: own for kind, own in gaps.items() if kind != SPACE}
+    # Augmentation makes no end that has only a space to show for it, and would drown the real ones.
+    marked = {kind: examples for kind, examples in gaps.items() if kind != SPACE}
     for seed in range(settings.copies):
-        for typed in damaged_copies([*informal, *edited], lexicon, random.Random(seed)):
-            _collect(typed, blank, marked, settings.damaged_weight)
+        for typed in augmented_copies([*informal, *edited], lexicon, random.Random(seed)):
+            _collect(typed, blank, marked, settings.augmented_weight)
+    for typed in unstopped_copies([*informal, *edited], random.Random(0)):
+        _collect(typed, blank, gaps, settings.augmented_weight)
     weights = {
-        kind: own.fit(settings.unmarked_estimation if kind == SPACE else settings.estimation, settings.feature_cutoff)
-        for kind, own in gaps.items()
+        kind: examples.fit(
+            settings.unmarked_estimation if kind == SPACE else settings.estimation, settings.feature_cutoff
+        )
+        for kind, examples in gaps.items()
     }
     weights[SPACE]["bias"] = weights[SPACE].get("bias", 0.0) + settings.unmarked_bias
     return Splitter(boundaries=Boundaries(lexicon, weights))
@@ -69,7 +73,7 @@ class _Gaps:
         self._frequencies.extend((weight, 0) if is_end else (0, weight))
 
     def fit(self, estimation: Settings, cutoff: int) -> dict[str, float]:
-        """A gap is a context with two events: an end, which has its predicates as features, and none."""
+        """Estimate the predicates' weights. A gap has two events: an end, with its predicates as features, and none."""
         from scipy import sparse
 
         if not self._frequencies:

@@ -6,7 +6,7 @@ from ccgpipe.text.marked import read_marked
 
 
 def demands(sentence):
-    return [(kind, start, end, category and category.text) for kind, start, end, category, _ in sentence.constraints]
+    return [(kind, start, end, category and category.text) for kind, start, end, category, *_ in sentence.constraints]
 
 
 def test_every_kind_of_mark():

@@ -5,21 +5,24 @@ import time
 import pytest
 
 from ccgpipe import InputError
+from ccgpipe.pipeline.model import Model
 from ccgpipe.text.forms import model_forms
 from ccgpipe.text.lemmas import lemmatise
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.text.sentence import Sentence
 from tools.figures.check_text import Ledger
 
+SPLITTER = Model().splitter
+
 IMAGE = "![chart](data:image/png;base64," + "iVBOR+w0KGgo/AAA" * 20_000 + "==)"
 
 
 def words(text, kind="text"):
-    return " | ".join(" ".join(sentence.words) for sentence in sentences_in(text, kind))
+    return " | ".join(" ".join(sentence.words) for sentence in sentences_in(text, kind, SPLITTER))
 
 
 def forms(text, kind="text"):
-    return " | ".join(" ".join(sentence.forms) for sentence in sentences_in(text, kind))
+    return " | ".join(" ".join(sentence.forms) for sentence in sentences_in(text, kind, SPLITTER))
 
 
 @pytest.mark.parametrize("apostrophe", "’‘´`ʼ′＇")
@@ -91,6 +94,15 @@ def test_forms_are_the_treebanks(text, kind, expected):
         ),
         ("\uf0b7\tBuy milk\n\uf0a7 Sell eggs\no\tFeed hens\n•Rest", "Buy milk | Sell eggs | Feed hens | Rest"),
         ("## Plans\n1. Dig it.\n2) Fill it.\n- [x] Rest\n* Eat", "Plans | Dig it . | Fill it . | Rest | Eat"),
+        ("she will re-\nsign the lease", "she will re-sign the lease"),
+        ("we re-\ncovered the sofa", "we re-covered the sofa"),
+        ("his re-\nsignation and re-\nturn", "his resignation and return"),
+        ("- 12 is the answer.\nIt is.", "- 12 is the answer . | It is ."),
+        ("> + 3 points", "+ 3 points"),
+        ("- 2 pears\n- 3 plums", "2 pears | 3 plums"),
+        ("- 20 came.\n- Ann left.\n- 4 stayed.", "20 came . | Ann left . | 4 stayed ."),
+        ("Then: a) Dig it b) Fill it\n\n• Tea • Milk", "Then : | Dig it | Fill it | Tea | Milk"),
+        ("The mgmt. signed subpara. 4 of it.", "The mgmt. signed subpara. 4 of it ."),
         ("> 5 people came, and 3 > 2.", "> 5 people came , and 3 > 2 ."),
     ],
 )
@@ -100,7 +112,7 @@ def test_typesetting_and_layout_leave_the_words_alone(text, expected):
 
 def test_spans_cover_a_mended_word_as_it_was_typed():
     text = "Yes.\n> The govern-\n> ment\u200b fell > 3 times."
-    sentence = list(sentences_in(text))[1]
+    sentence = list(sentences_in(text, splitter=SPLITTER))[1]
     typed = [text[sentence.offset + start : sentence.offset + end] for start, end in sentence.spans]
     assert typed == ["The", "govern-\n> ment", "fell", ">", "3", "times", "."] and sentence.line == 2
 
@@ -121,11 +133,12 @@ def test_every_character_of_random_text_is_accounted_for():
         "> ",
         "-\n",
         ":)",
+        *("1) ", " 2) ", "- 5"),
     ]
     for seed in range(600):
         text = "".join(random.Random(seed).choices(parts, k=seed % 40))
         ledger = Ledger([text])
-        for sentence in sentences_in(text):
+        for sentence in sentences_in(text, splitter=SPLITTER):
             ledger.enter(sentence.offset, sentence.text, sentence.words, sentence.spans)
             assert len(sentence.forms) == len(sentence.words)
         ledger.close()
@@ -152,7 +165,7 @@ def test_a_token_over_the_limit_costs_only_its_sentence(run, tmp_path, kind):
 
 
 def test_a_huge_line_with_no_stop_is_refused_after_the_sentences_before_it():
-    sentences = sentences_in("Dogs bark.\n" + "and so on " * 100_000)
+    sentences = sentences_in("Dogs bark.\n" + "and so on " * 100_000, splitter=SPLITTER)
     assert next(sentences).text == "Dogs bark."
     with pytest.raises(InputError, match=r"line 2: .*no stop"):
         next(sentences)
@@ -179,9 +192,30 @@ def test_plurals_by_rule(case):
 
 
 @pytest.mark.parametrize(
-    "part", ["'a ", "'tis in' ", "a.B", "a. ", ". ", ">", "> ", "a-\n", "\u200b", "[1]", ":) ", "- ", " ", "¹"]
+    "part",
+    [
+        "'a ",
+        "'tis in' ",
+        "a.B",
+        "a. ",
+        ". ",
+        ">",
+        "> ",
+        "a-\n",
+        "\u200b",
+        "[1]",
+        ":) ",
+        "- ",
+        " ",
+        "¹",
+        ": 1) A 2) ",
+        ": a. B ",
+        "Ab. ",
+        "A. (",
+        "? - ",
+    ],
 )
 def test_time_is_linear_in_awkward_text(part):
     started = time.process_time()
-    assert list(sentences_in(f"So.{part * 3000}x {part * 6000}x"))
+    assert list(sentences_in(f"So.{part * 3000}x {part * 6000}x", splitter=SPLITTER))
     assert time.process_time() - started < 3

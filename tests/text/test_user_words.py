@@ -8,9 +8,11 @@ import pytest
 
 import ccgpipe
 from ccgpipe import InputError
+from ccgpipe.pipeline.model import Model
 from ccgpipe.text.reading import sentences_in
-from ccgpipe.text.splitter import Splitter
 from ccgpipe.text.user_words import read_user_words
+
+SPLITTER = Model().splitter
 
 MANUAL = re.search(r"```ini\n(.*?)```", (Path(__file__).parents[2] / "docs/text.md").read_text("utf-8"), re.DOTALL)[1]
 TEXT = "Brig. Lee likes Wham! and octopodes. The Na+/K+ pump of this subsp. works."
@@ -26,7 +28,7 @@ def saved(tmp_path):
     return save
 
 
-def split(text, splitter=None):
+def split(text, splitter=SPLITTER):
     return " | ".join(" ".join(sentence.words) for sentence in sentences_in(text, splitter=splitter))
 
 
@@ -48,7 +50,7 @@ def split(text, splitter=None):
     ],
 )
 def test_an_entry_changes_the_split_and_only_for_its_own_splitter(saved, content, text, expected):
-    splitter = read_user_words(saved(content)).added_to(Splitter())
+    splitter = read_user_words(saved(content)).added_to(SPLITTER)
     assert split(text, pickle.loads(pickle.dumps(splitter))) == expected != split(text)
 
 
@@ -56,7 +58,7 @@ def test_an_entry_changes_the_split_and_only_for_its_own_splitter(saved, content
 def test_accents_match_however_they_are_composed(saved, listed, typed):
     words = read_user_words(saved(unicodedata.normalize(listed, "[titles]\nGén.\nAbbé.")))
     text = unicodedata.normalize(typed, "Ask Gén. Roux or Abbé. Faria")
-    assert split(text, words.added_to(Splitter())) == text
+    assert split(text, words.added_to(SPLITTER)) == text
 
 
 def test_the_lemma_with_the_most_of_the_tag_wins(saved):

@@ -5,7 +5,7 @@ import pytest
 from ccgpipe.text.gaps import KINDS
 from ccgpipe.text.lexicon import learn_lexicon
 from ccgpipe.text.splitter import Splitter
-from ccgpipe.training.damage import damaged_copies
+from ccgpipe.training.augmentation import augmented_copies
 from ccgpipe.training.splitter import SplitterTraining, train_splitter
 
 
@@ -16,8 +16,8 @@ def corpus(sample):
     return [sentences[first : first + 3] for first in range(0, len(sentences), 3)], lexicon
 
 
-def test_damage_makes_each_fault(corpus):
-    copies = ["".join(typed) for seed in range(200) for typed in damaged_copies(*corpus, Random(seed))]
+def test_augmentation_makes_each_fault(corpus):
+    copies = ["".join(typed) for seed in range(200) for typed in augmented_copies(*corpus, Random(seed))]
     for fault in (".The", "-\n", "p.m. ", "U.S. ", '?" ', ":)"):
         assert any(fault in text for text in copies), fault
 

@@ -19,6 +19,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
 
+from ccgpipe.pipeline.model import Model
 from ccgpipe.support.files import ENCODING, read_lines
 from ccgpipe.text.reading import read_sentences
 
@@ -27,6 +28,7 @@ Result = tuple[int, str, Sequence[str], Sequence[Span]]  # a sentence's offset, 
 
 # Written apart from the reader's own patterns, so that a fault in those shows.
 _LAYOUT = re.compile(r"[\s>]*(?:#+|[^\w\s]|[oØüv]|\(?\w{1,4}[.)])?\s*(?:\[[ xX]\])?\s*")
+_ITEM = re.compile(r"\s+(?:[^\w\s\x00-\x7f]|\(?\w{1,4}[.)])\s*")
 _BROKEN_LINE = re.compile(r"[-‐]?[ \t]*[\r\n][\s>]*")
 _SAMPLES = 20
 _TURNS = 500  # to go through the files once
@@ -54,7 +56,7 @@ class Ledger:
             self._require(
                 self._done <= offset + start < offset + end <= offset + len(text), f"{word!r} is out of order"
             )
-            self._pass_to(offset + start)
+            self._pass_to(offset + start, is_first=self._done <= offset)
             if (typed := text[start:end]) != word:
                 mended = _visible(_BROKEN_LINE.sub("", typed)).replace("-", "").replace("‐", "")
                 self._require(mended == _visible(word).replace("-", "").replace("‐", ""), f"{typed!r} became {word!r}")
@@ -72,13 +74,16 @@ class Ledger:
     def _typed(self, start: int, end: int) -> str:
         return self._held[start - self._start : end - self._start]
 
-    def _pass_to(self, place: int) -> None:
+    def _pass_to(self, place: int, is_first: bool = False) -> None:
         """Account for the gap before a token: only white space, invisible characters and a line's layout marks."""
         between = self._typed(self._done, place)
         if between.strip():
             visible = _visible(between)
             first, *others = re.split(r"[\r\n]", visible if self._done else f"\n{visible}")
-            self._require(not first.strip() and all(map(_LAYOUT.fullmatch, others)), f"{between!r} was lost")
+            is_item = is_first and _ITEM.fullmatch(first)  # of a list that is run together on a line
+            self._require(
+                bool(is_item or not first.strip()) and all(map(_LAYOUT.fullmatch, others)), f"{between!r} was lost"
+            )
             self.counts["invisible characters"] += len(between) - len(visible)
             self.counts["characters of layout marks"] += len("".join(visible.split()))
         self.counts["characters of white space"] += sum(map(str.isspace, between))
@@ -106,7 +111,7 @@ def _mixed(paths: Sequence[Path]) -> Iterator[str]:
 
 
 def _split(path: Path) -> Iterator[Result]:
-    for sentence in read_sentences(path):
+    for sentence in read_sentences(path, splitter=Model().splitter):
         yield sentence.offset, sentence.text, sentence.words, sentence.spans
 
 
