@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 import ccgpipe
 from ccgpipe.pipeline.entailment import decide, load_reader, make_judge
 from ccgpipe.result import OK, Parse
-from ccgpipe.semantics.entailment import CONTRADICTION, ENTAILMENT, NEUTRAL, OUT_OF_TIME, SECONDS
+from ccgpipe.semantics.inference.entailment import CONTRADICTION, ENTAILMENT, NEUTRAL, OUT_OF_TIME, SECONDS
 from ccgpipe.support.files import read_lines
 from ccgpipe.treebank.conversion.cleaning import clean
 from ccgpipe.treebank.corpora.catalogue import corpus_files, data_folder

@@ -23,7 +23,7 @@ from ccgpipe.cli.options import (
     model_files,
 )
 from ccgpipe.errors import InputError
-from ccgpipe.semantics.entailment import LABELS, OBSTACLES, SECONDS
+from ccgpipe.semantics.inference.entailment import LABELS, OBSTACLES, SECONDS
 from ccgpipe.support.files import output_file
 from ccgpipe.support.progress import log, progress_bar
 

@@ -85,7 +85,7 @@ class Format:
         """The printer's keyword arguments."""
         if not self.terms and self.name not in _LOGICAL:
             return dict(self.options)
-        from ccgpipe.semantics.templates import load_templates
+        from ccgpipe.semantics.lexicon.templates import load_templates
 
         return {**self.options, "templates": load_templates(self.templates)}
 

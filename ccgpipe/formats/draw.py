@@ -8,7 +8,7 @@ from itertools import zip_longest
 from ccgpipe.formats.shared.escaping import printable, sentence_id
 from ccgpipe.formats.shared.layout import Bar, Panel, cell_count, lay_out, remarks
 from ccgpipe.result import Parse
-from ccgpipe.semantics.templates import Templates
+from ccgpipe.semantics.lexicon.templates import Templates
 
 _WIDTH_OFF_A_TERMINAL = 120
 _NARROWEST = 40

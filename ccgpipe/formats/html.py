@@ -5,7 +5,7 @@ from ccgpipe.formats.shared.escaping import markup, sentence_id
 from ccgpipe.formats.shared.layout import lay_out, remarks
 from ccgpipe.formats.svg import draw_panel
 from ccgpipe.result import Parse
-from ccgpipe.semantics.templates import Templates
+from ccgpipe.semantics.lexicon.templates import Templates
 
 _WIDTH = 150  # cells
 HEADER = """<!DOCTYPE html>

@@ -6,7 +6,7 @@ import unicodedata
 from ccgpipe.formats.shared.escaping import printable, sentence_id
 from ccgpipe.formats.shared.layout import Panel, lay_out, remarks
 from ccgpipe.result import Parse
-from ccgpipe.semantics.templates import Templates
+from ccgpipe.semantics.lexicon.templates import Templates
 
 _WIDTH = 150  # cells
 _ROW = 4  # in cell widths, the picture's unit

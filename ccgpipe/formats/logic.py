@@ -1,10 +1,13 @@
 """A first-order formula for each sentence, on one line, as `nltk.sem.Expression.fromstring` reads it."""
 
-from ccgpipe.formats.shared.formulas import formula_or_refusal
-from ccgpipe.result import Parse
-from ccgpipe.semantics.formulas import to_text
-from ccgpipe.semantics.templates import Templates
+from collections.abc import Iterator
+
+from ccgpipe.formats.shared.formulas import ranked_formulas
+from ccgpipe.result.document import Document
+from ccgpipe.semantics.drs.formulas import to_text
+from ccgpipe.semantics.lexicon.templates import Templates
 
 
-def entry(parse: Parse, number: int, templates: Templates | None = None) -> str:
-    return "".join(f"{to_text(formula_or_refusal(each, number, templates))}\n" for each in parse.ranked)
+def document_entry(document: Document, templates: Templates | None = None) -> Iterator[str]:
+    for _, _, formulas in ranked_formulas(document, templates):
+        yield "".join(f"{to_text(formula)}\n" for formula in formulas)

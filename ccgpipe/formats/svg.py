@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from ccgpipe.formats.shared.escaping import markup, printable, sentence_id
 from ccgpipe.formats.shared.layout import Panel, cell_count, lay_out, remarks
 from ccgpipe.result import Parse
-from ccgpipe.semantics.templates import Templates
+from ccgpipe.semantics.lexicon.templates import Templates
 
 CELL = 8  # pixels; a character of the font is a little narrower
 LINE = 18

@@ -1,42 +1,42 @@
 """The formulas in TPTP's first-order form, an axiom a sentence. The runners-up of an n-best list are comments."""
 
 import re
+from collections.abc import Iterator, Sequence
 
-from ccgpipe.formats.shared.formulas import formula_or_refusal
-from ccgpipe.result import Parse
-from ccgpipe.semantics.formulas import ALL, AND, ATOM, EQUALS, EXISTS, IFF, IMPLIES, NOT, OR, Formula, Variable
-from ccgpipe.semantics.templates import Templates
+from ccgpipe.formats.shared.formulas import ranked_formulas
+from ccgpipe.result.document import Document
+from ccgpipe.semantics.drs.formulas import Notation
+from ccgpipe.semantics.drs.structure import Referent, Term
+from ccgpipe.semantics.lexicon.templates import Templates
 
-_OPERATORS = {AND: "&", OR: "|", IMPLIES: "=>", IFF: "<=>", EXISTS: "?", ALL: "!"}
 _PLAIN = re.compile(r"[a-z][A-Za-z0-9_]*")
 
 
-def entry(parse: Parse, number: int, templates: Templates | None = None) -> str:
-    best, *others = (_text(formula_or_refusal(each, number, templates), {}) for each in parse.ranked)
-    lines = [f"% {_ascii(parse.text)}", f"fof(sentence_{number}, axiom, {best})."]
-    lines += [f"% fof(sentence_{number}_{rank}, axiom, {text})." for rank, text in enumerate(others, 2)]
-    return "\n".join(lines) + "\n\n"
+def document_entry(document: Document, templates: Templates | None = None) -> Iterator[str]:
+    for number, parse, formulas in ranked_formulas(document, templates):
+        best, *others = (Tptp().formula(formula) for formula in formulas)
+        lines = [f"% {_ascii(parse.text)}", f"fof(sentence_{number}, axiom, {best})."]
+        lines += [f"% fof(sentence_{number}_{rank}, axiom, {text})." for rank, text in enumerate(others, 2)]
+        yield "\n".join(lines) + "\n\n"
 
 
-def _text(formula: Formula, names: dict[Variable, str]) -> str:
-    operator, *parts = formula
-    if operator == ATOM:
-        name = _functor(parts[0], len(parts[1]))
-        return f"{name}({','.join(_argument(each, names) for each in parts[1])})" if parts[1] else name
-    if operator == EQUALS:
-        return f"({_argument(parts[0], names)} = {_argument(parts[1], names)})"
-    if operator in (EXISTS, ALL):
-        name = names.setdefault(parts[0], f"{parts[0].letter.upper()}{len(names) + 1}")
-        return f"{_OPERATORS[operator]} [{name}] : {_text(parts[1], names)}"
-    if operator == NOT:
-        return f"~ {_text(parts[0], names)}"
-    if not parts:
-        return "$true" if operator == AND else "$false"
-    return f"({f' {_OPERATORS[operator]} '.join([_text(each, names) for each in parts])})"
+class Tptp(Notation):
+    """TPTP's first-order form."""
 
+    true, implication, equivalence, existential, universal = "$true", "=>", "<=>", "?", "!"
 
-def _argument(argument: Variable | str, names: dict[Variable, str]) -> str:
-    return names[argument] if isinstance(argument, Variable) else _functor(argument, 0)
+    def term(self, term: Term) -> str:
+        name = super().term(term)
+        return name.upper() if isinstance(term, Referent) else _functor(name, 0)
+
+    def atom(self, name: str, arguments: Sequence[str]) -> str:
+        return super().atom(_functor(name, len(arguments)), arguments)
+
+    def negated(self, formula: str) -> str:
+        return f"~ {formula}"
+
+    def quantified(self, quantifier: str, variables: Sequence[str], body: str) -> str:
+        return f"{quantifier} [{','.join(variables)}] : {body}"
 
 
 def _functor(name: str, arity: int) -> str:

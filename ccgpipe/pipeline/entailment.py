@@ -7,10 +7,10 @@ from pathlib import Path
 from ccgpipe.errors import InputError
 from ccgpipe.pipeline.pipeline import Pipeline, load
 from ccgpipe.result import Parse
-from ccgpipe.semantics.entailment import SECONDS, Judge, Verdict
-from ccgpipe.semantics.readings import READINGS
-from ccgpipe.semantics.templates import load_templates
-from ccgpipe.semantics.wordnet import WordNet
+from ccgpipe.semantics.inference.entailment import SECONDS, Judge, Verdict
+from ccgpipe.semantics.inference.readings import READINGS
+from ccgpipe.semantics.inference.wordnet import WordNet
+from ccgpipe.semantics.lexicon.templates import load_templates
 from ccgpipe.support.files import PathName
 
 Text = str | Parse

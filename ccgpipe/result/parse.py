@@ -135,9 +135,10 @@ class Parse:
     @property
     def logic(self) -> "Expression":
         """The first-order logical form. Raises FormulaTooLarge past the limit on its size."""
-        from ccgpipe.semantics.logic import expression
+        from ccgpipe.semantics.discourse import Discourse
+        from ccgpipe.semantics.drs.formulas import to_expression
 
-        return expression(self)
+        return to_expression(Discourse().add(self).basic())
 
     @property
     def triples(self) -> "list[Triple]":

@@ -8,8 +8,8 @@ from ccgpipe.ccg.category import BACKWARD, Category
 from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.rules import Rule
 from ccgpipe.result import Parse
-from ccgpipe.semantics.types import is_verb_phrase
-from ccgpipe.semantics.words import read_words
+from ccgpipe.semantics.lexicon.templates import load_templates
+from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 _AUXILIARIES = ("be", "do", "have")
 _NEGATIONS = frozenset(["not", "never", "no", "neither", "nobody", "nothing", "none", "noone", "no-one"])
@@ -63,7 +63,7 @@ def find_triples(parse: Parse) -> list[Triple]:
 class _Reader:
     def __init__(self, parse: Parse) -> None:
         self.parse, self.tokens = parse, parse.tokens
-        self.lemmas = [word.lemma for word in read_words(parse)]
+        self.lemmas = [word.lemma for word in load_templates().reader.read(parse)]
         self.leaves = parse.tree.leaves()
         self.parents = {child: node for node in parse.tree.postorder() for child in node.children}
         self.arguments: dict[int, list[_Link]] = defaultdict(list)

@@ -71,7 +71,7 @@ def test_a_long_drawing_fits_the_terminal(pipeline, monkeypatch):
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_quotation_marks_can_be_left_out(pipeline, name):
-    words = [("We", "PRP", "NP"), ("won", "VBD", "S[dcl]\\NP"), (".", ".", ".")]
+    words = [("He", "PRP", "NP"), ("won", "VBD", "S[dcl]\\NP"), (".", ".", ".")]
     quoted = pipeline.parse([("``", "``", "LQU"), *words[:2], ("''", "''", "RQU"), words[2]])
     bare = replace(pipeline.parse(words), text=quoted.text, spans=[(3, 5), (6, 9), (13, 14)])
     assert quoted.format(name, quotes=False) == bare.format(name)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import ccgpipe
-from ccgpipe.semantics.readings import agreeing
+from ccgpipe.semantics.inference.readings import agreeing
 from tests.semantics.sentences import parsed
 
 pytest.importorskip("z3")
@@ -70,9 +70,8 @@ def test_what_follows(problem):
     assert entails(problem) == PROBLEMS[problem]
 
 
-def test_the_texts_describe_one_scene_unless_strict():
-    problem = "a dog barked; a dog did not bark"
-    assert (entails(problem), entails(problem, strict=True)) == ("contradiction", "neutral")
+def test_two_indefinites_may_be_different_things():
+    assert entails("a dog barked; a dog did not bark", strict=True) == "neutral"
 
 
 @pytest.mark.parametrize(
@@ -81,7 +80,7 @@ def test_the_texts_describe_one_scene_unless_strict():
         ("a poodle barked; a animal barked", "entailment"),
         ("a hound|N barked; a dog barked", "entailment"),
         ("a dog barked; a poodle barked", "neutral"),
-        ("Rex is a big dog; Rex is a small dog", "contradiction"),
+        ("Rex is|IS_ADJ big|PRED; Rex is|IS_ADJ small|PRED", "contradiction"),
         ("Ann left; Ann saw a big and small dog", "neutral"),
     ],
 )

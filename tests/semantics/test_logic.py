@@ -8,12 +8,15 @@ from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.grammar import default_grammar
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.formats import Format
-from ccgpipe.semantics.formulas import IFF, NOT, to_text
-from ccgpipe.semantics.logic import logical_form, step_terms
-from ccgpipe.semantics.numbers import numeral
-from ccgpipe.semantics.primitives import Builder
-from ccgpipe.semantics.prover import is_consistent
-from ccgpipe.semantics.terms import compile_term
+from ccgpipe.semantics.discourse import Discourse
+from ccgpipe.semantics.drs.formulas import to_text
+from ccgpipe.semantics.drs.logic import basic
+from ccgpipe.semantics.drs.structure import NO_ANCHOR, Box, Equivalence, Negation, Predicate, map_boxes
+from ccgpipe.semantics.inference.prover import is_consistent
+from ccgpipe.semantics.lexicon.drafts import boxed
+from ccgpipe.semantics.lexicon.primitives import Builder
+from ccgpipe.semantics.lexicon.terms import compile_term
+from ccgpipe.semantics.step_terms import step_terms
 from tests.oracles import all_derivations
 from tests.semantics.sentences import parsed
 from tools.figures.meaning_tools import is_first_order
@@ -56,36 +59,45 @@ MEANINGS = {
     "Ann must not leave": f"all w.(possible_world(w) -> -{event('leave', 'ann', world='w')})",
     "Ann is not a doctor": "-doctor(ann)",
     "Ann is|IS_ADJ tired": "tired(ann)",
-    "there is|IS_THERE no big dog": "-exists x.(dog(x) & big(x))",
+    "there is|IS_THERE no big dog": "-exists x.(dog(x) & big_as(x,dog))",
     "if Ann left , Bob slept": f"{event('leave', 'ann')} -> {event('sleep', 'bob')}",
     "Bob did not sleep if|UNLESS Ann left": f"{event('leave', 'ann')} -> -{event('sleep', 'bob')}",
     "nobody slept unless Ann left": f"-{event('leave', 'ann')} -> -exists x.(person(x) & {event('sleep', 'x')})",
-    "Bob will not sleep unless Ann left": f"-{event('leave', 'ann')} -> "
-    f"all w.(future_world(w) -> -{event('sleep', 'bob', world='w')})",
+    "Bob will not sleep unless Ann left": f"-{event('leave', 'ann')} -> -{event('sleep', 'bob')}",
     "a dog who did not bark if|UNLESS Ann left slept": f"exists x.(dog(x) & ({event('leave', 'ann')} -> "
     f"-{event('bark', 'x')}) & {event('sleep', 'x')})",
-    "Ann left because Bob is|IS_ADJ tired": "tired(bob) & exists s.(State(s,bob) & "
+    "Ann left because Bob is|IS_ADJ tired": "tired(bob) & exists s.(tired_during(bob,s) & "
     f"{event('leave', 'ann', more='because(e,s)')})",
-    "Ann 's dog barked": f"exists x.(dog(x) & of(x,ann) & {event('bark', 'x')})",
+    "Ann 's dog barked": f"exists x.(dog(x) & dog_of(x,ann) & {event('bark', 'x')})",
     "twenty-one dogs barked": f"exists x.(dog(x) & AtLeast(x,21) & {event('bark', 'x')})",
     "Ann saw herself": event("see", "ann", "ann"),
     "did|INVERTED Ann leave": f"exists w.(Question(w) & {event('leave', 'ann', world='w')})",
     "what did|INVERTED Ann see": f"exists w x.(Question(w) & Asked(x) & {event('see', 'ann', 'x', 'w')})",
     "how many books did|INVERTED Ann see": "exists w x n.(Question(w) & Asked(n) & book_at(x,w) & AtLeast(x,n) & "
     f"{event('see', 'ann', 'x', 'w')})",
-    "chase Rex": f"all w.(Command(w) -> {event('chase', 'you', 'rex', 'w')})",
+    "chase Rex": f"all w.(Command(w) -> {event('chase', 'hearer', 'rex', 'w')})",
 }
+
+
+def logical_form(parse):
+    return Discourse().add(parse).basic()
+
+
+def timeless(box):
+    """Tense has tests of its own."""
+    kept = (item for item in box.conditions if not (isinstance(item, Predicate) and item.name in ("Time", "Before")))
+    return Box(box.referents, tuple(map_boxes(item, timeless) for item in kept))
 
 
 def are_equivalent(first, second):
     pytest.importorskip("z3")
-    return is_consistent([(NOT, (IFF, first, second))], 30) is False
+    return is_consistent([Box((), (Negation(Box((), (Equivalence(first, second),))),))], 30) is False
 
 
 @pytest.mark.parametrize("text", MEANINGS)
 def test_the_meaning_of_each_construction(text):
-    found = logical_form(parsed(text))
-    assert are_equivalent(found, compile_term(MEANINGS[text], "t")(Builder(), "", "", "")), to_text(found)
+    formula = basic(timeless(Discourse().add(parsed(text)).drs))
+    assert are_equivalent(formula, boxed(compile_term(MEANINGS[text], "t")(Builder(), NO_ANCHOR))), to_text(formula)
 
 
 def test_scope_is_told_apart():
@@ -141,12 +153,14 @@ def test_any_category_has_a_meaning():
 @pytest.mark.parametrize("word", ["all", "exists", "x1", "e", "-", "a&b", "\\", "3.5", "東京", "_", "True", "it's"])
 def test_no_word_is_read_as_notation(pipeline, word):
     parse = pipeline.parse([("a", "DT", "NP[nb]/N"), (word, "NN", "N"), ("left", "VBD", "S[dcl]\\NP")])
-    assert is_first_order(parse.logic) and len(parse.logic.predicates()) == 3
+    assert is_first_order(parse.logic) and len(parse.logic.predicates()) == 5
 
 
 def test_fragments_are_marked():
     parse = parsed("Ann left the")
-    assert parse.status == "fragments" and parse.format("logic").startswith("(Fragments & exists e.(leave(e)")
+    assert parse.status == "fragments" and parse.format("logic").startswith(
+        "(Fragments & exists w e t w2.(Fragment(w) & leave_at(e,w)"
+    )
 
 
 def test_an_exploding_coordination_is_refused_and_the_run_goes_on(caplog):
@@ -165,14 +179,6 @@ def test_an_exploding_coordination_is_refused_and_the_run_goes_on(caplog):
         _ = huge.logic
     lines = Format("logic").document([huge, parsed("Ann is|IS_ADJ tired")]).splitlines()
     assert lines == ["Refused", "tired(ann)"] and "sentence 1 is refused" in caplog.text
-
-
-@pytest.mark.parametrize(
-    ("words", "value"),
-    [("two hundred", "200"), ("1.5 million", "1500000"), ("1,024", "1024"), ("two dozen", "24"), ("3-4", "3-4")],
-)
-def test_numerals(words, value):
-    assert numeral(words.split()) == value
 
 
 @pytest.mark.parametrize("name", ["draw", "svg", "html"])

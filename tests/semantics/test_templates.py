@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from ccgpipe import InputError
-from ccgpipe.semantics.templates import load_templates
+from ccgpipe.semantics.lexicon.templates import load_templates
 from tests.semantics.sentences import parsed
 
 

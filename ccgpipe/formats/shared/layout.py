@@ -17,8 +17,8 @@ from ccgpipe.ccg.derivation import fold
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.formats.shared.escaping import printable
 from ccgpipe.result import OK, Parse
-from ccgpipe.semantics.logic import step_terms
-from ccgpipe.semantics.templates import Templates
+from ccgpipe.semantics.lexicon.templates import Templates
+from ccgpipe.semantics.step_terms import step_terms
 
 GAP = 2
 _TERM_WIDTH = 26  # a longer term does not widen its step, and is wrapped

@@ -2,31 +2,47 @@
 
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple, NoReturn
 
 from ccgpipe.errors import InputError
-from ccgpipe.semantics import primitives
-from ccgpipe.semantics.formulas import ALL, AND, AT, ATOM, EQUALS, EXISTS, IFF, IMPLIES, LAMBDA, NOT, OR, THE, TRUE, A
-from ccgpipe.semantics.primitives import Builder, Meaning
-from ccgpipe.semantics.types import PROPERTY, E, T, Type, type_text
+from ccgpipe.semantics.drs.structure import Anchor, Equality, Predicate, Sort
+from ccgpipe.semantics.drs.symbols import symbol
+from ccgpipe.semantics.lexicon import drafts
+from ccgpipe.semantics.lexicon.drafts import Meaning
+from ccgpipe.semantics.lexicon.primitives import PRIMITIVES, Builder
+from ccgpipe.semantics.lexicon.types import PROPERTY, E, T, Type, type_text
 
-# Given the sentence's builder, and the symbols that WORD, FORM and NUMBER stand for.
-Compiled = Callable[[Builder, str, str, str], Meaning]
+Compiled = Callable[[Builder, Anchor], Meaning]  # given the sentence's builder, and the word
 _TOKEN = re.compile(r"<->|->|\w+|\S")
 _VARIABLE = re.compile(r"[A-Za-z][0-9]*")
-_CONNECTIVES = (IFF, IMPLIES, OR, AND)  # loosest first
-_SLOTS = ("WORD", "FORM", "NUMBER")
-# Each primitive's argument types, and its Python.
-_PRIMITIVES = {
-    THE: ((PROPERTY, PROPERTY), f"builder.refer({THE!r}, {{}}, {{}})"),
-    A: ((PROPERTY, PROPERTY), f"builder.refer({A!r}, {{}}, {{}})"),
-    AT: ((E, T), f"({AT!r}, {{}}, {{}})"),
-    "Be": (((PROPERTY, (PROPERTY, T)), E), "be({}, {})"),
-    "Link": (((PROPERTY, T), PROPERTY), "builder.link({}, {})"),
+NOT, EQUALS, LAMBDA, EXISTS, ALL = "-", "=", "\\", "exists", "all"
+# The Python of each, loosest first.
+_CONNECTIVES = (
+    ("<->", "equivalence({}, {}, word)"),
+    ("->", "implication({}, {}, word)"),
+    ("|", "disjunction({}, {}, word)"),
+    ("&", "({} + {})"),
+)
+_SLOTS = {
+    "WORD": "word.symbol",
+    "FORM": "symbol(word.form)",
+    "NUMBER": "(word.symbol if word.number is None else word.number)",
+    "BASE": "word.base",
 }
-_GLOBALS = {"TRUE": TRUE, **{name: getattr(primitives, name) for name in ("anything", "be", "conjoin", "equate")}}
+_SELF = "Self"
+_GLOBALS = {
+    "__builtins__": {},
+    "new": tuple.__new__,  # quicker than a named tuple's own constructor
+    "Equality": Equality,
+    "Fraction": Fraction,
+    "Predicate": Predicate,
+    "symbol": symbol,
+    **{sort.name: sort for sort in Sort},
+    **{name: getattr(drafts, name) for name in ("anything", "disjunction", "equivalence", "implication", "negation")},
+}
 
 
 class _Code(NamedTuple):
@@ -36,10 +52,13 @@ class _Code(NamedTuple):
 
 @lru_cache(maxsize=1 << 12)
 def compile_term(text: str, type_: Type) -> Compiled:
-    """The term's text reaches Python only as quoted strings: every name in the code is the compiler's own."""
+    """Compile a term of the given type.
+
+    The term's text reaches Python only as quoted strings: every name in the code is the compiler's own.
+    """
     try:
         python = _Compiler(text).whole(type_)
-        return eval(f"lambda builder, {', '.join(_SLOTS)}: {python}", {"__builtins__": {}, **_GLOBALS})
+        return eval(f"lambda builder, word: {python}", _GLOBALS)
     except (RecursionError, SyntaxError, MemoryError):  # how Python's own compiler reports depth
         raise InputError("the term is nested too deeply") from None
 
@@ -52,9 +71,10 @@ class _Compiler:
         self.scope: dict[str, _Code] = {}
         self.numbers = count()
         self.solved: dict[int, Type] = {}
+        self.has_self = False  # a `Self` has been read, and not yet bound
 
     def whole(self, type_: Type) -> str:
-        python = self.typed(self.term(), type_, "the term")
+        python = self.typed(self.with_self(self.term()), type_, "the term")
         self.expect("")
         return python
 
@@ -74,22 +94,23 @@ class _Compiler:
     def term(self, level: int = 0) -> _Code:
         if level == len(_CONNECTIVES):
             return self.unary()
-        operator, left = _CONNECTIVES[level], self.term(level + 1)
+        (operator, python), left = _CONNECTIVES[level], self.term(level + 1)
         while self.accept(operator):
-            sides = ", ".join(self.typed(side, T, f"a side of {operator}") for side in (left, self.term(level + 1)))
-            left = _Code(f"conjoin({sides})" if operator == AND else f"({operator!r}, {sides})", T)
+            sides = [self.typed(side, T, f"a side of {operator}") for side in (left, self.term(level + 1))]
+            left = _Code(python.format(*sides), T)
         return left
 
     def unary(self) -> _Code:
         if self.accept(NOT):
-            return _Code(f"({NOT!r}, {self.typed(self.unary(), T, 'what is negated')})", T)
+            return _Code(f"negation({self.typed(self.unary(), T, 'what is negated')}, word)", T)
         for binder in (LAMBDA, EXISTS, ALL):
             if self.accept(binder):
                 return self.bound(binder)
         left = self.application()
         if not self.accept(EQUALS):
             return left
-        return _Code(f"equate({', '.join(self.typed(side, E, 'a side of =') for side in (left, self.unary()))})", T)
+        sides = ", ".join(self.typed(side, E, "a side of =") for side in (left, self.unary()))
+        return _Code(f"(new(Equality, ({sides}, word)),)", T)
 
     def bound(self, binder: str) -> _Code:
         if not _VARIABLE.fullmatch(self.tokens[-1]):
@@ -97,13 +118,22 @@ class _Compiler:
         name, outer = self.tokens.pop(), self.scope
         variable = _Code(f"v{next(self.numbers)}", next(self.numbers) if binder == LAMBDA else E)
         self.scope = {**outer, name: variable}
-        body = self.unary() if self.accept(".") else self.bound(binder)
-        self.scope = outer
+        had_self, self.has_self = self.has_self, False
+        body = self.with_self(self.unary() if self.accept(".") else self.bound(binder))
+        self.scope, self.has_self = outer, had_self
         function = f"(lambda {variable.python}: {body.python})"
         if binder == LAMBDA:
             return _Code(function, (variable.type, body.type))
         self.typed(body, T, f"the scope of {binder} {name}")
-        return _Code(f"builder.bind({binder!r}, {name[0] if name[0] in 'ew' else 'x'!r}, {function})", T)
+        sort = next((sort for sort in Sort if sort.value == name[0]), Sort.ENTITY)
+        return _Code(f"builder.{binder}({sort.name}, word, {function})", T)
+
+    def with_self(self, body: _Code) -> _Code:
+        """The body of a binder, in which `Self` stands for a reflexive's referent."""
+        if not self.has_self:
+            return body
+        self.has_self = False
+        return _Code(f"builder.reflexive(word, lambda reflexive: {self.typed(body, T, 'the scope of Self')})", T)
 
     def application(self) -> _Code:
         if self.accept("("):
@@ -125,21 +155,24 @@ class _Compiler:
             self.fail("a term")
         name = self.tokens.pop()
         if name in ("True", "Any"):
-            return _Code("TRUE", T) if name == "True" else _Code("anything", PROPERTY)
+            return _Code("()", T) if name == "True" else _Code("anything", PROPERTY)
+        if name == _SELF:
+            self.has_self = True
+            return _Code("reflexive", E)
         if _VARIABLE.fullmatch(name):
             raise InputError(f"the variable {name} is not bound; a binder's scope needs brackets, as in \\x.(… & …)")
         arguments = self.arguments()
-        if name in _PRIMITIVES:
-            types, python = _PRIMITIVES[name]
+        if name in PRIMITIVES:
+            types, method = PRIMITIVES[name]
             if len(arguments) != len(types):
                 raise InputError(f"{name} takes {len(types)} arguments")
-            pairs = zip(arguments, types, strict=True)
-            return _Code(python.format(*(self.typed(*pair, f"an argument of {name}") for pair in pairs)), T)
-        python = name if name in _SLOTS else repr(name)
+            codes = (self.typed(*pair, f"an argument of {name}") for pair in zip(arguments, types, strict=True))
+            return _Code(f"builder.{method}(word, {', '.join(codes)})", T)
         if not arguments:
-            return _Code(python, E)
-        entities = "".join(f"{self.typed(each, E, f'an argument of {name}')}, " for each in arguments)
-        return _Code(f"({ATOM!r}, {python}, ({entities}))", T)
+            return _Code(f"Fraction({name!r})" if name.isdecimal() else _SLOTS.get(name, repr(name)), E)
+        predicate = _SLOTS["WORD"] if name == "NUMBER" else _SLOTS.get(name, repr(name))
+        entities = "".join(f"{self.typed(argument, E, f'an argument of {name}')}, " for argument in arguments)
+        return _Code(f"(new(Predicate, ({predicate}, ({entities}), word)),)", T)
 
     def arguments(self) -> list[_Code]:
         if not self.accept("("):

@@ -18,6 +18,14 @@ _ATOMS = {
     # A quantifier over properties, so that a preposition's object can take scope over the verb.
     "PP": ((PROPERTY, T), T),
 }
+_MARKS = ("conj", "LRB", "RRB", "LQU", "RQU", ",", ".", ":", ";")
+
+
+def unknown_atoms(category: Category) -> list[str]:
+    """The category's atoms that have no type."""
+    if category.is_atom:
+        return [] if category.name in (*_ATOMS, *_MARKS) else [category.name]
+    return unknown_atoms(category.result) + unknown_atoms(category.argument)
 
 
 def is_verb_phrase(category: Category) -> bool:
@@ -31,6 +39,12 @@ def type_of(category: Category) -> Type:
     if category.is_atom:
         return _ATOMS.get(category.name, CONNECTIVE)
     return E if is_verb_phrase(category) else type_of(category.argument), type_of(category.result)
+
+
+@lru_cache(maxsize=1 << 14)
+def arity(category: Category) -> int:
+    """How many arguments the category's meaning takes before it is a formula."""
+    return len(argument_types(type_of(category)))
 
 
 def argument_types(type_: Type) -> list[Type]:

@@ -10,11 +10,13 @@ from typing import NamedTuple
 
 from ccgpipe.ccg.category import FORWARD, Category
 from ccgpipe.ccg.signature import Signature, argument_node
-from ccgpipe.semantics.types import CONNECTIVE, is_verb_phrase, type_of
+from ccgpipe.semantics.lexicon.types import CONNECTIVE, is_verb_phrase, type_of
 
-SILENT, VERIDICAL, RAISING, PASSIVE = OPTIONS = ("silent", "veridical", "raising", "passive")
+OPTIONS = ("silent", "veridical", "factive", "upward", "downward", "raising", "passive")
+SILENT, VERIDICAL, FACTIVE, UPWARD, DOWNWARD, RAISING, PASSIVE = OPTIONS
 _VERBS = (None, "dcl", "b", "ng", "pt", "pss", "q")
 _UNASSERTED = ("to", "b", "for", "poss", "qem", "q", "wq")  # clauses that describe no fact
+_FINITE = ("dcl", "em")
 _EXPLETIVES = ("expl", "thr")
 
 
@@ -27,11 +29,12 @@ class _Argument(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)
 def default_term(signature: Signature, options: frozenset[str] = frozenset()) -> str:
+    """The text of a co-indexed category's default term."""
     return _Writer(signature, options).term()
 
 
 def closing_term(signature: Signature) -> str:
-    """From a constituent to a formula: whatever it lacks is existentially closed."""
+    """The term from a constituent to a formula: whatever it lacks is existentially closed."""
     writer = _Writer(signature, frozenset())
     filled = writer.fill(_Argument(signature.category, 0, "X", ""))
     target = signature.category.target.name
@@ -77,34 +80,39 @@ class _Writer:
             return host or "\\p q.(p & q)"
         if target.name != "S":
             self.entities[self.indices[self.category.arity]] = "z"
-        phrases = [each for each in self.arguments if self.is_entity(each)]
-        phrases.sort(key=lambda each: each.slash == FORWARD)  # scope follows the order of the words
+        phrases = [other for other in self.arguments if self.is_entity(other)]
+        phrases.sort(key=lambda other: other.slash == FORWARD)  # scope follows the order of the words
         names = [self.fresh("y") for _ in phrases]
         for phrase, name in zip(phrases, names, strict=True):
             self.entities.setdefault(self.indices[phrase.node], name)
-        others = [each for each in self.arguments if each not in phrases]
-        wide = [each for each in others if each.category.target.name == "PP" and target.name in ("S", "PP")]
-        filled = {each: self.fill(each) for each in others}
-        is_event = target.name == "S" and not host and target.feature in _VERBS
-        thing = "z" if target.name != "S" else subject if target.feature == "adj" and subject and not host else "e"
+        others = [other for other in self.arguments if other not in phrases]
+        wide = [other for other in others if other.category.target.name == "PP" and target.name in ("S", "PP")]
+        filled = {other: self.fill(other) for other in others}
+        clause = next((other for other in others if other.category.target.name == "S"), None)
+        is_adjective = target.feature == "adj" and bool(subject) and not host
+        is_event = target.name == "S" and not host and (target.feature in _VERBS or (is_adjective and bool(clause)))
+        thing = "z" if target.name != "S" else subject if is_adjective and not clause else "e"
         roles = self.roles(subject, phrases, names) if is_event else []
         related = [] if is_event else self.relations(thing, names)
-        properties = {each: self.fresh("P") for each in wide}
-        clause = next((each for each in others if each.category.target.name == "S"), None)
+        properties = {other: self.fresh("P") for other in wide}
         # A complementiser or question word has no event of its own.
         passes_on = clause if target.name == "S" and not host and target.feature not in (*_VERBS, "adj") else None
         conditions = [
-            f"{properties[each]}({thing})" if each in wide else self.condition(each, filled[each], thing, bool(related))
-            for each in others
-            if each is not passes_on
+            f"{properties[other]}({thing})"
+            if other in wide
+            else self.condition(other, filled[other], thing, bool(related))
+            for other in others
+            if other is not passes_on
         ]
-        is_named = related or any("WORD" in each for each in conditions)
+        is_named = related or any("WORD" in other for other in conditions)
         own = [] if is_named or SILENT in self.options else [f"WORD({thing})"]
-        said = "(" + " & ".join([*own, *roles, *related, *conditions] or ["True"]) + ")"
+        # F comes before a complement, which may take the tense that F gives.
+        modified = ["F(e)"] if thing == "e" else []
+        said = "(" + " & ".join([*own, *roles, *related, *modified, *conditions] or ["True"]) + ")"
 
         def scoped(formula: str) -> str:
-            for each in reversed(wide):
-                formula = f"{filled[each]}(\\{properties[each]}.{formula})"
+            for other in reversed(wide):
+                formula = f"{filled[other]}(\\{properties[other]}.{formula})"
             formula = self.close(formula)
             for phrase, name in reversed(list(zip(phrases, names, strict=True))):
                 is_noun = phrase.category.name == "N"
@@ -120,8 +128,8 @@ class _Writer:
         if target.name == "PP":
             return "\\K." + scoped(f"{host}(\\P.K(\\z.({said} & P(z))))" if host else f"K(\\z.{said})")
         if host := filled[passes_on] if passes_on else host:
-            return "\\F." + scoped(f"{host}(\\e.({said} & F(e)))")
-        return "\\F." + scoped(f"exists e.({said} & F(e))" if thing == "e" else f"({said} & F({thing}))")
+            return "\\F." + scoped(f"{host}(\\e.{said})")
+        return "\\F." + scoped(f"exists e.{said}" if thing == "e" else f"Holds({thing},{said},F)")
 
     def is_entity(self, argument: _Argument) -> bool:
         """A noun phrase, or a noun other than the one that the word itself describes."""
@@ -131,9 +139,11 @@ class _Writer:
     def roles(self, subject: str, phrases: list[_Argument], names: list[str]) -> list[str]:
         if not any(map(is_verb_phrase, self.category.spine())) and names:  # an inverted subject
             subject, names, phrases = names[0], names[1:], phrases[1:]
-        objects = [name for name, each in zip(names, phrases, strict=True) if each.category.feature not in _EXPLETIVES]
+        objects = [
+            name for name, other in zip(names, phrases, strict=True) if other.category.feature not in _EXPLETIVES
+        ]
         roles = []
-        if self.category.target.feature == "pss" or PASSIVE in self.options:
+        if self.category.target.feature in ("pss", "adj") or PASSIVE in self.options:
             objects = [subject, *objects] if subject else objects
         elif subject:
             roles.append(("Agent", subject))
@@ -142,7 +152,7 @@ class _Writer:
         return [f"{role}(e,{name})" for role, name in roles if name not in raised]
 
     def relations(self, thing: str, names: list[str]) -> list[str]:
-        """As a preposition relates its object. An object that is the subject of another argument is left to that."""
+        """The thing's relations to the word's objects. One that is the subject of another argument is left to that."""
         relation = "Related" if SILENT in self.options else "WORD"
         return [f"{relation}({thing},{name})" for name in names if name not in self.controllers]
 
@@ -156,18 +166,31 @@ class _Writer:
             return f"{filled}(Any,Any)" if argument.category.is_modifier else f"{filled}(Any,\\y.Related({thing},y))"
         if target.name != "S":
             return "True"
-        is_adjunct = bool(self.host) or self.category.target.name in ("PP", "NP")
-        if not is_adjunct:
-            relation, is_fact = "Content", VERIDICAL in self.options
-        else:
-            is_fact = target.feature not in _UNASSERTED or VERIDICAL in self.options
-            is_relative = thing in self.controllers and (SILENT in self.options or not self.host)
-            if is_fact and is_relative:
-                return f"{filled}(Any)"
-            relation = "WORD" if SILENT not in self.options and not is_named else "Related" if is_fact else "Purpose"
-        if is_fact:
+        if self.host or self.category.target.name in ("PP", "NP"):
+            return self.adjunct(target, filled, thing, is_named)
+        if FACTIVE in self.options:
+            return f"Opaque({thing},{filled}(Any)) & Given({filled}(Any))"
+        if VERIDICAL in self.options and target.feature in _FINITE:
+            return f"Implies({thing},{filled}(Any)) & {filled}(Any)"
+        if VERIDICAL in self.options:
+            return f"Link(\\F1.{filled}(\\e0.(SameTense(e0,{thing}) & F1(e0))),\\e0.Content({thing},e0))"
+        if UPWARD in self.options or DOWNWARD in self.options:
+            return f"Implies({thing},{'-' * (DOWNWARD in self.options)}{filled}(Any))"
+        return f"Opaque({thing},{filled}(Any))"
+
+    def adjunct(self, target: Category, filled: str, thing: str, is_named: bool) -> str:
+        """A clause that modifies the thing. A spoken word asserts it only if its entry says so."""
+        is_silent = SILENT in self.options
+        is_fact = target.feature not in _UNASSERTED and is_silent
+        if is_fact and thing in self.controllers:  # a relative clause
+            return f"{filled}(Any)"
+        relation = "WORD" if not is_silent and not is_named else "Purpose" if target.feature == "to" else "Related"
+        if FACTIVE in self.options:
+            return f"Background({filled},\\e0.{relation}({thing},e0))"
+        if is_fact or VERIDICAL in self.options:
             return f"Link({filled},\\e0.{relation}({thing},e0))"
-        return f"all w.({relation}({thing},w) -> At(w,{filled}(Any)))"
+        content = "Implies" if relation == "Purpose" or UPWARD in self.options else "Opaque"
+        return f"exists p.({relation}({thing},p) & {content}(p,{filled}(Any)))"
 
     def fill(self, argument: _Argument) -> str:
         """The argument, applied to all that it lacks."""
@@ -175,8 +198,8 @@ class _Writer:
         for depth, part in enumerate(argument.category.spine()):
             at = argument_node(part, argument.node + depth)
             if part.argument.name != "NP":
-                shared = (each for each in self.arguments if self.indices[each.node] == self.indices[at])
-                given = next((each for each in shared if type_of(each.category) == type_of(part.argument)), None)
+                shared = (other for other in self.arguments if self.indices[other.node] == self.indices[at])
+                given = next((other for other in shared if type_of(other.category) == type_of(part.argument)), None)
                 term += f"({given.name if given and given is not argument else self.vacuous(part.argument)})"
                 continue
             if self.indices[at] not in self.entities:

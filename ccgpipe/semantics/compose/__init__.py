@@ -1,0 +1,1 @@
+"""From a derivation to an unresolved DRS: the tree is rebracketed, and then folded."""

@@ -1,0 +1,130 @@
+"""Comparisons: the standard after "than" or "as" becomes an argument of the word that compares."""
+
+from ccgpipe.ccg.category import FORWARD, Category, functor
+from ccgpipe.semantics.compose.syntax import (
+    clause_of,
+    is_definite,
+    prepositional_phrase,
+    subject_of,
+    take_first,
+    whole_phrase,
+    without_argument,
+)
+from ccgpipe.semantics.compose.tree import (
+    ADJECTIVE,
+    ADVERB,
+    NOUN_MODIFIER,
+    NP,
+    Node,
+    Tree,
+    applied,
+    frame_of,
+    leaf,
+    partner,
+)
+from ccgpipe.semantics.lexicon.types import is_verb_phrase
+
+_DEGREE_WORDS = {"more": "MORE_THAN", "less": "LESS_THAN", "as": "AT_LEAST", "so": "AT_LEAST"}
+_GRADABLE = ("JJ", "RB", "VBN", "VBG")
+_FARTHEST = 8  # tokens from a comparative to its standard
+
+
+def read_comparison(tree: Tree, than: Node) -> None:
+    parts = prepositional_phrase(than)
+    standard = parts and _standard(parts[1])
+    span = _comparative(tree, than)
+    if not parts or not standard or not span:
+        return
+    start, end, mark = span
+    word = tree.at[end - 1]
+    assert word
+    if word.anchor.lemma in ("more", "few", "less", "many", "much"):
+        _compare_numbers(tree, word, than, parts[0], standard, mark)
+        return
+    if word.category.target.name == "S" and word.category.is_modifier and standard is parts[1]:
+        verb = partner(frame_of(word).top)
+        if verb and any(
+            node.category.name == "NP" and node.start > verb.start for node in frame_of(verb.head).arguments
+        ):
+            return  # "likes Ann better than Bob" may compare subjects or objects
+    if not tree.can_detach(parts[0]) and not without_argument(word, parts[0]):
+        return
+    if parts[0].parent:
+        tree.detach(parts[0])
+    anchor = tree.reader.phrase(tree.words[start:end], "JJR", ["COMPARES", mark])._replace(base=word.anchor.symbol)
+    word = tree.collapse(start, end, anchor) or word
+    word.anchor = anchor
+    tree.at[than.start] = None
+    difference = _difference(tree, word)
+    if word.category in (ADJECTIVE, NOUN_MODIFIER) and difference:
+        take_first(tree, word, difference)
+    take_first(tree, word, standard)
+
+
+def _standard(complement: Node) -> Node | None:
+    """The noun phrase in "than Bob" or "than Bob is"."""
+    if complement.category.name == "NP":
+        return complement
+    verb = complement.head
+    is_elided = verb.anchor.keys & {"be", "do", "have", "MD"} and is_verb_phrase(verb.category)
+    return subject_of(verb) if complement.category.name == "S" and is_elided and complement.end == verb.end else None
+
+
+def _comparative(tree: Tree, than: Node) -> tuple[int, int, str] | None:
+    """The tokens that compare, such as "taller" or "as tall", and the mark of their order."""
+    wanted = ("as", "so") if than.anchor.lemma == "as" else ("more", "less")
+    for place in range(than.start - 1, max(than.start - _FARTHEST, -1), -1):
+        word, node = tree.words[place], tree.at[place]
+        if node is None or node.anchor is not word:
+            continue
+        following = tree.at[place + 1]
+        is_graded = following is not None and following is not than and following.anchor.tag in _GRADABLE
+        if word.lemma in wanted and is_graded and (partner(node) is following or word.lemma in ("as", "so")):
+            return place, place + 2, _DEGREE_WORDS[word.lemma]
+        if than.anchor.lemma == "than" and word.tag in ("JJR", "RBR"):
+            return place, place + 1, "LESS_THAN" if word.lemma in ("less", "few") else "MORE_THAN"
+    return None
+
+
+def _difference(tree: Tree, word: Node) -> Node | None:
+    """Take out the measure in "two inches taller", as a noun phrase."""
+    measure = tree.at[word.start - 1] if word.start else None
+    if measure is None or "MEASURE" not in measure.anchor.keys or measure.anchor.base == "time":
+        return None
+    return tree.detach(measure).retype(NP) if tree.can_detach(measure) else None
+
+
+def _compare_numbers(tree: Tree, word: Node, than: Node, phrase: Node, standard: Node, mark: str) -> None:
+    """Read "Ann sold more cars than Bob" as a comparison of two subjects."""
+    counted = whole_phrase(word)
+    is_subject = standard is not phrase.children[1] or (is_definite(standard) and not is_definite(counted))
+    verb_phrase = next((node for node in counted.ancestors() if is_verb_phrase(node.category)), None)
+    is_like = bool(standard.keys & {"NAME", "PRP", "PERSON"}) or standard is not phrase.children[1]
+    if counted.category.name != "NP" or not is_subject or not is_like or not verb_phrase or not tree.can_detach(phrase):
+        return
+    if verb_phrase.category.is_modifier or clause_of(verb_phrase) not in [*phrase.ancestors()]:
+        return
+    tree.detach(phrase)
+    if mark == "AT_LEAST" and (degree := tree.at[word.start - 1]):
+        degree.mark("SILENT")
+    word.mark("COUNTS_AGAINST")
+    than.retype(functor(ADVERB, FORWARD, NP)).mark("OUTNUMBERS", mark)
+    host = next(node for node in word.ancestors() if is_verb_phrase(node.category))
+    tree.modify(host, applied(than, standard))
+
+
+def read_extent(tree: Tree, measure: Node) -> None:
+    """Make the measure in "six feet tall" an argument of its adjective."""
+    adjective = tree.at[measure.end] if measure.end < len(tree.at) else None
+    if adjective is None or adjective.anchor.tag != "JJ" or adjective.category.target.feature != "adj":
+        return
+    if adjective.category is ADJECTIVE and tree.can_detach(measure) and measure.category.target.name == "S":
+        tree.detach(measure)
+    elif not (adjective.category == Category.parse("(S[adj]\\NP)\\NP") and partner(adjective) is whole_phrase(measure)):
+        return
+    else:
+        assert adjective.parent
+        tree.replace(adjective.parent, adjective.retype(ADJECTIVE))
+    adjective.anchor = adjective.anchor._replace(base=adjective.anchor.symbol)
+    adjective.mark("MEASURED")
+    take_first(tree, adjective, leaf(NP, measure.anchor))

@@ -1,0 +1,148 @@
+"""Coordination: lists, apposition, groups, "neither … nor", "not … but" and "respectively"."""
+
+from ccgpipe.ccg.category import FORWARD, functor
+from ccgpipe.semantics.compose.syntax import core_of, determiner_of, predicate_of, verb_chain, whole_phrase
+from ccgpipe.semantics.compose.tree import (
+    NP,
+    POSTMODIFIER,
+    Node,
+    Op,
+    Tree,
+    applied,
+    frame_of,
+    is_clause,
+    partner,
+    silent,
+)
+
+_RELATION = functor(POSTMODIFIER, FORWARD, NP)
+
+
+def pair_conjunctions(tree: Tree) -> None:
+    """Give "nor" the force of its "neither", and "but" that of a "not" just before the first conjunct."""
+    for node in tree.coordinations:
+        if node.link is None or node.link.anchor.keys.isdisjoint(("nor", "but", "or")) or not tree.holds(node):
+            continue
+        if "but" in node.link.anchor.keys:
+            is_additive = "not" in tree.keys_at(node.start - 2) and bool(
+                tree.keys_at(node.start - 1) & {"only", "just"}
+            )
+            for opener in tree.at[max(node.start - 1 - is_additive, 0) : node.start]:
+                if opener and (is_additive or "not" in opener.anchor.keys) and node.category.target.feature != "dcl":
+                    opener.mark("SILENT")
+                    node.link.mark(*([] if is_additive else ["INSTEAD"]))
+            continue
+        openers = (word for word in reversed(tree.at[: node.link.start]) if word and word.keys & {"neither", "nor"})
+        if (opener := next(openers, None)) and "neither" in opener.anchor.keys and "SILENT" not in opener.anchor.keys:
+            opener.mark("SILENT")
+            node.link.mark("NEITHER")
+        elif "nor" in node.link.anchor.keys and node.category.name == "S":
+            node.link.mark("DENIES")
+
+
+def read_lists(tree: Tree) -> None:
+    """Turn two noun phrases with no conjunction into an apposition, and collective conjuncts into a group."""
+    for node in tree.coordinations:
+        if node.category.name != "NP" or node.op is not Op.COORDINATE or not tree.holds(node):
+            continue
+        _join_neighbours(tree, node)
+        if len(node.children) < 2:
+            continue
+        if node.link is None or node.link.anchor.keys & {"and", "&"}:
+            node.op = Op.GROUP if is_collective(node) else node.op
+        elif "but" in node.link.anchor.keys and determiner_of(node.children[0]).keys & {"UNIVERSAL", "NEGATIVE"}:
+            node.link.mark("EXCEPT")
+            exception = applied(node.link.retype(_RELATION), tree.detach(node.children[-1]))
+            tree.modify(node.children[0] if len(node.children) == 1 else node, exception)
+
+
+def _join_neighbours(tree: Tree, node: Node) -> None:
+    """Attach each item that describes or places the one before it."""
+    place = 1
+    while place < len(node.children) - bool(node.link):
+        first, second = node.children[place - 1 : place + 1]
+        if relation := _relation(tree, first, second, is_alone=len(node.children) == 2):
+            modifier = applied(silent(_RELATION, second.head.anchor, relation), tree.detach(second))
+            phrase = tree.modify(first, modifier)
+            if "NAME" in second.keys and relation == "APPOSITION":
+                phrase.children[0].children[0].mark("NAMING")
+        else:
+            place += 1
+
+
+def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
+    """How the second of two noun phrases with only a comma between relates to the first; empty if they are a list."""
+    last = (tree.at[first.end - 1] or first).keys
+    left, right, article = first.keys, second.keys, determiner_of(second).keys
+    if "NAME" in last and "PLACE" in right and "CITY" not in right and "COUNTRY" not in last and "DATE" not in last:
+        return "LOCATION" if is_alone or "COUNTRY" in right or "PLACE" not in left or "CITY" in left else ""
+    is_named = ["NAME" in keys and "DATE" not in keys for keys in (left, right)]
+    describes = (
+        ("PERSON" in right and "PLURAL" not in right) if is_named[0] else "PERSON" in left and "PLURAL" not in left
+    )
+    if not is_alone:
+        return "APPOSITION" if is_named[0] != is_named[1] and describes else ""
+    if "DATE" in left | right or right & {"NUMERAL", "PRP"} or "PRP" in left:
+        return "BESIDE"
+    if all(is_named):
+        return "APPOSITION" if _is_acronym(first.head, second.head) else "BESIDE"
+    agree = ("PLURAL" in left) == ("PLURAL" in right) or any(is_named) or core_of(second).op is Op.COORDINATE
+    return "APPOSITION" if agree and (any(is_named) or article & {"a", "the", "PRP$", "POS"}) else "BESIDE"
+
+
+def _is_acronym(name: Node, short: Node) -> bool:
+    initials = "".join(word[0] for word in name.anchor.form.split() if word[0].isupper())
+    return len(initials) > 1 and initials == short.anchor.form.replace(".", "")
+
+
+def is_collective(phrase: Node) -> bool:
+    """Whether what is said of a plural noun phrase is said of all its members together."""
+    phrase = whole_phrase(phrase)
+    if predicate := predicate_of(phrase):
+        chain = verb_chain(predicate)
+        verb, frames = chain[-1], [frame_of(word) for word in chain]
+        objects = [node for node in frames[-1].arguments if node is not phrase]
+        beside = [node for frame in frames for node in (*frame.modifiers, *objects)]
+        if any(word.anchor.keys & {"together", "RECIPROCAL", "jointly"} for node in beside for word in node.leaves()):
+            return True
+        if "be" in verb.anchor.keys:
+            return any(_is_collective_noun(node) for node in objects)
+        takes_other = bool(objects) or any(node.keys & {"with", "to", "from"} for node in beside)
+        return "COLLECTIVE" in verb.anchor.keys or ("MUTUAL" in verb.anchor.keys and not takes_other)
+    function = partner(phrase)
+    if function is None or function.category.is_modifier:
+        return False
+    if "of" in function.keys and (host := partner(frame_of(function.head).top)):
+        return bool(host.keys & {"GROUP", "MIXTURE"})
+    return "GATHERS" in function.keys
+
+
+def _is_collective_noun(phrase: Node) -> bool:
+    if phrase.category.name != "NP":
+        return False
+    is_related = any(
+        word.anchor.lemma in ("of", "to") or word.anchor.keys & {"POS", "PRP$"} for word in phrase.leaves()
+    )
+    if "PLURAL" in phrase.keys:
+        return bool(phrase.keys & {"KIN", "MUTUAL"}) and not is_related
+    return True  # several things that are one thing
+
+
+def pair_up(tree: Tree, adverb: Node) -> None:
+    """Read "respectively": the n-th conjunct of each list goes with the n-th of the others."""
+    lists = [node for node in tree.coordinations if node.op in (Op.COORDINATE, Op.GROUP) and tree.holds(node)]
+    lists = [node for node in lists if not is_clause(node.category) or node.category.slash]
+    lists.sort(key=lambda node: abs(node.end - adverb.start))
+    paired = [node for node in lists if len(node.children) == len(lists[0].children)][:2]
+    adverb.mark("SILENT")
+    shared = [node for node in paired[0].ancestors() if node in paired[-1].ancestors()] if paired else []
+    clause = next((node for node in shared if is_clause(node.category) and node.parent), None)
+    if len(paired) < 2 or clause is None or paired[0] in paired[1].ancestors() or paired[1] in paired[0].ancestors():
+        for node in lists[:1]:
+            node.op = Op.GROUP if node.category.name == "NP" else node.op
+        return
+    parent = clause.parent
+    pair = tree.replace(clause, Node(Op.PAIR, clause.category, [clause]), parent)
+    pair.link = paired[0]
+    for node in paired:
+        node.op = Op.SELECT

@@ -1,0 +1,190 @@
+"""Dates, clock times, numbers and measures: each becomes one word, with its value."""
+
+import re
+from fractions import Fraction
+
+from ccgpipe.semantics.compose.tree import Node, Tree
+from ccgpipe.semantics.drs.structure import Constant
+from ccgpipe.semantics.drs.symbols import number_text, symbol
+from ccgpipe.semantics.lexicon.numbers import MULTIPLIERS, clock, numeral, ordinal
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# A letter for each token: Weekday, Month, Day of the month, Year, the, of, a comma, or anything else.
+_DATE = re.compile(r"(?:W,?)?(?:t?Do?M(?:,?Y)?|Mt?D(?:,?Y)?|M[o,]?Y)|W|M")
+_DECADE = re.compile(r"(?:(?:early|mid|late)-)?(\d{3}0)['’]?s")
+_ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)")
+_UNIT_NAMES = {"$": "dollar", "us$": "dollar", "£": "pound", "#": "pound", "€": "euro", "¥": "yen", "%": "percent"}
+_UNIT_NAMES |= {"per cent": "percent", "km": "kilometre", "kilometer": "kilometre", "meter": "metre", "kg": "kilogram"}
+_UNIT_NAMES |= {"kilo": "kilogram", "liter": "litre", "cm": "centimetre", "centimeter": "centimetre", "lb": "pound"}
+BOUNDS = ("AT_LEAST", "AT_MOST", "MORE_THAN", "LESS_THAN", "EXACTLY", "ABOUT")
+_OR_SO = {"more": "AT_LEAST", "less": "AT_MOST", "few": "AT_MOST", "so": "ABOUT"}
+_LONGEST_BOUND = 3
+
+
+def join_figures(tree: Tree) -> None:
+    if any("MONTH" in word.keys or "WEEKDAY" in word.keys for word in tree.words):
+        _join_dates(tree)
+    place = 0
+    for start, word in enumerate(tree.words):
+        if start >= place and ("CD" in word.keys or word.form[:1].isdigit()) and _is_plain(tree, start):
+            place = _join_time(tree, start) or _join_number(tree, start)
+
+
+def _is_plain(tree: Tree, place: int) -> bool:
+    """Whether the token is still a word of its own."""
+    node = tree.at[place] if 0 <= place < len(tree.at) else None
+    return node is not None and node.anchor is tree.words[place]
+
+
+def _letter(tree: Tree, place: int) -> str:
+    word = tree.words[place]
+    if word.form.istitle() and not word.tag.startswith(("VB", "MD")) and word.keys & {"MONTH", "WEEKDAY"}:
+        return "W" if "WEEKDAY" in word.keys else "M"
+    if _is_year(word.form):
+        return "Y"
+    if 1 <= (int(word.form) if re.fullmatch(r"[0-9]{1,2}", word.form) else ordinal(word.form.lower()) or 0) <= 31:
+        return "D"
+    return {"the": "t", "of": "o", ",": ","}.get(word.lemma, "-")
+
+
+def _is_year(form: str) -> bool:
+    return len(form) == 4 and form.isascii() and form.isdecimal() and 1000 <= int(form) <= 2100
+
+
+def _join_dates(tree: Tree) -> None:
+    letters = "".join(_letter(tree, place) for place in range(len(tree.words)))
+    for match in _DATE.finditer(letters):
+        start, end = match.span()
+        beside = tree.keys_at(start - 1) | tree.keys_at(end)
+        if end - start == 1 and ("PROPER" in beside or (match[0] == "M" and _may_be_a_person(tree, start))):
+            continue
+        parts: dict[str, Constant] = {}
+        for letter, word in zip(match[0], tree.words[start:end], strict=True):
+            if letter == "W":
+                parts["Weekday"] = word.lemma
+            elif letter == "M":
+                parts["Month"] = Fraction(_MONTHS.index(word.lemma[:3]) + 1)
+            elif letter in "DY":
+                parts["Day" if letter == "D" else "Year"] = Fraction(ordinal(word.form.lower()) or int(word.form))
+        # "Last May" need not be the May that was mentioned before.
+        start -= "DEICTIC" in tree.keys_at(start - 1)
+        if not _join_date(tree, start, end, parts) and letters[start] == "t":
+            _join_date(tree, start + 1, end, parts)
+
+
+def _may_be_a_person(tree: Tree, place: int) -> bool:
+    return "FEMALE_NAME" in tree.keys_at(place) and tree.keys_at(place - 1).isdisjoint(("IN", "TO", "DEICTIC"))
+
+
+def _join_date(tree: Tree, start: int, end: int, parts: dict[str, Constant]) -> Node | None:
+    order = [name for name in ("Weekday", "Day", "Month", "Year", "Decade", "Clock") if name in parts]
+    texts = [_MONTHS[int(parts[name]) - 1] if name == "Month" else str(parts[name]) for name in order]
+    texts = [tree.words[start].lemma] * ("DEICTIC" in tree.keys_at(start)) + texts + ["s"] * ("Decade" in parts)
+    anchor = tree.reader.phrase(tree.words[start:end], "NNP", ["NAME", "DATE"], " ".join(texts))
+    keys = frozenset(["*", "WORD", "NNP", "NAME", "DATE", anchor.lemma])
+    return tree.collapse(start, end, anchor._replace(keys=keys, parts=tuple((name, parts[name]) for name in order)))
+
+
+def _join_time(tree: Tree, start: int) -> int:
+    """Join a clock time, a decade or a date in figures. Gives the place after it, or 0."""
+    forms = [word.form.lower() for word in tree.words[start : start + 2]]
+    for length in (2, 1):
+        is_score = length == 1 and ":" in forms[0] and tree.keys_at(start - 1).isdisjoint(("TIME_PREPOSITION", "be"))
+        if len(forms) >= length and not is_score and (time := clock(forms[:length])):
+            return start + length if _join_date(tree, start, start + length, {"Clock": time}) else 0
+    if decade := _DECADE.fullmatch(forms[0]):
+        _join_date(tree, start, start + 1, {"Decade": Fraction(decade[1])})
+    elif date := _ISO_DATE.fullmatch(forms[0]):
+        _join_date(
+            tree, start, start + 1, dict(zip(("Year", "Month", "Day"), map(Fraction, date.groups()), strict=True))
+        )
+    return start + 1 if decade or date else 0
+
+
+def _join_number(tree: Tree, first: int) -> int:
+    """Join a numeral with its bound, its currency and its unit. Gives the place after them."""
+    words, last = tree.words, first + 1
+    if words[first].tag != "CD" or _is_pronoun(tree, first):
+        return last
+    first -= words[first].lemma in MULTIPLIERS and "a" in tree.keys_at(first - 1)
+    first -= "minus" in tree.keys_at(first - 1)
+    for end in range(last + 1, min(last + 8, len(words) + 1)):
+        if "CD" in words[end - 1].keys and numeral([word.form.lower() for word in words[first:end]]) is not None:
+            last = end
+    number = numeral([word.form.lower() for word in words[first:last]])
+    start, end, unit, bound = first, last, "", ""
+    if "CURRENCY" in tree.keys_at(start - 1):
+        start -= 1
+        unit = words[start].lemma
+    if _is_named_year(tree, start, end, number) and number is not None:
+        _join_date(tree, start, end, {"Year": number})
+        return end
+    if "or" in tree.keys_at(end) and end + 1 < len(words) and words[end + 1].lemma in _OR_SO:
+        bound, end = _OR_SO[words[end + 1].lemma], end + 2
+    elif tree.keys_at(end) & {"to", "and", "-", "or"} and "CD" in tree.keys_at(end + 1) and _is_range(tree, start, end):
+        start, number, end = start - ("between" in tree.keys_at(start - 1)), None, end + 2
+        end += bool(tree.keys_at(end) & MULTIPLIERS)
+    if not unit:
+        unit, end = _unit(tree, end)
+    before = 0 if bound else _bound_length(tree, start)
+    for left, right in dict.fromkeys([(start - before, end), (start, end), (first, last)]):
+        marks = ["NUMERAL", "ABOUT" if number is None else bound]
+        if left < start:
+            marks += tree.reader.keys(" ".join(word.lemma for word in words[left:start]), "") & set(BOUNDS)
+        base = _UNIT_NAMES.get(unit, unit) if right == end else ""
+        marks += ["MEASURE", *tree.reader.keys(base, "") & {"PERIOD"}] * bool(base) + ["ZERO"] * (number == 0)
+        marks += ["WHOLE"] * (number is not None and number.denominator == 1 and number >= 0) + ["ONE"] * (number == 1)
+        value = number_text(number) if number is not None else " ".join(word.lemma for word in words[first : last + 2])
+        name = " ".join(filter(None, [*(word.lemma for word in words[left:start]), bound, value, base])).lower()
+        anchor = tree.reader.phrase(words[left:right], "CD", filter(None, marks), name)
+        if tree.collapse(left, right, anchor._replace(number=number, base=base and symbol(base))):
+            return right
+    return last
+
+
+def _is_pronoun(tree: Tree, place: int) -> bool:
+    """Whether it is the "one" of "a red one" or "one must"."""
+    is_head = tree.parse.categories[place].is_atom and "of" not in tree.keys_at(place + 1)
+    return (
+        tree.words[place].lemma == "one" and is_head and tree.keys_at(place - 1).isdisjoint(("than", "least", "most"))
+    )
+
+
+def _is_named_year(tree: Tree, start: int, end: int, number: Fraction | None) -> bool:
+    after = tree.keys_at(end)
+    is_spelt = end - start > 1 and tree.words[start].lemma in ("eighteen", "nineteen", "twenty") and number
+    if not (_is_year(tree.words[start].form) and end - start == 1) and not (is_spelt and 1800 <= (number or 0) <= 2100):
+        return False
+    if tree.parse.categories[end - 1].is_atom or tree.parse.categories[end - 1].slash == "\\":
+        return "UNIT" not in after and tree.keys_at(start - 1).isdisjoint(("NN", "be"))
+    return "UNIT" not in after and (
+        not after & {"PLURAL", "JJ"} or bool(tree.keys_at(start - 1) & {"the", "POS", "PRP$"})
+    )
+
+
+def _is_range(tree: Tree, start: int, end: int) -> bool:
+    """Whether the number and the next make one vague number: "five to ten", but not "from five to ten"."""
+    if "and" in tree.keys_at(end):
+        return "between" in tree.keys_at(start - 1) and not _is_year(tree.words[end + 1].form)
+    return "from" not in tree.keys_at(start - 1) and not tree.parse.categories[end - 1].is_atom
+
+
+def _unit(tree: Tree, place: int) -> tuple[str, int]:
+    """The unit that begins here, and the place after it."""
+    for length in (2, 1):
+        words = tree.words[place : place + length]
+        name = " ".join(word.lemma for word in words)
+        if len(words) == length and "UNIT" in tree.reader.classes.get(name, ()):
+            return name, place + length
+    return "", place
+
+
+def _bound_length(tree: Tree, start: int) -> int:
+    """How many words before a number bound it, as "at least" does."""
+    for length in range(min(_LONGEST_BOUND, start), 0, -1):
+        classes = tree.reader.classes.get(" ".join(word.lemma for word in tree.words[start - length : start]), ())
+        is_preposition = length == 1 and tree.parse.categories[start - 1].slash == "/"
+        is_preposition = is_preposition and tree.parse.categories[start - 1].argument.name == "NP"
+        if any(bound in classes for bound in BOUNDS) and not is_preposition:
+            return length
+    return 0

@@ -1,0 +1,144 @@
+"""Noun phrases. CCGbank hides names, numerals and many determiners under N; here each takes its place above it."""
+
+from ccgpipe.ccg.category import Category
+from ccgpipe.semantics.compose.tree import (
+    DETERMINER,
+    NOUN_MODIFIER,
+    NP,
+    N,
+    Node,
+    Op,
+    Tree,
+    applied,
+    leaf,
+    silent,
+)
+from ccgpipe.semantics.lexicon.templates import Template
+
+_PREDETERMINER = Category.parse("NP/NP")
+
+
+def build_noun_phrases(tree: Tree) -> None:
+    for node in tree.bare_nouns:
+        parent, noun = node.parent, node.children[-1]
+        if parent is not None and node in parent.children and noun.category.name == "N":
+            determiner = node.children[0] if node.op is Op.APPLY and len(node.children) == 2 else None
+            phrase = _noun_phrase(tree, noun, determiner, [])
+            phrase.start, phrase.end = min(phrase.start, node.start), max(phrase.end, node.end)
+            tree.replace(node, phrase, parent)
+
+
+def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: list[Node]) -> Node:
+    """The noun as a noun phrase. Its determiner and modifiers distribute over a conjunction of nouns."""
+    while noun.op is Op.APPLY and noun.children[0].category.is_modifier:
+        modifiers, noun = [*modifiers, noun.children[0]], noun.children[1]
+    if noun.op is Op.COORDINATE and _are_several(noun, determiner):
+        if modifiers and modifiers[0].keys & {"both", "either", "SILENT"}:
+            modifiers = modifiers[1:]
+        own = [modifier for modifier in modifiers if modifier.keys & {"NUMERAL", "TITLE"}]
+        shared = [modifier for modifier in modifiers if modifier not in own]
+        conjuncts = [
+            _noun_phrase(tree, conjunct, determiner, shared if place else modifiers)
+            for place, conjunct in enumerate(noun.children)
+        ]
+        noun.category, noun.children = NP, conjuncts
+        for conjunct in conjuncts:
+            conjunct.parent = noun
+        return noun
+    if determiner is not None and determiner.op is Op.WORD and _is_idle(tree, determiner, noun, modifiers):
+        determiner = None
+    if determiner is None and modifiers and modifiers[0].op is Op.WORD:
+        first = modifiers[0]
+        if _is_listed(tree, noun, NP) and _is_listed(tree, first, _PREDETERMINER):  # only Ann
+            return applied(first.retype(_PREDETERMINER), _noun_phrase(tree, noun, None, modifiers[1:]))
+        if _is_determiner(tree, first, noun):
+            determiner, modifiers = first.retype(DETERMINER), modifiers[1:]
+    if determiner is None and noun.op is Op.WORD:
+        if "NAME" in noun.anchor.keys and modifiers:
+            return _described_name(noun, modifiers)
+        if not modifiers and (_is_listed(tree, noun, NP) or _is_fixed(tree, noun)):
+            return noun if noun.category is NP else noun.retype(NP)
+    if determiner is not None and determiner.op is Op.WORD and determiner.anchor.lemma == "the" and modifiers:
+        determiner, modifiers = _superlative(tree, determiner, noun, modifiers)
+    for modifier in reversed(modifiers):
+        if "NUMERAL" in modifier.anchor.keys and "PLURAL" in noun.keys:
+            modifier.mark("COUNTS")
+        noun = applied(modifier, noun)
+    return applied(determiner or silent(DETERMINER, noun.head.anchor, "BARE"), noun)
+
+
+def _are_several(coordination: Node, determiner: Node | None) -> bool:
+    """Whether conjoined nouns describe different things, as "the chairman and founder" does not."""
+    if determiner is None:
+        return True
+    if coordination.link is not None and "and" not in coordination.link.anchor.keys:
+        return all("NAME" in conjunct.keys for conjunct in coordination.children)
+    keys = [conjunct.keys for conjunct in coordination.children]
+    return not all("PERSON" in own and not own & {"PLURAL", "KIN", "NAME"} for own in keys)
+
+
+def _is_idle(tree: Tree, determiner: Node, noun: Node, modifiers: list[Node]) -> bool:
+    """Whether the article adds nothing, as in "the Thames" and "a few dogs"."""
+    if determiner.anchor.lemma == "the":
+        return noun.op is Op.WORD and "NAME" in noun.anchor.keys and not any("JJS" in m.keys for m in modifiers)
+    first = modifiers[0] if modifiers else noun
+    if determiner.anchor.lemma != "a" or first.op is not Op.WORD or first.anchor.lemma not in ("few", "little"):
+        return False
+    if first.anchor.lemma == "little" and modifiers:
+        return False
+    first.mark("VAGUE")
+    return True
+
+
+def _is_listed(tree: Tree, word: Node, category: Category) -> bool:
+    """Whether a template gives the word a meaning with that category."""
+    if word.op is not Op.WORD or word.term:
+        return False
+    return _is_term(tree.templates.for_word(category, word.anchor.keys, word.start, tree.before))
+
+
+def _is_term(template: Template | None) -> bool:
+    return template is not None and not isinstance(template.body, frozenset)
+
+
+def _is_fixed(tree: Tree, word: Node) -> bool:
+    """Whether a template makes a noun phrase of all the word's tokens. If so, the word takes it."""
+    if word.end - word.start < 2 or word.term:
+        return False
+    template = tree.templates.for_phrase(NP, tree.words[word.start : word.end], tree.before)
+    if template:
+        word.category, word.term = NP, template
+    return template is not None
+
+
+def _is_determiner(tree: Tree, word: Node, noun: Node) -> bool:
+    keys = word.anchor.keys
+    if "NUMERAL" in keys and ("MEASURE" in keys or not ("PLURAL" in noun.keys or keys & {"ONE", "ZERO"})):
+        return False
+    return "NAME" not in keys and "NAME" not in noun.keys and _is_listed(tree, word, DETERMINER)
+
+
+def _described_name(name: Node, modifiers: list[Node]) -> Node:
+    """A name after a title or a description, which is said of its bearer: "the poet Keats"."""
+    last = modifiers[-1]
+    if last.op is Op.WORD and "NOUN" in last.anchor.keys and not last.term:
+        description, modifiers = last.retype(N), modifiers[:-1]
+    else:
+        description = silent(N, name.anchor, "EMPTY")
+    for modifier in reversed(modifiers):
+        description = applied(modifier, description)
+    phrase = applied(name.retype(DETERMINER), description)
+    phrase.lead = 0
+    return phrase
+
+
+def _superlative(tree: Tree, article: Node, noun: Node, modifiers: list[Node]) -> tuple[Node, list[Node]]:
+    """Make one determiner of "the tallest" or "the most famous", so that it sees the noun's whole restriction."""
+    words = [word.anchor for word in modifiers[0].leaves()]
+    is_simple = len(words) == 1 and words[0].tag == "JJS" and words[0].lemma not in ("most", "least", "late")
+    is_graded = len(words) == 2 and words[0].lemma in ("most", "least") and words[1].tag == "JJ"
+    if not (is_simple or is_graded) or "PLURAL" in noun.keys or modifiers[0].category is not NOUN_MODIFIER:
+        return article, modifiers
+    marks = ["SUPERLATIVE", "LESS_THAN" if words[0].lemma == "least" else "MORE_THAN"]
+    anchor = tree.reader.phrase(words, "JJS", marks)._replace(base=words[-1].symbol)
+    return leaf(DETERMINER, anchor), modifiers[1:]

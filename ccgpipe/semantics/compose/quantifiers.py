@@ -1,0 +1,202 @@
+"""Quantifiers: generics, "any", exceptions, partitives, and raising a noun phrase over its clause."""
+
+from ccgpipe.ccg.category import FORWARD, functor
+from ccgpipe.semantics.compose.coordination import is_collective
+from ccgpipe.semantics.compose.syntax import (
+    clause_of,
+    core_of,
+    determiner_of,
+    is_definite,
+    predicate_of,
+    prepositional_phrase,
+    subject_of,
+    verb_chain,
+    whole_phrase,
+)
+from ccgpipe.semantics.compose.tree import (
+    DETERMINER,
+    NP,
+    POSTMODIFIER,
+    N,
+    Node,
+    Op,
+    Tree,
+    applied,
+    frame_of,
+    partner,
+)
+
+_RELATION, _PARTITIVE = functor(POSTMODIFIER, FORWARD, NP), functor(N, FORWARD, NP)
+_RULE_MODALS = frozenset(["must", "shall", "should", "can", "may"])
+_NOT_GENERIC = frozenset(["REPORT", "EPISODIC"])
+
+
+def read_generic(tree: Tree, verb: Node) -> None:
+    """Make a rule of a timeless clause whose subject is a bare noun, or is "a" with a definition or a duty."""
+    if verb.category.target.feature != "dcl" or (verb.anchor.tag == "MD" and verb.anchor.lemma not in _RULE_MODALS):
+        return
+    subject = subject_of(verb)
+    if (
+        subject is None
+        or is_definite(subject)
+        or any(node.op is Op.CHANGE or node.keys & {"CONDITION"} for node in _embedders(verb))
+    ):
+        return
+    chain = verb_chain(verb)
+    main, frame = chain[-1], frame_of(chain[-1])
+    if any(word.category.target.feature in ("ng", "pt") for word in chain) or main.anchor.keys & _NOT_GENERIC:
+        return
+    objects = [node for node in frame.arguments if node is not subject]
+    is_copula = "be" in main.anchor.keys
+    if (is_copula and any(node.category.name == "PP" for node in objects)) or any(map(_is_dated, frame.modifiers)):
+        return
+    is_definition = is_copula and any(determiner_of(node).keys & {"a", "any", "BARE"} for node in objects)
+    is_rule = is_definition or bool(verb.anchor.keys & {"must", "shall", "should"}) or _has_condition(clause_of(verb))
+    core = core_of(subject)
+    for phrase in core.children if core.op is Op.COORDINATE else [subject]:
+        determiner = determiner_of(phrase)
+        is_vague = any(word.anchor.keys & {"QUANTITY", "NUMERAL"} for word in core_of(phrase).leaves())
+        if is_vague or "QUANTITY" in phrase.keys:
+            continue
+        if "BARE" in determiner.anchor.keys and not (
+            verb.anchor.keys & {"can", "may"} and "be" in chain[-1].anchor.keys
+        ):
+            determiner.mark("GENERIC" if "PLURAL" in phrase.keys else "KIND")
+        elif is_rule and determiner.anchor.keys & {"a", "someone", "somebody"}:
+            determiner.mark("GENERIC")
+
+
+def _embedders(verb: Node) -> list[Node]:
+    """The change of type or the word that makes the verb's clause a subordinate one."""
+    clause = clause_of(verb)
+    function = partner(clause)
+    return [clause.parent] if clause.parent and clause.parent.op is Op.CHANGE else [function] if function else []
+
+
+def _is_dated(modifier: Node) -> bool:
+    return any(word.anchor.keys & {"DATE", "now", "today", "currently", "here"} for word in modifier.leaves())
+
+
+def _has_condition(clause: Node) -> bool:
+    return any(node.anchor.keys & {"CONDITION"} for node in clause.descendants())
+
+
+def read_any(tree: Tree, word: Node) -> None:
+    """Mark "any" as free choice, with the widest scope, unless a negation, a condition or a question licenses it."""
+    phrase = whole_phrase(word)
+    if phrase.category.name != "NP" or _is_licensed(tree, phrase):
+        return
+    word.mark("FREE")
+    clause = next((node for node in phrase.ancestors() if node.category.name == "S" and node.parent), None)
+    if clause and predicate_of(phrase) is None and not any(w.anchor.keys & {"PRONOUN"} for w in phrase.leaves()):
+        raise_over(tree, phrase, clause_of(clause))
+
+
+def _is_licensed(tree: Tree, phrase: Node) -> bool:
+    if tree.root.category.target.feature in ("q", "wq"):
+        return True
+    node = phrase
+    for parent in phrase.ancestors():
+        others = [child for child in parent.children if child is not node]
+        if parent.op is Op.APPLY and others:
+            other = others[0]
+            words = [other.head, determiner_of(other), *frame_of(other.head).modifiers]
+            is_restriction = node.category.is_modifier and other.category.name == "NP"
+            is_restriction = is_restriction and bool(determiner_of(other).keys & {"UNIVERSAL", "GENERIC", "FREE"})
+            if is_restriction or (other.start < phrase.start and _licenses(other, words, node)):
+                return True
+        elif parent.link and parent.link.anchor.keys & {"nor"}:
+            return True
+        node = parent
+    return False
+
+
+def _licenses(sibling: Node, words: list[Node], node: Node) -> bool:
+    if sibling.category.is_modifier and sibling.op is not Op.WORD and sibling.keys & {"CONDITION"}:
+        return False  # the consequent
+    return any(word.keys & {"NEGATIVE", "DOWNWARD", "CONDITION", "AT_MOST", "LESS_THAN"} for word in words)
+
+
+def raise_over(tree: Tree, phrase: Node, clause: Node) -> Node:
+    """Quantifier raising: the noun phrase takes scope over the clause, and leaves a trace."""
+    trace = Node(Op.TRACE, phrase.category, [])
+    trace.link, trace.anchor, trace.start, trace.end = phrase, phrase.head.anchor, phrase.start, phrase.end
+    tree.replace(phrase, trace)
+    parent = clause.parent
+    return tree.replace(clause, Node(Op.RAISE, clause.category, [phrase, clause], 1), parent)
+
+
+def read_exception(tree: Tree, preposition: Node) -> None:
+    """Attach "except …" to the quantifier that it limits."""
+    parts = prepositional_phrase(preposition)
+    if parts is None or not tree.can_detach(parts[0]):
+        return
+    modifier, exception = parts
+    if exception.category.name == "PP" and "for" in exception.keys and exception.op is Op.APPLY:
+        exception = exception.children[1]
+    quantifiers = [word for word in tree.at if word and word.anchor.keys & {"UNIVERSAL", "NEGATIVE_QUANTIFIER", "any"}]
+    hosts = [
+        (word, whole_phrase(word)) for word in quantifiers if tree.holds(word) and modifier not in word.ancestors()
+    ]
+    hosts = [(word, phrase) for word, phrase in hosts if phrase.category.name == "NP"]
+    if exception.category.name != "NP" or not hosts:
+        return
+    word, _ = min(hosts, key=lambda host: (host[0].start > preposition.start, abs(host[0].start - preposition.start)))
+    tree.detach(modifier)
+    preposition.retype(_RELATION).mark("EXCEPT_FROM_ALL" if "UNIVERSAL" in word.anchor.keys else "EXCEPT_FROM_NONE")
+    if "any" in word.anchor.keys:
+        preposition.mark("EXCEPT_FROM_ANY")
+    tree.modify(whole_phrase(word), applied(preposition, exception))
+
+
+def read_partitive(tree: Tree, preposition: Node) -> None:
+    """Read "most of the dogs" as a determiner with a noun: "most", and being one of the dogs."""
+    parts = prepositional_phrase(preposition)
+    host = parts and partner(parts[0])
+    if not parts or not host or parts[0].category is not POSTMODIFIER or host.category.name != "NP":
+        return
+    modifier, whole = parts
+    quantifier = host.head
+    if quantifier.end != preposition.start or whole.category.name != "NP" or quantifier.term:
+        return
+    keys, others = (
+        quantifier.anchor.keys,
+        [word for word in host.leaves() if word is not quantifier and word.anchor.form],
+    )
+    if keys & {"GROUP", "QUANTITY"} and "NOUN" in keys and "BARE" in determiner_of(whole).anchor.keys:
+        preposition.mark("CONTENTS")  # a group of dogs is dogs
+    elif keys & {"PARTITIVE", "WHOLE"} and "MEASURE" not in keys and not others:
+        if any(word.anchor.keys & {"NUMERAL", "PRP"} for word in core_of(whole).leaves()) or _is_list(whole):
+            preposition.mark("COUNTED")
+        preposition.retype(_PARTITIVE).mark("AMONG")
+        if modifier.parent:
+            phrase = applied(quantifier.retype(DETERMINER), applied(preposition, whole))
+            phrase.lead = 0
+            quantifier.mark("PLURAL" if not keys & {"ONE", "each", "either", "neither"} else "NN")
+            tree.replace(modifier.parent, phrase)
+
+
+def _is_list(phrase: Node) -> bool:
+    return core_of(phrase).op in (Op.COORDINATE, Op.GROUP)
+
+
+def read_count(_: Tree, numeral: Node) -> None:
+    """Mark a number as exact where the predicate is collective, so that no smaller number follows from it."""
+    phrase = whole_phrase(numeral)
+    if phrase.category.name != "NP" or "MEASURE" in numeral.anchor.keys:
+        return
+    function = partner(phrase)
+    if is_collective(phrase) or (
+        function and predicate_of(phrase) is None and "TOTALS" in function.keys and "AGENT" not in function.keys
+    ):
+        numeral.mark("TOTAL")
+
+
+def read_object(_: Tree, verb: Node) -> None:
+    """Mark a verb such as "seek" as intensional if its object is indefinite, and so may not exist."""
+    for argument in frame_of(verb).arguments:
+        phrase = argument.children[1] if argument.category.name == "PP" and argument.op is Op.APPLY else argument
+        if argument.start > verb.start and phrase.category.name == "NP":
+            determiner = determiner_of(phrase).keys
+            if determiner & {"a", "BARE", "some", "NUMERAL", "any", "someone", "something", "somebody", "another"}:
+                verb.mark("DE_DICTO")

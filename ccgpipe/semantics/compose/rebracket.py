@@ -1,0 +1,85 @@
+"""From CCGbank's attachments to those that the meaning needs. Each repair is set off by a word's keys."""
+
+from collections.abc import Callable
+
+from ccgpipe.semantics.compose import clauses, comparison, coordination, predicates, quantifiers
+from ccgpipe.semantics.compose.ellipsis import read_ellipsis
+from ccgpipe.semantics.compose.figures import join_figures
+from ccgpipe.semantics.compose.names import join_names
+from ccgpipe.semantics.compose.noun_phrases import build_noun_phrases
+from ccgpipe.semantics.compose.tree import Node, Tree
+
+Repair = Callable[[Tree, Node], None]
+# In the order in which they are made, with the keys that set each off.
+_REPAIRS: list[tuple[Repair, str]] = [
+    (comparison.read_comparison, "than as"),
+    (comparison.read_extent, "MEASURE"),
+    (predicates.join_particle, "RP PARTICLE"),
+    (clauses.read_gerund, "from of for into without"),
+    (predicates.join_seeking, "SEEKS"),
+    (predicates.join_graded, "JJ JJR VBN"),
+    (predicates.join_complement, "JJ"),
+    (predicates.join_time, "TIME DATE"),
+    (predicates.read_truth, "true false FACTIVE"),
+    (clauses.read_noun_clause, "that"),
+    (clauses.read_existential, "EX"),
+    (clauses.read_by, "by"),
+    (quantifiers.read_partitive, "of"),
+    (quantifiers.read_exception, "EXCEPT"),
+    (quantifiers.read_count, "WHOLE"),
+    (quantifiers.read_object, "INTENSIONAL SEEKS"),
+    (coordination.pair_up, "respectively"),
+    (clauses.lift_condition, "CONDITION SUPPOSES HABITUAL SOURCE"),
+    (quantifiers.read_generic, "VBP VBZ MD"),
+    (quantifiers.read_any, "any anyone anybody anything"),
+]
+_KEYS = [frozenset(keys.split()) for _, keys in _REPAIRS]
+_ANY_KEY = frozenset[str]().union(*_KEYS)
+_ELIDING = frozenset(["be", "do", "have", "MD"])
+_REPAIRS_FOR: dict[frozenset[str], list[int]] = {}
+
+
+def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
+    """Repair the tree in place. `earlier` is the sentence before, where an elided verb phrase may be found."""
+    _join_phrases(tree)
+    join_figures(tree)
+    join_names(tree)
+    coordination.pair_conjunctions(tree)
+    build_noun_phrases(tree)
+    coordination.read_lists(tree)
+    for change in tree.changes:
+        clauses.read_change(tree, change)
+    words = [word for word in dict.fromkeys(tree.at) if word]
+    for order, place in sorted((order, place) for place, word in enumerate(words) for order in _repairs(word)):
+        if tree.holds(words[place]):
+            _REPAIRS[order][0](tree, words[place])
+    for word in words:
+        if not word.anchor.keys.isdisjoint(_ELIDING) and word.category.arity < 3 and not word.term and tree.holds(word):
+            read_ellipsis(tree, word, earlier)
+    return tree
+
+
+def _repairs(word: Node) -> list[int]:
+    keys = word.anchor.keys & _ANY_KEY
+    if keys not in _REPAIRS_FOR:
+        _REPAIRS_FOR[keys] = [order for order, wanted in enumerate(_KEYS) if keys & wanted]
+    return _REPAIRS_FOR[keys]
+
+
+def _join_phrases(tree: Tree) -> None:
+    """Make one word of each of the classes' set phrases, such as "in spite of" and "only if"."""
+    lemmas, end = [word.lemma for word in tree.words], 0
+    for start, lemma in enumerate(lemmas):
+        for phrase in tree.templates.phrases.get(lemma, ()) if start >= end else ():
+            if lemmas[start : start + len(phrase)] != phrase or any(w and w.term for w in tree.at[start : start + 1]):
+                continue
+            classes = tree.reader.classes[" ".join(phrase)]
+            stop = start + len(phrase)
+            if "SUBORDINATOR" in classes:
+                clauses.join_subordinator(tree, start, stop)
+            elif "PREPOSITION" in classes:
+                clauses.join_preposition(tree, start, stop)
+            elif "SET_PHRASE" in classes:
+                tree.collapse(start, stop, tree.reader.phrase(tree.words[start:stop], "RB"))
+            if (word := tree.at[start]) and word.end == stop:
+                end = stop

@@ -1,0 +1,373 @@
+"""The tree that is folded into a meaning: a derivation without its punctuation, which may be rebracketed."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from ccgpipe.ccg.category import BACKWARD, Category, functor
+from ccgpipe.ccg.rules import COMBINATORS, SUBSTITUTION, Rule, Step
+from ccgpipe.ccg.signature import Signature
+from ccgpipe.result import Parse
+from ccgpipe.semantics.drs.structure import NO_ANCHOR, Anchor
+from ccgpipe.semantics.lexicon.templates import START, Template, Templates
+from ccgpipe.semantics.lexicon.types import is_verb_phrase
+
+N, NP, S, CONJ = map(Category.parse, ("N", "NP", "S", "conj"))
+NOUN_MODIFIER, DETERMINER, POSTMODIFIER = map(Category.parse, ("N/N", "NP/N", "NP\\NP"))
+VERB_PHRASE, ADJECTIVE, ADVERB = map(Category.parse, ("S\\NP", "S[adj]\\NP", "(S\\NP)\\(S\\NP)"))
+_LONGEST_PHRASE = 6  # words that one template may match
+_VERBAL = ("dcl", "b", "ng", "pt", "pss")
+
+
+class Op(Enum):
+    """How a node's meaning comes from its children's."""
+
+    WORD = auto()
+    APPLY = auto()  # a functor and its argument, by application or composition
+    SUBSTITUTE = auto()
+    CHANGE = auto()  # of type
+    CONJUNCT = auto()  # a conjunction and what follows it, until they find their left conjunct
+    COORDINATE = auto()
+    GROUP = auto()  # conjuncts that act as one
+    SELECT = auto()  # conjuncts of which each is taken in turn, under a PAIR
+    PAIR = auto()  # the clause of "respectively"
+    UNDER = auto()  # a verb phrase's modifier, and the whole clause that it takes scope over
+    RAISE = auto()  # a noun phrase, and the clause that has its TRACE
+    TRACE = auto()
+    FRAGMENTS = auto()
+
+
+class Node:
+    """A constituent. `lead` is the child with its head word, and `start` and `end` bound the tokens it first had."""
+
+    __slots__ = ("anchor", "category", "children", "end", "lead", "link", "op", "parent", "signature", "start", "term")
+
+    def __init__(self, op: Op, category: Category, children: list["Node"], lead: int = 0) -> None:
+        self.op, self.category, self.children, self.lead = op, category, children, lead
+        self.parent: Node | None = None
+        self.anchor = NO_ANCHOR
+        self.link: Node | None = None  # a coordination's conjunction, a trace's noun phrase, or an elided verb phrase
+        self.signature: Signature | None = None
+        self.term: Template | None = None  # the entry that a phrase matched
+        self.start, self.end = 1 << 30, 0
+        for child in children:
+            child.parent = self
+            if child.start < self.start:
+                self.start = child.start
+            if child.end > self.end:
+                self.end = child.end
+
+    @property
+    def head(self) -> "Node":
+        node = self
+        while node.children:
+            node = node.children[node.lead]
+        return node
+
+    @property
+    def keys(self) -> frozenset[str]:
+        """Its head word's keys."""
+        return self.head.anchor.keys
+
+    def leaves(self) -> list["Node"]:
+        """Its words, in the order of the text."""
+        return sorted((node for node in self.descendants() if node.op is Op.WORD), key=lambda node: node.start)
+
+    def descendants(self) -> Iterator["Node"]:
+        """The node and all below it, each before its children."""
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += node.children
+
+    def ancestors(self) -> Iterator["Node"]:
+        node = self.parent
+        while node:
+            yield node
+            node = node.parent
+
+    def mark(self, *marks: str) -> None:
+        """Give a word more keys, by which templates may choose it."""
+        self.anchor = self.anchor._replace(keys=self.anchor.keys.union(marks))
+
+    def retype(self, category: Category) -> "Node":
+        """Give a word another category."""
+        self.category, self.signature, self.term = category, None, None
+        return self
+
+
+def leaf(category: Category, anchor: Anchor) -> Node:
+    node = Node(Op.WORD, category, [])
+    node.anchor, node.start, node.end = anchor, anchor.tokens[0], anchor.tokens[-1] + 1
+    return node
+
+
+def silent(category: Category, beside: Anchor, *keys: str) -> Node:
+    """A word that is not spoken, and has only these keys."""
+    return leaf(category, Anchor(beside.sentence, beside.tokens, "", "", "", frozenset(keys), beside.symbol))
+
+
+def applied(function: Node, argument: Node) -> Node:
+    """A new application."""
+    category = function.category
+    if category.is_modifier:
+        return Node(Op.APPLY, argument.category, [function, argument], 1)
+    return Node(Op.APPLY, category.result, [function, argument], int(category.is_determiner))
+
+
+def changed(category: Category, child: Node) -> Node:
+    return Node(Op.CHANGE, category, [child])
+
+
+def is_clause(category: Category) -> bool:
+    """Whether it is a sentence or a verb phrase."""
+    return category.name == "S" or (is_verb_phrase(category) and not category.is_modifier)
+
+
+class Frame(NamedTuple):
+    """What a word combines with: its arguments and its modifiers, innermost first, and the highest node it heads."""
+
+    arguments: list[Node]
+    modifiers: list[Node]
+    top: Node
+
+
+def frame_of(word: Node) -> Frame:
+    arguments, modifiers, node = [], [], word
+    while (parent := node.parent) and parent.op in (Op.APPLY, Op.COORDINATE, Op.UNDER):
+        if parent.op is not Op.COORDINATE:
+            function, argument = parent.children
+            if node is function and (function.category.is_modifier or parent.op is Op.UNDER):
+                break
+            if node is function:
+                arguments.append(argument)
+            elif function.category.is_modifier or parent.op is Op.UNDER:
+                modifiers.append(function)
+            elif function.category.is_raised and function.op is Op.CHANGE:
+                arguments.append(function.children[0])
+            else:
+                break
+        node = parent
+    return Frame(arguments, modifiers, node)
+
+
+def partner(node: Node) -> Node | None:
+    """The other child of an application: a modifier's host, or an argument's functor."""
+    parent = node.parent
+    return parent.children[parent.children[0] is node] if parent and parent.op is Op.APPLY else None
+
+
+class Tree:
+    """One sentence's nodes. `at` has the word that covers each token, or None for one that means nothing."""
+
+    def __init__(self, parse: Parse, sentence: int, templates: Templates) -> None:
+        self.parse, self.templates, self.reader = parse, templates, templates.reader
+        self.words = self.reader.read(parse, sentence)
+        self.at: list[Node | None] = []
+        self.bare_nouns: list[Node] = []  # every N that becomes a noun phrase
+        self.coordinations: list[Node] = []
+        self.changes: list[Node] = []
+        self._top = Node(Op.FRAGMENTS, S, [self._built()])
+
+    @property
+    def root(self) -> Node:
+        return self._top.children[0]
+
+    def keys_at(self, place: int) -> frozenset[str]:
+        """The keys of the token there, and none beyond the sentence."""
+        return self.words[place].keys if 0 <= place < len(self.words) else frozenset()
+
+    def before(self, place: int) -> frozenset[str]:
+        """What a template may ask of the words before this one."""
+        if place == 0:
+            return frozenset([START])
+        for word, category in zip(self.words[place - 1 :: -1], self.parse.categories[place - 1 :: -1], strict=True):
+            feature = category.target.feature
+            if feature == "pss" or (feature == "adj" and word.tag == "VBN"):
+                return self.words[place - 1].keys | {"PASSIVE"}
+            if feature in _VERBAL:
+                break
+        return self.words[place - 1].keys
+
+    def holds(self, node: Node) -> bool:
+        """Whether the node is still in the tree."""
+        while (parent := node.parent) and (node in parent.children or parent.link is node):
+            node = parent
+        return node is self._top
+
+    def replace(self, old: Node, new: Node, parent: Node | None = None) -> Node:
+        """Put a node in another's place. Give `parent` if the old node has since been built into the new."""
+        parent = parent or old.parent
+        assert parent
+        if parent.link is old:
+            parent.link = new
+        else:
+            parent.children[parent.children.index(old)] = new
+        new.parent = parent
+        return new
+
+    def modify(self, host: Node, modifier: Node) -> Node:
+        parent = host.parent
+        return self.replace(host, applied(modifier, host), parent)
+
+    def can_detach(self, node: Node) -> bool:
+        """Whether the rest is well formed without it: it is a modifier, a conjunct or a fragment."""
+        parent = node.parent
+        if parent is None or parent is self._top or node not in parent.children:
+            return False
+        if parent.op is Op.APPLY:
+            return parent.children[0] is node and node.category.is_modifier
+        return parent.op in (Op.COORDINATE, Op.FRAGMENTS)
+
+    def detach(self, node: Node) -> Node:
+        parent = node.parent
+        assert parent
+        parent.children.remove(node)
+        parent.lead, node.parent = 0, None
+        if len(parent.children) == 1:
+            self.replace(parent, parent.children[0])
+        return node
+
+    def pieces(self, start: int, end: int) -> list[Node] | None:
+        """The largest nodes within these tokens, or None if a word crosses their edge."""
+        nodes: list[Node] = []
+        for node in self.at[start:end]:
+            if node is None or (nodes and node.start < nodes[-1].end):
+                continue
+            if node.start < start or node.end > end:
+                return None
+            while (parent := node.parent) and parent is not self._top and parent.start >= start and parent.end <= end:
+                node = parent
+            nodes.append(node)
+        return nodes
+
+    def collapse(self, start: int, end: int, anchor: Anchor) -> Node | None:
+        """Make these tokens one word, if the tree allows. It has the category of the piece that cannot be spared."""
+        pieces = self.pieces(start, end)
+        fixed = [piece for piece in pieces or () if not self.can_detach(piece)]
+        if not pieces or len(fixed) > 1:
+            return None
+        kept = fixed[0] if fixed else next((p for p in pieces if not p.category.is_modifier), pieces[-1])
+        for piece in pieces:
+            if piece is not kept:
+                self.detach(piece)
+        while kept.op is Op.CHANGE and kept.children[0].category.name in ("N", "NP"):
+            kept = kept.children[0]
+        word = self.replace(kept, leaf(kept.category, anchor))
+        self.at[start:end] = [word] * (end - start)
+        for node in word.ancestors():
+            node.start, node.end = min(node.start, start), max(node.end, end)
+        return word
+
+    def _built(self) -> Node:
+        stack: list[Node] = []
+        openers, words, at = self.templates.phrase_openers, self.words, self.at
+        for step in self.parse.steps:
+            if not step.children:
+                node = leaf(step.category, words[len(at)])
+                node.signature = step.coindexation
+                at.append(node)
+            elif len(step.children) == 1:
+                node = self._changed(step.category, stack.pop())
+            else:
+                right = stack.pop()
+                node = self._joined(step, stack.pop(), right)
+            if node.children and node.end - node.start <= _LONGEST_PHRASE and words[node.start].keys & openers:
+                node = self._phrase(node)
+            stack.append(node)
+        return _without_conjunction(stack[0], at)
+
+    def _phrase(self, node: Node) -> Node:
+        """The node as one word, if a template matches its words."""
+        words = self.words[node.start : node.end]
+        if len(words) < 2 or node.op is Op.CONJUNCT:
+            return node
+        template = self.templates.for_phrase(node.category, words, self.before)
+        if template is None:
+            return node
+        word = leaf(node.category, self.reader.phrase(words, node.head.anchor.tag, ["FIXED"]))
+        word.term = template
+        self.at[node.start : node.end] = [word] * len(words)
+        return word
+
+    def _changed(self, category: Category, child: Node) -> Node:
+        node = changed(category.without_conj, _without_conjunction(child, self.at))
+        (self.bare_nouns if child.category.name == "N" and category.name == "NP" else self.changes).append(node)
+        return node
+
+    def _joined(self, step: Step, left: Node, right: Node) -> Node:
+        rule, category, (op, primary, lead) = step.rule, step.category.without_conj, _shape(step)
+        if op is not None:
+            node = Node(op, category, [right, left] if primary else [left, right], lead)
+            if op is Op.APPLY and right.category.name == "N" and left.category.is_determiner:
+                self.bare_nouns.append(node)
+            return _noun_conjunction(node, self.coordinations) if right.op is Op.CONJUNCT else node
+        kept, other = (right, left) if lead else (left, right)
+        if rule in (Rule.LP, Rule.RP, Rule.LTC, Rule.RTC):
+            self.at[other.start : other.end] = [None] * (other.end - other.start)
+            return kept if rule in (Rule.LP, Rule.RP) else self._changed(category, kept)
+        if rule in (Rule.CONJ, Rule.UCP, Rule.FUNNY):
+            if right.op is Op.CONJUNCT:
+                self.at[left.start] = None
+                return right
+            return Node(Op.CONJUNCT, category, [left, self._changed(category, right) if rule is Rule.UCP else right], 1)
+        if rule in (Rule.COORD, Rule.APPO):
+            return self._coordinated(category, left, right)
+        left, right = (_without_conjunction(child, self.at) for child in (left, right))
+        if rule is Rule.GLUE:
+            pieces = [piece for child in (left, right) for piece in _fragments(child)]
+            return Node(Op.FRAGMENTS, category, pieces)
+        kept, other = (right, left) if lead else (left, right)
+        return applied(changed(functor(category, BACKWARD, category), other), changed(category, kept))
+
+    def _coordinated(self, category: Category, left: Node, right: Node) -> Node:
+        """A flat coordination. A comma takes the conjunction that ends its list."""
+        link, last = right.children if right.op is Op.CONJUNCT else (None, right)
+        if link and link.category is not CONJ:
+            self.at[link.start], link = None, None
+        rest, inner = [last], last.children[0] if last.op is Op.CHANGE and last.category is NP else last
+        if link is None and right.op is Op.CONJUNCT and inner.op is Op.COORDINATE:
+            link, rest = inner.link, inner.children
+            if inner is not last:
+                rest = [self._changed(NP, conjunct) for conjunct in rest]
+        node = Node(Op.COORDINATE, category, [_without_conjunction(left, self.at), *rest])
+        if link:
+            node.link, link.parent = link, node
+        self.coordinations.append(node)
+        return node
+
+
+@lru_cache(maxsize=1 << 14)
+def _shape(step: Step) -> tuple[Op | None, int, int]:
+    """A combinator's operation, whether its functor is on the right, and its lead. For another step, its head."""
+    if step.rule in COMBINATORS or step.rule in SUBSTITUTION:
+        return Op.APPLY if step.rule in COMBINATORS else Op.SUBSTITUTE, step.primary, int(step.head != step.primary)
+    return None, 0, step.head
+
+
+def _noun_conjunction(node: Node, coordinations: list[Node]) -> Node:
+    """Read CCGbank's flat `research and development`, where the first noun is N/N, as a coordination."""
+    first, second = node.children
+    if second.op is not Op.CONJUNCT:
+        return node
+    link, last = second.children
+    if first.op is not Op.WORD or first.category is not NOUN_MODIFIER or not first.anchor.tag.startswith("NN"):
+        return Node(node.op, node.category, [first, last], node.lead)
+    joined = Node(Op.COORDINATE, node.category, [first.retype(N), last])
+    joined.link, link.parent = link, joined
+    coordinations.append(joined)
+    return joined
+
+
+def _without_conjunction(node: Node, at: list[Node | None]) -> Node:
+    """A conjunct that found no other."""
+    if node.op is not Op.CONJUNCT:
+        return node
+    link, conjunct = node.children
+    at[link.start : link.end] = [None] * (link.end - link.start)
+    return conjunct
+
+
+def _fragments(node: Node) -> Sequence[Node]:
+    return node.children if node.op is Op.FRAGMENTS else [node]

@@ -1,0 +1,80 @@
+"""The meaning of a text, a sentence at a time."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ccgpipe.errors import FormulaTooLarge
+from ccgpipe.result import Parse
+from ccgpipe.semantics.compose.fold import Fold
+from ccgpipe.semantics.compose.rebracket import rebracket
+from ccgpipe.semantics.compose.tree import Tree
+from ccgpipe.semantics.drs.anaphora import Mention
+from ccgpipe.semantics.drs.entities import Memory
+from ccgpipe.semantics.drs.logic import basic
+from ccgpipe.semantics.drs.resolution import resolve
+from ccgpipe.semantics.drs.structure import Box, merge
+from ccgpipe.semantics.lexicon.templates import Templates, load_templates
+
+
+class SentenceMeaning(NamedTuple):
+    """One sentence's share of its document's DRS, which is the merge of them all.
+
+    `drs` may mention referents of earlier sentences. `background` introduces those, each with its name or its noun.
+    """
+
+    parse: Parse
+    index: int  # type: ignore[assignment]  # its place in the document, as anchors give it
+    drs: Box
+    background: Box
+    mentions: tuple[Mention, ...]
+
+    def basic(self) -> Box:
+        """A closed, basic DRS for the sentence alone."""
+        with bounded():
+            return basic(merge([self.background, self.drs]))
+
+
+class Discourse:
+    """Reads the sentences of one document in order. Its memory is bounded."""
+
+    def __init__(self, templates: Templates | None = None) -> None:
+        self.templates = templates or load_templates()
+        self.memory = Memory()
+        self.length = 0
+        self._previous: Tree | None = None
+        self._is_in_quotation = False
+
+    def add(self, parse: Parse) -> SentenceMeaning:
+        """Read the next sentence. After FormulaTooLarge the discourse goes on without it."""
+        self.length += 1
+        with bounded():
+            tree = rebracket(Tree(parse, self.length - 1, self.templates), self._previous)
+            fold = Fold(tree)
+            resolved = resolve(fold.box(), self.memory, fold.builder.subjects, self._quoted(parse))
+        self._previous = tree
+        return SentenceMeaning(parse, self.length - 1, *resolved)
+
+    def _quoted(self, parse: Parse) -> set[int]:
+        """The tokens inside quotation marks, which may have opened in an earlier sentence."""
+        if not self._is_in_quotation and "``" not in parse.pos:
+            return set()
+        quoted = set()
+        for place, tag in enumerate(parse.pos):
+            self._is_in_quotation = tag == "``" or (self._is_in_quotation and tag != "''")
+            quoted.update([place] * self._is_in_quotation)
+        return quoted
+
+
+def read_document(parses: Iterable[Parse], templates: Templates | None = None) -> Iterator[SentenceMeaning]:
+    """The meanings of a document's sentences, as a stream."""
+    return map(Discourse(templates).add, parses)
+
+
+@contextmanager
+def bounded() -> Iterator[None]:
+    """Report a meaning that is too deep for Python's stack as one that is too large."""
+    try:
+        yield
+    except RecursionError:
+        raise FormulaTooLarge("its meaning is nested too deeply") from None

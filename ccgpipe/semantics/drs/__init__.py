@@ -1,0 +1,1 @@
+"""Discourse representation structures: their nodes, their resolution, and their translation to logic."""

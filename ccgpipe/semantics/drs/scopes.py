@@ -1,0 +1,133 @@
+"""A DRS opened up for resolution: its boxes as mutable scopes, with what each can see."""
+
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from ccgpipe.semantics.drs.structure import (
+    Box,
+    Condition,
+    Equality,
+    Implication,
+    Modal,
+    Predicate,
+    Presupposition,
+    Referent,
+    State,
+    Term,
+    boxes_of,
+    map_boxes,
+    terms_of,
+)
+
+_new = tuple.__new__
+
+
+class Scope:
+    """A box that presuppositions may be added to. It sees the referents of `parent`, and of all that that sees."""
+
+    __slots__ = ("conditions", "is_asserted", "owner", "parent", "presupposed", "referents")
+
+    def __init__(self, box: Box, parent: "Scope | None", owner: Condition | None) -> None:
+        self.parent, self.owner = parent, owner
+        self.referents = list(box.referents)
+        self.conditions: list[Any] = []  # conditions, or _Open ones
+        self.presupposed = 0  # how many of the first conditions were accommodated here
+        self.is_asserted = owner is None or type(owner) is Presupposition
+
+    def chain(self) -> list["Scope"]:
+        """This scope and those that it sees, innermost first."""
+        scopes = [self]
+        while scopes[-1].parent:
+            scopes.append(scopes[-1].parent)
+        return scopes
+
+    def walk(self) -> Iterator[Condition]:
+        """Every condition that is now in it, however deep."""
+        for item in self.conditions:
+            yield item.condition if type(item) is _Open else item
+            for scope in item.scopes if type(item) is _Open else ():
+                yield from scope.walk()
+
+    def terms(self) -> set[Term]:
+        return {term for condition in self.walk() for term in terms_of(condition)}
+
+    def closed(self) -> Box:
+        conditions = [item.closed() if type(item) is _Open else item for item in self.conditions]
+        return _new(Box, (tuple(sorted(self.referents, key=_position)), tuple(conditions)))
+
+
+_position = attrgetter("anchor.tokens")
+
+
+class _Open(NamedTuple):
+    condition: Condition
+    scopes: list[Scope]
+
+    def closed(self) -> Condition:
+        scopes = iter(self.scopes)
+        return map_boxes(self.condition, lambda _: next(scopes).closed())
+
+
+class Pending(NamedTuple):
+    """A presupposition that is still to be placed. `end` is the last token of its words."""
+
+    presupposition: Presupposition
+    content: Scope
+    end: int
+
+
+class OpenDrs:
+    """One sentence's scopes, and what anaphora and projection need to know of its referents."""
+
+    def __init__(self, box: Box) -> None:
+        self.home: dict[Term, Scope] = {}
+        self.pending: list[Pending] = []  # each after those inside it
+        self.about: dict[Term, list[Predicate]] = {}  # by their first argument
+        self.roles: dict[Term, list[Predicate]] = {}  # by their second argument
+        self.equalities: dict[Term, tuple[Term, Scope]] = {}  # both ways
+        self._end = 0
+        self.top = self._opened(box, None, None)
+
+    def _opened(self, box: Box, parent: Scope | None, owner: Condition | None) -> Scope:
+        scope = Scope(box, parent, owner)
+        conditions, about = scope.conditions, self.about
+        for referent in box.referents:
+            self.home[referent] = scope
+        for condition in box.conditions:
+            if type(condition) is Predicate:
+                conditions.append(condition)
+                if arguments := condition.arguments:
+                    about.setdefault(arguments[0], []).append(condition)
+                    if len(arguments) == 2:
+                        self.roles.setdefault(arguments[1], []).append(condition)
+                if (tokens := condition.anchor.tokens) and tokens[-1] > self._end:
+                    self._end = tokens[-1]
+            elif type(condition) is Presupposition:
+                outer, self._end = self._end, condition.anchor.tokens[-1]
+                content = self._opened(condition.box, scope, condition)
+                self.pending.append(Pending(condition, content, self._end))
+                self._end = max(outer, self._end)
+            elif type(condition) is Equality:
+                conditions.append(condition)
+                self.equalities[condition.left] = condition.right, scope
+                self.equalities.setdefault(condition.right, (condition.left, scope))
+            else:
+                conditions.append(_Open(condition, self._inside(condition, scope)))
+        return scope
+
+    def _inside(self, condition: Condition, scope: Scope) -> list[Scope]:
+        if type(condition) is Implication:
+            antecedent = self._opened(condition.antecedent, scope, condition)
+            return [antecedent, self._opened(condition.consequent, antecedent, condition)]
+        scopes = [self._opened(box, scope, condition) for box in boxes_of(condition)]
+        if type(condition) is State:
+            scopes[0].is_asserted = scope.is_asserted
+        return scopes
+
+    def speaker_of(self, scope: Scope) -> Term | None:
+        """The agent of the innermost report around a scope."""
+        holders = (outer.owner.holder for outer in scope.chain() if type(outer.owner) is Modal)
+        agents = (role for holder in holders if holder for role in self.about.get(holder, ()) if role.name == "Agent")
+        reports = (role for role in agents if isinstance(role.arguments[0], Referent))
+        return next((role.arguments[1] for role in reports if "REPORT" in role.anchor.keys), None)

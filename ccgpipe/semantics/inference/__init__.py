@@ -1,0 +1,1 @@
+"""Entailment: the prover, its knowledge, and its verdicts."""
