@@ -173,8 +173,9 @@ def test_an_exploding_coordination_is_refused_and_the_run_goes_on(caplog):
     names, words = leaf("NP"), ["Ann", *["and", "Bob"] * 50]
     for _ in range(50):
         names = joined(names, joined(leaf("conj"), leaf("NP")))
+    tags = ["CC" if word == "and" else "NNP" for word in words]
     steps = joined(names, joined(leaf("(S[dcl]\\NP)/NP"), names))
-    huge = ccgpipe.Parse([*words, "saw", *words], ["NNP"] * (2 * len(words) + 1), steps)
+    huge = ccgpipe.Parse([*words, "saw", *words], [*tags, "VBD", *tags], steps)
     with pytest.raises(ccgpipe.FormulaTooLarge, match="2000"):
         _ = huge.logic
     lines = Format("logic").document([huge, parsed("Ann is|IS_ADJ tired")]).splitlines()
