@@ -17,11 +17,17 @@ def entry(parse: Parse, number: int) -> str:
     writer = csv.writer(table, delimiter="\t", lineterminator="\n")
     for triple in parse.triples:
         (subject, *about_subject), (other, *about_other) = _cells(triple.subject), _cells(triple.object)
-        said = [subject, printable(triple.relation), other, "yes" if triple.negated else "no"]
-        context, verb = printable(" ".join(triple.context)), parse.tokens[triple.verb].start
-        writer.writerow([sentence_id(parse.id, number), *said, context, *about_subject, *about_other, verb])
+        said = [subject, _text(triple.relation), other, "yes" if triple.negated else "no"]
+        context, verb = _text(" ".join(triple.context)), parse.tokens[triple.verb].start
+        writer.writerow([_text(sentence_id(parse.id, number)), *said, context, *about_subject, *about_other, verb])
     return table.getvalue()
 
 
 def _cells(phrase: Phrase | None) -> list[str | int]:
-    return [printable(phrase.text), printable(phrase.role), phrase.start, phrase.end] if phrase else [""] * 4
+    return [_text(phrase.text), _text(phrase.role), phrase.start, phrase.end] if phrase else [""] * 4
+
+
+def _text(words: str) -> str:
+    """A cell's text, after an apostrophe if a spreadsheet would take it for a formula."""
+    cell = printable(words)
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import pytest
 
@@ -55,4 +56,15 @@ def test_the_table_has_the_offsets_of_its_phrases(awkward, sample):
     assert len(rows) > len(sample)
     for row, text in zip(rows, texts, strict=True):
         for side in ("subject", "object"):
-            assert row[side] == text[int(row[f"{side}_start"] or 0) : int(row[f"{side}_end"] or 0)]
+            words = text[int(row[f"{side}_start"] or 0) : int(row[f"{side}_end"] or 0)]
+            assert row[side] == "'" * words.startswith(("=", "+", "-", "@")) + words
+
+
+@pytest.mark.parametrize("sign", "=+-@")
+def test_no_cell_is_a_formula_in_a_spreadsheet(sign):
+    words = [f"{sign}A1", f"{sign}saw", f"{sign}SUM(B2)"]
+    parse = replace(parsed("Ann saw Bob"), words=words, text="", id=f"{sign}1")
+    [row] = csv.DictReader(parse.format("triples").splitlines(), delimiter="\t")
+    assert not any(cell.startswith(sign) for cell in row.values())
+    assert (row["sentence"], row["subject"], row["object"]) == (f"'{sign}1", f"'{words[0]}", f"'{words[2]}")
+    assert parse.triples[0].object.text == parse.text[int(row["object_start"]) : int(row["object_end"])] == words[2]
