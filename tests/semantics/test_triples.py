@@ -63,7 +63,7 @@ def test_the_table_has_the_offsets_of_its_phrases(awkward, sample):
 @pytest.mark.parametrize("sign", "=+-@")
 def test_no_cell_is_a_formula_in_a_spreadsheet(sign):
     words = [f"{sign}A1", f"{sign}saw", f"{sign}SUM(B2)"]
-    parse = replace(parsed("Ann saw Bob"), words=words, text="", id=f"{sign}1")
+    parse = replace(parsed("Ann saw Bob"), words=words, text="", spans=None, id=f"{sign}1")
     [row] = csv.DictReader(parse.format("triples").splitlines(), delimiter="\t")
     assert not any(cell.startswith(sign) for cell in row.values())
     assert (row["sentence"], row["subject"], row["object"]) == (f"'{sign}1", f"'{words[0]}", f"'{words[2]}")
