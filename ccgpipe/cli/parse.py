@@ -10,6 +10,7 @@ examples:
 """
 
 import argparse
+import gc
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from ccgpipe.result import Parse
     from ccgpipe.text.sentence import Sentence
 
+_OBJECTS_PER_COLLECTION = 100_000  # more than a batch makes, so that its parses are freed with no search for cycles
 Task = tuple[int, list["Sentence"]]  # the number of a batch's first sentence, and the batch
 Result = tuple["str | Part", int, int]  # what to print, the number of sentences, and how many of them are spanned
 Parsing = Callable[[list["Sentence"]], list["Parse"]]
@@ -64,6 +66,7 @@ def run(arguments: argparse.Namespace) -> None:
     with loading():  # now, to keep it out of the speed, and so that the workers share it
         pipeline = chosen_pipeline(arguments, arguments.model, chunks=chunks, entities=entities, words=model.words)
         pipeline.parse([("Ready", "JJ", "N")] if needs_no_tagger else ["Ready"])
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     started, count, spanned = time.perf_counter(), 0, 0
     parse = partial(_parse, pipeline, arguments.input in RECORD_KINDS and output.name != "json")
     results: Generator[Result, None, None]

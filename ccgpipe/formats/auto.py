@@ -16,9 +16,10 @@ from ccgpipe.support.memo import Memo
 def format_auto(parse: Parse, number: int = 1) -> str:
     """Two lines for each derivation of the n-best list. `number` is the ID of a parse that has none."""
     header = f"ID={sentence_id(parse.id, number)} PARSER=ccgpipe NUMPARSE={1 + len(parse.alternatives)}"
-    text = f"{header}{_details(parse)}\n{_derivation(parse)}\n"
-    for other in parse.alternatives:
-        text += f"{header}{_details(other)}\n{_derivation(other)}\n"
+    text = ""
+    for ranked in parse.ranked:
+        derivation = _derivation(ranked)  # first, since it notes any steps that the header must name
+        text += f"{header}{_details(ranked)}\n{derivation}\n"
     return text
 
 
@@ -28,7 +29,8 @@ entry = format_auto
 def _details(parse: Parse) -> str:
     details = "" if parse.probability is None else f" PROBABILITY={parse.probability:.6g}"
     if parse.status == OK:
-        return details + own_rules_field(parse.steps) if any(map(_OWN_RULES.__getitem__, parse.steps)) else details
+        has_own_rules = _OWN_STEPS and not _OWN_STEPS.isdisjoint(parse.steps)
+        return details + own_rules_field(parse.steps) if has_own_rules else details
     # A glue step can look just like a rule, so the header names the words at which fragments start.
     starts = sorted(node.children[1].start for node in parse.tree.postorder() if node.rule is Rule.GLUE)
     return f"{details} STARTS={','.join(map(str, [0, *starts]))} STATUS={parse.status}"
@@ -47,6 +49,11 @@ def _leaf(fields: tuple[Category | Signature, str, str, Grammar]) -> str:
     return f"(<L {signature.category.text} {pos} {pos} {word} {format_signature(signature)}>)"
 
 
-_LEAVES = Memo(_leaf)
-_BRACKETS = Memo[Step, Brackets](lambda step: (f"(<T {step.category} {step.head} {len(step.children)}> ", " ", " )"))
-_OWN_RULES = Memo[Step, str](lambda step: own_rules_field([step]))
+def _brackets(step: Step) -> Brackets:
+    if own_rules_field([step]):
+        _OWN_STEPS.add(step)
+    return f"(<T {step.category} {step.head} {len(step.children)}> ", " ", " )"
+
+
+_LEAVES, _BRACKETS = Memo(_leaf), Memo(_brackets)
+_OWN_STEPS: set[Step] = set()  # those printed so far that the default grammar lacks; mostly there are none

@@ -4,18 +4,16 @@ import json
 import math
 import re
 from collections.abc import Sequence
-from itertools import repeat
 from json.encoder import encode_basestring as _string
 from numbers import Integral
-from operator import add
 from typing import Any
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.constraints import Constraint
-from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.ccg.rules import Step
 from ccgpipe.formats.shared.nesting import Brackets, nest
 from ccgpipe.result import Parse
+from ccgpipe.result.parse import dependency_fields
 from ccgpipe.support.memo import Memo
 from ccgpipe.text.lemmas import lemmatise
 
@@ -24,15 +22,8 @@ _UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
 def entry(parse: Parse, number: int) -> str:
-    members = [_place(parse), _analysis(parse)]
-    if parse.alternatives:
-        others = (f"{{{_analysis(other)}}}" for other in parse.alternatives)
-        members.append(f'"alternatives": [{", ".join(others)}]')
-    return _line(members)
-
-
-def _line(members: Sequence[str]) -> str:
-    line = f"{{{', '.join(members)}}}\n"
+    others = ", ".join([f"{{{_analysis(other)}}}" for other in parse.alternatives])
+    line = f"""{{{_place(parse)}, {_analysis(parse)}{others and f', "alternatives": [{others}]'}}}\n"""
     return line if line.isascii() else _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 
 
@@ -65,8 +56,10 @@ def _analysis(parse: Parse) -> str:
             members += f', "{name}": {_number(value)}'
     if parse.unmet:
         members += f', "unmet": [{", ".join(map(_constraint, parse.unmet))}]'
-    tree = nest(parse.steps, map(_LEAVES.__getitem__, enumerate(parse.categories)), _BRACKETS.__getitem__)
-    return f'{members}, "tokens": [{_tokens(parse)}], "dependencies": [{_dependencies(parse)}], "tree": {tree}'
+    categories = list(map(_CATEGORIES.__getitem__, parse.categories))
+    leaves = [f'{{"category": {category}{_LEAF_ENDS[index]}' for index, category in enumerate(categories)]
+    tokens, tree = _tokens(parse, categories), nest(parse.steps, leaves, _BRACKETS.__getitem__)
+    return f'{members}, "tokens": [{tokens}], "dependencies": [{_dependencies(parse)}], "tree": {tree}'
 
 
 def _constraint(constraint: Constraint) -> str:
@@ -76,35 +69,34 @@ def _constraint(constraint: Constraint) -> str:
     return json.dumps(members, ensure_ascii=False)
 
 
-def _tokens(parse: Parse) -> str:
-    lemmas = map(parse.own_lemmas.get, zip(parse.words, parse.pos, strict=True)) if parse.own_lemmas else repeat(None)
-    words = map(_WORDS.__getitem__, zip(parse.words, lemmas, parse.pos, parse.categories, strict=False))
-    members = map(add, words, map(_SPANS.__getitem__, map(tuple, parse.word_spans)))
+def _tokens(parse: Parse, categories: Sequence[str]) -> str:
+    tagged = zip(parse.words, parse.pos, strict=True)
+    lemmas = parse.own_lemmas
+    words = [_word(token, lemmas.get(token)) for token in tagged] if lemmas else map(_WORDS.__getitem__, tagged)
+    tokens = [
+        f'{word}{category}, "start": {start}, "end": {end}'
+        for word, category, (start, end) in zip(words, categories, parse.word_spans, strict=True)
+    ]
     for name, tags in (("chunk", parse.chunks), ("entity", parse.entities)):
         if tags:
-            members = map(add, members, [f', "{name}": {_string(tag)}' for tag in tags])
-    return "}, ".join(members) + "}"
+            tokens = [f'{token}, "{name}": {_string(tag)}' for token, tag in zip(tokens, tags, strict=True)]
+    return "}, ".join(tokens) + "}"
 
 
-def _word(token: tuple[str, str | None, str, Category]) -> str:
-    word, lemma, pos, category = token
-    spellings = f'"word": {_string(word)}, "lemma": {_string(lemma or lemmatise(word, pos))}'
-    return f'{{{spellings}, "pos": {_string(pos)}, "category": {_string(category.text)}'
+def _word(tagged: tuple[str, str], lemma: str | None = None) -> str:
+    word, pos = tagged
+    lemma = lemma or lemmatise(word, pos)
+    return f'{{"word": {_string(word)}, "lemma": {_string(lemma)}, "pos": {_string(pos)}, "category": '
 
 
 def _dependencies(parse: Parse) -> str:
     return ", ".join(
-        [_DEPENDENCIES[arc] if arc.probability is None else _dependency(arc) for arc in parse.dependencies]
+        [
+            f"{_HEADS[head]}{_CATEGORIES[category]}{_SLOTS[slot]}{argument}{_LINKS[link]}"
+            f"{'' if probability is None else _PROBABILITY + _number(probability)}}}"
+            for head, category, slot, argument, link, probability in dependency_fields(parse)
+        ]
     )
-
-
-def _dependency(dependency: Dependency) -> str:
-    head, category, slot, argument, link, probability = dependency
-    text = f'{{"head": {head}, "category": {_string(category.text)}, "slot": {slot}, "argument": {argument}'
-    text += f', "long_range": true, "link": "{link}"' if link else ', "long_range": false'
-    if probability is not None:
-        text += f', "probability": {_number(probability)}'
-    return text + "}"
 
 
 def _number(value: float) -> str:
@@ -112,13 +104,15 @@ def _number(value: float) -> str:
     return repr(float(value)).removesuffix(".0") if math.isfinite(value) else "null"
 
 
-def _leaf(leaf: tuple[int, Category]) -> str:
-    return f'{{"category": {_string(leaf[1].text)}, "rule": "word", "index": {leaf[0]}, "children": []}}'
-
-
 def _brackets(step: Step) -> Brackets:
     return f'{{"category": {_string(step.category.text)}, "rule": "{step.rule}", "children": [', ", ", "]}"
 
 
-_WORDS, _DEPENDENCIES, _LEAVES, _BRACKETS = Memo(_word), Memo(_dependency), Memo(_leaf), Memo(_brackets)
-_SPANS = Memo[tuple[int, ...], str](lambda span: f', "start": {span[0]}, "end": {span[1]}')
+# The pieces that recur, since this format is printed in bulk.
+_WORDS, _BRACKETS = Memo(_word), Memo(_brackets)
+_CATEGORIES = Memo[Category, str](lambda category: _string(category.text))
+_HEADS = Memo[int, str]('{"head": %d, "category": '.__mod__)
+_SLOTS = Memo[int, str](', "slot": %d, "argument": '.__mod__)
+_LINKS = Memo[str, str](lambda link: f', "long_range": true, "link": "{link}"' if link else ', "long_range": false')
+_LEAF_ENDS = Memo[int, str](', "rule": "word", "index": %d, "children": []}'.__mod__)
+_PROBABILITY = ', "probability": '

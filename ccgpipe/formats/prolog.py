@@ -7,7 +7,7 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.formats.shared.features import with_features
 from ccgpipe.formats.shared.lowering import lowered, tagged_tokens
-from ccgpipe.formats.shared.nesting import Brackets, nest
+from ccgpipe.formats.shared.nesting import Brackets, nest_indented
 from ccgpipe.result import OK, Parse
 from ccgpipe.result.document import record_id
 
@@ -37,7 +37,7 @@ def _term(parse: Parse, number: int) -> str:
         f"t({_category(category)}, {', '.join(map(_atom, columns.values()))})"
         for columns, category in zip(tagged_tokens(parse.tokens), categories, strict=True)
     ]
-    tree = nest(steps, leaves, _brackets, " ")
+    tree = nest_indented(steps, leaves, _brackets)
     remark = "" if parse.status == OK else f"% {parse.status}\n"
     return f"{remark}ccg({number},\n{tree}).\n\n"
 

@@ -3,7 +3,7 @@
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.formats.shared.escaping import attributes
 from ccgpipe.formats.shared.lowering import lowered, tagged_tokens
-from ccgpipe.formats.shared.nesting import Brackets, nest
+from ccgpipe.formats.shared.nesting import Brackets, nest_indented
 from ccgpipe.result import Parse
 from ccgpipe.result.document import record_id
 
@@ -22,7 +22,8 @@ def _derivation(parse: Parse, number: int, rank: int, record: str | None) -> str
         for index, (columns, category) in enumerate(zip(tagged_tokens(parse.tokens), parse.categories, strict=True))
     ]
     details = attributes(sentence=number, id=rank, record=record, status=parse.status, probability=parse.probability)
-    return f"<ccg{details}>\n{nest(lowered(parse.steps, CANDC_RULES).steps(), leaves, _brackets, ' ')}\n</ccg>\n"
+    tree = nest_indented(lowered(parse.steps, CANDC_RULES).steps(), leaves, _brackets)
+    return f"<ccg{details}>\n{tree}\n</ccg>\n"
 
 
 def _brackets(step: Step) -> Brackets:

@@ -2,9 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain, repeat
-from typing import NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency
@@ -12,20 +10,30 @@ from ccgpipe.ccg.derivation import fold_forest, glue
 from ccgpipe.ccg.rules import Step
 from ccgpipe.ccg.signature import LINK_NAMES
 
+if TYPE_CHECKING:
+    import numpy as np
+
+DependencyFields = tuple[int, Category, int, int, str, float | None]
+
 
 class DependencyRows:
     """One derivation's dependencies as rows of head, slot, argument and link. They become objects when read."""
 
     __slots__ = ("_categories", "_rows")
 
-    def __init__(self, rows: np.ndarray, categories: Sequence[Category]) -> None:
+    def __init__(self, rows: "np.ndarray", categories: Sequence[Category]) -> None:
         self._rows, self._categories = rows, categories
 
     def __iter__(self) -> Iterator[Dependency]:
-        heads, slots, arguments, links = self._rows.T.tolist()
-        categories, names = map(self._categories.__getitem__, heads), map(LINK_NAMES.__getitem__, links)
-        fields = zip(heads, categories, slots, arguments, names, repeat(None))
-        return map(tuple.__new__, repeat(Dependency), fields)  # several times faster than calling the class
+        return map(tuple.__new__, repeat(Dependency), self.fields())  # several times faster than calling the class
+
+    def fields(self) -> list[DependencyFields]:
+        """The dependencies as plain tuples."""
+        categories = self._categories
+        return [
+            (head, categories[head], slot, word, LINK_NAMES[link], None)
+            for head, slot, word, link in self._rows.tolist()
+        ]
 
 
 class Candidate(NamedTuple):

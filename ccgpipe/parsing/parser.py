@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -104,7 +104,7 @@ class _BatchSearch:
         else:
             numbers, starts = np.zeros(0, np.int32), np.zeros(len(spanned) + 1, np.int64)
         if hard := (starts[1:] == starts[:-1]).nonzero()[0].tolist():
-            runs = np.split(numbers, starts[1:-1])
+            runs = [numbers[first:end] for first, end in pairwise(starts.tolist())]
             for number in hard:
                 spanned[number] = self._forest(self._sentence(number))[0] is not None
                 runs[number] = passes.derivation()

@@ -10,6 +10,7 @@ from ccgpipe.ccg.dependencies import Dependency, find_dependencies
 from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.grammar import Grammar, default_grammar
 from ccgpipe.ccg.rules import Step
+from ccgpipe.parsing.output import DependencyFields, DependencyRows
 from ccgpipe.support.files import PathName
 from ccgpipe.support.locks import cached_property
 
@@ -103,10 +104,8 @@ class Parse:
 
     @cached_property
     def dependencies(self) -> list[Dependency]:
-        known = self.known_dependencies
-        if known and known.steps is self.steps and known.grammar is self.grammar:
-            return list(known.dependencies)
-        return find_dependencies(self.steps, self.grammar, self.words)
+        known = _known_dependencies(self)
+        return find_dependencies(self.steps, self.grammar, self.words) if known is None else list(known)
 
     @property
     def word_spans(self) -> Sequence[tuple[int, int]]:
@@ -171,3 +170,14 @@ class Parse:
 
     def __repr__(self) -> str:
         return f"<Parse {self.category} ({self.status}): {self.text!r}>"
+
+
+def _known_dependencies(parse: Parse) -> Iterable[Dependency] | None:
+    known = parse.known_dependencies
+    return known.dependencies if known and known.steps is parse.steps and known.grammar is parse.grammar else None
+
+
+def dependency_fields(parse: Parse) -> Sequence[DependencyFields]:
+    """`parse.dependencies` for a printer, which is quicker if no objects are made and kept."""
+    known = None if "dependencies" in vars(parse) else _known_dependencies(parse)
+    return known.fields() if type(known) is DependencyRows else parse.dependencies

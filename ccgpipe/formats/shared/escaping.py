@@ -10,9 +10,9 @@ _SPACE = re.compile(r"[^\S ]")
 _MARKUP = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
 
 
-def treebank_words(words: Sequence[str]) -> list[str]:
+def treebank_words(words: Sequence[str]) -> Sequence[str]:
     """The words, with each bracket under its Penn Treebank name, such as -LRB-."""
-    return list(map(ESCAPED_BRACKETS.get, words, words))
+    return words if ESCAPED_BRACKETS.keys().isdisjoint(words) else list(map(ESCAPED_BRACKETS.get, words, words))
 
 
 def printable(text: str) -> str:

@@ -52,6 +52,7 @@ class TwoPassSearch:
         self._seen_targets = {step.category.target for step in (*seen, *grammar.listed_steps)}
         self._misfits: dict[Category, np.ndarray] = {}  # by label: whether each category so far does not fit it
         self._usual_roots, self._room = self.tables.numbers(grammar.roots), 0
+        self._steps = self._categories = np.zeros(0, object)  # by step number, to look up a batch at once
         self._trace_room = np.empty(8 * MAX_WORDS, np.int32)
 
     def start(self, scored: ScoredBatch, search: Search, normal_form: bool) -> BatchArrays:
@@ -95,10 +96,12 @@ class TwoPassSearch:
     ) -> tuple[list[list[Step]], list[list[Category]], list[DependencyRows]]:
         """Each derivation's steps, its words' categories and its dependencies. `starts` indexes the step numbers."""
         leaves, rows, row_starts = self.plans.dependencies(steps, starts, words)
-        table = self.tables.steps
-        categories = runs_of([table[leaf].category for leaf in leaves.tolist()], word_starts)
+        if len(self._steps) != len(table := self.tables.steps):
+            self._steps = np.fromiter(table, object, len(table))
+            self._categories = np.fromiter((step.category for step in table), object, len(table))
+        categories = runs_of(self._categories.take(leaves).tolist(), word_starts)
         dependencies = list(map(DependencyRows, runs_of(rows, row_starts), categories))  # type: ignore[arg-type]
-        return runs_of([table[step] for step in steps.tolist()], starts), categories, dependencies
+        return runs_of(self._steps.take(steps).tolist(), starts), categories, dependencies
 
     def fill(self, sentence: SentenceArrays, level: Level, exempts: bool = False) -> int:
         """The first pass: SPANNED, UNSPANNED or TOO_BIG. With `exempts`, a bracket overrules the normal forms."""
