@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ccgpipe.ccg.category import Category
-from ccgpipe.ccg.constraints import CATEGORY, POS, Constraint
+from ccgpipe.ccg.constraints import CATEGORY, Constraint
 from ccgpipe.ccg.grammar import Grammar, default_grammar
 from ccgpipe.ccg.own_grammar import ChosenGrammar, LexiconGrammar
 from ccgpipe.ccg.own_lexicon import read_lexicon
@@ -45,6 +45,7 @@ class Piece(NamedTuple):
     pos: Sequence[str] | None = None
     supertags: Sequence[Scores] | None = None
     constraints: Sequence[Constraint] = ()
+    held: frozenset[int] = frozenset()  # the words whose given tags rule categories out
 
     @staticmethod
     def of(sentence: Sentence, forms: Sequence[str]) -> "Piece":
@@ -56,26 +57,24 @@ class Piece(NamedTuple):
 
     def part(self, words: Selection) -> "Piece":
         """The piece that has only these words."""
-        forms, pos, supertags, constraints = self
+        forms, pos, supertags, constraints, _ = self
         inside = [constraint for constraint in words.constraints_in(constraints) if constraint.start < constraint.end]
         return Piece(words.take(forms), pos and words.take(pos), supertags and words.take(supertags), inside)
 
     @property
     def kind(self) -> tuple[bool, ...]:
         """What the user has given. Pieces of one kind are scored together."""
-        _, pos, supertags, constraints = self
-        return not pos, bool(pos and all(pos)), not supertags, not constraints
+        _, pos, supertags, constraints, held = self
+        return not pos, bool(pos and all(pos)), not supertags, not constraints, not held
 
     def holding_tags(self, words: Iterable[int]) -> "Piece":
-        """The piece, with a constraint that each of these words' categories goes with its given tag."""
-        tags = [Constraint(POS, at, at + 1, None, self.forms[at], self.pos[at]) for at in words] if self.pos else []
-        return self._replace(constraints=list(dict.fromkeys([*self.constraints, *tags])))
+        """The piece, in which these words too may have only categories that go with their given tags."""
+        return self._replace(held=self.held.union(words))
 
     def without_tags(self, words: Collection[int]) -> "Piece":
         """The piece as if these words had been given no tags."""
         pos = ["" if at in words else tag for at, tag in enumerate(self.pos or ())]
-        kept = [constraint for constraint in self.constraints if not (constraint.tag and constraint.start in words)]
-        return self._replace(pos=pos if any(pos) else None, constraints=kept)
+        return self._replace(pos=pos if any(pos) else None, held=self.held.difference(words))
 
 
 class PieceParser:
@@ -152,28 +151,26 @@ class PieceParser:
     def _parse_holding_tags(self, pieces: Sequence[Piece]) -> list[ParserOutput]:
         """Parse the pieces, so that each given POS tag goes with its word's category or is listed as doubtful.
 
-        Tags are at first only evidence, which is quick. One that the best derivation contradicts becomes a constraint.
-        If that cannot be met either, the tag is dropped, so that the word gets one that fits.
+        Tags are at first only evidence, which is quick. One that the best derivation contradicts is then held. If that
+        leaves no spanning analysis, the tag is dropped, so that the word gets one that fits.
         """
-        outputs = self._parse(pieces)
-        retried: dict[int, Piece] = {}
+        outputs, clashes = self._parse(pieces), {}
         for number, piece in enumerate(pieces):
-            if not piece.pos or piece.supertags:
-                continue
-            output = outputs[number]
-            if clashes := self._clashes(piece, output.candidates[0]):
-                stricter = piece.holding_tags(clashes)
-                is_stricter = len(stricter.constraints) > len(piece.constraints)
-                retried[number] = stricter if is_stricter else piece.without_tags(clashes)
-                outputs[number] = output._replace(doubtful_tags=clashes)
-            elif any(self._clashes(piece, other) for other in output.candidates[1:]):
-                outputs[number] = self._with_agreeing_runners_up(piece, output)
-        for number, output in zip(
-            retried, self._parse_holding_tags([*retried.values()]) if retried else (), strict=True
-        ):
-            outputs[number] = output._replace(
-                doubtful_tags=sorted({*outputs[number].doubtful_tags, *output.doubtful_tags})
-            )
+            if piece.pos and not piece.supertags:
+                best, *others = outputs[number].candidates
+                if words := self._clashes(piece, best):
+                    clashes[number] = words
+                elif any(self._clashes(piece, other) for other in others):
+                    outputs[number] = self._with_agreeing_runners_up(piece, outputs[number])
+        if not clashes:
+            return outputs
+        stricter = {at: pieces[at].holding_tags(words) for at, words in clashes.items() if set(words) - pieces[at].held}
+        retried = dict(zip(stricter, self._parse_holding_tags([*stricter.values()]), strict=True))
+        for number, words in clashes.items():
+            output = retried.get(number)
+            if output is None or output.is_spanning < outputs[number].is_spanning:
+                [output] = self._parse_holding_tags([pieces[number].without_tags(words)])
+            outputs[number] = output._replace(doubtful_tags=sorted({*words, *output.doubtful_tags}))
         return outputs
 
     def _clashes(self, piece: Piece, candidate: Candidate) -> list[int]:
@@ -214,7 +211,7 @@ class PieceParser:
 
     def _score(self, pieces: Sequence[Piece], beta: float | None = None) -> tuple[ScoredBatch, Alternatives | None]:
         """Scores for pieces of one kind, and their alternatives if an n-best list needs those."""
-        forms, pos, supertags, constraints = zip(*pieces, strict=True)
+        forms, pos, supertags, constraints, held = zip(*pieces, strict=True)
         if self.search.lexicon_only:
             scores = supertags if supertags[0] else self._lexical.scores(forms)
             return batch_from_probabilities(forms, placeholder_tags(forms, pos), scores), None
@@ -222,7 +219,7 @@ class PieceParser:
             return with_given_supertags(self._model, forms, pos, supertags, self.search.small_network), None
         supertagger, is_steered = self._supertagger, bool(constraints[0])
         if beta is None:
-            beta = min(self.search.lowest_beta, WIDEST_BETA if is_steered else 1.0)
+            beta = min(self.search.lowest_beta, WIDEST_BETA if is_steered or held[0] else 1.0)
         tags = self._implied_pos(forms, pos, constraints) if is_steered else pos
         scored = supertagger.score(forms, tags, beta)
         if is_steered and _leaves_features_open(constraints, scored.tagset):  # the model's, however unlikely
@@ -234,7 +231,9 @@ class PieceParser:
         return alternatives.scored if is_steered else scored, alternatives if copies else None
 
     def _constrain(self, scored: ScoredBatch, pieces: Sequence[Piece]) -> ScoredBatch:
-        """The scores under the user's lexicon and constraints."""
+        """The scores under the user's tags, lexicon and constraints."""
+        if pieces[0].held:
+            scored = _agreeing(scored, pieces)
         if self._lexicon and not (self.search.lexicon_only or pieces[0].supertags):
             scored = self._lexical.over(scored)
         return scored._replace(constraints=[piece.constraints for piece in pieces]) if pieces[0].constraints else scored
@@ -253,6 +252,20 @@ class PieceParser:
                     [tags] = scored.pos_under([[category] * len(forms[number])], number)
                     implied[number][at] = implied[number][at] or tags[at]
         return [tags if any(tags) else None for tags in implied]
+
+
+def _agreeing(scored: ScoredBatch, pieces: Sequence[Piece]) -> ScoredBatch:
+    """The scores without the categories that held tags rule out, wherever that leaves the word any."""
+    likely = scored.distribution
+    kept = np.ones(len(likely.tags), bool)
+    for piece, first in zip(pieces, likely.sentence_starts.tolist(), strict=False):
+        for at, tag in enumerate(piece.pos or ()):
+            if at in piece.held:
+                entries = slice(*likely.word_starts[first + at : first + at + 2])
+                agreements = [agree(tag, scored.tagset[number]) for number in likely.tags[entries].tolist()]
+                kept[entries] = agreements if any(agreements) else True
+    columns = likely.owners, likely.tags, likely.log_probabilities, likely.dictionaries
+    return scored._replace(distribution=likely.with_entries(*(column[kept] for column in columns)))
 
 
 def _are_all_tagged(pos: GivenTags) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ccgpipe.ccg.constraints import CONSTITUENT, FORBIDDEN, Constraint
+from ccgpipe.ccg.constraints import CATEGORY, CONSTITUENT, Constraint
 from ccgpipe.kernels.ragged import starts_of
 from ccgpipe.parsing.grammar.tables import Tables
 from ccgpipe.parsing.search.tokens import CROSSING, MOST_LABELS, OPEN, SUPERTAG, Labels, SentenceArrays
@@ -28,11 +28,9 @@ def _admitted(supertags: np.ndarray, constraint: Constraint, tables: Tables) -> 
     """A category that is fixed need not be one of the supertagger's. A bare feature leaves the choice to it."""
     is_admitted = [constraint.admits(tables.categories[number]) for number in supertags["category"].tolist()]
     kept = supertags[is_admitted]
-    if constraint.kind == FORBIDDEN:
+    if constraint.kind != CATEGORY or constraint.category is None:
         return kept if len(kept) else supertags
     if not len(kept):
-        if constraint.category is None:
-            return supertags
         return np.array([(*tables.numbers([constraint.category]), 0.0, IN_ANY_DICTIONARY)], SUPERTAG)
     kept["dictionaries"] = IN_ANY_DICTIONARY
     return kept
