@@ -5,11 +5,11 @@ from typing import Self
 
 
 class CcgpipeError(Exception):
-    """Something the user can put right. The command line prints it without a traceback."""
+    """An error that the user can put right. The command line prints it without a traceback."""
 
 
 class InputError(CcgpipeError, ValueError):
-    """Bad input. The message names the file and line when they are known."""
+    """An error in the input. The message names the file and line when they are known."""
 
     def __init__(self, cause: str, path: str | PathLike[str] | None = None, line: int | None = None) -> None:
         super().__init__(cause, path, line)
@@ -28,7 +28,7 @@ class InputError(CcgpipeError, ValueError):
 
 
 class CategoryError(InputError):
-    """Text that is no category. Readers of treebanks skip its sentence."""
+    """An error for text that is no category. Readers of treebanks skip its sentence."""
 
 
 class ModelError(CcgpipeError):

@@ -35,7 +35,7 @@ class DocumentTask(NamedTuple):
 
 
 class Part(NamedTuple):
-    """Some of a long document's parses."""
+    """A run of a long document's parses."""
 
     extent: Extent
     parses: list[Parse]

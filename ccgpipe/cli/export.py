@@ -10,12 +10,16 @@ examples:
 
 import argparse
 import sys
-from dataclasses import replace
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from ccgpipe.cli.options import add_encoding, add_files, add_output, add_templates
 from ccgpipe.formats import FORMATS, OPTIONS, Format
 from ccgpipe.support.files import STANDARD_STREAM, output_file
-from ccgpipe.support.progress import progress_bar
+from ccgpipe.support.progress import log, progress_bar
+
+if TYPE_CHECKING:
+    from ccgpipe.result import Parse
 
 
 def add_format_options(parser: argparse.ArgumentParser) -> None:
@@ -38,6 +42,12 @@ def chosen_format(arguments: argparse.Namespace) -> Format:
     return Format(name, not arguments.no_quotes, arguments.terms, arguments.templates, options)
 
 
+def warn_of_lost_ids(output: Format) -> None:
+    """Say so, if the format has no place for records' ids."""
+    if output.name == "deps":  # its scorers allow no comment after the preface
+        log.warning("the format deps has no place for records' ids; parg has the same dependencies, with ids")
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_files(parser)
     add_format_options(parser)
@@ -46,14 +56,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ccgpipe.formats.auto_reader import read_auto
-
     output = chosen_format(arguments)
-    parses = (
-        replace(parse, document=path)
-        for path in arguments.files
-        for parse in read_auto(path, arguments.encoding, placeholders=True)
-    )
-    shown = progress_bar(parses, label="exporting", unit=" sentences")
+    shown = progress_bar(_parses(arguments, output), label="exporting", unit=" sentences")
     with output_file(arguments.output, [*arguments.files, arguments.templates]) as stream:
         stream.writelines(output.chunks(shown))
+
+
+def _parses(arguments: argparse.Namespace, output: Format) -> Iterator["Parse"]:
+    from ccgpipe.formats.auto_reader import read_auto
+    from ccgpipe.result.document import record_id
+
+    has_records = False
+    for path in arguments.files:
+        for parse in read_auto(path, arguments.encoding, placeholders=True):
+            if not has_records and (has_records := bool(record_id(parse))):
+                warn_of_lost_ids(output)
+            parse.document = path
+            yield parse

@@ -46,7 +46,7 @@ def _wrapped(text: str) -> str:
 
 def _text(value: Any, is_inner: bool = False) -> str:
     if isinstance(value, dict):
-        text = ", ".join(f"{name} {_text(each, True)}" for name, each in value.items() if each is not None)
+        text = ", ".join(f"{name} {_text(inner, True)}" for name, inner in value.items() if inner is not None)
     elif isinstance(value, list):
         text = ", ".join(map(str, value))
     else:

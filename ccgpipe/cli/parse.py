@@ -17,7 +17,7 @@ from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ccgpipe.cli.export import add_format_options, chosen_format
+from ccgpipe.cli.export import add_format_options, chosen_format, warn_of_lost_ids
 from ccgpipe.cli.options import add_jobs
 from ccgpipe.cli.search_options import add_search_options, chosen_pipeline
 from ccgpipe.cli.sentences import add_input_options, input_batches, input_files, input_stream, loading
@@ -68,6 +68,8 @@ def run(arguments: argparse.Namespace) -> None:
         pipeline.parse([("Ready", "JJ", "N")] if needs_no_tagger else ["Ready"])
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     started, count, spanned = time.perf_counter(), 0, 0
+    if arguments.input in RECORD_KINDS:
+        warn_of_lost_ids(output)
     parse = partial(_parse, pipeline, arguments.input in RECORD_KINDS and output.name != "json")
     results: Generator[Result, None, None]
     if output.prints_documents:

@@ -58,7 +58,7 @@ _WITH_TAGS = frozenset({"xml", "jigg", "prolog", "conll"})
 
 @dataclass(frozen=True)
 class Format:
-    """One of FORMATS. Without `quotes`, quotation marks are left out, as they are in CCGbank.
+    """A printer for one of FORMATS. Without `quotes`, quotation marks are left out, as they are in CCGbank.
 
     With `terms`, a picture gives each step's lambda term. `templates` is a file of the user's semantic templates.
     """
@@ -100,11 +100,11 @@ class Format:
         return self.name in _WITH_TAGS
 
     def entry(self, parse: "Parse", number: int = 1) -> str:
-        """One sentence with its n-best list. `number` is its place in the whole output, from 1."""
+        """The text of one sentence with its n-best list. `number` is its place in the whole output, from 1."""
         return self.entries([parse], number)
 
     def entries(self, parses: Sequence["Parse"], first: int) -> str:
-        """Consecutive sentences, numbered from `first`. To a format that prints documents, each is one."""
+        """The text of consecutive sentences, numbered from `first`. To a format that prints documents, each is one."""
         if self.prints_documents:
             from ccgpipe.result.document import Document
 
@@ -114,7 +114,7 @@ class Format:
         return _as_text("".join(map(entry, self._shown(parses), count(first))))
 
     def document_entry(self, document: "Document") -> Iterator[str]:
-        """One document in chunks, for a format that prints documents. Its parses are then used up."""
+        """The text of one document in chunks, for a format that prints documents. Its parses are then used up."""
         shown = document._replace(parses=self._shown(document.parses))
         yield from map(_as_text, _module(self.name).document_entry(shown, **self._keywords))
         for _ in document.parses:

@@ -19,21 +19,21 @@ def draw_arcs(parse: Parse) -> str:
     widths = [CELL * (max(cell_count(word), len(pos)) + GAP) for word, pos in zip(words, parse.pos, strict=True)]
     centres = [end - width / 2 for end, width in zip(accumulate(widths), widths, strict=True)]
     heights, arcs = [0] * len(words), []  # of the highest arc over the space after each word
-    for each in sorted(parse.dependencies, key=lambda each: abs(each.head - each.argument)):
-        low, high = sorted((each.head, each.argument))
+    for dependency in sorted(parse.dependencies, key=lambda dependency: abs(dependency.head - dependency.argument)):
+        low, high = sorted((dependency.head, dependency.argument))
         level = max(heights[low:high]) + 1
         heights[low:high] = [level] * (high - low)
-        arcs.append((each, level))
+        arcs.append((dependency, level))
     floor = _RISE * max(heights) + 10
     contents = []
-    for each, level in arcs:
-        start, end, top = centres[each.head], centres[each.argument], floor - _RISE * level
+    for dependency, level in arcs:
+        start, end, top = centres[dependency.head], centres[dependency.argument], floor - _RISE * level
         turn = 6 if end > start else -6
         path = f"M{start + turn:g} {floor}V{top + 6}q0 -6 {turn} -6H{end - turn:g}q{turn} 0 {turn} 6V{floor}"
         path += "m-3 -6l3 6l3 -6"  # the arrow's head
-        stroke = _LONG_RANGE if each.long_range else ' stroke="currentColor"'
+        stroke = _LONG_RANGE if dependency.long_range else ' stroke="currentColor"'
         contents.append(f'<path d="{path}" fill="none"{stroke}/>')
-        contents.append(text((start + turn + end) / 2, top - 2, str(each.slot), ' font-size="10"'))
+        contents.append(text((start + turn + end) / 2, top - 2, str(dependency.slot), ' font-size="10"'))
     for centre, word, pos in zip(centres, words, parse.pos, strict=True):
         contents.append(text(centre, floor + LINE, word, ' font-weight="bold"'))
         contents.append(text(centre, floor + 2 * LINE - 2, pos, ' font-size="10"'))

@@ -14,7 +14,7 @@ from ccgpipe.support.memo import Memo
 
 
 def format_auto(parse: Parse, number: int = 1) -> str:
-    """Two lines for each derivation of the n-best list. `number` is the ID of a parse that has none."""
+    """A parse as AUTO: two lines for each derivation. `number` is the ID of a parse that has none."""
     header = f"ID={sentence_id(parse.id, number)} PARSER=ccgpipe NUMPARSE={1 + len(parse.alternatives)}"
     text = ""
     for ranked in parse.ranked:

@@ -9,7 +9,9 @@ from ccgpipe.result import Parse
 
 def entry(parse: Parse, number: int) -> str:
     name = sentence_id(parse.id, number)
-    return "".join(_block(each, name if rank == 1 else f"{name}.{rank}") for rank, each in enumerate(parse.ranked, 1))
+    return "".join(
+        _block(ranked, name if rank == 1 else f"{name}.{rank}") for rank, ranked in enumerate(parse.ranked, 1)
+    )
 
 
 def _block(parse: Parse, name: str) -> str:
@@ -20,8 +22,8 @@ def _block(parse: Parse, name: str) -> str:
         if child.head != node.head
     }
     slots: dict[int, list[str]] = {}
-    for each in parse.dependencies:
-        slots.setdefault(each.argument, []).append(f"{each.head + 1}:{each.slot}")
+    for dependency in parse.dependencies:
+        slots.setdefault(dependency.argument, []).append(f"{dependency.head + 1}:{dependency.slot}")
     lines = [f"# sent_id = {name}", f"# text = {printable(parse.text)}", f"# status = {parse.status}"]
     for index, token in enumerate(parse.tokens):
         tags = (token.chunk or "_", token.entity or "_", "|".join(slots.get(index, "_")))

@@ -2,9 +2,8 @@
 
 from operator import add
 
-from ccgpipe.formats.shared.escaping import sentence_id, treebank_words
+from ccgpipe.formats.shared.escaping import treebank_words
 from ccgpipe.result import Parse
-from ccgpipe.result.document import record_id
 from ccgpipe.result.parse import dependency_fields
 from ccgpipe.support.memo import Memo
 
@@ -13,8 +12,7 @@ _SLOTS = Memo[int, str](" {} ".format)
 
 
 def entry(parse: Parse, number: int) -> str:
-    name = record_id(parse)
-    text = f"# id {sentence_id(name, number)}\n{_block(parse)}" if name else _block(parse)
+    text = _block(parse)
     for rank, other in enumerate(parse.alternatives, 2):
         text += f"# sentence {number}, rank {rank}\n{_block(other)}"
     return text

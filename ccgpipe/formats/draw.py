@@ -17,10 +17,10 @@ _NARROWEST = 40
 def entry(parse: Parse, number: int, templates: Templates | None = None) -> str:
     width = max(_NARROWEST, shutil.get_terminal_size((_WIDTH_OFF_A_TERMINAL, 0)).columns)
     blocks = [textwrap.fill(f"{sentence_id(parse.id, number)}. {printable(parse.text)}", width)]
-    for each, remark in remarks(parse):
+    for ranked, remark in remarks(parse):
         if remark:
             blocks.append(f"({remark})")
-        blocks.extend(map(_draw, lay_out(each, width, templates)))
+        blocks.extend(map(_draw, lay_out(ranked, width, templates)))
     return "".join(f"{block}\n\n" for block in blocks)
 
 

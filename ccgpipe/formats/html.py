@@ -35,8 +35,8 @@ FOOTER = "</body>\n</html>\n"
 def entry(parse: Parse, number: int, templates: Templates | None = None) -> str:
     title = f'<a href="#s{number}">{markup(sentence_id(parse.id, number))}.</a> {markup(parse.text)}'
     parts = [f'<section id="s{number}">\n<h2>{title}</h2>\n']
-    for each, remark in remarks(parse):
+    for ranked, remark in remarks(parse):
         parts += [f"<p>{remark}</p>\n"] if remark else []
-        parts.append(f"<figure>{draw_arcs(each)}</figure>\n")
-        parts.append(f"<figure>{''.join(map(draw_panel, lay_out(each, _WIDTH, templates)))}</figure>\n")
+        parts.append(f"<figure>{draw_arcs(ranked)}</figure>\n")
+        parts.append(f"<figure>{''.join(map(draw_panel, lay_out(ranked, _WIDTH, templates)))}</figure>\n")
     return "".join(parts) + "</section>\n"

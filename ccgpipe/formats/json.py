@@ -31,11 +31,11 @@ def _place(parse: Parse) -> str:
     text = f'"text": {_string(parse.text)}'
     for key, value in (("document", parse.document), ("id", parse.id), ("line", parse.line), ("offset", parse.offset)):
         if value is not None:
-            text += f', "{key}": {value if type(value) is int else id_in_json(value)}'
+            text += f', "{key}": {value if type(value) is int else _id(value)}'
     return text
 
 
-def id_in_json(name: Any) -> str:
+def _id(name: Any) -> str:
     """A document's id as JSON. One that JSON cannot hold, such as a UUID or infinity, becomes a string."""
     try:
         return _encode(name)

@@ -38,9 +38,9 @@ def entry(parse: Parse, number: int, templates: Templates | None = None) -> str:
     caption = printable(parse.text)
     caption = caption if len(caption) <= _LONGEST_CAPTION else f"{caption[:_LONGEST_CAPTION]}..."
     blocks = [_escaped(f"{sentence_id(parse.id, number)}. {caption}") + r"\nopagebreak"]
-    for each, remark in remarks(parse):
+    for ranked, remark in remarks(parse):
         blocks += [f"({remark})"] if remark else []
-        blocks += map(_picture, lay_out(each, _WIDTH, templates))
+        blocks += map(_picture, lay_out(ranked, _WIDTH, templates))
     return "".join(f"{block}\n\n" for block in blocks)
 
 
@@ -48,8 +48,8 @@ def _escaped(text: str) -> str:
     return _SPECIAL.sub(_character, unicodedata.normalize("NFC", text).translate(_PLAIN))
 
 
-def _character(found: re.Match[str]) -> str:
-    character = found[0]
+def _character(match: re.Match[str]) -> str:
+    character = match[0]
     if character.isascii():
         return f"{{\\char{ord(character)}}}"
     if character in _MATHS:

@@ -18,6 +18,7 @@ HEADER = """:- op(601, xfx, (/)).
 
 """
 _MARKS = {".": "period", ",": "comma", ":": "colon", ";": "semi"}
+_EXPLETIVE = Category("NP[expl]")  # Boxer fails on it wherever a modifier composes with its verb
 _NAMES = {Rule.BX: "bxc", Rule.FX: "fxc", Rule.GBX: "gbxc", Rule.GFX: "gfxc"}
 _GENERALISED = (Rule.GFC, Rule.GBC, Rule.GFX, Rule.GBX)
 _NOT_PLAIN = re.compile(r"[^ -~]")  # escaped, so that the file loads in any locale
@@ -50,7 +51,8 @@ def _atom(text: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def _category(category: Category) -> str:
     if category.is_atom:
-        names = filter(None, [_MARKS.get(category.name, category.name), category.feature])
+        feature = None if category is _EXPLETIVE else category.feature
+        names = filter(None, [_MARKS.get(category.name, category.name), feature])
         return ":".join(name if name.isascii() and name.isalpha() else _atom(name) for name in map(str.lower, names))
     parts = (_category(p) if p.is_atom else f"({_category(p)})" for p in (category.result, category.argument))
     return category.slash.join(parts)

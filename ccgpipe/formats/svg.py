@@ -21,9 +21,9 @@ _BLOCK = re.compile(r'<svg (?=width="(\d+)" height="(\d+)")')
 
 def entry(parse: Parse, number: int, templates: Templates | None = None) -> str:
     blocks = [_caption(f"{sentence_id(parse.id, number)}. {printable(parse.text)}")]
-    for each, remark in remarks(parse):
+    for ranked, remark in remarks(parse):
         blocks += [_caption(f"({remark})")] if remark else []
-        blocks += map(draw_panel, lay_out(each, _WIDTH, templates))
+        blocks += map(draw_panel, lay_out(ranked, _WIDTH, templates))
     return "".join(blocks)
 
 

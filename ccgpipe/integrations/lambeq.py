@@ -57,7 +57,7 @@ class CcgpipeParser(CCGParser):
         suppress_exceptions: bool = False,
         verbose: str | None = None,
     ) -> list[CCGTree | None]:
-        if isinstance(sentences, str) or any(isinstance(each, str) == tokenised for each in sentences):
+        if isinstance(sentences, str) or any(isinstance(sentence, str) == tokenised for sentence in sentences):
             raise InputError(
                 f"with tokenised={tokenised}, give a list of {'lists of words' if tokenised else 'strings'}"
             )

@@ -25,7 +25,7 @@ def to_tree(parse: Parse) -> Tree:
 
 
 class Tagger(TaggerI):
-    """One of the taggers, behind NLTK's TaggerI. The task is pos, super, chunk or ner."""
+    """A tagger behind NLTK's TaggerI. The task is pos, super, chunk or ner."""
 
     def __init__(self, task: str = "pos", model: PathName | None = None) -> None:
         self._task, self._pipeline = task, load(model)

@@ -53,16 +53,16 @@ class Component:
         return self._annotated([doc])[0]
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
-        """What `nlp.pipe` calls. The sentences of several documents are parsed together."""
+        """Annotate a stream of documents for `nlp.pipe`. The sentences of several are parsed together."""
         if type(self).__call__ is not Component.__call__:  # a subclass's own must see each document
             return map(self, docs)
         return chain.from_iterable(map(self._annotated, minibatch(docs, batch_size)))
 
     def _annotated(self, docs: Sequence[Doc]) -> list[Doc]:
         split = [doc if doc.has_annotation("SENT_START") else _SENTENCIZER(doc) for doc in docs]
-        found = [(sentence, tokens) for doc in split for sentence in doc.sents if (tokens := _tokens(sentence))]
-        parses = self._pipeline.pipe([_words(tokens) for _, tokens in found])
-        for (sentence, tokens), parse in zip(found, parses, strict=True):
+        sentences = [(sentence, tokens) for doc in split for sentence in doc.sents if (tokens := _tokens(sentence))]
+        parses = self._pipeline.pipe([_words(tokens) for _, tokens in sentences])
+        for (sentence, tokens), parse in zip(sentences, parses, strict=True):
             stored: dict[Any, Any] = sentence.doc.user_data
             stored[_key(sentence)] = format_auto(parse)
             for token, category in zip(tokens, parse.categories, strict=True):

@@ -31,7 +31,7 @@ _TIE = 1e-4
 
 
 class Reason(NamedTuple):
-    """One thing that stood in the way, over the words from `start` up to `end`."""
+    """An obstacle to an analysis, over the words from `start` up to `end`."""
 
     kind: str  # ROOT, NEIGHBOURS, LIMIT, BETA, SPAN, RULE, SCORE or BEAM
     message: str
@@ -58,7 +58,7 @@ class Diagnosis:
         self._schedule = ChartSchedule(passes, search, is_steered=bool(scored.constraints))
 
     def obstacles(self) -> list[Reason]:
-        """Why no spanning analysis meets every constraint. None, if one does."""
+        """The reasons why no spanning analysis meets every constraint. None, if one does."""
         whole: dict[Category, None] = {}
         outcomes = []
         for level, outcome in self._schedule.attempts(self._sentence):
@@ -81,17 +81,17 @@ class Diagnosis:
         goal = "meets the marks and gives" if self._scored.constraints else "gives"
         return reasons or [self._whole(NEIGHBOURS, f"no order of joining {goal} an allowed root: {pieces}")]
 
-    def shortfalls(self, wanted: Sequence[Step], found: Sequence[Step] | None) -> list[Reason]:
-        """Why the search did not give the wanted derivation. `found` is the spanning one that it gave, if any."""
+    def shortfalls(self, wanted: Sequence[Step], chosen: Sequence[Step] | None) -> list[Reason]:
+        """The reasons why the search missed the wanted derivation. `chosen` is the spanning one it gave, if any."""
         tried, outcomes = zip(*self._schedule.attempts(self._sentence), strict=True)
-        level = tried[-1] if found else min(tried)._replace(seen_rules=all(each.seen_rules for each in tried))
+        level = tried[-1] if chosen else min(tried)._replace(seen_rules=all(attempt.seen_rules for attempt in tried))
         exact = canonical_steps(wanted, self._model.grammar)
         tree = Derivation.from_steps(exact or wanted)
         reasons = [*filter(None, (self._outside(leaf, level) for leaf in tree.leaves())), *self._refusals(tree, level)]
         reasons += self._closed_spans(tree, level)
         if not self._passes.is_root(tree.category):
             reasons.append(self._no_root([tree.category]))
-        scores = [self._score(steps) if steps else None for steps in (found, exact)]
+        scores = [self._score(steps) if steps else None for steps in (chosen, exact)]
         if scores[0] is None or scores[1] is None:
             unbuilt = self._whole(RULE, "the parser does not build this many changes of type over one span")
             return reasons or [self._too_big() if TOO_BIG in outcomes or scores[1] is not None else unbuilt]
@@ -112,10 +112,10 @@ class Diagnosis:
         return self._whole(ROOT, f"the words make {names}, which is not an allowed root")
 
     def _gap(self, left: Derivation, right: Derivation, checks_seen: bool) -> Reason | None:
-        """What keeps two fragments apart, if no change of type would let them join."""
+        """The reason why two fragments stay apart, if no change of type would let them join."""
         sides = [[left.category], [right.category]]
         for side, _ in product(sides, range(2)):
-            side += [step.category for each in side for step in self._model.grammar.unary(each)]
+            side += [step.category for category in side for step in self._model.grammar.unary(category)]
         steps = [step for pair in product(*sides) for step in self._model.grammar.binary(*pair)]
         if steps and not (checks_seen and self._seen.isdisjoint(steps)):
             return None
@@ -142,10 +142,12 @@ class Diagnosis:
 
     def _closed_spans(self, tree: Derivation, level: Level) -> Iterator[Reason]:
         for node in tree.postorder() if self._scored.spans else ():
-            chance = math.exp(-self._sentence.spans[node.start, node.end - 1])
-            if len(node.children) == 2 and node.end - node.start < len(self._words) and chance < level.span_beta:
-                cause = f"has a chance of {chance:.2g} of being a constituent, and spans under {level.span_beta:.2g}"
-                yield Reason(SPAN, f"{self._phrase(node)} {cause} were skipped", node.start, node.end, chance)
+            probability = math.exp(-self._sentence.spans[node.start, node.end - 1])
+            if len(node.children) == 2 and node.end - node.start < len(self._words) and probability < level.span_beta:
+                cause = (
+                    f"has a chance of {probability:.2g} of being a constituent, and spans under {level.span_beta:.2g}"
+                )
+                yield Reason(SPAN, f"{self._phrase(node)} {cause} were skipped", node.start, node.end, probability)
 
     def _refusals(self, tree: Derivation, level: Level) -> Iterator[Reason]:
         states: dict[Derivation, int] = {}
@@ -184,10 +186,10 @@ class Diagnosis:
         forest = ForestLevel(self._model.kind != "normal-form", math.inf, self._search.max_edges)
         if self._passes.fill(sentence, Level(1.0, 0, False, self._search.max_edges), exempts=True) != SPANNED:
             return None
-        own = self._passes.expand(sentence, self._scoring, True, forest) and gold_forest(
+        derivation = self._passes.expand(sentence, self._scoring, True, forest) and gold_forest(
             self._passes, sentence.words, steps, False
         )
-        return float(own.viterbi(own.edge_scores(self._passes.scores))[0][-1]) if own else None
+        return float(derivation.viterbi(derivation.edge_scores(self._passes.scores))[0][-1]) if derivation else None
 
     def _comparison(self, behind: float, was_in_chart: bool) -> Reason:
         if behind > _TIE:

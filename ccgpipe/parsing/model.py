@@ -1,4 +1,4 @@
-"""What training learns: the seen rules, and a weight for each feature."""
+"""The parsing model: the seen rules, and a weight for each feature."""
 
 import math
 from collections.abc import Sequence
@@ -35,10 +35,10 @@ class ParsingModel:
     calibration: Calibration = field(default_factory=Calibration)
 
     def save(self, folder: Path) -> None:
-        """Features whose weights round to nothing are left out."""
+        """Write the model to a folder. Features whose weights round to nothing are left out."""
         numbers: dict[Category | None, int] = {None: _NO_CHILD}
         rules = [
-            [numbers.setdefault(each, len(numbers) - 1) for each in (step.category, *step.children, None)[:3]]
+            [numbers.setdefault(category, len(numbers) - 1) for category in (step.category, *step.children, None)[:3]]
             for step in self.seen
         ]
         settings = {

@@ -1,4 +1,4 @@
-"""What the parser finds for one sentence. Positions index the words that it was given."""
+"""The parser's result for one sentence. Positions index the words that it was given."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain, repeat
@@ -64,7 +64,7 @@ class ParserOutput(NamedTuple):
 
 
 def reading_of(dependencies: Iterable[Dependency]) -> frozenset[tuple[int, int, int]]:
-    """Which words fill which slots. Two derivations are distinct when they differ in this."""
+    """A derivation's reading: which words fill which slots. Distinct derivations differ in this."""
     return frozenset((arc.head, arc.slot, arc.argument) for arc in dependencies)
 
 

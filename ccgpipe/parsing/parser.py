@@ -45,7 +45,7 @@ class Parser:
     def parse(
         self, scored: ScoredBatch, search: Search, alternatives: Alternatives | None = None
     ) -> list[ParserOutput]:
-        """Exactly one result for each sentence. Only the runners-up of an n-best list draw on `alternatives`."""
+        """Parse a batch, with one result a sentence. Only the runners-up of an n-best list draw on `alternatives`."""
         if search.decoder != "viterbi" or (search.lexicon_only and not search.is_best_only):
             return self.decode(scored, search)  # Viterbi's derivation has no claim to come first
         with self._borrowed() as passes:
@@ -73,7 +73,7 @@ class Parser:
 
     @contextmanager
     def _borrowed(self) -> Iterator[TwoPassSearch]:
-        """It takes no lock, so a fork can come at any time. After a failure the tables may be half updated, and go."""
+        """Lend a chart with its tables, with no lock, so that a fork is safe. A failure may spoil them, so they go."""
         try:
             passes = self._idle.pop()
         except IndexError:

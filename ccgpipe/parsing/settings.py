@@ -1,4 +1,4 @@
-"""How the parser searches, and how it is trained."""
+"""The settings of the parser's search and of its training."""
 
 from dataclasses import dataclass, field
 from numbers import Integral, Real
@@ -25,14 +25,14 @@ class CostWeights(NamedTuple):
 
 
 class JointWeights(NamedTuple):
-    """How to score when the supertagger knows heads and spans, which the model's features did not learn beside."""
+    """The weights for a supertagger that scores heads and spans, which the model's features did not learn beside."""
 
     costs: CostWeights
     features: float  # the share of the hashed features' weights that counts; with 0 they are not looked up
 
 
 class Calibration(NamedTuple):
-    """What turns a share of the chart into the chance of being right. The defaults leave it as it is.
+    """The map from a share of the chart to the probability of being right. The defaults leave it as it is.
 
     Each word multiplies that chance by the probability of its categories in the chart, to the power `left_out`.
     """
@@ -124,7 +124,7 @@ class Search:
         return self.distinct and self.nbest > 1
 
     def levels(self) -> list[Level]:
-        """In the order in which they are tried."""
+        """The levels, in the order in which they are tried."""
         cutoffs = self.cutoffs if len(self.cutoffs) > 1 else (self.cutoffs or (0,)) * len(self.betas)
         pairs = sorted(zip(self.betas, cutoffs, strict=True), key=lambda pair: -pair[0])
         # The spans widen faster than the categories: a sentence that gets that far has surprised the supertagger.

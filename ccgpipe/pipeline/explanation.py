@@ -16,7 +16,7 @@ from ccgpipe.text.sentence import Sentence
 
 
 class Explanation(NamedTuple):
-    """What the parser makes of a sentence, and what kept it from a spanning analysis or from the wanted one."""
+    """A sentence's parse, with the reasons why it has no spanning analysis or is not the wanted one."""
 
     parse: Parse
     wanted: Parse | None  # the best derivation with the user's marks or categories, or the one that was given
@@ -29,7 +29,7 @@ class Explanation(NamedTuple):
             success = "it is the parser's choice"
         else:
             success = "the parser's choice has the same categories and dependencies"
-        lines = [*(f"not met: {each}" for each in (self.wanted.unmet if self.wanted else ())), *map(str, self.reasons)]
+        lines = [*(f"not met: {mark}" for mark in (self.wanted.unmet if self.wanted else ())), *map(str, self.reasons)]
         return "\n".join(lines or [success])
 
 
@@ -42,11 +42,11 @@ def explain(given: Sentence | Parse, parse: Callable[[Sentence], Parse], parser:
         sentence = given
         is_marked = isinstance(sentence, MarkedSentence) and (sentence.pos or sentence.constraints)
         if not (is_marked or isinstance(sentence, SupertaggedSentence)):
-            found = parse(sentence)
-            return Explanation(found, None, [] if found.status == OK else _reasons(parser, sentence, found, None))
+            chosen = parse(sentence)
+            return Explanation(chosen, None, [] if chosen.status == OK else _reasons(parser, sentence, chosen, None))
         wanted = parse(sentence)
-    found = parse(_words_alone(sentence))
-    return Explanation(found, wanted, _reasons(parser, sentence, found, wanted))
+    chosen = parse(_words_alone(sentence))
+    return Explanation(chosen, wanted, _reasons(parser, sentence, chosen, wanted))
 
 
 def _words_alone(given: Sentence | Parse) -> Sentence:
@@ -56,7 +56,7 @@ def _words_alone(given: Sentence | Parse) -> Sentence:
 
 
 def _reasons(parser: PieceParser, sentence: Sentence, parse: Parse, wanted: Parse | None) -> list[Reason]:
-    """`sentence` is what the user gave, with any marks. `parse` is of its words alone."""
+    """An explanation's reasons. `sentence` is what the user gave, with any marks; `parse` is of its words alone."""
     pieces = parser.plan(sentence.forms).pieces
     if len(pieces) > 1:
         return [Reason(LIMIT, f"a sentence of over {MAX_WORDS} words is parsed in pieces", 0, len(parse.words))]
@@ -71,17 +71,17 @@ def _reasons(parser: PieceParser, sentence: Sentence, parse: Parse, wanted: Pars
     elif parse.status == OK and _reading(parse) == _reading(wanted):
         reasons = []
     else:
-        found = _steps_over(parse.steps, positions) if parse.status == OK else None
+        chosen = _steps_over(parse.steps, positions) if parse.status == OK else None
         scored = parser.scored(Piece(piece.forms), beta=0.0)
         with parser.parser.diagnosis(scored, parser.search) as diagnosis:
-            reasons = diagnosis.shortfalls(_steps_over(wanted.steps, positions), found)
-    return [each._replace(start=positions[each.start], end=positions[each.end - 1] + 1) for each in reasons]
+            reasons = diagnosis.shortfalls(_steps_over(wanted.steps, positions), chosen)
+    return [reason._replace(start=positions[reason.start], end=positions[reason.end - 1] + 1) for reason in reasons]
 
 
 def _reading(parse: Parse) -> tuple[object, ...]:
-    """What two derivations share if they differ only in needless composition, or in where punctuation goes."""
+    """A key that derivations share if they differ only in needless composition, or in where punctuation goes."""
     changes = sorted(step.category for step in parse.steps if step.rule is Rule.LEX)
-    return parse.categories, [each[:4] for each in parse.dependencies], changes
+    return parse.categories, [arc[:4] for arc in parse.dependencies], changes
 
 
 def _steps_over(steps: Sequence[Step], positions: Sequence[int]) -> list[Step]:
@@ -89,7 +89,7 @@ def _steps_over(steps: Sequence[Step], positions: Sequence[int]) -> list[Step]:
     shown = set(positions)
 
     def branch(step: Step, children: list[list[Step]]) -> list[Step]:
-        below = [each for child in children for each in child]
+        below = [inner for child in children for inner in child]
         return [*below, step] if all(children) else below
 
     return fold(steps, lambda step, position: [step] if position in shown else [], branch)

@@ -39,7 +39,7 @@ _Forms = Sequence[Sequence[str]]
 
 
 class Piece(NamedTuple):
-    """What goes through the supertagger and the parser as one sentence, with whatever the user has said of it."""
+    """The words that are tagged and parsed as one sentence, with whatever the user has said of them."""
 
     forms: Sequence[str]
     pos: Sequence[str] | None = None
@@ -63,7 +63,7 @@ class Piece(NamedTuple):
 
     @property
     def kind(self) -> tuple[bool, ...]:
-        """What the user has given. Pieces of one kind are scored together."""
+        """The kinds of thing that the user has given. Pieces of one kind are scored together."""
         _, pos, supertags, constraints, held = self
         return not pos, bool(pos and all(pos)), not supertags, not constraints, not held
 
@@ -90,7 +90,7 @@ class PieceParser:
 
     @cached_property
     def grammar(self) -> Grammar:
-        """The one that a result carries."""
+        """The grammar that a result carries."""
         return default_grammar() if self.search.lexicon_only else self._model.parser.model.grammar
 
     @cached_property
@@ -99,9 +99,11 @@ class PieceParser:
         from ccgpipe.parsing.parser import Parser
 
         if self._lexicon and self.search.lexicon_only:
-            own = LexiconGrammar(self.grammar.texts, rules_named(self.search.rules or _TEXTBOOK_RULES), self._lexicon)
+            grammar = LexiconGrammar(
+                self.grammar.texts, rules_named(self.search.rules or _TEXTBOOK_RULES), self._lexicon
+            )
             return Parser(
-                ParsingModel(own, "normal-form", True, [], np.zeros(0, np.uint32), np.zeros(0), CostWeights())
+                ParsingModel(grammar, "normal-form", True, [], np.zeros(0, np.uint32), np.zeros(0), CostWeights())
             )
         if not (self._lexicon or self.search.rules):
             return self._model.parser

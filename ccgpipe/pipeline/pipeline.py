@@ -46,7 +46,7 @@ class Pipeline:
         return _shared, (model.source, self._search, *extras, model.encoder, model.words, model.device)
 
     def parse(self, sentence: SentenceInput) -> Parse:
-        """One sentence: a string, or a list of words, of (word, POS) pairs or of (word, POS, supertags).
+        """Parse one sentence: a string, or a list of words, of (word, POS) pairs or of (word, POS, supertags).
 
         `marked` makes one with part of its analysis.
         """
@@ -81,7 +81,7 @@ class Pipeline:
             yield from map(list, map(zip, (sentence.words for sentence in batch), tags))
 
     def explain(self, sentence: SentenceInput | Parse) -> "Explanation":
-        """Why a sentence has only fragments, or why it does not get a wanted analysis.
+        """Explain why a sentence has only fragments, or why it does not get a wanted analysis.
 
         What is wanted may be a Parse, a sentence from `marked`, or one with supertags.
         """

@@ -1,13 +1,15 @@
 """Running a model's taggers over sentences, some of which may bring their own POS tags."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import chain, islice, pairwise
 
+from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.word_classes import agree
 from ccgpipe.parsing.settings import MAX_WORDS
 from ccgpipe.pipeline.model import Model
 from ccgpipe.scores.batch import ScoredBatch, batch_from_probabilities
-from ccgpipe.scores.distribution import TagDistribution, distribution_within, margin_of
-from ccgpipe.scores.given import GivenTags
+from ccgpipe.scores.distribution import WIDEST_BETA, TagDistribution, distribution_within, margin_of
+from ccgpipe.scores.given import GivenTags, padded
 from ccgpipe.scores.supertagger import Supertagger
 from ccgpipe.tagging.sentences import Sentences, Tagging, completed_pos
 from ccgpipe.tagging.tagger import check_beta
@@ -53,12 +55,30 @@ def tag_batch(
     check_beta(beta)
     if name == "pos":
         return None, pos_tags(model, forms, [None] * len(batch), beta, small)
-    if name == "super" and model.kind.scores_structure:
-        return _tag_jointly(model.scorer(small), forms, given, 1.0 if beta is None else beta)
-    tagger = model.tagger(name)
-    tagger.check_pos(given)
-    pos = pos_tags(model, forms, given, tagger.pos_beta, small)
-    return pos, tagger.tag(forms, pos, documents, beta)
+
+    def tag(beta: float | None) -> tuple[Tagging, Tagging]:
+        if name == "super" and model.kind.scores_structure:
+            return _tag_jointly(model.scorer(small), forms, given, 1.0 if beta is None else beta)
+        tagger = model.tagger(name)
+        tagger.check_pos(given)
+        pos = pos_tags(model, forms, given, tagger.pos_beta, small)
+        return pos, tagger.tag(forms, pos, documents, beta)
+
+    pos, tags = tag(beta)
+    if name == "super" and beta is None and any(given):
+        tags = _agreeing(tags, list(chain.from_iterable(padded(forms, given))), lambda: tag(WIDEST_BETA)[1])
+    return pos, tags
+
+
+def _agreeing(best: Tagging, pos: Sequence[str], widest: Callable[[], Tagging]) -> Tagging:
+    """The best categories, but where one does not go with its word's given tag, the likeliest that does."""
+    categories, ids = list(map(Category.parse, best.names)), best.ids.copy()
+    clashes = [word for word, number in enumerate(ids.tolist()) if not agree(pos[word], categories[number])]
+    if clashes and (likely := widest().distribution):
+        for word in clashes:
+            numbers = likely.tags[likely.word_starts[word] : likely.word_starts[word + 1]].tolist()
+            ids[word] = next((number for number in numbers if agree(pos[word], categories[number])), ids[word])
+    return best._replace(ids=ids)
 
 
 def _tag_jointly(
@@ -80,8 +100,8 @@ def _tag_jointly(
         beta if pos_beta is None else _SUMMED_BETA,
         structure=False,
     )
-    found = chain.from_iterable(scored.pos)
-    pos = Tagging.from_strings([list(islice(found, len(words))) for words in forms])
+    flat_pos = chain.from_iterable(scored.pos)
+    pos = Tagging.from_strings([list(islice(flat_pos, len(words))) for words in forms])
     likely = scored.distribution._replace(sentence_starts=pos.sentence_starts)
     if pos_beta is not None and scored.pos_scores:
         tags = distribution_within([scored.pos_scores.marginals(likely)], margin_of(pos_beta))

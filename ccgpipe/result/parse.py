@@ -109,7 +109,7 @@ class Parse:
 
     @property
     def word_spans(self) -> Sequence[tuple[int, int]]:
-        """Where each word starts and ends in `text`."""
+        """The start and end of each word in `text`."""
         if self.spans:
             return self.spans
         spans, start = [], 0
@@ -178,6 +178,6 @@ def _known_dependencies(parse: Parse) -> Iterable[Dependency] | None:
 
 
 def dependency_fields(parse: Parse) -> Sequence[DependencyFields]:
-    """`parse.dependencies` for a printer, which is quicker if no objects are made and kept."""
+    """A parse's dependencies as tuples, for printers, which are quicker if no objects are made and kept."""
     known = None if "dependencies" in vars(parse) else _known_dependencies(parse)
     return known.fields() if type(known) is DependencyRows else parse.dependencies

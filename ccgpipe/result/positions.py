@@ -15,7 +15,7 @@ QUOTE_TAGS = {OPENING_QUOTE: "``", CLOSING_QUOTE: "''"}  # the POS tag of each
 
 
 class Selection:
-    """Some of a sentence's words, in order. The way in leads to their own numbering, and the way back from it."""
+    """A selection of a sentence's words, in order. The way in leads to their numbering, and the way back from it."""
 
     def __init__(self, positions: Sequence[int]) -> None:
         self.positions = positions  # the way back: where each selected word is in the sentence
@@ -30,15 +30,15 @@ class Selection:
         return column if len(column) == len(self.positions) else [column[position] for position in self.positions]
 
     def dependencies_in(self, dependencies: Iterable[Dependency]) -> list[Dependency]:
-        """Those between two selected words."""
-        inside = (each for each in dependencies if each.head in self.indices and each.argument in self.indices)
+        """The dependencies between selected words, renumbered."""
+        inside = (arc for arc in dependencies if arc.head in self.indices and arc.argument in self.indices)
         return _renumbered(inside, self.indices)
 
     def constraints_in(self, constraints: Iterable[Constraint]) -> list[Constraint]:
-        """Each over those of its words that are selected, which may be none."""
+        """The constraints, each over those of its words that are selected, which may be none."""
         return [
-            each._replace(start=bisect_left(self.positions, each.start), end=bisect_left(self.positions, each.end))
-            for each in constraints
+            mark._replace(start=bisect_left(self.positions, mark.start), end=bisect_left(self.positions, mark.end))
+            for mark in constraints
         ]
 
     def dependencies_back(self, dependencies: Iterable[Dependency]) -> list[Dependency]:
@@ -46,4 +46,4 @@ class Selection:
 
 
 def _renumbered(dependencies: Iterable[Dependency], numbers: Sequence[int] | dict[int, int]) -> list[Dependency]:
-    return [each._replace(head=numbers[each.head], argument=numbers[each.argument]) for each in dependencies]
+    return [arc._replace(head=numbers[arc.head], argument=numbers[arc.argument]) for arc in dependencies]

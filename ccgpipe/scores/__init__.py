@@ -1,1 +1,1 @@
-"""What any supertagger hands to the parser, as arrays."""
+"""The scores that any supertagger hands to the parser, as arrays."""

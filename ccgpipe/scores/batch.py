@@ -60,7 +60,7 @@ def batch_from_probabilities(
     pos: Sequence[Sequence[str]],
     scores: Sequence[Sequence[Mapping[Category, float]]],
 ) -> ScoredBatch:
-    """From each word's categories and their probabilities. No tag dictionary applies to these."""
+    """A batch from each word's categories and their probabilities. No tag dictionary applies to these."""
     ranked = [sorted(word.items(), key=lambda pair: -pair[1]) for word in chain.from_iterable(scores)]
     entries = list(chain.from_iterable(ranked))
     numbers: dict[Category, int] = {}

@@ -15,7 +15,7 @@ WIDEST_BETA = 1e-7  # what is asked of a supertagger whose likeliest categories 
 
 
 class TagDistribution(NamedTuple):
-    """Words are numbered through the whole batch. Each has at least one entry, best first.
+    """The likely tags of a batch's words, which are numbered through it. Each has at least one entry, best first.
 
     Under a dictionary cutoff k, a word seen k times or more in training may take the tags flagged
     IN_WORD_DICTIONARY, and any other word those flagged IN_POS_DICTIONARY.
@@ -36,7 +36,7 @@ class TagDistribution(NamedTuple):
     def with_entries(
         self, owners: np.ndarray, tags: np.ndarray, logs: np.ndarray, dictionaries: np.ndarray
     ) -> "TagDistribution":
-        """The same words with these entries, which may be in any order."""
+        """A distribution over the same words with these entries, which may be in any order."""
         order = np.lexsort((-logs, owners))
         return self._replace(
             word_starts=running_total(np.bincount(owners, minlength=len(self.word_counts))),
@@ -47,12 +47,12 @@ class TagDistribution(NamedTuple):
 
 
 def margin_of(beta: float) -> float:
-    """How far below the best log-probability a beta reaches."""
+    """A beta's margin: how far below the best log-probability it reaches."""
     return -math.log(beta) if beta else math.inf
 
 
 def distribution_within(sentences: Sequence[np.ndarray], margin: float) -> TagDistribution:
-    """From each sentence's log-probabilities, [words, tags]: those within `margin` of their word's best."""
+    """The tags within `margin` of their word's best, from each sentence's log-probabilities: [words, tags]."""
     scores = np.concatenate(sentences)
     words, tags = np.nonzero(scores >= scores.max(1, keepdims=True) - margin)
     order = np.lexsort((-scores[words, tags], words))

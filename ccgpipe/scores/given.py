@@ -20,7 +20,7 @@ def padded(words: Sequence[Sequence[str]], pos: GivenTags) -> list[list[str]]:
 
 
 def tag_numbers(words: Sequence[Sequence[str]], pos: GivenTags, names: Iterable[str]) -> np.ndarray:
-    """For each word of the batch, its tag's place in `names`, or -1."""
+    """The place in `names` of each word's given tag, or -1."""
     numbers = {name: number for number, name in enumerate(names)}
     return np.fromiter(map(numbers.get, chain.from_iterable(padded(words, pos)), repeat(-1)), np.int64)
 
@@ -48,7 +48,7 @@ def posterior(prior: TagDistribution, evidence: np.ndarray, beta: float) -> TagD
 
 
 class PosCheck:
-    """Warns of given POS tags that a tagger has never seen, each once. One that knows none does not read them."""
+    """A check that warns, once each, of given POS tags that a tagger has never seen. One that knows none reads none."""
 
     def __init__(self, known: Collection[str]) -> None:
         self._known = known

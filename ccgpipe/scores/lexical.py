@@ -49,8 +49,8 @@ class LexicalScores:
         kept = sizes[old.owners] == 0
         columns = (
             (old.owners, np.repeat(np.arange(len(sizes)), sizes)),
-            (old.tags, [numbers[category] for own in listed for category in own]),
-            (old.log_probabilities, [-math.log(len(own)) for own in listed for _ in own]),
+            (old.tags, [numbers[category] for categories in listed for category in categories]),
+            (old.log_probabilities, [-math.log(len(categories)) for categories in listed for _ in categories]),
             (old.dictionaries, np.full(sizes.sum(), IN_ANY_DICTIONARY)),
         )
         distribution = old.with_entries(*(np.concatenate([column[kept], new]) for column, new in columns))
@@ -58,7 +58,10 @@ class LexicalScores:
 
     def _extended(self, tagset: tuple[Category, ...]) -> tuple[tuple[Category, ...], dict[Category, int]]:
         known = set(tagset)
-        whole = (*tagset, *(each for each in dict.fromkeys(chain(*self._entries.values())) if each not in known))
+        whole = (
+            *tagset,
+            *(category for category in dict.fromkeys(chain(*self._entries.values())) if category not in known),
+        )
         return whole, {category: number for number, category in enumerate(whole)}
 
 

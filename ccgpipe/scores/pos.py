@@ -33,7 +33,7 @@ class PosScores(NamedTuple):
         ]
 
     def changes(self, first: int, categories: Sequence[Category]) -> Iterable[tuple[int, str]]:
-        """Of the words from `first` on, with these categories: each that lacks its likeliest, and its best tag."""
+        """The number and best tag of each word, from `first` on, whose category here is not its likeliest."""
         numbers = np.fromiter(map(self.numbers.get, categories, repeat(-1)), np.int64, len(categories))
         [places] = (numbers != self.likeliest[first : first + len(numbers)]).nonzero()
         if not len(places):
@@ -41,18 +41,18 @@ class PosScores(NamedTuple):
         places = places[numbers[places] >= 0]
         return zip((first + places).tolist(), self._best(self.own[first + places], numbers[places]), strict=True)
 
-    def _best(self, own: np.ndarray, categories: np.ndarray) -> list[str]:
+    def _best(self, by_word: np.ndarray, categories: np.ndarray) -> list[str]:
         scores = self.by_category.take(categories, 0)
-        scores += own
+        scores += by_word
         return list(map(self.names.__getitem__, scores.argmax(1).tolist()))
 
     def marginals(self, categories: TagDistribution) -> np.ndarray:
-        """[words, tags]: log-probabilities, summed over the likely categories."""
+        """The tags' log-probabilities, [words, tags], summed over the likely categories."""
         joint = self._conditional(categories.owners, categories.tags) + categories.log_probabilities[:, None]
         return np.logaddexp.reduceat(joint, categories.word_starts[:-1])
 
     def evidence(self, categories: TagDistribution, tags: np.ndarray, counts: np.ndarray) -> np.ndarray:
-        """For each entry, the log-probability of its word's tag under its category; 0 where `tags` has -1.
+        """The log-probability of each entry's given tag under its category; 0 where `tags` has -1.
 
         A network that has read a tag is sure of it under any category. So a category also pays where the tag is
         rarer with it than among all the `counts` of tags.

@@ -1,4 +1,4 @@
-"""What the pipeline asks of a supertagger, whatever kind of model it is."""
+"""The protocol of a supertagger, whatever kind of model it is."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
@@ -8,7 +8,7 @@ from ccgpipe.scores.given import GivenTags
 
 
 class Alternatives(NamedTuple):
-    """What a supertagger would say of a batch if its words had other POS tags."""
+    """The scores that a batch would get if its words had other POS tags."""
 
     scored: ScoredBatch  # the same sentences, with any categories that those tags add
     retagged: ScoredBatch | None = None  # copies of sentences, each scored as if one more tag had been given

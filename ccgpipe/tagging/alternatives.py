@@ -32,7 +32,7 @@ class _AlternativeTag(NamedTuple):
 def more_categories(
     supertagger: Supertagger, pos_tagger: Tagger, scored: ScoredBatch, pos: GivenTags, doubted: Sequence[Iterable[int]]
 ) -> Alternatives:
-    """For a supertagger that follows a POS tagger, and so all but rules out what needs another tag.
+    """Alternatives for a supertagger that follows a POS tagger, and so all but rules out what needs another tag.
 
     Each doubted word gains the categories of its next tags, each weighted by its own tag's odds.
     """
@@ -82,7 +82,7 @@ def _widened(
 
 
 def retagged_copies(supertagger: Supertagger, scored: ScoredBatch, beta: float, most: int) -> Alternatives:
-    """For a joint network that reads given tags: a copy of each sentence under each of its likeliest other tags.
+    """Alternatives for a joint network that reads given tags: a copy of a sentence under each likely other tag.
 
     The network scores each word alone, so a reading that changes three words pays for one surprise three times.
     Told one word's other tag, it changes all three.

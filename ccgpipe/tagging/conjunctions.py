@@ -23,7 +23,7 @@ def discover_conjunctions(tagger: Tagger, held_out: Sequence[Example], count: in
     words, tags, errors = _errors(tagger, batch, tagger.lexicon.number(example.tags for example in held_out))
     contexts = reader.read(batch)
     keys = reader.keys(contexts, np.ones(len(contexts.values), bool))[words].T.copy()
-    alone = [_gain(own, own, tags, errors) for own in keys]
+    alone = [_gain(column, column, tags, errors) for column in keys]
     known = {frozenset(predicate.atoms) for predicate in singles}
     gains = {}
     for first, second in combinations(range(len(singles)), 2):

@@ -1,4 +1,4 @@
-"""What a model says of a run of words: its best tags, and the likely ones with their probabilities."""
+"""A model's output for a run of words: its best tags, and the likely ones with their probabilities."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -26,7 +26,7 @@ _LAYERS = "layers"
 
 
 class JointTagger(NamedTuple):
-    """What is stored of a joint supertagger: a recurrent tagger of categories, and the layers beside it."""
+    """The stored form of a joint supertagger: a recurrent tagger of categories, and the layers beside it."""
 
     tagger: Tagger
     layers: StructureLayers
@@ -52,7 +52,7 @@ class JointTagger(NamedTuple):
 
     @staticmethod
     def load(folder: Path, tagger: Tagger) -> "JointTagger":
-        """`tagger` has been loaded from the same folder."""
+        """Load the layers that lie beside `tagger` in its folder."""
         if not isinstance(tagger.model, RecurrentNetwork):
             raise ModelError(f"{folder}: the supertagger is damaged (a joint one needs a network)")
         return JointTagger(tagger, StructureLayers.load(folder, tagger.model.embeddings.shape[1], len(tagger.tags)))

@@ -20,7 +20,7 @@ JOINT_AFTER_POS = "joint-after-pos"  # the same, in a model whose POS tagger is 
 
 
 class Sources(NamedTuple):
-    """What a supertagger is loaded from."""
+    """The sources from which a supertagger is loaded."""
 
     folder: Path
     taggers: Callable[[str], "Tagger"]  # the model's, by their tasks' names
@@ -30,7 +30,7 @@ class Sources(NamedTuple):
 
 
 class SupertaggerKind(NamedTuple):
-    """How to load one kind of supertagger."""
+    """A kind of supertagger, with its loader."""
 
     load: Callable[[Sources], "Supertagger"]
     is_joint: bool  # it finds POS tags and categories in one pass, and the model needs no POS tagger

@@ -78,9 +78,9 @@ def completed_pos(words: Sentences, given: GivenTags, tag: Callable[[Sentences, 
         return tag(words, None)
     known = padded(words, given)
     incomplete = [number for number, tags in enumerate(known) if not all(tags)]
-    found = tag([words[n] for n in incomplete], [known[n] for n in incomplete]).sentences() if incomplete else []
-    for number, tags in zip(incomplete, found, strict=True):
-        known[number] = [own or guess for own, guess in zip(known[number], tags, strict=True)]
+    guessed = tag([words[n] for n in incomplete], [known[n] for n in incomplete]).sentences() if incomplete else []
+    for number, tags in zip(incomplete, guessed, strict=True):
+        known[number] = [given_tag or guess for given_tag, guess in zip(known[number], tags, strict=True)]
     return Tagging.from_strings(known)
 
 

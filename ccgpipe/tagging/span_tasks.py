@@ -60,7 +60,7 @@ def _case_elsewhere(document: Sentences, _: Lexicon) -> Iterator[str | None]:
 def _first_neighbour(document: Sentences, _: Lexicon) -> Iterator[str | None]:
     """The word before a capitalised word's first mention, where a title or a first name may stand."""
     first: dict[str, str] = {}
-    for previous, word in chain.from_iterable(zip(["", *each], each, strict=False) for each in document):
+    for previous, word in chain.from_iterable(zip(["", *words], words, strict=False) for words in document):
         yield first.get(word)
         if word[:1].isupper():
             first.setdefault(word, previous.lower())

@@ -39,7 +39,7 @@ class NetworkSettings:
 
 @dataclass(frozen=True)
 class Options:
-    """How a tagger is trained."""
+    """The options of a tagger's training."""
 
     model: str = "maxent"
     estimation: Settings = field(default_factory=lambda: Settings(sigma=1.5, tolerance=1e-4))
@@ -65,7 +65,7 @@ class Options:
 
 @dataclass(frozen=True)
 class Task:
-    """What a tagger tags: a name, the contextual predicates, and the default options."""
+    """A tagging task: a name, the contextual predicates, and the default options."""
 
     name: str
     predicates: tuple[Predicate, ...]

@@ -47,9 +47,9 @@ def train_tagger(
         examples = [*examples[:first], *examples[end:]] or examples
     if options.conjunctions and (middle := len(examples) * 2 // 3):
         trial = _train(task, predicates, lexicon, examples[:middle], options)
-        found = discover_conjunctions(trial, examples[middle:], options.conjunctions)
-        log.info("conjunctions found: %s", "; ".join(map(str, found)) or "none")
-        predicates += found
+        discovered = discover_conjunctions(trial, examples[middle:], options.conjunctions)
+        log.info("conjunctions found: %s", "; ".join(map(str, discovered)) or "none")
+        predicates += discovered
     return _train(task, predicates, lexicon, examples, options, checkpoint=checkpoint)
 
 
@@ -123,9 +123,9 @@ def _train(
         model = train_network(corpus, len(lexicon.names), options.network, label, base)
     else:
         assert not isinstance(base, RecurrentNetwork)
-        own = cluster.share(everything)
-        assert isinstance(own, range)
-        corpus = read_corpus(predicates, lexicon, examples, options.recased, own)
+        share = cluster.share(everything)
+        assert isinstance(share, range)
+        corpus = read_corpus(predicates, lexicon, examples, options.recased, share)
         problem = Problem(corpus, TagDictionary(lexicon, options.dictionary_cutoff), options, base)
         model = problem.model(problem.fit(options, label, checkpoint))
     return Tagger(task, predicates, lexicon, options.dictionary_cutoff, model)

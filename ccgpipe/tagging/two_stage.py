@@ -57,7 +57,7 @@ class TwoStageSupertagger(Supertagger):
 
     @cached_property
     def _pos_evidence(self) -> np.ndarray:
-        """[POS tags, categories]: log-likelihood ratios."""
+        """The log-likelihood ratios of POS tags with categories: [POS tags, categories]."""
         counts = self._taggers("super").lexicon.pos.smoothed(len(self._tagset))
         association = np.log(counts / counts.sum(0) / counts.sum(1, keepdims=True) * counts.sum())
         # Evidence against a category counts twice: the counts have a tagger's errors, and the user makes none.

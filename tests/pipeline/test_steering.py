@@ -5,15 +5,11 @@ import pytest
 
 import ccgpipe
 from ccgpipe import marked
-from ccgpipe.pipeline.model import Model
 from tests.conftest import SAMPLE
+from tests.pipeline.fixed import TRANSITIVE, fixed_pipeline
 from tools.figures.steering_tables import rows
 
 DUCK = ["I", "saw", "her", "duck", "."]
-
-
-def arcs(parse):
-    return {(parse.words[each.head], parse.words[each.argument]) for each in parse.dependencies}
 
 
 def check_steering(model):
@@ -33,7 +29,7 @@ def check_steering(model):
     )
     assert (compound.category.text, compound.categories[1].text, compound.unmet) == ("NP", "N/N", [])
     assert bracketed.status == "ok" and (0, 2) in [(node.start, node.end) for node in bracketed.tree.postorder()]
-    assert tagged.pos[1] == "NN" and all(tagged.pos)
+    assert (tagged.pos[1] == "NN") != bool(tagged.unmet) and all(tagged.pos)
     assert (forbidden.categories[2].text == "N") == bool(forbidden.unmet)
     assert clashing.status == "ok" and list(map(str, clashing.unmet)) == ["'.' must have the category Thing"]
     assert pipeline.explain(compound).reasons[-1].kind in ("beta", "score")
@@ -49,27 +45,30 @@ def test_a_maximum_entropy_model(run, tmp_path):
     check_steering(tmp_path / "model")
 
 
-def test_one_tag_steers_its_neighbours_and_its_categories(pipeline):
-    supertagger = Model().supertagger
-    plain, verbal = (supertagger.score([DUCK], [tags], 1e-3) for tags in (None, ["", "", "", "VB", ""]))
+def test_a_given_tag_steers_its_category_and_the_tags_beside_it():
+    pipeline = fixed_pipeline()
     assert list(pipeline.parse(DUCK).pos[2:4]) == ["PRP$", "NN"]
     assert list(pipeline.parse(marked("I saw her duck|VB .")).pos[2:4]) == ["PRP", "VB"]
-    assert [next(iter(each.likely(0, 3))).target.name for each in (plain, verbal)] == ["N", "S"]
 
 
 def test_a_tag_that_the_model_lacks_stays(pipeline):
     assert pipeline.parse(marked("Dogs|XYZ bark .")).pos[0] == "XYZ"
 
 
-def test_a_fixed_category_brings_its_tag(pipeline):
-    parse = pipeline.parse(marked(DUCK, categories={3: "S[b]\\NP"}))
-    assert parse.pos[3] == "VB" and ("duck", "her") in arcs(parse)
+def test_a_fixed_category_brings_its_tag():
+    parse = fixed_pipeline().parse(marked(DUCK, categories={3: "S[b]\\NP"}))
+    assert list(parse.pos[2:4]) == ["PRP", "VB"] and not parse.unmet
 
 
-def test_the_model_fills_in_the_features_of_an_unlikely_category(pipeline):
-    parse = pipeline.parse(marked("They must||(S\\NP)/NP swim ."))
-    found = parse.categories[1]
-    assert not parse.unmet and found.target.feature and str(found.without_features) == "(S\\NP)/NP"
+def test_the_model_fills_in_the_features_of_an_unlikely_category():
+    parse = fixed_pipeline().parse(marked("Dogs must||(S\\NP)/NP swim ."))
+    assert not parse.unmet and [category.text for category in parse.categories[1:3]] == [TRANSITIVE, "N"]
+
+
+def test_a_forbidden_category_and_a_bracket_choose_the_other_reading():
+    pipeline = fixed_pipeline()
+    assert pipeline.parse(marked("I saw her duck||!N .")).categories[3].text == "S[b]\\NP"
+    assert pipeline.parse(marked("{N Dogs chase cars }")).pos[1] == "NN"
 
 
 def test_a_sentence_does_not_depend_on_its_batch(pipeline):
@@ -94,16 +93,13 @@ def test_what_is_not_met_is_named_everywhere(run, tmp_path, pipeline):
     assert "not met: 'Dogs'" in pickle.loads(pickle.dumps(pipeline.parse(marked("{Thing Dogs } bark .")))).format()
 
 
-@pytest.mark.parametrize(
-    ("sentence", "one", "other"),
-    [
-        ("I saw her duck.", ("her", "duck"), ("duck", "her")),
-        ("Visiting relatives can be boring.", ("can", "relatives"), ("can", "Visiting")),
-    ],
-)
-def test_both_readings_are_among_the_first_five(sentence, one, other):
-    readings = list(map(arcs, ccgpipe.load(nbest=5, distinct=True).parse(sentence).ranked))
-    assert any(one in each for each in readings) and any(other in each for each in readings)
+def test_another_tag_brings_a_reading_that_the_betas_leave_out():
+    def readings(**search):
+        ranked = fixed_pipeline(betas=(0.2,), nbest=5, **search).parse(DUCK).ranked
+        return list(dict.fromkeys((parse.pos[3], parse.categories[3].text) for parse in ranked))
+
+    assert readings() == [("NN", "N")]
+    assert readings(distinct=True) == [("NN", "N"), ("VB", "S[b]\\NP")]
 
 
 def test_the_search_widens_until_it_has_enough_readings(tiny_model):

@@ -1,1 +1,1 @@
-"""What several formats use."""
+"""The helpers that several formats use."""

@@ -99,8 +99,8 @@ class _Subtree:
 def cell_count(text: str) -> int:
     if text.isascii():
         return len(text)
-    shown = (each for each in text if unicodedata.category(each) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in shown)
+    shown = (character for character in text if unicodedata.category(character) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in shown)
 
 
 def shorten(text: str, cells: int = _LONGEST_WORD) -> str:
@@ -124,14 +124,14 @@ def rule_label(step: Step) -> str:
 def remarks(parse: Parse) -> Iterator[tuple[Parse, str]]:
     """Each derivation of an n-best list, with what a caption should say about it, if anything."""
     ranked = parse.ranked
-    for rank, each in enumerate(ranked, 1):
+    for rank, candidate in enumerate(ranked, 1):
         notes = (
             f"rank {rank} of {len(ranked)}" if parse.alternatives else "",
-            f"probability {each.probability:.3g}" if each.probability is not None else "",
-            "fragments: no spanning analysis" if each.status != OK else "",
-            *(f"not met: {printable(str(constraint))}" for constraint in each.unmet),
+            f"probability {candidate.probability:.3g}" if candidate.probability is not None else "",
+            "fragments: no spanning analysis" if candidate.status != OK else "",
+            *(f"not met: {printable(str(constraint))}" for constraint in candidate.unmet),
         )
-        yield each, ", ".join(filter(None, notes))
+        yield candidate, ", ".join(filter(None, notes))
 
 
 def lay_out(parse: Parse, width: int, templates: Templates | None = None) -> list[Panel]:
@@ -151,7 +151,7 @@ def lay_out(parse: Parse, width: int, templates: Templates | None = None) -> lis
 def _terms(parse: Parse, templates: Templates | None) -> Iterator[str]:
     if templates is None:
         return repeat("")
-    return (_ASCII_LOGIC.sub(lambda found: _LOGIC[found[0]], term) for term in step_terms(parse, templates))
+    return (_ASCII_LOGIC.sub(lambda match: _LOGIC[match[0]], term) for term in step_terms(parse, templates))
 
 
 def _needed(step: Step, term: str) -> int:
@@ -174,14 +174,14 @@ def _cut(parse: Parse, words: list[str], terms: Iterator[str], limit: int) -> _S
 
     def branch(step: Step, children: list[_Subtree]) -> _Subtree:
         for place, child in sorted(enumerate(children), key=lambda pair: -pair[1].width):
-            if sum(each.width + GAP for each in children) - GAP > limit:
+            if sum(subtree.width + GAP for subtree in children) - GAP > limit:
                 width = max(len(child.category.text), cell_count(_stand_in(child, len(words), words)))
                 if width < child.width and child.end - child.start > 1:
                     children[place] = _Subtree([child], child.start, child.end, width, child.category, [""])
-        own = [*(term for child in children for term in child.terms), next(terms)]
-        width = max(_needed(step, own[-1]), sum(each.width + GAP for each in children) - GAP)
+        subtree_terms = [*(term for child in children for term in child.terms), next(terms)]
+        width = max(_needed(step, subtree_terms[-1]), sum(subtree.width + GAP for subtree in children) - GAP)
         items = [item for child in children for item in child.items] + [step]
-        return _Subtree(items, children[0].start, children[-1].end, width, step.category, own)
+        return _Subtree(items, children[0].start, children[-1].end, width, step.category, subtree_terms)
 
     return fold(parse.steps, leaf, branch)
 

@@ -28,7 +28,7 @@ def nest(steps: Sequence[Step], leaves: Iterable[str], brackets: Callable[[Step]
 
 
 def nest_indented(steps: Sequence[Step], leaves: Iterable[str], brackets: Callable[[Step], Brackets]) -> str:
-    """The same, where each line break in `brackets` indents by depth."""
+    """A derivation as bracketed text, in which each line break in `brackets` indents by depth."""
     waiting, margins = [" "], []
     for step in reversed(steps):
         margin = waiting.pop()

@@ -1,4 +1,4 @@
-"""What `ccgpipe tag` prints, from a batch's arrays."""
+"""The output of `ccgpipe tag`, from a batch's arrays."""
 
 from collections.abc import Iterable
 from itertools import chain

@@ -33,8 +33,8 @@ class _Ranking:
         """The derivation of that rank has been found, or there is none."""
         if node not in self.found:
             self.open(node)
-        found = len(self.found[node])
-        return rank < found or (self.expanded[node] == found and not self.waiting[node])
+        known = len(self.found[node])
+        return rank < known or (self.expanded[node] == known and not self.waiting[node])
 
     def get(self, root: int, wanted: int) -> _Choice | None:
         stack = [(root, wanted)]

@@ -46,7 +46,7 @@ class Forest(NamedTuple):
         return _count(self.edges, self.node_count)
 
     def restricted(self, kept: np.ndarray) -> "Forest":
-        """With only these edges, less those that the root then does not reach. Nodes are numbered afresh."""
+        """The forest of only these edges, less those that the root then does not reach. Nodes are renumbered."""
         kept = kept & _reached(self.edges, kept, self.node_count)[self.edges["parent"]]
         sizes = np.diff(self.edges["uses_end"], prepend=0)
         edges = self.edges[kept]

@@ -119,9 +119,9 @@ def replay(
         return end, count
     for child in range(2):
         for place in range(children[2 * child], children[2 * child + 1]):
-            own, head, slot, link, variable = unpack(entries[place])
+            category_number, head, slot, link, variable = unpack(entries[place])
             _, _, _, new_link, variable = unpack(plans.cells[(plan.middle if child else plan.first) + variable])
-            entries[end] = pack(own, head, slot, max(link, new_link), variable)
+            entries[end] = pack(category_number, head, slot, max(link, new_link), variable)
             end += 1
     count = _fill_slots(entries, top, end, filled, count)
     kept = top
@@ -156,7 +156,7 @@ def _fill_slots(entries: np.ndarray, first: int, end: int, filled: np.ndarray, c
 def _replay_derivations(
     plans: PlanArrays, table: np.ndarray, steps: np.ndarray, step_starts: np.ndarray, words: np.ndarray, room: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, bool]:
-    """What `Plans.dependencies` returns, the keys of the plans that are missing, and whether there was room."""
+    """Replay derivations: the result of `Plans.dependencies`, the missing plans' keys, and whether there was room."""
     signatures, starts = np.empty(MAX_WORDS + 2, np.int64), np.empty(MAX_WORDS + 2, np.int64)
     entries, filled, misses = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(len(steps), np.int64)
     rows, row_starts = np.empty((room, 4), np.int16), np.empty(len(step_starts), np.int64)

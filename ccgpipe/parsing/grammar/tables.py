@@ -76,7 +76,7 @@ def text_hash(text: str) -> int:
 
 
 class Tables:
-    """Numbers the categories and steps, and keeps `arrays` up to date."""
+    """The grammar's categories and steps by number, with `arrays` kept up to date."""
 
     def __init__(self, grammar: Grammar, seen: Sequence[Step], table_cache: TableCache = NO_CACHE) -> None:
         self.grammar = grammar
@@ -93,7 +93,7 @@ class Tables:
             self._restore(arrays)
 
     def _add_seen(self, seen: Sequence[Step]) -> dict[str, np.ndarray]:
-        """Returns what `_restore` needs to do the same."""
+        """Add the steps that training saw, and return what `_restore` needs to do the same."""
         by_pair: dict[tuple[Category, ...], list[Step]] = {}
         for step in seen:
             if len(step.children) == 2:
@@ -105,7 +105,9 @@ class Tables:
         np.bitwise_or.at(self._category_rows.array["partners"], lefts, np.int64(1) << rights % 64)
         children = [[*map(self._numbers.__getitem__, step.children), 0, 0][:2] for step in self.steps]
         return {
-            "texts": np.array([" ".join(each.text for each in own) for own in (self.categories, self._shapes)]),
+            "texts": np.array(
+                [" ".join(category.text for category in listed) for listed in (self.categories, self._shapes)]
+            ),
             "rules": np.array([_RULES.index(step.rule) for step in self.steps]),
             "children": np.array(children),
             "categories": self._category_rows.array[: len(self.categories)],
@@ -117,7 +119,9 @@ class Tables:
         self.categories, shapes = (list(map(Category.parse, texts.split())) for texts in arrays["texts"].tolist())
         self._numbers, self._shapes = dict(zip(self.categories, count())), dict(zip(shapes, count()))
         named, steps = self.categories, arrays["steps"]
-        columns = (each.tolist() for each in (arrays["rules"], steps["category"], *arrays["children"].T, steps["size"]))
+        columns = (
+            column.tolist() for column in (arrays["rules"], steps["category"], *arrays["children"].T, steps["size"])
+        )
         self.steps = [
             Step(_RULES[rule], named[result], (named[left], named[right])[:size])
             for rule, result, left, right, size in zip(*columns, strict=True)

@@ -55,7 +55,7 @@ def slack_of(item: np.void, link: np.void) -> float:
 
 @inner_kernel
 def keep_best_nodes(out: ForestBuilder, item: np.void, first: int, margin: float) -> None:
-    """Of the item's nodes, which start at `first`, only those within the margin of its best become children."""
+    """Keep as children only the item's nodes, from `first` on, that are within the margin of its best."""
     best = first
     for node in range(first, out.counts[NODES]):
         if out.nodes[node].score > out.nodes[best].score:

@@ -45,7 +45,7 @@ class ForestBuilder(NamedTuple):
 
     @staticmethod
     def with_room(edges: int) -> "ForestBuilder":
-        """Enough for one node to each item of a chart with that many edges, and for fragments over them."""
+        """Buffers for one node to each item of a chart with that many edges, and for fragments over them."""
         size = 2 * (edges + WORD_ROOM)
         return ForestBuilder(
             np.empty(size, EDGE),
@@ -78,7 +78,7 @@ def start_forest(out: ForestBuilder, links: int) -> None:
 
 @inner_kernel
 def add_node(out: ForestBuilder, key: int, head: int, signature: int, end_entry: int) -> int:
-    """Its entries are those that have been written up to `end_entry`."""
+    """Add a node, whose entries are those that have been written up to `end_entry`."""
     node = out.nodes[out.counts[NODES]]
     node.key, node.score, node.head, node.signature = key, -np.inf, head, signature
     node.first_entry, node.end_entry, out.counts[ENTRIES] = out.counts[ENTRIES], end_entry, end_entry

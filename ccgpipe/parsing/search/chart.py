@@ -221,7 +221,7 @@ def _add_word(
 def _add_unary(
     grammar: GrammarArrays, chart: Chart, first: int, seen_only: bool, states: int, lacks: np.ndarray, bracket: int
 ) -> None:
-    """Rules that give an atom, then rules that give a functor. Any of them may give a bracket its label."""
+    """Apply the unary rules that give an atom, then those that give a functor. Any may give a bracket its label."""
     start, end = int64(chart.items[first].start), int64(chart.items[first].end)
     for item in range(first, chart.counts[ITEMS] if bracket >= 0 else first):
         chart.items[item].state |= _unfinished(int64(lacks[bracket, chart.items[item].category]))

@@ -55,17 +55,17 @@ def readings(
             continue
         seen.add(identity)
         if search.probabilities and is_tracked:
-            heads = passes.tables.numbers(each.category for each in dependencies).tolist()
+            heads = passes.tables.numbers(arc.category for arc in dependencies).tolist()
             shares = [marginals[dependency_part(*pair) >> LINK_BITS] for pair in zip(dependencies, heads, strict=True)]
             dependencies = [
-                each._replace(probability=min(share, 1.0) * math.exp(trust[each.head] + trust[each.argument]))
-                for each, share in zip(dependencies, shares, strict=True)
+                arc._replace(probability=min(share, 1.0) * math.exp(trust[arc.head] + trust[arc.argument]))
+                for arc, share in zip(dependencies, shares, strict=True)
             ]
         yield Candidate(steps, categories, (), dependencies, min(math.exp(scores[edges].sum() - log_total), 1.0))
 
 
 def _trust(passes: TwoPassSearch, is_used: np.ndarray, length: int, calibration: Calibration) -> np.ndarray:
-    """For each word, the log-probability that the forest has what it needs."""
+    """The log-probability, for each word, that the forest has what it needs."""
     is_word = is_used & (passes.parts >> parts.KIND_AT == parts.WORD)
     kept = np.bincount(passes.parts[is_word] >> parts.FIRST_AT & parts.FIELD, np.exp(-passes.costs[is_word]), length)
     return calibration.left_out * np.log(kept.clip(_LEAST_KEPT, 1)) - calibration.doubt

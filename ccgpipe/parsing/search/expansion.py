@@ -87,7 +87,7 @@ def _expand_link(
     out, number, start, none = context.out, int64(link["step"]), int64(item["start"]), int64(NO_CHILD)
     step = context.grammar.steps[number]
     lefts, rights = chart.items[max(link["left"], 0)], chart.items[max(link["right"], 0)]
-    own = _link_part(context, item, link, int64(lefts.end))
+    link_part = _link_part(context, item, link, int64(lefts.end))
     for left_place in range(lefts.first_node if step.size else 0, lefts.end_node if step.size else 1):
         left = int64(out.kept[left_place]) if step.size else none
         for right_place in range(rights.first_node if step.size == 2 else 0, rights.end_node if step.size == 2 else 1):
@@ -102,7 +102,9 @@ def _expand_link(
                 parent, filled = find_node(out, first, head, head, int64(0), out.counts[ENTRIES]), int64(0)
             if parent != NONE:
                 dependent = int64(out.nodes[left if step.head else right].head)
-                add_edge(out, parent, left, right, number, _score_edge(context, own, number, head, dependent, filled))
+                add_edge(
+                    out, parent, left, right, number, _score_edge(context, link_part, number, head, dependent, filled)
+                )
 
 
 @inner_kernel
@@ -156,10 +158,10 @@ def _tracked_parent(
 
 
 @inner_kernel
-def _score_edge(context: Context, own: int, number: int, head: int, dependent: int, filled: int) -> float:
+def _score_edge(context: Context, link_part: int, number: int, head: int, dependent: int, filled: int) -> float:
     """Give the next edge its parts, and return their total score. `dependent` heads a binary step's other child."""
     out, step, zero = context.out, context.grammar.steps[number], int64(0)
-    score = use_part(out, own)
+    score = use_part(out, link_part)
     if step.size and not step.absorbs and context.scoring.has_features:
         partner = dependent if step.size == 2 and context.scoring.pairs_heads else int64(parts.NO_WORD)
         score += use_part(out, shared_part(context, pack_part(int64(parts.HEADS), number, head, partner, zero), 0.0))

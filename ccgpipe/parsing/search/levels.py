@@ -40,7 +40,7 @@ def chart_levels(search: Search) -> list[ChartLevel]:
 
 
 def steered_levels(search: Search) -> list[ChartLevel]:
-    """For a sentence with constraints, of which the supertagger knew nothing: a level more, and the first held back."""
+    """The levels for a sentence with constraints, unknown to the supertagger: one more, and the first held back."""
     search = replace(search, span_beta=0.0)
     levels = chart_levels(search)
     if search.schedule != "widen":
@@ -58,4 +58,4 @@ def steered_levels(search: Search) -> list[ChartLevel]:
 def forest_levels(search: Search, tracks: bool) -> list[ForestLevel]:
     margin = margin_of(search.beam)
     margins = [margin, *(narrower for narrower in (_NARROW_MARGIN, 0.0) if narrower < margin)]
-    return [*(ForestLevel(tracks, each, search.max_edges) for each in margins), ForestLevel(False, 0.0, None)]
+    return [*(ForestLevel(tracks, slack, search.max_edges) for slack in margins), ForestLevel(False, 0.0, None)]

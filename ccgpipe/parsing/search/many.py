@@ -61,8 +61,8 @@ def best_derivations(
         if outcome == SPANNED:
             outcome = expand(grammar, plans, scoring, chart, out, words, heads, spans, yes, no, beam_margin, limit)
         if outcome == SPANNED:
-            found = trace(out.edges, out.labels, out.chosen, out.counts[NODES] - 1, stack)
-            for step in found[: len(found) * (len(found) <= STEPS_PER_WORD * len(words))]:
+            traced = trace(out.edges, out.labels, out.chosen, out.counts[NODES] - 1, stack)
+            for step in traced[: len(traced) * (len(traced) <= STEPS_PER_WORD * len(words))]:
                 steps[ends[sentence + 1]] = step
                 ends[sentence + 1] += 1
     return len(batch.starts) - 1

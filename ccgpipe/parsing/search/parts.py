@@ -129,5 +129,5 @@ def features_of(grammar: GrammarArrays, words: np.ndarray, parts: np.ndarray) ->
 
 @inner_kernel
 def short_key(key: int) -> int:
-    """32 bits are enough to tell a million features apart, and halve the model. 0 is no key."""
+    """A feature's key in 32 bits, which tell a million features apart and halve the model. 0 is no key."""
     return max(key & 0xFFFFFFFF, 1)

@@ -35,7 +35,9 @@ _ABOUT_BRACKETING = ALL_STATES & ~(RAISED | CHANGED)  # the states by which a no
 
 @lru_cache
 def _level_records(search: Search) -> np.ndarray:
-    rows = [(margin_of(each.beta), margin_of(each.span_beta), each.cutoff, each.max_edges) for each in search.levels()]
+    rows = [
+        (margin_of(level.beta), margin_of(level.span_beta), level.cutoff, level.max_edges) for level in search.levels()
+    ]
     return np.array(rows if search.schedule == "widen" else rows[:1], LEVEL)
 
 
@@ -122,12 +124,12 @@ class TwoPassSearch:
         return self.tables.numbers([category])[0] in self._roots
 
     def least_cost(self) -> float:
-        """Of the supertags of any spanning analysis in the last chart."""
+        """The least cost of the supertags of any spanning analysis in the last chart."""
         items = self._chart.items[: self._chart.counts[ITEMS]]
         return float(items["cost"][items["is_root"] != 0].min())
 
     def spanning_categories(self, length: int) -> list[Category]:
-        """Of the last chart's items over all its words, likeliest first. Changes of type are left out."""
+        """The categories that span the last chart, likeliest first. Changes of type are left out."""
         cell = self._chart.cells[0, length]
         items = np.sort(self._chart.items[cell["first"] : cell["end"]], order="cost")
         kept = items["category"][items["state"] & (CHANGED | UNFINISHED) == 0]
@@ -181,7 +183,7 @@ class TwoPassSearch:
         return self._out.costs[: self._out.counts[PARTS]]
 
     def derivation(self, chosen: np.ndarray | None = None) -> np.ndarray:
-        """Step numbers in postorder, following each node's chosen edge: by default its best."""
+        """A derivation's step numbers in postorder, following each node's chosen edge: by default its best."""
         out = self._out
         chosen = out.chosen if chosen is None else chosen
         return trace(out.edges, out.labels, chosen, out.counts[NODES] - 1, self._trace_room)

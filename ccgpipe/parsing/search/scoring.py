@@ -48,7 +48,7 @@ def _by_kind(weights: CostWeights) -> np.ndarray:
 
 
 class Context(NamedTuple):
-    """What the second pass reads and writes for one sentence."""
+    """The arrays that the second pass reads and writes for one sentence."""
 
     grammar: GrammarArrays
     scoring: Scoring
@@ -82,7 +82,7 @@ def new_part(context: Context, part: int, cost: float) -> int:
 
 @inner_kernel
 def shared_part(context: Context, part: int, cost: float) -> int:
-    """The same for a part that other edges may have. One that has been pushed out of the memo is made again."""
+    """The number of a part that other edges may have. One that has been pushed out of the memo is scored again."""
     out = context.out
     memo = out.memo[mix(0, part) & out.counts[MASK]]
     if memo.part != part or memo.stamp != np.int32(out.counts[STAMP]):

@@ -14,13 +14,13 @@ from ccgpipe.scores.distribution import IN_ANY_DICTIONARY
 def constrained(sentence: SentenceArrays, constraints: Sequence[Constraint], tables: Tables) -> SentenceArrays:
     """The sentence as its constraints leave it. One that would leave a word no category has no effect."""
     choices = [sentence.supertags[first:end] for first, end in sentence.words[["first", "end"]].tolist()]
-    for each in constraints:
-        if each.kind != CONSTITUENT:
-            choices[each.start] = _admitted(choices[each.start], each, tables)
+    for constraint in constraints:
+        if constraint.kind != CONSTITUENT:
+            choices[constraint.start] = _admitted(choices[constraint.start], constraint, tables)
     words, starts = sentence.words.copy(), starts_of(choices)
     words["first"], words["end"] = starts[:-1], starts[1:]
     sentence = sentence._replace(words=words, supertags=np.concatenate(choices, dtype=SUPERTAG))
-    constituents = [each for each in constraints if each.kind == CONSTITUENT]
+    constituents = [constraint for constraint in constraints if constraint.kind == CONSTITUENT]
     return _bracketed(sentence, constituents) if constituents else sentence
 
 
@@ -43,20 +43,20 @@ def _bracketed(sentence: SentenceArrays, constituents: Sequence[Constraint]) -> 
         labels[start, end] = (*earlier, category)[:MOST_LABELS] if category else earlier
     rows = list(dict.fromkeys(labels.values()))
     brackets = np.full((len(sentence.words) + 1,) * 2, OPEN, np.int32)
-    for span, own in labels.items():
-        brackets[span] = rows.index(own)
+    for span, span_labels in labels.items():
+        brackets[span] = rows.index(span_labels)
     for start, end in labels:
         brackets[:start, start + 1 : end] = brackets[start + 1 : end, end + 1 :] = CROSSING
     return sentence._replace(brackets=brackets, labels=rows)
 
 
 def compatible(constraints: Sequence[Constraint], can_meet: Callable[[list[Constraint]], bool]) -> list[Constraint]:
-    """Of constraints that cannot all be met, some that can, and to which no other can be added.
+    """A subset of clashing constraints that can be met, and to which no other can be added.
 
     Those on words come first, then the earlier. They are tried by halves, so a few bad ones cost a few charts.
     """
     kept: list[Constraint] = []
-    waiting = [[each for each in constraints if (each.kind == CONSTITUENT) == late] for late in (True, False)]
+    waiting = [[mark for mark in constraints if (mark.kind == CONSTITUENT) == late] for late in (True, False)]
     while waiting:
         tried = waiting.pop()
         if tried and can_meet(kept + tried):

@@ -52,7 +52,7 @@ class SentenceArrays(NamedTuple):
 
 
 class BatchArrays(NamedTuple):
-    """The same for a whole batch, with the sentences end to end."""
+    """A batch as the kernels read it, with the sentences end to end."""
 
     starts: np.ndarray  # [sentences + 1]: indexes words
     words: np.ndarray
@@ -63,8 +63,8 @@ class BatchArrays(NamedTuple):
 
     def sentence(self, number: int) -> SentenceArrays:
         words = self.words[self.starts[number] : self.starts[number + 1]]
-        own, shape = slice(*self.square_starts[number : number + 2]), (len(words), len(words))
-        heads, spans = (flat[own].reshape(shape) if len(flat) else NO_COSTS for flat in (self.heads, self.spans))
+        cells, shape = slice(*self.square_starts[number : number + 2]), (len(words), len(words))
+        heads, spans = (flat[cells].reshape(shape) if len(flat) else NO_COSTS for flat in (self.heads, self.spans))
         return SentenceArrays(words, self.supertags, heads, spans)
 
     def sentences(self) -> list[SentenceArrays]:
@@ -72,7 +72,7 @@ class BatchArrays(NamedTuple):
 
 
 class Encoder:
-    """Turns scored batches into arrays, with the numbers that `tables` gives to categories."""
+    """An encoder of scored batches as arrays, with the numbers that `tables` gives to categories."""
 
     def __init__(self, tables: Tables) -> None:
         self._tables = tables

@@ -24,7 +24,7 @@ _VERB_PHRASE = Category("S\\NP")
 
 
 def canonical_steps(steps: Sequence[Step], grammar: Grammar) -> list[Step] | None:
-    """With the grammar's own features and punctuation in its standard place. None if a step is no rule."""
+    """A derivation with the grammar's features, and punctuation in its standard place. None if a step is no rule."""
     exact: list[Step] = []
 
     # Each gives a subtree's exact category, or None if a step in it is no rule.
@@ -63,7 +63,7 @@ def _clusters(seen: Collection[Category], grammar: Grammar) -> list[Step]:
     """
     pairs = []
     for cluster in (category.without_conj for category in seen if category.conj and _is_cluster(category)):
-        verbs = [each for each in seen if each.without_features is cluster.argument.without_features]
+        verbs = [category for category in seen if category.without_features is cluster.argument.without_features]
         pairs += [(left, cluster) for left in (*verbs, CONJUNCTION, _COMMA)]
     return [step for pair in pairs for step in grammar.binary(*pair) if step.rule in (Rule.BA, Rule.CONJ)]
 
@@ -77,20 +77,20 @@ def gold_forest(
     passes: TwoPassSearch, words: np.ndarray, steps: Sequence[Step], by_dependencies: bool
 ) -> Forest | None:
     """The last forest cut down to the gold derivation, or else to those with just its dependencies."""
-    tables, found = passes.tables, passes.parts.copy()
-    kinds = found >> parts.KIND_AT
+    tables, forest_parts = passes.tables, passes.parts.copy()
+    kinds = forest_parts >> parts.KIND_AT
     categories = tables.numbers(step.category for step in steps if not step.children).tolist()
     wanted = [parts.pack(parts.WORD, category, word) for word, category in enumerate(categories)]
     if by_dependencies:
         judged = kinds == parts.DEPENDENCY
-        found[judged] &= -1 << LINK_BITS
+        forest_parts[judged] &= -1 << LINK_BITS
         listed = [tables.grammar.markup.words[number] for number in words["markup"]]
         gold = find_dependencies(steps, tables.grammar, listed)
-        wanted += [dependency_part(each, categories[each.head]) for each in gold]
+        wanted += [dependency_part(arc, categories[arc.head]) for arc in gold]
     else:
         judged = kinds == parts.SPAN
-        labels, places = np.unique(found[judged] >> parts.LABEL_AT & parts.LABEL, return_inverse=True)
-        found[judged] += (tables.first_copies(labels) - labels)[places] << parts.LABEL_AT
+        labels, places = np.unique(forest_parts[judged] >> parts.LABEL_AT & parts.LABEL, return_inverse=True)
+        forest_parts[judged] += (tables.first_copies(labels) - labels)[places] << parts.LABEL_AT
         starts, end = [], 0
         for step in steps:
             if not step.children:
@@ -103,7 +103,7 @@ def gold_forest(
             wanted.append(parts.pack(parts.SPAN, number, starts[-1], split, end))
     judged |= kinds == parts.WORD
     forest = passes.forest
-    scores = forest.edge_scores(np.where(judged, np.where(np.isin(found, wanted), 1.0, -np.inf), 0.0))
+    scores = forest.edge_scores(np.where(judged, np.where(np.isin(forest_parts, wanted), 1.0, -np.inf), 0.0))
     best, _ = forest.viterbi(scores)
     if best[-1] < len(wanted):
         return None

@@ -79,8 +79,8 @@ class ForestObjective:
         self.feature_count = feature_count
         self._shards = shards
         bounds = [np.zeros(2, BOUNDS), *(shard.bounds for shard in shards)]
-        self._most_parts = max(np.diff(each["parts"]).max(initial=0) for each in bounds)
-        most_edges = max(np.diff(each["gold_edges"]).max(initial=0) for each in bounds)
+        self._most_parts = max(np.diff(bound["parts"]).max(initial=0) for bound in bounds)
+        most_edges = max(np.diff(bound["gold_edges"]).max(initial=0) for bound in bounds)
         self._buffers = InsideOutside.of(most_edges, most_edges + 1)
 
     def expectations(self, weights: np.ndarray) -> Expectations:
@@ -102,20 +102,20 @@ def _expect_shard(shard: Shard, table: np.ndarray, buffers: InsideOutside, scrat
     scores, observed, expected = scratch[0], scratch[1], scratch[2]
     log_likelihood = 0.0
     for sentence in range(len(shard.bounds) - 1):
-        last, own = shard.bounds[sentence], shard.bounds[sentence + 1]
+        last, bound = shard.bounds[sentence], shard.bounds[sentence + 1]
         feature = last.features
-        for part in range(own.parts - last.parts):
+        for part in range(bound.parts - last.parts):
             score = table[shard.cost_features[last.parts + part], 0] * shard.costs[last.parts + part]
             for _ in range(shard.sizes[last.parts + part]):
                 score += table[shard.features[feature], 0]
                 feature += 1
             scores[part], observed[part], expected[part] = score, 0.0, 0.0
-        edges, uses = shard.edges[own.edges : own.gold_edges], shard.uses[own.uses : own.gold_uses]
-        log_likelihood += add_expectations(edges, uses, own.gold_nodes, scores, buffers, observed)
-        edges, uses = shard.edges[last.gold_edges : own.edges], shard.uses[last.gold_uses : own.uses]
-        log_likelihood -= add_expectations(edges, uses, own.nodes, scores, buffers, expected)
+        edges, uses = shard.edges[bound.edges : bound.gold_edges], shard.uses[bound.uses : bound.gold_uses]
+        log_likelihood += add_expectations(edges, uses, bound.gold_nodes, scores, buffers, observed)
+        edges, uses = shard.edges[last.gold_edges : bound.edges], shard.uses[last.gold_uses : bound.uses]
+        log_likelihood -= add_expectations(edges, uses, bound.nodes, scores, buffers, expected)
         feature = last.features
-        for part in range(own.parts - last.parts):
+        for part in range(bound.parts - last.parts):
             cost, cost_feature = shard.costs[last.parts + part], shard.cost_features[last.parts + part]
             table[cost_feature, 1] += observed[part] * cost
             table[cost_feature, 2] += expected[part] * cost
@@ -130,8 +130,8 @@ def _expect_shard(shard: Shard, table: np.ndarray, buffers: InsideOutside, scrat
 def _largest_sum(shard: Shard, buffers: InsideOutside) -> float:
     largest = 0.0
     for sentence in range(len(shard.bounds) - 1):
-        last, own = shard.bounds[sentence], shard.bounds[sentence + 1]
-        sums = shard.costs[last.parts : own.parts].astype(np.float64) + shard.sizes[last.parts : own.parts]
-        edges, uses = shard.edges[last.gold_edges : own.edges], shard.uses[last.gold_uses : own.uses]
-        largest = max(largest, best_score(edges, uses, own.nodes, sums, buffers))
+        last, bound = shard.bounds[sentence], shard.bounds[sentence + 1]
+        sums = shard.costs[last.parts : bound.parts].astype(np.float64) + shard.sizes[last.parts : bound.parts]
+        edges, uses = shard.edges[last.gold_edges : bound.edges], shard.uses[last.gold_uses : bound.uses]
+        largest = max(largest, best_score(edges, uses, bound.nodes, sums, buffers))
     return largest

@@ -40,7 +40,7 @@ _COST_COUNT = len(CostWeights._fields)  # the real-valued features come first am
 
 @dataclass(frozen=True)
 class Report:
-    """What a training run counted."""
+    """The counts of a training run."""
 
     usable: int
     skipped: dict[str, int]  # by reason
@@ -71,12 +71,12 @@ class Charts:
         self._passes = TwoPassSearch(grammar, self.seen)
         self._scoring = Scoring.of(np.zeros(0), np.zeros(0), CostWeights(), settings.model)
         self.folder = folder / self._fingerprint(scored, grammar)
-        own = cluster.share(range(len(gold)))
-        self.keys = self._choose_features(scored, own)
+        share = cluster.share(range(len(gold)))
+        self.keys = self._choose_features(scored, share)
         self._numbers = feature_table(self.keys, np.arange(len(self.keys)) + _COST_COUNT)
         self.feature_count = _COST_COUNT + len(self.keys)
         sentences = self._start(scored)
-        batches = [own[first : first + SHARD_SENTENCES] for first in range(0, len(own), SHARD_SENTENCES)]
+        batches = [share[first : first + SHARD_SENTENCES] for first in range(0, len(share), SHARD_SENTENCES)]
         self._skipped: Counter[str] = Counter()
         self.shards = [self._shard(sentences, batch) for batch in progress_bar(batches, label="charts", unit="shard")]
 
@@ -105,21 +105,21 @@ class Charts:
                 sentence.words["gold"] = self._passes.tables.numbers(s.category for s in steps if not s.children)
         return sentences
 
-    def _choose_features(self, scored: ScoredBatch, own: Sequence[int]) -> np.ndarray:
+    def _choose_features(self, scored: ScoredBatch, share: Sequence[int]) -> np.ndarray:
         """The features of the gold analyses, which are found in charts of the gold categories alone."""
-        usable = [(number, steps) for number in own if (steps := self._gold[number])]
+        usable = [(number, steps) for number in share if (steps := self._gold[number])]
         words, pos = ([column[number] for number, _ in usable] for column in scored[:2])
         certain = [[{step.category: 1.0} for step in steps if not step.children] for _, steps in usable]
         batch = batch_from_probabilities(words, pos, certain)
         sentences = self._passes.start(batch, self._search, bool(self._search.normal_form)).sentences()
-        found = [np.zeros(0, np.uint32)]
+        gold_keys = [np.zeros(0, np.uint32)]
         for place, (_, steps) in enumerate(progress_bar(usable, label="features", unit=" sentences")):
             gold = self._forest(sentences[place], steps, tries=1)
             if isinstance(gold, Forest):
                 parts = np.unique(self._passes.parts[gold.uses])
                 keys = features_of(self._passes.tables.arrays, sentences[place].words, parts)
-                found.append(keys[keys > 0])
-        shares = cluster.gather(np.unique(np.concatenate(found), return_counts=True))
+                gold_keys.append(keys[keys > 0])
+        shares = cluster.gather(np.unique(np.concatenate(gold_keys), return_counts=True))
         keys, places = np.unique(np.concatenate([keys for keys, _ in shares]), return_inverse=True)
         counts = np.bincount(places, np.concatenate([counts for _, counts in shares]))
         kept = counts >= self._settings.feature_cutoff
@@ -137,14 +137,14 @@ class Charts:
                 return NOT_IN_CHART
         return OVER_LIMIT
 
-    def _shard(self, sentences: Sequence[SentenceArrays], own: Sequence[int]) -> Shard:
-        folder = self.folder / f"shard-{own[0]}"
-        reasons = self.folder / f"shard-{own[0]}.json"
+    def _shard(self, sentences: Sequence[SentenceArrays], share: Sequence[int]) -> Shard:
+        folder = self.folder / f"shard-{share[0]}"
+        reasons = self.folder / f"shard-{share[0]}.json"
         if not folder.is_dir():
-            results = [self._chart(sentences[number], self._gold[number]) for number in own]
+            results = [self._chart(sentences[number], self._gold[number]) for number in share]
             self.folder.mkdir(parents=True, exist_ok=True)
-            reasons.write_text(json.dumps(Counter(each for each in results if isinstance(each, str))))
-            Shard.write(folder, [each for each in results if not isinstance(each, str)])
+            reasons.write_text(json.dumps(Counter(chart for chart in results if isinstance(chart, str))))
+            Shard.write(folder, [chart for chart in results if not isinstance(chart, str)])
         self._skipped.update(json.loads(reasons.read_text()))
         return Shard.open(folder)
 

@@ -1,1 +1,1 @@
-"""What the taggers see of a sentence: contextual predicates, their numbering, and the lexicon."""
+"""The taggers' view of a sentence: contextual predicates, their numbering, and the lexicon."""

@@ -63,7 +63,7 @@ def rare(attribute: WordAttribute, below: int = RARE) -> WordAttribute:
 
 
 def listed(name: str) -> WordAttribute:
-    """What one of the lexicon's lists says of the lower-cased word."""
+    """An attribute for what one of the lexicon's lists says of the lower-cased word."""
     return WordAttribute(f"in {name}", lambda word, lexicon: lexicon.lists.get(name, {}).get(word.lower()))
 
 

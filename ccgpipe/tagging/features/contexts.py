@@ -100,7 +100,7 @@ class _TypeCache(dict[str, int]):
 
 
 class ContextReader:
-    """Works out a tagger's predicates. Keys come in the order of `predicates`, the real-valued ones last."""
+    """A reader of a tagger's predicates. Keys come in the order of `predicates`, the real-valued ones last."""
 
     def __init__(self, predicates: Sequence[Predicate], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
@@ -131,7 +131,7 @@ class ContextReader:
         return templates
 
     def describe_lexicon(self) -> dict[str, np.ndarray]:
-        """The `known_words`."""
+        """The attributes of the lexicon's words, for `known_words`."""
         return {"values": self._describe_anew([*self._lexicon.words.rows, ""])}
 
     def _describe_words(self, words: list[str]) -> np.ndarray:
@@ -178,7 +178,7 @@ class ContextReader:
         if self._real:
             pos = batch.pos or Tagging(("",), np.zeros(len(words), np.int32), starts)
             keys, amounts = map(
-                np.hstack, zip(*(self._read_real(each, words, pos) for each in self._real), strict=True)
+                np.hstack, zip(*(self._read_real(predicate, words, pos) for predicate in self._real), strict=True)
             )
         given = np.full(len(words), NO_TAG, np.int32)
         return Contexts(starts, values, of_words[:, -1].copy(), of_pos[:, -1].copy(), keys, amounts, given)

@@ -37,16 +37,16 @@ def extend_lexicon(lexicon: Lexicon, examples: Sequence[Example], with_pos: bool
 
 
 def read_corpus(
-    predicates: Sequence[Predicate], lexicon: Lexicon, examples: Sequence[Example], recased: float, own: range
+    predicates: Sequence[Predicate], lexicon: Lexicon, examples: Sequence[Example], recased: float, share: range
 ) -> TrainingCorpus:
-    """The contexts of the examples numbered `own`, and of their recased copies.
+    """The contexts of the examples numbered `share`, and of their recased copies.
 
     Each fold is described by the lexicon of the others. Otherwise no word would be unknown, and attributes
     from the lexicon would give the answer away.
     """
     pieces, gold = [], []
     for first, end in pairwise(fold_starts(len(examples), LEXICON_FOLDS)):
-        numbers = range(max(first, own.start), min(end, own.stop))
+        numbers = range(max(first, share.start), min(end, share.stop))
         reader = ContextReader(predicates, _without(lexicon, examples[first:end]))
         copies = [copy for number in numbers if (copy := _recase(examples[number], number, recased))]
         contexts, tags = _read(reader, lexicon, examples, range(first, end), numbers)
@@ -89,9 +89,9 @@ def _read(
     return contexts.sentences(first, end), gold[starts[first] : starts[end]]
 
 
-def in_odd_case(words: Sequence[str], chance: random.Random) -> list[str]:
+def in_odd_case(words: Sequence[str], rng: random.Random) -> list[str]:
     """A sentence as a careless typist or a headline writer would have it."""
-    style = chance.choice(["lower", "upper", "title", "headline"][: 4 if len(words) <= _LONGEST_HEADLINE else 2])
+    style = rng.choice(["lower", "upper", "title", "headline"][: 4 if len(words) <= _LONGEST_HEADLINE else 2])
     if style in ("lower", "upper"):
         return [getattr(word, style)() for word in words]
     shortest = _LONGEST_MINOR_WORD + 1 if style == "headline" else 1
@@ -99,11 +99,11 @@ def in_odd_case(words: Sequence[str], chance: random.Random) -> list[str]:
 
 
 def _recase(example: Example, number: int, share: float) -> Example | None:
-    """For that share of the examples, a copy in an odd case, perhaps without its stop."""
-    if not share or (chance := random.Random(number)).random() >= share:
+    """A copy of that share of the examples in an odd case, perhaps without its stop."""
+    if not share or (rng := random.Random(number)).random() >= share:
         return None
-    words = in_odd_case(example.words, chance)
-    if chance.random() < 0.5 and len(words) > 1 and words[-1] in (".", "?"):
+    words = in_odd_case(example.words, rng)
+    if rng.random() < 0.5 and len(words) > 1 and words[-1] in (".", "?"):
         words.pop()
     pos, likely = example.pos, example.pos_probabilities
     size = len(words)

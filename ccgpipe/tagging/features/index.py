@@ -27,7 +27,7 @@ class PredicateIndex:
         return self._table.values(keys, np.int32)
 
     def extended(self, keys: np.ndarray) -> "PredicateIndex":
-        """With these distinct keys too. The old ones keep their numbers."""
+        """The index with these distinct keys too. The old ones keep their numbers."""
         return PredicateIndex(np.concatenate([self.keys, keys[self.numbers(keys) == UNKNOWN]]))
 
 
@@ -36,19 +36,19 @@ def counted(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     shares = cluster.gather(np.unique(values, return_counts=True))
     if len(shares) == 1:
         return shares[0]
-    distinct, place = np.unique(np.concatenate([own for own, _ in shares]), return_inverse=True)
+    distinct, place = np.unique(np.concatenate([rank_keys for rank_keys, _ in shares]), return_inverse=True)
     return distinct, np.bincount(place, np.concatenate([counts for _, counts in shares])).astype(np.int64)
 
 
 def frequent_keys(keys: np.ndarray, cutoffs: np.ndarray) -> np.ndarray:
     """The distinct keys that reach the cutoff of their column, the commonest first: those share cache lines."""
     columns = [counted(column[column != ABSENT]) for column in keys.T]
-    kept = [(own[n >= cutoff], n[n >= cutoff]) for (own, n), cutoff in zip(columns, cutoffs, strict=True)]
-    distinct, first = np.unique(np.concatenate([own for own, _ in kept]), return_index=True)
+    kept = [(column[n >= cutoff], n[n >= cutoff]) for (column, n), cutoff in zip(columns, cutoffs, strict=True)]
+    distinct, first = np.unique(np.concatenate([column for column, _ in kept]), return_index=True)
     return distinct[np.argsort(-np.concatenate([counts for _, counts in kept])[first], kind="stable")]
 
 
 def distinct_keys(keys: np.ndarray, cutoff: int) -> np.ndarray:
-    """The same for one cutoff, and keys that every rank holds."""
+    """The distinct keys that reach one cutoff, from keys that every rank holds."""
     distinct, counts = np.unique(keys[keys != ABSENT], return_counts=True)
     return distinct[np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= cutoff)]]

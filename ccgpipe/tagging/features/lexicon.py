@@ -1,4 +1,4 @@
-"""What training saw of each word, and the tag dictionary that follows from it."""
+"""The lexicon of what training saw with each word, and the tag dictionary that follows from it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
@@ -18,7 +18,7 @@ _SMOOTHING = 0.1  # uses of a tag, spread over all the strings
 
 
 class TagCounts:
-    """How often each string had each tag. The row after the last is empty, and stands for any other string."""
+    """Counts of each tag with each string. The row after the last is empty, and stands for any other string."""
 
     def __init__(self, rows: dict[str, int], entries: np.ndarray) -> None:
         """Each entry is a row, a tag and a count. They are in order of row, and then commonest first."""
@@ -29,7 +29,7 @@ class TagCounts:
 
     @classmethod
     def merged(cls, rows: dict[str, int], entries: np.ndarray) -> "TagCounts":
-        """From entries in any order, in which a pair may come more than once."""
+        """Counts from entries in any order, in which a pair may come more than once."""
         pairs, place = np.unique(entries[:, 0].astype(np.int64) << 16 | entries[:, 1], return_inverse=True)
         counts = np.bincount(place, entries[:, 2]).astype(np.int64)
         merged = np.column_stack([pairs >> 16, pairs & 0xFFFF, counts])[counts > 0]
@@ -53,7 +53,7 @@ class TagCounts:
         return TagCounts.merged(rows, np.column_stack([numbers[self.entries[:, 0]], self.entries[:, 1:]]))
 
     def smoothed(self, tag_count: int) -> np.ndarray:
-        """[strings, tags]: the counts, and a little more, so that no pair is impossible."""
+        """The counts, [strings, tags], and a little more, so that no pair is impossible."""
         counts = np.full((len(self.rows), tag_count), _SMOOTHING / max(len(self.rows), 1))
         counts[self.entries[:, 0], self.entries[:, 1]] += self.entries[:, 2]
         return counts
@@ -163,15 +163,15 @@ class TagDictionary:
     def flags(
         self, word_rows: np.ndarray, pos_rows: np.ndarray, word_starts: np.ndarray, tags: np.ndarray
     ) -> np.ndarray:
-        """IN_WORD_DICTIONARY and IN_POS_DICTIONARY for each of `tags`."""
+        """The flags IN_WORD_DICTIONARY and IN_POS_DICTIONARY for each of `tags`."""
         return _flags(self.starts, self.tags, self._by_pos, word_rows, pos_rows, word_starts, tags)
 
     @cached_property
     def _by_pos(self) -> np.ndarray:
-        """[rows of POS tags, tags]: IN_POS_DICTIONARY or 0."""
+        """The POS dictionary as a table, [rows of POS tags, tags], of IN_POS_DICTIONARY or 0."""
         table = np.zeros((len(self._lexicon.pos.totals), len(self._lexicon.names)), np.uint8)
-        for row, own in zip(table, self._pos_sets(np.arange(len(table))), strict=True):
-            row[self.tags[self.starts[own] : self.starts[own + 1]]] = IN_POS_DICTIONARY
+        for row, tag_set in zip(table, self._pos_sets(np.arange(len(table))), strict=True):
+            row[self.tags[self.starts[tag_set] : self.starts[tag_set + 1]]] = IN_POS_DICTIONARY
         return table
 
 
@@ -185,7 +185,7 @@ def _flags(
     word_starts: np.ndarray,
     tags: np.ndarray,
 ) -> np.ndarray:
-    """`set_starts` (sets + 1,) indexes `members`, and `word_starts` (words + 1,) indexes `tags`."""
+    """The dictionary flags of `tags`, which `word_starts` (words + 1,) indexes. `set_starts` indexes `members`."""
     flags = np.empty(len(tags), np.uint8)
     for word in range(len(sets)):
         first, end = uint64(set_starts[sets[word]]), uint64(set_starts[sets[word] + 1])

@@ -1,4 +1,4 @@
-"""What untagged text says of words: the company that they keep, as amounts and as clusters."""
+"""Word features from untagged text: the company that they keep, as amounts and as clusters."""
 
 import itertools
 from collections import Counter
@@ -15,7 +15,7 @@ _CLUSTERS = 256
 
 
 def word_evidence(sentences: Sentences) -> dict[str, list[float]]:
-    """For each word, the share of its uses that follow each kind of cue, and that are capitalised mid-sentence."""
+    """The share of each word's uses that follow each kind of cue, and that are capitalised mid-sentence."""
     kinds = {word: kind for kind, words in enumerate(CUES) for word in words}
     uses: Counter[str] = Counter()
     cued: Counter[tuple[str, int | None]] = Counter()
@@ -33,7 +33,7 @@ def word_evidence(sentences: Sentences) -> dict[str, list[float]]:
 
 
 def word_clusters(sentences: Sentences) -> dict[str, str]:
-    """k-means over a factorisation of how often each word has the commonest words on its left and right."""
+    """Word clusters, by k-means over a factorisation of how often each word has the commonest words beside it."""
     from scipy import sparse
     from scipy.cluster.vq import kmeans2
 

@@ -41,7 +41,7 @@ _ARC = np.dtype(
 
 
 class BeamSettings(NamedTuple):
-    """How the beam search runs."""
+    """The settings of the beam search."""
 
     order: int  # how many earlier tags the predicates see
     is_local: bool  # whether each word's scores are normalised; a CRF's are not
@@ -143,8 +143,8 @@ def _step(
     end: int,
 ) -> int:
     """Extend the states from `live` up to `end` by one word, and return the new end of the states."""
-    own, row = words.sets[start + position], words.rows[start + position]
-    allowed = model.set_tags[model.set_starts[own] : model.set_starts[own + 1]]
+    tag_set, row = words.sets[start + position], words.rows[start + position]
+    allowed = model.set_tags[model.set_starts[tag_set] : model.set_starts[tag_set + 1]]
     lattice.candidates[0], count = allowed[0], 1
     if row >= 0:
         score_word(model.rows, words.features, row, allowed, lattice.static)
