@@ -28,6 +28,8 @@ _TOKENS = {
     "....": "...",
     "---": "--",
     "----": "--",
+    "iff": "if",  # no corpus has it, and its syntax is the same
+    "Iff": "If",
 }
 _NEEDS_WORK = frozenset([*_TOKENS, '"', "'", "'t", "'T"])
 # What can spell a word in another way: an escape, a footnote, or an apostrophe that is odd or ends a word.

@@ -43,6 +43,8 @@ def lemmatise(word: str, pos: str) -> str:
 def _lemmatise(word: str, pos: str) -> str:
     if not any(map(str.isalpha, word)):
         return word
+    if word in ("iff", "Iff"):  # its form is "if"
+        return "iff"
     form = model_forms([word])[0]
     # Taggers often miss a plural that has no s, or that is spelt like a singular, and take a first word for a name.
     if pos != "NNS" and (singular := _irregular_singular(form.lower())):

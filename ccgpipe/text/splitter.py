@@ -63,7 +63,7 @@ class Splitter:
 
     @property
     def lexicon(self) -> Lexicon:
-        """The words that it knows. A splitter that has no weights knows none, and can still tokenise."""
+        """The lexicon of known words. A splitter that has no weights knows none, and can still tokenise."""
         return self.boundaries.lexicon if self._stored or self._fallback else {}
 
     @cached_property

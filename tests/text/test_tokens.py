@@ -57,6 +57,7 @@ def test_quotation_marks_apostrophes_and_footnotes(text, expected):
     ("text", "kind", "expected"),
     [
         ("We couldn 't go and can 't stay", "tokens", "We could n't go and ca n't stay"),
+        ("Ann pays iff Bob signs", "text", "Ann pays if Bob signs"),
         ("It doesn ’t matter", "text", "It does n't matter"),
         ("»Go home«, he said.", "text", "`` Go home '' , he said ."),
         ("He said «go home».", "text", "He said `` go home '' ."),
@@ -183,7 +184,7 @@ def test_an_irregular_plural_is_found_whatever_its_tag(case, pos):
     [
         *("slice NN slice", "police NNS police", "pumice NN pumice", "leaves VBZ leave", "leaves NNS leaf"),
         *("circuses NNS circus", "causes NNS cause", "excuses NNS excuse", "houses NNS house", "bus NN bus"),
-        *("prognoses NNS prognosis", "tableaux NNS tableau", "firemen NNS fireman", "singin' VBG sing"),
+        *("prognoses NNS prognosis", "tableaux NNS tableau", "firemen NNS fireman", "singin' VBG sing", "iff IN iff"),
     ],
 )
 def test_plurals_by_rule(case):
