@@ -30,8 +30,9 @@ def run(arguments: argparse.Namespace) -> None:
     require_extra()
     from ccgpipe.training.distillation.domain import check_models, distilled_stage
 
-    student, teacher = Model(arguments.model, None, arguments.words), Model(arguments.teacher, arguments.encoder)
+    student = Model(arguments.model, words=arguments.words)
+    teacher = Model(arguments.teacher, arguments.encoder, device=arguments.device)
     check_models(student, teacher)
     sentences = (sentence.forms for batch in input_batches(arguments, student) for sentence in batch)
-    with training_run(arguments.output, 1, arguments.files, arguments.credit, student.stages) as (trainer, stages):
+    with training_run(arguments.output, 1, arguments.files, arguments.credit, student) as (trainer, stages):
         stages["super"] = distilled_stage(trainer, student, teacher, sentences, arguments.epochs)

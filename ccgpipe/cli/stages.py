@@ -1,4 +1,4 @@
-"""What `train` and `evaluate` share: a stage, and the files or CCGbank sections to read."""
+"""The options that `train` and `evaluate` share: a stage, and the files or CCGbank sections to read."""
 
 import argparse
 from typing import Any

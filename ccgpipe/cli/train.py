@@ -5,6 +5,7 @@ A run that is stopped resumes from OUTPUT.work when it is given the same command
 examples:
   ccgpipe train treebank.auto --output my-model --jobs 2
   ccgpipe train --ccgbank CCGbank --sections 02-21 --output wsj
+  ccgpipe train treebank.auto --tagger joint --output my-fast-model
   ccgpipe train treebank.auto --tagger transformer --output my-accurate-model
   ccgpipe train pos tagged.conllu --tagger crf --output my-model
   ccgpipe train super clinical.stagged --adapt --output clinical
@@ -12,13 +13,11 @@ examples:
 """
 
 import argparse
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ccgpipe.cli.options import add_credit, add_estimator_options, add_jobs, positive_integer
+from ccgpipe.cli.options import add_credit, add_device, add_estimator_options, add_jobs, positive_integer
 from ccgpipe.cli.search_options import numbers
 from ccgpipe.cli.stages import add_data_options, chosen_columns, chosen_data
 from ccgpipe.errors import InputError
@@ -34,6 +33,8 @@ if TYPE_CHECKING:
     from ccgpipe.training.stages import StageTrainer
 
 _SWITCH = argparse.BooleanOptionalAction
+_NEURAL = ("joint", KIND)
+_NOT_NEURAL = ("history", "pos_distribution", "conjunctions", "raw_text", "gazetteer")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         metavar="MODEL",
-        help="whose other stages to keep (default: OUTPUT's, or for one stage the embedded model's)",
+        help="whose other stages to keep (default: OUTPUT's, or for one stage the default model's)",
     )
     add_credit(parser)
     parser.add_argument("--folds", type=int, default=2, metavar="N", help="for jack-knifing; 0 for none (default: 2)")
@@ -56,12 +57,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--feature-cutoff", type=positive_integer, metavar="N", help="drop rarer features")
 
     group = parser.add_argument_group("taggers", "In a whole model, --tagger and --history are the supertagger's.")
-    group.add_argument("--tagger", choices=("maxent", "crf", "recurrent", "transformer"), help="the kind of model")
+    group.add_argument("--tagger", choices=("maxent", "crf", "recurrent", *_NEURAL), help="the kind of model")
     group.add_argument(
         "--encoder", metavar="NAME", help=f"a transformer's: on the hub, or a folder ({DEFAULT_ENCODER})"
     )
+    add_device(group)
     group.add_argument("--history", action=_SWITCH, help="use the two previous tags")
-    group.add_argument("--epochs", type=positive_integer, metavar="N", help="of a recurrent tagger or a transformer")
+    group.add_argument("--epochs", type=positive_integer, metavar="N", help="of a recurrent, joint or transformer one")
     group.add_argument("--tag-cutoff", type=positive_integer, metavar="N", help="never assign rarer tags")
     group.add_argument("--pos-distribution", action=_SWITCH, help="give the supertagger the POS tags' probabilities")
     group.add_argument("--conjunctions", type=positive_integer, metavar="N", help="discover this many, and add them")
@@ -82,18 +84,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.tagging.tasks import TASKS
     from ccgpipe.training import recipes
+    from ccgpipe.training.api import base_model
     from ccgpipe.training.data import read_derivations, read_examples
     from ccgpipe.training.grammar import chosen_grammar
 
     stage, paths = chosen_data(arguments)
-    if arguments.adapt and stage not in TASKS:
+    if arguments.adapt and stage not in TASKS and (stage or arguments.tagger not in _NEURAL):
         raise InputError("--adapt needs a tagger's stage, as in `ccgpipe train super FILE --adapt`")
     if arguments.grammar and stage not in (None, "parser"):
         raise InputError("--grammar is for training a whole model or its parser")
-    base = _base_model(arguments, stage)
+    base = base_model(
+        arguments.model, arguments.output, bool(stage or arguments.adapt), arguments.encoder, arguments.device
+    )
     is_transformer = bool(base and base.is_transformer) and stage in ("pos", "super", "parser")
-    if arguments.tagger == KIND or is_transformer:
-        _run_transformer(arguments, stage, paths, base)
+    if arguments.tagger in _NEURAL or is_transformer:
+        _run_neural(arguments, stage, paths, base)
         return
     if arguments.encoder and not (base and base.is_transformer):
         raise InputError("--encoder goes with --tagger transformer")
@@ -116,44 +121,42 @@ def run(arguments: argparse.Namespace) -> None:
                 stages["super"] = recipes.following_pos(stages["super"])
 
 
-def _base_model(arguments: argparse.Namespace, stage: str | None) -> "Model | None":
-    """The model whose other stages are kept. One stage always has one."""
-    from ccgpipe.pipeline.model import Model
-    from ccgpipe.storage.manifest import MANIFEST
-
-    output = Path(arguments.output)
-    source = arguments.model or (output if stage and (output / MANIFEST).exists() else None)
-    return Model(source, arguments.encoder) if source or stage else None
-
-
-@contextmanager
-def _training(
-    arguments: argparse.Namespace, paths: list[Any], base: "Model | None"
-) -> "Iterator[tuple[StageTrainer, dict[str, Stage]]]":
-    """The output's own stages are read once the run has it to itself, so that none that another wrote is lost."""
-    from ccgpipe.training.api import training_run
-
-    kept = base.stages if base and arguments.model else None
-    with training_run(arguments.output, arguments.jobs, paths, arguments.credit, kept) as (trainer, stages):
-        if base and not stages:
-            stages.update(base.stages)
-        yield trainer, stages
-
-
-def _run_transformer(arguments: argparse.Namespace, stage: str | None, paths: list[Any], base: "Model | None") -> None:
-    from ccgpipe.cli import train_transformer
+def _run_neural(arguments: argparse.Namespace, stage: str | None, paths: list[Any], base: "Model | None") -> None:
     from ccgpipe.parsing.settings import TRANSFORMER_TRAINING
     from ccgpipe.training.data import read_derivations
     from ccgpipe.training.grammar import chosen_grammar
+    from ccgpipe.training.neural_recipes import NeuralRecipe, parser_stage, train_neural
 
-    train_transformer.check(arguments, stage, base)
+    tagger = arguments.tagger or KIND
+    if tagger not in _NEURAL:
+        raise InputError("this model's parser is fitted to its transformer; for another tagger, train a whole model")
+    if stage not in (None, "super", "parser"):
+        raise InputError(f"a {tagger} network is supertagger and POS tagger at once: train `super`, or a whole model")
+    if stage == "parser" and not (base and base.is_transformer and tagger == KIND):
+        raise InputError("a parser alone is fitted to the supertagger of --model; leave out --tagger")
+    for name in _NOT_NEURAL:
+        if getattr(arguments, name) not in (None, []):
+            raise InputError(f"--{name.replace('_', '-')} is not for a {tagger} network")
+    if arguments.adapt and (arguments.grammar or arguments.parser_model):
+        raise InputError("--adapt keeps the model's parser; train `parser` afterwards")
     parser, grammar = _parser_settings(arguments, TRANSFORMER_TRAINING), chosen_grammar(arguments.grammar)
+    choices = _given(arguments, "epochs", "tag_cutoff", "encoder", "device", adapts="adapt")
+    recipe = NeuralRecipe(tagger, holds_out=arguments.folds > 0, parser=parser, **choices)
+    recipe.check(base)
     with _training(arguments, paths, base) as (trainer, stages):
         gold = read_derivations(paths, arguments.encoding, grammar)
-        stages.update(train_transformer.trained_stages(arguments, stage, trainer, gold, parser, base))
-        stages.pop("pos", None)  # the transformer has taken its place
-        if stage is None:
-            stages["splitter"] = trainer.splitter(parse.text for parse in gold)
+        if base and stage == "parser":
+            stages[stage] = parser_stage(trainer, base.supertagger, gold, gold, parser)
+        else:
+            train_neural(trainer, stages, gold, recipe, base, is_whole=stage is None)
+
+
+def _training(
+    arguments: argparse.Namespace, paths: list[Any], base: "Model | None"
+) -> "AbstractContextManager[tuple[StageTrainer, dict[str, Stage]]]":
+    from ccgpipe.training.api import training_run
+
+    return training_run(arguments.output, arguments.jobs, paths, arguments.credit, base, bool(arguments.model))
 
 
 def _given(arguments: argparse.Namespace, *names: str, **renamed: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """One stage of a model on disk: JSON settings and named arrays, with nothing pickled."""
 
 import json
+import zipfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -21,17 +22,22 @@ def save_stage(folder: Path, name: str, settings: Mapping[str, Any], arrays: Map
 def load_stage(
     folder: Path, name: str, kept: Callable[..., Mapping[str, np.ndarray]] = lambda _, unpack: unpack()
 ) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    """`kept` is a cache for the unpacked arrays."""
+    """Read the settings and arrays of `name.npz`. `kept` is a cache for the unpacked arrays."""
     path = folder / f"{name}.npz"
-
-    def unpack() -> dict[str, np.ndarray]:
-        return read_npz(path)
-
     try:
-        arrays = dict(kept(name, unpack))
+        arrays = dict(kept(name, lambda: read_npz(path)))
         return json.loads(arrays.pop("settings").tobytes()), arrays
     except Exception as error:  # zipfile, zlib, numpy and json each raise their own kinds
         raise ModelError(f"{path}: cannot read this stage of the model ({error})") from None
+
+
+def is_intact(path: Path) -> bool:
+    """Whether an archive of numpy's or torch's is there and matches its checksums. A crash may have cut it short."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.testzip() is None
+    except Exception:  # zipfile and zlib each raise their own kinds
+        return False
 
 
 def require(condition: object, what: str) -> None:

@@ -52,6 +52,10 @@ class Stage:
             if checksum(path) != expected and _checksum_with_plain_endings(path) != expected:
                 raise ModelError(f"{path}: this file of the model has been cut short or altered")
 
+    def continuing(self, earlier: "Stage") -> "Stage":
+        """This stage, with the data and credits of the one that it was trained from."""
+        return replace(self, data=earlier.data + self.data, credits=list(dict.fromkeys(earlier.credits + self.credits)))
+
     def entry(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if name != "folder"}
 
@@ -62,7 +66,7 @@ def checksum(path: Path) -> str:
 
 
 def _checksum_with_plain_endings(path: Path) -> str | None:
-    """Git for Windows gives CRLF to the text files of a model that a user keeps in a repository."""
+    """The checksum of a text file with LF endings. Git for Windows gives CRLF to a model in a user's repository."""
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest() if path.suffix == ".txt" else None
 
 
@@ -117,9 +121,9 @@ def check_replaceable(path: PathName) -> None:
     except ModelError:
         raise InputError("this exists and is not a model that ccgpipe can read; name a new folder", path) from None
     known = {folder / MANIFEST, *(stage.folder / name for stage in stages.values() for name in stage.files)}
-    for found in folder.rglob("*"):
-        if not found.is_dir() and found not in known and found.name != _LITTER:
-            name = found.relative_to(folder)
+    for file in folder.rglob("*"):
+        if not file.is_dir() and file not in known and file.name != _LITTER:
+            name = file.relative_to(folder)
             raise InputError(f"replacing this model would delete {name}; move that, or name a new folder", path)
 
 

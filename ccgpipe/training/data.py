@@ -24,7 +24,7 @@ _SAMPLED_SENTENCES = 1000
 def read_derivations(
     paths: Iterable[PathName], encoding: str = ENCODING, grammar: Grammar | None = None
 ) -> list[Parse]:
-    """With their words as the models see them."""
+    """The derivations to train on, with their words as the models see them."""
     paths = list(paths)
     return _usable(read_treebank(paths, encoding, grammar), paths[0] if paths else None)
 
@@ -45,7 +45,7 @@ def examples_of(parses: Iterable[Parse], task: str) -> list[Example]:
 
 
 def read_examples(paths: Sequence[PathName], task: str, encoding: str = ENCODING, **columns: Any) -> list[Example]:
-    """From tagged text in any layout, or from derivations."""
+    """A tagger's examples, from tagged text in any layout or from derivations."""
     examples, check = [], StepCheck(keeps_status=True)
     for number, path in enumerate(paths):
         opening, lines = peek(read_lines(path, encoding))
@@ -81,7 +81,8 @@ def _check_tags(sentences: Sequence[TaggedSentence], task: str, path: PathName, 
     elif all(map(is_span_tag, tags)):
         wanted = "POS tags"
     else:
-        pairs = [pair for each in sentences[:_SAMPLED_SENTENCES] for pair in zip(each.words, each.tags, strict=True)]
+        sample = sentences[:_SAMPLED_SENTENCES]
+        pairs = [pair for sentence in sample for pair in zip(sentence.words, sentence.tags, strict=True)]
         wanted = "POS tags, and not lemmas or text" if _are_lemmas(pairs) or any(" " in tag for tag in tags) else ""
         if not wanted and sentences[0].may_be_prose and _is_prose(pairs):
             wanted, advice = "tagged words, and not plain text", "if these are tags, give --layout columns"
@@ -104,7 +105,7 @@ def _is_prose(pairs: Sequence[tuple[str, str]]) -> bool:
 
 
 def read_gazetteer(path: PathName, encoding: str = ENCODING) -> dict[str, str]:
-    """Each line is a class and a name. Each word of a name is listed with all its classes."""
+    """The classes of each word in a gazetteer, whose lines each have a class and a name."""
     classes: dict[str, set[str]] = {}
     for number, line in read_lines(path, encoding):
         fields = line.split()
@@ -113,4 +114,4 @@ def read_gazetteer(path: PathName, encoding: str = ENCODING) -> dict[str, str]:
                 raise InputError("expected a class and then a name, as in `LOC New York`", path, number)
             for word in model_forms(fields[1:]):
                 classes.setdefault(word.lower(), set()).add(fields[0])
-    return {word: " ".join(sorted(own)) for word, own in classes.items()}
+    return {word: " ".join(sorted(names)) for word, names in classes.items()}

@@ -49,7 +49,7 @@ def _extended(grammar: Grammar, name: str, lines: list[str]) -> Grammar:
 
 
 def _rules(grammar: Grammar, gold: Sequence[Parse]) -> list[str]:
-    """Rare rules are only offered. So are all, if the user has a list of their own."""
+    """The type-changing rules to learn. Rare ones are only offered, as are all if the user has their own list."""
     steps = Counter(step for parse in gold for step in parse.steps if step.rule in LISTED_RULES)
     missing: Counter[str] = Counter()
     for step, count in steps.items():
@@ -84,16 +84,17 @@ def _usage(gold: Sequence[Parse]) -> dict[Category, dict[str, Signature]]:
 
 
 def _edited_categories(grammar: Grammar) -> set[Category]:
-    """Where the user's co-indexation differs from ours. It wins over the treebank's."""
+    """The categories whose co-indexation the user has changed. That wins over the treebank's."""
     edited = grammar.markup.signatures.items() - default_grammar().markup.signatures.items()
     return {category for (category, _), _ in edited}
 
 
 def _category_entries(grammar: Grammar, usage: dict[Category, dict[str, Signature]]) -> list[str]:
-    """Each word has one vote, except one that is a known exception."""
+    """The categories' entries that the treebank overrules. Each word has one vote, unless it is a known exception."""
     entries = []
     for category, words in usage.items():
-        votes = Counter(own for word, own in words.items() if grammar.markup.signatures.get((category, word)) != own)
+        listed = grammar.markup.signatures
+        votes = Counter(signature for word, signature in words.items() if listed.get((category, word)) != signature)
         if max(votes.values(), default=0) > votes[grammar.coindexation(category)]:
             entries.append(format_entry(votes.most_common(1)[0][0]))
     return entries
@@ -102,7 +103,7 @@ def _category_entries(grammar: Grammar, usage: dict[Category, dict[str, Signatur
 def _word_entries(grammar: Grammar, usage: dict[Category, dict[str, Signature]]) -> list[str]:
     exceptions: dict[Signature, list[str]] = defaultdict(list)
     for category, words in usage.items():
-        for word, own in words.items():
-            if own != grammar.coindexation(category, word):
-                exceptions[own].append(word)
+        for word, signature in words.items():
+            if signature != grammar.coindexation(category, word):
+                exceptions[signature].append(word)
     return [format_entry(signature, sorted(words)) for signature, words in exceptions.items()]

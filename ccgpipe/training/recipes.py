@@ -7,7 +7,7 @@ from typing import Any
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError
-from ccgpipe.parsing.settings import ParserTraining
+from ccgpipe.parsing.settings import JointWeights, ParserTraining
 from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.pipeline import load
 from ccgpipe.pipeline.taggers import pos_tags
@@ -28,9 +28,10 @@ from ccgpipe.training.data import examples_of
 from ccgpipe.training.stages import StageTrainer, TaggerJob
 
 _RUN = 100
+_FEATURE_SHARE = 0.5  # of a parser's feature weights beside heads and spans, as tuned for the default model
 # Gentle, because the layers for heads, spans and POS tags read the same vectors and do not learn along.
 _JOINT_ADAPTING: dict[str, Any] = {"rate": 0.0005, "embedding_rate": 0.05, "dropout": 0.1, "predicate_dropout": 0.12}
-_WORDS_PER_CUTOFF = 10_000  # a small treebank cannot spare its rare categories
+_WORDS_PER_CUTOFF = 10_000
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,12 @@ class Recipe:
             raise InputError("jack-knifing needs 2 folds or more; 0 turns it off")
 
     def fitted(self, options: Options, examples: Sequence[Example]) -> Options:
-        most = max(1, sum(len(example.words) for example in examples) // _WORDS_PER_CUTOFF)
-        return replace(options, tag_cutoff=min(options.tag_cutoff, most)) if self.fits_cutoff else options
+        return replace(options, tag_cutoff=fitted_cutoff(options.tag_cutoff, examples)) if self.fits_cutoff else options
+
+
+def fitted_cutoff(cutoff: int, examples: Sequence[Example]) -> int:
+    """A tag cutoff, lowered for a small treebank."""
+    return min(cutoff, max(1, sum(len(example.words) for example in examples) // _WORDS_PER_CUTOFF))
 
 
 def whole_model(trainer: StageTrainer, gold: Sequence[Parse], recipe: Recipe) -> dict[str, Stage]:
@@ -84,7 +89,7 @@ def mixed(gold: Sequence[Parse]) -> list[Parse]:
 
 
 def parser_alone(trainer: StageTrainer, gold: Sequence[Parse], recipe: Recipe, base: Model) -> Stage:
-    """The charts come from jack-knifed supertaggers, or with no folds from the base model's."""
+    """A parser whose charts come from jack-knifed supertaggers, or with no folds from the base model's."""
     gold = mixed(gold)
     examples = examples_of(gold, "super")
     supertags = None
@@ -95,7 +100,10 @@ def parser_alone(trainer: StageTrainer, gold: Sequence[Parse], recipe: Recipe, b
     scored = _scored(gold, [parse.pos for parse in gold], supertags)
     if not (base.kind.scores_structure and recipe.parser.supertag_feature and "parser" in base.stages):
         return trainer.parser(gold, scored, recipe.parser)
-    stage = trainer.parser(gold, scored, recipe.parser, joint=base.parser.model.joint)  # these charts have no heads
+    old = base.parser.model  # these charts have no heads or spans, so its weights for them stay
+    stage = trainer.parser(
+        gold, scored, recipe.parser, joint=old.joint or JointWeights(old.cost_weights, _FEATURE_SHARE)
+    )
     return replace(stage, settings=stage.settings | {"search": base.search_defaults})
 
 
@@ -120,25 +128,24 @@ def tagger_alone(
 ) -> Stage:
     if adapts and name == "super" and base.kind.scores_structure:
         return _adapted_joint(trainer, examples, options, base)
+    if name == "super" and "pos" not in base.stages:
+        raise InputError("that supertagger needs a POS tagger, and this model has none; train `pos` first")
     examples = examples if name == "pos" else with_missing_pos(examples, base)
     if adapts:
-        adapted = trainer.store(
-            name, adapt_tagger(base.tagger(name), examples, options), options, sentences=len(examples)
-        )
-        before = base.stages[name]
-        return replace(adapted, data=before.data + adapted.data, credits=before.credits + adapted.credits)
+        adapted = adapt_tagger(base.tagger(name), examples, options)
+        return trainer.store(name, adapted, options, sentences=len(examples)).continuing(base.stages[name])
     return trainer.tagger(TaggerJob(TASKS[name], examples, recipe.fitted(options, examples), recipe.lists))[0]
 
 
 def _adapted_joint(trainer: StageTrainer, examples: Sequence[Example], options: Options, base: Model) -> Stage:
-    """It learns the categories without POS tags, as it will meet them. The layers for heads and spans stay."""
+    """A joint supertagger whose categories are adapted in numba. The layers for heads and spans stay."""
     before, old = base.stages["super"], base.tagger("super")
     options = replace(options, network=replace(options.network, **_JOINT_ADAPTING))
-    new = adapt_tagger(old, [each._replace(pos=[""] * len(each.words)) for each in examples], options)
+    untagged = [example._replace(pos=[""] * len(example.words)) for example in examples]  # as it will meet them
+    new = adapt_tagger(old, untagged, options)
     joint = JointTagger.load(before.folder, old)._replace(tagger=new)
     stage = trainer.store("super", joint, options, sentences=len(examples))
-    settings = stage.settings | {"model": kind_name(before)}
-    return replace(stage, settings=settings, data=before.data + stage.data, credits=before.credits + stage.credits)
+    return replace(stage, settings=stage.settings | {"model": kind_name(before)}).continuing(before)
 
 
 def following_pos(supertagger: Stage) -> Stage:
@@ -157,7 +164,9 @@ def question_classifier(
     trainer: StageTrainer, paths: Sequence[PathName], encoding: str, base: Model, estimation: dict[str, Any]
 ) -> Stage:
     questions = [question for path in paths for question in read_questions(path, encoding)]
-    parses = load(base.source, encoder=base.encoder).pipe(question.sentence for question in questions)
+    parses = load(base.source, encoder=base.encoder, device=base.device).pipe(
+        question.sentence for question in questions
+    )
     settings = replace(QuestionClassifier.ESTIMATOR, **estimation)
     classifier = QuestionClassifier.train(parses, [question.label for question in questions], settings)
     return trainer.store("questions", classifier, settings, questions=len(questions))

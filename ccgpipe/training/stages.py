@@ -13,6 +13,7 @@ from ccgpipe.parsing.settings import JointWeights, ParserTraining
 from ccgpipe.parsing.training.trainer import train_parser
 from ccgpipe.result import Parse
 from ccgpipe.scores.batch import ScoredBatch
+from ccgpipe.storage.arrays import is_intact
 from ccgpipe.storage.manifest import STAGE_NAMES, Stage
 from ccgpipe.support import cluster
 from ccgpipe.support.files import output_folder
@@ -48,7 +49,7 @@ def _job(task: Task | str, *details: Any) -> TaggerJob:
 
 
 class StageTrainer:
-    """Trains stages into `folder`. Under MPI every rank makes the same calls, and they share the folder."""
+    """A trainer of stages into `folder`. Under MPI every rank makes the same calls, and they share the folder."""
 
     def __init__(self, folder: Path, jobs: int = 1, data: Iterable[str] = (), credits: Iterable[str] = ()) -> None:
         self.folder = folder
@@ -75,7 +76,7 @@ class StageTrainer:
             (self.folder / stem, None),
             *((self.folder / f"{stem}-{n}of{folds}", (n, folds)) for n in range(folds)),
         ]
-        waiting = [plan for plan in plans if not plan[0].is_dir()]
+        waiting = [plan for plan in plans if not is_intact(plan[0] / f"{job.task.name}.npz")]
         self.folder.mkdir(parents=True, exist_ok=True)
         list(ordered_map(partial(self._train_tagger, job), cluster.gather(waiting)[0], self._jobs))
         words = sum(len(example.words) for example in job.examples)
@@ -101,12 +102,12 @@ class StageTrainer:
         gold: Sequence[Parse] = (),
         joint: JointWeights | None = None,
     ) -> Stage:
-        """The weights come from the charts of `charted`, and the grammar and seen rules from `gold` if it is given.
+        """A parser, with weights from the charts of `charted`, and grammar and seen rules from `gold` if it is given.
 
         The grammar starts from the one that the derivations were read with.
         """
-        grammar, own = learn_grammar(charted[0].grammar, gold or charted), set(charted)
-        steps, others = [parse.steps for parse in charted], [parse.steps for parse in gold if parse not in own]
+        grammar, has_chart = learn_grammar(charted[0].grammar, gold or charted), set(charted)
+        steps, others = [parse.steps for parse in charted], [parse.steps for parse in gold if parse not in has_chart]
         model, report = train_parser(steps, scored, grammar, settings, self.folder, others)
         log.info(
             "parser: %s features, %d iterations, %.0f s",

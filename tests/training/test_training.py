@@ -7,7 +7,7 @@ import pytest
 
 import ccgpipe
 from ccgpipe.pipeline.model import Model
-from ccgpipe.training import stages
+from ccgpipe.training import api, stages
 from ccgpipe.training.api import training_run
 from tests.conftest import SAMPLE
 from tests.support.test_cluster import needs_mpi
@@ -38,8 +38,20 @@ def test_a_failed_run_spares_the_old_model_and_resumes(tiny_model, tmp_path, mon
     assert [path.name for path in tmp_path.iterdir()] == ["model"]
 
 
+def test_a_finished_tagger_that_was_cut_short_is_trained_again(tmp_path, monkeypatch, run):
+    with monkeypatch.context() as patch:
+        patch.setattr(api, "write_model", lambda *_: sys.exit())
+        with pytest.raises(SystemExit):
+            run("train", "pos", SAMPLE, "-o", tmp_path / "model")
+    [stored] = tmp_path.glob("model.work/*/pos.npz")
+    stored.write_bytes(b"")
+    assert (
+        run("train", "pos", SAMPLE, "-o", tmp_path / "model")[0] == 0 and Model(tmp_path / "model").tagger("pos").tags
+    )
+
+
 def test_a_second_training_to_one_output_is_refused_and_disturbs_nothing(tiny_model, tmp_path, run):
-    with training_run(tmp_path / "model", 1, [], kept=Model(tiny_model).stages):
+    with training_run(tmp_path / "model", 1, [], base=Model(tiny_model)):
         before = set(tmp_path.rglob("*"))
         code, _, messages = run("train", SAMPLE, "-o", tmp_path / "model")
         assert code == 1 and "another training" in messages and set(tmp_path.rglob("*")) == before

@@ -5,7 +5,7 @@ import logging
 import random
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import asdict, replace
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -16,14 +16,16 @@ from ccgpipe.pipeline.model import ACCURATE, Model
 from ccgpipe.result import Parse
 from ccgpipe.storage.manifest import SMALL, Stage, write_model
 from ccgpipe.support.progress import log
-from ccgpipe.tagging.transformer.second_task import DependencyExample
-from ccgpipe.tagging.transformer.settings import Architecture, TransformerTraining
+from ccgpipe.tagging.transformer.settings import Architecture
 from ccgpipe.tagging.transformer.tagger import TransformerSupertagger
 from ccgpipe.training.data import read_derivations
 from ccgpipe.training.distillation.labelling import identity
+from ccgpipe.training.neural.settings import TransformerTraining
+from ccgpipe.training.neural_recipes import parser_stage, stored_transformer
 from ccgpipe.training.recipes import mixed
 from ccgpipe.training.stages import StageTrainer
-from ccgpipe.training.transformer import fine_tuned, parser_stage, transformer_stage
+from ccgpipe.training.transformer.second_task import DependencyExample
+from ccgpipe.training.transformer.training import train_transformer
 from ccgpipe.treebank.corpora.catalogue import corpus_files
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
 from tools.build import tuning
@@ -64,18 +66,18 @@ def divide(corpora: Mapping[str, Sequence[Parse]]) -> tuple[list[list[Parse]], l
 
 def second_task(known: Container[str]) -> list[list[DependencyExample]]:
     """UD's sentences for each epoch, less those whose identities are `known`."""
-    distinct = {identity(each.words): each for path in corpus_files(UD) for each in read_dependencies(path)}
+    distinct = {identity(example.words): example for path in corpus_files(UD) for example in read_dependencies(path)}
     examples = [example for name, example in distinct.items() if name not in known]
     order = random.Random(0).sample(examples, len(examples))
     return [order[first::UD_EPOCHS] for first in range(UD_EPOCHS)]
 
 
 def with_default_features(trainer: StageTrainer, stage: Stage) -> Stage:
-    """The held-out sentences are too few to teach many words, and the default model's parser has seen all the rest."""
-    own, other = ParsingModel.load(stage.folder), Model().parser.model
-    keys, places = np.unique(np.concatenate([own.keys, other.keys]), return_inverse=True)
-    weights = np.bincount(places, np.concatenate([own.weights, DEFAULT_SHARE * other.weights]))
-    files = trainer.store("parser", replace(own, keys=keys, weights=weights)).files
+    """The parser with a share of the default one's weights: the held-out sentences are too few to teach many words."""
+    fitted, default = ParsingModel.load(stage.folder), Model().parser.model
+    keys, places = np.unique(np.concatenate([fitted.keys, default.keys]), return_inverse=True)
+    weights = np.bincount(places, np.concatenate([fitted.weights, DEFAULT_SHARE * default.weights]))
+    files = trainer.store("parser", replace(fitted, keys=keys, weights=weights)).files
     return replace(stage, files=files, settings=stage.settings | {"default_share": DEFAULT_SHARE})
 
 
@@ -93,11 +95,14 @@ def main() -> None:
     credits = [*open_data.credits([*TREE_CORPORA, UD]), bank.CREDIT, ENCODER_CREDIT]
     trainer, (epochs, held_out) = StageTrainer(arguments.work, 1, [*corpora, UD], credits), divide(corpora)
     second = second_task(known_sentences(treebank, arguments.leave_out))
-    small = fine_tuned(trainer, epochs[: SMALL_TRAINING.epochs], SMALL_TRAINING, name=SMALL)
-    weights = fine_tuned(trainer, epochs[SMALL_TRAINING.epochs :], LARGE_TRAINING, second=second)._replace(small=small)
-    stage = transformer_stage(trainer, weights, epochs, LARGE_TRAINING)
+    small = train_transformer(epochs[: SMALL_TRAINING.epochs], SMALL_TRAINING, arguments.work / "small.pt")
+    large = train_transformer(
+        epochs[SMALL_TRAINING.epochs :], LARGE_TRAINING, arguments.work / "large.pt", second=second
+    )
+    weights = large._replace(small=small)
+    stage = stored_transformer(trainer, weights, list(set(chain.from_iterable(epochs))), LARGE_TRAINING)
     stage.settings[SMALL] = asdict(SMALL_TRAINING)
-    stage.training["second_task_words"] = sum(len(each.words) for epoch in second for each in epoch)
+    stage.training["second_task_words"] = sum(len(example.words) for epoch in second for example in epoch)
     fitted = parser_stage(trainer, TransformerSupertagger(weights), held_out, gold, PARSER_TRAINING)
     write_model(arguments.output, {"super": stage, "parser": with_default_features(trainer, fitted)})
     tuning.tune(arguments.output, arguments.work)

@@ -15,7 +15,7 @@ from ccgpipe.storage.manifest import Stage, write_model
 from ccgpipe.tagging.sentences import Example, with_pos
 from ccgpipe.tagging.tasks import SUPERTAGS
 from ccgpipe.training.data import examples_of
-from ccgpipe.training.distillation.targets import Targets
+from ccgpipe.training.neural.targets import Targets
 from ccgpipe.training.recipes import Recipe, whole_model
 from ccgpipe.training.stages import StageTrainer, TaggerJob
 from tools.build import tuning
@@ -28,12 +28,13 @@ RAW_SHARDS = 60
 
 
 def taught_supertagger(work: Path, gold: Sequence[Example], shards: Iterable[Path], before: Stage) -> Stage:
-    """From the treebank and the teacher's parses, both with the POS tags that the supertagger will meet."""
+    """A supertagger from the treebank and the teacher's parses, both with the POS tags that it will meet."""
     examples = list(gold)
     for shard in map(Targets.load, shards):
         tags = np.array(shard.tagset, object)[shard.categories[:, 0]].tolist()
         spans = zip(shard.words, pairwise(starts_of(shard.words)), strict=True)
-        examples += [Example(words, tags[first:end]) for words, (first, end) in spans if shard.head_chances[first, 0]]
+        is_parsed = shard.head_probabilities[:, 0]
+        examples += [Example(words, tags[first:end]) for words, (first, end) in spans if is_parsed[first]]
     examples = with_pos(examples, Model().tagger("pos").tag([example.words for example in examples]))
     trainer = StageTrainer(work, 1, [*before.data, RAW], [*before.credits, *raw_text.credits()])
     return trainer.tagger(TaggerJob(SUPERTAGS, examples, replace(OPTIONS, feature_cutoff=2)))[0]

@@ -1,4 +1,4 @@
-"""Build the embedded model from the open corpora in CCGPIPE_DATA. A run that is stopped resumes from WORK."""
+"""Build the default model's first stages from the open corpora in CCGPIPE_DATA. A stopped run resumes from WORK."""
 
 import argparse
 import logging
@@ -33,8 +33,8 @@ def _trainer(arguments: argparse.Namespace, *corpora: str) -> StageTrainer:
 def _span_tagger(trainer: StageTrainer, task: Task, train: list[Example], dev: list[Example], model: Model) -> Stage:
     train, dev = (with_missing_pos(examples, model) for examples in (train, dev))
     stage, _ = trainer.tagger(TaggerJob(task, train, task.options))
-    found = Tagger.load(stage.folder, task).tag(*Batch.of(dev)).sentences()
-    return replace(stage, scores={"dev": score_tags([example.tags for example in dev], found, spans=True).summary()})
+    tagged = Tagger.load(stage.folder, task).tag(*Batch.of(dev)).sentences()
+    return replace(stage, scores={"dev": score_tags([example.tags for example in dev], tagged, spans=True).summary()})
 
 
 def _splitter(trainer: StageTrainer) -> Stage:

@@ -1,4 +1,4 @@
-"""Teach the default model's supertagger with the accurate model, and tune its parser. A stopped run resumes.
+"""Distil the accurate model into the default one's supertagger, and tune its parser. A stopped run resumes.
 
 It needs the treebank that tools.build.model leaves in WORK, and changes two stages of the model that that built.
 """
@@ -21,19 +21,19 @@ from ccgpipe.result import Parse
 from ccgpipe.storage.manifest import read_manifest, write_model
 from ccgpipe.tagging.joint import JointTagger
 from ccgpipe.tagging.kinds import JOINT
-from ccgpipe.tagging.recurrent.network import EMBEDDING_STEP, Layers, RecurrentNetwork
-from ccgpipe.tagging.recurrent.structure import StructureLayers
 from ccgpipe.tagging.transformer.encoder import load_encoder
 from ccgpipe.tagging.transformer.settings import DEFAULT_ENCODER
 from ccgpipe.training.data import examples_of, read_derivations
-from ccgpipe.training.distillation.pupils import grown, new_pupil, shallower
-from ccgpipe.training.distillation.settings import Teaching
-from ccgpipe.training.distillation.targets import Targets
-from ccgpipe.training.distillation.teaching import Pupil, teach
+from ccgpipe.training.joint.students import Student, new_student
+from ccgpipe.training.joint.training import train_student
+from ccgpipe.training.neural.settings import StudentTraining
+from ccgpipe.training.neural.targets import Targets
+from ccgpipe.training.neural_recipes import JOINT_SEARCH
 from ccgpipe.training.stages import StageTrainer
 from ccgpipe.treebank.corpora.open_treebank import TREE_CORPORA
 from tools.build import tuning
 from tools.build.accurate import ENCODER_CREDIT
+from tools.build.reshaping import averaged, grown, shallower
 from tools.data import open_data, raw_text
 from tools.data.construction_bank import building as bank
 from tools.data.shards import RAW, UD, all_shards
@@ -62,7 +62,6 @@ FINISHING_WINDOWS = 4
 # How many shards of each kind a window has, and one of the last few windows.
 MIXTURE = {RAW: 14, UD: 2, "masc": 3, "craft": 2, bank.NAME: 2}
 FINISHING_MIXTURE = {RAW: 9, UD: 3, "masc": 6, "craft": 3, bank.NAME: 2}
-SEARCH = {"span_beta": 0.01}
 _TREEBANKS = (*TREE_CORPORA, bank.NAME)
 
 
@@ -84,41 +83,29 @@ def word_vectors(words: Sequence[str]) -> np.ndarray:
     return (vectors / vectors.std() / VECTOR_WIDTH**0.25).numpy()
 
 
-def untrained(corpora: Mapping[str, Sequence[Parse]], counts: Counter[str]) -> Pupil:
+def untrained(corpora: Mapping[str, Sequence[Parse]], counts: Counter[str]) -> Student:
     gold = examples_of(list(chain.from_iterable(corpora.values())), "super")
     counts = counts + Counter(word for example in gold for word in example.words)
-    return new_pupil(gold, counts, ROUNDS[0].sizes, CATEGORIES, word_vectors)
+    commonest = Counter(tag for example in gold for tag in example.tags).most_common(CATEGORIES)
+    return new_student(counts, gold, [tag for tag, _ in commonest], ROUNDS[0].sizes, word_vectors)
 
 
 def windows_of(shards: Mapping[str, Sequence[Path]], run: Round) -> list[list[Path]]:
-    """Each kind of shard comes round in turn. The last windows have more of the gold data."""
+    """A round's windows, in which each kind of shard comes round in turn. The last have more of the gold data."""
     shards = {**shards, RAW: shards[RAW][run.raw_shards]}
     streams = {kind: cycle(random.Random(0).sample(paths, len(paths))) for kind, paths in shards.items()}
     mixtures = [MIXTURE] * run.windows + [FINISHING_MIXTURE] * FINISHING_WINDOWS
-    return [[path for kind, share in each.items() for path in islice(streams[kind], share)] for each in mixtures]
-
-
-def averaged(earlier: JointTagger, later: JointTagger) -> JointTagger:
-    """A mean of the weights after two rounds, which errs a little less than either."""
-
-    def mean(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-        return EARLIER_SHARE * one + (1 - EARLIER_SHARE) * other
-
-    old, new = earlier.network, later.network
-    embeddings, layers = mean(old.embeddings, new.embeddings), Layers(*map(mean, old.layers, new.layers))
-    network = RecurrentNetwork.rounded(new.index, embeddings * EMBEDDING_STEP, layers, len(later.tagger.tags))
-    structure = StructureLayers(later.layers.pos, *map(mean, earlier.layers[1:], later.layers[1:]))
-    return later.with_network(network)._replace(layers=structure)
+    return [[path for kind, share in mix.items() for path in islice(streams[kind], share)] for mix in mixtures]
 
 
 def install(joint: JointTagger, labelled_words: int, work: Path, output: Path) -> None:
     """Make the student the model's supertagger, and tune the parser to it."""
     credits = [*open_data.credits([*TREE_CORPORA, UD]), bank.CREDIT, *raw_text.credits(), ENCODER_CREDIT]
     trainer, stages = StageTrainer(work, 1, [*_TREEBANKS, UD, RAW], credits), read_manifest(output)
-    stage = trainer.store("super", joint, Teaching(), model_labelled_words=labelled_words)
+    stage = trainer.store("super", joint, StudentTraining(), model_labelled_words=labelled_words)
     sizes = dict(zip(("width", "memory", "layers"), ROUNDS[-1].sizes, strict=True))
     stages["super"] = replace(stage, settings={"model": JOINT, **sizes, **stage.settings})
-    stages["parser"] = replace(stages["parser"], settings=stages["parser"].settings | {"search": SEARCH})
+    stages["parser"] = replace(stages["parser"], settings=stages["parser"].settings | {"search": JOINT_SEARCH})
     write_model(output, stages)
     tuning.tune(output, work, _TREEBANKS, fits_joint_weights=True)
 
@@ -133,14 +120,15 @@ def main() -> None:
     work = arguments.work
     corpora = {name: read_derivations([work / "treebank" / f"{name}.train.auto"]) for name in _TREEBANKS}
     shards = all_shards(work, corpora, ROUNDS[-1].raw_shards.stop, arguments.leave_out)
-    pupil = untrained(corpora, raw_text.word_counts())
-    first = joint = teach(pupil, windows_of(shards, ROUNDS[0]), Teaching(), work / "student.pt")
+    student = untrained(corpora, raw_text.word_counts())
+    first = joint = train_student(student, windows_of(shards, ROUNDS[0]), StudentTraining(), work / "student.pt")
     for number, (before, run) in enumerate(pairwise(ROUNDS), 2):
-        start = pupil._replace(joint=joint if run.sizes == before.sizes else grown(joint, run.sizes))
-        joint = teach(start, windows_of(shards, run), Teaching(), work / f"student-{number}.pt")
-    joint = averaged(start.joint, joint)
-    pupil = Pupil(shallower(first, SMALL.sizes[-1], joint), pupil.sightings, pupil.pretrained[:0])  # the vectors stay
-    small = teach(pupil, windows_of(shards, SMALL), Teaching(embedding_rate=0.0), work / "student-small.pt")
+        start = student._replace(joint=joint if run.sizes == before.sizes else grown(joint, run.sizes))
+        joint = train_student(start, windows_of(shards, run), StudentTraining(), work / f"student-{number}.pt")
+    joint = averaged(start.joint, joint, EARLIER_SHARE)
+    student = Student(shallower(first, SMALL.sizes[-1], joint), student.sightings)
+    settings = StudentTraining(embedding_rate=0.0)  # the vectors stay
+    small = train_student(student, windows_of(shards, SMALL), settings, work / "student-small.pt")
     words = sum(len(Targets.load(path).heads) for path in shards[UD] + shards[RAW])
     install(joint._replace(small=small), words, work, arguments.output)
 

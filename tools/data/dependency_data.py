@@ -5,8 +5,8 @@ from pathlib import Path
 
 import conllu
 
-from ccgpipe.tagging.transformer.second_task import DependencyExample
 from ccgpipe.text.forms import model_forms
+from ccgpipe.training.transformer.second_task import DependencyExample
 from tools.data.ud import read_conllu
 
 _ARGUMENTS = {"nsubj", "csubj", "expl", "obj", "iobj", "ccomp", "xcomp", "cop"}

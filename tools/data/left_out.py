@@ -11,7 +11,7 @@ from tools.data import sentence_data
 
 
 def known_sentences(treebank: Path, left_out: Iterable[Path]) -> set[str]:
-    """The identities of those in MASC, in a dev or test set, or on a line of the files `left_out`."""
+    """The identities of the sentences in MASC, in a dev or test set, or on a line of the files `left_out`."""
     files = [*treebank.glob("*.dev.auto"), *treebank.glob("*.test.auto"), treebank / "masc.train.auto"]
     outside = sentence_data.read_paragraphs(corpus_files("ud-ewt"))
     known = {identity(parse.words) for path in files for parse in read_auto(path)}

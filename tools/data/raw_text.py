@@ -44,7 +44,7 @@ def sentences() -> Iterator[Sequence[str]]:
 
 
 def word_counts() -> Counter[str]:
-    """Of the runs of letters in all the text, labelled or not."""
+    """The count of each run of letters in all the text, labelled or not."""
     return Counter(word for path in corpus_files(NAME) for line in _paragraphs(path) for word in _WORD.findall(line))
 
 

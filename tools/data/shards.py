@@ -6,13 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
-from ccgpipe.ccg.punctuation import reattach_marks
 from ccgpipe.pipeline.model import Model
 from ccgpipe.result import Parse
 from ccgpipe.text.forms import model_forms
 from ccgpipe.text.reading import sentences_in
-from ccgpipe.training.distillation.labelling import SHARD_WORDS, identity, label, shards_of
-from ccgpipe.training.distillation.targets import Targets
+from ccgpipe.training.distillation.labelling import identity, label, shards_of
+from ccgpipe.training.neural.targets import SHARD_WORDS, Targets, treebank_shards
 from tools.data import open_data, raw_text, sentence_data
 from tools.data.construction_bank import building as bank
 from tools.data.left_out import known_sentences
@@ -27,22 +26,15 @@ Conventions = Mapping[tuple[str, str], str]  # from a word and its POS tag to th
 
 
 def gold_shards(name: str, gold: Sequence[Parse], folder: Path) -> list[Path]:
-    """A treebank as targets, with punctuation where the parser puts it."""
+    """A treebank's shards, without its longest sentences."""
     size = _BANK_SHARD_WORDS if name == bank.NAME else SHARD_WORDS
-    count = -(-sum(len(parse.words) for parse in gold) // size)
-    paths = [folder / f"{name}-{number}of{count}.npz" for number in range(count)]
-    for number, path in enumerate(paths):
-        if not path.exists():
-            own = [parse for parse in gold[number::count] if len(parse.words) <= _LONGEST_GOLD]
-            trees = [reattach_marks(parse.tree, parse.grammar) for parse in own]
-            Targets.of([parse.words for parse in own], [parse.pos for parse in own], trees).save(path)
-    return paths
+    return treebank_shards([parse for parse in gold if len(parse.words) <= _LONGEST_GOLD], folder / name, size)
 
 
 def ud_sentences() -> dict[str, list[tuple[str, str]]]:
-    """By the text of each sentence of UD's training parts: its words, with the tags that people gave them."""
+    """The words of UD's training sentences, with the tags that people gave them, by each sentence's text."""
     paragraphs = chain.from_iterable(sentence_data.ud_paragraphs().values())
-    return dict(chain.from_iterable(zip(each.sentences, each.tagged, strict=True) for each in paragraphs))
+    return dict(chain.from_iterable(zip(part.sentences, part.tagged, strict=True) for part in paragraphs))
 
 
 def with_ud_tags(paths: Sequence[Path], tagged: Iterable[Sequence[tuple[str, str]]], folder: Path) -> list[Path]:
@@ -51,10 +43,10 @@ def with_ud_tags(paths: Sequence[Path], tagged: Iterable[Sequence[tuple[str, str
     for path in paths:
         shard = Targets.load(path)
         for words, pos in zip(shard.words, shard.pos, strict=True):
-            own = by_identity.get(identity(words), ())
-            matcher = difflib.SequenceMatcher(None, words, model_forms([word for word, _ in own]), autojunk=False)
+            gold = by_identity.get(identity(words), ())
+            matcher = difflib.SequenceMatcher(None, words, model_forms([word for word, _ in gold]), autojunk=False)
             for ours, theirs, size in matcher.get_matching_blocks():
-                for place, (word, tag) in enumerate(own[theirs : theirs + size], ours):
+                for place, (word, tag) in enumerate(gold[theirs : theirs + size], ours):
                     if any(map(str.isalnum, word)) or tag == "NFP":
                         pos[place] = open_data.journal_tag(word, tag)
         shard.save(folder / f"ud-{path.name}")
@@ -62,14 +54,14 @@ def with_ud_tags(paths: Sequence[Path], tagged: Iterable[Sequence[tuple[str, str
 
 
 def ud_conventions(labelled: Sequence[Path], retagged: Sequence[Path]) -> Conventions:
-    """Where UD nearly always overrules the teacher, which has MASC's habits: it tags `which` WP, and a year NN."""
+    """The tags on which UD overrules the teacher, which has MASC's habits: `which` as WP, and a year as NN."""
     votes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     spread: Counter[tuple[str, str, str]] = Counter()
     for before, after in zip(map(Targets.load, labelled), map(Targets.load, retagged), strict=True):
         words, *tags = map(chain.from_iterable, (before.words, before.pos, after.pos))
-        found = list(zip((word.translate(_DIGITS) for word in words), *tags, strict=True))
-        spread.update(set(found))
-        for word, ours, theirs in found:
+        triples = list(zip((word.translate(_DIGITS) for word in words), *tags, strict=True))
+        spread.update(set(triples))
+        for word, ours, theirs in triples:
             votes[word, ours][theirs] += 1
     return {
         (word, ours): theirs
@@ -90,12 +82,15 @@ def in_conventions(path: Path, conventions: Conventions) -> Path:
 def all_shards(
     work: Path, treebanks: Mapping[str, Sequence[Parse]], raw_shards: int, left_out: Iterable[Path]
 ) -> dict[str, list[Path]]:
-    """By kind. No text is labelled that is in MASC, in a dev or test set, or on a line of the files `left_out`."""
+    """The shards of each kind. No text is labelled that is in MASC, a dev or test set, or the files `left_out`."""
     known = known_sentences(work / "treebank", left_out)
     teacher, ud, folder = Model("accurate"), ud_sentences(), work / "shards"
-    labelled = label(teacher, shards_of((each.forms for each in sentences_in("\n".join(ud), "lines")), known), folder)
+    ud_forms = (sentence.forms for sentence in sentences_in("\n".join(ud), "lines"))
+    labelled = label(teacher, shards_of(ud_forms, known), folder)
     retagged = with_ud_tags(labelled, ud.values(), folder)
     shards = {name: gold_shards(name, gold, folder) for name, gold in treebanks.items()}
     shards[RAW] = label(teacher, islice(shards_of(raw_text.sentences(), known), raw_shards), folder)
     conventions = ud_conventions(labelled, retagged)
-    return {kind: [in_conventions(path, conventions) for path in own] for kind, own in shards.items()} | {UD: retagged}
+    return {kind: [in_conventions(path, conventions) for path in paths] for kind, paths in shards.items()} | {
+        UD: retagged
+    }

@@ -43,7 +43,7 @@ class Ensemble:
     def __call__(self, sentences: Sequence[Pieces]) -> Logits:
         batch = self.pieces.batch(sentences).to(self._device)
         outputs = zip(*(network(batch) for network in self._networks), strict=True)
-        return Logits(*(torch.stack(each).mean(0) for each in outputs))
+        return Logits(*(torch.stack(scores).mean(0) for scores in outputs))
 
 
 def _ready(

@@ -32,7 +32,7 @@ class Labels(NamedTuple):
 
 
 class Logits(NamedTuple):
-    """The network's output for a batch."""
+    """A network's output for a batch."""
 
     categories: torch.Tensor  # [words, categories]
     pos: torch.Tensor  # [words, POS tags]
@@ -58,7 +58,7 @@ class Network(nn.Module):
         self._uses_bfloat16 = False
 
     def word_vectors(self, batch: PieceBatch) -> torch.Tensor:
-        """[words, width]"""
+        """Each word's vector, as [words, width]."""
         with torch.autocast(batch.ids.device.type, torch.bfloat16) if self._uses_bfloat16 else nullcontext():
             pieces = self.encoder(input_ids=batch.ids, attention_mask=batch.is_piece).last_hidden_state
         pieces = pieces.flatten(0, 1).float() if self._uses_bfloat16 else pieces.flatten(0, 1)
@@ -74,7 +74,7 @@ class Network(nn.Module):
         return Logits(self.categories(hidden), self.pos(hidden), heads, spans)
 
     def start_training(self, encoder_dropout: float) -> None:
-        """Only the encoder's layers that learn drop anything out, and not their attention weights."""
+        """Turn dropout on. In the encoder it is only in the layers that learn, and not in their attention."""
         self.train().encoder.eval()
         for layer in encoder_layers(self.encoder):
             if encoder_dropout and any(parameter.requires_grad for parameter in layer.parameters()):
@@ -87,20 +87,20 @@ class Network(nn.Module):
         return {name: parameter for name, parameter in self.named_parameters() if parameter.requires_grad}
 
     def finish(self) -> None:
-        """After training: merge the adapters and the traits into plain layers, where they cost nothing."""
+        """Merge the adapters and the traits into plain layers, where they cost nothing. This ends training."""
         merge_adapters(self)
         self.set_submodule("categories", self.categories.merged())
         self.requires_grad_(False)
 
     def keep_tags(self, categories: list[int], pos: list[int]) -> None:
-        """After `finish`: score only the tags at these places."""
+        """Score only the tags at these places. Call it after `finish`."""
         for layer, places in ((self.categories, categories), (self.pos, pos)):
             assert isinstance(layer, nn.Linear)
             layer.weight.data, layer.bias.data = layer.weight.data[places], layer.bias.data[places]
             layer.out_features = len(places)
 
     def use_bfloat16(self) -> None:
-        """For the encoder's products. Its matrices are frozen, so they are kept in that format too."""
+        """Do the encoder's products in bfloat16. Its matrices are frozen, so they are kept in that format too."""
         self._uses_bfloat16 = True
         for module in encoder_layers(self.encoder).modules():
             if isinstance(module, nn.Linear):
@@ -112,12 +112,12 @@ def encoder_layers(encoder: nn.Module) -> nn.ModuleList:
 
 
 def in_rows(words: torch.Tensor, is_word: torch.Tensor) -> torch.Tensor:
-    """[words, width] as [sentences, words of the longest, width], padded with zeros."""
+    """Lay out [words, width] as [sentences, words of the longest, width], padded with zeros."""
     return words.new_zeros(*is_word.shape, words.shape[-1]).index_put((is_word,), words)
 
 
 def head_scores(scorer: "PairScorer", rows: torch.Tensor, is_word: torch.Tensor) -> torch.Tensor:
-    """[sentences, dependent, head]"""
+    """The logits of heads, as [sentences, dependent, head]."""
     return scorer(rows, rows).masked_fill(~is_word[:, None], -torch.inf)
 
 
@@ -133,7 +133,7 @@ class PairScorer(nn.Module):
         nn.init.constant_(self.distance.bias, prior)
 
     def forward(self, firsts: torch.Tensor, seconds: torch.Tensor) -> torch.Tensor:
-        """Two of [sentences, words, width] give [sentences, words, words]."""
+        """The pairs' scores [sentences, words, words], from two of [sentences, words, width]."""
         firsts, seconds = self.first(firsts), self.second(seconds)
         places = torch.arange(firsts.shape[1], device=firsts.device)
         offsets = (places - places[:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST
@@ -142,16 +142,16 @@ class PairScorer(nn.Module):
 
 
 class _CategoryLayer(nn.Module):
-    """A category's output vector is its own plus those of its traits, so that a rare one learns from its kin."""
+    """The output layer for categories. Each one's vector adds up its traits', so a rare one learns from its kin."""
 
     traits: torch.Tensor
 
     def __init__(self, width: int, categories: Sequence[str]) -> None:
         super().__init__()
-        own = [_traits(Category.parse(category)) for category in categories]
+        named = [_traits(Category.parse(category)) for category in categories]
         numbers = {trait: number for number, trait in enumerate(_trait_names(categories))}
         traits = torch.zeros(len(numbers), len(categories))
-        for category, names in enumerate(own):
+        for category, names in enumerate(named):
             traits[[numbers[name] for name in names], category] = len(names) ** -0.5
         self.register_buffer("traits", traits, persistent=False)
         self.scores = nn.Linear(width, len(numbers))
@@ -171,7 +171,7 @@ def _trait_names(categories: Sequence[str]) -> list[str]:
 
 
 def _traits(category: Category) -> set[str]:
-    """Stored models depend on these."""
+    """The names of a category's traits. Stored models depend on these."""
     arguments = [part.slash + part.argument.text for part in category.spine()]
     return {
         f"is {category}",

@@ -31,12 +31,12 @@ class PieceBatch(NamedTuple):
 
 
 class WordPieces:
-    """Cuts words with the encoder's tokenizer. `window` is the most pieces that the encoder takes at once."""
+    """The encoder's tokenizer, for words. `window` is the most pieces that the encoder takes at once."""
 
     def __init__(self, tokenizer: Any, window: int) -> None:
         self._tokenizer = tokenizer
-        self._room = window - 2
-        self._most = min(MOST_PIECES, max(self._room // 4, 2))
+        self._capacity = window - 2
+        self._most = min(MOST_PIECES, max(self._capacity // 4, 2))
         self._of_text = lru_cache(1 << 16)(self._cut)
 
     def of(self, words: Sequence[str]) -> Pieces:
@@ -61,9 +61,9 @@ class WordPieces:
         for pieces in sentences:
             starts = [0, *accumulate(map(len, pieces))]
             ids = list(chain.from_iterable(pieces))
-            for first, owned in _windows(starts, self._room):
+            for first, owned in _windows(starts, self._capacity):
                 words += [(len(windows), starts[word] - first + 1, starts[word + 1] - first + 1) for word in owned]
-                windows.append([tokenizer.cls_token_id, *ids[first : first + self._room], tokenizer.sep_token_id])
+                windows.append([tokenizer.cls_token_id, *ids[first : first + self._capacity], tokenizer.sep_token_id])
         width = max(map(len, windows))
         return PieceBatch(
             torch.tensor([window + [tokenizer.pad_token_id] * (width - len(window)) for window in windows]),
@@ -79,12 +79,12 @@ def _unpadded(rows: Sequence[Sequence[Any]]) -> torch.Tensor:
     return torch.arange(int(lengths.max())) < lengths[:, None]
 
 
-def _windows(starts: Sequence[int], room: int) -> Iterator[tuple[int, range]]:
+def _windows(starts: Sequence[int], capacity: int) -> Iterator[tuple[int, range]]:
     """Each window's first piece, and the words that are read from it: those away from its cut ends."""
-    word, count, total, context = 0, len(starts) - 1, starts[-1], room // 4
+    word, count, total, context = 0, len(starts) - 1, starts[-1], capacity // 4
     while word < count:
-        first = max(min(starts[word] - context, total - room), 0)
-        limit = total if first + room >= total else first + room - context
+        first = max(min(starts[word] - context, total - capacity), 0)
+        limit = total if first + capacity >= total else first + capacity - context
         end = word + 1
         while end < count and starts[end + 1] <= limit:
             end += 1

@@ -1,4 +1,4 @@
-"""Running the transformer: POS tags, and scores for categories, heads and spans, in one pass."""
+"""Inference with the transformer: POS tags, and scores for categories, heads and spans, in one pass."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from torch.nn import functional
 from ccgpipe.ccg.category import Category
 from ccgpipe.scores.batch import ScoredBatch
 from ccgpipe.scores.distribution import distribution_within, margin_of
-from ccgpipe.scores.given import PosCheck
+from ccgpipe.scores.given import PosCheck, given_pos
 from ccgpipe.scores.pos import PosScores
 from ccgpipe.scores.supertagger import Supertagger
 from ccgpipe.support.locks import fork_safe_lock
@@ -53,7 +53,7 @@ class TransformerSupertagger(Supertagger):
         counts = weights.tag_counts[np.ix_(*weights.labels.places(labels))] + _POS_SMOOTHING / len(self._pos)
         likelihoods = np.log(counts / counts.sum(1, keepdims=True), dtype=np.float32)
         self._check_pos = PosCheck(self._pos)
-        self._pos_evidence = dict(zip(self._pos, likelihoods.T, strict=True))
+        self._pos_evidence = likelihoods.T
         # The network has already weighed the likely categories, so one counts only against the tags that it shuns.
         self._pos_by_category = np.minimum(likelihoods - np.log(counts.sum(0) / counts.sum(), dtype=np.float32), 0)
         self._numbers = {category: number for number, category in enumerate(self._tagset)}
@@ -64,14 +64,15 @@ class TransformerSupertagger(Supertagger):
         self._check_pos(pos)
         with _TOKENIZERS:
             pieces = list(map(self._ensemble.pieces.of, words))
-        found: dict[int, SentenceScores] = {}
+        by_number: dict[int, SentenceScores] = {}
         for batch in by_length(pieces, self._ensemble.batch_pieces):
-            found.update(zip(batch, self._run([pieces[number] for number in batch]), strict=True))
-        scores = [self._given(found[number], tags) if tags else found[number] for number, tags in enumerate(pos)]
-        distribution = distribution_within([each.categories for each in scores], margin_of(beta))
-        heads, spans = [each.heads for each in scores], [each.spans for each in scores]
-        own, likeliest = np.concatenate([each.pos for each in scores]), distribution.tags[distribution.word_starts[:-1]]
-        pos_scores = PosScores(self._pos, own, self._pos_by_category, self._tagset, self._numbers, likeliest, pos)
+            by_number.update(zip(batch, self._run([pieces[number] for number in batch]), strict=True))
+        categories, pos_logs, heads, spans = map(list, zip(*map(by_number.__getitem__, range(len(words))), strict=True))
+        distribution = distribution_within(categories, margin_of(0.0 if any(pos) else beta))
+        if any(pos):  # a given tag may lift any category
+            distribution = given_pos(distribution, words, pos, self._pos, self._pos_evidence, beta)
+        likeliest, logs = distribution.tags[distribution.word_starts[:-1]], np.concatenate(pos_logs)
+        pos_scores = PosScores(self._pos, logs, self._pos_by_category, self._tagset, self._numbers, likeliest, pos)
         tags = pos_scores.best(distribution.sentence_starts)
         return ScoredBatch(words, tags, self._tagset, distribution, heads, spans, pos_scores=pos_scores)
 
@@ -79,15 +80,10 @@ class TransformerSupertagger(Supertagger):
         with torch.inference_mode():
             logits = self._ensemble(sentences)
             outputs = (logits.categories.log_softmax(-1), logits.pos.log_softmax(-1), logits.heads.log_softmax(-1))
-            categories, pos, heads, spans = (e.cpu().numpy() for e in (*outputs, functional.logsigmoid(logits.spans)))
+            categories, pos, heads = (output.cpu().numpy() for output in outputs)
+            spans = functional.logsigmoid(logits.spans).cpu().numpy()
         first = 0
         for number, length in enumerate(map(len, sentences)):
-            own, square = slice(first, first + length), (number, slice(length), slice(length))
-            yield SentenceScores(categories[own], pos[own], heads[square], spans[square])
+            rows, square = slice(first, first + length), (number, slice(length), slice(length))
+            yield SentenceScores(categories[rows], pos[rows], heads[square], spans[square])
             first += length
-
-    def _given(self, scores: SentenceScores, pos: Sequence[str]) -> SentenceScores:
-        """A given POS tag is evidence for the categories that have it in training, by Bayes's rule."""
-        unknown = np.zeros(len(self._tagset), np.float32)
-        joint = scores.categories + np.stack([self._pos_evidence.get(tag, unknown) for tag in pos])
-        return scores._replace(categories=joint - np.logaddexp.reduce(joint, 1, keepdims=True))

@@ -34,7 +34,7 @@ class TransformerWeights(NamedTuple):
     def of(
         network: Network, encoder: EncoderIdentity, architecture: Architecture, labels: Labels, tag_counts: np.ndarray
     ) -> "TransformerWeights":
-        parameters = {name: each.detach().half().cpu().numpy() for name, each in network.learnt().items()}
+        parameters = {name: values.detach().half().cpu().numpy() for name, values in network.learnt().items()}
         return TransformerWeights(encoder, architecture, labels, tag_counts, parameters)
 
     def network(self, encoder: LoadedEncoder, labels: Labels | None = None, dropout: float = 0.0) -> Network:
@@ -48,12 +48,12 @@ class TransformerWeights(NamedTuple):
         network = Network(encoder.module, self.architecture, labels, dropout)
         learnt = network.learnt()
         require(learnt.keys() == self.parameters.keys(), "the transformer's weights do not fit its network")
-        rows = {layer: list(map(labels.rows()[layer].index, own)) for layer, own in self.labels.rows().items()}
+        rows = {layer: list(map(labels.rows()[layer].index, tags)) for layer, tags in self.labels.rows().items()}
         with torch.no_grad():
             for name, values in self.parameters.items():
-                own = rows.get(name.rpartition(".")[0], slice(None))
-                require(learnt[name][own].shape == values.shape, "the transformer's weights do not fit its network")
-                learnt[name][own] = torch.from_numpy(values).float()
+                known = rows.get(name.rpartition(".")[0], slice(None))
+                require(learnt[name][known].shape == values.shape, "the transformer's weights do not fit its network")
+                learnt[name][known] = torch.from_numpy(values).float()
         return network.eval()
 
     def members(self) -> list["TransformerWeights"]:
@@ -61,7 +61,7 @@ class TransformerWeights(NamedTuple):
         return [self._replace(small=None), *(self.small.members() if self.small else ())]
 
     def tag_pairs(self) -> Counter[tuple[str, str]]:
-        """`tag_counts`, by category and POS tag."""
+        """The counts of `tag_counts`, by category and POS tag."""
         return Counter(dict(zip(product(*self.labels), self.tag_counts.ravel().tolist(), strict=True)))
 
     def save(self, folder: Path) -> None:

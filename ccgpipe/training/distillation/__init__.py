@@ -1,1 +1,1 @@
-"""Teaching a fast model with the accurate model's analyses of raw text."""
+"""Distillation: a student learns from the accurate model's analyses of raw text."""

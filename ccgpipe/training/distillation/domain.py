@@ -1,11 +1,9 @@
-"""Teaching a finished student a new domain, from raw text."""
+"""Distilling a teacher's analyses of a new domain into a finished student."""
 
-import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
-from pathlib import Path
 
 import numpy as np
 
@@ -18,13 +16,12 @@ from ccgpipe.tagging.kinds import kind_name
 from ccgpipe.tagging.sentences import Tagging
 from ccgpipe.tagging.tagger import Tagger
 from ccgpipe.training.distillation.labelling import LONGEST, label, shards_of, teacher_targets
-from ccgpipe.training.distillation.pupils import stored_pupil
-from ccgpipe.training.distillation.settings import ADAPTING
-from ccgpipe.training.distillation.targets import Targets
-from ccgpipe.training.distillation.teaching import teach
+from ccgpipe.training.joint.students import stored_student
+from ccgpipe.training.joint.training import train_student
+from ccgpipe.training.neural.settings import STUDENT_ADAPTING
+from ccgpipe.training.neural.targets import Targets, shuffled_windows
 from ccgpipe.training.stages import StageTrainer
 
-_WINDOW_SHARDS = 20
 _HELD_OUT_STEP, _MOST_HELD_OUT = 20, 500  # sentences
 
 
@@ -32,7 +29,7 @@ def check_models(student: Model, teacher: Model) -> None:
     if cluster.size() > 1:
         raise InputError("a student trains in one process, on all its cores; start it without mpiexec")
     if not student.kind.scores_structure or student.is_transformer:
-        raise InputError("--model must be the default model, or one that was made from it")
+        raise InputError("--model must be the default model, or another with a joint supertagger")
     if not teacher.kind.scores_structure:
         raise InputError("--teacher must be a model that scores heads and spans, such as accurate")
 
@@ -44,7 +41,7 @@ def distilled_stage(
     counts, held_out = Counter[str](), list[Sequence[str]]()
 
     def learnt(shard: Sequence[Sequence[str]]) -> list[Sequence[str]]:
-        """Some sentences are set aside, to show what the student has gained."""
+        """The sentences to learn from. The others are set aside, to show what the student has gained."""
         aside = range(len(shard))[1::_HELD_OUT_STEP][: _MOST_HELD_OUT - len(held_out)]
         held_out.extend(shard[number] for number in aside)
         kept = [sentence for number, sentence in enumerate(shard) if number not in aside]
@@ -54,29 +51,23 @@ def distilled_stage(
     paths = label(teacher, map(learnt, shards_of(sentences)), trainer.folder / "labels")
     if not held_out:
         raise InputError(f"there is too little to learn from; give many different sentences of up to {LONGEST} words")
-    joint = teach(stored_pupil(student, counts), _windows(paths, epochs), ADAPTING, trainer.folder / "student.pt")
+    windows = shuffled_windows(paths, epochs)
+    joint = train_student(stored_student(student, counts), windows, STUDENT_ADAPTING, trainer.folder / "student.pt")
     check = teacher_targets(teacher, held_out)
     scores = {"before": _agreement(student.tagger("super"), check), "after": _agreement(joint.tagger, check)}
     log.info("on sentences set aside, %.1f%% of the supertags were the teacher's, and %.1f%% are now", *scores.values())
-    stage, before = trainer.store("super", joint, ADAPTING, words=counts.total()), student.stages["super"]
+    stage, before = trainer.store("super", joint, STUDENT_ADAPTING, words=counts.total()), student.stages["super"]
     return replace(
         stage,
         settings=stage.settings | {"model": kind_name(before), "epochs": epochs},
-        data=before.data + stage.data,
-        credits=list(dict.fromkeys(before.credits + teacher.stages["super"].credits + stage.credits)),
+        credits=teacher.stages["super"].credits + stage.credits,
         scores={"agreement with the teacher": scores},
-    )
-
-
-def _windows(paths: Sequence[Path], epochs: int) -> list[list[Path]]:
-    count = -(-len(paths) // _WINDOW_SHARDS)
-    orders = (random.Random(epoch).sample(paths, len(paths)) for epoch in range(epochs))
-    return [order[first::count] for order in orders for first in range(count)]
+    ).continuing(before)
 
 
 def _agreement(tagger: Tagger, targets: Targets) -> float:
     """The percentage of words whose likeliest category is the teacher's."""
-    found = tagger.tag(targets.words, Tagging.from_strings([[""] * len(words) for words in targets.words]))
+    tagging = tagger.tag(targets.words, Tagging.from_strings([[""] * len(words) for words in targets.words]))
     return round(
-        100 * float(np.mean(found.ids == tagger.lexicon.number([targets.tagset])[targets.categories[:, 1]])), 2
+        100 * float(np.mean(tagging.ids == tagger.lexicon.number([targets.tagset])[targets.categories[:, 1]])), 2
     )

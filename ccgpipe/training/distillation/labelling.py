@@ -9,21 +9,21 @@ from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.parsing.settings import Search
 from ccgpipe.pipeline.checks import search_settings
 from ccgpipe.pipeline.model import Model
+from ccgpipe.storage.arrays import is_intact
 from ccgpipe.support.progress import progress_bar
-from ccgpipe.training.distillation.targets import Targets
+from ccgpipe.training.neural.targets import SHARD_WORDS, Targets
 
-SHARD_WORDS = 20_000
 LONGEST = 64  # words; a longer sentence costs more, and is more often a list or a splitter's mistake
 _NOT_IN_IDENTITY = re.compile(r"-[LR][RCS]B-|[\W_]")
 
 
 def identity(words: Iterable[str]) -> str:
-    """The same for two copies of a sentence, whatever their case, spaces and punctuation."""
+    """A key that is the same for two copies of a sentence, whatever their case, spaces and punctuation."""
     return _NOT_IN_IDENTITY.sub("", "".join(words)).lower()
 
 
 def shards_of(sentences: Iterable[Sequence[str]], left_out: Iterable[str] = ()) -> Iterator[list[Sequence[str]]]:
-    """The sentences that are worth labelling, each once. `left_out` has the identities of others to skip."""
+    """Shards of the sentences that are worth labelling, each once. `left_out` has the identities of others to skip."""
     seen, shard, words = set(map(hash, left_out)), [], 0
     for sentence in sentences:
         if len(sentence) <= LONGEST and (key := hash(identity(sentence))) not in seen:
@@ -42,9 +42,9 @@ def label(teacher: Model, shards: Iterable[Sequence[Sequence[str]]], folder: Pat
     paths, stages = [], [teacher.stages[name].files for name in ("super", "parser")]
     with progress_bar(label="labelling", unit=" words") as bar:
         for shard in shards:
-            digest = hashlib.sha256(repr((stages, list(map(list, shard)))).encode())
+            digest = hashlib.sha256(repr((Targets._fields, stages, list(map(list, shard)))).encode())
             paths.append(folder / f"{digest.hexdigest()[:16]}.npz")
-            if not paths[-1].exists():
+            if not is_intact(paths[-1]):
                 teacher_targets(teacher, shard).save(paths[-1])
             bar.update(sum(map(len, shard)))
     return paths
@@ -54,5 +54,5 @@ def teacher_targets(teacher: Model, sentences: Sequence[Sequence[str]]) -> Targe
     search = Search(**search_settings(teacher.search_defaults))
     scored = teacher.supertagger.score(sentences, [None] * len(sentences), search.lowest_beta)
     outputs = teacher.parser.parse(scored, search)
-    trees = [Derivation.from_steps(each.candidates[0].steps) if each.is_spanning else None for each in outputs]
+    trees = [Derivation.from_steps(output.candidates[0].steps) if output.is_spanning else None for output in outputs]
     return Targets.of(sentences, scored.pos, trees, scored)

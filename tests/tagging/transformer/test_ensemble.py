@@ -11,11 +11,11 @@ import ccgpipe
 from ccgpipe.pipeline.model import Model
 from ccgpipe.storage.manifest import read_manifest, write_model
 from ccgpipe.tagging.transformer.ensemble import Ensemble
-from ccgpipe.tagging.transformer.settings import TransformerTraining
-from ccgpipe.tagging.transformer.training import train_transformer
 from ccgpipe.tagging.transformer.weights import TransformerWeights
+from ccgpipe.training.data import read_derivations
+from ccgpipe.training.neural.settings import TransformerTraining
 from ccgpipe.training.stages import StageTrainer
-from ccgpipe.training.transformer import tree_example
+from ccgpipe.training.transformer.training import train_transformer
 from tests.conftest import SAMPLE
 from tests.tagging.transformer.test_network import SMALL
 
@@ -25,8 +25,9 @@ WORDS = ["Dogs", "chase", "cars"]
 @pytest.fixture(scope="module")
 def paired(model, encoder, sample, tmp_path_factory):
     """The toy model, with a small network that has learnt little, and has a category of its own."""
-    work, examples = tmp_path_factory.mktemp("paired"), list(map(tree_example, sample[2:]))
-    examples[0] = examples[0]._replace(categories=["Aside"] * len(examples[0].words))
+    work = tmp_path_factory.mktemp("paired")
+    (work / "aside.auto").write_text("".join(f"ID={n}\n(<L Aside UH UH Oh Aside>)\n" for n in (1, 2)))
+    examples = [*sample[3:], *read_derivations([work / "aside.auto"])]
     settings = TransformerTraining(str(encoder), replace(SMALL, layers=1), tag_cutoff=2)
     weights = TransformerWeights.load(model / "super")._replace(
         small=train_transformer([examples], settings, work / "small.pt")

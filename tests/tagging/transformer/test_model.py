@@ -140,7 +140,7 @@ def test_one_line_says_what_to_do_with_no_network(encoder, tmp_path):
         hub = {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "HF_HUB_CACHE": str(tmp_path / "hub")}
         done = command("train", SAMPLE, "--tagger", "transformer", "--output", tmp_path / "model", **hub)
     [line] = done.stderr.splitlines()
-    assert done.returncode and "cannot download" in line and "--encoder" in line
+    assert done.returncode and "cannot download" in line and "ry run" not in line and "--encoder" in line
 
 
 def test_the_default_model_needs_no_torch_and_a_transformer_says_how_to_get_it(tmp_path):

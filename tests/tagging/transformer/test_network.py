@@ -1,15 +1,20 @@
+import numpy as np
 import pytest
 
 torch = pytest.importorskip("torch")
 pytest.importorskip("transformers")
 
-from ccgpipe.tagging.transformer import training
 from ccgpipe.tagging.transformer.encoder import load_encoder
 from ccgpipe.tagging.transformer.network import Labels, Network
 from ccgpipe.tagging.transformer.pieces import by_length
 from ccgpipe.tagging.transformer.quantisation import QuantisedLinear, SevenBitLinear
-from ccgpipe.tagging.transformer.settings import Architecture, TransformerTraining
-from ccgpipe.training.transformer import divide, tree_example
+from ccgpipe.tagging.transformer.settings import Architecture
+from ccgpipe.training.neural import loop
+from ccgpipe.training.neural.loss import AnswerKey, cross_entropies
+from ccgpipe.training.neural.settings import TransformerTraining
+from ccgpipe.training.neural.targets import Targets
+from ccgpipe.training.neural_recipes import divide
+from ccgpipe.training.transformer import training
 from tests.oracles import finite_difference
 from tests.tagging.transformer.conftest import WINDOW
 
@@ -18,19 +23,15 @@ SMALL = Architecture(frozen_layers=0, rank=2, tag_width=16, pair_width=8)
 
 @pytest.fixture
 def problem(encoder, sample):
-    examples = list(map(tree_example, sample[:4]))
-    labels = Labels(*(sorted({tag for each in examples for tag in getattr(each, name)}) for name in Labels._fields))
+    gold = Targets.of_treebank(sample[:4])
+    labels = Labels(gold.tagset, sorted({tag for tags in gold.pos for tag in tags}))
+    key = AnswerKey([gold], *labels)
     module, pieces, _ = load_encoder(str(encoder), SMALL.layers)
     torch.manual_seed(0)
     network = Network(module, SMALL, labels).eval()
     for parameter in network.learnt().values():
         parameter.data += 0.1 * torch.randn_like(parameter)
-    return network, pieces.batch([pieces.of(each.words) for each in examples]), examples, labels
-
-
-def test_the_targets_are_the_heads_and_constituents(sample):
-    example = tree_example(next(parse for parse in sample if parse.text == "Dogs chase cars ."))
-    assert (example.heads, example.spans) == ([1, 1, 1, 1], [(1, 2), (0, 2), (0, 3)])
+    return network, pieces.batch(list(map(pieces.of, gold.words))), key.answers(np.arange(4), key.lengths)
 
 
 def test_the_parser_gets_sentences_that_the_network_has_not_seen(sample):
@@ -39,12 +40,12 @@ def test_the_parser_gets_sentences_that_the_network_has_not_seen(sample):
 
 
 def test_gradient(problem):
-    network, batch, examples, labels = problem
+    network, batch, answers = problem
     parameters = list(network.double().learnt().values())
 
     def loss(point):
         torch.nn.utils.vector_to_parameters(point, parameters)
-        return training.losses(network(batch), batch, examples, labels).sum()
+        return cross_entropies(network(batch), answers).total(TransformerTraining())
 
     point = torch.nn.utils.parameters_to_vector(parameters).detach()
     gradient = torch.cat([each.ravel() for each in torch.autograd.grad(loss(point), parameters)])
@@ -94,18 +95,18 @@ def test_batches_hold_sentences_of_like_length():
 
 def test_the_result_is_the_mean_of_the_snapshot_and_the_last_weights(encoder, sample, tmp_path):
     settings = TransformerTraining(str(encoder), SMALL, batch_pieces=200)
-    weights = training.train_transformer([list(map(tree_example, sample))], settings, tmp_path / "run.pt")
+    weights = training.train_transformer([sample], settings, tmp_path / "run.pt")
     saved = torch.load(tmp_path / "run.pt")
-    for (name, last), earlier in zip(saved["network"].items(), saved["snapshot"], strict=True):
+    for (name, last), earlier in zip(saved["weights"].items(), saved["snapshot"], strict=True):
         torch.testing.assert_close(torch.tensor(weights.parameters[name]), ((last + earlier) / 2).half())
     assert not torch.equal(last, earlier)
 
 
 def test_a_killed_run_carries_on_to_the_same_weights(encoder, sample, tmp_path, monkeypatch):
-    epochs = [list(map(tree_example, sample))] * 2
+    epochs = [sample] * 2
     settings = TransformerTraining(str(encoder), SMALL, batch_pieces=200, encoder_dropout=0.1)
     whole = training.train_transformer(epochs, settings, tmp_path / "whole.pt")
-    calls, losses = [], training.losses
+    calls, losses = [], training.cross_entropies
 
     def counted(*arguments):
         calls.append(None)
@@ -113,17 +114,17 @@ def test_a_killed_run_carries_on_to_the_same_weights(encoder, sample, tmp_path, 
             raise KeyboardInterrupt
         return losses(*arguments)
 
-    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(training, "losses", counted)
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(training, "cross_entropies", counted)
     with pytest.raises(KeyboardInterrupt):
         training.train_transformer(epochs, settings, tmp_path / "killed.pt")
     resumed = training.train_transformer(epochs, settings, tmp_path / "killed.pt")
-    assert len(calls) == torch.load(tmp_path / "whole.pt")["steps"] + 1
+    assert len(calls) == torch.load(tmp_path / "whole.pt")["position"][1] + 1
     torch.testing.assert_close(resumed.parameters, whole.parameters, atol=0, rtol=0)
 
 
 def test_a_checkpoint_from_another_base_is_not_carried_on_from(encoder, sample, tmp_path):
-    epochs, settings = [list(map(tree_example, sample[:4]))], TransformerTraining(str(encoder), SMALL)
+    epochs, settings = [sample[:4]], TransformerTraining(str(encoder), SMALL)
     base = training.train_transformer(epochs, settings, tmp_path / "base.pt")
     other = base._replace(parameters={name: values + 1 for name, values in base.parameters.items()})
     training.train_transformer(epochs, settings, tmp_path / "shared.pt", base)

@@ -6,14 +6,14 @@ import pytest
 torch = pytest.importorskip("torch")
 pytest.importorskip("transformers")
 
-from ccgpipe.tagging.transformer import training
-from ccgpipe.tagging.transformer.second_task import DependencyExample, SecondTask
-from ccgpipe.tagging.transformer.settings import TransformerTraining
 from ccgpipe.training.distillation.labelling import identity
-from ccgpipe.training.transformer import tree_example
+from ccgpipe.training.neural import loop
+from ccgpipe.training.neural.settings import TransformerTraining
+from ccgpipe.training.transformer import training
+from ccgpipe.training.transformer.second_task import DependencyExample, SecondTask
 from tests.oracles import finite_difference
 from tests.tagging.transformer.test_network import SMALL
-from tools.build import accurate as build_accurate
+from tools.build import accurate
 from tools.data.dependency_data import dependency_example
 
 EXAMPLES = [
@@ -26,7 +26,7 @@ EXAMPLES = [
 def train(encoder, sample, tmp_path):
     def train(name, second=(), **changes):
         settings = replace(TransformerTraining(str(encoder), SMALL, batch_pieces=30), **changes)
-        epochs = [list(map(tree_example, sample[:6]))] * 2
+        epochs = [sample[:6]] * 2
         return training.train_transformer(epochs, settings, tmp_path / name, second=second).parameters
 
     return train
@@ -74,7 +74,7 @@ def test_a_killed_run_carries_on_with_both_tasks(train, monkeypatch):
             raise KeyboardInterrupt
         return forward(*arguments)
 
-    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(SecondTask, "forward", counted)
     whole, unbroken = train("whole", second), len(calls)
     fatal = unbroken + 4
@@ -85,9 +85,9 @@ def test_a_killed_run_carries_on_with_both_tasks(train, monkeypatch):
 
 
 def test_known_sentences_stay_out_however_they_are_spelt(monkeypatch):
-    monkeypatch.setattr(build_accurate, "corpus_files", lambda _: ["one", "a copy"])
-    monkeypatch.setattr(build_accurate, "read_dependencies", lambda _: EXAMPLES)
-    epochs = build_accurate.second_task({identity("RAIN fell, hard!")})
+    monkeypatch.setattr(accurate, "corpus_files", lambda _: ["one", "a copy"])
+    monkeypatch.setattr(accurate, "read_dependencies", lambda _: EXAMPLES)
+    epochs = accurate.second_task({identity("RAIN fell, hard!")})
     assert [example for epoch in epochs for example in epoch] == EXAMPLES[1:]
 
 

@@ -14,10 +14,10 @@ _ADAMS_STEP = 0.2  # the usual size of one, so that rates mean what they do ther
 
 
 class Muon(torch.optim.Optimizer):
-    """For matrices, and stacks of them."""
+    """The Muon optimiser, for matrices and stacks of them."""
 
-    def __init__(self, matrices: Iterable[torch.Tensor], decay: float) -> None:
-        super().__init__(matrices, {"lr": 0.0, "decay": decay})
+    def __init__(self, matrices: Iterable[torch.Tensor], rate: float, decay: float) -> None:
+        super().__init__(matrices, {"lr": rate, "decay": decay})
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
@@ -30,7 +30,7 @@ class Muon(torch.optim.Optimizer):
 
 
 def orthogonal(matrices: torch.Tensor) -> torch.Tensor:
-    """The same singular vectors, with singular values near 1."""
+    """Matrices with the same singular vectors, and with singular values near 1."""
     if matrices.shape[-2] > matrices.shape[-1]:
         return orthogonal(matrices.mT).mT
     stack = matrices.reshape(-1, *matrices.shape[-2:])

@@ -13,6 +13,7 @@ from ccgpipe.tagging.recurrent import structure
 from ccgpipe.tagging.recurrent.network import EMBEDDING_STEP, Layers, RecurrentNetwork
 from ccgpipe.tagging.recurrent.recurrence import GATES
 from ccgpipe.tagging.recurrent.structure import CLASSES, DISTANCE_CLASSES, PAIR, StructureLayers
+from ccgpipe.tagging.transformer.network import Logits
 
 
 class Inputs(NamedTuple):
@@ -23,19 +24,11 @@ class Inputs(NamedTuple):
     is_word: torch.Tensor  # [sentences, words of the longest]: not padding
 
 
-class Logits(NamedTuple):
-    """The network's output. `heads` and `spans` are as a transformer's."""
+class JointNetwork(nn.Module):
+    """A trainable copy of `network` and `layers`. Its POS scores lack the category's share.
 
-    categories: torch.Tensor  # [words, categories]
-    pos: torch.Tensor  # [words, POS tags], before the category's share
-    heads: torch.Tensor
-    spans: torch.Tensor
-
-
-class Student(nn.Module):
-    """It starts from `network` and `layers`. `pretrained` has a vector for each of the first predicates.
-
-    A learnt projection of that vector is added to the predicate's own, so a word that is never labelled gets one too.
+    `pretrained` has a vector for each of the first predicates. A learnt projection of that vector is added to the
+    predicate's own, so a word that is never labelled gets one too.
     """
 
     def __init__(
@@ -76,8 +69,8 @@ class Student(nn.Module):
     def exported(self, index: PredicateIndex) -> tuple[RecurrentNetwork, StructureLayers]:
         embeddings = self.embeddings.clone()
         embeddings[: len(self._pretrained)] += self._pretrained @ self.projection
-        layers = Layers(*(each.detach().numpy() for each in (self.gates, self.merges, self.scores)))
-        more = (each.detach().numpy() for each in (self.hidden, self.outputs, self.pos_by_category))
+        layers = Layers(*(weights.detach().numpy() for weights in (self.gates, self.merges, self.scores)))
+        more = (weights.detach().numpy() for weights in (self.hidden, self.outputs, self.pos_by_category))
         network = RecurrentNetwork.rounded(index, embeddings.numpy(), layers, len(self.pos_by_category))
         return network, StructureLayers(self._pos, *more)
 
@@ -86,10 +79,10 @@ def random_layers(
     index: PredicateIndex, sizes: tuple[int, int, int], pos: Sequence[str], pos_by_category: np.ndarray
 ) -> tuple[RecurrentNetwork, StructureLayers]:
     """An untrained network of this width, memory and depth."""
-    chance, category_count = np.random.default_rng(0), len(pos_by_category)
+    rng, category_count = np.random.default_rng(0), len(pos_by_category)
 
     def random(shape: tuple[int, ...]) -> np.ndarray:
-        return chance.normal(0, 0.7 * shape[-2] ** -0.5, shape).astype(np.float32)
+        return rng.normal(0, 0.7 * shape[-2] ** -0.5, shape).astype(np.float32)
 
     layers = Layers(*map(random, Layers.shapes(*sizes, category_count)))
     network = RecurrentNetwork.rounded(index, np.zeros((len(index), sizes[0])), layers, category_count)
@@ -98,7 +91,7 @@ def random_layers(
 
 
 class _ReadingOrder(NamedTuple):
-    """All the sentences are read side by side, from each end. A short one's last steps repeat its last word."""
+    """The order in which sentences are read side by side, from each end. A short one repeats its last word."""
 
     words: torch.Tensor  # [2 directions, steps, sentences]: the word that is read there
     places: torch.Tensor  # [words, 2 directions]: where each word is in that array, laid flat
@@ -114,7 +107,7 @@ class _ReadingOrder(NamedTuple):
 
 
 def _recurrence(words: torch.Tensor, gates: torch.Tensor, order: _ReadingOrder) -> torch.Tensor:
-    """[words, width] to [words, 2 * memory], by the cells of `tagging/recurrent/recurrence.py`."""
+    """A layer's outputs [words, 2 * memory] from [words, width], by the cells of `tagging/recurrent/recurrence.py`."""
     memory, (_, steps, sentences) = gates.shape[-1] // GATES, order.words.shape
     # tanh(x) is 2 * sigmoid(2x) - 1, so one call serves all three gates.
     from_word, from_output, bias = (2 * gates).split([words.shape[1], memory, 1], 1)
@@ -129,14 +122,14 @@ def _recurrence(words: torch.Tensor, gates: torch.Tensor, order: _ReadingOrder) 
 
 
 def _score_pairs(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-    """From [sentences, words, outputs], the logits of heads and of spans."""
+    """The logits of heads and of spans, from [sentences, words, outputs]."""
     dependents, heads, firsts, lasts, to_head, to_last, to_first = rows.split(
         [*[PAIR] * 4, 2 * CLASSES, CLASSES, CLASSES], 2
     )
     places = torch.arange(rows.shape[1])
     offsets = places - places[:, None]
     classes = torch.from_numpy(DISTANCE_CLASSES)[offsets.abs().clamp_max(len(DISTANCE_CLASSES) - 1)]
-    sided, classes = (each.expand(len(rows), -1, -1) for each in (classes + CLASSES * (offsets > 0), classes))
+    sided, classes = (table.expand(len(rows), -1, -1) for table in (classes + CLASSES * (offsets > 0), classes))
     spans = torch.baddbmm(to_last.gather(2, classes) + to_first.gather(2, classes).mT, firsts, lasts.mT)
     return torch.baddbmm(to_head.gather(2, sided), dependents, heads.mT), spans
 

@@ -1,0 +1,1 @@
+"""What every network in torch is trained with: targets, one loss, one loop and one checkpoint."""

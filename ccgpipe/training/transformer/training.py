@@ -1,0 +1,112 @@
+"""Fine-tuning one network on a pretrained encoder."""
+
+import hashlib
+import random
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, compress, count, zip_longest
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from ccgpipe.result import Parse
+from ccgpipe.tagging.transformer.encoder import load_encoder
+from ccgpipe.tagging.transformer.hardware import chosen_device, number_formats
+from ccgpipe.tagging.transformer.network import Labels, Network
+from ccgpipe.tagging.transformer.pieces import Pieces, WordPieces, by_length
+from ccgpipe.tagging.transformer.weights import TransformerWeights
+from ccgpipe.training.neural.loop import Learner, Step, fit
+from ccgpipe.training.neural.loss import AnswerKey, Losses, cross_entropies
+from ccgpipe.training.neural.settings import TransformerTraining
+from ccgpipe.training.neural.targets import Targets
+from ccgpipe.training.transformer.second_task import DependencyExample, SecondTask
+
+
+def train_transformer(
+    epochs: Sequence[Sequence[Parse]],
+    settings: TransformerTraining,
+    checkpoint: Path,
+    base: TransformerWeights | None = None,
+    second: Sequence[Sequence[DependencyExample]] = (),
+    device: str | None = None,
+) -> TransformerWeights:
+    """The weights after fine-tuning on `epochs`, which has the sentences of each pass.
+
+    With `base`, training starts from those weights and keeps their tags. `second` has the sentences of a second task,
+    to mix with each pass in turn.
+    """
+    hardware, architecture = chosen_device(device), base.architecture if base else settings.architecture
+    revision = base.encoder.revision if base and base.encoder.source == settings.encoder else None
+    encoder = load_encoder(settings.encoder, architecture.layers, revision)
+    numbers = dict(zip(dict.fromkeys(chain.from_iterable(epochs)), count()))
+    targets, (labels, tag_counts) = Targets.of_treebank(list(numbers)), _labels(numbers, settings, base)
+    key, others = AnswerKey([targets], *labels), list(chain.from_iterable(second))
+    with torch.random.fork_rng([]):
+        torch.manual_seed(0)
+        if base:
+            network = base.network(encoder, labels, settings.dropout)
+        else:
+            network = Network(encoder.module, architecture, labels, settings.dropout)
+        task = SecondTask(network.encoder.config.hidden_size, architecture, others).to(hardware) if others else None
+    if torch.bfloat16 in number_formats(hardware):
+        network.use_bfloat16()
+    network.to(hardware).start_training(settings.encoder_dropout)
+
+    def first_task(parses: Sequence[Parse], pieces: Sequence[Pieces]) -> Losses:
+        sentences = np.array([numbers[parse] for parse in parses])
+        logits = network(encoder.pieces.batch(pieces).to(hardware))
+        return cross_entropies(logits, key.answers(sentences, key.lengths[sentences], hardware))
+
+    def second_task(examples: Sequence[DependencyExample], pieces: Sequence[Pieces]) -> Losses:
+        assert task
+        batch = encoder.pieces.batch(pieces).to(hardware)
+        return Losses({"second task": task(network.word_vectors(batch), batch.is_word, examples)}, len(batch.firsts))
+
+    steps: list[Step] = []
+    for epoch, tasks in enumerate(zip_longest(epochs, second, fillvalue=())):
+        rng = random.Random(epoch)
+        mixed = [
+            partial(losses, *batch)
+            for losses, examples in zip((first_task, second_task), tasks, strict=True)
+            for batch in _batches(examples, encoder.pieces, settings, rng)
+        ]
+        steps += rng.sample(mixed, len(mixed))
+    weights = network.learnt() | dict(task.named_parameters("second") if task else ())
+    optimiser = torch.optim.AdamW(weights.values(), settings.rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
+    order = [[numbers[parse] for parse in epoch] for epoch in epochs]
+    data = encoder.identity.fingerprint, targets[:3], _digest(targets[3:]), order, second
+    fit(Learner(weights, [optimiser], settings.batch_pieces), [lambda: steps], settings, checkpoint, data)
+    return TransformerWeights.of(network, base.encoder if base else encoder.identity, architecture, labels, tag_counts)
+
+
+def _digest(arrays: Iterable[Any]) -> list[str]:
+    return [hashlib.sha256(array.data).hexdigest() for array in arrays]
+
+
+def _labels(
+    gold: Iterable[Parse], settings: TransformerTraining, base: TransformerWeights | None
+) -> tuple[Labels, np.ndarray]:
+    """The tags to assign, and how often each category has each POS tag."""
+    pairs = base.tag_pairs() if base else Counter()
+    pairs.update(pair for parse in gold for pair in zip(map(str, parse.categories), parse.pos, strict=True))
+    categories, pos = (sorted(set(column)) for column in zip(*pairs, strict=True))
+    counts = np.array([[pairs[category, tag] for tag in pos] for category in categories], np.int32)
+    is_kept = counts.sum(1) >= min(settings.tag_cutoff, counts.sum(1).max())
+    is_kept |= np.isin(categories, base.labels.categories if base else [])
+    return Labels(list(compress(categories, is_kept)), pos), counts[is_kept]
+
+
+def _batches(
+    examples: Sequence[Any], cutter: WordPieces, settings: TransformerTraining, rng: random.Random
+) -> Iterator[tuple[list[Any], list[Pieces]]]:
+    """Batches of one task's examples, with their pieces. As augmentation, a few are in lower case."""
+    examples = rng.sample(examples, len(examples))
+    pieces = [
+        cutter.of(list(map(str.lower if rng.random() < settings.lower_cased else str, example.words)))
+        for example in examples
+    ]
+    for batch in by_length(pieces, settings.batch_pieces):
+        yield [examples[number] for number in batch], [pieces[number] for number in batch]
