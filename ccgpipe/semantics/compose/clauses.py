@@ -111,6 +111,13 @@ def lift_condition(tree: Tree, word: Node) -> None:
         _lift(tree, modifier)
 
 
+def lift_aside(tree: Tree, word: Node) -> None:
+    """Lift a clause that a comma sets off, such as "…, although it rained", out of any negation or modal."""
+    parts = prepositional_phrase(word)
+    if parts and parts[0].category is ADVERB and is_clause(parts[1].category) and "," in tree.keys_at(word.start - 1):
+        _lift(tree, parts[0], above_subject=False)
+
+
 def _as_adjunct(tree: Tree, word: Node, complement: Node) -> Node | None:
     """Mend "pays if he can", where the verb was thought to ask a question."""
     function = partner(complement)
@@ -123,14 +130,14 @@ def _as_adjunct(tree: Tree, word: Node, complement: Node) -> Node | None:
     return modifier
 
 
-def _lift(tree: Tree, modifier: Node) -> None:
+def _lift(tree: Tree, modifier: Node, above_subject: bool = True) -> None:
     host = partner(modifier)
     if host is None or not is_verb_phrase(modifier.category.result) or modifier.parent is None:
         return
     clause = clause_of(modifier.parent)
     subject = subject_of(modifier.parent)
     # A pronoun in the condition may be bound by a quantified subject.
-    if subject and not is_definite(subject) and any("PRONOUN" in word.anchor.keys for word in modifier.leaves()):
+    if subject and (not above_subject or (not is_definite(subject) and _has_pronoun(modifier))):
         clause = partner(subject) or clause
     if not is_clause(clause.category) or clause is modifier.parent or not tree.can_detach(modifier):
         return
@@ -138,6 +145,10 @@ def _lift(tree: Tree, modifier: Node) -> None:
     parent = clause.parent
     lifted = Node(Op.UNDER, clause.category, [modifier, clause], 1)
     tree.replace(clause, lifted if clause.category.is_atom else applied(modifier, clause), parent)
+
+
+def _has_pronoun(phrase: Node) -> bool:
+    return any("PRONOUN" in word.anchor.keys for word in phrase.leaves())
 
 
 def read_change(tree: Tree, node: Node) -> None:
@@ -154,6 +165,8 @@ def read_change(tree: Tree, node: Node) -> None:
         tree.replace(node, applied(word, clause))
     elif result.target.name == "S" and result.result.is_atom and is_verb_phrase(source):
         _lower_participle(tree, node, child)
+    elif result is ADVERB and source.target.feature in ("ng", "pss", "adj") and "," in tree.keys_at(node.start - 1):
+        _lift(tree, node, above_subject=False)
     elif result.target.name in ("N", "NP") and (host := partner(node)):
         if source.target.feature == "to" and is_verb_phrase(source) and not _is_own_subject(host, child):
             _spoken(tree, node, child, "CONTROLLED")

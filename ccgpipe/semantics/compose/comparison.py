@@ -47,12 +47,18 @@ def read_comparison(tree: Tree, than: Node) -> None:
             node.category.name == "NP" and node.start > verb.start for node in frame_of(verb.head).arguments
         ):
             return  # "likes Ann better than Bob" may compare subjects or objects
+    degree = tree.at[start]
+    own = partner(degree) if degree and degree is not word else word
+    if own is not word and not (own and own.keys & {"INTENSIFIER", "twice", "just"}):
+        return  # "half as tall" is not as tall
     if not tree.can_detach(parts[0]) and not without_argument(word, parts[0]):
         return
     if parts[0].parent:
         tree.detach(parts[0])
     anchor = tree.reader.phrase(tree.words[start:end], "JJR", ["COMPARES", mark])._replace(base=word.anchor.symbol)
-    word = tree.collapse(start, end, anchor) or word
+    if own is not word and degree:
+        degree.mark("SILENT")
+    word = (own is word and tree.collapse(start, end, anchor)) or word
     word.anchor = anchor
     tree.at[than.start] = None
     difference = _difference(tree, word)
@@ -96,7 +102,7 @@ def _difference(tree: Tree, word: Node) -> Node | None:
 
 def _compare_numbers(tree: Tree, word: Node, than: Node, phrase: Node, standard: Node, mark: str) -> None:
     """Read "Ann sold more cars than Bob" as a comparison of two subjects."""
-    counted = whole_phrase(word)
+    counted = whole_phrase(word if word.category.arity == 0 or not partner(word) else _modifier(word))
     is_subject = standard is not phrase.children[1] or (is_definite(standard) and not is_definite(counted))
     verb_phrase = next((node for node in counted.ancestors() if is_verb_phrase(node.category)), None)
     is_like = bool(standard.keys & {"NAME", "PRP", "PERSON"}) or standard is not phrase.children[1]
@@ -111,6 +117,12 @@ def _compare_numbers(tree: Tree, word: Node, than: Node, phrase: Node, standard:
     than.retype(functor(ADVERB, FORWARD, NP)).mark("OUTNUMBERS", mark)
     host = next(node for node in word.ancestors() if is_verb_phrase(node.category))
     tree.modify(host, applied(than, standard))
+
+
+def _modifier(word: Node) -> Node:
+    """The word with its own modifier, as in "as many"."""
+    other = partner(word)
+    return word.parent if word.parent and other and other.category.arity > word.category.arity else word
 
 
 def read_extent(tree: Tree, measure: Node) -> None:

@@ -28,7 +28,7 @@ def pair_conjunctions(tree: Tree) -> None:
                 tree.keys_at(node.start - 1) & {"only", "just"}
             )
             for opener in tree.at[max(node.start - 1 - is_additive, 0) : node.start]:
-                if opener and (is_additive or "not" in opener.anchor.keys) and node.category.target.feature != "dcl":
+                if opener and (is_additive or ("not" in opener.anchor.keys and node.category.target.feature != "dcl")):
                     opener.mark("SILENT")
                     node.link.mark(*([] if is_additive else ["INSTEAD"]))
             continue

@@ -1,7 +1,7 @@
 """Verb-phrase ellipsis: "Bob did too" and "so does Bob" take the nearest whole verb phrase before them."""
 
 from ccgpipe.ccg.category import FORWARD, Category, functor
-from ccgpipe.semantics.compose.syntax import is_auxiliary, verb_chain
+from ccgpipe.semantics.compose.syntax import is_auxiliary, verb_chain, without_argument
 from ccgpipe.semantics.compose.tree import ADVERB, Node, Op, Tree, applied, frame_of, is_clause, leaf, partner
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
@@ -10,10 +10,13 @@ _ECHOES = frozenset(["so", "neither", "nor"])
 
 def read_ellipsis(tree: Tree, auxiliary: Node, earlier: Tree | None) -> None:
     """`earlier` is the sentence before."""
+    other = partner(auxiliary)
+    if "do" in auxiliary.anchor.keys and other and other.anchor.lemma == "so" and not other.category.is_modifier:
+        without_argument(auxiliary, other)
     category = auxiliary.category
     echo = tree.at[auxiliary.start - 1] if auxiliary.start else None
     is_echo = echo is not None and echo.anchor.lemma in _ECHOES and not any(map(is_verb_phrase, category.spine()))
-    is_bare = is_verb_phrase(category) and category.target.feature in ("dcl", "b")
+    is_bare = is_verb_phrase(category) and category.target.feature in ("dcl", "b", "ng", "pt", "to")
     if not is_bare and not is_echo:
         return
     if "EXISTS" in auxiliary.anchor.keys or (is_bare and _has_own_predicate(auxiliary)):
@@ -21,6 +24,9 @@ def read_ellipsis(tree: Tree, auxiliary: Node, earlier: Tree | None) -> None:
     antecedent = _antecedent(tree, auxiliary, auxiliary)
     if antecedent is None and earlier:
         antecedent = _antecedent(earlier, auxiliary, None)
+    if antecedent is not None and "TO" in auxiliary.anchor.keys:  # the infinitive inside it
+        inner = (node for node in antecedent.descendants() if is_verb_phrase(node.category) and node is not antecedent)
+        antecedent = next((node for node in inner if node.category.target.feature == "b"), antecedent)
     if antecedent is None:
         return
     if is_bare:

@@ -211,12 +211,8 @@ class Fold:
     def _under(self, node: Node) -> Meaning:
         adverb, clause = map(self.meaning, node.children)
         nobody = Referent(Sort.ENTITY, NO_ANCHOR)  # the subject that the modifier expects
-
-        def modified(about: Meaning) -> Draft:
-            draft = adverb(lambda _: clause)(nobody)(about)
-            return (nobody, *draft) if nobody in free_referents(boxed(draft)) else draft
-
-        return modified
+        declared = (nobody,) if any(is_verb_phrase(part.category) for part in node.children[0].children) else ()
+        return lambda about: declared + adverb(lambda _: clause)(nobody)(about)
 
     def _raised(self, node: Node) -> Meaning:
         phrase, clause = map(self.meaning, node.children)

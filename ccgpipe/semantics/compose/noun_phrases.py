@@ -47,6 +47,8 @@ def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: lis
         return noun
     if determiner is not None and determiner.op is Op.WORD and _is_idle(tree, determiner, noun, modifiers):
         determiner = None
+    if determiner is None and modifiers and _is_most_of_kind(modifiers[0], noun):
+        modifiers = [modifiers[0].children[0].retype(NOUN_MODIFIER), modifiers[0].children[1], *modifiers[1:]]
     if determiner is None and modifiers and modifiers[0].op is Op.WORD:
         first = modifiers[0]
         if _is_listed(tree, noun, NP) and _is_listed(tree, first, _PREDETERMINER):  # only Ann
@@ -75,6 +77,12 @@ def _are_several(coordination: Node, determiner: Node | None) -> bool:
         return all("NAME" in conjunct.keys for conjunct in coordination.children)
     keys = [conjunct.keys for conjunct in coordination.children]
     return not all("PERSON" in own and not own & {"PLURAL", "KIN", "NAME"} for own in keys)
+
+
+def _is_most_of_kind(modifier: Node, noun: Node) -> bool:
+    """Whether it is the "most modern" of "most modern cars", which has no article and so is no superlative."""
+    is_graded = modifier.op is Op.APPLY and modifier.children[1].category is NOUN_MODIFIER
+    return is_graded and modifier.children[0].anchor.lemma == "most" and "PLURAL" in noun.keys
 
 
 def _is_idle(tree: Tree, determiner: Node, noun: Node, modifiers: list[Node]) -> bool:

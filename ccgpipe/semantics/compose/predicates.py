@@ -1,15 +1,18 @@
 """Predicates of several words: particles, the complements of adjectives, graded adjectives and bare times."""
 
-from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.category import FORWARD, Category, functor
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
+    core_of,
     fuse,
+    predicate_of,
     prepositional_phrase,
     take_first,
     verb_chain,
+    whole_phrase,
     without_argument,
 )
-from ccgpipe.semantics.compose.tree import ADJECTIVE, ADVERB, NOUN_MODIFIER, Node, Op, Tree, frame_of, partner
+from ccgpipe.semantics.compose.tree import ADJECTIVE, ADVERB, NOUN_MODIFIER, Node, Op, Tree, applied, frame_of, partner
 from ccgpipe.semantics.drs.symbols import symbol
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
@@ -27,6 +30,28 @@ def join_particle(tree: Tree, particle: Node) -> None:
         tree.detach(particle)
         verb.anchor = verb.anchor._replace(keys=frozenset(["*", "WORD", "VERB", verb.anchor.tag]))
         fuse(tree, verb, particle)
+
+
+def join_idiom(tree: Tree, start: int, end: int) -> None:
+    """Make one verb of "take place" or "kick the bucket", whose object is nothing."""
+    verb = tree.at[start]
+    if verb is None or "VERB" not in verb.anchor.keys:
+        return
+    objects = [node for node in frame_of(verb).arguments if node.start == start + 1 and node.category.name == "NP"]
+    if not objects or (core := core_of(objects[0])).end != end:
+        return
+    # A phrase that the parser gave to the noun, as in "take care of Ann", is the verb's.
+    modifier = partner(core) if core is not objects[0] else None
+    parts = modifier and modifier.parent is objects[0] and prepositional_phrase(modifier.head)
+    if (modifier and (not parts or parts[0] is not modifier)) or not without_argument(verb, objects[0]):
+        return
+    words = tree.words[start:end]
+    verb.anchor = tree.reader.phrase(words, verb.anchor.tag)
+    tree.at[start + 1 : end] = [None] * (end - start - 1)
+    if modifier and parts:
+        phrase = next((node for node in (verb, *verb.ancestors()) if is_verb_phrase(node.category)), None)
+        if phrase:
+            tree.modify(phrase, applied(modifier.head.retype(functor(ADVERB, FORWARD, parts[1].category)), parts[1]))
 
 
 def join_complement(tree: Tree, adjective: Node) -> None:
@@ -70,11 +95,13 @@ def join_graded(tree: Tree, adjective: Node) -> None:
 def join_time(tree: Tree, noun: Node) -> None:
     """Make one word of a time with no preposition, such as "last week" or "every day"."""
     phrase = noun
+    if (function := partner(noun)) and function.op is Op.WORD and noun.parent and noun.category.name == "N":
+        phrase = noun.parent if function.category.result.target.name == "S" else noun
     while (parent := phrase.parent) and parent.head is noun and parent.category.is_modifier:
         phrase = parent
     is_adverbial = phrase.category.is_modifier and phrase.category.target.name == "S" and phrase.category.arity < 3
     words = phrase.leaves()
-    if not is_adverbial or not noun.category.is_modifier or phrase.end - phrase.start > _LONGEST_TIME:
+    if not is_adverbial or phrase.end - phrase.start > _LONGEST_TIME:
         return
     if any(word.anchor.tag in ("IN", "TO") for word in words):
         return
@@ -90,6 +117,8 @@ def join_seeking(tree: Tree, verb: Node) -> None:
     parts = preposition and prepositional_phrase(preposition)
     if not preposition or not parts or parts[1].category.name != "NP" or verb.category.target.name != "S":
         return
+    if parts[1].keys & {"PERIOD", "TIME", "while"}:
+        return
     if "INTENSIONAL" not in tree.reader.keys(f"{verb.anchor.lemma} {preposition.anchor.lemma}", ""):
         return
     if tree.can_detach(parts[0]) and is_verb_phrase(verb.category):
@@ -100,8 +129,18 @@ def join_seeking(tree: Tree, verb: Node) -> None:
     take_first(tree, verb, parts[1])
 
 
+def read_specification(_: Tree, noun: Node) -> None:
+    """Mark the "be" of "the goal is to win", where the goal does not do the winning."""
+    predicate = predicate_of(whole_phrase(noun))
+    for verb in verb_chain(predicate) if predicate else ():
+        if "be" in verb.anchor.keys and verb.category.slash == "/" and verb.category.argument.target.feature == "to":
+            verb.mark("SPECIFIES")
+
+
 def read_truth(tree: Tree, adjective: Node) -> None:
     """Mark the "be" of "it is likely that", whose clause the adjective decides."""
     function = partner(frame_of(adjective).top)
     if function is not None and function.op in (Op.WORD, Op.APPLY) and "be" in verb_chain(function)[0].anchor.keys:
-        function.head.mark(*adjective.anchor.keys & {"FACTIVE", "true", "false"})
+        function.head.mark(
+            *map(str.upper, adjective.anchor.keys & {"FACTIVE", "true", "false", "possible", "impossible"})
+        )

@@ -53,10 +53,12 @@ def read_generic(tree: Tree, verb: Node) -> None:
     is_definition = is_copula and any(determiner_of(node).keys & {"a", "any", "BARE"} for node in objects)
     is_rule = is_definition or bool(verb.anchor.keys & {"must", "shall", "should"}) or _has_condition(clause_of(verb))
     core = core_of(subject)
+    if core.link and core.link.keys & {"or", "nor"}:
+        return
     for phrase in core.children if core.op is Op.COORDINATE else [subject]:
         determiner = determiner_of(phrase)
         is_vague = any(word.anchor.keys & {"QUANTITY", "NUMERAL"} for word in core_of(phrase).leaves())
-        if is_vague or "QUANTITY" in phrase.keys:
+        if is_vague or phrase.keys & {"QUANTITY", "one"} or not phrase.keys & {"NOUN", "PLURAL", "INDEFINITE", "VBG"}:
             continue
         if "BARE" in determiner.anchor.keys and not (
             verb.anchor.keys & {"can", "may"} and "be" in chain[-1].anchor.keys
@@ -84,12 +86,29 @@ def _has_condition(clause: Node) -> bool:
 def read_any(tree: Tree, word: Node) -> None:
     """Mark "any" as free choice, with the widest scope, unless a negation, a condition or a question licenses it."""
     phrase = whole_phrase(word)
-    if phrase.category.name != "NP" or _is_licensed(tree, phrase):
+    if phrase.category.name != "NP":
+        return
+    if _is_licensed(tree, phrase):
+        for outer in phrase.ancestors():  # "not … the terms of any contract" takes no terms for granted
+            if outer.category.name == "NP" and (article := determiner_of(outer)).anchor.lemma == "the":
+                article.mark("LOCAL")
         return
     word.mark("FREE")
     clause = next((node for node in phrase.ancestors() if node.category.name == "S" and node.parent), None)
     if clause and predicate_of(phrase) is None and not any(w.anchor.keys & {"PRONOUN"} for w in phrase.leaves()):
         raise_over(tree, phrase, clause_of(clause))
+
+
+def link_inversely(tree: Tree, word: Node) -> None:
+    """Give "every" scope over the noun phrase that it is inside: "a member of every team" is one for each."""
+    phrase = whole_phrase(word)
+    preposition = partner(phrase)
+    modifier = phrase.parent
+    if not preposition or not modifier or modifier.category is not POSTMODIFIER or phrase.category.name != "NP":
+        return
+    host = modifier.parent
+    if host and "of" in preposition.keys and determiner_of(host).anchor.keys & {"a", "the", "ONE"}:
+        raise_over(tree, phrase, whole_phrase(host))
 
 
 def _is_licensed(tree: Tree, phrase: Node) -> bool:
@@ -130,6 +149,8 @@ def read_exception(tree: Tree, preposition: Node) -> None:
     """Attach "except …" to the quantifier that it limits."""
     parts = prepositional_phrase(preposition)
     if parts is None or not tree.can_detach(parts[0]):
+        return
+    if "but" in preposition.anchor.keys and parts[0].category is not POSTMODIFIER:
         return
     modifier, exception = parts
     if exception.category.name == "PP" and "for" in exception.keys and exception.op is Op.APPLY:

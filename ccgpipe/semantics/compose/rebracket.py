@@ -20,22 +20,25 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (predicates.join_graded, "JJ JJR VBN"),
     (predicates.join_complement, "JJ"),
     (predicates.join_time, "TIME DATE"),
-    (predicates.read_truth, "true false FACTIVE"),
+    (predicates.read_truth, "true false possible impossible FACTIVE"),
     (clauses.read_noun_clause, "that"),
+    (predicates.read_specification, "SPECIFIED"),
+    (clauses.lift_aside, "BACKGROUND"),
     (clauses.read_existential, "EX"),
     (clauses.read_by, "by"),
     (quantifiers.read_partitive, "of"),
-    (quantifiers.read_exception, "EXCEPT"),
+    (quantifiers.read_exception, "EXCEPT but"),
     (quantifiers.read_count, "WHOLE"),
     (quantifiers.read_object, "INTENSIONAL SEEKS"),
     (coordination.pair_up, "respectively"),
     (clauses.lift_condition, "CONDITION SUPPOSES HABITUAL SOURCE"),
     (quantifiers.read_generic, "VBP VBZ MD"),
+    (quantifiers.link_inversely, "every each"),
     (quantifiers.read_any, "any anyone anybody anything"),
 ]
 _KEYS = [frozenset(keys.split()) for _, keys in _REPAIRS]
 _ANY_KEY = frozenset[str]().union(*_KEYS)
-_ELIDING = frozenset(["be", "do", "have", "MD"])
+_ELIDING = frozenset(["be", "do", "have", "MD", "TO"])
 _REPAIRS_FOR: dict[frozenset[str], list[int]] = {}
 
 
@@ -79,6 +82,8 @@ def _join_phrases(tree: Tree) -> None:
                 clauses.join_subordinator(tree, start, stop)
             elif "PREPOSITION" in classes:
                 clauses.join_preposition(tree, start, stop)
+            elif "IDIOM" in classes:
+                predicates.join_idiom(tree, start, stop)
             elif "SET_PHRASE" in classes:
                 tree.collapse(start, stop, tree.reader.phrase(tree.words[start:stop], "RB"))
             if (word := tree.at[start]) and word.end == stop:

@@ -174,7 +174,8 @@ class _Writer:
             return f"Implies({thing},{filled}(Any)) & {filled}(Any)"
         if VERIDICAL in self.options:
             return f"Link(\\F1.{filled}(\\e0.(SameTense(e0,{thing}) & F1(e0))),\\e0.Content({thing},e0))"
-        if UPWARD in self.options or DOWNWARD in self.options:
+        clauses = sum(other.category.target.name == "S" for other in self.arguments)
+        if UPWARD in self.options or DOWNWARD in self.options or clauses > 1:
             return f"Implies({thing},{'-' * (DOWNWARD in self.options)}{filled}(Any))"
         return f"Opaque({thing},{filled}(Any))"
 

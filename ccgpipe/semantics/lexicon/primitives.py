@@ -46,6 +46,7 @@ PRIMITIVES: dict[str, tuple[tuple[Type, ...], str]] = {
     "Among": ((_PHRASE, E), "among"),
     "Holds": ((E, T, PROPERTY), "holds"),
     "Link": ((_CLAUSE, PROPERTY), "link"),
+    "Along": ((_CLAUSE, PROPERTY), "along"),
     "Background": ((_CLAUSE, PROPERTY), "background"),
     "At": ((E, T), "at"),
     "May": ((E, T), "may"),
@@ -302,13 +303,19 @@ class Builder:
     def link(self, word: Anchor, clause: Meaning, relation: Property, is_given: bool = False) -> Draft:
         """Assert a clause, and relate its events. A denied one has none, and is related as a whole."""
         events: list[Any] = []
-        draft = clause(lambda event: events.append(event) or ())  # type: ignore[func-returns-value]
+        draft = clause(partial(_noted, events))
         if all(event in draft for event in events):
             related = tuple(item for event in events for item in relation(event))
         else:
             fact = self.referent(Sort.PROPOSITION, word)
             related = (fact, *self.opaque(word, fact, clause(anything)), *relation(fact))
         return (self.given(word, draft) if is_given else draft) + related
+
+    def along(self, _: Anchor, clause: Meaning, sequel: Property) -> Draft:
+        """A clause, and then what is said beside it. That is given its event only to take the same tense."""
+        events: list[Term] = []
+        draft = clause(partial(_noted, events))
+        return draft + sequel(events[0] if events else "")
 
     def background(self, word: Anchor, clause: Meaning, relation: Property) -> Draft:
         return self.link(word, clause, relation, is_given=True)
@@ -341,6 +348,11 @@ _ORDERS = {
 def _ordered(word: Anchor, degree: Term, other: Referent | str | Fraction) -> Predicate:
     name, is_reversed = next((order for mark, order in _ORDERS.items() if mark in word.keys), _ORDERS["MORE_THAN"])
     return Predicate(name, (other, degree) if is_reversed else (degree, other), word)
+
+
+def _noted(terms: list[Term], term: Term) -> Draft:
+    terms.append(term)
+    return ()
 
 
 def _introduced(item: Any) -> tuple[Referent, ...]:

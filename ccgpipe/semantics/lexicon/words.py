@@ -75,6 +75,10 @@ class WordReader:
         lower, target = form.lower(), category.target
         if (lower in NUMBER_WORDS and lower != "one") or (not form[-1:].isalpha() and numeral([form]) is not None):
             return "CD"
+        if tag in ("VBG", "VBN") and category.slash == "/" and not category.is_modifier and category.result.is_modifier:
+            return "IN"  # "including", "given"
+        if tag in ("VBG", "VBN", "VBD") and target.name == "N" and "PRIVATIVE" in self.classes.get(lower, ()):
+            return "JJ"
         is_verb = target.feature in _VERB_TAGS and any(map(is_verb_phrase, category.spine()))
         if is_verb and not tag.startswith(("VB", "MD")):
             if target.feature != "dcl":
