@@ -8,7 +8,7 @@ from ccgpipe.ccg.coindexation import coindex, coindex_change
 from ccgpipe.result import OK
 from ccgpipe.semantics.compose.syntax import determiner_of
 from ccgpipe.semantics.compose.tree import NOUN_MODIFIER, Node, Op, Tree
-from ccgpipe.semantics.drs.structure import FRAGMENTS, NO_ANCHOR, Box, Referent, Sort, Term, Trigger, free_referents
+from ccgpipe.semantics.drs.structure import FRAGMENTS, NO_ANCHOR, Box, Referent, Sort, Term, Trigger
 from ccgpipe.semantics.lexicon.defaults import SILENT, closing_term
 from ccgpipe.semantics.lexicon.drafts import Draft, Meaning, abstract, anything, boxed, feed, individual
 from ccgpipe.semantics.lexicon.primitives import PAST, PRESENT, Builder
