@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ccgpipe.errors import InputError
 from ccgpipe.parsing.settings import TRANSFORMER_SEARCH, TRANSFORMER_TRAINING, ParserTraining
+from ccgpipe.parsing.training.gold import canonical_steps, seen_rules
 from ccgpipe.pipeline.model import Model
 from ccgpipe.result import Parse
 from ccgpipe.scores.supertagger import Supertagger
@@ -80,6 +81,8 @@ def train_neural(
     train = _joint_stage if recipe.tagger == JOINT else _transformer_stage
     if base and recipe.adapts:
         stages["super"] = train(trainer, gold, recipe, base).continuing(base.stages["super"])
+        if "parser" in base.stages:
+            stages["parser"] = _with_seen_rules(trainer, base, gold)
         return
     learnt, held_out = divide(gold, recipe.holds_out)
     stages["super"] = train(trainer, learnt, recipe, None)
@@ -112,6 +115,15 @@ def parser_stage(
     scored = supertagger.score([parse.words for parse in charted], [None] * len(charted), min(settings.betas))
     stage = trainer.parser(charted, scored, settings, gold)
     return replace(stage, settings=stage.settings | {"search": search})
+
+
+def _with_seen_rules(trainer: StageTrainer, base: Model, gold: Sequence[Parse]) -> Stage:
+    """A model's parser with the treebank's rule instances too, without which it would shun the new categories."""
+    old = base.parser.model
+    steps = filter(None, (canonical_steps(parse.steps, old.grammar) for parse in gold))
+    seen = list(dict.fromkeys([*old.seen, *seen_rules(steps, old.grammar)]))
+    stored = trainer.store("parser", replace(old, seen=seen))
+    return replace(base.stages["parser"], folder=stored.folder, files=stored.files)
 
 
 def _supertagger(stage: Stage, device: str | None) -> Supertagger:

@@ -8,7 +8,7 @@ import pytest
 import ccgpipe
 from ccgpipe.pipeline.model import EMBEDDED, Model
 from ccgpipe.storage.arrays import load_stage, save_stage
-from ccgpipe.storage.manifest import checksum
+from ccgpipe.storage.manifest import checksum, read_manifest, write_model
 
 FORMAT_1 = Path(__file__).parents[1] / "models" / "format-1"
 
@@ -43,7 +43,17 @@ def test_a_stored_neural_model_opens_whole(kind, tolerance, size):
             assert np.exp(logs) == pytest.approx(list(map(float, stored[name].split())), abs=tolerance), name
 
 
-def test_the_embedded_model_is_small():
+def test_a_joint_model_that_follows_a_pos_tagger_opens(tmp_path):
+    """As 78cc777 stored it after `train pos`."""
+    stages = read_manifest(FORMAT_1.with_name("format-1-joint")) | {"pos": read_manifest(FORMAT_1)["pos"]}
+    stages["super"].settings["model"] = "joint-after-pos"
+    write_model(tmp_path / "model", stages)
+    words = ["Who", "sold", "the", "old", "boats", "?"]
+    parse, tagged = ccgpipe.load(tmp_path / "model").parse(words), next(ccgpipe.load(FORMAT_1).tag([words]))
+    assert list(zip(words, parse.pos, strict=True)) == tagged and parse.category.text == "S[wq]"
+
+
+def test_the_default_model_is_small():
     assert sum(path.stat().st_size for path in EMBEDDED.rglob("*") if path.is_file()) < 30_000_000
 
 

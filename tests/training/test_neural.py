@@ -144,14 +144,15 @@ def test_another_supertagger_needs_a_pos_tagger_first(joint, run, tmp_path):
     assert ccgpipe.evaluate(SAMPLE, ccgpipe.load(tmp_path / "new")).f1 > 80
 
 
-def test_adapting_learns_new_tags_and_keeps_the_parser(run, tmp_path):
+def test_adapting_learns_new_tags_and_keeps_the_parsers_weights(run, tmp_path):
     (tmp_path / "new.auto").write_text(SAMPLE.read_text().replace("[nb]", "[det]").replace(" DT ", " ART "))
     options = ["--tagger", "joint", "--adapt", "--model", JOINT, "--epochs", 15, "-o", tmp_path / "new"]
     assert run("train", tmp_path / "new.auto", *options)[0] == 0
-    old, new, pipeline = Model(JOINT).stages, Model(tmp_path / "new").stages, ccgpipe.load(tmp_path / "new")
-    categories, pos = (dict(next(pipeline.tag(["Tom saw the man."], task))) for task in ("super", "pos"))
-    assert (categories["the"], pos["the"], categories["man"], pos["man"]) == ("NP[det]/N", "ART", "N", "NN")
-    assert new["parser"].files == old["parser"].files and new["super"].data == ["sample.auto", "new.auto"]
+    old, new = Model(JOINT), Model(tmp_path / "new")
+    parse = ccgpipe.load(tmp_path / "new", relax=False).parse("Tom saw the man.")
+    assert (parse.status, parse.categories[2].text, tuple(parse.pos[2:4])) == ("ok", "NP[det]/N", ("ART", "NN"))
+    assert np.array_equal(new.parser.model.weights, old.parser.model.weights)
+    assert new.parser.model.joint == old.parser.model.joint and new.stages["super"].data == ["sample.auto", "new.auto"]
 
 
 @pytest.mark.parametrize(
