@@ -28,6 +28,7 @@ class SentenceMeaning(NamedTuple):
     drs: Box
     background: Box
     mentions: tuple[Mention, ...]
+    tree: Tree  # as it was rebracketed, for the extent of each phrase
 
     def basic(self) -> Box:
         """A closed, basic DRS for the sentence alone."""
@@ -53,7 +54,7 @@ class Discourse:
             fold = Fold(tree)
             resolved = resolve(fold.box(), self.memory, fold.builder.subjects, self._quoted(parse))
         self._previous = tree
-        return SentenceMeaning(parse, self.length - 1, *resolved)
+        return SentenceMeaning(parse, self.length - 1, *resolved, tree)
 
     def _quoted(self, parse: Parse) -> set[int]:
         """The tokens inside quotation marks, which may have opened in an earlier sentence."""

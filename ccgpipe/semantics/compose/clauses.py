@@ -104,6 +104,8 @@ def lift_condition(tree: Tree, word: Node) -> None:
     elif "HABITUAL" in word.anchor.keys:
         if complement.head.anchor.tag not in ("VBZ", "VBP") and "MD" not in complement.keys:
             return
+        if modifier.parent and clause_of(modifier.parent).head.anchor.tag == "VBD":
+            return
         word.mark("CONDITION")
     if modifier.category.name == "S":
         modifier = _as_adjunct(tree, word, modifier) or modifier
@@ -165,6 +167,8 @@ def read_change(tree: Tree, node: Node) -> None:
         tree.replace(node, applied(word, clause))
     elif result.target.name == "S" and result.result.is_atom and is_verb_phrase(source):
         _lower_participle(tree, node, child)
+    elif source.target.feature == "to" and result is ADVERB and _is_passive(partner(node)):
+        _spoken(tree, node, child, "IN_ORDER_TO")  # its subject is the unspoken agent
     elif result is ADVERB and source.target.feature in ("ng", "pss", "adj") and "," in tree.keys_at(node.start - 1):
         _lift(tree, node, above_subject=False)
     elif result.target.name in ("N", "NP") and (host := partner(node)):
@@ -172,6 +176,10 @@ def read_change(tree: Tree, node: Node) -> None:
             _spoken(tree, node, child, "CONTROLLED")
         elif source.name == "S" and "CONTENT" in host.keys:
             _spoken(tree, node, child, "CONTENT_OF")
+
+
+def _is_passive(phrase: Node | None) -> bool:
+    return phrase is not None and verb_chain(phrase)[-1].category.target.feature == "pss"
 
 
 def _is_verb_and_clause(node: Node) -> bool:
@@ -215,7 +223,7 @@ def _is_own_subject(noun: Node, infinitive: Node) -> bool:
     if "CONTROLS" in noun.keys:
         return False
     is_ranked = any(word.anchor.keys & {"SUPERLATIVE", "JJS", "RANKING"} for word in noun.leaves())
-    return is_ranked or "PERSON" in noun.keys or verb_chain(infinitive)[-1].category.target.feature == "pss"
+    return is_ranked or "PERSON" in noun.keys or _is_passive(infinitive)
 
 
 def read_noun_clause(tree: Tree, word: Node) -> None:

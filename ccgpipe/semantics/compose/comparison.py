@@ -55,7 +55,8 @@ def read_comparison(tree: Tree, than: Node) -> None:
         return
     if parts[0].parent:
         tree.detach(parts[0])
-    anchor = tree.reader.phrase(tree.words[start:end], "JJR", ["COMPARES", mark])._replace(base=word.anchor.symbol)
+    marks = ["COMPARES", mark, *["WITH_MEASURE"] * ("MEASURE" in standard.keys)]
+    anchor = tree.reader.phrase(tree.words[start:end], "JJR", marks)._replace(base=word.anchor.symbol)
     if own is not word and degree:
         degree.mark("SILENT")
     word = (own is word and tree.collapse(start, end, anchor)) or word

@@ -1,7 +1,14 @@
 """Coordination: lists, apposition, groups, "neither … nor", "not … but" and "respectively"."""
 
 from ccgpipe.ccg.category import FORWARD, functor
-from ccgpipe.semantics.compose.syntax import core_of, determiner_of, predicate_of, verb_chain, whole_phrase
+from ccgpipe.semantics.compose.syntax import (
+    core_of,
+    determiner_of,
+    predicate_of,
+    prepositional_phrase,
+    verb_chain,
+    whole_phrase,
+)
 from ccgpipe.semantics.compose.tree import (
     NP,
     POSTMODIFIER,
@@ -63,11 +70,17 @@ def _join_neighbours(tree: Tree, node: Node) -> None:
         first, second = node.children[place - 1 : place + 1]
         if relation := _relation(tree, first, second, is_alone=len(node.children) == 2):
             modifier = applied(silent(_RELATION, second.head.anchor, relation), tree.detach(second))
-            phrase = tree.modify(first, modifier)
-            if "NAME" in second.keys and relation == "APPOSITION":
-                phrase.children[0].children[0].mark("NAMING")
+            tree.modify(first, modifier)
         else:
             place += 1
+
+
+def read_brackets(tree: Tree, mark: Node) -> None:
+    """Say how a noun phrase after a bracket, a colon or a dash relates to the one before."""
+    parts = prepositional_phrase(mark)
+    host = parts and parts[0].category is POSTMODIFIER and partner(parts[0])
+    if parts and host and parts[1].category.name == "NP":
+        mark.mark(_relation(tree, host, parts[1], is_alone=True) or "BESIDE")
 
 
 def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:

@@ -81,7 +81,7 @@ def _join_date(tree: Tree, start: int, end: int, parts: dict[str, Constant]) -> 
     texts = [_MONTHS[int(parts[name]) - 1] if name == "Month" else str(parts[name]) for name in order]
     texts = [tree.words[start].lemma] * ("DEICTIC" in tree.keys_at(start)) + texts + ["s"] * ("Decade" in parts)
     anchor = tree.reader.phrase(tree.words[start:end], "NNP", ["NAME", "DATE"], " ".join(texts))
-    keys = frozenset(["*", "WORD", "NNP", "NAME", "DATE", anchor.lemma])
+    keys = frozenset(["*", "WORD", "NNP", "NAME", "DATE", anchor.lemma, *["WEEKDAY"] * ("Weekday" in parts)])
     return tree.collapse(start, end, anchor._replace(keys=keys, parts=tuple((name, parts[name]) for name in order)))
 
 

@@ -62,11 +62,23 @@ def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: lis
             return noun if noun.category is NP else noun.retype(NP)
     if determiner is not None and determiner.op is Op.WORD and determiner.anchor.lemma == "the" and modifiers:
         determiner, modifiers = _superlative(tree, determiner, noun, modifiers)
+    _name_compounds(noun, modifiers)
     for modifier in reversed(modifiers):
         if "NUMERAL" in modifier.anchor.keys and "PLURAL" in noun.keys:
             modifier.mark("COUNTS")
         noun = applied(modifier, noun)
     return applied(determiner or silent(DETERMINER, noun.head.anchor, "BARE"), noun)
+
+
+def _name_compounds(noun: Node, modifiers: list[Node]) -> None:
+    """Tell each noun in "stock market crash" the nouns after it, which its predicate is named with."""
+    rest = noun.anchor.symbol
+    for modifier in reversed(modifiers):
+        if not rest or modifier.op is not Op.WORD or "NOUN" not in modifier.anchor.keys:
+            return
+        if rest is not noun.anchor.symbol:
+            modifier.anchor = modifier.anchor._replace(base=rest)
+        rest = f"{modifier.anchor.symbol}_{rest}"
 
 
 def _are_several(coordination: Node, determiner: Node | None) -> bool:

@@ -129,6 +129,25 @@ def join_seeking(tree: Tree, verb: Node) -> None:
     take_first(tree, verb, parts[1])
 
 
+def read_weekday(tree: Tree, day: Node) -> None:
+    """Read the day in "she said Sunday" as a time, and not as an object."""
+    function = partner(day)
+    verb = function.head if function and day.category.name == "NP" and function.start < day.start else None
+    is_dated = verb and "VERB" in verb.keys and not verb.keys & {"be", "TAKES_TIME", "NAMES"}
+    if function and verb and is_dated and is_verb_phrase(function.category.result) and without_argument(verb, day):
+        day.retype(ADVERB).mark("WHEN")
+        tree.modify(function, day)
+
+
+def read_value(tree: Tree, figure: Node) -> None:
+    """Mark the "be" of "the rent is $900": the rent has that value for a time, and is not the value."""
+    function = partner(whole_phrase(figure))
+    if "of" in tree.keys_at(figure.end) and "MEASURE" not in figure.keys:
+        return
+    if figure.category.name == "NP" and function and "be" in function.keys and function.start < figure.start:
+        function.head.mark("VALUED")
+
+
 def read_specification(_: Tree, noun: Node) -> None:
     """Mark the "be" of "the goal is to win", where the goal does not do the winning."""
     predicate = predicate_of(whole_phrase(noun))

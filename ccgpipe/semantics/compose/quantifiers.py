@@ -201,12 +201,15 @@ def _is_list(phrase: Node) -> bool:
     return core_of(phrase).op in (Op.COORDINATE, Op.GROUP)
 
 
-def read_count(_: Tree, numeral: Node) -> None:
+def read_count(tree: Tree, numeral: Node) -> None:
     """Mark a number as exact where the predicate is collective, so that no smaller number follows from it."""
     phrase = whole_phrase(numeral)
     if phrase.category.name != "NP" or "MEASURE" in numeral.anchor.keys:
         return
     function = partner(phrase)
+    is_scale = any("SCALE" in word.keys for word in tree.words[: numeral.start])
+    if function and function.keys & {"to", "from", "by"} and not is_scale:
+        return
     if is_collective(phrase) or (
         function and predicate_of(phrase) is None and "TOTALS" in function.keys and "AGENT" not in function.keys
     ):

@@ -81,7 +81,6 @@ class Builder:
         self.size = 0
         self.subjects: set[Term] = set()
         self._nouns: dict[Term, str] = {}  # the noun that describes each entity
-        self._compounds: dict[Term, str] = {}  # the same, with the nouns that modify it
         self._tenses: dict[Term, str] = {}
         self._expected: dict[Term, str] = {}  # the tenses that are about to be given
         self._ongoing: set[Term] = set()
@@ -117,7 +116,7 @@ class Builder:
             if entity.__class__ is Referent and entity not in self._nouns and "NAME" not in entity.anchor.keys:
                 entity.anchor = word
                 entity.sort = Sort.DEGREE if "MEASURE" in word.keys else entity.sort
-            self._nouns[entity] = self._compounds[entity] = word.symbol
+            self._nouns[entity] = word.symbol
             return meaning(entity)
 
         return described
@@ -209,7 +208,7 @@ class Builder:
         return (_new(Predicate, (symbol(f"{noun}_{word.symbol}") if noun else word.symbol, (entity, other), word)),)
 
     def compound(self, word: Anchor, entity: Term) -> Draft:
-        name = self._compounds[entity] = f"{word.symbol}_{self._compounds.get(entity, 'thing')}"
+        name = f"{word.symbol}_{word.base or self._nouns.get(entity, 'thing')}"
         return (_new(Predicate, (name, (entity,), word)),)
 
     def for_its_kind(self, word: Anchor, entity: Term) -> Draft:

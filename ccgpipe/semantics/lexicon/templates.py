@@ -19,7 +19,7 @@ from ccgpipe.text.lemmas import lemmatise
 
 Context = Callable[[int], frozenset[str]]  # the keys of what comes before a place
 START = "^"  # what comes before the first word
-_STANDARD_FILES = ("word_classes.txt", "names.txt", "semantics.txt")
+_STANDARD_FILES = ("word_classes.txt", "names.txt", "triples.txt", "semantics.txt")
 _FIELDS = re.compile(r"\s:(?:\s|$)")
 _MACRO = re.compile(r"\$\w+")
 _DEFINITION = re.compile(r"(\$\w+)\s*=(?!>)\s*(.*)")

@@ -87,7 +87,7 @@ class WordReader:
         if target.name in ("N", "NP") and category.is_atom:
             if form.istitle() and (tag == _UNTAGGED or {"MALE_NAME", "FEMALE_NAME"} & self.classes.get(lower, set())):
                 return "PRP" if "PRONOUN" in self.classes.get(lower, ()) else "NNP"
-            if target.name == "N" and tag in (_UNTAGGED, "VBZ", "VB", "VBP"):
+            if target.name == "N" and tag in (_UNTAGGED, "VBZ", "VB", "VBP", "VBG"):
                 return "NNS" if form.endswith("s") else "NN"
         return tag
 
