@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ccgpipe.formats import Format
 from ccgpipe.result import Parse
-from ccgpipe.result.document import Document
+from ccgpipe.result.stream import DocumentStream
 from ccgpipe.text.batches import BATCH_SENTENCES, BATCH_WORDS
 from ccgpipe.text.documents import DocumentEnd
 from ccgpipe.text.sentence import Sentence
@@ -108,11 +108,11 @@ def printed(task: DocumentTask, parses: list[Parse], output: Format) -> str | Pa
     if not task.is_whole:
         return Part(task.extents[0], parses)
     remaining = iter(parses)
-    documents = (Document(*extent[:3], iter(list(islice(remaining, extent.size)))) for extent in task.extents)
+    documents = (DocumentStream(*extent[:3], iter(list(islice(remaining, extent.size)))) for extent in task.extents)
     return "".join(text for document in documents for text in output.document_entry(document))
 
 
-def joined(results: Iterator[Any], print_document: Callable[[Document], Iterable[str]]) -> Iterator[str]:
+def joined(results: Iterator[Any], print_document: Callable[[DocumentStream], Iterable[str]]) -> Iterator[str]:
     """The text of the results, in order. The parts of a long document are drawn only as its printer reads them."""
 
     def parses_from(part: Part) -> Iterator[Parse]:
@@ -123,6 +123,6 @@ def joined(results: Iterator[Any], print_document: Callable[[Document], Iterable
 
     for result in results:
         if isinstance(result, Part):
-            yield from print_document(Document(*result.extent[:3], parses_from(result)))
+            yield from print_document(DocumentStream(*result.extent[:3], parses_from(result)))
         else:
             yield result

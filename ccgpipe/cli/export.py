@@ -64,7 +64,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _parses(arguments: argparse.Namespace, output: Format) -> Iterator["Parse"]:
     from ccgpipe.formats.auto_reader import read_auto
-    from ccgpipe.result.document import record_id
+    from ccgpipe.result.stream import record_id
 
     has_records = False
     for path in arguments.files:

@@ -125,7 +125,7 @@ def _run_documents(parse: Parsing, output: Format, task: "DocumentTask") -> Resu
 
 def _parse(pipeline: "Pipeline", needs_ids: bool, batch: list["Sentence"]) -> list["Parse"]:
     from ccgpipe.pipeline.pipeline import parse_batch
-    from ccgpipe.result.document import name_by_record
+    from ccgpipe.result.stream import name_by_record
 
     parses = parse_batch(pipeline, batch)
     for parse in parses:

@@ -3,7 +3,7 @@
 A format's module has one printer, and `HEADER` and `FOOTER` if its files need them. The printer is either
 
     entry(parse, number) -> str                    for one sentence, or
-    document_entry(document) -> Iterable[str]      for a whole Document, whose parses come as a stream.
+    document_entry(document) -> Iterable[str]      for a whole document, which is a DocumentStream.
 
 It also takes, as keywords, `templates` if it shows meanings, and those of its OPTIONS that are given.
 """
@@ -21,7 +21,7 @@ from ccgpipe.support.locks import cached_property
 
 if TYPE_CHECKING:
     from ccgpipe.result import Parse
-    from ccgpipe.result.document import Document
+    from ccgpipe.result.stream import DocumentStream
     from ccgpipe.support.files import PathName
 
 
@@ -106,14 +106,14 @@ class Format:
     def entries(self, parses: Sequence["Parse"], first: int) -> str:
         """The text of consecutive sentences, numbered from `first`. To a format that prints documents, each is one."""
         if self.prints_documents:
-            from ccgpipe.result.document import Document
+            from ccgpipe.result.stream import DocumentStream
 
-            alone = (Document(parse.document, at, at, iter([parse])) for at, parse in enumerate(parses, first))
+            alone = (DocumentStream(parse.document, at, at, iter([parse])) for at, parse in enumerate(parses, first))
             return "".join(chain.from_iterable(map(self.document_entry, alone)))
         entry = partial(_module(self.name).entry, **self._keywords)
         return _as_text("".join(map(entry, self._shown(parses), count(first))))
 
-    def document_entry(self, document: "Document") -> Iterator[str]:
+    def document_entry(self, document: "DocumentStream") -> Iterator[str]:
         """The text of one document in chunks, for a format that prints documents. Its parses are then used up."""
         shown = document._replace(parses=self._shown(document.parses))
         yield from map(_as_text, _module(self.name).document_entry(shown, **self._keywords))
@@ -137,7 +137,7 @@ class Format:
         """A whole file, which is written as the parses are read."""
         if not self.prints_documents:
             return self.frame(map(self.entry, parses, count(1)))
-        from ccgpipe.result.document import documents_in
+        from ccgpipe.result.stream import documents_in
 
         return self.frame(chain.from_iterable(map(self.document_entry, documents_in(parses))))
 

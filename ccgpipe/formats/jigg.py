@@ -10,7 +10,7 @@ from ccgpipe.formats.shared.escaping import attributes, markup
 from ccgpipe.formats.shared.lowering import lowered, tagged_tokens
 from ccgpipe.formats.xml import CANDC_RULES
 from ccgpipe.result import Parse
-from ccgpipe.result.document import record_id
+from ccgpipe.result.stream import record_id
 
 HEADER = '<?xml version="1.0" encoding="UTF-8"?>\n<root>\n<document id="d0">\n<sentences>\n'
 FOOTER = "</sentences>\n</document>\n</root>\n"

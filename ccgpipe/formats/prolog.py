@@ -9,7 +9,7 @@ from ccgpipe.formats.shared.features import with_features
 from ccgpipe.formats.shared.lowering import lowered, tagged_tokens
 from ccgpipe.formats.shared.nesting import Brackets, nest_indented
 from ccgpipe.result import OK, Parse
-from ccgpipe.result.document import record_id
+from ccgpipe.result.stream import record_id
 
 HEADER = """:- op(601, xfx, (/)).
 :- op(601, xfx, (\\)).

@@ -4,7 +4,7 @@ from ccgpipe.ccg.rules import Step
 from ccgpipe.formats.shared.escaping import sentence_id
 from ccgpipe.formats.shared.nesting import Brackets, nest
 from ccgpipe.result import OK, Parse
-from ccgpipe.result.document import record_id
+from ccgpipe.result.stream import record_id
 
 _BRACES = str.maketrans("()", "{}")
 _IN_WORDS = str.maketrans({"(": "-LRB-", ")": "-RRB-"})

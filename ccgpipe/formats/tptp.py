@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ccgpipe.formats.shared.formulas import ranked_formulas
-from ccgpipe.result.document import Document
+from ccgpipe.result.stream import DocumentStream
 from ccgpipe.semantics.drs.formulas import Notation
 from ccgpipe.semantics.drs.structure import Referent, Term
 from ccgpipe.semantics.lexicon.templates import Templates
@@ -12,7 +12,7 @@ from ccgpipe.semantics.lexicon.templates import Templates
 _PLAIN = re.compile(r"[a-z][A-Za-z0-9_]*")
 
 
-def document_entry(document: Document, templates: Templates | None = None) -> Iterator[str]:
+def document_entry(document: DocumentStream, templates: Templates | None = None) -> Iterator[str]:
     for number, parse, formulas in ranked_formulas(document, templates):
         best, *others = (Tptp().formula(formula) for formula in formulas)
         lines = [f"% {_ascii(parse.text)}", f"fof(sentence_{number}, axiom, {best})."]

@@ -5,7 +5,7 @@ from ccgpipe.formats.shared.escaping import attributes
 from ccgpipe.formats.shared.lowering import lowered, tagged_tokens
 from ccgpipe.formats.shared.nesting import Brackets, nest_indented
 from ccgpipe.result import Parse
-from ccgpipe.result.document import record_id
+from ccgpipe.result.stream import record_id
 
 HEADER = '<?xml version="1.0" encoding="UTF-8"?>\n<candc>\n'
 FOOTER = "</candc>\n"

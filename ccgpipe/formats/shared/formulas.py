@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ccgpipe.errors import FormulaTooLarge
 from ccgpipe.formats.shared.escaping import sentence_id
 from ccgpipe.result import Parse
-from ccgpipe.result.document import Document
+from ccgpipe.result.stream import DocumentStream
 from ccgpipe.semantics.discourse import Discourse
 from ccgpipe.semantics.drs.structure import Box, Predicate
 from ccgpipe.semantics.lexicon.templates import Templates
@@ -14,7 +14,7 @@ from ccgpipe.support.progress import log
 REFUSED = Box((), (Predicate("Refused", ()),))
 
 
-def ranked_formulas(document: Document, templates: Templates | None) -> Iterator[tuple[int, Parse, list[Box]]]:
+def ranked_formulas(document: DocumentStream, templates: Templates | None) -> Iterator[tuple[int, Parse, list[Box]]]:
     """Each sentence's number, its parse, and a basic DRS for each of its n-best list. Runners-up are read alone."""
     discourse = Discourse(templates)
     for number, parse in enumerate(document.parses, document.first):

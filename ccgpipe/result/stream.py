@@ -1,4 +1,4 @@
-"""A document: the consecutive parses of one text, as a stream."""
+"""Documents as printers get them: the consecutive parses of one text, as a stream."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ _RECORD_ID = re.compile(r"(.*):([0-9]{1,18})", re.DOTALL)
 _TREEBANK_ID = re.compile(r"(.+)\.([0-9]{1,18})")  # as in wsj_0001.2
 
 
-class Document(NamedTuple):
+class DocumentStream(NamedTuple):
     """A record, a file of running text, or one line of the other kinds of input. It may have no sentence."""
 
     id: Any  # the record's id, or the file's name
@@ -31,12 +31,12 @@ def record_id(parse: Parse) -> str | None:
     return parse.id if parse.id and _RECORD_ID.fullmatch(parse.id) else None
 
 
-def documents_in(parses: Iterable[Parse]) -> Iterator[Document]:
+def documents_in(parses: Iterable[Parse]) -> Iterator[DocumentStream]:
     """The documents that consecutive parses come from. Each lasts while its name stays and its positions rise."""
     for number, group in groupby(_with_documents(parses), itemgetter(0)):
         members = iter(group)
         _, name, first, parse = next(members)
-        yield Document(name, number, first, chain([parse], map(itemgetter(3), members)))
+        yield DocumentStream(name, number, first, chain([parse], map(itemgetter(3), members)))
 
 
 def _with_documents(parses: Iterable[Parse]) -> Iterator[tuple[int, Any, int, Parse]]:
