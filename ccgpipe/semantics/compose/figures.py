@@ -11,6 +11,7 @@ from ccgpipe.semantics.lexicon.numbers import MULTIPLIERS, clock, numeral, ordin
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # A letter for each token: Weekday, Month, Day of the month, Year, the, of, a comma, or anything else.
 _DATE = re.compile(r"(?:W,?)?(?:t?Do?M(?:,?Y)?|Mt?D(?:,?Y)?|M[o,]?Y)|W|M")
+_LETTERS = {"the": "t", "of": "o", ",": ","}
 _DECADE = re.compile(r"(?:(?:early|mid|late)-)?(\d{3}0)['’]?s")
 _ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)")
 _UNIT_NAMES = {"$": "dollar", "us$": "dollar", "£": "pound", "#": "pound", "€": "euro", "¥": "yen", "%": "percent"}
@@ -40,11 +41,13 @@ def _letter(tree: Tree, place: int) -> str:
     word = tree.words[place]
     if word.form.istitle() and not word.tag.startswith(("VB", "MD")) and word.keys & {"MONTH", "WEEKDAY"}:
         return "W" if "WEEKDAY" in word.keys else "M"
+    if word.tag not in ("CD", "JJ", "NN", "NNP", "RB"):
+        return _LETTERS.get(word.lemma, "-")
     if _is_year(word.form):
         return "Y"
     if 1 <= (int(word.form) if re.fullmatch(r"[0-9]{1,2}", word.form) else ordinal(word.form.lower()) or 0) <= 31:
         return "D"
-    return {"the": "t", "of": "o", ",": ","}.get(word.lemma, "-")
+    return "-"
 
 
 def _is_year(form: str) -> bool:

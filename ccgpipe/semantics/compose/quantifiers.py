@@ -107,7 +107,7 @@ def link_inversely(tree: Tree, word: Node) -> None:
     if not preposition or not modifier or modifier.category is not POSTMODIFIER or phrase.category.name != "NP":
         return
     host = modifier.parent
-    if host and "of" in preposition.keys and determiner_of(host).anchor.keys & {"a", "the", "ONE"}:
+    if host and preposition.keys & {"of", "from", "in"} and determiner_of(host).anchor.keys & {"a", "the", "ONE"}:
         raise_over(tree, phrase, whole_phrase(host))
 
 

@@ -85,6 +85,8 @@ def core_of(phrase: Node) -> Node:
 def determiner_of(phrase: Node) -> Node:
     """The word that decides how a noun phrase quantifies: its determiner, or else its head."""
     core = core_of(phrase)
+    while core.op in (Op.COORDINATE, Op.SELECT):
+        core = core_of(core.children[0])
     return core.children[0].head if core.op is Op.APPLY and core.children[0].category.is_determiner else core.head
 
 

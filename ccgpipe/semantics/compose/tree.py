@@ -68,7 +68,7 @@ class Node:
     @property
     def keys(self) -> frozenset[str]:
         """Its head word's keys."""
-        return self.head.anchor.keys
+        return self.head.anchor.keys if self.children else self.anchor.keys
 
     def leaves(self) -> list["Node"]:
         """Its words, in the order of the text."""
@@ -244,6 +244,9 @@ class Tree:
 
     def collapse(self, start: int, end: int, anchor: Anchor) -> Node | None:
         """Make these tokens one word, if the tree allows. It has the category of the piece that cannot be spared."""
+        if (word := self.at[start]) and (word.start, word.end) == (start, end):
+            word.anchor = anchor
+            return word
         pieces = self.pieces(start, end)
         fixed = [piece for piece in pieces or () if not self.can_detach(piece)]
         if not pieces or len(fixed) > 1:
@@ -273,7 +276,11 @@ class Tree:
             else:
                 right = stack.pop()
                 node = self._joined(step, stack.pop(), right)
-            if node.children and node.end - node.start <= _LONGEST_PHRASE and words[node.start].keys & openers:
+            if (
+                node.children
+                and node.end - node.start <= _LONGEST_PHRASE
+                and not openers.isdisjoint(words[node.start].keys)
+            ):
                 node = self._phrase(node)
             stack.append(node)
         return _without_conjunction(stack[0], at)

@@ -50,7 +50,7 @@ class Referent:
     Its anchor is its name, pronoun, head noun or verb. Composition settles that, and nothing changes it afterwards.
     """
 
-    __slots__ = ("anchor", "sort")
+    __slots__ = ("__weakref__", "anchor", "sort")
 
     def __init__(self, sort: Sort, anchor: Anchor = NO_ANCHOR) -> None:
         self.sort = sort

@@ -29,6 +29,7 @@ def _spelt(text: str) -> str:
     return "_".join(re.findall(r"\w+", spelt)) or "space"
 
 
+@lru_cache(maxsize=1 << 14)
 def number_text(number: Fraction) -> str:
     """A number as people write it: -200, 0.5, or 1/3 where no decimal is exact."""
     with localcontext(prec=60):

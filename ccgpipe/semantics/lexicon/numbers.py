@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen"""
@@ -22,7 +23,11 @@ MULTIPLIERS = frozenset([*_SCALES, *_GROUPS])
 
 def numeral(words: Sequence[str]) -> Fraction | None:
     """The value of `-200`, `2 1/2`, `1.5 million`, `two hundred and one` or `nineteen eighty-four`, in lower case."""
-    text = " ".join(words)
+    return _numeral(" ".join(words))
+
+
+@lru_cache(maxsize=1 << 14)
+def _numeral(text: str) -> Fraction | None:
     for mark, fraction in _VULGAR.items() if not text.isascii() else ():
         text = text.replace(mark, f" {fraction}")
     sign = re.match(r"(?:[-−–]|minus )\s?|\+?", text)
@@ -60,6 +65,7 @@ def _year(pieces: Sequence[str]) -> Fraction | None:
     return 100 * _VALUES[pieces[0]] + rest if rest is not None and rest < 100 else None
 
 
+@lru_cache(maxsize=1 << 14)
 def ordinal(word: str) -> int | None:
     """The value of `3rd` or `twenty-first`."""
     if digits := re.fullmatch(r"([0-9]{1,4})(?:st|nd|rd|th)", word):

@@ -18,7 +18,7 @@ _ATOMS = {
     # A quantifier over properties, so that a preposition's object can take scope over the verb.
     "PP": ((PROPERTY, T), T),
 }
-_MARKS = ("conj", "LRB", "RRB", "LQU", "RQU", ",", ".", ":", ";")
+_MARKS = ("conj", "UNLISTED", "LRB", "RRB", "LQU", "RQU", ",", ".", ":", ";")
 
 
 def unknown_atoms(category: Category) -> list[str]:

@@ -32,6 +32,7 @@ class WordReader:
 
     def __init__(self, classes: Mapping[str, frozenset[str]]) -> None:
         self.classes = classes
+        self.keys = lru_cache(maxsize=1 << 16)(self._keys)
         self._fields = lru_cache(maxsize=1 << 16)(self._describe)
 
     def read(self, parse: Parse, sentence: int = 0) -> list[Anchor]:
@@ -47,7 +48,7 @@ class WordReader:
         """The anchor of the same word as another part of speech."""
         return Anchor(anchor.sentence, anchor.tokens, *self._fields(anchor.form, tag, None, None))
 
-    def keys(self, lemma: str, tag: str) -> frozenset[str]:
+    def _keys(self, lemma: str, tag: str) -> frozenset[str]:
         """What a template may call a word: `*`, its lemma, its tag, and its classes."""
         groups = (group for group, tags in _TAG_GROUPS.items() if tag in tags)
         return frozenset(["*", lemma, tag, *groups, *self.classes.get(lemma, ())])
@@ -55,10 +56,12 @@ class WordReader:
     def phrase(self, words: Sequence[Anchor], tag: str = "", marks: Iterable[str] = (), lemma: str = "") -> Anchor:
         """One anchor for several words. By default it has the last one's tag."""
         lemma, tag = lemma or " ".join(word.lemma for word in words), tag or words[-1].tag
-        tokens = tuple(sorted(token for word in words for token in word.tokens))
+        tokens = words[0].tokens if len(words) == 1 else tuple(sorted([at for word in words for at in word.tokens]))
         form, keys = " ".join(word.form for word in words if word.form), self.keys(lemma, tag).union(marks, ["WORD"])
         numerals = [word.form.lower() for word in words if "CD" in word.keys]
-        return Anchor(words[0].sentence, tokens, form, lemma, tag, keys, symbol(lemma), numeral(numerals))
+        return Anchor(
+            words[0].sentence, tokens, form, lemma, tag, keys, symbol(lemma), numeral(numerals) if numerals else None
+        )
 
     def _describe(self, form: str, tag: str, category: Category | None, own_lemma: str | None) -> tuple[Any, ...]:
         if category is not None:
