@@ -13,6 +13,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _DATE = re.compile(r"(?:W,?)?(?:t?Do?M(?:,?Y)?|Mt?D(?:,?Y)?|M[o,]?Y)|W|M")
 _LETTERS = {"the": "t", "of": "o", ",": ","}
 _DECADE = re.compile(r"(?:(?:early|mid|late)-)?(\d{3}0)['’]?s")
+_YEARS = re.compile(r"(?:1[0-9]|20)[0-9]{2}[-–](?:1[0-9]|20)?[0-9]{2}")
 _ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)")
 _UNIT_NAMES = {"$": "dollar", "us$": "dollar", "£": "pound", "#": "pound", "€": "euro", "¥": "yen", "%": "percent"}
 _UNIT_NAMES |= {"per cent": "percent", "km": "kilometre", "kilometer": "kilometre", "meter": "metre", "kg": "kilogram"}
@@ -23,12 +24,16 @@ _LONGEST_BOUND = 3
 
 
 def join_figures(tree: Tree) -> None:
-    if any("MONTH" in word.keys or "WEEKDAY" in word.keys for word in tree.words):
+    if has_months := any("MONTH" in word.keys or "WEEKDAY" in word.keys for word in tree.words):
         _join_dates(tree)
     place = 0
     for start, word in enumerate(tree.words):
         if start >= place and ("CD" in word.keys or word.form[:1].isdigit()) and _is_plain(tree, start):
             place = _join_time(tree, start) or _join_number(tree, start)
+    for place, word in enumerate(tree.words[1:-1] if place or has_months else (), 1):
+        first, last = tree.at[place - 1], tree.at[place + 1]
+        if word.form in ("–", "-", "—") and first and last and "DATE" in first.keys & last.keys:
+            _join_span(tree, first.start, last.end)
 
 
 def _is_plain(tree: Tree, place: int) -> bool:
@@ -88,13 +93,30 @@ def _join_date(tree: Tree, start: int, end: int, parts: dict[str, Constant]) -> 
     return tree.collapse(start, end, anchor._replace(keys=keys, parts=tuple((name, parts[name]) for name in order)))
 
 
+def _join_span(tree: Tree, start: int, end: int) -> Node | None:
+    """Join a time that has no single value, such as "1914–1918" or "about 3 a.m."."""
+    anchor = tree.reader.phrase(tree.words[start:end], "NNP")
+    name = symbol(re.sub(r"\s*[-–—]\s*", " to ", anchor.form))
+    return tree.collapse(start, end, anchor._replace(keys=frozenset(["*", "WORD", "NNP", "NAME", "DATE"]), symbol=name))
+
+
 def _join_time(tree: Tree, start: int) -> int:
     """Join a clock time, a decade or a date in figures. Gives the place after it, or 0."""
     forms = [word.form.lower() for word in tree.words[start : start + 2]]
     for length in (2, 1):
         is_score = length == 1 and ":" in forms[0] and tree.keys_at(start - 1).isdisjoint(("TIME_PREPOSITION", "be"))
         if len(forms) >= length and not is_score and (time := clock(forms[:length])):
-            return start + length if _join_date(tree, start, start + length, {"Clock": time}) else 0
+            parts: dict[str, Constant] = {"Clock": time}
+            is_rough = "ABOUT" in tree.keys_at(start - 1) and tree.parse.categories[start - 1].is_modifier
+            is_joined = (
+                _join_span(tree, start - 1, start + length)
+                if is_rough
+                else _join_date(tree, start, start + length, parts)
+            )
+            return start + length if is_joined else 0
+    if _YEARS.fullmatch(forms[0]):
+        _join_span(tree, start, start + 1)
+        return start + 1
     if decade := _DECADE.fullmatch(forms[0]):
         _join_date(tree, start, start + 1, {"Decade": Fraction(decade[1])})
     elif date := _ISO_DATE.fullmatch(forms[0]):

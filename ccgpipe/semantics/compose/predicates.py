@@ -1,19 +1,16 @@
 """Predicates of several words: particles, the complements of adjectives, graded adjectives and bare times."""
 
-from ccgpipe.ccg.category import FORWARD, Category, functor
+from ccgpipe.ccg.category import Category
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
-    core_of,
     fuse,
-    predicate_of,
     prepositional_phrase,
     take_first,
-    verb_chain,
-    whole_phrase,
     without_argument,
 )
-from ccgpipe.semantics.compose.tree import ADJECTIVE, ADVERB, NOUN_MODIFIER, Node, Op, Tree, applied, frame_of, partner
+from ccgpipe.semantics.compose.tree import ADJECTIVE, ADVERB, NOUN_MODIFIER, Node, Op, Tree, partner
 from ccgpipe.semantics.drs.symbols import symbol
+from ccgpipe.semantics.lexicon.numbers import ordinal
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 _PP = Category.parse("PP")
@@ -30,28 +27,6 @@ def join_particle(tree: Tree, particle: Node) -> None:
         tree.detach(particle)
         verb.anchor = verb.anchor._replace(keys=frozenset(["*", "WORD", "VERB", verb.anchor.tag]))
         fuse(tree, verb, particle)
-
-
-def join_idiom(tree: Tree, start: int, end: int) -> None:
-    """Make one verb of "take place" or "kick the bucket", whose object is nothing."""
-    verb = tree.at[start]
-    if verb is None or "VERB" not in verb.anchor.keys:
-        return
-    objects = [node for node in frame_of(verb).arguments if node.start == start + 1 and node.category.name == "NP"]
-    if not objects or (core := core_of(objects[0])).end != end:
-        return
-    # A phrase that the parser gave to the noun, as in "take care of Ann", is the verb's.
-    modifier = partner(core) if core is not objects[0] else None
-    parts = modifier and modifier.parent is objects[0] and prepositional_phrase(modifier.head)
-    if (modifier and (not parts or parts[0] is not modifier)) or not without_argument(verb, objects[0]):
-        return
-    words = tree.words[start:end]
-    verb.anchor = tree.reader.phrase(words, verb.anchor.tag)
-    tree.at[start + 1 : end] = [None] * (end - start - 1)
-    if modifier and parts:
-        phrase = next((node for node in (verb, *verb.ancestors()) if is_verb_phrase(node.category)), None)
-        if phrase:
-            tree.modify(phrase, applied(modifier.head.retype(functor(ADVERB, FORWARD, parts[1].category)), parts[1]))
 
 
 def join_complement(tree: Tree, adjective: Node) -> None:
@@ -92,6 +67,14 @@ def join_graded(tree: Tree, adjective: Node) -> None:
         tree.collapse(adverb.start, adjective.end, anchor._replace(base=base, symbol=name))
 
 
+def join_rank(tree: Tree, superlative: Node) -> None:
+    """Make one word of "second largest", which is not the largest."""
+    start = superlative.start - 1
+    if start >= 0 and ordinal(tree.words[start].form.lower()):
+        anchor = tree.reader.phrase(tree.words[start : start + 2], "JJ", ["GRADED"])
+        tree.collapse(start, superlative.end, anchor._replace(symbol=symbol(anchor.form)))
+
+
 def join_time(tree: Tree, noun: Node) -> None:
     """Make one word of a time with no preposition, such as "last week" or "every day"."""
     phrase = noun
@@ -106,7 +89,8 @@ def join_time(tree: Tree, noun: Node) -> None:
     if any(word.anchor.tag in ("IN", "TO") for word in words):
         return
     quantifiers = words[0].anchor.keys & {"every", "each"}
-    marks = ["WHEN", "NAME", "DATE", *(["EVERY_TIME"] if quantifiers and len(words) == 2 else [])]
+    marks = ["RATE"] if words[0].anchor.lemma == "a" and len(words) == 2 else ["WHEN", "NAME", "DATE"]
+    marks += [*(["EVERY_TIME"] if quantifiers and len(words) == 2 else [])]
     anchor = tree.reader.phrase([word.anchor for word in words], "NN", marks)
     tree.collapse(phrase.start, phrase.end, anchor._replace(base=noun.anchor.symbol, parts=noun.anchor.parts))
 
@@ -127,39 +111,3 @@ def join_seeking(tree: Tree, verb: Node) -> None:
         return
     fuse(tree, verb, preposition)
     take_first(tree, verb, parts[1])
-
-
-def read_weekday(tree: Tree, day: Node) -> None:
-    """Read the day in "she said Sunday" as a time, and not as an object."""
-    function = partner(day)
-    verb = function.head if function and day.category.name == "NP" and function.start < day.start else None
-    is_dated = verb and "VERB" in verb.keys and not verb.keys & {"be", "TAKES_TIME", "NAMES"}
-    if function and verb and is_dated and is_verb_phrase(function.category.result) and without_argument(verb, day):
-        day.retype(ADVERB).mark("WHEN")
-        tree.modify(function, day)
-
-
-def read_value(tree: Tree, figure: Node) -> None:
-    """Mark the "be" of "the rent is $900": the rent has that value for a time, and is not the value."""
-    function = partner(whole_phrase(figure))
-    if "of" in tree.keys_at(figure.end) and "MEASURE" not in figure.keys:
-        return
-    if figure.category.name == "NP" and function and "be" in function.keys and function.start < figure.start:
-        function.head.mark("VALUED")
-
-
-def read_specification(_: Tree, noun: Node) -> None:
-    """Mark the "be" of "the goal is to win", where the goal does not do the winning."""
-    predicate = predicate_of(whole_phrase(noun))
-    for verb in verb_chain(predicate) if predicate else ():
-        if "be" in verb.anchor.keys and verb.category.slash == "/" and verb.category.argument.target.feature == "to":
-            verb.mark("SPECIFIES")
-
-
-def read_truth(tree: Tree, adjective: Node) -> None:
-    """Mark the "be" of "it is likely that", whose clause the adjective decides."""
-    function = partner(frame_of(adjective).top)
-    if function is not None and function.op in (Op.WORD, Op.APPLY) and "be" in verb_chain(function)[0].anchor.keys:
-        function.head.mark(
-            *map(str.upper, adjective.anchor.keys & {"FACTIVE", "true", "false", "possible", "impossible"})
-        )

@@ -99,6 +99,21 @@ def read_any(tree: Tree, word: Node) -> None:
         raise_over(tree, phrase, clause_of(clause))
 
 
+def read_proviso(_: Tree, noun: Node) -> None:
+    """Take no consent for granted in "without the owner's consent"."""
+    phrase = whole_phrase(noun)
+    function = partner(phrase)
+    if phrase.category.name == "NP" and function and function.keys & {"without", "with", "upon", "subject to"}:
+        determiner_of(phrase).mark("LOCAL")
+
+
+def read_either(_: Tree, word: Node) -> None:
+    """Mark the "either" of "either party may" as free choice."""
+    predicate = word.category.is_determiner and predicate_of(whole_phrase(word))
+    if predicate and predicate.keys & {"may", "can", "could", "will", "would"}:
+        word.mark("FREE")
+
+
 def link_inversely(tree: Tree, word: Node) -> None:
     """Give "every" scope over the noun phrase that it is inside: "a member of every team" is one for each."""
     phrase = whole_phrase(word)

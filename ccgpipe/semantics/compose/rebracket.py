@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from ccgpipe.semantics.compose import clauses, comparison, coordination, predicates, quantifiers
+from ccgpipe.semantics.compose import clauses, comparison, complements, coordination, predicates, quantifiers
 from ccgpipe.semantics.compose.ellipsis import read_ellipsis
 from ccgpipe.semantics.compose.figures import join_figures
 from ccgpipe.semantics.compose.names import join_names
 from ccgpipe.semantics.compose.noun_phrases import build_noun_phrases
+from ccgpipe.semantics.compose.set_phrases import join_set_phrases
 from ccgpipe.semantics.compose.tree import Node, Tree
 
 Repair = Callable[[Tree, Node], None]
@@ -15,20 +16,21 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (comparison.read_comparison, "than as"),
     (comparison.read_extent, "MEASURE"),
     (predicates.join_particle, "RP PARTICLE"),
-    (clauses.read_gerund, "from of for into without"),
+    (complements.read_gerund, "from of for into without"),
     (predicates.join_seeking, "SEEKS"),
     (predicates.join_graded, "JJ JJR VBN"),
+    (predicates.join_rank, "JJS"),
     (predicates.join_complement, "JJ"),
     (predicates.join_time, "TIME DATE"),
-    (predicates.read_truth, "true false possible impossible FACTIVE"),
-    (clauses.read_noun_clause, "that"),
-    (predicates.read_specification, "SPECIFIED"),
-    (predicates.read_weekday, "WEEKDAY"),
-    (predicates.read_value, "NUMERAL"),
+    (complements.read_truth, "true false possible impossible FACTIVE"),
+    (complements.read_noun_clause, "that"),
+    (complements.read_specification, "SPECIFIED"),
+    (complements.read_weekday, "WEEKDAY"),
+    (complements.read_value, "NUMERAL"),
     (coordination.read_brackets, "MARK"),
     (clauses.lift_aside, "BACKGROUND"),
-    (clauses.read_existential, "EX"),
-    (clauses.read_by, "by"),
+    (complements.read_existential, "EX"),
+    (complements.read_by, "by"),
     (quantifiers.read_partitive, "of"),
     (quantifiers.read_exception, "EXCEPT but"),
     (quantifiers.read_count, "WHOLE"),
@@ -36,6 +38,9 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (coordination.pair_up, "respectively"),
     (clauses.lift_condition, "CONDITION SUPPOSES HABITUAL SOURCE"),
     (quantifiers.read_generic, "VBP VBZ MD"),
+    (complements.read_prohibition, "MD"),
+    (quantifiers.read_proviso, "APPROVAL"),
+    (quantifiers.read_either, "either"),
     (quantifiers.link_inversely, "every each"),
     (quantifiers.read_any, "any anyone anybody anything"),
 ]
@@ -47,7 +52,7 @@ _REPAIRS_FOR: dict[frozenset[str], list[int]] = {}
 
 def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
     """Repair the tree in place. `earlier` is the sentence before, where an elided verb phrase may be found."""
-    _join_phrases(tree)
+    join_set_phrases(tree)
     join_figures(tree)
     join_names(tree)
     coordination.pair_conjunctions(tree)
@@ -70,24 +75,3 @@ def _repairs(word: Node) -> list[int]:
     if keys not in _REPAIRS_FOR:
         _REPAIRS_FOR[keys] = [order for order, wanted in enumerate(_KEYS) if keys & wanted]
     return _REPAIRS_FOR[keys]
-
-
-def _join_phrases(tree: Tree) -> None:
-    """Make one word of each of the classes' set phrases, such as "in spite of" and "only if"."""
-    lemmas, end = [word.lemma for word in tree.words], 0
-    for start, lemma in enumerate(lemmas):
-        for phrase in tree.templates.phrases.get(lemma, ()) if start >= end else ():
-            if lemmas[start : start + len(phrase)] != phrase or any(w and w.term for w in tree.at[start : start + 1]):
-                continue
-            classes = tree.reader.classes[" ".join(phrase)]
-            stop = start + len(phrase)
-            if "SUBORDINATOR" in classes:
-                clauses.join_subordinator(tree, start, stop)
-            elif "PREPOSITION" in classes:
-                clauses.join_preposition(tree, start, stop)
-            elif "IDIOM" in classes:
-                predicates.join_idiom(tree, start, stop)
-            elif "SET_PHRASE" in classes:
-                tree.collapse(start, stop, tree.reader.phrase(tree.words[start:stop], "RB"))
-            if (word := tree.at[start]) and word.end == stop:
-                end = stop

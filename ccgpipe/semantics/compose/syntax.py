@@ -1,7 +1,9 @@
 """The grammar of a tree: finding a clause's verbs and subject, and changing what a word takes."""
 
+from itertools import takewhile
+
 from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, functor
-from ccgpipe.semantics.compose.tree import Node, Op, Tree, frame_of, is_clause, partner
+from ccgpipe.semantics.compose.tree import Node, Op, Tree, applied, frame_of, is_clause, partner, silent
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 _AUXILIARIES = frozenset(["be", "do", "have", "MD", "TO"])
@@ -154,3 +156,23 @@ def _removed(category: Category, depth: int) -> Category:
     if category.arity == depth:
         return category.result
     return functor(_removed(category.result, depth), category.slash or BACKWARD, category.argument)
+
+
+def has_subject(clause: Node) -> bool:
+    return clause.category.is_atom or (clause.category.slash == FORWARD and clause.category.result.is_atom)
+
+
+def without_gap(clause: Node) -> Node:
+    """A clause that was taken for a relative one, without its gap: its last verb was intransitive after all."""
+    if clause.category.is_atom:
+        return clause
+    last = clause.leaves()[-1]
+    path = [last, *takewhile(lambda node: node is not clause.parent, last.ancestors())]
+    is_open = all(
+        node.category.slash == FORWARD and node.category.argument is clause.category.argument for node in path
+    )
+    if is_open and "VERB" in last.anchor.keys and not last.term and all(node.op is Op.APPLY for node in path[1:]):
+        for node in path:
+            node.retype(node.category.result)
+        return clause
+    return applied(clause, silent(clause.category.argument, clause.head.anchor, "GAP"))

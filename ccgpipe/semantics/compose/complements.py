@@ -1,0 +1,167 @@
+"""What a word's complement is to it: a noun's content, a controlled gerund, a passive's agent, a thing that exists."""
+
+from ccgpipe.ccg.category import FORWARD, Category, functor
+from ccgpipe.semantics.compose.syntax import (
+    clause_of,
+    fuse,
+    has_subject,
+    predicate_of,
+    prepositional_phrase,
+    subject_of,
+    take_first,
+    verb_chain,
+    whole_phrase,
+    without_argument,
+    without_gap,
+)
+from ccgpipe.semantics.compose.tree import (
+    ADVERB,
+    NP,
+    POSTMODIFIER,
+    Node,
+    Op,
+    Tree,
+    applied,
+    frame_of,
+    partner,
+)
+from ccgpipe.semantics.lexicon.types import is_verb_phrase
+
+_DECLARATIVE = Category.parse("S[dcl]")
+_NOUN_CLAUSE = functor(POSTMODIFIER, FORWARD, _DECLARATIVE)
+
+
+def read_noun_clause(tree: Tree, word: Node) -> None:
+    """Read "the rumour that …" as the noun's content, even where it was taken for a relative clause with a gap."""
+    parts = prepositional_phrase(word)
+    host = parts and parts[0].category is POSTMODIFIER and partner(parts[0])
+    if not parts or not host or "CONTENT" not in host.keys or not has_subject(parts[1]):
+        return
+    if parts[1].category.target.name == "S" and (parts[1].category.is_atom or parts[1].category.argument is NP):
+        word.retype(_NOUN_CLAUSE).mark("CONTENT_OF", *host.keys & {"fact"})
+        tree.replace(parts[0], applied(word, without_gap(parts[1])))
+
+
+def read_gerund(tree: Tree, preposition: Node) -> None:
+    """Give the gerund of "prevent Ann from leaving" or "accuse Ann of lying" the verb's object as its subject."""
+    parts = prepositional_phrase(preposition)
+    if parts is None:
+        return
+    phrase, gerund = parts
+    if gerund.op is Op.CHANGE and is_verb_phrase(gerund.children[0].category):
+        gerund = gerund.children[0]
+    elif (
+        gerund.category.name == "NP"
+        and (word := gerund.head).anchor.form.endswith("ing")
+        and word.start == preposition.end
+    ):
+        if word.end != gerund.end or not preposition.anchor.keys & {"from", "without"}:
+            return
+        word.anchor = tree.reader.retagged(word.anchor, "VBG")
+        gerund = word.retype(Category.parse("S[ng]\\NP"))
+    if not is_verb_phrase(gerund.category):
+        return
+    phrase.children[1], gerund.parent = gerund, phrase
+    preposition.retype(functor(phrase.category, FORWARD, gerund.category))
+    verbs = (word for word in reversed(tree.at[: preposition.start]) if word and "VERB" in word.anchor.keys)
+    verb = next(verbs, None)
+    if verb is None or not verb.anchor.keys & {"PREVENTS", "FORBIDS", "ACCUSES"} or verb.term:
+        return
+    if not preposition.anchor.keys & {"from", "of", "for", "into"} or clause_of(verb) not in phrase.ancestors():
+        return
+    if not is_verb_phrase(verb.category) and verb.category.argument.name not in ("NP", "PP"):
+        return
+    if tree.can_detach(phrase):
+        tree.detach(phrase)
+    elif not without_argument(verb, phrase):
+        return
+    fuse(tree, verb, preposition, "BY_OBJECT")
+    take_first(tree, verb, gerund)
+
+
+def read_by(tree: Tree, word: Node) -> None:
+    """Mark the "by" of a passive's agent, which is no time, measure, place or means."""
+    parts = prepositional_phrase(word)
+    host = parts and partner(parts[0])
+    if not parts or not host or parts[1].category.name != "NP" or "PASSIVE" not in tree.before(word.start):
+        return
+    verb, keys = verb_chain(host)[-1], parts[1].keys
+    if verb.category.target.feature != "pss" and verb.anchor.tag != "VBN":
+        return
+    is_means = "MEANS" in keys and parts[1].end - parts[1].start == 1 and "PLURAL" not in keys
+    is_time = bool(keys & {"TIME", "DATE"}) or bool(keys & {"end", "start", "middle"})
+    is_place = bool(keys & {"LANDMARK"}) and not verb.anchor.keys & {"ENCLOSES"}
+    if not (is_means or is_time or is_place or keys & {"MEASURE", "VBG", "half"} or _is_number(parts[1])):
+        word.mark("AGENT")
+
+
+def _is_number(phrase: Node) -> bool:
+    return "NUMERAL" in phrase.keys and phrase.end == phrase.head.end
+
+
+def read_prohibition(tree: Tree, modal: Node) -> None:
+    """Mark "may not" as a ban where its subject is a party to rules. Elsewhere it is a doubt."""
+    subject = subject_of(modal)
+    if (
+        subject is None
+        or modal.anchor.lemma != "may not"
+        or verb_chain(modal)[-1].keys & {"BELIEF", "FACTIVE", "STATIVE", "JJ"}
+    ):
+        return
+    if "PARTY" in tree.reader.keys(subject.head.anchor.lemma, ""):
+        modal.mark("BANS")
+        modal.term = None
+
+
+def read_existential(tree: Tree, there: Node) -> None:
+    """Say the place in "there is a dog in the garden" of the dog, as "a dog is in the garden" does."""
+    function = partner(there)
+    verb = verb_chain(function)[-1] if function and is_verb_phrase(function.category) else None
+    if verb is None or "be" not in verb.anchor.keys:
+        return
+    verb.mark("EXISTS")
+    frame = frame_of(verb)
+    things = [node for node in frame.arguments if node.category.name == "NP" and node is not there]
+    for modifier in frame.modifiers if things else ():
+        parts = prepositional_phrase(modifier.head)
+        if not parts or parts[0] is not modifier or parts[1].category.name != "NP" or modifier.start < things[0].end:
+            continue
+        if not parts[1].keys & {"TIME", "DATE"} and tree.can_detach(modifier):
+            word = tree.detach(modifier).head.retype(functor(POSTMODIFIER, FORWARD, NP))
+            things[0] = tree.modify(things[0], applied(word, parts[1]))
+
+
+def read_weekday(tree: Tree, day: Node) -> None:
+    """Read the day in "she said Sunday" as a time, and not as an object."""
+    function = partner(day)
+    verb = function.head if function and day.category.name == "NP" and function.start < day.start else None
+    is_dated = verb and "VERB" in verb.keys and not verb.keys & {"be", "TAKES_TIME", "NAMES"}
+    if function and verb and is_dated and is_verb_phrase(function.category.result) and without_argument(verb, day):
+        day.retype(ADVERB).mark("WHEN")
+        tree.modify(function, day)
+
+
+def read_value(tree: Tree, figure: Node) -> None:
+    """Mark the "be" of "the rent is $900": the rent has that value for a time, and is not the value."""
+    function = partner(whole_phrase(figure))
+    if "of" in tree.keys_at(figure.end) and "MEASURE" not in figure.keys:
+        return
+    if figure.category.name == "NP" and function and "be" in function.keys and function.start < figure.start:
+        function.head.mark("VALUED")
+
+
+def read_specification(_: Tree, noun: Node) -> None:
+    """Mark the "be" of "the goal is to win", where the goal does not do the winning."""
+    predicate = predicate_of(whole_phrase(noun))
+    for verb in verb_chain(predicate) if predicate else ():
+        if "be" in verb.anchor.keys and verb.category.slash == "/" and verb.category.argument.target.feature == "to":
+            verb.mark("SPECIFIES")
+
+
+def read_truth(tree: Tree, adjective: Node) -> None:
+    """Mark the "be" of "it is likely that", whose clause the adjective decides."""
+    function = partner(frame_of(adjective).top)
+    if function is not None and function.op in (Op.WORD, Op.APPLY) and "be" in verb_chain(function)[0].anchor.keys:
+        function.head.mark(
+            *map(str.upper, adjective.anchor.keys & {"FACTIVE", "true", "false", "possible", "impossible"})
+        )
