@@ -82,11 +82,11 @@ class PieceParser:
 
     def __init__(self, model: Model, search: Search) -> None:
         self._model, self.search = model, search
-        self._lexicon = None if search.lexicon is None else read_lexicon(search.lexicon)
-        self.own_categories = self._lexicon.parts if self._lexicon else []
+        self.lexicon = None if search.lexicon is None else read_lexicon(search.lexicon)
+        self.own_categories = self.lexicon.parts if self.lexicon else []
         # The network knows nothing of the user's categories, so it may not rule out their spans.
         self._all_spans = replace(search, span_beta=0.0)
-        self._lexical = LexicalScores(self._lexicon.entries if self._lexicon else {})
+        self._lexical = LexicalScores(self.lexicon.entries if self.lexicon else {})
 
     @cached_property
     def grammar(self) -> Grammar:
@@ -98,18 +98,18 @@ class PieceParser:
         from ccgpipe.parsing.model import ParsingModel
         from ccgpipe.parsing.parser import Parser
 
-        if self._lexicon and self.search.lexicon_only:
+        if self.lexicon and self.search.lexicon_only:
             grammar = LexiconGrammar(
-                self.grammar.texts, rules_named(self.search.rules or _TEXTBOOK_RULES), self._lexicon
+                self.grammar.texts, rules_named(self.search.rules or _TEXTBOOK_RULES), self.lexicon
             )
             return Parser(
                 ParsingModel(grammar, "normal-form", True, [], np.zeros(0, np.uint32), np.zeros(0), CostWeights())
             )
-        if not (self._lexicon or self.search.rules):
+        if not (self.lexicon or self.search.rules):
             return self._model.parser
         trained, rules = self._model.parser.model, rules_named(self.search.rules or ["model"])
         seen = [step for step in trained.seen if step.rule in rules]
-        return Parser(replace(trained, grammar=ChosenGrammar(self.grammar.texts, rules, self._lexicon), seen=seen))
+        return Parser(replace(trained, grammar=ChosenGrammar(self.grammar.texts, rules, self.lexicon), seen=seen))
 
     @property
     def _supertagger(self) -> Supertagger:
@@ -203,7 +203,7 @@ class PieceParser:
                 wider, retagged, sources = alternatives
                 retagged = retagged and self._constrain(retagged, [alike[number] for number, _ in sources])
                 alternatives = Alternatives(self._constrain(wider, alike), retagged, sources)
-            search = self._all_spans if alike[0].supertags or self._lexicon else self.search
+            search = self._all_spans if alike[0].supertags or self.lexicon else self.search
             outputs[kind] = iter(self.parser.parse(self._constrain(scored, alike), search, alternatives))
         return [next(outputs[kind]) for kind in kinds]
 
@@ -236,7 +236,7 @@ class PieceParser:
         """The scores under the user's tags, lexicon and constraints."""
         if pieces[0].held:
             scored = _agreeing(scored, pieces)
-        if self._lexicon and not (self.search.lexicon_only or pieces[0].supertags):
+        if self.lexicon and not (self.search.lexicon_only or pieces[0].supertags):
             scored = self._lexical.over(scored)
         return scored._replace(constraints=[piece.constraints for piece in pieces]) if pieces[0].constraints else scored
 

@@ -10,6 +10,7 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.kernels.ragged import runs_of
 from ccgpipe.scores.distribution import TagDistribution
 
+_ENTRIES_AT_ONCE = 2048  # so that their scores stay in the cache
 _CLASH_WEIGHT = 2.0  # this costs no F1 on MASC dev, given its own noisy tags
 
 
@@ -48,7 +49,8 @@ class PosScores(NamedTuple):
 
     def marginals(self, categories: TagDistribution) -> np.ndarray:
         """The tags' log-probabilities, [words, tags], summed over the likely categories."""
-        joint = self._conditional(categories.owners, categories.tags) + categories.log_probabilities[:, None]
+        scores, log_totals = self._scores(categories.owners, categories.tags)
+        joint = scores - log_totals[:, None] + categories.log_probabilities[:, None]
         return np.logaddexp.reduceat(joint, categories.word_starts[:-1])
 
     def evidence(self, categories: TagDistribution, tags: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -60,14 +62,18 @@ class PosScores(NamedTuple):
         owners = categories.owners
         wanted = tags[owners]
         evidence, known = np.zeros(len(owners), np.float32), np.flatnonzero(wanted >= 0)
-        rows, wanted = categories.tags[known], wanted[known]
-        clashes = np.minimum(self.by_category[rows, wanted] - np.log(counts / counts.sum())[wanted], 0)
-        evidence[known] = (
-            self._conditional(owners[known], rows)[np.arange(len(known)), wanted] + _CLASH_WEIGHT * clashes
-        )
+        log_priors = np.log(counts / counts.sum())
+        for first in range(0, len(known), _ENTRIES_AT_ONCE):
+            entries = known[first : first + _ENTRIES_AT_ONCE]
+            rows, given = categories.tags[entries], wanted[entries]
+            clashes = np.minimum(self.by_category[rows, given] - log_priors[given], 0)
+            scores, log_totals = self._scores(owners[entries], rows)
+            evidence[entries] = scores[np.arange(len(entries)), given] - log_totals + _CLASH_WEIGHT * clashes
         return evidence
 
-    def _conditional(self, words: np.ndarray, categories: np.ndarray) -> np.ndarray:
-        scores = self.own[words] + self.by_category[categories]
-        scores -= scores.max(1, keepdims=True)
-        return scores - np.log(np.exp(scores).sum(1, keepdims=True))
+    def _scores(self, words: np.ndarray, categories: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The tags' scores for pairs of word and category, and the logarithm that normalises each pair's."""
+        scores = self.by_category.take(categories, 0)
+        scores += self.own[words]
+        scores -= scores[np.arange(len(scores)), scores.argmax(1), None]  # several times faster than `max`
+        return scores, np.log(np.exp(scores).sum(1))
