@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ccgpipe.pipeline.entailment import entails
     from ccgpipe.pipeline.pipeline import Pipeline, load
     from ccgpipe.result import Parse, Token
+    from ccgpipe.result.document import Document, Mention
     from ccgpipe.text.marked import marked
     from ccgpipe.training.api import train
     from ccgpipe.treebank.search import search
@@ -31,8 +32,10 @@ _HOMES = {
     "CcgpipeError": "errors",
     "Dependency": "ccg.dependencies",
     "Derivation": "ccg.derivation",
+    "Document": "result.document",
     "FormulaTooLarge": "errors",
     "InputError": "errors",
+    "Mention": "result.document",
     "ModelError": "errors",
     "Parse": "result",
     "Pipeline": "pipeline.pipeline",
@@ -49,8 +52,10 @@ __all__ = [
     "CcgpipeError",
     "Dependency",
     "Derivation",
+    "Document",
     "FormulaTooLarge",
     "InputError",
+    "Mention",
     "ModelError",
     "Parse",
     "Pipeline",
@@ -69,6 +74,8 @@ def __getattr__(name: str) -> Any:
         from importlib.metadata import version
 
         return version("ccgpipe")
+    if name == "drs":
+        return import_module("ccgpipe.drs")
     if name not in _HOMES:
         raise AttributeError(f"module 'ccgpipe' has no attribute {name!r}")
     return getattr(import_module(f"ccgpipe.{_HOMES[name]}"), name)

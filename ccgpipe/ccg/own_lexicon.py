@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
 from typing import Any, NamedTuple
 
 from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, atom, functor
@@ -17,6 +16,8 @@ _NLTK_LINE = re.compile(r"\s*(?::-\s*[A-Za-z]|[^\s#]*[^\s#=-]\s*(?:::|[-=]+>)\s*
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _MARKS = frozenset(",.:;")
 _USUAL_ATOMS = _MARKS | {"N", "NP", "PP", "S", "conj", "LRB", "RRB", "LQU", "RQU"}
+_NO_TERM = "__none__"
+OwnTerms = Mapping[tuple[str, Category], Sequence[Any]]  # NLTK's expressions, by word and category
 
 
 class OwnLexicon(NamedTuple):
@@ -25,6 +26,7 @@ class OwnLexicon(NamedTuple):
     entries: Mapping[str, tuple[Category, ...]]
     start: Category  # of a sentence, features aside
     is_nltk: bool  # then an argument's features are demands, as they are in NLTK
+    terms: OwnTerms | None = None  # of the entries that have {semantics}, if any has
 
     @property
     def parts(self) -> list[Category]:
@@ -82,11 +84,16 @@ def _mistyped(word: str, categories: Sequence[Category], used: Collection[str]) 
 
 def _read_nltk(lines: Sequence[str]) -> OwnLexicon:
     from nltk.ccg.lexicon import fromstring
+    from nltk.sem.logic import LogicalExpressionException
+
+    lines = list(map(_with_term, lines))
 
     def fault(count: int) -> str:
         """What is wrong with the first `count` lines. NLTK's errors name no line."""
         try:
-            fromstring("\n".join([*lines[:count], ":- S"]))
+            fromstring("\n".join([*lines[:count], ":- S"]), include_semantics=True)
+        except LogicalExpressionException as error:
+            return f"NLTK cannot read the semantics: {str(error).splitlines()[0].rstrip('.'):.200}"
         except AssertionError as error:
             return str(error).rstrip(".")[:200]
         except (AttributeError, IndexError, TypeError, ValueError):
@@ -96,16 +103,24 @@ def _read_nltk(lines: Sequence[str]) -> OwnLexicon:
     if fault(len(lines)):
         line = bisect_left(range(len(lines) + 1), True, key=lambda count: bool(fault(count)))
         raise InputError(fault(line), line=line)
-    lexicon = fromstring("\n".join([*lines, ":- S"]))
-    schemas = {word: [_converted(token.categ()) for token in tokens] for word, tokens in lexicon._entries.items()}
-    values = [part for part in _parts(chain.from_iterable(schemas.values())) if not _has_variable(part)]
-    entries = {
-        word: tuple(dict.fromkeys(category for schema in of_word for category in _instances(schema, values)))
-        for word, of_word in schemas.items()
-    }
-    return OwnLexicon(
-        {word: of_word for word, of_word in entries.items() if of_word}, _converted(lexicon.start()), is_nltk=True
-    )
+    lexicon = fromstring("\n".join([*lines, ":- S"]), include_semantics=True)
+    tokens = [(word, _converted(token.categ()), token) for word, listed in lexicon._entries.items() for token in listed]
+    values = [part for part in _parts(schema for _, schema, _ in tokens) if not _has_variable(part)]
+    entries: dict[str, dict[Category, None]] = {}
+    terms: dict[tuple[str, Category], list[Any]] = {}
+    for word, schema, token in tokens:
+        for category in _instances(schema, values):
+            entries.setdefault(word, {})[category] = None
+            if str(token.semantics()) != _NO_TERM:
+                terms.setdefault((word, category), []).append(token.semantics())
+    categories = {word: tuple(of_word) for word, of_word in entries.items()}
+    return OwnLexicon(categories, _converted(lexicon.start()), is_nltk=True, terms=terms or None)
+
+
+def _with_term(line: str) -> str:
+    """A line with semantics, real or not: NLTK reads either every entry's or none."""
+    entry = line.partition("#")[0].rstrip()
+    return f"{entry} {{{_NO_TERM}}}" if entry and not entry.startswith(":-") and "{" not in entry else entry
 
 
 def _converted(category: Any) -> Category:

@@ -46,6 +46,8 @@ def warn_of_lost_ids(output: Format) -> None:
     """Say so, if the format has no place for records' ids."""
     if output.name == "deps":  # its scorers allow no comment after the preface
         log.warning("the format deps has no place for records' ids; parg has the same dependencies, with ids")
+    elif output.name == "logic" and not output.options.get("ids"):  # a reader of one formula allows no comment
+        log.warning("the format logic has no place for records' ids; --ids gives them in comments")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,6 +4,7 @@ examples:
   echo "Dogs chase cars." | ccgpipe parse
   ccgpipe parse essay.txt --format json --output essay.jsonl
   ccgpipe parse essay.txt --model accurate
+  ccgpipe parse essay.txt --format drs
   ccgpipe parse reviews.csv --input csv --text-field review --format json
   ccgpipe parse corpus.tokens --input tokens --format deps --jobs 2
   ccgpipe parse essay.txt --format html --nbest 3 --distinct --output essay.html
@@ -51,6 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.cli.document_tasks import document_tasks, joined
     from ccgpipe.pipeline.model import Model
+    from ccgpipe.pipeline.pipeline import check_meanings
     from ccgpipe.support.workers import ordered_map
 
     output, model = chosen_format(arguments), Model(arguments.model, words=arguments.words)
@@ -66,6 +68,8 @@ def run(arguments: argparse.Namespace) -> None:
     with loading():  # now, to keep it out of the speed, and so that the workers share it
         pipeline = chosen_pipeline(arguments, arguments.model, chunks=chunks, entities=entities, words=model.words)
         pipeline.parse([("Ready", "JJ", "N")] if needs_no_tagger else ["Ready"])
+        if output.needs_meanings:
+            check_meanings(pipeline, output.shows_own_terms, not needs_no_tagger)
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     started, count, spanned = time.perf_counter(), 0, 0
     if arguments.input in RECORD_KINDS:

@@ -45,13 +45,24 @@ FORMATS = {
     "ptb": "bracketed trees, for NLTK",
     "svg": "a picture of the derivations",
     "latex": "a LaTeX document of the derivations",
-    "html": "one page of derivations and dependency arcs",
+    "html": "one page of derivations, dependency arcs and boxes",
+    "drs": "each document's meaning, drawn as boxes",
     "logic": "a first-order formula a line, for NLTK",
     "tptp": "the same formulas, for theorem provers",
     "triples": "a table of who did what to whom",
 }
-OPTIONS: dict[str, Option] = {}  # by keyword
-_LOGICAL = ("logic", "tptp")
+
+
+def _switch(help: str, *formats: str) -> Option:
+    return Option(formats, {"action": "store_true", "help": f"in {', '.join(formats)}: {help}"})
+
+
+OPTIONS = {  # by keyword
+    "readings": _switch("each sentence's other scope readings too", "drs", "logic", "tptp"),
+    "per_document": _switch("one formula for each whole document", "logic", "tptp"),
+    "ids": _switch("a comment with its id before each formula", "logic"),
+}
+_LOGICAL = ("drs", "logic", "tptp")  # these print nothing but meanings
 _PICTURES = ("draw", "svg", "latex", "html")
 _WITH_TAGS = frozenset({"xml", "jigg", "prolog", "conll"})
 
@@ -78,16 +89,29 @@ class Format:
             if keyword not in OPTIONS or self.name not in OPTIONS[keyword].formats:
                 raise InputError(f"the format {self.name} has no option {keyword!r}")
         if self.templates is not None and "templates" not in self._keywords:
-            raise InputError(f"templates are used only by the formats {', '.join(_LOGICAL)}, and for terms")
+            raise InputError(f"templates are used only by the formats {', '.join(_LOGICAL)} and html, and for terms")
+        if self.options.get("per_document") and self.options.get("readings"):
+            raise InputError("scope readings are given for sentences, not for whole documents")
 
     @cached_property
     def _keywords(self) -> dict[str, Any]:
         """The printer's keyword arguments."""
-        if not self.terms and self.name not in _LOGICAL:
+        if not self.needs_meanings and self.name != "html":
             return dict(self.options)
         from ccgpipe.semantics.lexicon.templates import load_templates
 
-        return {**self.options, "templates": load_templates(self.templates)}
+        terms = {"terms": self.terms} if self.name == "html" else {}  # it needs the templates for its boxes too
+        return {**self.options, **terms, "templates": load_templates(self.templates)}
+
+    @property
+    def needs_meanings(self) -> bool:
+        """Whether a sentence that can have no meaning is an error."""
+        return self.terms or self.name in _LOGICAL
+
+    @property
+    def shows_own_terms(self) -> bool:
+        """Whether it can show the semantics of an NLTK lexicon."""
+        return self.terms or (self.name == "logic" and not self.options.get("per_document"))
 
     @property
     def prints_documents(self) -> bool:
@@ -114,7 +138,10 @@ class Format:
         return _as_text("".join(map(entry, self._shown(parses), count(first))))
 
     def document_entry(self, document: "DocumentStream") -> Iterator[str]:
-        """The text of one document in chunks, for a format that prints documents. Its parses are then used up."""
+        """The text of one document in chunks. Its parses are then used up."""
+        if not self.prints_documents:
+            yield from map(self.entry, document.parses, count(document.first))
+            return
         shown = document._replace(parses=self._shown(document.parses))
         yield from map(_as_text, _module(self.name).document_entry(shown, **self._keywords))
         for _ in document.parses:
@@ -129,8 +156,9 @@ class Format:
         if hasattr(module, "frame"):  # its header depends on its entries
             yield from module.frame(entries)
         else:
-            yield getattr(module, "HEADER", "")
-            yield from entries
+            remaining = iter(entries)
+            yield getattr(module, "HEADER", "") + next(remaining, "")  # an early error leaves no header behind
+            yield from remaining
             yield getattr(module, "FOOTER", "")
 
     def chunks(self, parses: Iterable["Parse"]) -> Iterator[str]:

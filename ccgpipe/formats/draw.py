@@ -1,21 +1,17 @@
 """Proof-style derivations as text, as wide as the terminal."""
 
-import shutil
 import textwrap
 from collections.abc import Iterable
 from itertools import zip_longest
 
 from ccgpipe.formats.shared.escaping import printable, sentence_id
-from ccgpipe.formats.shared.layout import Bar, Panel, cell_count, lay_out, remarks
+from ccgpipe.formats.shared.layout import Bar, Panel, cell_count, lay_out, remarks, terminal_width
 from ccgpipe.result import Parse
 from ccgpipe.semantics.lexicon.templates import Templates
 
-_WIDTH_OFF_A_TERMINAL = 120
-_NARROWEST = 40
-
 
 def entry(parse: Parse, number: int, templates: Templates | None = None) -> str:
-    width = max(_NARROWEST, shutil.get_terminal_size((_WIDTH_OFF_A_TERMINAL, 0)).columns)
+    width = terminal_width()
     blocks = [textwrap.fill(f"{sentence_id(parse.id, number)}. {printable(parse.text)}", width)]
     for ranked, remark in remarks(parse):
         if remark:

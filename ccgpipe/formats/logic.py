@@ -1,13 +1,65 @@
-"""A first-order formula for each sentence, on one line, as `nltk.sem.Expression.fromstring` reads it."""
+"""A first-order formula for each sentence, on one line, as `nltk.sem.Expression.fromstring` reads it.
+
+Any other formula of the same sentence follows a comment, which `nltk.sem.logic.read_logic` passes over.
+"""
 
 from collections.abc import Iterator
+from functools import partial
 
-from ccgpipe.formats.shared.formulas import ranked_formulas
+from ccgpipe.errors import FormulaTooLarge
+from ccgpipe.formats.shared.escaping import document_id, sentence_id
+from ccgpipe.formats.shared.meanings import REFUSED, MeaningReader, best_meanings, label, or_refusal
+from ccgpipe.result import Parse
 from ccgpipe.result.stream import DocumentStream
-from ccgpipe.semantics.drs.formulas import to_text
+from ccgpipe.semantics.discourse import SentenceMeaning
+from ccgpipe.semantics.drs.formulas import checked_text, to_text
 from ccgpipe.semantics.lexicon.templates import Templates
+from ccgpipe.semantics.own_terms import own_formulas
+from ccgpipe.semantics.whole_text import whole_formula
+from ccgpipe.support.progress import log
 
 
-def document_entry(document: DocumentStream, templates: Templates | None = None) -> Iterator[str]:
-    for _, _, formulas in ranked_formulas(document, templates):
-        yield "".join(f"{to_text(formula)}\n" for formula in formulas)
+def document_entry(
+    document: DocumentStream,
+    templates: Templates | None = None,
+    readings: bool = False,
+    ids: bool = False,
+    per_document: bool = False,
+) -> Iterator[str]:
+    if per_document:
+        name = document_id(document.id, document.number)
+        yield f"# document {name}\n" * ids + f"{_whole(document, templates, name)}\n"
+        return
+    reader = MeaningReader(templates, readings)
+    for number, parse in enumerate(document.parses, document.first):
+        if parse.own_terms:
+            formulas = list(_own(parse, number, readings))
+        else:
+            formulas = [("", reader.best(parse, number, _formula)), *reader.others(parse, number, _formula)]
+        comment = f"# sentence {sentence_id(parse.id, number)}"
+        yield "".join(
+            (f"{comment}, {which}\n" if which else f"{comment}\n" * ids) + f"{formula}\n" for which, formula in formulas
+        )
+
+
+def _formula(meaning: SentenceMeaning) -> str:
+    return checked_text(to_text(meaning.basic()))
+
+
+def _own(parse: Parse, number: int, readings: bool) -> Iterator[tuple[str, str]]:
+    """The labelled formulas that a lexicon's own semantics gives."""
+
+    def texts(ranked: Parse) -> list[str]:
+        return [str(formula) for formula in own_formulas(ranked, only_first=not readings)]
+
+    for rank, ranked in enumerate(parse.ranked, 1):
+        formulas = or_refusal(partial(texts, ranked), parse, number) or [REFUSED]
+        yield from ((label(rank, reading), formula) for reading, formula in enumerate(formulas, 1))
+
+
+def _whole(document: DocumentStream, templates: Templates | None, name: str) -> str:
+    try:
+        return checked_text(whole_formula(best_meanings(document, templates)))
+    except FormulaTooLarge as error:
+        log.warning("document %s is refused: %s", name, error)
+        return REFUSED

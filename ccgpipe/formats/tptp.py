@@ -1,23 +1,39 @@
-"""The formulas in TPTP's first-order form, an axiom a sentence. The runners-up of an n-best list are comments."""
+"""The formulas in TPTP's first-order form, an axiom a sentence. A sentence's other formulas are comments."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from ccgpipe.formats.shared.formulas import ranked_formulas
+from ccgpipe.formats.shared.escaping import document_id, sentence_id
+from ccgpipe.formats.shared.meanings import MeaningReader, best_meanings
 from ccgpipe.result.stream import DocumentStream
+from ccgpipe.semantics.discourse import SentenceMeaning
 from ccgpipe.semantics.drs.formulas import Notation
 from ccgpipe.semantics.drs.structure import Referent, Term
 from ccgpipe.semantics.lexicon.templates import Templates
+from ccgpipe.semantics.whole_text import whole_formula
 
 _PLAIN = re.compile(r"[a-z][A-Za-z0-9_]*")
 
 
-def document_entry(document: DocumentStream, templates: Templates | None = None) -> Iterator[str]:
-    for number, parse, formulas in ranked_formulas(document, templates):
-        best, *others = (Tptp().formula(formula) for formula in formulas)
-        lines = [f"% {_ascii(parse.text)}", f"fof(sentence_{number}, axiom, {best})."]
-        lines += [f"% fof(sentence_{number}_{rank}, axiom, {text})." for rank, text in enumerate(others, 2)]
+def document_entry(
+    document: DocumentStream, templates: Templates | None = None, readings: bool = False, per_document: bool = False
+) -> Iterator[str]:
+    if per_document:
+        formula = whole_formula(best_meanings(document, templates), Tptp())
+        name = _ascii(document_id(document.id, document.number))
+        yield f"% document {name}\nfof(document_{document.number}, axiom, {formula}).\n\n"
+        return
+    reader = MeaningReader(templates, readings)
+    for number, parse in enumerate(document.parses, document.first):
+        caption = _ascii(f"{sentence_id(parse.id, number)}. {parse.text}")
+        lines = [f"% {caption}", f"fof(sentence_{number}, axiom, {reader.best(parse, number, _formula)})."]
+        for label, formula in reader.others(parse, number, _formula):
+            lines.append(f"% fof(sentence_{number}_{re.sub(',? ', '_', label)}, axiom, {formula}).")
         yield "\n".join(lines) + "\n\n"
+
+
+def _formula(meaning: SentenceMeaning) -> str:
+    return Tptp().formula(meaning.basic())
 
 
 class Tptp(Notation):

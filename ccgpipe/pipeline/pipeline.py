@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import repeat
+from itertools import repeat, takewhile, tee
 from typing import TYPE_CHECKING, Any
 
 from ccgpipe.errors import InputError
@@ -14,12 +14,14 @@ from ccgpipe.pipeline.pieces import PieceParser
 from ccgpipe.pipeline.taggers import tag_batch
 from ccgpipe.result import Parse
 from ccgpipe.result.building import build_parse
+from ccgpipe.result.document import Document
 from ccgpipe.support.files import PathName
+from ccgpipe.support.progress import log
 from ccgpipe.tagging.sentences import Sentences, Tagging
 from ccgpipe.tagging.tasks import TASKS
 from ccgpipe.text.batches import batches
-from ccgpipe.text.documents import as_documents, sentences_of
-from ccgpipe.text.inputs import SentenceInput, SupertaggedSentence, as_sentence, as_sentences
+from ccgpipe.text.documents import DocumentEnd, as_documents, as_text, sentences_and_ends, sentences_of
+from ccgpipe.text.inputs import SentenceInput, SupertaggedSentence, as_sentence, as_sentences, is_series
 from ccgpipe.text.marked import MarkedSentence
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.text.sentence import Sentence
@@ -39,6 +41,7 @@ class Pipeline:
         self._model, self._search, self._parser = model, search, PieceParser(model, search)
         self._extras = [name for name, is_wanted in (("chunk", chunks), ("ner", entities)) if is_wanted]
         self._unchecked_roots = search.roots
+        self._own_terms = self._parser.lexicon.terms if self._parser.lexicon and search.lexicon_only else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         model = self._model
@@ -71,6 +74,25 @@ class Pipeline:
         A parse's `document` is the id, and its `offset` indexes that text. A warning counts the texts that are empty.
         """
         return self.pipe(sentences_of(as_documents(documents), self._model.splitter))
+
+    def document(self, text: str, id: Any = None) -> Document:
+        """Parse running text as one Document, whose sentences have a meaning together."""
+        if not isinstance(text, str):
+            raise InputError(f"document takes one string, not {text!r:.40}; use documents for many")
+        return next(self.documents([(id, text)]))
+
+    def documents(self, texts: Iterable[str | tuple[Any, str | None] | None]) -> Iterator[Document]:
+        """A Document for each text or (id, text) pair, even an empty one. Faster than calling `document` on each."""
+        if not is_series(texts):
+            raise InputError(f"documents takes many texts or (id, text) pairs, not {texts!r:.40}")
+        given, to_split = tee(as_documents(text if is_series(text) else (None, text) for text in texts))
+        marked, to_parse = tee(sentences_and_ends(to_split, self._model.splitter))
+        parses = self.pipe(item for item in to_parse if not isinstance(item, DocumentEnd))
+
+        def next_parses() -> list[Parse]:
+            return [next(parses) for _ in takewhile(lambda item: not isinstance(item, DocumentEnd), marked)]
+
+        return (Document(next_parses(), name, as_text(text)) for name, text, _ in given)
 
     def tag(self, sentences: Iterable[SentenceInput], task: str = "pos") -> Iterator[list[tuple[str, str]]]:
         """Each sentence's words with their tags. The task is pos, super, chunk or ner."""
@@ -111,7 +133,8 @@ class Pipeline:
         outputs = self._parser.parse_sentences(batch, forms)
         chunks, entities = (self._extra_tags(task, forms, outputs) for task in ("chunk", "ner"))
         lemmas = map(self._own_lemmas, batch, forms, outputs) if self._model.words.lemmas else repeat(None)
-        return list(map(build_parse, batch, outputs, repeat(self._parser.grammar), chunks, entities, lemmas))
+        grammars, terms = repeat(self._parser.grammar), repeat(self._own_terms)
+        return list(map(build_parse, batch, outputs, grammars, chunks, entities, lemmas, terms))
 
     def _extra_tags(self, task: str, forms: Sentences, outputs: Sequence[ParserOutput]) -> Iterable[list[str] | None]:
         if task not in self._extras:
@@ -128,6 +151,34 @@ class Pipeline:
 def parse_batch(pipeline: Pipeline, batch: Sequence[Sentence]) -> list[Parse]:
     """Parse one batch, for the command line, which makes its own. As a method this would be public for ever."""
     return pipeline._parse_batch(batch)
+
+
+def check_meanings(pipeline: Pipeline, uses_own_terms: bool, has_tagger: bool) -> None:
+    """Raise InputError if the pipeline's sentences may get no meaning, so that a command stops before it prints.
+
+    `uses_own_terms` if a lexicon's semantics can be shown, and `has_tagger` if the model is to choose the POS tags.
+    """
+    from ccgpipe.semantics.discourse import Discourse
+    from ccgpipe.semantics.lexicon.types import unknown_atoms
+
+    lexicon, terms, model = pipeline._parser.lexicon, pipeline._own_terms, pipeline._parser.parser.model
+    if lexicon and terms:
+        if not uses_own_terms:
+            raise InputError("a lexicon's own {semantics} are shown only by the format logic, and as terms")
+        for word, categories in lexicon.entries.items():
+            if any((word, category) not in terms for category in set(categories) - model.grammar.punctuation):
+                raise InputError(f"an entry for {word!r:.60} has no {{semantics}}", pipeline._search.lexicon)
+        return
+    if lexicon and lexicon.terms:
+        log.warning("the lexicon's {semantics} are used only with --lexicon-only; these meanings are the templates'")
+    of_model = {category for step in model.seen for category in step.children}
+    for owner, categories in (("lexicon", pipeline._parser.own_categories), ("model", of_model)):
+        if atoms := sorted({atom for category in categories for atom in unknown_atoms(category)}):
+            remedy = "; or give each entry {semantics}, in NLTK's notation" * (owner == "lexicon")
+            has = ", ".join(atoms)
+            raise InputError(f"meanings need CCGbank's atoms S, NP, N and PP, but this {owner} has {has:.100}{remedy}")
+    if has_tagger:
+        Discourse().add(pipeline.parse("She said that the old dog in the garden was sleeping quietly"))
 
 
 def load(

@@ -1,4 +1,4 @@
-"""The Parse: one sentence's analysis, as users get it."""
+"""The Parse and the Document: the analysis of a sentence and of a text, as users get them."""
 
 from ccgpipe.result.parse import FRAGMENTS, OK, Parse, Token
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ccgpipe.ccg.constraints import POS, Constraint, unmet
 from ccgpipe.ccg.grammar import Grammar
+from ccgpipe.ccg.own_lexicon import OwnTerms
 from ccgpipe.parsing.output import Candidate, ParserOutput
 from ccgpipe.result.parse import FRAGMENTS, OK, KnownDependencies, Parse
 from ccgpipe.text.marked import MarkedSentence
@@ -17,6 +18,7 @@ def build_parse(
     chunks: Sequence[str] | None = None,
     entities: Sequence[str] | None = None,
     lemmas: Mapping[tuple[str, str], str] | None = None,
+    terms: OwnTerms | None = None,
 ) -> Parse:
     """The best parse, with the others as its alternatives. `lemmas` are the user's, by word and POS tag."""
     candidates, is_spanning, likeliest_pos, derivation_count, doubtful_tags = output
@@ -25,7 +27,7 @@ def build_parse(
         is_spanning, derivation_count = False, None
     elif len(candidates) > 1:
         others = (ParserOutput([other], is_spanning, likeliest_pos, None, doubtful_tags) for other in candidates[1:])
-        alternatives = [build_parse(sentence, other, grammar, chunks, entities, lemmas) for other in others]
+        alternatives = [build_parse(sentence, other, grammar, chunks, entities, lemmas, terms) for other in others]
     steps, categories, pos, dependencies, probability = best = candidates[0]
     words, text = sentence.words, sentence.text
     spans = None if sentence.pos is None and text == " ".join(words) else sentence.spans
@@ -33,7 +35,7 @@ def build_parse(
     parse = Parse(
         words, pos, steps, OK if is_spanning else FRAGMENTS, text, spans, sentence.line, sentence.offset, None,
         probability, derivation_count, alternatives, chunks, entities, grammar,
-        KnownDependencies(steps, grammar, dependencies), lemmas, sentence.document, broken,
+        KnownDependencies(steps, grammar, dependencies), lemmas, sentence.document, broken, terms,
     )  # fmt: skip
     parse.categories = categories
     return parse

@@ -9,6 +9,7 @@ from ccgpipe.ccg.constraints import Constraint
 from ccgpipe.ccg.dependencies import Dependency, find_dependencies
 from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.grammar import Grammar, default_grammar
+from ccgpipe.ccg.own_lexicon import OwnTerms
 from ccgpipe.ccg.rules import Step
 from ccgpipe.parsing.output import DependencyFields, DependencyRows
 from ccgpipe.support.files import PathName
@@ -17,6 +18,7 @@ from ccgpipe.support.locks import cached_property
 if TYPE_CHECKING:
     from nltk.sem import Expression
 
+    from ccgpipe.drs import Drs
     from ccgpipe.semantics.triples import Triple
 
 OK = "ok"
@@ -74,6 +76,7 @@ class Parse:
     own_lemmas: Mapping[tuple[str, str], str] | None = None  # from the user's file, by word and POS tag
     document: Any = None  # the id of the text that `line` and `offset` count in
     unmet: Sequence[Constraint] = ()  # the user's constraints that this derivation breaks
+    own_terms: OwnTerms | None = None  # the semantics of the lexicon that it was parsed with
 
     def __post_init__(self) -> None:
         if not self.text:
@@ -132,12 +135,34 @@ class Parse:
         ]
 
     @property
+    def drs(self) -> "Drs":
+        """The discourse representation structure of this sentence alone. Raises FormulaTooLarge as `logic` does."""
+        from ccgpipe.drs import merged
+        from ccgpipe.semantics.discourse import Discourse
+
+        return merged([Discourse().add(self)])
+
+    @property
     def logic(self) -> "Expression":
         """The first-order logical form. Raises FormulaTooLarge past the limit on its size."""
         from ccgpipe.semantics.discourse import Discourse
         from ccgpipe.semantics.drs.formulas import to_expression
+        from ccgpipe.semantics.own_terms import own_formulas
 
+        if self.own_terms:
+            return own_formulas(self, only_first=True)[0]
         return to_expression(Discourse().add(self).basic())
+
+    @property
+    def readings(self) -> "list[Expression]":
+        """The logical form of each scope reading. The first is `logic`."""
+        from ccgpipe.semantics.drs.formulas import to_expression
+        from ccgpipe.semantics.own_terms import own_formulas
+        from ccgpipe.semantics.scope_readings import scope_readings
+
+        if self.own_terms:
+            return own_formulas(self)
+        return [to_expression(reading.basic()) for reading in scope_readings(self)]
 
     @property
     def triples(self) -> "list[Triple]":

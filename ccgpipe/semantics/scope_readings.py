@@ -7,18 +7,17 @@ from ccgpipe.semantics.compose.fold import Fold
 from ccgpipe.semantics.compose.rebracket import rebracket
 from ccgpipe.semantics.compose.scope import impose, orders
 from ccgpipe.semantics.compose.tree import Tree
-from ccgpipe.semantics.discourse import bounded
+from ccgpipe.semantics.discourse import SentenceMeaning, bounded
 from ccgpipe.semantics.drs.entities import Memory
-from ccgpipe.semantics.drs.logic import basic
 from ccgpipe.semantics.drs.resolution import resolve
 from ccgpipe.semantics.drs.structure import Box, Implication, Predicate, Referent, boxes_of, free_referents, merge
 from ccgpipe.semantics.lexicon.templates import Templates, load_templates
 
 
-def scope_readings(parse: Parse, templates: Templates | None = None) -> list[Box]:
-    """A basic DRS for each reading of the sentence alone. The first has the order of the words."""
+def scope_readings(parse: Parse, templates: Templates | None = None) -> list[SentenceMeaning]:
+    """The meaning of each reading of the sentence alone. The first has the order of the words."""
     templates = templates or load_templates()
-    readings: dict[Hashable, Box] = {}
+    readings: dict[Hashable, SentenceMeaning] = {}
     open_counts: list[int] = []
     with bounded():
         first = rebracket(Tree(parse, 0, templates))
@@ -27,11 +26,9 @@ def scope_readings(parse: Parse, templates: Templates | None = None) -> list[Box
             resolved = resolve(fold.box(), Memory(), fold.builder.subjects)
             unbound = sum(mention.is_open for mention in resolved.mentions)
             open_counts.append(unbound)
-            if unbound <= open_counts[0] and not free_referents(
-                resolved.box
-            ):  # raising has taken no pronoun from its binder
-                reading = basic(resolved.box)
-                readings.setdefault(_shape(reading), reading)
+            if unbound <= open_counts[0] and not free_referents(resolved.box):  # no pronoun has lost its binder
+                reading = SentenceMeaning(parse, 0, *resolved)
+                readings.setdefault(_shape(reading.basic()), reading)
     return list(readings.values())
 
 

@@ -29,6 +29,7 @@ from ccgpipe.semantics.drs.structure import (
 from ccgpipe.semantics.lexicon.drafts import Meaning, abstract, boxed
 from ccgpipe.semantics.lexicon.templates import Templates, load_templates
 from ccgpipe.semantics.lexicon.types import E, Type, argument_types, is_verb_phrase, type_of
+from ccgpipe.semantics.own_terms import own_step_terms
 
 _MODAL_NAMES = {Force.SOME: "May", Force.ALL: "Must", Force.EXACTLY: "Opaque", Force.AT: "At"}
 
@@ -59,6 +60,8 @@ def step_terms(parse: Parse, templates: Templates | None = None) -> list[str]:
 
     It is empty for punctuation, a part of a fixed phrase, a constituent that was rebracketed, and one too large.
     """
+    if parse.own_terms:
+        return _own_terms(parse)
     templates = templates or load_templates()
     meanings: dict[Node, Meaning] = {}
     fold = Fold(rebracket(Tree(parse, 0, templates)), meanings)
@@ -81,6 +84,14 @@ def step_terms(parse: Parse, templates: Templates | None = None) -> list[str]:
         fold.builder.size = 0
         terms.append(_term(shown.category, meanings[shown]) if shown else "")
     return [*terms[:-1], formula]
+
+
+def _own_terms(parse: Parse) -> list[str]:
+    try:
+        with bounded():
+            return ["" if term is None else str(term) for term in own_step_terms(parse)]
+    except FormulaTooLarge:
+        return [""] * len(parse.steps)
 
 
 def _term(category: Category, meaning: Meaning) -> str:

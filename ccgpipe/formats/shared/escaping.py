@@ -30,6 +30,11 @@ def sentence_id(name: str | None, number: int) -> str:
     return printable(name).replace(" ", "_") if name else str(number)
 
 
+def document_id(name: object, number: int) -> str:
+    """A record's id or a file's name, or else the document's number."""
+    return sentence_id(None if name in (None, "-") else str(name), number)
+
+
 def attributes(**values: object) -> str:
     """The attributes of an XML tag, with a space before each."""
     return "".join(f' {name}="{markup(str(value))}"' for name, value in values.items() if value is not None)

@@ -5,6 +5,7 @@ stands in its parent's panel as one numbered word.
 """
 
 import re
+import shutil
 import textwrap
 import unicodedata
 from collections.abc import Iterator
@@ -21,9 +22,14 @@ from ccgpipe.semantics.lexicon.templates import Templates
 from ccgpipe.semantics.step_terms import step_terms
 
 GAP = 2
+_WIDTH_OFF_A_TERMINAL = 120
+_NARROWEST = 40
 _TERM_WIDTH = 26  # a longer term does not widen its step, and is wrapped
 _LOGIC = {"exists ": "∃", "all ": "∀", "\\": "λ", "<->": "↔", "->": "→", "-": "¬", "&": "∧", "|": "∨", "True": "⊤"}
 _ASCII_LOGIC = re.compile(r"\b(?:exists |all |True\b)|<->|->|[-\\&|]")
+# A term may break before or after a binder, and at a space; failing that, after a comma or a bracket.
+_TERM_PIECES = re.compile(r"[¬(]*[λ∃∀][^.]*\.|[^\sλ∃∀]+\s*|\s+")
+_BINDER = re.compile(r"([¬(]*)([λ∃∀])(.*)\.")
 _LONGEST_WORD = 30
 _LONGEST_GIST = 20
 _COMBINATORS = {
@@ -77,7 +83,7 @@ class Panel(NamedTuple):
         if not bar.term:
             return [bar.category]
         left, right = self.extent(bar)
-        return [bar.category, *textwrap.wrap(bar.term, (right - left) * len(bar.term) // cell_count(bar.term) or 1)]
+        return [bar.category, *wrap_term(bar.term, right - left)]
 
     def depth(self, row: list[Bar]) -> int:
         """How many lines of text a row has."""
@@ -101,6 +107,30 @@ def cell_count(text: str) -> int:
         return len(text)
     shown = (character for character in text if unicodedata.category(character) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in shown)
+
+
+def terminal_width() -> int:
+    return max(_NARROWEST, shutil.get_terminal_size((_WIDTH_OFF_A_TERMINAL, 0)).columns)
+
+
+def wrap_term(term: str, width: int) -> list[str]:
+    """A term's lines. None ends inside a binder: one that is too long for a line becomes several."""
+    lines = [""]
+    for piece in (part for whole in _TERM_PIECES.findall(term) for part in _fitted(whole, width)):
+        if lines[-1] and cell_count(lines[-1] + piece.rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    return [line.strip() for line in lines]
+
+
+def _fitted(piece: str, width: int) -> list[str]:
+    if cell_count(piece.rstrip()) <= width:
+        return [piece]
+    if binder := _BINDER.fullmatch(piece):
+        groups = textwrap.wrap(binder[3], width - 2, break_long_words=False)
+        return [*binder[1], *(f"{binder[2]}{variables}." for variables in groups)]
+    parts = re.findall(r"[^,(]*[,(]|[^,(]+", piece)
+    return [bit for part in parts for bit in ([part] if cell_count(part.rstrip()) <= width else part)]
 
 
 def shorten(text: str, cells: int = _LONGEST_WORD) -> str:

@@ -1,5 +1,6 @@
 """A basic DRS written as a first-order formula, in NLTK's notation or another's."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,6 +21,9 @@ from ccgpipe.semantics.drs.structure import (
 from ccgpipe.semantics.drs.symbols import ReferentNames, constant_symbol
 
 _LONGEST_CHAIN = 40  # NLTK refuses a depth of 200, and counts each link in a chain of conjuncts
+_SAFE_DEPTH = 150
+_NESTING = re.compile(r"\b(?:exists|all) [^.]*|[-()&|\\]")
+_TOO_DEEP = "its formula is nested too deeply for NLTK"
 
 
 class Notation:
@@ -93,10 +97,47 @@ def to_text(box: Box) -> str:
 
 def to_expression(box: Box) -> Any:
     """A basic DRS as an NLTK expression. Raises FormulaTooLarge for one that is too deep for NLTK."""
+    return read_formula(to_text(box))
+
+
+def read_formula(text: str) -> Any:
+    """NLTK's expression for a formula. Raises FormulaTooLarge if NLTK cannot read it, or cannot print it again."""
     from nltk.sem import Expression
     from nltk.sem.logic import LogicalExpressionException
 
     try:
-        return Expression.fromstring(to_text(box))
-    except (LogicalExpressionException, RecursionError):
-        raise FormulaTooLarge("its formula is nested too deeply for NLTK") from None
+        expression = Expression.fromstring(text)
+        if not _is_shallow(text):
+            expression.free(), str(expression)  # these recurse once for each variable
+    except RecursionError:
+        raise FormulaTooLarge(_TOO_DEEP) from None
+    except LogicalExpressionException as error:
+        cause = str(error).splitlines()[0]
+        raise FormulaTooLarge(
+            _TOO_DEEP if "depth" in cause else f"NLTK cannot read its formula: {cause:.200}"
+        ) from None
+    return expression
+
+
+def checked_text(text: str) -> str:
+    """The same formula, if NLTK can read it. Only a deep one is tried, since NLTK is slow."""
+    if not _is_shallow(text):
+        read_formula(text)
+    return text
+
+
+def _is_shallow(text: str) -> bool:
+    """Whether no path through a formula passes many brackets, variables and operators."""
+    if len(text) < 2 * _SAFE_DEPTH:
+        return True
+    depths = [0]
+    for mark in _NESTING.findall(text):
+        if mark == ")":
+            depths.pop()
+        elif mark == "(":
+            depths.append(depths[-1] + 1)
+        else:
+            depths[-1] += max(1, mark.count(" "))
+        if depths[-1] > _SAFE_DEPTH:
+            return False
+    return True
