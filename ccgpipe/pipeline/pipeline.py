@@ -41,7 +41,7 @@ class Pipeline:
         self._model, self._search, self._parser = model, search, PieceParser(model, search)
         self._extras = [name for name, is_wanted in (("chunk", chunks), ("ner", entities)) if is_wanted]
         self._unchecked_roots = search.roots
-        self._own_terms = self._parser.lexicon.terms if self._parser.lexicon and search.lexicon_only else None
+        self._own_terms = self._parser._lexicon.terms if self._parser._lexicon and search.lexicon_only else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         model = self._model
@@ -161,7 +161,7 @@ def check_meanings(pipeline: Pipeline, uses_own_terms: bool, has_tagger: bool) -
     from ccgpipe.semantics.discourse import Discourse
     from ccgpipe.semantics.lexicon.types import unknown_atoms
 
-    lexicon, terms, model = pipeline._parser.lexicon, pipeline._own_terms, pipeline._parser.parser.model
+    lexicon, terms, model = pipeline._parser._lexicon, pipeline._own_terms, pipeline._parser.parser.model
     if lexicon and terms:
         if not uses_own_terms:
             raise InputError("a lexicon's own {semantics} are shown only by the format logic, and as terms")

@@ -27,7 +27,7 @@ def scope_readings(parse: Parse, templates: Templates | None = None) -> list[Sen
             unbound = sum(mention.is_open for mention in resolved.mentions)
             open_counts.append(unbound)
             if unbound <= open_counts[0] and not free_referents(resolved.box):  # no pronoun has lost its binder
-                reading = SentenceMeaning(parse, 0, *resolved)
+                reading = SentenceMeaning(parse, 0, *resolved, fold.tree)
                 readings.setdefault(_shape(reading.basic()), reading)
     return list(readings.values())
 

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from ccgpipe.ccg.category import Category
+from ccgpipe.ccg.grammar import CONJUNCTION
 from ccgpipe.errors import FormulaTooLarge
 from ccgpipe.result import Parse
 from ccgpipe.semantics.compose.fold import Fold
@@ -11,6 +12,7 @@ from ccgpipe.semantics.compose.tree import Node, Op, Tree
 from ccgpipe.semantics.discourse import Discourse, bounded
 from ccgpipe.semantics.drs.formulas import Notation, to_text
 from ccgpipe.semantics.drs.structure import (
+    NAMED,
     NO_ANCHOR,
     Anchor,
     Box,
@@ -80,9 +82,17 @@ def step_terms(parse: Parse, templates: Templates | None = None) -> list[str]:
     for step in parse.tree.postorder():
         nodes = by_span.get(tuple(place for place in places if step.start <= place < step.end), [])
         alike = [node for node in nodes if node.category.without_features is step.category.without_features]
-        shown = next(iter(alike or nodes[:1] * (not step.children or not step.category.conj)), None)
+        word = None if step.children else fold.tree.at[step.start]
         fold.builder.size = 0
-        terms.append(_term(shown.category, meanings[shown]) if shown else "")
+        if alike:
+            terms.append(_term(alike[0].category, meanings[alike[0]]))
+        elif word and word.op is Op.WORD and word.category is step.category is CONJUNCTION:
+            terms.append(_term(word.category, fold.meaning(word)))
+        elif nodes and step.category.name == "N" and nodes[0].category.name == "NP":  # it was read as a noun phrase
+            is_name = nodes[0].op is Op.WORD and "NAME" in nodes[0].anchor.keys
+            terms.append(f"\\x.{NAMED}(x,{nodes[0].anchor.symbol})" if is_name else "")
+        else:
+            terms.append(_term(nodes[0].category, meanings[nodes[0]]) if nodes and not step.category.conj else "")
     return [*terms[:-1], formula]
 
 

@@ -101,5 +101,7 @@ def _note(equality: Equality) -> str:
     anaphor, antecedent, anchor = equality
     if not isinstance(anaphor, Referent) or anaphor.anchor != anchor:
         return ""
-    forms = [anchor.form, *([antecedent.anchor.form] if isinstance(antecedent, Referent) else [])]
+    forms = [anchor.form]
+    if isinstance(antecedent, Referent) and antecedent.anchor.tag not in ("CC", ","):  # a group has no word of its own
+        forms.append(antecedent.anchor.form)
     return " → ".join(shorten(form) for form in dict.fromkeys(forms) if form)

@@ -8,6 +8,7 @@ from ccgpipe.errors import FormulaTooLarge, InputError
 from ccgpipe.formats.shared.escaping import sentence_id
 from ccgpipe.result import Parse
 from ccgpipe.result.stream import DocumentStream
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.discourse import Discourse, SentenceMeaning, bounded
 from ccgpipe.semantics.drs.structure import Box, Predicate, Referent
 from ccgpipe.semantics.lexicon.templates import Templates
@@ -48,8 +49,10 @@ class MeaningReader:
     def _shown(self, read: Callable[[], SentenceMeaning], parse: Parse, number: int, show: Show[Shown]) -> Shown:
         shown = or_refusal(lambda: show(read()), parse, number)
         if shown is None:
-            refusal = Box((), (Predicate(REFUSED, ()),))
-            return show(SentenceMeaning(parse, self._discourse.length - 1, refusal, Box(), ()))
+            index, refusal = self._discourse.length - 1, Box((), (Predicate(REFUSED, ()),))
+            return show(
+                SentenceMeaning(parse, index, refusal, Box(), (), Tree(parse, index, self._discourse.templates))
+            )
         return shown
 
 
