@@ -16,7 +16,6 @@ from ccgpipe.result import Parse
 from ccgpipe.result.building import build_parse
 from ccgpipe.result.document import Document
 from ccgpipe.support.files import PathName
-from ccgpipe.support.progress import log
 from ccgpipe.tagging.sentences import Sentences, Tagging
 from ccgpipe.tagging.tasks import TASKS
 from ccgpipe.text.batches import batches
@@ -85,7 +84,8 @@ class Pipeline:
         """A Document for each text or (id, text) pair, even an empty one. Faster than calling `document` on each."""
         if not is_series(texts):
             raise InputError(f"documents takes many texts or (id, text) pairs, not {texts!r:.40}")
-        given, to_split = tee(as_documents(text if is_series(text) else (None, text) for text in texts))
+        pairs: Iterable[Any] = (text if is_series(text) else (None, text) for text in texts)
+        given, to_split = tee(as_documents(pairs))
         marked, to_parse = tee(sentences_and_ends(to_split, self._model.splitter))
         parses = self.pipe(item for item in to_parse if not isinstance(item, DocumentEnd))
 
@@ -153,31 +153,13 @@ def parse_batch(pipeline: Pipeline, batch: Sequence[Sentence]) -> list[Parse]:
     return pipeline._parse_batch(batch)
 
 
-def check_meanings(pipeline: Pipeline, uses_own_terms: bool, has_tagger: bool) -> None:
-    """Raise InputError if the pipeline's sentences may get no meaning, so that a command stops before it prints.
-
-    `uses_own_terms` if a lexicon's semantics can be shown, and `has_tagger` if the model is to choose the POS tags.
-    """
+def check_meanings(pipeline: Pipeline, shows_own_terms: bool, has_tagger: bool) -> None:
+    """Raise InputError if the pipeline's sentences may get no meaning. `has_tagger` if it is to choose POS tags."""
+    from ccgpipe.pipeline.meaning_check import check_categories
     from ccgpipe.semantics.discourse import Discourse
-    from ccgpipe.semantics.lexicon.types import unknown_atoms
 
-    lexicon, terms, model = pipeline._parser._lexicon, pipeline._own_terms, pipeline._parser.parser.model
-    if lexicon and terms:
-        if not uses_own_terms:
-            raise InputError("a lexicon's own {semantics} are shown only by the format logic, and as terms")
-        for word, categories in lexicon.entries.items():
-            if any((word, category) not in terms for category in set(categories) - model.grammar.punctuation):
-                raise InputError(f"an entry for {word!r:.60} has no {{semantics}}", pipeline._search.lexicon)
-        return
-    if lexicon and lexicon.terms:
-        log.warning("the lexicon's {semantics} are used only with --lexicon-only; these meanings are the templates'")
-    of_model = {category for step in model.seen for category in step.children}
-    for owner, categories in (("lexicon", pipeline._parser.own_categories), ("model", of_model)):
-        if atoms := sorted({atom for category in categories for atom in unknown_atoms(category)}):
-            remedy = "; or give each entry {semantics}, in NLTK's notation" * (owner == "lexicon")
-            has = ", ".join(atoms)
-            raise InputError(f"meanings need CCGbank's atoms S, NP, N and PP, but this {owner} has {has:.100}{remedy}")
-    if has_tagger:
+    check_categories(pipeline._parser, shows_own_terms)
+    if has_tagger:  # any sentence shows which tag set it has
         Discourse().add(pipeline.parse("She said that the old dog in the garden was sleeping quietly"))
 
 

@@ -44,7 +44,7 @@ def _shape(box: Box) -> Hashable:
             terms = (term.anchor.tokens if isinstance(term, Referent) else term for term in condition.arguments)
             conditions.add((condition.name, *terms))
         else:
-            conditions.add((type(condition), *map(_shape, boxes_of(condition))))
+            conditions.add((type(condition).__name__, *map(_shape, boxes_of(condition))))
     return frozenset(conditions)
 
 
