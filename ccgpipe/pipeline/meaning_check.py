@@ -12,7 +12,7 @@ from ccgpipe.support.progress import log
 
 def check_categories(parser: PieceParser, shows_own_terms: bool) -> None:
     """Raise InputError for a category that may have no meaning. `shows_own_terms` if a lexicon's can be used."""
-    lexicon, search = parser._lexicon, parser.search
+    lexicon, search = parser.lexicon, parser.search
     if lexicon and lexicon.terms and search.lexicon_only:
         if not shows_own_terms:
             raise InputError("its {semantics} are shown only by the format logic, and as terms", search.lexicon)

@@ -40,7 +40,7 @@ class Pipeline:
         self._model, self._search, self._parser = model, search, PieceParser(model, search)
         self._extras = [name for name, is_wanted in (("chunk", chunks), ("ner", entities)) if is_wanted]
         self._unchecked_roots = search.roots
-        self._own_terms = self._parser._lexicon.terms if self._parser._lexicon and search.lexicon_only else None
+        self._own_terms = self._parser.lexicon.terms if self._parser.lexicon and search.lexicon_only else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         model = self._model
