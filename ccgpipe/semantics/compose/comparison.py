@@ -38,6 +38,8 @@ def read_comparison(tree: Tree, than: Node) -> None:
     start, end, mark = span
     word = tree.at[end - 1]
     assert word
+    if "SHARED" in word.anchor.keys or word.term:
+        return
     if word.anchor.lemma in ("more", "few", "less", "many", "much"):
         _compare_numbers(tree, word, than, parts[0], standard, mark)
         return

@@ -30,7 +30,13 @@ def join_figures(tree: Tree) -> None:
     for start, word in enumerate(tree.words):
         if start >= place and ("CD" in word.keys or word.form[:1].isdigit()) and _is_plain(tree, start):
             place = _join_time(tree, start) or _join_number(tree, start)
-    for place, word in enumerate(tree.words[1:-1] if place or has_months else (), 1):
+    if place or has_months:
+        _join_ranges(tree)
+
+
+def _join_ranges(tree: Tree) -> None:
+    """Join two dates with a dash between."""
+    for place, word in enumerate(tree.words[1:-1], 1):
         first, last = tree.at[place - 1], tree.at[place + 1]
         if word.form in ("–", "-", "—") and first and last and "DATE" in first.keys & last.keys:
             _join_span(tree, first.start, last.end)

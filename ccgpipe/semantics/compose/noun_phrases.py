@@ -33,23 +33,12 @@ def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: lis
     while noun.op is Op.APPLY and noun.children[0].category.is_modifier:
         modifiers, noun = [*modifiers, noun.children[0]], noun.children[1]
     if noun.op is Op.COORDINATE and _are_several(noun, determiner):
-        if modifiers and modifiers[0].keys & {"both", "either", "SILENT"}:
-            modifiers = modifiers[1:]
-        own = [modifier for modifier in modifiers if modifier.keys & {"NUMERAL", "TITLE"}]
-        shared = [modifier for modifier in modifiers if modifier not in own]
-        conjuncts = [
-            _noun_phrase(tree, conjunct, determiner, shared if place else modifiers)
-            for place, conjunct in enumerate(noun.children)
-        ]
-        noun.category, noun.children = NP, conjuncts
-        for conjunct in conjuncts:
-            conjunct.parent = noun
-        return noun
+        return _distributed(tree, noun, determiner, modifiers)
     if determiner is not None and determiner.op is Op.WORD and _is_idle(tree, determiner, noun, modifiers):
         determiner = None
-    if determiner is None and modifiers and _is_most_of_kind(modifiers[0], noun):
+    if determiner is None and modifiers and "SHARED" not in modifiers[0].keys and _is_most_of_kind(modifiers[0], noun):
         modifiers = [modifiers[0].children[0].retype(NOUN_MODIFIER), modifiers[0].children[1], *modifiers[1:]]
-    if determiner is None and modifiers and modifiers[0].op is Op.WORD:
+    if determiner is None and modifiers and modifiers[0].op is Op.WORD and "SHARED" not in modifiers[0].keys:
         first = modifiers[0]
         if _is_listed(tree, noun, NP) and _is_listed(tree, first, _PREDETERMINER):  # only Ann
             return applied(first.retype(_PREDETERMINER), _noun_phrase(tree, noun, None, modifiers[1:]))
@@ -68,6 +57,23 @@ def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: lis
             modifier.mark("COUNTS")
         noun = applied(modifier, noun)
     return applied(determiner or silent(DETERMINER, noun.head.anchor, "BARE"), noun)
+
+
+def _distributed(tree: Tree, nouns: Node, determiner: Node | None, modifiers: list[Node]) -> Node:
+    """Make a noun phrase of each conjunct. They share the words before them, but a numeral or a title is the first's."""
+    if modifiers and modifiers[0].keys & {"both", "either", "SILENT"}:
+        modifiers = modifiers[1:]
+    shared = [modifier for modifier in modifiers if not modifier.keys & {"NUMERAL", "TITLE"}]
+    conjuncts = [_noun_phrase(tree, nouns.children[0], determiner, modifiers)]
+    determiner = determiner or next((word for word in shared if word.category is DETERMINER), None)
+    shared = [modifier for modifier in shared if modifier.category.target.name == "N" and modifier.category.is_modifier]
+    for modifier in shared:
+        modifier.head.mark("SHARED")
+    conjuncts += [_noun_phrase(tree, noun, determiner, shared) for noun in nouns.children[1:]]
+    nouns.category, nouns.children = NP, conjuncts
+    for conjunct in conjuncts:
+        conjunct.parent = nouns
+    return nouns
 
 
 def _name_compounds(noun: Node, modifiers: list[Node]) -> None:
@@ -142,7 +148,7 @@ def _described_name(name: Node, modifiers: list[Node]) -> Node:
     """A name after a title or a description, which is said of its bearer: "the poet Keats"."""
     last = modifiers[-1]
     if last.op is Op.WORD and "NOUN" in last.anchor.keys and not last.term:
-        description, modifiers = last.retype(N), modifiers[:-1]
+        description, modifiers = leaf(N, last.anchor), modifiers[:-1]
     else:
         description = silent(N, name.anchor, "EMPTY")
     for modifier in reversed(modifiers):

@@ -337,6 +337,7 @@ class Tree:
         if link is None and right.op is Op.CONJUNCT and inner.op is Op.COORDINATE:
             link, rest = inner.link, inner.children
             if inner is not last:
+                (self.bare_nouns if last in self.bare_nouns else self.changes).remove(last)
                 rest = [self._changed(NP, conjunct) for conjunct in rest]
         node = Node(Op.COORDINATE, category, [_without_conjunction(left, self.at), *rest])
         if link:

@@ -138,7 +138,7 @@ class Templates:
         return [template for template in self._for_category(category, is_phrase) if template.words[0].allow(keys)]
 
     def _read(self, path: PathName, is_users: bool) -> None:
-        for number, entry in _entries(path):
+        for number, entry in entries(path):
             try:
                 if definition := _DEFINITION.fullmatch(entry):
                     self._macros[definition[1]] = _MACRO.sub(self._expand, definition[2])
@@ -187,7 +187,7 @@ def _shared(path: PathName | None) -> Templates:
     return Templates(path)
 
 
-def _entries(path: PathName) -> Iterator[tuple[int, str]]:
+def entries(path: PathName) -> Iterator[tuple[int, str]]:
     """A file's entries, with their lines. An entry runs on over the lines that begin with a colon or a bar."""
     start, entry = 0, ""
     for number, line in read_lines(path):

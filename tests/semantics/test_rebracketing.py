@@ -1,0 +1,49 @@
+"""Every repair must leave a tree whose categories still fit, or the fold would apply a meaning to the wrong thing."""
+
+import pytest
+
+from ccgpipe.semantics.compose.rebracket import rebracket
+from ccgpipe.semantics.compose.tree import Op, Tree
+from ccgpipe.semantics.lexicon.templates import load_templates
+from ccgpipe.semantics.lexicon.types import type_of
+from tests.semantics.sentences import parsed
+from tests.semantics.test_inferences import frozen
+
+
+def shape(category):
+    return category.without_conj.without_features
+
+
+def misfits(tree):
+    """The nodes whose category does not follow from their children's."""
+    for node in tree.root.descendants():
+        categories = [shape(child.category) for child in node.children]
+        if node.op is Op.APPLY:
+            function, argument = categories
+            result = shape(node.category)
+            while not function.is_atom and not argument.is_atom and result.arity >= function.arity:
+                argument, result = argument.result, result.result
+            fits = not function.is_atom and type_of(function.argument) == type_of(argument)
+            fits = fits and type_of(function.result) == type_of(result)
+        elif node.op in (Op.COORDINATE, Op.GROUP, Op.SELECT, Op.PAIR):
+            fits = all(type_of(category) == type_of(node.category) for category in categories)
+        else:
+            fits = True
+        if not fits:
+            yield node
+
+
+def rebracketed(parse):
+    return rebracket(Tree(parse, 0, load_templates()))
+
+
+def test_every_rebracketed_tree_is_well_typed(awkward, sample):
+    for parse in [*(each for listed in awkward for each in listed.ranked), *sample, *frozen().values()]:
+        assert not list(misfits(rebracketed(parse))), parse.text
+
+
+@pytest.mark.parametrize("place", [0, 2])
+def test_a_word_of_the_wrong_category_is_found(place):
+    tree = rebracketed(parsed("Ann saw Bob"))
+    tree.at[place].retype(tree.at[1].category)
+    assert list(misfits(tree))
