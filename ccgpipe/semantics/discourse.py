@@ -8,6 +8,7 @@ from ccgpipe.errors import FormulaTooLarge
 from ccgpipe.result import Parse
 from ccgpipe.semantics.compose.fold import Fold
 from ccgpipe.semantics.compose.rebracket import rebracket
+from ccgpipe.semantics.compose.scope import Order, impose
 from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.drs.anaphora import Mention
 from ccgpipe.semantics.drs.entities import Memory
@@ -46,12 +47,15 @@ class Discourse:
         self._previous: Tree | None = None
         self._is_in_quotation = False
 
-    def add(self, parse: Parse) -> SentenceMeaning:
-        """Read the next sentence. After FormulaTooLarge the discourse goes on without it."""
+    def add(self, parse: Parse, order: Order = ()) -> SentenceMeaning:
+        """Read the next sentence, with its quantifiers in `order` if one is given.
+
+        After FormulaTooLarge the discourse goes on without the sentence.
+        """
         self.length += 1
         with bounded():
             tree = rebracket(Tree(parse, self.length - 1, self.templates), self._previous)
-            fold = Fold(tree)
+            fold = Fold(impose(tree, order) if order else tree)
             resolved = resolve(fold.box(), self.memory, fold.builder.subjects, self._quoted(parse))
         self._previous = tree
         return SentenceMeaning(parse, self.length - 1, *resolved, tree)

@@ -43,6 +43,20 @@ def read_ellipsis(tree: Tree, auxiliary: Node, earlier: Tree | None) -> None:
         tree.modify(predicate, leaf(ADVERB, echo.anchor._replace(keys=frozenset(["not"]))))
 
 
+def drop_tag_question(tree: Tree) -> None:
+    """Take out the "isn't he" of "he is rich, isn't he?", which denies nothing."""
+    words = [word for word in tree.words if "MARK" not in word.keys or word.form == ","]
+    if len(words) < 4:
+        return
+    tag = words[-4:] if "not" in words[-2:][0].keys else words[-3:]
+    if tag[0].form != "," or not tag[1].keys & {"be", "do", "have", "MD"}:
+        return
+    if tag[-1].keys & {"PRP", "EX", "there"}:
+        pieces = tree.pieces(tag[1].tokens[0], tag[-1].tokens[0] + 1) or []
+        if len(pieces) == 1 and tree.can_detach(pieces[0]):
+            tree.detach(pieces[0])
+
+
 def _has_own_predicate(verb: Node) -> bool:
     """Whether "be" or "do" is a main verb here, as in "he is here" or "she did well"."""
     modifiers = [node for node in frame_of(verb).modifiers if node.start >= verb.end and node.start - verb.end < 2]

@@ -78,7 +78,7 @@ def _distributed(tree: Tree, nouns: Node, determiner: Node | None, modifiers: li
 
 def _name_compounds(noun: Node, modifiers: list[Node]) -> None:
     """Tell each noun in "stock market crash" the nouns after it, which its predicate is named with."""
-    rest = noun.anchor.symbol
+    rest = noun.anchor.symbol if "NOUN" in noun.anchor.keys else ""
     for modifier in reversed(modifiers):
         if not rest or modifier.op is not Op.WORD or "NOUN" not in modifier.anchor.keys:
             return

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ccgpipe.semantics.compose import clauses, comparison, complements, coordination, predicates, quantifiers
-from ccgpipe.semantics.compose.ellipsis import read_ellipsis
+from ccgpipe.semantics.compose.ellipsis import drop_tag_question, read_ellipsis
 from ccgpipe.semantics.compose.figures import join_figures
 from ccgpipe.semantics.compose.names import join_names
 from ccgpipe.semantics.compose.noun_phrases import build_noun_phrases
@@ -52,6 +52,8 @@ _REPAIRS_FOR: dict[frozenset[str], list[int]] = {}
 
 def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
     """Repair the tree in place. `earlier` is the sentence before, where an elided verb phrase may be found."""
+    if "?" in tree.parse.words[-2:]:
+        drop_tag_question(tree)
     join_set_phrases(tree)
     join_figures(tree)
     join_names(tree)

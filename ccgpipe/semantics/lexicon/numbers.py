@@ -33,6 +33,8 @@ def _numeral(text: str) -> Fraction | None:
     sign = re.match(r"(?:[-−–]|minus )\s?|\+?", text)
     assert sign
     pieces = re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text[sign.end() :]).split()
+    if pieces[1:][-3:] == ["and", "a", "half"]:
+        pieces[-3:] = ["1/2"]
     value = _year(pieces) or _sum(pieces)
     return -value if value is not None and sign[0] not in ("", "+") else value
 

@@ -37,6 +37,8 @@ class WordReader:
 
     def read(self, parse: Parse, sentence: int = 0) -> list[Anchor]:
         """An anchor for each word. Raises InputError for a model whose tags or atoms the templates do not know."""
+        if parse.own_terms:
+            raise InputError("a lexicon's own {semantics} are shown only by the format logic, and as terms")
         if 2 * sum(map(_is_foreign, parse.pos)) > len(parse.pos):
             tag = next(filter(_is_foreign, parse.pos))
             raise InputError(f"meanings need English with the Penn Treebank's POS tags, and {tag!r} is not one")
