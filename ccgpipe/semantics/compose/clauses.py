@@ -33,6 +33,8 @@ def lift_condition(tree: Tree, word: Node) -> None:
     if parts is None:
         return
     modifier, complement = parts
+    if modifier.category.name == "S" and ("HABITUAL" in word.anchor.keys or complement.category.name != "S"):
+        return  # a question, as in "show me where he is"
     if "SUPPOSES" in word.anchor.keys:
         if not modifier.category.is_modifier:
             return

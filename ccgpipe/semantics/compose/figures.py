@@ -140,7 +140,10 @@ def _join_number(tree: Tree, first: int) -> int:
     first -= words[first].lemma in MULTIPLIERS and "a" in tree.keys_at(first - 1)
     first -= "minus" in tree.keys_at(first - 1)
     for end in range(last + 1, min(last + 8, len(words) + 1)):
-        if words[end - 1].keys & {"CD", "half"} and numeral([word.form.lower() for word in words[first:end]]) is not None:
+        if (
+            words[end - 1].keys & {"CD", "half"}
+            and numeral([word.form.lower() for word in words[first:end]]) is not None
+        ):
             last = end
     number = numeral([word.form.lower() for word in words[first:last]])
     start, end, unit, bound = first, last, "", ""
