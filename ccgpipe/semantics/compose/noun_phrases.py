@@ -60,7 +60,7 @@ def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: lis
 
 
 def _distributed(tree: Tree, nouns: Node, determiner: Node | None, modifiers: list[Node]) -> Node:
-    """Make a noun phrase of each conjunct. They share the words before them, but a numeral or a title is the first's."""
+    """Make a noun phrase of each conjunct. They share the words before them, but for a numeral or a title."""
     if modifiers and modifiers[0].keys & {"both", "either", "SILENT"}:
         modifiers = modifiers[1:]
     shared = [modifier for modifier in modifiers if not modifier.keys & {"NUMERAL", "TITLE"}]
