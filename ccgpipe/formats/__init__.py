@@ -62,7 +62,7 @@ OPTIONS = {  # by keyword
     "per_document": _switch("one formula for each whole document", "logic", "tptp"),
     "ids": _switch("a comment with its id before each formula", "logic"),
 }
-_LOGICAL = ("drs", "logic", "tptp")  # these print nothing but meanings
+_LOGICAL = ("drs", "logic", "tptp", "triples")  # these print nothing but meanings
 _PICTURES = ("draw", "svg", "latex", "html")
 _WITH_TAGS = frozenset({"xml", "jigg", "prolog", "conll"})
 

@@ -2,32 +2,67 @@
 
 import csv
 import io
+from collections.abc import Iterator
+from typing import Any
 
+from ccgpipe.errors import FormulaTooLarge
 from ccgpipe.formats.shared.escaping import printable, sentence_id
 from ccgpipe.result import Parse
-from ccgpipe.semantics.triples import Phrase
+from ccgpipe.result.stream import DocumentStream
+from ccgpipe.semantics.discourse import Discourse
+from ccgpipe.semantics.lexicon.templates import Templates
+from ccgpipe.semantics.triples import Phrase, Triple, TripleReader
+from ccgpipe.support.progress import log
 
 _COLUMNS = """sentence subject relation object negated context
-    subject_role subject_start subject_end object_role object_start object_end verb_start"""
+    subject_role subject_start subject_end object_role object_start object_end verb_start predicate confidence
+    subject_entity subject_id subject_head subject_type object_entity object_id object_head object_type
+    document status"""
 HEADER = "\t".join(_COLUMNS.split()) + "\n"
+_NO_PHRASE: Any = Phrase._make([""] * len(Phrase._fields))
+_FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
-def entry(parse: Parse, number: int) -> str:
-    table = io.StringIO()
-    writer = csv.writer(table, delimiter="\t", lineterminator="\n")
-    for triple in parse.triples:
-        (subject, *about_subject), (other, *about_other) = _cells(triple.subject), _cells(triple.object)
-        said = [subject, _text(triple.relation), other, "yes" if triple.negated else "no"]
-        context, verb = _text(" ".join(triple.context)), parse.tokens[triple.verb].start
-        writer.writerow([_text(sentence_id(parse.id, number)), *said, context, *about_subject, *about_other, verb])
-    return table.getvalue()
+def document_entry(document: DocumentStream, templates: Templates | None = None) -> Iterator[str]:
+    name = "" if document.id is None else str(document.id)
+    for number, parse, triples in document_triples(document, templates):
+        table, offsets = io.StringIO(), parse.word_spans
+        writer = csv.writer(table, delimiter="\t", lineterminator="\n")
+        for triple in triples:
+            subject, other = triple.subject or _NO_PHRASE, triple.object or _NO_PHRASE
+            cells = [
+                *(sentence_id(parse.id, number), subject.text, triple.relation, other.text),
+                *("yes" if triple.negated else "no", " / ".join(triple.context)),
+                *(subject.role, subject.start, subject.end, other.role, other.start, other.end),
+                *(offsets[triple.verb][0], triple.predicate, triple.confidence),
+                *(subject.entity, subject.id, subject.head_word, subject.type),
+                *(other.entity, other.id, other.head_word, other.type, name, parse.status),
+            ]
+            writer.writerow([_text(cell) if type(cell) is str else cell for cell in cells])
+        yield table.getvalue()
 
 
-def _cells(phrase: Phrase | None) -> list[str | int]:
-    return [_text(phrase.text), _text(phrase.role), phrase.start, phrase.end] if phrase else [""] * 4
+def document_triples(
+    document: DocumentStream, templates: Templates | None
+) -> Iterator[tuple[int, Parse, list[Triple]]]:
+    """Each sentence's number, its parse and its triples. One whose meaning is too large has none."""
+    discourse, reader = Discourse(templates), TripleReader()
+    for number, parse in enumerate(document.parses, document.first):
+        try:
+            triples = reader.read(discourse.add(parse))
+        except FormulaTooLarge as error:
+            log.warning("sentence %s has no triples: %s", sentence_id(parse.id, number), error)
+            triples = []
+        yield number, parse, triples
+
+
+def as_json(triple: Triple) -> dict[str, Any]:
+    """A triple's fields, with an object for each phrase."""
+    phrases = {"subject": triple.subject, "object": triple.object}
+    return triple._asdict() | {side: phrase and phrase._asdict() for side, phrase in phrases.items()}
 
 
 def _text(words: str) -> str:
     """A cell's text, after an apostrophe if a spreadsheet would take it for a formula."""
     cell = printable(words)
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_SIGNS) else cell

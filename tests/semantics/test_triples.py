@@ -1,69 +1,233 @@
 import csv
+import json
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
+import ccgpipe
 from ccgpipe.formats import Format
-from tests.semantics.sentences import parsed
+from ccgpipe.formats.triples import as_json
+from ccgpipe.semantics.discourse import read_document
+from ccgpipe.semantics.triples import TripleReader, entities
+from tests.semantics.sentences import LEXICON
 
-TRIPLES = {
-    "the big dog chased a cat": ["the big dog/chase/a cat"],
-    "a cat was seen by the dog": ["the dog/see/a cat"],
-    "a cat was seen": ["/see/a cat"],
-    "Ann slept in Paris": ["Ann/sleep in/Paris"],
-    "Ann gave|TV Bob up": ["Ann/give up/Bob"],
-    "Ann and Bob left": ["Ann/leave/", "Bob/leave/"],
-    "Ann bought and Bob sold a book": ["Ann/buy/a book", "Bob/sell/a book"],
-    "the dog that Ann thought Bob saw left": [
-        "Ann/think/Bob saw",
-        "think: Bob/see/the dog",
-        "the dog that Ann thought Bob saw/leave/",
-    ],
-    "Ann saw a town in|NOUN_PREP which Bob lived": ["Ann/see/a town in which Bob lived", "Bob/live in/a town"],
-    "Ann gave Bob a book and Rex a bone": ["Ann/give/Bob", "Ann/give/Rex", "Ann/give/a book", "Ann/give/a bone"],
-    "Ann did not see Bob": ["not Ann/see/Bob"],
-    "nobody did not leave": ["nobody/leave/"],
-    "no dog who barked left": ["no dog/bark/", "not no dog who barked/leave/"],
-    "Ann left without Bob": ["Ann/leave without/Bob"],
-    "Ann can leave": ["can: Ann/leave/"],
-    "if Ann left , Bob slept": ["if: Ann/leave/", "if: Bob/sleep/"],
-    "what did|INVERTED Ann see": ["?: Ann/see/what"],
-    "chase Rex": ["!: /chase/Rex"],
+VP, ADVERB = "S[dcl]\\NP", "(S\\NP)\\(S\\NP)"
+KINDS = LEXICON | {
+    "TEST_NAME": ("NNP", "N", "Acme Austin Texas Rome"),
+    "NAME_BEFORE": ("NNP", "N/N", ""),
+    "NOUN_BEFORE": ("NN", "N/N", "poet"),
+    "TEST_NOUN": ("NN", "N", "cook chairman farm purchase plant mayor"),
+    "TEST_PLURAL": ("NNS", "N", "police cats"),
+    "YEAR": ("CD", "N", "1867"),
+    "HE": ("PRP", "NP", "he I"),
+    "OF": ("IN", "(NP\\NP)/NP", "of"),
+    "BORN": ("VBN", "S[pss]\\NP", "born written"),
+    "IS_PASSIVE": ("VBZ", f"({VP})/(S[pss]\\NP)", ""),
+    "TAKES_PP": ("VBD", f"({VP})/PP", "served"),
+    "WAS_IN": ("VBD", f"({VP})/PP", ""),
+    "PP": ("IN", "PP/NP", "as"),
+    "BETWEEN": ("IN", f"({ADVERB})/NP", "between"),
+    "SAID": ("VBD", f"({VP})/S[dcl]", "said"),
+    "SAY": ("VB", "(S[b]\\NP)/S[dcl]", "say"),
+    "WANTED": ("VBD", f"({VP})/(S[to]\\NP)", "wanted began"),
+    "STOPPED": ("VBD", f"({VP})/(S[ng]\\NP)", "stopped"),
+    "PREVENTED": ("VBD", f"(({VP})/PP)/NP", "prevented"),
+    "FROM": ("IN", "PP/(S[ng]\\NP)", "from"),
+    "ING": ("VBG", "(S[ng]\\NP)/NP", "chasing"),
+    "BEFORE_VERB": ("RB", "(S\\NP)/(S\\NP)", "almost"),
+    "NO": ("RB", "((S\\NP)/(S\\NP))/((S\\NP)/(S\\NP))", ""),
+    "LONGER": ("RBR", "(S\\NP)/(S\\NP)", "longer"),
+    "YESTERDAY": ("NN", ADVERB, "yesterday"),
+    "RESPECTIVELY": ("RB", ADVERB, "respectively"),
+    "ELIDED": ("VBD", VP, ""),
+    "MET": ("VBD", VP, "met"),
+    "OPEN": ("-LRB-", "(NP\\NP)/NP", "("),
+    "CLOSE": ("-RRB-", "RRB", ")"),
 }
+WORDS = {word: kind for kind, (_, _, words) in KINDS.items() for word in words.split()}
+pipeline = cache(lambda **options: ccgpipe.load(seen_rules=False, **options))
+
+
+def parsed(text, **options):
+    words = [token.partition("|") for token in text.split()]
+    return pipeline(**options).parse([(word, *KINDS[kind or WORDS[word]][:2]) for word, _, kind in words])
+
+
+def read(parses):
+    reader = TripleReader()
+    return [triple for meaning in read_document(parses) for triple in reader.read(meaning)]
 
 
 def brief(triple):
     subject, other = (each.text if each else "" for each in (triple.subject, triple.object))
     context = "".join(f"{each}: " for each in triple.context)
-    return f"{context}{'not ' * triple.negated}{subject}/{triple.relation}/{other}"
+    return f"{context}{'NOT ' * triple.negated}{subject}/{triple.predicate}/{other}"
+
+
+TRIPLES = {
+    # Whole facts
+    "the big dog chased a cat": ["the big dog/chased/a cat"],
+    "a cat was seen": ["a cat/was seen/"],
+    "Ann was born in Paris in 1867": ["Ann/was born in/Paris", "Ann/was born in/1867"],
+    "Ann bought Acme in 1867": ["Ann/bought/Acme", "Ann/bought Acme in/1867"],
+    "Ann served as mayor in 1867": ["Ann/served as/mayor", "Ann/served as mayor in/1867"],
+    "Ann gave|TV Bob up": ["Ann/gave up/Bob"],
+    "Ann left yesterday": ["Ann/left/yesterday"],
+    "Ann gave Bob a book": ["Ann/gave/a book", "Ann/gave a book to/Bob"],
+    "Ann began to chase Rex": ["Ann/began to chase/Rex"],
+    "Ann left without Bob": ["Ann/left without/Bob"],
+    "Ann is|IS_ADJ tired": ["Ann/is/tired"],
+    "Ann bought and Bob sold a book": ["Ann/bought/a book", "Bob/sold/a book"],
+    "Ann saw a town in|NOUN_PREP which Bob lived": ["Ann/saw/a town in which Bob lived", "Bob/lived in/a town"],
+    "Ann is a cook who chased Rex": ["Ann/is/a cook who chased Rex", "Ann/chased/Rex"],
+    # Passives with an agent
+    "a cat was seen by the dog": ["the dog/saw/a cat"],
+    "a book was not written by Ann": ["NOT Ann/did not write/a book"],
+    "Rex is|IS_PASSIVE seen by Ann": ["Ann/sees/Rex"],
+    # What is not asserted
+    "Ann did not see Bob": ["NOT Ann/did not see/Bob"],
+    "Ann did not see Bob in Rome": ["in Rome: NOT Ann/did not see/Bob", "NOT Ann/did not see Bob in/Rome"],
+    "nobody did not leave": ["nobody/did not leave/"],
+    "no dog who barked left": ["NOT no dog who barked/left/"],
+    "every dog who barked left": ["every dog who barked/left/"],
+    "the plant no|NO longer sold books": ["NOT the plant/no longer sold/books"],
+    "Ann almost bought Acme": ["almost: Ann/almost bought/Acme"],
+    "Ann or Bob left": ["or: Ann/left/", "or: Bob/left/"],
+    "Ann can leave": ["can: Ann/can leave/"],
+    "Ann will leave": ["will: Ann/will leave/"],
+    "if Ann left , Bob slept": ["if: Ann/left/", "if: Bob/slept/"],
+    "what did|INVERTED Ann see": ["?: Ann/see/what"],
+    "chase Rex": ["!: /chase/Rex"],
+    "police said Bob left": ["police/said/Bob left", "say: according to police: Bob/left/"],
+    "Ann did not say Bob left": ["NOT Ann/did not say/Bob left", "not say: according to Ann: Bob/left/"],
+    "Ann knew Bob left": ["Ann/knew/Bob left", "Bob/left/"],
+    "Ann wanted to see Bob": ["Ann/wanted/to see Bob", "want: Ann/wanted to see/Bob"],
+    "Ann failed to see Bob": ["NOT Ann/failed to see/Bob"],
+    "Ann stopped chasing Rex": ["Ann/stopped/chasing Rex", "stop: Ann/stopped chasing/Rex"],
+    "Ann prevented Bob from chasing Rex": ["Ann/prevented Bob from/chasing Rex", "prevent from: NOT Bob/chasing/Rex"],
+    # No verb
+    "Ann , the chairman of Acme , left": ["Ann/is/the chairman of Acme", "Ann/is the chairman of/Acme", "Ann/left/"],
+    "the poet Bob left": ["Bob/is/the poet", "the poet Bob/left/"],
+    "Ann lived in Austin , Texas": ["Ann/lived in/Austin , Texas", "Austin/is in/Texas"],
+    "Ann 's dog barked": ["Ann/has/dog", "Ann 's dog/barked/"],
+    "Ann saw Acme 's purchase of Rex": ["Ann/saw/Acme 's purchase of Rex", "Acme/purchase of/Rex"],
+    # Groups
+    "Ann and Bob left": ["Ann/left/", "Bob/left/"],
+    "Ann and Bob met": ["Ann and Bob/met/"],
+    "Rex slept between Ann and Bob": ["Rex/slept between/Ann and Bob"],
+    "Ann and Bob saw Paris and Rome respectively": ["Ann/saw/Paris", "Bob/saw/Rome"],
+}
 
 
 @pytest.mark.parametrize("text", TRIPLES)
 def test_who_did_what(text):
-    assert list(map(brief, parsed(text).triples)) == TRIPLES[text]
+    assert sorted(map(brief, parsed(text).triples)) == sorted(TRIPLES[text])
+
+
+@pytest.mark.parametrize(
+    ("text", "relations"),
+    [
+        ("Ann was born in Paris", ["be born in"]),
+        ("Ann bought Acme in 1867", ["buy", "buy in"]),
+        ("Ann gave|TV Bob up", ["give up"]),
+        ("Ann was|WAS_IN in|PP Rome", ["be in"]),
+        ("Ann is the mayor of Rome", ["be", "be mayor of"]),
+        ("Ann saw Acme 's purchase of Rex", ["see", "purchase"]),
+    ],
+)
+def test_a_relation_is_made_of_lemmas(text, relations):
+    assert [triple.relation for triple in parsed(text).triples] == relations
 
 
 @pytest.mark.parametrize("text", ["Ann gave Bob a book", "Bob was given a book by Ann"])
-def test_a_passive_has_the_roles_of_its_active(text):
-    roles = {each.text: each.role for triple in parsed(text).triples for each in (triple.subject, triple.object)}
-    assert roles == {"Ann": "agent", "Bob": "recipient", "a book": "theme"}
+def test_a_passive_has_the_rows_and_roles_of_its_active(text):
+    rows = [(t.subject.text, t.subject.role, t.predicate, t.object.text, t.object.role) for t in parsed(text).triples]
+    assert rows == [
+        ("Ann", "agent", "gave", "a book", "theme"),
+        ("Ann", "agent", "gave a book to", "Bob", "recipient"),
+    ]
+
+
+def test_a_pronoun_keeps_its_words_and_gains_its_entity():
+    *_, bought, sold = read(map(parsed, ["the poet Bob bought a book", "he sold it"]))
+    assert (sold.subject.text, sold.subject.entity, sold.object.text, sold.object.entity) == (
+        "he",
+        "Bob",
+        "it",
+        "a book",
+    )
+    assert (sold.subject.id, sold.object.id) == (bought.subject.id, bought.object.id)
+    assert (bought.sentence, sold.sentence) == (0, 1)
+
+
+def test_an_elided_verb_phrase_of_the_last_sentence_gives_no_wrong_row():
+    triples = read(map(parsed, ["the big dog chased a cat in Paris", "Bob did|ELIDED"]))
+    assert {triple.sentence for triple in triples} == {0}
+
+
+def test_two_things_with_the_same_words_have_two_ids():
+    first, second = read(map(parsed, ["Ann bought a book", "Ann sold a book"]))
+    assert first.subject.id == second.subject.id and first.object.id != second.object.id
+
+
+def test_an_entity_type_passes_to_a_pronoun():
+    first = replace(parsed("Ann left"), entities=["B-PER", "O"])
+    [_, triple] = read([first, replace(parsed("she saw a dog"), entities=["O"] * 4)])
+    assert (triple.subject.type, triple.subject.head_word, triple.object.type) == ("PER", "she", "")
+
+
+def test_the_memory_of_entities_is_bounded(monkeypatch):
+    monkeypatch.setattr(entities, "_REMEMBERED", 4)
+    reader = TripleReader()
+    for meaning in read_document(map(parsed, ["Ann left", *["a dog chased a cat"] * 9, "Ann slept"])):
+        triples = reader.read(meaning)
+    assert len(reader._entities._known) == 4 and triples[0].subject.entity == "Ann"
+
+
+def test_a_doubtful_dependency_lowers_the_confidence_of_its_row_alone():
+    parse = parsed("Ann bought Acme in 1867", probabilities=True)
+    arcs = [arc._replace(probability=0.2 if arc.head == 3 else 1.0) for arc in parse.dependencies]
+    doubted = replace(parse, known_dependencies=parse.known_dependencies._replace(dependencies=arcs))
+    sure, doubtful = (triple.confidence for triple in doubted.triples)
+    assert doubtful <= 0.5 < 0.8 < sure <= 1
+
+
+def test_fragments_are_marked_and_assert_nothing():
+    [row] = csv.DictReader(
+        replace(parsed("Ann saw Bob"), status="fragments").format("triples").splitlines(), delimiter="\t"
+    )
+    assert (row["status"], row["context"]) == ("fragments", "fragment")
+
+
+def test_the_table_resolves_within_a_document_and_names_it():
+    texts = [("a.txt", 0, "Ann left"), ("a.txt", 9, "she slept"), ("b.txt", 0, "she slept")]
+    parses = [replace(parsed(text), document=name, offset=offset) for name, offset, text in texts]
+    rows = csv.DictReader(Format("triples").document(parses).splitlines(), delimiter="\t")
+    assert [(row["document"], row["subject_entity"]) for row in rows] == [("a.txt", "Ann")] * 2 + [("b.txt", "she")]
 
 
 def test_the_table_has_the_offsets_of_its_phrases(awkward, sample):
-    parses = [*awkward, *sample]
-    rows = list(csv.DictReader(Format("triples").document(parses).splitlines(), delimiter="\t"))
-    texts = [parse.text for parse in parses for _ in parse.triples]
-    assert len(rows) > len(sample)
-    for row, text in zip(rows, texts, strict=True):
-        for side in ("subject", "object"):
-            words = text[int(row[f"{side}_start"] or 0) : int(row[f"{side}_end"] or 0)]
-            assert row[side] == "'" * words.startswith(("=", "+", "-", "@")) + words
+    count = 0
+    for parse in [*awkward, *sample]:
+        for row in csv.DictReader(parse.format("triples").splitlines(), delimiter="\t"):
+            count += 1
+            assert 0 <= float(row["confidence"]) <= 1
+            for side in ("subject", "object"):
+                words = parse.text[int(row[f"{side}_start"] or 0) : int(row[f"{side}_end"] or 0)]
+                assert row[side] == "'" * words.startswith(("=", "+", "-", "@")) + words
+    assert count > len(sample)
+
+
+def test_a_triple_in_json():
+    [triple] = json.loads(json.dumps(list(map(as_json, parsed("Ann left").triples))))
+    assert (triple["subject"]["text"], triple["predicate"], triple["object"]) == ("Ann", "left", None)
 
 
 @pytest.mark.parametrize("sign", "=+-@")
 def test_no_cell_is_a_formula_in_a_spreadsheet(sign):
     words = [f"{sign}A1", f"{sign}saw", f"{sign}SUM(B2)"]
-    parse = replace(parsed("Ann saw Bob"), words=words, text="", spans=None, id=f"{sign}1")
+    parse = replace(parsed("Ann saw Bob"), words=words, text="", spans=None, id=f"{sign}1", document=f"{sign}a.txt")
     [row] = csv.DictReader(parse.format("triples").splitlines(), delimiter="\t")
     assert not any(cell.startswith(sign) for cell in row.values())
     assert (row["sentence"], row["subject"], row["object"]) == (f"'{sign}1", f"'{words[0]}", f"'{words[2]}")

@@ -1,0 +1,84 @@
+"""The words that stand for a referent or a clause in a row."""
+
+from itertools import chain
+
+from ccgpipe.semantics.drs.structure import Box, Referent, Sort, Term, all_conditions, boxes_of
+from ccgpipe.semantics.triples.extents import Extents, Span
+from ccgpipe.semantics.triples.index import Index
+from ccgpipe.semantics.triples.rows import Argument
+
+# Their equalities say what a thing is part of or made of, and not what it is.
+PARTITIVES = frozenset(["AMONG", "CONTENTS"])
+
+
+class Arguments:
+    """Makes the arguments of one sentence's rows."""
+
+    def __init__(self, index: Index, extents: Extents) -> None:
+        self.index, self.extents, self.sentence = index, extents, index.sentence
+        # What each predicate nominal or appositive describes
+        self.described = {
+            equality.left: equality.right
+            for equality, place in index.equalities
+            if PARTITIVES.isdisjoint(equality.anchor.keys) and place is index.home.get(equality.left)
+        }
+
+    def phrase(self, term: Term | None, role: str, verb: int = -1) -> Argument | None:
+        """A referent's noun phrase, without the modifier that has the verb. None if nothing was said for it."""
+        if type(term) is not Referent or term.anchor.sentence != self.sentence or not term.anchor.tokens:
+            return None
+        anchor = term.anchor
+        if term.sort is Sort.PROPOSITION:  # a gerund
+            return self.clause(self.first_verb(term), -1, role) if not anchor.form else None
+        if anchor.tag in ("EX", "TO") or "VERB" in anchor.keys or (anchor.tag == "IN" and "AMONG" not in anchor.keys):
+            return None
+        if anchor.tag in ("WP", "WDT") and not any(said.name == "Asked" for said, _ in self.index.about.get(term, ())):
+            return None
+        head = anchor.tokens[-1]
+        if self.extents.parse.categories[head].feature == "expl":
+            return None
+        span = self.extents.noun_phrase(head, verb)
+        return span and Argument(span, head - ("AMONG" in anchor.keys), role, term)
+
+    def participant(self, term: Term | None, role: str, verb: int) -> Argument | None:
+        """A verb's noun phrase. In "Ann is a cook who sings", it is Ann who sings."""
+        other = self.described.get(term) if term else None
+        if type(other) is Referent and type(term) is Referent and self.extents.modifies(verb, term.anchor.tokens[-1]):
+            is_named = "NAME" in term.anchor.keys
+            return (not is_named and self.phrase(other, role, verb)) or self.phrase(term, role, verb)
+        return self.phrase(term, role, verb)
+
+    def is_restricted(self, term: Term | None, verb: int) -> bool:
+        """Whether the verb only narrows a noun that a negation binds, as in "no dog that barks"."""
+        place = self.index.home.get(term) if term else None
+        if place is None or type(term) is not Referent or hasattr(place.condition, "holder"):
+            return False
+        return "CONDITION" not in place.condition.anchor.keys and self.extents.modifies(verb, term.anchor.tokens[-1])
+
+    def first_verb(self, holder: Term) -> int | None:
+        """The token of the first verb or adjective in what the holder has as its content."""
+        modal = self.index.contents.get(holder)
+        if modal is None and type(holder) is Referent and holder.anchor.tokens in self.index.prevented:
+            return _first_verb(self.index.prevented[holder.anchor.tokens], self.sentence)
+        return _first_verb(modal.box, self.sentence) if modal else None
+
+    def clause(self, verb: int | None, governor: int, role: str) -> Argument | None:
+        """The clause of a verb. With no governor, it is an infinitive or a gerund."""
+        if verb is None:
+            return None
+        extents = self.extents
+        span: Span | None
+        if governor < 0:
+            span = extents.clause_around(verb, "to") if role == "purpose" else extents.clause_around(verb, "ng")
+        else:
+            span = extents.clause(verb, governor)
+        return span and Argument(span, verb, role)
+
+
+def _first_verb(box: Box, sentence: int) -> int | None:
+    """The verb of an event or a state of the box itself, or else of a box inside it. A finite one comes first."""
+    for inner in chain([box], (inner for condition in all_conditions(box) for inner in boxes_of(condition))):
+        anchors = [referent.anchor for referent in inner.referents if referent.sort in (Sort.EVENT, Sort.STATE)]
+        if own := [anchor for anchor in anchors if anchor.sentence == sentence]:
+            return max(own, key=lambda anchor: anchor.tag in ("VBD", "VBZ", "VBP")).tokens[0]
+    return None

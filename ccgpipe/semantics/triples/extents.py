@@ -1,0 +1,270 @@
+"""The extent of each phrase, and the words around each verb. The tree gives these, and no meaning."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ccgpipe.semantics.compose.syntax import is_auxiliary
+from ccgpipe.semantics.compose.tree import Node, Op, Tree
+from ccgpipe.semantics.drs.structure import Anchor
+from ccgpipe.semantics.lexicon.types import is_verb_phrase
+
+_NOMINAL = ("N", "NP")
+_ALSO_NOMINAL = frozenset(["DATE", "MEASURE", "CD", "WP", "WDT"])  # whatever their category
+_SETTING_OFF = frozenset([",", ":", ";", "-LRB-"])
+_CLOSERS = {"-LRB-": "-RRB-", "``": "''"}
+_EDGE_MARKS = frozenset([",", ":", ";", "."])
+_COORDINATIONS = (Op.COORDINATE, Op.GROUP, Op.SELECT)
+_NOWHERE = -1
+_LONG_PHRASE = 8  # tokens
+_MODIFYING = frozenset(["IN", "WDT", "WP", "WP$", "WRB", "VBG", "VBN"])
+
+
+class Span(NamedTuple):
+    """The tokens from `first` to `last`, with both."""
+
+    first: int
+    last: int
+
+    def holds(self, token: int) -> bool:
+        return self.first <= token <= self.last
+
+
+class VerbGroup(NamedTuple):
+    """A verb with its auxiliaries and adverbs, and the words that pass it their subject: "did not want to go"."""
+
+    words: list[Anchor]  # in the order of the text
+    controllers: list[Anchor]  # such as "want"
+
+
+class Extents:
+    """Finds phrases in one sentence's rebracketed tree."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.at, self.words, self.parse = tree.at, tree.words, tree.parse
+        self.tags, self.offsets = tree.parse.pos, tree.parse.word_spans
+        self._phrases: dict[int, Span | None] = {}
+
+    def text(self, span: Span) -> str:
+        return self.parse.text[self.offsets[span.first][0] : self.offsets[span.last][1]]
+
+    def joined(self, tokens: Iterable[int]) -> str:
+        """The words in lower case, spaced as in the text."""
+        text, end = "", _NOWHERE
+        for token in tokens:
+            start, stop = self.offsets[token]
+            text += " " * (start != end) + self.parse.text[start:stop]
+            end = stop
+        return text.strip().lower()
+
+    def noun_phrase(self, head: int, avoided: int = _NOWHERE) -> Span | None:
+        """The noun phrase around a word, without the asides that end it, or the modifier with the avoided token."""
+        if head not in self._phrases:
+            self._phrases[head] = self._noun_phrase(head, _NOWHERE)
+        span = self._phrases[head]
+        return self._noun_phrase(head, avoided) if span and avoided != head and span.holds(avoided) else span
+
+    def shortened(self, span: Span, head: int) -> Span:
+        """A long noun phrase without the modifiers that follow its noun, other than those with "of"."""
+        if span.last - span.first < _LONG_PHRASE:
+            return span
+        for token in range(head + 1, span.last + 1):
+            word = self.at[token]
+            follows_noun = self.tags[token - 1].startswith("NN")
+            if follows_noun and word and word.anchor.tag in _MODIFYING and word.anchor.lemma != "of":
+                return self._tidied(span.first, token - 1)
+        return span
+
+    def modifies(self, token: int, head: int) -> bool:
+        """Whether the token is inside the head's noun phrase, or in an aside that follows it."""
+        word, noun = self.at[token], self.at[head]
+        if word is None or noun is None:
+            return False
+        above = set(word.ancestors())
+        shared = next((node for node in noun.ancestors() if node in above), None)
+        return shared is not None and shared.category.name in _NOMINAL
+
+    def clause(self, inner: int, governor: int) -> Span | None:
+        """The largest constituent that has the inner token, and not the word that governs it."""
+        node, word = self.at[inner], self.at[governor]
+        if node is None or word is None or node is word:
+            return None
+        above = set(word.ancestors())
+        while node.parent and node.parent not in above:
+            node = node.parent
+        return self._whole(node, governor)
+
+    def clause_around(self, inner: int, feature: str) -> Span | None:
+        """The smallest verb phrase with this feature that has the token."""
+        word = self.at[inner]
+        nodes = word.ancestors() if word else ()
+        phrases = (node for node in nodes if is_verb_phrase(node.category) and node.category.target.feature == feature)
+        return self._whole(node, _NOWHERE) if (node := next(phrases, None)) else None
+
+    def adjective_phrase(self, head: int) -> Span | None:
+        """An adjective with its complements, and with the modifiers before it."""
+        node = self.at[head]
+        if node is None:
+            return None
+        kept = dict.fromkeys(node.anchor.tokens, True)
+        while (parent := node.parent) and parent.op is Op.APPLY and parent.category.target.feature == "adj":
+            function, argument = parent.children
+            if node is function or (function.category.is_modifier and function.start < head):
+                self._gather(argument if node is function else function, kept, True)
+            elif not function.category.is_modifier:
+                break
+            node = parent
+        return self._run(head, kept)
+
+    def verb_group(self, verb: Anchor) -> VerbGroup:
+        node, words, controllers = self.at[verb.tokens[0]], [verb], []
+        while node and (parent := node.parent) and parent.category.target.name == "S":
+            if parent.op in (Op.APPLY, Op.UNDER):
+                function, argument = parent.children
+                if node is function:
+                    if node.category.is_modifier:
+                        break
+                elif function.category.is_modifier:
+                    words += self._adverbs(function, verb, parent)
+                elif is_verb_phrase(argument.category) and (helpers := self._helpers(function)):
+                    words += helpers
+                    controllers += [function.head.anchor] * (not is_auxiliary(function.head))
+                elif not function.category.is_raised:
+                    break
+            elif parent.op is not Op.COORDINATE:
+                break
+            node = parent
+        return VerbGroup(sorted(words, key=lambda word: word.tokens), controllers)
+
+    def _adverbs(self, modifier: Node, verb: Anchor, phrase: Node) -> list[Anchor]:
+        """The modifier, if it is an adverb between the subject and the verb, or a negation."""
+        anchor = modifier.head.anchor
+        is_before = modifier.start < verb.tokens[0] and not phrase.category.is_atom
+        if not anchor.tag.startswith("RB") or not (is_before or "NEGATIVE" in anchor.keys):
+            return []
+        words = [word.anchor for word in modifier.leaves()]
+        is_idle = not anchor.keys.isdisjoint(("DISCOURSE", "SILENT"))
+        return words if not is_idle and all(word.tag.startswith(("RB", "DT")) for word in words) else []
+
+    def _helpers(self, function: Node) -> list[Anchor]:
+        """The words of an auxiliary or of a verb such as "try". One that has an object has none."""
+        head = function.head
+        if not head.anchor.tag.startswith(("VB", "MD", "TO", "JJ")) or head.category.target.name != "S":
+            return []
+        others = [word.anchor for word in function.leaves() if word is not head] if function.children else []
+        if head.category.result.is_modifier or not (is_auxiliary(head) or is_verb_phrase(head.category.result)):
+            return []
+        adverbs = [word for word in others if word.tag == "RB" and "DISCOURSE" not in word.keys]
+        return [head.anchor, *(word for word in adverbs if len(others) < 3 or "NEGATIVE" in word.keys)]
+
+    def _noun_phrase(self, head: int, avoided: int) -> Span | None:
+        node = self.at[head]
+        if node is None:
+            return None
+        kept: dict[int, bool] = {}  # the phrase's tokens, and whether each is outside any aside
+        if node.parent and node.parent.link is node:  # the conjunction of a group
+            node = node.parent
+        elif node.category.target.name not in _NOMINAL and node.anchor.keys.isdisjoint(_ALSO_NOMINAL):
+            return None
+        self._gather(node, kept, True)
+        is_name = "NAME" in node.anchor.keys
+        while (parent := node.parent) and parent.category.target.name in _NOMINAL:
+            if parent.op is Op.APPLY:
+                function, argument = parent.children
+                other = argument if node is function else function
+                if node is function and (node.category.is_modifier or "PRP$" in node.anchor.keys):
+                    break
+                takes_noun = function.category.is_determiner and node.category.name == "N"
+                if node is argument and not (function.category.is_modifier or takes_noun):
+                    break
+                is_opening = (
+                    other.end < node.start and self.tags[other.end] == "," and other.category.target.name == "NP"
+                )
+                if not is_opening and (not other.start <= avoided < other.end or "EMPTY" in other.keys):
+                    self._gather(other, kept, node is function or not self._is_aside(other, is_name))
+            elif parent.op in _COORDINATIONS:
+                if parent.category.name == "N":  # "chairman and founder"
+                    self._gather(parent, kept, True)
+            elif parent.op is not Op.CHANGE or parent.category.name not in _NOMINAL:
+                break
+            node = parent
+        return self._run(head, kept)
+
+    def _is_aside(self, modifier: Node, is_after_name: bool = True) -> bool:
+        """Whether punctuation sets a modifier off from the noun before it. "Austin, Texas" is one phrase."""
+        if modifier.category.slash != "\\" or modifier.category.target.name not in _NOMINAL:
+            return False
+        if self.tags[modifier.start] in _SETTING_OFF:
+            return True
+        if self.tags[modifier.start - 1] not in _SETTING_OFF:
+            return False
+        marks = modifier.children[0].anchor.keys if modifier.children else frozenset()
+        if "LOCATION" in marks or ("BESIDE" in marks and "DATE" in modifier.children[1].keys):
+            return False
+        return is_after_name or "NAMING" not in marks
+
+    def _gather(self, node: Node, kept: dict[int, bool], is_core: bool) -> None:
+        if not node.children:
+            if node.anchor.form and node.op is Op.WORD:
+                for token in node.anchor.tokens:
+                    kept[token] = is_core
+            return
+        if node.link and node.op in _COORDINATIONS:
+            self._gather(node.link, kept, is_core)
+        for child in node.children:
+            is_aside = is_core and child.category.is_modifier and node.category.is_atom and self._is_aside(child)
+            self._gather(child, kept, is_core and not is_aside)
+
+    def _whole(self, node: Node, governor: int) -> Span | None:
+        kept: dict[int, bool] = {}
+        self._gather(node, kept, True)
+        if not kept or min(kept) < governor < max(kept):
+            return None
+        return self._tidied(min(kept), max(token for token, is_core in kept.items() if is_core))
+
+    def _run(self, head: int, kept: dict[int, bool]) -> Span:
+        """The unbroken stretch of kept tokens around the head."""
+        first = last = head
+        for token in range(head - 1, min(kept, default=head) - 1, -1):
+            if token in kept:
+                first = token
+            elif not self._is_idle(token):
+                break
+        for token in range(head + 1, max(kept, default=head) + 1):
+            if kept.get(token):
+                last = token
+            elif token not in kept and not self._is_idle(token):
+                break
+        return self._tidied(first, last)
+
+    def _is_idle(self, token: int) -> bool:
+        """Whether the tree has dropped the token: it is punctuation, or the article of a name."""
+        word = self.at[token]
+        return word is None or (word.anchor.tag == "DT" and (word.parent is None or not self._is_attached(word.parent)))
+
+    def _opens_list(self, token: int) -> bool:
+        return self.words[token].lemma in ("either", "both") and self.tags[token] == "CC"
+
+    def _is_attached(self, node: Node) -> bool:
+        return node.parent is not None and node in node.parent.children
+
+    def _tidied(self, first: int, last: int) -> Span:
+        """The span with its article, no separator at an edge, and the other half of any bracket or quotation mark."""
+        tags = self.tags
+        if first and tags[first - 1] == "DT" and self._is_idle(first - 1):
+            first -= 1
+        while first < last and (tags[first] in _EDGE_MARKS or self._opens_list(first)):
+            first += 1
+        while first < last and tags[last] in _EDGE_MARKS:
+            last -= 1
+        inside = tags[first : last + 1]
+        for opener, closer in _CLOSERS.items():
+            unclosed = inside.count(opener) - inside.count(closer)
+            if unclosed > 0 and tags[first] == opener and first < last:
+                first += 1
+            elif unclosed > 0 and closer in tags[last + 1 :]:
+                last = (
+                    tags.index(closer, last + 1) if opener == "-LRB-" or closer in tags[last + 1 : last + 3] else last
+                )
+            elif unclosed < 0 and first and tags[first - 1] == opener:
+                first -= 1
+        return Span(first, last)

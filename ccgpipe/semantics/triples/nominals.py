@@ -1,0 +1,130 @@
+"""The rows that need no verb: apposition, titles, places, possessives and nominalisations."""
+
+from collections.abc import Iterator
+
+from ccgpipe.semantics.drs.structure import Predicate, Referent, Sort, Term
+from ccgpipe.semantics.triples.arguments import Arguments
+from ccgpipe.semantics.triples.extents import Span
+from ccgpipe.semantics.triples.index import Place
+from ccgpipe.semantics.triples.rows import Argument, Row
+
+_NOUN_OF = "NOUN_OF_"
+_UNOWNED = frozenset(["HAPPENING", "CONTENT", "CONTROLS", "TIME", "DATE", "MEASURE", "NAME"])
+_ABSTRACT_ENDINGS = ("ion", "ment", "ance", "ence", "ness", "ing", "ity", "ism", "al", "ure")
+
+
+class NominalReader:
+    """Reads the noun phrases of one sentence."""
+
+    def __init__(self, arguments: Arguments) -> None:
+        self.arguments, self.index, self.extents = arguments, arguments.index, arguments.extents
+
+    def rows(self) -> Iterator[Row]:
+        for equality, place in self.index.equalities:
+            left, right, anchor = equality
+            if type(left) is Referent and type(right) is Referent:
+                if not anchor.keys.isdisjoint(("APPOSITION", "MARK")):
+                    yield from self._apposition(right, left, place)
+                elif "be" in anchor.keys and place is None:
+                    subject = self.arguments.participant(right, "theme", anchor.tokens[0])
+                    words = self.extents.joined(
+                        t for word in self.extents.verb_group(anchor).words for t in word.tokens
+                    )
+                    yield from self._roles(subject, left, words, anchor.tokens[0], place) if subject else ()
+        for term, said in self.index.about.items():
+            if type(term) is Referent and term.sort is Sort.ENTITY:
+                for predicate, place in said:
+                    if predicate.anchor is not term.anchor and not predicate.name[0].isupper():
+                        yield from self._relation(term, predicate, place)
+
+    def _apposition(self, first: Referent, second: Referent, place: Place | None) -> Iterator[Row]:
+        """The name is the subject, whichever comes first."""
+        if "NAME" in second.anchor.keys and "NAME" not in first.anchor.keys:
+            first, second = second, first
+        if any(not referent.anchor.keys.isdisjoint(("DATE", "NUMERAL")) for referent in (first, second)):
+            return
+        subject = self.arguments.phrase(first, "theme", second.anchor.tokens[-1])
+        attribute = self.arguments.phrase(second, "attribute", first.anchor.tokens[-1])
+        if subject is None or attribute is None or "HONORIFIC" in second.anchor.keys:
+            return
+        opening = {self.extents.tags[argument.span.first] for argument in (subject, attribute)}
+        has_article = self.extents.tags[attribute.span.first] in ("DT", "PRP$")
+        if "CD" not in opening and (has_article or "NAME" in first.anchor.keys or "NAME" in second.anchor.keys):
+            words = "are" if "PLURAL" in first.anchor.keys else "is one of" if "PLURAL" in second.anchor.keys else "is"
+            yield Row(subject, "be", words, attribute, attribute.head, place, "apposition")
+            yield from self._roles(subject, second, words, attribute.head, place)
+
+    def _roles(self, subject: Argument, noun: Referent, words: str, verb: int, place: Place | None) -> Iterator[Row]:
+        """From "the capital of France" or "Apple CEO", a row that has the name as its object."""
+        for predicate, _ in self.index.about.get(noun, ()) if "NAME" not in noun.anchor.keys else ():
+            other, anchor = predicate.arguments[-1], predicate.anchor
+            if other is noun or type(other) is not Referent or "NAME" not in other.anchor.keys:
+                continue
+            is_before = anchor.tokens[0] < noun.anchor.tokens[0]
+            if is_before and noun.anchor.keys.isdisjoint(("PERSON", "TITLE")) and "POS" not in anchor.keys:
+                continue  # a Christmas special is no special of Christmas
+            if "DATE" in other.anchor.keys or not (is_before or anchor.tag == "IN" or "of" in anchor.keys):
+                continue
+            marker = "of" if is_before else self.extents.joined(anchor.tokens)
+            span = self.extents.noun_phrase(noun.anchor.tokens[-1], anchor.tokens[0])
+            if is_before and span:
+                span = Span(max(span.first, anchor.tokens[-1] + 1), noun.anchor.tokens[-1])
+            if span and (name := self.arguments.phrase(other, marker)) and not span.holds(name.head):
+                relation, text = f"be {noun.anchor.lemma} {marker}", f"{words} {self.extents.text(span)} {marker}"
+                yield Row(subject, relation, text, name, verb, place, "role", anchor.tokens[0])
+
+    def _relation(self, noun: Referent, predicate: Predicate, place: Place | None) -> Iterator[Row]:
+        keys, other, token = predicate.anchor.keys, predicate.arguments[-1], predicate.anchor.tokens[0]
+        if other is noun:
+            if "NAME" in noun.anchor.keys and "NOUN" in keys and "HONORIFIC" not in keys:
+                yield from self._title(noun, predicate.anchor.tokens[-1], place)
+        elif type(other) is not Referent:
+            return
+        elif "LOCATION" in keys:
+            town, region = self._name(noun, "theme"), self.arguments.phrase(other, "in")
+            yield from [Row(town, "be in", "is in", region, region.head, place, "place")] if region else ()
+        elif not keys.isdisjoint(("POS", "PRP$")):
+            yield from self._possessive(noun, other, token, place)
+        elif not keys.isdisjoint(("include", "including", "such as")):
+            whole, part = self.arguments.phrase(noun, "agent", token), self.arguments.phrase(other, "theme")
+            if whole and part and not self.arguments.is_restricted(noun, token):
+                yield Row(whole, "include", self.extents.joined(predicate.anchor.tokens), part, token, place, "example")
+
+    def _name(self, name: Referent, role: str) -> Argument:
+        tokens = name.anchor.tokens
+        return Argument(Span(tokens[0], tokens[-1]), tokens[-1], role, name)
+
+    def _title(self, name: Referent, title: int, place: Place | None) -> Iterator[Row]:
+        """The row of "the poet Keats"."""
+        subject = self._name(name, "theme")
+        whole = self.extents.noun_phrase(subject.head)
+        if whole and whole.first <= title < subject.span.first and "PERSON" in self.extents.words[title].keys:
+            attribute = Argument(Span(whole.first, title), title, "attribute")
+            yield Row(subject, "be", "is", attribute, title, place, "apposition")
+
+    def _possessive(self, noun: Referent, other: Term, mark: int, place: Place | None) -> Iterator[Row]:
+        """The row of "Google's purchase of YouTube", or else of "Ann's farm"."""
+        anchor, owner = noun.anchor, self.arguments.phrase(other, "agent")
+        if owner is None or type(other) is not Referent or anchor.tokens[-1] < mark:
+            return
+        head = anchor.tokens[-1]
+        verb = next((key.removeprefix(_NOUN_OF).lower() for key in anchor.keys if key.startswith(_NOUN_OF)), "")
+        if verb and other.anchor.keys.isdisjoint(("TIME", "DATE")):
+            for predicate, _ in self.index.about[noun]:
+                if predicate.anchor.tokens[:1] == (head + 1,) and len(predicate.arguments) == 2:
+                    marker = predicate.anchor.lemma
+                    is_theme = marker == "of"
+                    patient = self.arguments.phrase(predicate.arguments[1], "theme" if is_theme else marker)
+                    if patient and marker != "by":
+                        relation = verb if is_theme else f"{verb} {marker}"
+                        words = self.extents.joined(range(mark + 1, head + 2))
+                        yield Row(owner, relation, words, patient, head, place, "nominalisation", head + 1)
+            return
+        is_abstract = anchor.lemma.endswith(_ABSTRACT_ENDINGS) and anchor.keys.isdisjoint(("ORGANISATION", "PERSON"))
+        if is_abstract or not _UNOWNED.isdisjoint(anchor.keys) or other.anchor.keys & {"DATE", "PRP$"}:
+            return
+        is_described = noun in self.arguments.described or noun in self.arguments.described.values()
+        whole = self.extents.noun_phrase(head)
+        if whole and not is_described and not other.anchor.keys.isdisjoint(("NAME", "ORGANISATION", "PERSON")):
+            owned = Argument(Span(mark + 1, self.extents.shortened(whole, head).last), head, "theme", noun)
+            yield Row(owner, "have", "has", owned, mark, place, "possessive")

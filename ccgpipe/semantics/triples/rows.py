@@ -1,0 +1,31 @@
+"""A row before it is worded: its two arguments, and what stands between them."""
+
+from typing import NamedTuple
+
+from ccgpipe.semantics.drs.structure import Referent
+from ccgpipe.semantics.triples.extents import Span
+from ccgpipe.semantics.triples.index import Place
+
+
+class Argument(NamedTuple):
+    """A subject or an object. A clause or an adjective has no referent."""
+
+    span: Span
+    head: int
+    role: str
+    referent: Referent | None = None
+
+
+class Row(NamedTuple):
+    """One triple, still in tokens."""
+
+    subject: Argument | None
+    relation: str
+    predicate: str
+    object: Argument | None
+    verb: int
+    place: Place | None
+    kind: str  # of construction, which the confidence depends on
+    link: int | None = None  # the token that joins the object to the verb
+    omitted: tuple[str, ...] = ()  # the event's other participants, which a denial may be about
+    is_future: bool = False
