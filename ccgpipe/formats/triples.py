@@ -5,14 +5,12 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-from ccgpipe.errors import FormulaTooLarge
 from ccgpipe.formats.shared.escaping import printable, sentence_id
+from ccgpipe.formats.shared.meanings import MeaningReader
 from ccgpipe.result import Parse
 from ccgpipe.result.stream import DocumentStream
-from ccgpipe.semantics.discourse import Discourse
 from ccgpipe.semantics.lexicon.templates import Templates
 from ccgpipe.semantics.triples import Phrase, Triple, TripleReader
-from ccgpipe.support.progress import log
 
 _COLUMNS = """sentence subject relation object negated context
     subject_role subject_start subject_end object_role object_start object_end verb_start predicate confidence
@@ -46,14 +44,9 @@ def document_triples(
     document: DocumentStream, templates: Templates | None
 ) -> Iterator[tuple[int, Parse, list[Triple]]]:
     """Each sentence's number, its parse and its triples. One whose meaning is too large has none."""
-    discourse, reader = Discourse(templates), TripleReader()
+    meanings, reader = MeaningReader(templates), TripleReader()
     for number, parse in enumerate(document.parses, document.first):
-        try:
-            triples = reader.read(discourse.add(parse))
-        except FormulaTooLarge as error:
-            log.warning("sentence %s has no triples: %s", sentence_id(parse.id, number), error)
-            triples = []
-        yield number, parse, triples
+        yield number, parse, meanings.best(parse, number, reader.read)
 
 
 def as_json(triple: Triple) -> dict[str, Any]:
