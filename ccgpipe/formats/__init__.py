@@ -50,6 +50,7 @@ FORMATS = {
     "logic": "a first-order formula a line, for NLTK",
     "tptp": "the same formulas, for theorem provers",
     "triples": "a table of who did what to whom",
+    "sbn": "the Parallel Meaning Bank's notation, a document a line",
 }
 
 
@@ -62,7 +63,7 @@ OPTIONS = {  # by keyword
     "per_document": _switch("one formula for each whole document", "logic", "tptp"),
     "ids": _switch("a comment with its id before each formula", "logic"),
 }
-_LOGICAL = ("drs", "logic", "tptp", "triples")  # these print nothing but meanings
+_LOGICAL = ("drs", "sbn", "logic", "tptp", "triples")  # these print nothing but meanings
 _PICTURES = ("draw", "svg", "latex", "html")
 _WITH_TAGS = frozenset({"xml", "jigg", "prolog", "conll"})
 
