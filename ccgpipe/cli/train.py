@@ -138,7 +138,7 @@ def _run_neural(arguments: argparse.Namespace, stage: str | None, paths: list[An
         if getattr(arguments, name) not in (None, []):
             raise InputError(f"--{name.replace('_', '-')} is not for a {tagger} network")
     if arguments.adapt and (arguments.grammar or arguments.parser_model):
-        raise InputError("--adapt keeps the model's parser; train `parser` afterwards")
+        raise InputError("--adapt keeps the model's parser and grammar; train `parser` afterwards")
     parser, grammar = _parser_settings(arguments, TRANSFORMER_TRAINING), chosen_grammar(arguments.grammar)
     choices = _given(arguments, "epochs", "tag_cutoff", "encoder", "device", adapts="adapt")
     recipe = NeuralRecipe(tagger, holds_out=arguments.folds > 0, parser=parser, **choices)

@@ -22,8 +22,8 @@ def times(inputs, weights, biases=0.0, out=None):
 
 
 def problem(depth=96):
-    chance = np.random.default_rng(0)
-    return chance.normal(size=(7, depth)), chance.normal(size=(depth, 64)), chance.normal(size=64)
+    rng = np.random.default_rng(0)
+    return rng.normal(size=(7, depth)), rng.normal(size=(depth, 64)), rng.normal(size=64)
 
 
 @pytest.mark.parametrize("depth", [32, 96, 256])

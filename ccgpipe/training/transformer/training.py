@@ -66,24 +66,18 @@ def train_transformer(
         return Losses({"second task": task(network.word_vectors(batch), batch.is_word, examples)}, len(batch.firsts))
 
     steps: list[Step] = []
-    for epoch, tasks in enumerate(zip_longest(epochs, second, fillvalue=())):
-        rng = random.Random(epoch)
-        mixed = [
-            partial(losses, *batch)
-            for losses, examples in zip((first_task, second_task), tasks, strict=True)
-            for batch in _batches(examples, encoder.pieces, settings, rng)
-        ]
+    for epoch, (parses, examples) in enumerate(zip_longest(epochs, second)):
+        rng, cutter = random.Random(epoch), encoder.pieces
+        mixed = [partial(first_task, *batch) for batch in _batches(parses or (), cutter, settings, rng)]
+        mixed += [partial(second_task, *batch) for batch in _batches(examples or (), cutter, settings, rng)]
         steps += rng.sample(mixed, len(mixed))
     weights = network.learnt() | dict(task.named_parameters("second") if task else ())
     optimiser = torch.optim.AdamW(weights.values(), settings.rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
     order = [[numbers[parse] for parse in epoch] for epoch in epochs]
-    data = encoder.identity.fingerprint, targets[:3], _digest(targets[3:]), order, second
+    digests = [hashlib.sha256(array.data).hexdigest() for array in targets[3:]]
+    data = encoder.identity.fingerprint, targets[:3], digests, order, second
     fit(Learner(weights, [optimiser], settings.batch_pieces), [lambda: steps], settings, checkpoint, data)
     return TransformerWeights.of(network, base.encoder if base else encoder.identity, architecture, labels, tag_counts)
-
-
-def _digest(arrays: Iterable[Any]) -> list[str]:
-    return [hashlib.sha256(array.data).hexdigest() for array in arrays]
 
 
 def _labels(
