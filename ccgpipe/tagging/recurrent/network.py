@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels.derived import NOT_KEPT, Derived
 from ccgpipe.kernels.quantisation import quantise
+from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
 from ccgpipe.kernels.vectors import aligned
 from ccgpipe.scores.distribution import margin_of
 from ccgpipe.storage.arrays import require
@@ -87,9 +87,9 @@ class RecurrentNetwork:
 
     @classmethod
     def restore(
-        cls, arrays: Mapping[str, np.ndarray], tag_count: int, derived: Derived = NOT_KEPT
+        cls, arrays: Mapping[str, np.ndarray], tag_count: int, table_cache: TableCache = NO_CACHE
     ) -> "RecurrentNetwork":
-        index, embeddings = PredicateIndex(arrays["keys"], derived), np.ascontiguousarray(arrays["embeddings"])
+        index, embeddings = PredicateIndex(arrays["keys"], table_cache), np.ascontiguousarray(arrays["embeddings"])
         require(embeddings.shape[:-1] == (len(index),) and embeddings.dtype == np.int8, "a tagger's vectors do not fit")
         return cls(index, embeddings, Layers.restore(arrays, embeddings.shape[1], tag_count), tag_count)
 
