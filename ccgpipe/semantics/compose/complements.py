@@ -5,6 +5,7 @@ from ccgpipe.semantics.compose.syntax import (
     clause_of,
     fuse,
     has_subject,
+    is_definite,
     predicate_of,
     prepositional_phrase,
     subject_of,
@@ -77,6 +78,36 @@ def read_gerund(tree: Tree, preposition: Node) -> None:
         return
     fuse(tree, verb, preposition, "BY_OBJECT")
     take_first(tree, verb, gerund)
+
+
+def control_gerund(tree: Tree, preposition: Node) -> None:
+    """Give the gerund of "admitted to lying" or "On leaving, Ann wept" the subject of its clause."""
+    parts = prepositional_phrase(preposition)
+    host = parts and partner(parts[0])
+    if not parts or not host or host.category.target.name != "S" or "SOURCE" in preposition.anchor.keys:
+        return
+    phrase, gerund = parts
+    gerund = gerund.children[0] if gerund.op is Op.CHANGE else gerund
+    if not is_verb_phrase(gerund.category) or gerund.category.target.feature != "ng":
+        return
+    if phrase.category.name == "PP" and "VERB" in host.keys and "be" not in host.keys:
+        is_active = host.category.target.feature != "pss"
+        if not (is_active and host.op is Op.WORD and is_verb_phrase(host.category.result)):
+            return
+        subject = subject_of(host)
+        is_someone = subject is not None and bool(subject.keys & {"PERSON", "NAME", "PRP"}) and "it" not in subject.keys
+        # In "stress leads to overeating", the stress does not eat.
+        if not (is_someone or host.keys & {"REPORT", "BELIEF"}) or not without_argument(host, phrase):
+            return
+    elif phrase.category.is_modifier and phrase.category.result.is_atom and tree.can_detach(phrase):
+        subject = subject_of(host.head)
+        host = subject and partner(subject)
+        if subject is None or host is None or not is_definite(subject) or subject.category.feature == "expl":
+            return
+        tree.detach(phrase)
+    else:
+        return
+    tree.modify(host, applied(preposition.retype(functor(ADVERB, FORWARD, gerund.category)), gerund))
 
 
 def read_by(tree: Tree, word: Node) -> None:

@@ -141,6 +141,21 @@ def _is_collective_noun(phrase: Node) -> bool:
     return True  # several things that are one thing
 
 
+def share_object(tree: Tree, particle: Node) -> None:
+    """Read "in and out of the depot" as two prepositions with one object, where the first was taken for an adverb."""
+    node = particle.parent
+    if node is None or node.op is not Op.COORDINATE or len(node.children) != 2 or node.children[0] is not particle:
+        return
+    last = node.children[1]
+    parts = prepositional_phrase(last.head)
+    if parts and parts[0] is last and parts[1].category.name == "NP" and last.head.anchor.tag in ("IN", "TO"):
+        parent, preposition = node.parent, last.head
+        particle.anchor = tree.reader.retagged(particle.anchor, "IN")
+        tree.replace(last, preposition)
+        node.category = particle.retype(preposition.category).category
+        tree.replace(node, applied(node, parts[1]), parent)
+
+
 def pair_up(tree: Tree, adverb: Node) -> None:
     """Read "respectively": the n-th conjunct of each list goes with the n-th of the others."""
     lists = [node for node in tree.coordinations if node.op in (Op.COORDINATE, Op.GROUP) and tree.holds(node)]

@@ -17,6 +17,8 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (comparison.read_extent, "MEASURE"),
     (predicates.join_particle, "RP PARTICLE"),
     (complements.read_gerund, "from of for into without"),
+    (complements.control_gerund, "to of on upon in about at after before by since despite while"),
+    (coordination.share_object, "in on to up"),
     (predicates.join_seeking, "SEEKS"),
     (predicates.join_graded, "JJ JJR VBN"),
     (predicates.join_rank, "JJS"),
