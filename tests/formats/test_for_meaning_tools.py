@@ -1,4 +1,4 @@
-"""What Boxer and ccg2lambda need of our output. `tools.semantics_figures` runs the programs themselves."""
+"""What Boxer and ccg2lambda need of our output. `tools.figures.semantics` runs the programs themselves."""
 
 from xml.etree import ElementTree
 

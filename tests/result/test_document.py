@@ -1,0 +1,86 @@
+import pickle
+from itertools import count, islice
+
+import pytest
+
+from ccgpipe import Document, InputError
+from ccgpipe.drs import Equality, Predicate, all_conditions
+from ccgpipe.formats.tptp import Tptp
+from ccgpipe.semantics.drs.logic import basic
+from tests.formats.test_consumers import output_of
+from tests.semantics.sentences import parsed
+
+
+def document_of(*sentences):
+    return Document(map(parsed, sentences))
+
+
+def test_chains_have_whole_phrases_and_their_places():
+    document = document_of("Ann saw a big dog", "it barked", "she chased the dog")
+    assert [[(mention.text, mention.sentence) for mention in chain] for chain in document.chains] == [
+        [("Ann", 0), ("she", 2)],
+        [("a big dog", 0), ("it", 1), ("the dog", 2)],
+    ]
+    mention = document.chains[1][2]
+    assert (document.text[mention.start : mention.end], mention.tokens) == ("the dog", range(2, 4))
+    assert mention.referent in document.drs.referents
+
+
+def test_a_mention_that_distribution_copies_counts_once():
+    [chain] = document_of("a dog barked", "Ann and Bob saw it").chains
+    assert [mention.text for mention in chain] == ["a dog", "it"]
+
+
+def test_offsets_index_the_text_as_it_was_given(pipeline):
+    text = "\n  Ann Smith  left.\n\nShe\nslept."
+    for document in (pipeline.document(text), Document(pipeline.parse_text(text))):
+        assert [text[mention.start : mention.end] for mention in document.chains[0]] == ["Ann Smith", "She"]
+    assert pipeline.document(text).text == text
+
+
+def test_the_drs_is_tied_to_the_words():
+    drs = document_of("a dog barked", "it left", "she slept").drs
+    [link] = [condition for condition in all_conditions(drs) if type(condition) is Equality]
+    assert (link.left.anchor[:3], link.right.anchor[:3]) == ((1, (0,), "it"), (0, (1,), "dog"))
+    assert [referent.anchor.form for referent in drs.open_pronouns] == ["she"]
+    assert [referent.anchor.form for referent in parsed("it left").drs.open_pronouns] == ["it"]
+
+
+def test_the_formula_is_equivalent_to_that_of_the_merged_box(tmp_path):
+    document = document_of("Ann bought a dog", "it chased a cat", "Bob left", "she saw the cat", "the dog did not bark")
+    whole = document.format("tptp", per_document=True).partition("axiom, ")[2].strip().removesuffix(").")
+    (tmp_path / "same.p").write_text(f"fof(goal, conjecture, (({Tptp().formula(basic(document.drs))}) <=> ({whole}))).")
+    assert "SZS status Theorem" in output_of("eprover", "--auto", "--cpu-limit=20", "same.p", folder=tmp_path)[0]
+
+
+def test_a_long_text_has_a_closed_formula_that_nltk_can_hold():
+    formula = Document([parsed("a dog barked"), parsed("it left")] * 200).logic
+    assert not formula.free() and str(formula).count("dog(") == 200
+
+
+def test_many_texts_give_a_document_each(pipeline):
+    documents = list(pipeline.documents(["It rained. We left.", "", ("r3", "Dogs bark."), (4, None)]))
+    assert [(document.id, len(document)) for document in documents] == [(None, 2), (None, 0), ("r3", 1), (4, 0)]
+    assert (str(documents[1].logic), documents[1].chains, documents[1].triples) == ("True", [], [])
+    endless = pipeline.documents((number, "Dogs bark.") for number in count())
+    assert [document.id for document in islice(endless, 2)] == [0, 1]
+
+
+@pytest.mark.parametrize("name", ["auto", "json", "svg", "html", "drs", "logic", "tptp"])
+def test_it_prints_as_the_command_does(pipeline, run, tmp_path, name):
+    (path := tmp_path / "text").write_text(text := "A dog barked. It left.")
+    assert pipeline.document(text, str(path)).format(name) == run("parse", path, "-f", name)[1]
+
+
+def test_it_pickles_and_so_does_its_drs():
+    document = document_of("a dog barked", "it left", "she slept")
+    drawn = str(document.drs)
+    assert str(pickle.loads(pickle.dumps(document)).drs) == drawn == str(pickle.loads(pickle.dumps(document.drs)))
+
+
+def test_mistakes_are_named(pipeline):
+    for call, given in [(Document, "A text."), (Document, 3), (pipeline.documents, "A text."), (pipeline.document, [])]:
+        with pytest.raises(InputError):
+            call(given)
+    with pytest.raises(InputError, match="lacks the sentence"):
+        Document([parsed("Ann left")], text="Bob left")
