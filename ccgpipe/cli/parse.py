@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser)
     add_jobs(parser)
     parser.add_argument("--chunks", action="store_true", help="add chunk tags to JSON")
-    parser.add_argument("--entities", action="store_true", help="add entity tags to JSON")
+    parser.add_argument("--entities", action="store_true", help="add entity tags to JSON and triples")
     add_format_options(parser)
     add_search_options(parser)
 
@@ -64,6 +64,8 @@ def run(arguments: argparse.Namespace) -> None:
         is_asked or (output.needs_tags and stage in model.stages)
         for is_asked, stage in ((arguments.chunks, "chunk"), (arguments.entities, "ner"))
     )
+    if arguments.probabilities is None and output.needs_probabilities:
+        arguments.probabilities = True
     needs_no_tagger = arguments.input in ("supertags", "multitags") or arguments.lexicon_only
     with loading():  # now, to keep it out of the speed, and so that the workers share it
         pipeline = chosen_pipeline(arguments, arguments.model, chunks=chunks, entities=entities, words=model.words)

@@ -62,6 +62,7 @@ OPTIONS = {  # by keyword
     "readings": _switch("each sentence's other scope readings too", "drs", "logic", "tptp"),
     "per_document": _switch("one formula for each whole document", "logic", "tptp"),
     "ids": _switch("a comment with its id before each formula", "logic"),
+    "triples": _switch("each sentence's triples too", "json"),
 }
 _LOGICAL = ("drs", "sbn", "logic", "tptp", "triples")  # these print nothing but meanings
 _PICTURES = ("draw", "svg", "latex", "html")
@@ -97,17 +98,27 @@ class Format:
     @cached_property
     def _keywords(self) -> dict[str, Any]:
         """The printer's keyword arguments."""
+        options = {keyword: value for keyword, value in self.options.items() if keyword != "triples"}  # see _printer
         if not self.needs_meanings and self.name != "html":
-            return dict(self.options)
+            return options
         from ccgpipe.semantics.lexicon.templates import load_templates
 
         terms = {"terms": self.terms} if self.name == "html" else {}  # it needs the templates for its boxes too
-        return {**self.options, **terms, "templates": load_templates(self.templates)}
+        return {**options, **terms, "templates": load_templates(self.templates)}
 
     @property
     def needs_meanings(self) -> bool:
         """Whether a sentence that can have no meaning is an error."""
-        return self.terms or self.name in _LOGICAL
+        return self.terms or self.name in _LOGICAL or bool(self.options.get("triples"))
+
+    @property
+    def needs_probabilities(self) -> bool:
+        """Whether it prints confidences, which are better if the parser gives probabilities."""
+        return self.name == "triples" or bool(self.options.get("triples"))
+
+    @cached_property
+    def _printer(self) -> ModuleType:
+        return _module("json_triples" if self.options.get("triples") else self.name)
 
     @property
     def shows_own_terms(self) -> bool:
@@ -117,7 +128,7 @@ class Format:
     @property
     def prints_documents(self) -> bool:
         """Whether a sentence's text may depend on the rest of its document."""
-        return hasattr(_module(self.name), "document_entry")
+        return hasattr(self._printer, "document_entry")
 
     @property
     def needs_tags(self) -> bool:
@@ -135,7 +146,7 @@ class Format:
 
             alone = (DocumentStream(parse.document, at, at, iter([parse])) for at, parse in enumerate(parses, first))
             return "".join(chain.from_iterable(map(self.document_entry, alone)))
-        entry = partial(_module(self.name).entry, **self._keywords)
+        entry = partial(self._printer.entry, **self._keywords)
         return _as_text("".join(map(entry, self._shown(parses), count(first))))
 
     def document_entry(self, document: "DocumentStream") -> Iterator[str]:
@@ -144,7 +155,7 @@ class Format:
             yield from map(self.entry, document.parses, count(document.first))
             return
         shown = document._replace(parses=self._shown(document.parses))
-        yield from map(_as_text, _module(self.name).document_entry(shown, **self._keywords))
+        yield from map(_as_text, self._printer.document_entry(shown, **self._keywords))
         for _ in document.parses:
             pass
 
@@ -153,7 +164,7 @@ class Format:
 
     def frame(self, entries: Iterable[str]) -> Iterator[str]:
         """A whole file in chunks: the header, the `entries` (each of any number of sentences), and the footer."""
-        module = _module(self.name)
+        module = self._printer
         if hasattr(module, "frame"):  # its header depends on its entries
             yield from module.frame(entries)
         else:

@@ -22,9 +22,14 @@ _UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
 def entry(parse: Parse, number: int) -> str:
+    return line(parse, "")
+
+
+def line(parse: Parse, members: str) -> str:
+    """A sentence's object. `members` is the JSON of any further ones, each after a comma."""
     others = ", ".join([f"{{{_analysis(other)}}}" for other in parse.alternatives])
-    line = f"""{{{_place(parse)}, {_analysis(parse)}{others and f', "alternatives": [{others}]'}}}\n"""
-    return line if line.isascii() else _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+    text = f"""{{{_place(parse)}, {_analysis(parse)}{others and f', "alternatives": [{others}]'}{members}}}\n"""
+    return text if text.isascii() else _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def _place(parse: Parse) -> str:

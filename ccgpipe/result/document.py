@@ -71,8 +71,11 @@ class Document:
 
     @property
     def triples(self) -> "list[Triple]":
-        """The triples of all its sentences: who did what to whom."""
-        return [triple for parse in self.parses for triple in parse.triples]
+        """Who did what to whom, in all its sentences and with their pronouns resolved."""
+        from ccgpipe.semantics.triples import TripleReader
+
+        reader = TripleReader()
+        return [triple for meaning in self._meanings for triple in reader.read(meaning)]
 
     def format(
         self,

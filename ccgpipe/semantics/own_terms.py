@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import islice, product
 from typing import Any
 
-from ccgpipe.ccg.derivation import fold
+from ccgpipe.ccg.derivation import Derivation
+from ccgpipe.ccg.grammar import CONJUNCTION
 from ccgpipe.ccg.rules import COMBINATORS, SUBSTITUTION, Rule, Step
 from ccgpipe.errors import InputError
 from ccgpipe.result import OK, Parse
@@ -23,8 +24,10 @@ def own_formulas(parse: Parse, only_first: bool = False) -> list[Expression]:
         return [read_formula(FRAGMENTS.name)]
     choices = islice(product(*_word_terms(parse)), 1 if only_first else _MOST_READINGS)
     with bounded():
-        formulas = dict.fromkeys(str(_step_terms(parse, choice)[-1]) for choice in choices)
-    return list(map(read_formula, formulas))
+        formulas = {str(formula): formula for formula in (_step_terms(parse, choice)[-1] for choice in choices)}
+    for text in formulas:  # an ill-typed lexicon can make what NLTK prints and cannot read
+        read_formula(text)
+    return list(formulas.values())
 
 
 def own_step_terms(parse: Parse) -> list[Expression | None]:
@@ -46,24 +49,16 @@ def _word_terms(parse: Parse) -> list[Sequence[Expression | None]]:
 
 
 def _step_terms(parse: Parse, words: Sequence[Expression | None]) -> list[Expression | None]:
-    terms: list[Expression | None] = []
-    conjunctions: list[Expression | None] = []  # a comma in a list means what the list's last conjunction does
-
-    def leaf(_: Step, place: int) -> Expression | None:
-        terms.append(words[place])
-        return terms[-1]
-
-    def branch(step: Step, children: list[Expression | None]) -> Expression | None:
-        if step.rule is Rule.CONJ:
-            if children[0] is None and not conjunctions and parse.status == OK:
+    terms: dict[Derivation, Expression | None] = {}
+    for node in parse.tree.postorder():
+        children = [terms[child] for child in node.children]
+        if node.rule is Rule.CONJ and children[0] is None:  # a comma in a list means what the next conjunction does
+            later = (words[at] for at in range(node.start, len(words)) if parse.categories[at] is CONJUNCTION)
+            children[0] = next(later, None)
+            if children[0] is None and parse.status == OK:
                 raise InputError("a comma joins conjuncts, and the lexicon gives it no {semantics}")
-            conjunctions.extend(term for term in children[:1] if term is not None)
-            children[0] = conjunctions[-1] if conjunctions else None
-        terms.append(_combined(step, children))
-        return terms[-1]
-
-    fold(parse.steps, leaf, branch)
-    return terms
+        terms[node] = _combined(node.step, children) if children else words[node.start]
+    return list(terms.values())
 
 
 def _combined(step: Step, children: list[Expression | None]) -> Expression | None:

@@ -3,33 +3,26 @@
 from collections.abc import Hashable
 
 from ccgpipe.result import Parse
-from ccgpipe.semantics.compose.fold import Fold
-from ccgpipe.semantics.compose.rebracket import rebracket
-from ccgpipe.semantics.compose.scope import impose, orders
-from ccgpipe.semantics.compose.tree import Tree
-from ccgpipe.semantics.discourse import SentenceMeaning, bounded
-from ccgpipe.semantics.drs.entities import Memory
-from ccgpipe.semantics.drs.resolution import resolve
+from ccgpipe.semantics.compose.scope import orders
+from ccgpipe.semantics.discourse import Discourse, SentenceMeaning, bounded
 from ccgpipe.semantics.drs.structure import Box, Implication, Predicate, Referent, boxes_of, free_referents, merge
-from ccgpipe.semantics.lexicon.templates import Templates, load_templates
+from ccgpipe.semantics.lexicon.templates import Templates
 
 
 def scope_readings(parse: Parse, templates: Templates | None = None) -> list[SentenceMeaning]:
-    """The meaning of each reading of the sentence alone. The first has the order of the words."""
-    templates = templates or load_templates()
-    readings: dict[Hashable, SentenceMeaning] = {}
-    open_counts: list[int] = []
+    """The meaning of each reading of the sentence alone. The first is the usual one."""
     with bounded():
-        first = rebracket(Tree(parse, 0, templates))
-        for order in [(), *orders(first)]:
-            fold = Fold(impose(rebracket(Tree(parse, 0, templates)), order))
-            resolved = resolve(fold.box(), Memory(), fold.builder.subjects)
-            unbound = sum(mention.is_open for mention in resolved.mentions)
-            open_counts.append(unbound)
-            if unbound <= open_counts[0] and not free_referents(resolved.box):  # no pronoun has lost its binder
-                reading = SentenceMeaning(parse, 0, *resolved, fold.tree)
+        first = Discourse(templates).add(parse)
+        readings = {_shape(first.basic()): first}
+        for order in orders(first.tree):
+            reading = Discourse(templates).add(parse, order)
+            if _open_count(reading) <= _open_count(first) and not free_referents(reading.drs):  # no binder is lost
                 readings.setdefault(_shape(reading.basic()), reading)
     return list(readings.values())
+
+
+def _open_count(meaning: SentenceMeaning) -> int:
+    return sum(mention.is_open for mention in meaning.mentions)
 
 
 def _shape(box: Box) -> Hashable:

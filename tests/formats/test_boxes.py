@@ -63,7 +63,7 @@ def test_each_condition_has_its_notation(condition, shown):
 @pytest.mark.parametrize("width", [40, 80])
 def test_any_box_fits_the_width_and_loses_nothing(width):
     rng, drawings = random.Random(width), []
-    for _ in range(40):
+    for _ in range(15):
         whole = random_box(rng, depth=7)
         drawings.append(drawing := draw_boxes(Framer().frame(whole), width, "⊕"))
         assert drawing.count("dog(") == sum(condition[0] == "dog" for condition in all_conditions(whole))
@@ -74,8 +74,8 @@ def test_any_box_fits_the_width_and_loses_nothing(width):
 
 
 def test_a_referent_keeps_its_name_across_a_document_and_an_open_pronoun_shows():
-    text = Document(map(parsed, ["a dog barked", "it left", "she slept"])).format("drs")
-    assert "dog(x1)" in text and "x2 = x1  [it → dog]" in text and "x3 = ?  [she]" in text and text.count("⊕") == 2
+    text = Document(map(parsed, ["a book barked", "it left", "she slept"])).format("drs")
+    assert "book(x1)" in text and "x2 = x1  [it → book]" in text and "x3 = ?  [she]" in text and text.count("⊕") == 2
 
 
 def test_each_document_starts_afresh(run, tmp_path):

@@ -11,6 +11,7 @@ from tests.conftest import SAMPLE
 
 MEANINGS = [["-f", name] for name in FORMATS if Format(name).needs_meanings]
 MEANINGS += [["-f", name, "--terms"] for name in ("draw", "svg", "latex", "html")]
+MEANINGS += [["-f", "json", "--triples"]]
 CHANGES = {"atoms": (r"(?<=[ (/\\])PP\b(?! PP)", "Obl"), "tags": (r"(<L \S+) ([A-Z]+) \2 ", r"\1 Z\2Z Z\2Z ")}
 
 

@@ -55,9 +55,10 @@ def test_the_formulas_are_nltks(load, normal_form):
     ]:
         wanted = [tree.label()[0].semantics() for tree in theirs.parse(sentence.split())]
         parse = pipeline.parse(sentence)
-        formulas = read_logic(parse.format("logic"))
+        formulas = [ranked.logic for ranked in parse.ranked]
         assert wanted and all(formula in wanted for formula in formulas), sentence
-        assert all(formula in formulas for formula in wanted) and parse.logic == formulas[0]
+        assert all(formula in formulas for formula in wanted), sentence
+        assert set(map(str, read_logic(parse.format("logic")))) == set(map(str, wanted))
 
 
 def test_each_step_has_its_term(load):
@@ -98,7 +99,7 @@ def test_faults_are_named(load, run, tmp_path):
     with pytest.raises(ccgpipe.InputError, match="only by the format logic"):
         load().parse("Ann sleeps").drs  # noqa: B018
     parse = load(LEXICON + "snores => S\\NP").parse("Ann snores")
-    with pytest.raises(ccgpipe.InputError, match="no {semantics} for 'snores'"):
+    with pytest.raises(ccgpipe.InputError, match=r"no {semantics} for 'snores'"):
         parse.format("logic")
     (tmp_path / "text").write_text("Ann sleeps")
     for name, cause in [("logic", "'snores' has no {semantics}"), ("tptp", "only by the format logic")]:

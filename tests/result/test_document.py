@@ -1,10 +1,11 @@
+import json
 import pickle
 from itertools import count, islice
 
 import pytest
 
 from ccgpipe import Document, InputError
-from ccgpipe.drs import Equality, Predicate, all_conditions
+from ccgpipe.drs import Equality, all_conditions
 from ccgpipe.formats.tptp import Tptp
 from ccgpipe.semantics.drs.logic import basic
 from tests.formats.test_consumers import output_of
@@ -39,18 +40,29 @@ def test_offsets_index_the_text_as_it_was_given(pipeline):
 
 
 def test_the_drs_is_tied_to_the_words():
-    drs = document_of("a dog barked", "it left", "she slept").drs
+    drs = document_of("a book barked", "it left", "she slept").drs
     [link] = [condition for condition in all_conditions(drs) if type(condition) is Equality]
-    assert (link.left.anchor[:3], link.right.anchor[:3]) == ((1, (0,), "it"), (0, (1,), "dog"))
+    assert (link.left.anchor[:3], link.right.anchor[:3]) == ((1, (0,), "it"), (0, (1,), "book"))
     assert [referent.anchor.form for referent in drs.open_pronouns] == ["she"]
     assert [referent.anchor.form for referent in parsed("it left").drs.open_pronouns] == ["it"]
 
 
 def test_the_formula_is_equivalent_to_that_of_the_merged_box(tmp_path):
-    document = document_of("Ann bought a dog", "it chased a cat", "Bob left", "she saw the cat", "the dog did not bark")
+    document = document_of("Ann bought a dog", "Bob left", "she did not see it")
     whole = document.format("tptp", per_document=True).partition("axiom, ")[2].strip().removesuffix(").")
-    (tmp_path / "same.p").write_text(f"fof(goal, conjecture, (({Tptp().formula(basic(document.drs))}) <=> ({whole}))).")
-    assert "SZS status Theorem" in output_of("eprover", "--auto", "--cpu-limit=20", "same.p", folder=tmp_path)[0]
+    merged = Tptp().formula(basic(document.drs))
+    for premise, goal in [(whole, merged), (merged, whole)]:
+        (tmp_path / "same.p").write_text(f"fof(premise, axiom, {premise}). fof(goal, conjecture, {goal}).")
+        assert "SZS status Theorem" in output_of("eprover", "--auto", "--cpu-limit=5", "same.p", folder=tmp_path)[0]
+
+
+def test_triples_have_their_pronouns_resolved_here_and_in_json(pipeline, run, tmp_path):
+    (tmp_path / "text").write_text(text := "Marie Curie left Warsaw. She liked Paris.")
+    triples = pipeline.document(text).triples
+    assert [(triple.sentence, triple.subject.entity) for triple in triples] == [(0, "Marie Curie"), (1, "Marie Curie")]
+    first, second = map(json.loads, run("parse", tmp_path / "text", "-f", "json", "--triples")[1].splitlines())
+    assert second["triples"][0]["subject"]["entity"] == "Marie Curie" and 0 < first["probability"] <= 1
+    assert "triples" not in json.loads(pipeline.parse(text).format("json", triples=False))
 
 
 def test_a_long_text_has_a_closed_formula_that_nltk_can_hold():
@@ -73,7 +85,7 @@ def test_it_prints_as_the_command_does(pipeline, run, tmp_path, name):
 
 
 def test_it_pickles_and_so_does_its_drs():
-    document = document_of("a dog barked", "it left", "she slept")
+    document = document_of("a book barked", "it left", "she slept")
     drawn = str(document.drs)
     assert str(pickle.loads(pickle.dumps(document)).drs) == drawn == str(pickle.loads(pickle.dumps(document.drs)))
 

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.derivation import fold
 from ccgpipe.ccg.rules import Rule, Step
+from ccgpipe.errors import InputError
 from ccgpipe.formats.shared.escaping import printable
 from ccgpipe.result import OK, Parse
 from ccgpipe.semantics.lexicon.templates import Templates
@@ -181,7 +182,11 @@ def lay_out(parse: Parse, width: int, templates: Templates | None = None) -> lis
 def _terms(parse: Parse, templates: Templates | None) -> Iterator[str]:
     if templates is None:
         return repeat("")
-    return (_ASCII_LOGIC.sub(lambda match: _LOGIC[match[0]], term) for term in step_terms(parse, templates))
+    try:
+        terms = step_terms(parse, templates)
+    except InputError as error:
+        raise InputError(f"sentence {parse.id or repr(shorten(parse.text))}: {error}") from None
+    return (_ASCII_LOGIC.sub(lambda match: _LOGIC[match[0]], term) for term in terms)
 
 
 def _needed(step: Step, term: str) -> int:
