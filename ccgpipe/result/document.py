@@ -62,6 +62,14 @@ class Document:
 
         return read_formula(whole_formula(self._meanings))
 
+    @property
+    def sbn(self) -> str:
+        """The DRS as one line of the Parallel Meaning Bank's sequence notation."""
+        from ccgpipe.semantics.sbn.notation import sequence
+        from ccgpipe.semantics.sbn.sentence import sentence_graph
+
+        return "".join(sequence(map(sentence_graph, self._meanings)))
+
     @cached_property
     def chains(self) -> list[list[Mention]]:
         """The coreference chains: for each thing that is mentioned more than once, its mentions."""

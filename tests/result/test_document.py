@@ -84,6 +84,11 @@ def test_it_prints_as_the_command_does(pipeline, run, tmp_path, name):
     assert pipeline.document(text, str(path)).format(name) == run("parse", path, "-f", name)[1]
 
 
+def test_its_sbn_is_the_formats_line():
+    document = document_of("a dog barked", "it left")
+    assert f"{document.sbn}\n" == document.format("sbn") and "dog" in document.sbn
+
+
 def test_it_pickles_and_so_does_its_drs():
     document = document_of("a book barked", "it left", "she slept")
     drawn = str(document.drs)
