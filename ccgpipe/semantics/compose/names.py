@@ -1,24 +1,68 @@
-"""Names of several words: each becomes one word, apart from its titles."""
+"""Names of several words: each becomes one word, apart from its titles, and is marked with the kind of its bearer."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ccgpipe.semantics.compose.tree import Tree
+from ccgpipe.semantics.compose.tree import CONJ, NOUN_MODIFIER, N, Node, Op, Tree, applied, leaf
+from ccgpipe.semantics.drs.naming import ALIAS, initials
 from ccgpipe.semantics.drs.structure import Anchor
 
 _SINGULAR_VERBS = frozenset(["is", "was", "has", "does"])
+_FIRST_NAMES = frozenset(["MALE_NAME", "FEMALE_NAME", "FIRST_NAME"])
+_HEADS = frozenset(["ORGANISATION", "PLACE_NOUN", "NAME_HEAD"])  # the common noun in a name
+_COMMON_TAGS = ("NN", "NNS", "JJ", "VBG", "VBN")
+_LONGEST_PERSON = 4  # words
 
 
 def join_names(tree: Tree) -> None:
-    words, start = tree.words, 0
-    is_name = [_is_name(tree, place) for place in range(len(words))] + [False, False, False]
-    while start < len(words):
+    is_name, start = _name_words(tree), 0
+    while start < len(tree.words):
         end = start
         while is_name[end]:
             end += 1
         if end > start:
-            end = _join_run(tree, start, end, is_name)
+            end = _join_couple(tree, start, end, is_name) or _join_run(tree, start, end, is_name)
         start = max(end, start + 1)
+
+
+def _name_words(tree: Tree) -> list[bool]:
+    """Which tokens are parts of names, with a few more past the end that are not."""
+    words = tree.words
+    is_name = [_is_name(tree, place) for place in range(len(words))] + [False, False, False]
+    capitals = [
+        place
+        for place, word in enumerate(words)
+        if word.tag in _COMMON_TAGS and not is_name[place] and word.form[0].isupper() and _is_nominal(tree, place)
+    ]
+    if capitals and any(word.form.islower() and word.tag[:2] in ("NN", "VB", "JJ") for word in words):  # no heading
+        for place in reversed(capitals):  # "the Domain Name System"
+            is_noun = words[place].tag in ("NN", "NNS")
+            ends_run = is_noun and place > 1 and (is_name[place - 1] or place - 1 in capitals)
+            goes_on = is_name[place + 1] and not words[place + 1].keys & (_FIRST_NAMES | {"TITLE", "RANK", "PLACE"})
+            is_word = (place > 0 or _acronym_after(tree, place)) and "NATIONALITY" not in words[place].keys
+            is_name[place] = bool(is_word and (goes_on or ends_run))
+    return is_name
+
+
+def _is_nominal(tree: Tree, place: int) -> bool:
+    node = tree.at[place]
+    return node is not None and node.anchor is tree.words[place] and node.category.target.name == "N"
+
+
+def _acronym_after(tree: Tree, start: int) -> bool:
+    """Whether the capitalised words from here are followed by their initials in brackets."""
+    words = tree.words
+    end = next((place for place in range(start, len(words)) if not words[place].form[:1].isupper()), len(words))
+    return _alias(tree, start, end) == initials(" ".join(word.form for word in words[start:end]))
+
+
+def _alias(tree: Tree, start: int, end: int) -> str:
+    """The abbreviation in brackets after a name."""
+    words = tree.words[end : end + 3]
+    if end - start < 2 or len(words) < 3 or (words[0].form, words[2].form) != ("(", ")"):
+        return ""
+    short = words[1].form
+    return short.lower() if sum(map(str.isupper, short)) > 1 and short[0] == tree.words[start].form[0] else ""
 
 
 def _is_name(tree: Tree, place: int) -> bool:
@@ -30,7 +74,7 @@ def _is_name(tree: Tree, place: int) -> bool:
     if "NOUN" in word.keys and "LABELLED" in word.keys and _is_label(tree, place + 1):
         return True
     # A capital inside a sentence, unless it is a heading's.
-    return place > 0 and word.form[0].isupper() and word.tag == "NN" and tree.words[place - 1].form.islower()
+    return place > 0 and word.tag == "NN" and word.form[0].isupper() and tree.words[place - 1].form.islower()
 
 
 def _is_plural_subject(tree: Tree, place: int) -> bool:
@@ -52,38 +96,91 @@ def _is_label(tree: Tree, place: int) -> bool:
     return is_last and ("CD" in keys or (len(tree.words[place].form) == 1 and tree.words[place].form.isupper()))
 
 
+def _join_couple(tree: Tree, start: int, end: int, is_name: Sequence[bool]) -> int:
+    """Make two people of "Mr and Mrs Smith" or "David and Louise Turpin", where the first is parsed as a modifier."""
+    first, last = tree.words[start], end + 1
+    if end - start > 1 or "and" not in tree.keys_at(end) or tree.parse.categories[start] is not NOUN_MODIFIER:
+        return 0
+    while is_name[last]:
+        last += 1
+    shared = first.keys & tree.keys_at(end + 1) & {"TITLE"}
+    are_people = shared or (first.keys & _FIRST_NAMES and tree.keys_at(end + 1) & _FIRST_NAMES)
+    if last - end < 3 or not are_people or not tree.parse.categories[last - 1].is_atom:
+        return 0
+    whole = tree.collapse(start, last, tree.reader.phrase(tree.words[start:last]))
+    if whole is None:
+        return 0
+    surname = tree.words[end + 1 + bool(shared) : last]
+    people = [_person(tree, first, surname if shared else [])]
+    people.append(_person(tree, tree.words[end + 1], tree.words[end + 2 : last]))
+    couple, link = Node(Op.COORDINATE, N, people), leaf(CONJ, tree.words[end])
+    couple.link, link.parent, tree.at[end] = link, couple, link
+    tree.coordinations.append(tree.replace(whole, couple))
+    return last
+
+
+def _person(tree: Tree, first: Anchor, rest: Sequence[Anchor]) -> Node:
+    """A node for a first name or a title, and the rest of the name."""
+    if "TITLE" not in first.keys:
+        node = leaf(N, _name(tree, [first, *rest], []))
+        tree.at[node.start : node.end] = [node] * (node.end - node.start)
+        return node
+    title, name = leaf(NOUN_MODIFIER, _title(tree, [first])), leaf(N, _name(tree, rest, ["PERSON", *_gender([first])]))
+    tree.at[title.start], tree.at[name.start : name.end] = title, [name] * len(rest)
+    return applied(title, name)
+
+
 def _join_run(tree: Tree, start: int, end: int, is_name: Sequence[bool]) -> int:
     """Join a run of capitalised words. Gives the place after the name."""
-    words = tree.words
-    title = next((place for place in range(end - 1, start - 1, -1) if _is_title(tree, place, end)), None)
-    gender = next((key for word in words[start:end] for key in ("MALE", "FEMALE") if key in word.keys), "")
+    words, marks = tree.words, []
+    title = next((place for place in range(end - 1, start - 1, -1) if _is_title(tree, start, place, end)), None)
     if title is not None:
         first = title
         while first > start and words[first - 1].keys & {"TITLE", "RANK"}:
             first -= 1
         if first > start:
             _join(tree, start, first, [])
-        anchor = tree.reader.phrase(
-            words[first : title + 1], "NN", words[title].keys - {"NNP", "PROPER", words[title].lemma}
-        )
-        tree.collapse(first, title + 1, anchor)
+        tree.collapse(first, title + 1, _title(tree, words[first : title + 1]))
         if title + 1 == end:
             return end
-        start = title + 1
+        start, marks = title + 1, ["PERSON", *_gender(words[first : title + 1])]
     elif "REGION" in tree.keys_at(start - 1) and tree.at[start - 1] and "PLACE" in words[end - 1].keys:
         start -= 1
-    is_titled = title is not None or bool(tree.keys_at(start - 1) & {"PERSON", "TITLE"})
-    marks = ["PERSON", gender if title is not None else ""] if is_titled else []
+    elif _follows_person(tree, start):
+        marks = ["PERSON", *_gender([words[start - 1]])]
     return next((last for last in _ends(tree, start, end, is_name) if _join(tree, start, last, marks)), end)
 
 
-def _is_title(tree: Tree, place: int, end: int) -> bool:
-    """Whether the word is a person's title: before a name, or alone after "the"."""
-    if "TITLE" not in tree.words[place].keys:
+def _follows_person(tree: Tree, start: int) -> bool:
+    """Whether a name comes straight after a noun for its bearer: "the poet Keats"."""
+    keys = tree.keys_at(start - 1)
+    return "PERSON" in keys and "NN" in keys and "PERSON_OR_THING" not in keys and "PLACE" not in tree.keys_at(start)
+
+
+def _gender(words: Sequence[Anchor]) -> list[str]:
+    return [key for word in words for key in ("MALE", "FEMALE") if key in word.keys][:1]
+
+
+def _title(tree: Tree, words: Sequence[Anchor]) -> Anchor:
+    return tree.reader.phrase(words, "NN", words[-1].keys - {"NNP", "PROPER", words[-1].lemma})
+
+
+def _is_title(tree: Tree, start: int, place: int, end: int) -> bool:
+    """Whether a word of a run is a person's title: it comes before a name, or ends the run and is no surname."""
+    words = tree.words
+    if "TITLE" not in words[place].keys or _classes(tree, words[start:end]) & {"FIRM", "PLACE"}:
         return False
     if place + 1 == end:
-        return "FAMILY_NAME" not in tree.words[place].keys
-    return not tree.words[end - 1].keys & {"ORGANISATION", "PLACE_NOUN"}
+        return "FAMILY_NAME" not in words[place].keys or (place == start and "the" in tree.keys_at(start - 1))
+    if "FAMILY_NAME" in words[place].keys and place > start and words[start].keys & _FIRST_NAMES:
+        return False
+    return end - place <= _LONGEST_PERSON + 1 and not words[end - 1].keys & _HEADS - _surnames(words, place, end)
+
+
+def _surnames(words: Sequence[Anchor], title: int, end: int) -> frozenset[str]:
+    """The classes that do not count against a person's name: Mr Hill and Dr Ann Park are people."""
+    is_personal = bool(words[title + 1].keys & _FIRST_NAMES) and end - title == 3
+    return _HEADS if is_personal or words[title].lemma.rstrip(".") in ("mr", "mrs", "ms", "dr") else frozenset()
 
 
 def _ends(tree: Tree, start: int, end: int, is_name: Sequence[bool]) -> list[int]:
@@ -95,7 +192,7 @@ def _ends(tree: Tree, start: int, end: int, is_name: Sequence[bool]) -> list[int
         last = following
         while last < len(tree.words) and is_name[last]:
             last += 1
-        takes_of = bool(keys & {"ORGANISATION", "PLACE_NOUN", "NAME_HEAD"}) and bool(joiner & {"of", "for"})
+        takes_of = bool(keys & _HEADS) and bool(joiner & {"of", "for"})
         if last > following and (takes_of or joiner & {"&", "NAME_PARTICLE"} or _is_one_name(tree, start, end, last)):
             end = last
         elif _is_label(tree, end) and not keys & {"CD"}:
@@ -109,14 +206,15 @@ def _is_one_name(tree: Tree, start: int, end: int, last: int) -> bool:
     """Whether two runs with "and" between them name one thing."""
     if "and" not in tree.keys_at(end):
         return False
-    whole = " ".join(word.lemma for word in tree.words[start:last])
-    if whole in tree.reader.classes:
+    if _classes(tree, tree.words[start:last]):
         return True
-    if any(word.keys & {"MALE_NAME", "FEMALE_NAME", "PLACE"} for word in tree.words[start:last]):
+    if any(word.keys & {"MALE_NAME", "FEMALE_NAME", "PLACE", "FIRM"} for word in tree.words[start:last]):
         return False
     verb = tree.words[last] if last < len(tree.words) else None
     if start == 0 and verb and (verb.tag == "VBZ" or verb.form in _SINGULAR_VERBS):
         return True
+    if tree.keys_at(start) & {"department", "ministry", "office"} and tree.keys_at(start + 1) & {"of", "for"}:
+        return "the" not in tree.keys_at(end + 1)  # the Department of Trade and Industry
     is_firm = "ORGANISATION" in tree.keys_at(last - 1) and "ORGANISATION" not in tree.keys_at(end - 1)
     is_employer = bool(tree.keys_at(start - 1) & {"for", "at"}) and bool(tree.keys_at(start - 2) & {"work", "shop"})
     return (is_firm and last - end > 2 and end - start == 1) or is_employer
@@ -124,14 +222,62 @@ def _is_one_name(tree: Tree, start: int, end: int, last: int) -> bool:
 
 def _join(tree: Tree, start: int, end: int, marks: list[str]) -> bool:
     words = tree.words[start:end]
-    if all(word.tag == "NNPS" for word in words) and len(words) == 1 and "PLACE" not in _classes(tree, words):
+    if len(words) == 1 and words[0].tag == "NNPS" and not marks and "PLACE" not in _classes(tree, words):
         return True  # a people or a team, which is a plural noun
+    if "POS" in tree.keys_at(end):
+        _lift_possessive(tree, start, end)
+    if alias := _alias(tree, start, end):
+        brackets = tree.pieces(end, end + 3) or []
+        if all(map(tree.can_detach, brackets)):
+            for piece in brackets:
+                tree.detach(piece)
+            tree.at[end : end + 3] = [None] * 3
+            _fit_spans(tree, start, end + 3)
+    anchor = _name(tree, words, marks)
+    return (
+        tree.collapse(start, end, anchor._replace(keys=anchor.keys | {"ALIASED", ALIAS + alias}) if alias else anchor)
+        is not None
+    )
+
+
+def _lift_possessive(tree: Tree, start: int, end: int) -> None:
+    """Turn "the Bank of [England's governor]" into "[the Bank of England]'s governor"."""
+    marker = tree.at[end]
+    determiner = marker.parent if marker else None
+    if determiner is None or determiner.op is not Op.APPLY or determiner.children[0] is not marker:
+        return
+    owner, whole = determiner.children[1], determiner
+    while whole.parent and whole.parent.start == owner.start:
+        whole = whole.parent
+    phrase = whole.parent
+    host = phrase.parent if phrase and phrase.op is Op.APPLY and phrase.category.is_modifier else None
+    if owner.start <= start or not phrase or not host or host.start > start or phrase.start < start:
+        return
+    if host.op is Op.APPLY and host.category.name == owner.category.name == whole.category.name == "NP":
+        tree.replace(host, whole)
+        tree.replace(whole, owner, phrase)
+        tree.replace(owner, host, determiner)
+        _fit_spans(tree, start, end + 1)
+
+
+def _fit_spans(tree: Tree, start: int, end: int) -> None:
+    """Recount the tokens of the nodes above these words, after a change to their children."""
+    for word in dict.fromkeys(tree.at[start:end]):
+        for node in word.ancestors() if word else ():
+            node.start, node.end = (
+                min(child.start for child in node.children),
+                max(child.end for child in node.children),
+            )
+
+
+def _name(tree: Tree, words: Sequence[Anchor], marks: list[str]) -> Anchor:
     lemma = " ".join(word.form for word in words).lower() if len(words) > 1 else words[0].lemma
-    anchor = tree.reader.phrase(words, "NNP", [], lemma)
-    keys = frozenset(["*", "WORD", "NNP", "PROPER", "NAME", lemma, *filter(None, marks or [""])])
-    kinds = _kinds(tree, words) if not marks else _kinds(tree, words) & {"MALE", "FEMALE"}
-    base = words[0].symbol if len(words) == 2 and "LABELLED" in words[0].keys and _is_label(tree, start + 1) else ""
-    return tree.collapse(start, end, anchor._replace(keys=keys | kinds, base=base)) is not None
+    anchor, kinds = tree.reader.phrase(words, "NNP", [], lemma), _kinds(tree, words)
+    if marks:
+        kinds = set() if len(marks) > 1 else kinds & {"MALE", "FEMALE"}
+    is_labelled = len(words) == 2 and "LABELLED" in words[0].keys and _is_label(tree, words[1].tokens[0])
+    keys = frozenset(["*", "WORD", "NNP", "PROPER", "NAME", lemma, *marks, *kinds])
+    return anchor._replace(keys=keys, base=words[0].symbol if is_labelled else "")
 
 
 def _classes(tree: Tree, words: Sequence[Anchor]) -> frozenset[str]:
@@ -139,18 +285,32 @@ def _classes(tree: Tree, words: Sequence[Anchor]) -> frozenset[str]:
 
 
 def _kinds(tree: Tree, words: Sequence[Anchor]) -> set[str]:
-    """What the name's own words say of its bearer."""
-    whole, first = _classes(tree, words), words[0].keys
-    head = next((word for word, after in pairwise(words) if after.lemma in ("of", "for")), words[-1])
-    if len(words) > 1 and "ORGANISATION" in head.keys:
-        return {"ORGANISATION"}
-    is_first_name = bool(first & {"MALE_NAME", "FEMALE_NAME", "FIRST_NAME"})
-    if "PLACE" in whole and not (is_first_name and len(words) == 1):
+    """What the name's own words, and then those before it, say of its bearer. HEADED marks one with a common noun."""
+    whole, first, is_long = _classes(tree, words), words[0].keys, len(words) > 1
+    head = next((word for word, after in pairwise(words) if after.lemma in ("of", "for")), words[-1]).keys
+    before, earlier = (tree.keys_at(words[0].tokens[0] - back) for back in (1, 2))
+    is_first_name = bool(first & _FIRST_NAMES)
+    if "PLACE" in whole and not (is_first_name and not is_long and "in" not in before):
         return set(whole & {"PLACE", "COUNTRY", "CITY"})
-    if is_first_name:
+    if "FIRM" in whole or (is_long and "FIRM_SUFFIX" in head):
+        return {"ORGANISATION", "FIRM", *["HEADED"] * (is_long and "FIRM_SUFFIX" in head)}
+    if "ORGANISATION" in head or "ORGANISATION" in whole:
+        return {"ORGANISATION", *["HEADED"] * is_long}
+    if is_first_name and not (head & _HEADS and (len(words) > 2 or "the" in before)):
         return {"PERSON", *(key for key in ("MALE", "FEMALE") if f"{key}_NAME" in first), *whole & {"PLACE"}}
-    if len(words) > 1 and ("PLACE_NOUN" in head.keys or first & {"PLACE_NOUN", "REGION"}):
+    if is_long and head & _HEADS:
+        return {"PLACE" if "PLACE_NOUN" in head else "THING", "HEADED"}
+    if is_long and first & {"PLACE_NOUN", "REGION"}:
         return {"PLACE"}
-    if "FIRM" in whole or (len(words) == 1 and words[0].form.isupper() and len(words[0].form) > 1):
+    if "at" in before and "work" in earlier:
+        return {"ORGANISATION", "FIRM"}
+    is_plural = words[-1].tag == "NNPS" and "the" in before
+    if is_plural or (not is_long and words[0].form.isupper() and len(words[0].form) > 1):
         return {"ORGANISATION"}
-    return {"THING"} if words[-1].tag == "CD" or "LABELLED" in first else set(whole & {"NATIONALITY"})
+    is_whole_phrase = tree.parse.categories[words[-1].tokens[0]].is_atom and "POS" not in tree.keys_at(
+        words[-1].tokens[0] + 1
+    )
+    if words[-1].tag == "CD" or "LABELLED" in first or ("the" in before and is_whole_phrase):
+        return {"THING"}
+    is_located = "in" in before and is_whole_phrase and not earlier & {"believe", "interested", "trust", "confide"}
+    return set(whole & {"NATIONALITY"}) or ({"THING"} if is_located else set())

@@ -1,14 +1,77 @@
 """What a text has been about: its entities, how salient each is, and a bounded memory of them."""
 
 from collections import OrderedDict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Sequence
+from enum import StrEnum
+from functools import lru_cache
 
 from ccgpipe.semantics.drs.structure import Condition, Referent
 
-MALE, FEMALE, PERSON, THING = "MALE", "FEMALE", "PERSON", "THING"
 _REMEMBERED_WORDS = 5000  # names and nouns
-_FOR_EACH_WORD = 8  # entities
-_RECENT = 60  # entities that a pronoun may refer to
+_FOR_EACH_WORD = 12  # entities
+_RECENT = 80  # entities that a pronoun may refer to
+_NEVER = -100  # a sentence's place
+_DOER_ENDINGS = ("er", "or", "ist", "ian", "ant", "ent", "ee", "ess", "man")
+
+
+class Kind(StrEnum):
+    """What an entity is, as far as pronouns care. Each kind says more than those before it."""
+
+    UNKNOWN = "unknown"  # "this"
+    NAME = "name"
+    LONG_NAME = "long name"
+    DOER = "doer"  # a printer or a midfielder
+    THING = "thing"
+    NAMED_THING = "named thing"
+    PLACE = "place"
+    COUNTRY = "country"
+    BODY = "body"  # a firm, a team or a government
+    ANIMAL = "animal"
+    PERSON = "person"
+    MALE = "male"
+    FEMALE = "female"
+    THINGS = "things"
+    DOERS = "doers"
+    PEOPLE = "people"
+    SUM = "sum"
+    NONE = "none"  # a date, the speaker or the hearer
+
+
+GENDERS = (Kind.MALE, Kind.FEMALE)
+PERSONS = (Kind.PERSON, *GENDERS)
+UNKNOWN_NAMES = (Kind.NAME, Kind.LONG_NAME)
+PLURALS = (Kind.THINGS, Kind.DOERS, Kind.PEOPLE, Kind.SUM)
+_ORDER = {kind: place for place, kind in enumerate(Kind)}
+_KIND_OF_CLASS = {
+    "PERSON_OR_THING": Kind.DOER,
+    "MALE": Kind.MALE,
+    "FEMALE": Kind.FEMALE,
+    "PERSON": Kind.PERSON,
+    "ANIMAL": Kind.ANIMAL,
+    "ORGANISATION": Kind.BODY,
+    "GROUP": Kind.BODY,
+    "COUNTRY": Kind.COUNTRY,
+    "PLACE": Kind.PLACE,
+    "PLACE_NOUN": Kind.PLACE,
+    "THING": Kind.NAMED_THING,
+    "NATIONALITY": Kind.NAMED_THING,
+}
+
+
+@lru_cache(maxsize=1 << 14)
+def kind_of(keys: frozenset[str], lemma: str) -> Kind:
+    """The kind that a noun or a name gives."""
+    if not keys.isdisjoint(("DATE", "MEASURE", "WHEN")) or ("TIME" in keys and "NAME" not in keys):
+        return Kind.NONE
+    kind = next((kind for key, kind in _KIND_OF_CLASS.items() if key in keys), None)
+    if "NAME" in keys:
+        return kind or (Kind.LONG_NAME if " " in lemma else Kind.NAME)
+    kind = kind or (Kind.DOER if lemma.endswith(_DOER_ENDINGS) and not lemma.endswith(("ment", "ness")) else Kind.THING)
+    if keys.isdisjoint(("PLURAL", "PEOPLE", "both", "many", "several", "few")):
+        return kind
+    if kind in PERSONS or not keys.isdisjoint(("PEOPLE", "NNPS")):
+        return Kind.PEOPLE
+    return Kind.DOERS if kind in (Kind.DOER, Kind.BODY, Kind.ANIMAL, Kind.COUNTRY) else Kind.THINGS
 
 
 class Entity:
@@ -16,35 +79,62 @@ class Entity:
 
     __slots__ = (
         "background",
-        "classes",
+        "barrier",
+        "count",
         "description",
-        "gender",
-        "is_plural",
+        "form",
+        "kind",
         "last",
         "members",
         "name",
+        "names",
         "pronoun",
         "referent",
+        "role",
         "salience",
         "sentence",
+        "spoke_in",
+        "subject_in",
+        "topic_in",
+        "verb",
+        "was_quoted",
     )
 
-    def __init__(self, referent: Referent) -> None:
-        self.referent = referent
-        self.classes = referent.anchor.keys
-        self.is_plural = "PLURAL" in self.classes
-        self.gender = ""  # MALE, FEMALE, PERSON or THING, once it is known
+    def __init__(self, referent: Referent, kind: Kind) -> None:
+        self.referent, self.kind = referent, kind
         self.name = ""  # its constant
-        self.pronoun = ""  # the last that referred to it
+        self.names: tuple[str, ...] = ()  # what it has been called
         self.description: frozenset[Hashable] = frozenset()  # what its noun phrases have said of it
         self.background: tuple[Condition, ...] = ()  # the little that a later sentence's formula repeats
         self.members: tuple[Entity, ...] = ()  # of a sum that has no referent in the DRS yet
-        self.salience = 0.0
-        self.sentence, self.last = referent.anchor.sentence, 0  # the sentence and token of its last mention
+        self.barrier = ""  # what makes it inaccessible to later sentences, if anything does
+        self.pronoun = ""  # the last that referred to it
+        self.count, self.salience = 0, 0.0
+        # Its last mention: the sentence, token, grammatical role and form, and whether it was in a quotation.
+        self.sentence, self.last, self.role, self.form, self.was_quoted = referent.anchor.sentence, -1, "", "", False
+        self.verb = ""  # that its last mention depended on
+        # The last sentences in which it was a subject, the first subject, and the one who says something.
+        self.subject_in = self.topic_in = self.spoke_in = _NEVER
 
     def salience_in(self, sentence: int) -> float:
         """Its salience, which halves with each sentence (Lappin and Leass 1994)."""
         return self.salience * 0.5 ** (sentence - self.sentence)
+
+    def learn(self, kind: Kind) -> None:
+        """Take a kind that says more than its own, and does not change its number or gender."""
+        is_alike = (kind in PLURALS) == (self.kind in PLURALS) and self.kind not in GENDERS and kind is not Kind.NONE
+        if _ORDER[kind] > _ORDER[self.kind] and (is_alike or self.kind is Kind.UNKNOWN):
+            self.kind = kind
+
+
+class Quotation:
+    """Direct speech, which may run over several sentences. `persons` has whom its "I", "we" and "you" refer to."""
+
+    def __init__(self, sentence: int) -> None:
+        self.sentence = sentence  # the last in which it was opened
+        self.persons: dict[str, Entity] = {}
+        self.is_open = True
+        self.resumes_on: int | None = None  # the line on which a next quotation mark would continue it
 
 
 class Memory:
@@ -53,20 +143,24 @@ class Memory:
     def __init__(self) -> None:
         self._by_word: OrderedDict[str, list[Entity]] = OrderedDict()
         self.recent: dict[Entity, None] = {}  # the latest last
+        self.quotation: Quotation | None = None
 
-    def called(self, word: str) -> Iterator[Entity]:
-        """The entities with this noun or this word in their name, the latest first."""
-        return reversed(self._by_word.get(word, ()))
+    def called(self, word: str) -> Sequence[Entity]:
+        """The entities with this noun or this word in their name, the latest last."""
+        return self._by_word.get(word, ())
 
     def file(self, word: str, entity: Entity) -> None:
-        entities = self._by_word.setdefault(word, [])
+        entities = self._by_word.get(word)
+        if entities is None:
+            self._by_word[word] = [entity]
+            if len(self._by_word) > _REMEMBERED_WORDS:
+                self._by_word.popitem(last=False)
+            return
         if entity in entities:
             entities.remove(entity)
         entities.append(entity)
         del entities[:-_FOR_EACH_WORD]
         self._by_word.move_to_end(word)
-        if len(self._by_word) > _REMEMBERED_WORDS:
-            self._by_word.popitem(last=False)
 
     def touch(self, entity: Entity) -> None:
         self.recent.pop(entity, None)

@@ -1,7 +1,7 @@
 """Presupposition projection (van der Sandt 1992): each is accommodated as high as the referents in it allow."""
 
 from ccgpipe.semantics.drs.scopes import OpenDrs, Pending, Scope
-from ccgpipe.semantics.drs.structure import Implication, Modal, Predicate, State, Trigger
+from ccgpipe.semantics.drs.structure import Implication, Modal, Negation, Predicate, Presupposition, State, Trigger
 
 
 def project(drs: OpenDrs, pending: Pending) -> None:
@@ -18,34 +18,44 @@ def project(drs: OpenDrs, pending: Pending) -> None:
 
 
 def _highest(drs: OpenDrs, pending: Pending, chain: list[Scope]) -> Scope:
-    content, places = pending.content, {scope: place for place, scope in enumerate(chain)}
-    limit = len(chain) - 1
+    content = pending.content
+    limit = 0 if content.stays else len(chain) - 1
     for term in content.terms():
         scope = drs.home.get(term)
-        while scope is not None and scope is not content and scope not in places:
+        while scope is not None and scope is not content and scope not in chain:
             scope = scope.parent  # a presupposition that is not yet placed will end up at least this high
-        limit = min(limit, places.get(scope, limit)) if scope else limit
+        if scope is not None and scope is not content:
+            limit = min(limit, chain.index(scope))
     if pending.presupposition.trigger is Trigger.FACT:
-        limit = min(limit, _filter(content, chain))
+        limit = min(limit, _filter(drs, pending, chain))
     # What a universal or a condition binds is taken for granted of all its cases: it does not narrow them.
     if limit and type(chain[limit].owner) is Implication and chain[limit - 1].owner is chain[limit].owner:
         limit -= 1
     return chain[limit + (type(chain[limit].owner) is State)]
 
 
-def _filter(content: Scope, chain: list[Scope]) -> int:
-    """How far up a presupposed fact gets: it stops inside a report, and at a condition that supposes it."""
-    words = _words(content)
+def _filter(drs: OpenDrs, pending: Pending, chain: list[Scope]) -> int:
+    """How far up a presupposed fact gets.
+
+    It stops inside a report, and does not move if the sentence has just supposed or denied it. A clause with "when"
+    or "after" that is not in the past gets out of a negation only, since it may never come true.
+    """
+    said = [condition for condition in pending.content.walk() if type(condition) is Predicate]
+    words = [condition for condition in said if condition.name[0].islower()]
+    if words and _was_raised(drs, words):
+        return 0
+    is_timely = "BACKGROUND" not in pending.presupposition.anchor.keys or any(word.name == "Before" for word in said)
     for place, scope in enumerate(chain):
-        if type(scope.owner) is Modal and scope.owner.holder is not None and "FACTIVE" not in scope.owner.anchor.keys:
+        owner = scope.owner
+        if type(owner) is Modal and owner.holder is not None and "FACTIVE" not in owner.anchor.keys:
             return place
-        is_consequent = scope.parent is not None and scope.parent.owner is scope.owner is not None
-        if is_consequent and scope.parent and words <= _words(scope.parent):
+        if not is_timely and type(owner) not in (Negation, State, Presupposition):
             return place
     return len(chain) - 1
 
 
-def _words(scope: Scope) -> set[str]:
-    return {
-        condition.name for condition in scope.walk() if type(condition) is Predicate and condition.name[0].islower()
-    }
+def _was_raised(drs: OpenDrs, words: list[Predicate]) -> bool:
+    """Whether the sentence has had the same predicates before, as in "If Bob left, Ann knows that he left"."""
+    start = min(word.anchor.tokens for word in words)
+    earlier = (item for item in drs.top.walk() if type(item) is Predicate and item.anchor.tokens < start)
+    return {word.name for word in words} <= {item.name for item in earlier}

@@ -1,64 +1,233 @@
-"""Choosing a pronoun's antecedent among the accessible entities, by agreement and salience."""
+"""Binding third-person pronouns: by the grammar where it decides, and otherwise by rank among those that agree."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from copy import copy
 
-from ccgpipe.semantics.drs.entities import FEMALE, MALE, PERSON, THING, Entity
-from ccgpipe.semantics.drs.structure import Anchor
+from ccgpipe.semantics.drs.entities import GENDERS, PERSONS, PLURALS, UNKNOWN_NAMES, Entity, Kind
+from ccgpipe.semantics.drs.mentions import CORE_ROLES, SUBJECT, Context, Mention
+from ccgpipe.semantics.drs.quotations import INDEXICALS, bind_indexical, participant
+from ccgpipe.semantics.drs.ranking import Pronoun, Ranker, features_of, predicate_words
+from ccgpipe.semantics.drs.scopes import DENIED, QUANTIFIED, Pending
+from ccgpipe.semantics.drs.structure import Anchor, Predicate, Referent, Trigger
 
-_PERSONS = {"he": "he his himself", "she": "she her hers herself", "it": "it its itself"}
-_PERSONS |= {"they": "they their theirs themselves themself", "i": "i my mine myself me"}
-_PERSONS |= {"you": "you your yours yourself yourselves", "we": "we our ours ourselves"}
-_NOMINATIVE = {form: nominative for nominative, forms in _PERSONS.items() for form in forms.split()}
-GENDERS = {"he": MALE, "she": FEMALE, "it": THING}
-_REACH = {"he": 8, "she": 8, "it": 2, "they": 3}  # in sentences
-_LEAST_SHARE = 0.55  # of the best candidate in the two best's scores, below which the pronoun stays open
-
-
-class Choice(NamedTuple):
-    """An antecedent, and how sure the choice is, from 0 to 1."""
-
-    entity: Entity
-    confidence: float
+_FORMS = {
+    "he": "he him his himself",
+    "she": "she her hers herself",
+    "it": "it its itself",
+    "they": "they them their theirs themselves themself",
+    "i": "i me my mine myself",
+    "you": "you your yours yourself yourselves",
+    "we": "we us our ours ourselves",
+}
+NOMINATIVE = {form: nominative for nominative, forms in _FORMS.items() for form in forms.split()}
+_HUMAN = {Kind.PERSON, Kind.DOER, Kind.ANIMAL, *UNKNOWN_NAMES}
+_NEUTER = {Kind.THING, Kind.NAMED_THING, Kind.PLACE, Kind.COUNTRY, Kind.BODY, Kind.UNKNOWN}
+_AGREES = {
+    "he": {Kind.MALE, *_HUMAN},
+    "she": {Kind.FEMALE, *_HUMAN},
+    "it": _NEUTER | (_HUMAN - {Kind.PERSON}),
+    "they": {*PLURALS, Kind.BODY, Kind.COUNTRY, Kind.PERSON, Kind.DOER, *UNKNOWN_NAMES},
+}
+_KIND = {"he": Kind.MALE, "she": Kind.FEMALE, "it": Kind.THING, "they": Kind.THINGS, "": Kind.UNKNOWN}
+_REACH = {"he": 12, "she": 12, "it": 2, "they": 4}  # in sentences
+_MOST_CANDIDATES = 12
+_DISJOINT_PREPOSITIONS = ("to", "at", "for", "by", "against")  # "Ann spoke to her" is not of Ann; "near her" may be
+LEAST_PROBABILITY = 0.5  # of an antecedent, below which the pronoun stays open
+_SURE = 0.7  # a link from which an entity's gender is learnt
+Choice = tuple[Entity | None, float]
 
 
 def nominative(pronoun: Anchor) -> str:
     """`he` for "his" or "himself", and empty for a word that is no personal pronoun."""
-    return _NOMINATIVE.get(pronoun.lemma, "")
+    return NOMINATIVE.get(pronoun.form.lower()) or NOMINATIVE.get(pronoun.lemma, "")
 
 
-def agreement(pronoun: str, entity: Entity, is_bound: bool) -> float:
-    """How well an entity suits a pronoun, from 0 to 1. `is_bound` if a quantifier or a condition introduces it."""
-    classes, gender = entity.classes, entity.gender
-    if "DATE" in classes or "MEASURE" in classes:
-        return 0.0
-    if pronoun == "they":
-        if entity.is_plural or entity.pronoun == "they":
-            return 1.0
-        if is_bound and gender != THING:
-            return 1.0
-        return 0.35 if classes & {"ORGANISATION", "GROUP"} else 0.0
-    if entity.is_plural:
-        return 0.0
-    wanted = GENDERS[pronoun]
-    if gender == wanted:
-        return 1.0
-    if gender == PERSON:
-        return 0.0 if pronoun == "it" else 0.8
-    if gender:
-        return 0.3 if gender == THING and "ANIMAL" in classes else 0.0
-    return 0.6
+def bind_pronoun(context: Context, referent: Referent, pending: Pending, ranker: Ranker) -> None:
+    anchor, person = referent.anchor, nominative(referent.anchor)
+    if person in INDEXICALS:
+        bind_indexical(context, referent, pending, person)
+        return
+    pronoun = Pronoun(referent, person, context.role_of(referent), pending.content.chain())
+    if person == "it" and _is_expletive(context, pronoun):
+        context.mentions[referent] = Mention(referent, is_open=True)
+        return
+    if pending.presupposition.trigger is Trigger.REFLEXIVE:
+        antecedent, confidence = _reflexive(context, pronoun), 1.0
+    else:
+        choice = context.choices.get(anchor)
+        antecedent, confidence = choice or (_choose(context, pronoun, ranker) if person else (None, 1.0))
+        if antecedent and antecedent.referent in context.drs.home:
+            antecedent = _own_copy(context, pronoun, antecedent)
+    if antecedent and confidence < LEAST_PROBABILITY:
+        _leave_undecided(context, pronoun, pending, antecedent)
+        context.choices[anchor] = antecedent, confidence
+        return
+    if antecedent and not antecedent.members and context.is_visible(antecedent, pronoun.chain):
+        entity = antecedent
+        context.identify(referent, pending, entity, confidence, "pronoun")
+    else:
+        entity = _unequated(context, pronoun, pending, antecedent, confidence)
+    context.choices.setdefault(anchor, (entity, confidence))
+    entity.pronoun = person
+    if confidence >= _SURE and person != "they" and entity.kind is not Kind.ANIMAL and not context.barrier(entity):
+        entity.learn(_KIND[person])
 
 
-def choose(pronoun: Anchor, candidates: Iterable[tuple[Entity, bool]]) -> Choice | None:
-    """The best antecedent, unless none is good or two are about as good. A candidate comes with its `is_bound`."""
-    person, scored = nominative(pronoun), []
-    for entity, is_bound in candidates:
-        if pronoun.sentence - entity.sentence <= _REACH[person] and (fit := agreement(person, entity, is_bound)):
-            score = entity.salience_in(pronoun.sentence) * fit * (3.0 if is_bound else 1.0)
-            scored.append((score * (1.5 if entity.pronoun == person else 1.0), entity))
-    if not scored:
+def _is_expletive(context: Context, pronoun: Pronoun) -> bool:
+    """Whether "it" is surely that of "it rains", "it is noon" or "it seems that"."""
+    rest = predicate_words(context.words, pronoun.referent.anchor.tokens[0]) if pronoun.role == SUBJECT else ()
+    if not rest:
+        return False
+    if len(rest) > 2 and rest[1].lemma == "to" and "WEATHER" in rest[2].keys and rest[2].tag == "VB":
+        return True
+    takes_clause = len(rest) > 1 and rest[1].lemma in ("that", "whether", "if", "as") and rest[1].tag == "IN"
+    is_passive_report = rest[0].tag == "VBN" and not rest[0].keys.isdisjoint(("REPORT", "BELIEF"))
+    if takes_clause and rest[1].lemma in ("that", "whether") and (is_passive_report or rest[0].tag == "JJ"):
+        return True
+    return "WEATHER" in rest[0].keys or (takes_clause and "IMPERSONAL" in rest[0].keys)
+
+
+def _own_copy(context: Context, pronoun: Pronoun, entity: Entity) -> Entity | None:
+    """The antecedent's copy that goes with this copy of the pronoun: "Ann and Bob got a car and sold it"."""
+    anchor, drs = entity.referent.anchor, context.drs
+    twins = (context.entities.get(term) for term in drs.home if type(term) is Referent and term.anchor is anchor)
+    visible = [twin for twin in dict.fromkeys(twins) if twin and context.is_visible(twin, pronoun.chain)]
+    if len(visible) < 2 or entity.members:
+        return visible[0] if visible else entity
+    copies = [term for term in drs.origin if type(term) is Referent and term.anchor is pronoun.referent.anchor]
+    return visible[copies.index(pronoun.referent)] if len(copies) == len(visible) else None
+
+
+def _reflexive(context: Context, pronoun: Pronoun) -> Entity | None:
+    """A participant in its own event, or else the nearest subject before it that agrees."""
+    others, ranked = _co_arguments(context, pronoun.referent), []
+    for entity, referents in context.own.items():
+        agrees = entity.kind in _AGREES.get(pronoun.person, Kind)
+        is_near = entity in others and not entity.members and (pronoun.person == "they" or entity.kind not in PLURALS)
+        if (agrees or is_near) and referents and context.is_visible(entity, pronoun.chain):
+            is_subject = any(referent in context.subjects for referent in referents)
+            ranked.append(((is_near, agrees, is_subject, entity.last), entity))
+    return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
+
+
+def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
+    candidates = _candidates(context, pronoun)
+    if not candidates:
+        return None, 1.0
+    # "If something is red then it is round" is about the something, whatever else is salient.
+    variables = [entity for entity in candidates if _is_variable(context, pronoun, entity)]
+    if len(variables) == 1:
+        return variables[0], 1.0
+    candidates = variables or candidates
+    probabilities = ranker.probabilities(pronoun, candidates, features_of(context, pronoun, candidates))
+    best = max(range(len(candidates)), key=probabilities.__getitem__)
+    entity = candidates[best]
+    is_unlikely = probabilities[best] < probabilities[-1] and probabilities[-1] > 0.5
+    if is_unlikely or _is_out_of_reach(context, pronoun, entity):
+        return None, 1.0
+    return entity, probabilities[best]
+
+
+def _is_variable(context: Context, pronoun: Pronoun, entity: Entity) -> bool:
+    """Whether it is a "someone" or an "everything" that is quantified over here."""
+    if entity.referent not in context.drs.home or "INDEFINITE" not in entity.referent.anchor.keys:
+        return False
+    return context.barrier(entity) in (DENIED, QUANTIFIED) and context.is_visible(entity, pronoun.chain)
+
+
+def _is_out_of_reach(context: Context, pronoun: Pronoun, entity: Entity) -> bool:
+    """Whether no pronoun here can take it up: "Ann has no car. It is red." and "Every boy left. He was tired."."""
+    if context.is_visible(entity, pronoun.chain):
+        return False
+    barrier = context.barrier(entity)
+    return bool(entity.members) or barrier == DENIED or (barrier == QUANTIFIED and pronoun.person != "they")
+
+
+def _candidates(context: Context, pronoun: Pronoun) -> list[Entity]:
+    """The latest entities that agree with the pronoun, and that the grammar does not keep it from."""
+    anchor, kinds, own = pronoun.referent.anchor, _AGREES[pronoun.person], context.own
+    excluded = _co_arguments(context, pronoun.referent)
+    if anchor.tokens[0] in context.quoted:
+        excluded += filter(None, [participant(context, "i"), participant(context, "you")])
+    candidates, places = [], set()
+    for entity in sorted(reversed(own), key=lambda entity: not context.is_visible(entity, pronoun.chain)):
+        agrees = entity.kind in kinds or (pronoun.person == "they" and _is_quantified_noun(context, entity))
+        if agrees and entity not in excluded and entity.referent.anchor[:2] not in places:
+            places.add(entity.referent.anchor[:2])
+            candidates.append(entity)
+    candidates.sort(key=lambda entity: -entity.last)
+    oldest = context.sentence - _REACH[pronoun.person]
+    for entity in reversed(context.memory.recent):
+        if len(candidates) >= _MOST_CANDIDATES or (entity.sentence < oldest and entity not in own):
+            break
+        if entity.kind in kinds and entity not in own and entity not in excluded:
+            candidates.append(entity)
+    if pronoun.person == "they" and (pair := _pair(context, pronoun, excluded)):
+        candidates.append(pair)
+    return candidates
+
+
+def _is_quantified_noun(context: Context, entity: Entity) -> bool:
+    """Whether it is the "every boy" or "each signatory" that a singular "they" may stand for."""
+    is_noun = entity.form == "indefinite" and "INDEFINITE" not in entity.referent.anchor.keys
+    return is_noun and entity.role == SUBJECT and context.barrier(entity) in (DENIED, QUANTIFIED)
+
+
+def _pair(context: Context, pronoun: Pronoun, excluded: list[Entity]) -> Entity | None:
+    """The sum of the two people who were just mentioned apart: "Ann met Bob. They talked."."""
+    sentence = context.sentence
+    latest = list(dict.fromkeys([*reversed(context.own), *reversed(context.memory.recent)][:12]))
+    people = [entity for entity in latest if entity.kind in PERSONS and sentence - entity.sentence <= 1]
+    pair = people[1::-1]
+    if len(pair) < 2 or any(entity in excluded or not context.is_visible(entity, pronoun.chain) for entity in pair):
         return None
-    scored.sort(key=lambda pair: -pair[0])
-    share = scored[0][0] / (scored[0][0] + (scored[1][0] if len(scored) > 1 else 0.0))
-    return Choice(scored[0][1], share) if share >= _LEAST_SHARE else None
+    if any(pair[0] in entity.members for entity in latest) or (people[2:] and people[2].sentence == pair[0].sentence):
+        return None
+    total = copy(max(pair, key=lambda entity: entity.salience_in(sentence)))
+    total.kind, total.members, total.form, total.pronoun, total.name = Kind.SUM, tuple(pair), "pair", "", ""
+    return total
+
+
+def _co_arguments(context: Context, referent: Referent) -> list[Entity]:
+    """The other participants of the events that it takes part in, and their sums. A plain pronoun is none of them."""
+    others = [
+        context.entities[other.arguments[-1]]
+        for role in context.drs.roles.get(referent, ())
+        if role.name in CORE_ROLES or role.name in _DISJOINT_PREPOSITIONS
+        for other in context.participants(role.arguments[0])
+        if other.name in CORE_ROLES
+    ]
+    return others and others + [total for total in context.own if any(member in others for member in total.members)]
+
+
+def _leave_undecided(context: Context, pronoun: Pronoun, pending: Pending, likeliest: Entity) -> None:
+    """Leave open a pronoun that has no sure antecedent. The likeliest gains salience, and nothing else."""
+    entity = _unequated(context, pronoun, pending, None, 1.0)
+    entity.kind = Kind.NONE
+    if likeliest.form != "pair":
+        context.notice(pronoun.referent, likeliest, "guess", pronoun.role)
+
+
+def _unequated(
+    context: Context, pronoun: Pronoun, pending: Pending, antecedent: Entity | None, confidence: float
+) -> Entity:
+    """A new entity for a pronoun: one that stays open, or is the first to refer to a sum or to what is inaccessible."""
+    referent, anchor = pronoun.referent, pronoun.referent.anchor
+    entity = Entity(referent, _KIND[pronoun.person])
+    if entity.kind in GENDERS:
+        entity.background = (Predicate(entity.kind.value, (referent,), anchor),)
+        pending.content.conditions += entity.background
+    if antecedent is None:
+        context.mentions[referent] = Mention(referent, is_open=True)
+    elif antecedent.members:
+        members = [context.reach(member) for member in antecedent.members]
+        pending.content.conditions += [Predicate("Member", (member, referent), anchor) for member in members]
+        is_conjunction = antecedent.form != "pair"
+        context.mentions[referent] = Mention(referent, antecedent.referent if is_conjunction else None, confidence)
+    else:
+        context.mentions[referent] = Mention(referent, antecedent.referent, confidence, is_open=True)
+    if antecedent:
+        entity.count, entity.salience = antecedent.count, antecedent.salience_in(context.sentence)
+        entity.learn(Kind.PEOPLE if antecedent.members else antecedent.kind)
+        context.forget(antecedent)
+    context.note(referent, entity, "pronoun" if antecedent else "open")
+    return entity

@@ -7,26 +7,31 @@ from typing import Any, NamedTuple
 from ccgpipe.semantics.drs.structure import (
     Box,
     Condition,
+    Disjunction,
     Equality,
+    Equivalence,
     Implication,
     Modal,
+    Negation,
     Predicate,
     Presupposition,
-    Referent,
     State,
     Term,
+    Trigger,
     boxes_of,
     map_boxes,
     terms_of,
 )
 
+DENIED, QUANTIFIED, UNASSERTED = "denied", "quantified", "unasserted"
+_QUANTIFYING = (Implication, Equivalence, Disjunction)
 _new = tuple.__new__
 
 
 class Scope:
     """A box that presuppositions may be added to. It sees the referents of `parent`, and of all that that sees."""
 
-    __slots__ = ("conditions", "is_asserted", "owner", "parent", "presupposed", "referents")
+    __slots__ = ("conditions", "is_asserted", "owner", "parent", "presupposed", "referents", "stays")
 
     def __init__(self, box: Box, parent: "Scope | None", owner: Condition | None) -> None:
         self.parent, self.owner = parent, owner
@@ -34,12 +39,22 @@ class Scope:
         self.conditions: list[Any] = []  # conditions, or _Open ones
         self.presupposed = 0  # how many of the first conditions were accommodated here
         self.is_asserted = owner is None or type(owner) is Presupposition
+        self.stays = False  # of a presupposition that must not project
+
+    @property
+    def barrier(self) -> str:
+        """What keeps its referents from the outermost box: DENIED, QUANTIFIED, UNASSERTED or nothing."""
+        owners = {type(scope.owner) for scope in self.chain()}
+        if Negation in owners:
+            return DENIED
+        return QUANTIFIED if not owners.isdisjoint(_QUANTIFYING) else UNASSERTED if Modal in owners else ""
 
     def chain(self) -> list["Scope"]:
         """This scope and those that it sees, innermost first."""
-        scopes = [self]
-        while scopes[-1].parent:
-            scopes.append(scopes[-1].parent)
+        scopes, scope = [self], self.parent
+        while scope:
+            scopes.append(scope)
+            scope = scope.parent
         return scopes
 
     def walk(self) -> Iterator[Condition]:
@@ -82,23 +97,33 @@ class OpenDrs:
 
     def __init__(self, box: Box) -> None:
         self.home: dict[Term, Scope] = {}
+        self.origin: dict[Term, Scope] = {}  # the presupposition of each anaphor
         self.pending: list[Pending] = []  # each after those inside it
-        self.about: dict[Term, list[Predicate]] = {}  # by their first argument
+        self.about: dict[Term, list[Predicate]] = {}  # by their first argument, where that is introduced
         self.roles: dict[Term, list[Predicate]] = {}  # by their second argument
-        self.equalities: dict[Term, tuple[Term, Scope]] = {}  # both ways
+        self.equalities: dict[Term, tuple[Term, Scope, Equality]] = {}  # both ways
+        self.in_state: set[Term] = set()  # those whose noun holds only while a state lasts
         self._end = 0
         self.top = self._opened(box, None, None)
 
     def _opened(self, box: Box, parent: Scope | None, owner: Condition | None) -> Scope:
         scope = Scope(box, parent, owner)
-        conditions, about = scope.conditions, self.about
+        conditions, about, home = scope.conditions, self.about, self.home
+        level = parent if type(owner) is State else scope
         for referent in box.referents:
-            self.home[referent] = scope
+            home[referent] = scope
         for condition in box.conditions:
             if type(condition) is Predicate:
                 conditions.append(condition)
                 if arguments := condition.arguments:
-                    about.setdefault(arguments[0], []).append(condition)
+                    first = arguments[0]
+                    if home.get(first) is level:
+                        if first in about:
+                            about[first].append(condition)
+                        else:
+                            about[first] = [condition]
+                            if level is not scope:
+                                self.in_state.add(first)
                     if len(arguments) == 2:
                         self.roles.setdefault(arguments[1], []).append(condition)
                 if (tokens := condition.anchor.tokens) and tokens[-1] > self._end:
@@ -106,12 +131,14 @@ class OpenDrs:
             elif type(condition) is Presupposition:
                 outer, self._end = self._end, condition.anchor.tokens[-1]
                 content = self._opened(condition.box, scope, condition)
-                self.pending.append(Pending(condition, content, self._end))
+                self.pending.append(_new(Pending, (condition, content, self._end)))
+                if condition.referent:
+                    self.origin[condition.referent] = content
                 self._end = max(outer, self._end)
             elif type(condition) is Equality:
                 conditions.append(condition)
-                self.equalities[condition.left] = condition.right, scope
-                self.equalities.setdefault(condition.right, (condition.left, scope))
+                self.equalities[condition.left] = condition.right, scope, condition
+                self.equalities.setdefault(condition.right, (condition.left, scope, condition))
             else:
                 conditions.append(_Open(condition, self._inside(condition, scope)))
         return scope
@@ -125,9 +152,9 @@ class OpenDrs:
             scopes[0].is_asserted = scope.is_asserted
         return scopes
 
-    def speaker_of(self, scope: Scope) -> Term | None:
-        """The agent of the innermost report around a scope."""
-        holders = (outer.owner.holder for outer in scope.chain() if type(outer.owner) is Modal)
-        agents = (role for holder in holders if holder for role in self.about.get(holder, ()) if role.name == "Agent")
-        reports = (role for role in agents if isinstance(role.arguments[0], Referent))
-        return next((role.arguments[1] for role in reports if "REPORT" in role.anchor.keys), None)
+    def is_in_description(self, term: Term) -> bool:
+        """Whether it is an indefinite inside a definite that is not yet placed, as in "the owner of a dog"."""
+        scope = self.home.get(term) if term not in self.origin else None
+        while scope and type(scope.owner) is not Presupposition:
+            scope = scope.parent
+        return bool(scope and type(scope.owner) is Presupposition and scope.owner.trigger is Trigger.DEFINITE)

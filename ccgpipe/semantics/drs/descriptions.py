@@ -1,0 +1,167 @@
+"""Binding definite descriptions: one refers back only if all that it says is known of its antecedent."""
+
+from collections.abc import Hashable
+
+from ccgpipe.semantics.drs.entities import PERSONS, PLURALS, Entity, Kind, kind_of
+from ccgpipe.semantics.drs.mentions import Context
+from ccgpipe.semantics.drs.scopes import Pending, Scope
+from ccgpipe.semantics.drs.structure import NAMED, Predicate, Referent, Sort, Term
+
+Description = frozenset[Hashable]
+_UNSAID = frozenset([NAMED, "same", "Time", "During"])
+_SHIFTING = frozenset(["next", "following", "previous", "other"])  # "the next day" is another day each time
+_REACH = 12  # in sentences, of a description that repeats no earlier definite
+_REACH_OF_NAME = 2  # of "the city" for a name
+_LONGEST = 60  # facts that are kept of one entity
+
+
+def introduce_indefinite(context: Context, referent: Referent) -> None:
+    other = context.drs.equalities.get(referent, ("",))[0]
+    if other in context.entities and context.described_by(referent) is None:
+        return  # "is not a dog" introduces no dog
+    entity = context.introduce(referent, "indefinite")
+    if _can_be_recalled(context, referent, entity):
+        context.file(referent.anchor.symbol, entity)
+
+
+def _can_be_recalled(context: Context, referent: Referent, entity: Entity) -> bool:
+    """Whether its noun may stand for it later. Someone who was the mayor is no longer "the mayor"."""
+    if entity.referent is referent:
+        return referent not in context.drs.in_state or referent not in context.drs.equalities
+    verb = context.drs.equalities[referent][2].anchor
+    return not (entity.kind in PERSONS and verb.tag in ("VBD", "VBN", "VB"))
+
+
+def bind_definite(context: Context, referent: Referent, pending: Pending) -> None:
+    anchor = referent.anchor
+    description = describe(context, referent, pending.content)
+    is_apposed = referent in context.drs.equalities and context.drs.equalities[referent][1] is pending.content
+    entity, confidence = (None, 1.0) if is_apposed else _antecedent(context, referent, pending, description)
+    if entity is not None:
+        context.identify(referent, pending, entity, confidence, "definite")
+        entity.learn(kind_of(anchor.keys, anchor.lemma))
+    else:
+        entity = context.introduce(referent, "definite")
+    if len(entity.description) < _LONGEST:
+        entity.description |= description | {description}
+    context.file(anchor.symbol, entity)
+
+
+def _antecedent(
+    context: Context, referent: Referent, pending: Pending, description: Description
+) -> tuple[Entity | None, float]:
+    anchor, chain = referent.anchor, pending.content.chain()
+    is_plural = kind_of(anchor.keys, anchor.lemma) in PLURALS or "PLURAL" in anchor.keys
+    fitting = []
+    for entity in context.called(anchor.symbol):
+        agrees = is_plural == (entity.kind in PLURALS or "PLURAL" in entity.referent.anchor.keys)
+        if agrees and (description <= entity.description or description <= _known(context, entity)):
+            if context.is_visible(entity, chain):
+                fitting.append(entity)
+            elif entity.last != anchor.tokens[-1] and entity.form == "indefinite":  # either she has no dog, or her dog…
+                pending.content.stays = not chain[1].is_asserted
+    if not fitting:
+        return _named(context, referent, chain) if len(description) == 1 and not is_plural else (None, 1.0)
+    latest = fitting[0]
+    if "TIME" in anchor.keys and any(
+        name in _SHIFTING or name in ("next_as", "last_as") for name in _names(description)
+    ):
+        return (latest if latest.last == anchor.tokens[-1] else None), 1.0
+    repeated = [entity for entity in fitting if description in entity.description]
+    if context.barrier(latest) or (repeated and latest is repeated[0]):
+        return latest, 0.95
+    # "The dog" is still the dog after "the big dog" or "another dog", and is neither of two that are just as recent.
+    is_clear = len(fitting) == 1 or latest.sentence - fitting[1].sentence >= 2
+    if repeated and not (is_clear and latest.form == "indefinite" and context.sentence - latest.sentence <= 1):
+        return repeated[0], 0.8
+    reach = 1 if latest.kind is Kind.NONE else _REACH
+    is_other = "other" in _known(context, latest) and "other" not in description
+    return (latest if is_clear and not is_other and context.sentence - latest.sentence <= reach else None), 0.85
+
+
+def _names(description: Description) -> list[Hashable]:
+    return [fact[0] if isinstance(fact, tuple) else fact for fact in description]
+
+
+def _named(context: Context, referent: Referent, chain: list[Scope]) -> tuple[Entity | None, float]:
+    """The one firm, city or river that was just named."""
+    anchor = referent.anchor
+    named = [
+        entity
+        for entity in context.called(f"~{anchor.symbol}")
+        if context.sentence - entity.sentence <= _REACH_OF_NAME and context.is_visible(entity, chain)
+    ]
+    if len(named) > 1:
+        named = [entity for entity in named if context.sentence - entity.topic_in <= 1]
+    return (named[0] if len(named) == 1 else None), 0.75
+
+
+def _known(context: Context, entity: Entity) -> Description:
+    """What earlier sentences and this one have said of an entity."""
+    said = (_facts(context, referent) for referent in context.own.get(entity, ()))
+    return entity.description.union(*said)
+
+
+def record_descriptions(context: Context) -> None:
+    """Keep what the sentence's indefinites and titles say of their entities, now that its anaphors are bound."""
+    top, drs = context.drs.top, context.drs
+    for entity, referents in context.own.items():
+        if drs.home.get(entity.referent, top) is top and len(entity.description) < _LONGEST:
+            for referent in referents:
+                if referent in drs.about and (referent not in drs.origin or "NAME" in referent.anchor.keys):
+                    entity.description = entity.description.union(_facts(context, referent))
+
+
+def describe(context: Context, referent: Referent, content: Scope) -> Description:
+    """What a definite says of its referent. Where it denies or quantifies, only the same words will match it."""
+    facts = _facts(context, referent)
+    if len(content.referents) > 1 or any(type(item) is not Predicate for item in content.conditions):
+        is_simple = all(other.sort is not Sort.ENTITY for other in content.referents if other is not referent)
+        if not is_simple or any(type(item) is not Predicate for item in content.conditions):
+            facts.append(tuple(sorted(_wording(context, referent, content))))
+    return frozenset(facts)
+
+
+def _wording(context: Context, referent: Referent, content: Scope) -> set[str]:
+    words = set()
+    for condition in content.walk():
+        if type(condition) is Predicate:
+            terms = ("" if term is referent else str(_key(context, term)) for term in condition.arguments)
+            words.add(" ".join([condition.name, *terms]))
+        else:
+            words.add(f"{type(condition).__name__} {condition.anchor.lemma}")
+    return words
+
+
+def _facts(context: Context, referent: Referent) -> list[Hashable]:
+    """What the box that introduces a referent says of it: its properties, its owner and its events."""
+    drs = context.drs
+    facts: list[Hashable] = [
+        name if len(arguments) == 1 else (name, *[_key(context, term) for term in arguments[1:]])
+        for name, arguments, _ in drs.about.get(referent, ())
+        if name not in _UNSAID
+    ]
+    origin = drs.origin.get(referent) or drs.home[referent]
+    for role in drs.roles.get(referent, ()):
+        event = role.arguments[0]
+        if type(event) is not Referent or event.sort is not Sort.EVENT or drs.home.get(event) is not origin:
+            continue
+        for name, arguments, _ in drs.about.get(event, ()):
+            if name not in _UNSAID:
+                others = [_key(context, term) for term in arguments[1:] if term is not referent]
+                facts.append((event.anchor.symbol, role.name, name, *others))
+                if name == "Agent" and others and "OWNS" in event.anchor.keys:  # Ann has a dog: her dog
+                    facts.append((f"{referent.anchor.symbol}_of", others[0]))
+    return facts
+
+
+def _key(context: Context, term: Term) -> Hashable:
+    """What stands for a term in a description: its entity if it refers to one, and otherwise its words."""
+    if not isinstance(term, Referent):
+        return term
+    entity = context.entities.get(term)
+    if entity is not None and not (entity.referent is term and context.drs.is_in_description(term)):
+        return entity.name or (*entity.referent.anchor[:2], id(entity.referent))
+    if term.sort is Sort.DEGREE:
+        return term.anchor.form
+    return term.anchor.symbol if term.sort is Sort.ENTITY or "NAME" in term.anchor.keys else term.sort

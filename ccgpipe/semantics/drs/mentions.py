@@ -1,0 +1,205 @@
+"""One sentence's mentions, and the entities that they introduce or refer to."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from ccgpipe.semantics.drs.entities import Entity, Kind, Memory, kind_of
+from ccgpipe.semantics.drs.scopes import OpenDrs, Pending, Scope
+from ccgpipe.semantics.drs.structure import NO_ANCHOR, Anchor, Equality, Predicate, Referent, Sort, Term
+
+CORE_ROLES = ("Agent", "Theme", "Recipient")
+SUBJECT, OBJECT, OWNER, OBLIQUE, INSIDE, MODIFIER = "subject", "object", "owner", "oblique", "inside", "modifier"
+_SALIENCE = {SUBJECT: 3.0, OBJECT: 1.8, OWNER: 2.0, OBLIQUE: 1.0, INSIDE: 0.8, MODIFIER: 0.4}
+_SINGULAR = ("each", "one", "either", "neither", "none")
+_new = tuple.__new__
+
+
+class Mention(NamedTuple):
+    """A noun phrase's referent, and the earlier referent or the constant that it was found to be.
+
+    `is_open` marks a pronoun that the DRS equates with nothing. It has an antecedent all the same if it takes up
+    one that is inaccessible, as in "Police say that a man fled. He is tall."
+    """
+
+    referent: Referent
+    antecedent: Term | None = None
+    confidence: float = 1.0
+    is_open: bool = False
+
+
+class Context:
+    """What is known while one sentence's anaphors are bound, in the order in which they are read."""
+
+    def __init__(self, drs: OpenDrs, memory: Memory, subjects: Collection[Term], words: Sequence[Anchor]) -> None:
+        self.drs, self.memory, self.subjects, self.words = drs, memory, subjects, words
+        self.sentence = words[0].sentence if words else 0  # an elided phrase's anchors have an earlier one
+        self.quoted: Collection[int] = ()  # the tokens inside quotation marks
+        self.speaker: Term | None = None  # who is said to say them
+        self.addressee: Term | None = None
+        self.mentions: dict[Referent, Mention] = {}
+        self.entities: dict[Term, Entity] = {}
+        self.own: dict[Entity, list[Referent]] = {}  # the entities that it mentions, the latest last
+        self.earlier: dict[Entity, None] = {}  # those of them that belong to other sentences
+        self.filed: dict[str, list[Entity]] = {}  # by their nouns and the words of their names
+        self.choices: dict[Anchor, tuple[Entity, float]] = {}  # of each pronoun, for its copies
+        self.last_subject: Entity | None = None
+
+    def word(self, place: int) -> Anchor:
+        return self.words[place] if 0 <= place < len(self.words) else NO_ANCHOR
+
+    def introduce(self, referent: Referent, form: str) -> Entity:
+        """A new entity for a noun or a name, unless the phrase only describes one that was just mentioned."""
+        anchor = referent.anchor
+        kind = kind_of(anchor.keys, anchor.lemma) if referent.sort is Sort.ENTITY else Kind.NONE
+        entity = self.described_by(referent)
+        if entity is not None and not (entity.name and "NAME" in anchor.keys):
+            is_one = not entity.referent.anchor.keys.isdisjoint(_SINGULAR)  # each of the boys
+            entity.learn(kind_of(anchor.keys - {"PLURAL"}, anchor.lemma) if is_one else kind)
+            self.entities[referent] = entity
+            self.own[entity].append(referent)
+            self.mentions[referent] = Mention(referent, entity.referent)
+            return entity
+        entity = Entity(referent, kind)
+        noun = self.drs.about.get(referent)
+        if noun and len(noun[0].arguments) == 1 and referent not in self.drs.in_state:
+            entity.background = (noun[0],)
+        self.mentions[referent] = _new(Mention, (referent, None, 1.0, False))
+        self.note(referent, entity, form)
+        return entity
+
+    def described_by(self, referent: Referent) -> Entity | None:
+        """The entity that a phrase is in apposition to, or is said to be."""
+        if referent not in self.drs.equalities:
+            return None
+        other, scope, _ = self.drs.equalities[referent]
+        entity = self.entities.get(other)
+        if entity is None or entity not in self.own:
+            return None
+        is_sure = scope.is_asserted or scope in (self.drs.origin.get(referent), self.drs.home.get(other))
+        return entity if is_sure and self.is_visible(entity, scope.chain()) else None
+
+    def identify(self, referent: Referent, pending: Pending, entity: Entity, confidence: float, form: str) -> None:
+        """Equate an anaphor with its antecedent."""
+        antecedent = self.reach(entity)
+        pending.content.conditions.append(_new(Equality, (referent, antecedent, referent.anchor)))
+        self.mentions[referent] = _new(Mention, (referent, antecedent, confidence, False))
+        self.note(referent, entity, form)
+
+    def absorb(self, entity: Entity, other: Entity) -> None:
+        """Let an entity stand for a new one that turns out to describe it: "a lawyer, Smith,"."""
+        referents = self.own.pop(other)
+        self.own[entity] += referents
+        self.entities |= dict.fromkeys(referents, entity)
+        self.mentions[other.referent] = Mention(other.referent, entity.referent)
+        entity.learn(other.kind)
+        entity.role, entity.topic_in = other.role, max(entity.topic_in, other.topic_in)
+        entity.subject_in = max(entity.subject_in, other.subject_in)
+        entity.description |= other.description
+        for entities in self.filed.values():
+            entities[:] = [entity if filed is other else filed for filed in entities]
+
+    def reach(self, entity: Entity) -> Referent:
+        """The entity's referent, noting it if it belongs to an earlier sentence."""
+        if entity.referent not in self.drs.home:
+            self.earlier[entity] = None
+        return entity.referent
+
+    def note(self, referent: Referent, entity: Entity, form: str, role: str = "") -> None:
+        """Record a mention of an entity."""
+        self.entities[referent] = entity
+        self.notice(referent, entity, form, role)
+        self.own[entity].append(referent)
+
+    def notice(self, referent: Referent, entity: Entity, form: str, role: str) -> None:
+        """Count a mention towards an entity's salience. A copy of it does not count again."""
+        sentence, token = self.sentence, referent.anchor.tokens[-1]
+        self.own[entity] = self.own.pop(entity, [])
+        if entity.last == token and entity.sentence == sentence:
+            return
+        role = role or self.role_of(referent)
+        entity.salience = (entity.salience_in(sentence) if entity.count else 0.0) + _SALIENCE[role]
+        entity.count += 1
+        entity.sentence, entity.last, entity.role, entity.form = sentence, token, role, form
+        entity.was_quoted, entity.verb = token in self.quoted, self.verb_of(referent)
+        if role is SUBJECT:
+            entity.subject_in = sentence
+            if self.last_subject is None:
+                entity.topic_in = sentence
+            self.last_subject = entity
+            if self.speaks(referent):
+                entity.spoke_in = sentence
+
+    def role_of(self, referent: Term) -> str:
+        """The grammatical role of a noun phrase."""
+        if referent in self.subjects:
+            return SUBJECT
+        roles = self.drs.roles.get(referent)
+        if not roles:
+            return OBLIQUE
+        name, (head, _), anchor = roles[0]
+        if name in CORE_ROLES:
+            return OBJECT
+        if type(head) is not Referent or head.sort is not Sort.ENTITY:
+            return OBLIQUE
+        return MODIFIER if "NAME" in anchor.keys else OWNER if anchor.tag in ("POS", "PRP$", "PRP") else INSIDE
+
+    def verb_of(self, referent: Term) -> str:
+        """The verb or the noun that it first depends on."""
+        roles = self.drs.roles.get(referent)
+        head = roles[0].arguments[0] if roles else ""
+        return head.anchor.lemma if type(head) is Referent else ""
+
+    def speaks(self, referent: Term) -> bool:
+        """Whether it is the agent of a report."""
+        return any(role.name == "Agent" and "REPORT" in role.anchor.keys for role in self.drs.roles.get(referent, ()))
+
+    def participants(self, event: Term) -> list[Predicate]:
+        """The roles of an event that entities fill."""
+        return [role for role in self.drs.about.get(event, ()) if role.arguments[-1] in self.entities]
+
+    def file(self, word: str, entity: Entity) -> None:
+        self.filed.setdefault(word, []).append(entity)
+
+    def called(self, word: str) -> list[Entity]:
+        """The entities that are filed under a word, accessible or not, the latest first."""
+        own, earlier = self.filed.get(word), self.memory.called(word)
+        return list(dict.fromkeys([*reversed(own), *reversed(earlier)])) if own else list(reversed(earlier))
+
+    def is_visible(self, entity: Entity, chain: list[Scope]) -> bool:
+        """Whether the entity is accessible from the first of these scopes."""
+        if entity.members:
+            return all(self.is_visible(member, chain) for member in entity.members)
+        home = self.drs.home.get(entity.referent)
+        return not entity.barrier if home is None else home in chain
+
+    def barrier(self, entity: Entity) -> str:
+        """What keeps the entity out of the outermost box, if anything does."""
+        if entity.members:
+            return max(map(self.barrier, entity.members))
+        home = self.drs.home.get(entity.referent)
+        return entity.barrier if home is None else home.barrier
+
+    def forget(self, entity: Entity) -> None:
+        """Take an entity from among those that a pronoun may refer to."""
+        self.own.pop(entity, None)
+        self.memory.recent.pop(entity, None)
+
+    def remember(self) -> None:
+        """Hand the sentence's entities on to later sentences. Of an entity's copies, one is enough."""
+        top, memory, home = self.drs.top, self.memory, self.drs.home
+        hidden = [entity for entity in self.own if home.get(entity.referent, top) is not top or entity.members]
+        for entity in hidden:
+            entity.barrier = self.barrier(entity)
+        if hidden:
+            places = {entity.referent.anchor[:2] for entity in self.own if not entity.barrier}
+            for entity in hidden:
+                if entity.barrier and entity.referent.anchor[:2] in places:
+                    del self.own[entity]
+                places.add(entity.referent.anchor[:2])
+        for entity in self.own:
+            if entity.kind is not Kind.NONE:
+                memory.touch(entity)
+        for word, entities in self.filed.items():
+            for entity in entities:
+                if entity in self.own and not entity.barrier:
+                    memory.file(word, entity)

@@ -1,0 +1,134 @@
+"""Binding names: the same name again, a part of a longer one, or its initials."""
+
+from functools import lru_cache
+
+from ccgpipe.semantics.drs.entities import GENDERS, PERSONS, UNKNOWN_NAMES, Entity, Kind, kind_of
+from ccgpipe.semantics.drs.mentions import OWNER, SUBJECT, Context
+from ccgpipe.semantics.drs.scopes import Pending
+from ccgpipe.semantics.drs.structure import NAMED, Anchor, Predicate, Referent
+
+ALIAS = "alias="  # begins the key of the acronym that followed a name in brackets
+_SUFFIXES = ("jr", "jr.", "sr", "sr.")
+_MOST_NAMES = 6  # of one entity
+_NOUNS_OF_CLASS = {"FIRM": ("company", "firm"), "CITY": ("city",), "COUNTRY": ("country", "nation")}
+
+
+def bind_name(context: Context, referent: Referent, pending: Pending) -> None:
+    anchor, content = referent.anchor, pending.content
+    kind, words = kind_of(anchor.keys, anchor.lemma), _index_words(anchor.lemma, anchor.form)
+    chain = content.chain()
+    known = [entity for word in words[:2] for entity in context.called(word) if context.is_visible(entity, chain)]
+    entity, confidence = _bearer(context, referent, kind, list(dict.fromkeys(known))) if known else (None, 1.0)
+    if entity is not None:
+        content.conditions[:] = [item for item in content.conditions if item[0] != NAMED]
+        description = context.described_by(referent)
+        context.identify(referent, pending, entity, confidence, "name")
+        if kind in GENDERS or entity.kind in UNKNOWN_NAMES:
+            entity.learn(kind)
+        if description and not description.name and description.count == 1 and description in context.own:
+            context.absorb(entity, description)
+    else:
+        entity = context.introduce(referent, "name")
+        entity.name = anchor.symbol
+        if any(other.name == anchor.symbol for other in known):  # Mr Smith and Mrs Smith
+            entity.name += f"_{kind if kind in GENDERS else 'other'}"
+            content.conditions[0] = Predicate(NAMED, (referent, entity.name), anchor)
+        entity.background = (Predicate(NAMED, (entity.referent, entity.name), anchor),)
+    if anchor.lemma not in entity.names and len(entity.names) < _MOST_NAMES:
+        entity.names += (anchor.lemma,)
+    for word in words:
+        context.file(word, entity)
+    if kind is not Kind.NONE:
+        _file_descriptions(context, referent, entity)
+
+
+@lru_cache(maxsize=1 << 12)
+def _index_words(lemma: str, form: str) -> tuple[str, ...]:
+    """What a name is filed under: its last word, its initials, its first word and itself."""
+    words = [word for word in lemma.split() if word not in _SUFFIXES] or [lemma]
+    parts = [words[-1], initials(form), words[0], lemma] if len(words) > 1 else [words[0]]
+    return tuple("=" + part.replace(".", "") for part in dict.fromkeys(parts) if part)
+
+
+def initials(form: str) -> str:
+    return "".join(word[0] for word in form.split() if word[0].isupper()).lower()
+
+
+def _file_descriptions(context: Context, referent: Referent, entity: Entity) -> None:
+    """File a name's bearer under its alias and its title, and under the nouns that the name implies."""
+    anchor = referent.anchor
+    if "ALIASED" in anchor.keys:
+        alias = next(key for key in anchor.keys if key.startswith(ALIAS)).removeprefix(ALIAS)
+        entity.names = (*entity.names[: _MOST_NAMES - 1], alias)
+        context.file("=" + alias.replace(".", ""), entity)
+    for title in context.drs.about.get(referent, ()):
+        if "NOUN" in title.anchor.keys and len(title.arguments) == 1:
+            entity.learn(kind_of(title.anchor.keys, title.anchor.lemma))
+            context.file(title.name, entity)
+    nouns = [noun for key, nouns in _NOUNS_OF_CLASS.items() if key in anchor.keys for noun in nouns]
+    if entity.kind in UNKNOWN_NAMES and any(map(_suits_a_firm, context.drs.roles.get(referent, ()))):
+        entity.kind, nouns = Kind.BODY, [*_NOUNS_OF_CLASS["FIRM"]]
+    if " " in anchor.lemma and "HEADED" in anchor.keys:  # the University of Leeds, the Tweed River
+        nouns.append(_head(anchor.lemma))
+    for noun in nouns:
+        context.file(f"~{noun}", entity)
+
+
+def _suits_a_firm(role: Predicate) -> bool:
+    keys = role.anchor.keys
+    return (role.name == "Agent" and "FIRM_AGENT" in keys) or (role.name == "Theme" and "FIRM_THEME" in keys)
+
+
+def _head(name: str) -> str:
+    return name.partition(" of ")[0].partition(" for ")[0].split()[-1]
+
+
+def _bearer(context: Context, referent: Referent, kind: Kind, known: list[Entity]) -> tuple[Entity | None, float]:
+    """Who has been called by this name, or else the one who has a longer form of it."""
+    anchor = referent.anchor
+    known = [entity for entity in known if not (kind in GENDERS and entity.kind in GENDERS and entity.kind is not kind)]
+    if kind is Kind.FEMALE and "mrs" in context.word(anchor.tokens[0] - 1).lemma:  # not Smith, but his wife
+        known = [entity for entity in known if entity.kind is kind or " " in entity.names[0]]
+    same = [entity for entity in known if entity.names[0] == anchor.lemma or entity.name == anchor.symbol]
+    if len(same) > 1 and kind not in GENDERS:
+        same = [entity for entity in same if entity.name == f"{anchor.symbol}_other"]
+    if same or kind is Kind.NONE:
+        return (same[0] if same else None), 1.0
+    longer = [entity for entity in known if _is_another_form(context, referent, kind, entity)]
+    if len(longer) > 1:  # a surname means whom it has meant, or whom the text is about
+        called = [entity for entity in longer if anchor.lemma in entity.names]
+        first, second = sorted(longer, key=lambda entity: -entity.count)[:2]
+        longer = called[:1] or [first] * (first.count >= 2 * second.count + 1)
+        return (longer[0] if longer else None), 0.7
+    return (longer[0] if longer else None), 0.95
+
+
+def _is_another_form(context: Context, referent: Referent, kind: Kind, entity: Entity) -> bool:
+    anchor, full = referent.anchor, entity.background[0].anchor
+    short, words = anchor.lemma.split(), [word for word in full.lemma.split() if word not in _SUFFIXES]
+    if _is_acronym(anchor, full) or _is_acronym(full, anchor):
+        return True
+    if kind in (Kind.PLACE, Kind.COUNTRY):  # Washington may be a man, but not in "to Washington"
+        is_actor = context.role_of(referent) in (SUBJECT, OWNER)
+        return is_actor and entity.kind in PERSONS and short == words[-1:] and context.sentence - entity.sentence < 3
+    if anchor.lemma in entity.names:
+        return True
+    if len(short) >= len(words):  # Ann Smith is later Ann Lee Smith
+        return entity.kind in PERSONS and len(words) == 2 < len(short) and words == [short[0], short[-1]]
+    if entity.kind in PERSONS:  # Ann Lee Smith is Ann, Smith, Ann Lee or Ann Smith
+        is_personal = kind in PERSONS or kind in UNKNOWN_NAMES
+        return is_personal and short in (words[-len(short) :], words[: len(short)], [words[0], words[-1]])
+    if "FIRM" in full.keys:
+        return short == words[:-1] and "HEADED" in full.keys and kind not in PERSONS
+    if "HEADED" in full.keys:  # the Commission
+        return short == [_head(full.lemma)]
+    if entity.kind in UNKNOWN_NAMES and len(words) <= 3:
+        return short == words[-1:] and (kind in PERSONS or kind in UNKNOWN_NAMES)
+    return False
+
+
+def _is_acronym(short: Anchor, full: Anchor) -> bool:
+    letters = short.form.replace(".", "")
+    if not letters.isupper() or letters.lower() != initials(full.form) or len(letters) < 2:
+        return False
+    return len(letters) > 2 or not full.keys.isdisjoint(("COUNTRY", "ORGANISATION"))

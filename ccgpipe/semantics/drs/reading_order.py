@@ -1,0 +1,96 @@
+"""The order in which a sentence's mentions are bound and its presuppositions placed.
+
+It is that of the words, but a speaker is read before the quotation, and a subject before a pronoun that anticipates it.
+"""
+
+from operator import itemgetter
+
+from ccgpipe.semantics.drs.anaphora import members_of
+from ccgpipe.semantics.drs.mentions import Context
+from ccgpipe.semantics.drs.scopes import Pending, Scope
+from ccgpipe.semantics.drs.structure import Referent, Sort, Term, Trigger
+
+# A place in the order, a tie-breaker, and a referent to bind or else a presupposition to project.
+Step = tuple[float, int, Referent | None, Pending | None]
+_NOMINAL = frozenset(["NOUN", "PROPER", "INDEFINITE", "PARTITIVE"])
+_OPENING = ("IN", "WRB", "VBG", "VBN", "TO")  # the tags that begin an opening clause or phrase
+_PRONOUNS = ("PRP", "PRP$")
+_place_and_order = itemgetter(0, 1)
+
+
+def steps_of(context: Context) -> list[Step]:
+    drs, places = context.drs, _places(context)
+    steps: list[Step] = [
+        (places[referent.anchor.tokens[-1]], -1, referent, None)
+        for referent in drs.home
+        if type(referent) is Referent and referent.sort is Sort.ENTITY and referent not in drs.origin
+        if not referent.anchor.keys.isdisjoint(_NOMINAL)
+    ]
+    inner_ends: dict[Scope, float] = {}
+    ends: dict[Term, float] = {}
+    for order, pending in enumerate(drs.pending):
+        (trigger, referent, *_), content, last = pending
+        end = max(places[last], inner_ends.get(content, 0))
+        if referent:
+            place = places[referent.anchor.tokens[-1]]
+            if trigger is Trigger.SUM or trigger is Trigger.GROUP:
+                parts = [part for part in members_of(pending) if isinstance(part, Referent)]
+                place = max([place, *(ends.get(part, places[part.anchor.tokens[-1]]) for part in parts)])
+            elif trigger is Trigger.DEFINITE and end > place and not _may_bind_inside(context, referent, last):
+                place = end  # all that its description mentions is then known
+            end = ends[referent] = max(end, place)
+            steps.append((place, 2 * order, referent, pending))
+        steps.append((end, 2 * order + 1, None, pending))
+        scope = content.parent
+        while scope and scope.parent:  # an outer presupposition waits for those inside it
+            inner_ends[scope], scope = max(end, inner_ends.get(scope, 0)), scope.parent
+    steps.sort(key=_place_and_order)
+    return steps
+
+
+def _may_bind_inside(context: Context, noun: Referent, last: int) -> bool:
+    """Whether a pronoun inside a definite may refer to it, as one may in a relative clause and not after "of"."""
+    rest = context.words[noun.anchor.tokens[-1] + 1 : last + 2]
+    pronoun = next((place for place, word in enumerate(rest) if word.tag in _PRONOUNS), None)
+    return pronoun is not None and not (rest[0].lemma == "of" and pronoun == 1)
+
+
+class _Places(dict[int, float]):
+    """Each token's place in the order, which is the token itself unless it is read early."""
+
+    def __missing__(self, token: int) -> float:
+        return token
+
+
+def _places(context: Context) -> _Places:
+    early = _speaker_phrase(context) if context.speaker is not None else _anticipated_subject(context)
+    if early is None:
+        return _Places()
+    before, start, end = early
+    return _Places({token: before - 1 + (token + 1) / (end + 1) for token in range(start, end)})
+
+
+def _speaker_phrase(context: Context) -> tuple[int, int, int] | None:
+    """The quotation's first token, and the bounds of the reporting clause after it."""
+    speaker, quoted = context.speaker, context.quoted
+    if not isinstance(speaker, Referent) or not quoted or speaker.anchor.tokens[0] < min(quoted):
+        return None
+    token = speaker.anchor.tokens[0]
+    start = max(place for place in quoted if place <= token) + 1
+    return min(quoted), start, min((place for place in quoted if place > token), default=len(context.words))
+
+
+def _anticipated_subject(context: Context) -> tuple[int, int, int] | None:
+    """A pronoun in an opening clause, and the bounds of the main subject: "When she woke, Ann left."."""
+    words = context.words
+    if not words or words[0].tag not in _OPENING:
+        return None
+    tags = [word.tag for word in words]
+    comma = tags.index(",") if "," in tags else 0
+    pronoun = next((place for place in range(comma) if tags[place] in _PRONOUNS), None)
+    heads = [term.anchor.tokens[-1] for term in context.subjects if isinstance(term, Referent) and term.anchor.tokens]
+    head = min((head for head in heads if head > comma), default=None)
+    if pronoun is None or head is None or any(tag in (*_PRONOUNS, "CC", "WDT", "WP") for tag in tags[comma : head + 1]):
+        return None
+    is_repeated = any(word.lemma == words[head].lemma for word in words[:comma])
+    return None if is_repeated else (pronoun, comma + 1, head + 1)
