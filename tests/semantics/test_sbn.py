@@ -27,7 +27,7 @@ _SHORT = {
 
 
 def sbn(*sentences):
-    return ccgpipe.Document(map(parsed, sentences)).format("sbn").removesuffix("\n")
+    return ccgpipe.Document(map(parsed, sentences)).sbn
 
 
 def spelt_out(text):
@@ -146,6 +146,9 @@ there is|IS_THERE a big dog
 what did|INVERTED Ann see
     entity.n.01 EQU ? PAST ANN see.v.01 Stimulus -3 Time -2 Experiencer -1
 
+Bob slept unless Ann left
+    BOB sleep.v.01 Agent -1 Time +1 PAST PRECONDITION <1 NEGATION <1 ANN leave.v.01 Theme -1 Time +1 PAST
+
 Ann slept in Paris
     ANN sleep.v.01 Agent -1 Time +1 Location +2 PAST city.n.01 Name "Paris"
 
@@ -224,7 +227,7 @@ def test_word_salad_is_well_formed():
     texts = [" ".join(rng.choices(words.split(), k=rng.randint(1, 12))) for _ in range(150)]
     pipeline = ccgpipe.load()
     for text in texts:
-        read(pipeline.document(text).format("sbn").removesuffix("\n"))
+        read(pipeline.document(text).sbn)
 
 
 def test_each_document_has_one_line(tmp_path, capsys):
@@ -240,6 +243,15 @@ def test_each_document_has_one_line(tmp_path, capsys):
 def test_a_refused_sentence_says_nothing(monkeypatch):
     monkeypatch.setattr(primitives, "MAX_SIZE", 0)
     assert Format("sbn").entry(parsed("Ann slept")) == "entity.n.01\n"
+
+
+def test_a_users_template_may_name_a_role(tmp_path):
+    path = tmp_path / "mine.txt"
+    path.write_text("S[dcl]\\NP : bark : \\x F.exists e.(WORD(e) & Causer(e,x) & F(e))\n")
+    assert (
+        Format("sbn", templates=path).entry(parsed("Ann barked")).split()
+        == spelt_out("ANN bark.v.01 Causer -1 Time +1 PAST").split()
+    )
 
 
 def test_the_first_pattern_that_matches_wins():

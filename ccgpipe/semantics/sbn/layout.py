@@ -5,6 +5,7 @@ compound sentence has a box of its own.
 """
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.rules import Rule
@@ -170,7 +171,7 @@ def _prune(graph: Graph) -> None:
     graph.nodes = [node for node in graph.nodes if node in held or not _is_bare_pronoun(node)] or graph.nodes
     filled = {node.context for node in graph.nodes}
     for context in reversed(list(graph.top.preorder())):
-        context.children = [box for box in context.children if box in filled]
+        context.children = sorted((box for box in context.children if box in filled), key=attrgetter("start"))
         if context.relation in SEGMENTS and context not in filled and context.children:
             _absorb_next_clause(graph, context, filled)
         if context.children:

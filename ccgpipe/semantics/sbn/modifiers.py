@@ -5,6 +5,7 @@ from fractions import Fraction
 from ccgpipe.semantics.drs.structure import Anchor
 from ccgpipe.semantics.lexicon.numbers import ordinal
 from ccgpipe.semantics.sbn.figures import constant, describe_time
+from ccgpipe.semantics.sbn.flatten import is_owned
 from ccgpipe.semantics.sbn.graph import ENTITY, LOCATION, TIME, Graph, Node, first_token, is_noun, lemma_of, synset
 from ccgpipe.semantics.sbn.lexicon import lexicon
 from ccgpipe.semantics.sbn.nominals import Concepts, is_person, role_of
@@ -138,7 +139,9 @@ def possess(owned: Node, owner: Node, word: Anchor) -> None:
         role_of(owned).link("Of", owner)
         return
     role = lexicon().find("possessor", owned.anchor, "PERSON" if is_person(owner) else owner.anchor, word)
-    if role == "EQU":  # "a lot of"
+    if is_owned(owned.anchor):  # "hers" tells the owner's gender
+        owned.concept = ENTITY
+    elif role == "EQU":  # "a lot of"
         owned.concept = ENTITY
         owned.link("Quantity", "-" if owned.anchor.lemma == "couple" else "+")
     owned.link(role, owner)

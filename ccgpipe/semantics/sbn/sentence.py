@@ -9,7 +9,18 @@ from ccgpipe.semantics.drs.structure import HEARER, NAMED, NOW, SPEAKER, Anchor,
 from ccgpipe.semantics.sbn.events import PARTICIPANTS, Events
 from ccgpipe.semantics.sbn.figures import add_quantity
 from ccgpipe.semantics.sbn.flatten import COMPLEMENT, DISTINCT, SUPERLATIVE, TENSES, WOULD, Flattened
-from ccgpipe.semantics.sbn.graph import ANAPHOR, ENTITY, PERSON, PROPOSITION, TIME, Graph, Node, is_noun
+from ccgpipe.semantics.sbn.graph import (
+    ANAPHOR,
+    ENTITY,
+    PERSON,
+    PROPOSITION,
+    TIME,
+    Graph,
+    Node,
+    first_token,
+    is_noun,
+    synset,
+)
 from ccgpipe.semantics.sbn.layout import lay_out
 from ccgpipe.semantics.sbn.lexicon import lexicon
 from ccgpipe.semantics.sbn.modifiers import add_adjective, grade, modify_event, modify_noun, possess, relate
@@ -45,6 +56,7 @@ class _Builder:
             COMPLEMENT: self.events.note_complement,
             "Asked": self.ask,
             "Degree": self.compare,
+            "Interjection": self.interject,
             "Member": self.member,
             "Most": lambda item: self.node(item.arguments[0]).link("Quantity", "+"),
             NAMED: lambda item: self.node(item.arguments[0]),
@@ -147,6 +159,10 @@ class _Builder:
             possess(host, other, word)
         else:
             relate(self.graph, host, word if word.form else name, other)
+
+    def interject(self, predicate: Predicate) -> None:
+        word = predicate.anchor
+        self.graph.add(synset(word.form, "n"), self.concepts.context, first_token(word), word)
 
     def ask(self, predicate: Predicate) -> None:
         if predicate.anchor.lemma not in ("many", "much"):
