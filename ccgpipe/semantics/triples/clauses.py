@@ -54,7 +54,7 @@ class ClauseReader:
     def _rows(self, clause: _Clause) -> Iterator[Row]:
         subject, relation, words, parts, referent, kind = clause
         verb, is_future = referent.anchor.tokens[0], self._is_future(referent)
-        if not any(part.has_row for part in parts) and subject and kind != "participle":
+        if subject and not any(part.has_row for part in parts) and kind != "reduced":
             words = " ".join([words, *(self._brief(part) for part in parts if part.is_kept)])
             yield Row(subject, relation, words, None, verb, self.index.home[referent], kind, is_future=is_future)
         texts = [self._brief(part) for part in parts] if len(parts) > 1 else [""]
@@ -130,10 +130,8 @@ class ClauseReader:
         if not parts and event not in index.governors and group.controllers and self._has_own_row(group.controllers[0]):
             return None
         kind = self._kind(group, subject, verb)
-        if kind == "participle" and "COMMENTS" in anchor.keys and verb and self.extents.tags[verb - 1] == ",":
+        if kind in ("participle", "reduced") and "COMMENTS" in anchor.keys and verb and self.extents.tags[verb - 1] == ",":
             return None
-        if len(parts) > 1 and parts[1].is_kept and parts[1].link == verb + 2 and self.extents.tags[verb + 1] == "NN":
-            parts[0] = parts[0]._replace(has_row=False)  # "played host to"
         return _Clause(subject, relation, words, parts, event, kind)
 
     def _is_command(self, event: Referent) -> bool:
@@ -293,9 +291,10 @@ class ClauseReader:
         return self.extents.joined(token for word in (*words, *adverbs) for token in word.tokens)
 
     def _kind(self, group: VerbGroup, subject: Argument | None, verb: int) -> str:
-        if not any(word.tag in ("VBD", "VBZ", "VBP", "MD") for word in group.words):
-            return "participle"
-        return "relative" if subject and self.extents.modifies(verb, subject.head) else "clause"
+        is_relative = subject is not None and self.extents.modifies(verb, subject.head)
+        if any(word.tag in ("VBD", "VBZ", "VBP", "MD") for word in group.words):
+            return "relative" if is_relative else "clause"
+        return "reduced" if is_relative else "participle"
 
     # States
 

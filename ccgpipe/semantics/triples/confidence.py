@@ -10,11 +10,12 @@ _KINDS = {
     "clause": 1.0,
     "relative": 0.9,
     "participle": 0.8,
+    "reduced": 0.8,
     "apposition": 0.9,
     "role": 0.85,
     "place": 0.9,
     "example": 0.85,
-    "nominalisation": 0.85,
+    "event": 0.85,
     "possessive": 0.6,
 }
 _OPEN_PRONOUN, _FRAGMENTS, _EMBEDDED, _NO_OBJECT = 0.85, 0.5, 0.9, 0.7

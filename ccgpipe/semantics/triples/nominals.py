@@ -85,6 +85,8 @@ class NominalReader:
             yield from [Row(town, "be in", "is in", region, region.head, place, "place")] if region else ()
         elif not keys.isdisjoint(("POS", "PRP$")):
             yield from self._possessive(noun, other, token, place)
+        elif "by" in keys and _verb_of(noun):
+            yield from self._nominalisation(noun, self.arguments.phrase(other, "agent"), noun.anchor.tokens[0], place)
         elif not keys.isdisjoint(("include", "including", "such as")):
             whole, part = self.arguments.phrase(noun, "agent", token), self.arguments.phrase(other, "theme")
             if whole and part and not self.arguments.is_restricted(noun, token):
@@ -103,22 +105,13 @@ class NominalReader:
             yield Row(subject, "be", "is", attribute, title, place, "apposition")
 
     def _possessive(self, noun: Referent, other: Term, mark: int, place: Place | None) -> Iterator[Row]:
-        """The row of "Google's purchase of YouTube", or else of "Ann's farm"."""
+        """The row of "Ann's farm", unless the noun names an event."""
         anchor, owner = noun.anchor, self.arguments.phrase(other, "agent")
         if owner is None or type(other) is not Referent or anchor.tokens[-1] < mark:
             return
         head = anchor.tokens[-1]
-        verb = next((key.removeprefix(_NOUN_OF).lower() for key in anchor.keys if key.startswith(_NOUN_OF)), "")
-        if verb and other.anchor.keys.isdisjoint(("TIME", "DATE")):
-            for predicate, _ in self.index.about[noun]:
-                if predicate.anchor.tokens[:1] == (head + 1,) and len(predicate.arguments) == 2:
-                    marker = predicate.anchor.lemma
-                    is_theme = marker == "of"
-                    patient = self.arguments.phrase(predicate.arguments[1], "theme" if is_theme else marker)
-                    if patient and marker != "by":
-                        relation = verb if is_theme else f"{verb} {marker}"
-                        words = self.extents.joined(range(mark + 1, head + 2))
-                        yield Row(owner, relation, words, patient, head, place, "nominalisation", head + 1)
+        if _verb_of(noun):
+            yield from self._nominalisation(noun, owner, mark + 1, place)
             return
         is_abstract = anchor.lemma.endswith(_ABSTRACT_ENDINGS) and anchor.keys.isdisjoint(("ORGANISATION", "PERSON"))
         if is_abstract or not _UNOWNED.isdisjoint(anchor.keys) or other.anchor.keys & {"DATE", "PRP$"}:
@@ -128,3 +121,21 @@ class NominalReader:
         if whole and not is_described and not other.anchor.keys.isdisjoint(("NAME", "ORGANISATION", "PERSON")):
             owned = Argument(Span(mark + 1, self.extents.shortened(whole, head).last), head, "theme", noun)
             yield Row(owner, "have", "has", owned, mark, place, "possessive")
+
+    def _nominalisation(self, noun: Referent, agent: Argument | None, first: int, place: Place | None) -> Iterator[Row]:
+        """The row of "Google's purchase of YouTube", or of "the purchase of YouTube by Google"."""
+        head, verb = noun.anchor.tokens[-1], _verb_of(noun)
+        if agent is None or agent.referent is None or not agent.referent.anchor.keys.isdisjoint(("TIME", "DATE")):
+            return
+        for predicate, _ in self.index.about[noun]:
+            marker = predicate.anchor.lemma
+            if predicate.anchor.tokens[0] == head + 1 and len(predicate.arguments) == 2 and marker != "by":
+                patient = self.arguments.phrase(predicate.arguments[1], "theme" if marker == "of" else marker)
+                if patient and (marker == "of" or "DATE" not in self.extents.words[patient.head].keys):
+                    relation, words = verb if marker == "of" else f"{verb} {marker}", range(first, head + 2)
+                    yield Row(agent, relation, self.extents.joined(words), patient, head, place, "event", head + 1)
+
+
+def _verb_of(noun: Referent) -> str:
+    """The verb whose event the noun names, if there is one."""
+    return next((key.removeprefix(_NOUN_OF).lower() for key in noun.anchor.keys if key.startswith(_NOUN_OF)), "")

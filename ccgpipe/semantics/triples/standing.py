@@ -71,8 +71,9 @@ class Standings:
             return [f"according to {source}"]
         if governor := self.index.governors.get(holder) if holder.sort is Sort.PROPOSITION else None:
             host, word = governor.arguments[0], "to" if governor.name == "Purpose" else governor.anchor.lemma
-            is_complement = isinstance(host, Referent) and "COMPLEMENT" in governor.anchor.keys
-            return [f"{host.anchor.lemma} {word}" if is_complement and isinstance(host, Referent) else word]
+            if isinstance(host, Referent) and governor.anchor.tokens[:1] == (host.anchor.tokens[-1] + 1,):
+                return [word if "SUBORDINATOR" in governor.anchor.keys else f"{host.anchor.lemma} {word}"]
+            return [word]
         if holder.sort is Sort.PROPOSITION:  # "it is likely that"
             return [said[0].anchor.lemma if said else "to" if anchor.tag == "TO" else "whether"]
         agent = None if _ATTRIBUTING.isdisjoint(holder.anchor.keys) else self.index.role(holder, "Agent")
