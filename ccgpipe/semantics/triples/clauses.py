@@ -130,7 +130,12 @@ class ClauseReader:
         if not parts and event not in index.governors and group.controllers and self._has_own_row(group.controllers[0]):
             return None
         kind = self._kind(group, subject, verb)
-        if kind in ("participle", "reduced") and "COMMENTS" in anchor.keys and verb and self.extents.tags[verb - 1] == ",":
+        if (
+            kind in ("participle", "reduced")
+            and "COMMENTS" in anchor.keys
+            and verb
+            and self.extents.tags[verb - 1] == ","
+        ):
             return None
         return _Clause(subject, relation, words, parts, event, kind)
 
