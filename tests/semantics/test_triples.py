@@ -100,7 +100,7 @@ TRIPLES = {
     "what did|INVERTED Ann see": ["?: Ann/see/what"],
     "chase Rex": ["!: /chase/Rex"],
     "police said Bob left": ["police/said/Bob left", "say: according to police: Bob/left/"],
-    "Ann did not say Bob left": ["NOT Ann/did not say/Bob left", "not say: according to Ann: Bob/left/"],
+    "Ann did not say Bob left": ["NOT Ann/did not say/Bob left", "not say: Bob/left/"],
     "Ann knew Bob left": ["Ann/knew/Bob left", "Bob/left/"],
     "Ann wanted to see Bob": ["Ann/wanted/to see Bob", "want: Ann/wanted to see/Bob"],
     "Ann failed to see Bob": ["NOT Ann/failed to see/Bob"],

@@ -4,19 +4,19 @@ from math import prod
 
 from ccgpipe.result import OK, Parse
 from ccgpipe.semantics.triples.entities import Entities
-from ccgpipe.semantics.triples.rows import Row
+from ccgpipe.semantics.triples.rows import Kind, Row
 
 _KINDS = {
-    "clause": 1.0,
-    "relative": 0.9,
-    "participle": 0.8,
-    "reduced": 0.8,
-    "apposition": 0.9,
-    "role": 0.85,
-    "place": 0.9,
-    "example": 0.85,
-    "event": 0.85,
-    "possessive": 0.6,
+    Kind.CLAUSE: 1.0,
+    Kind.RELATIVE: 0.9,
+    Kind.PARTICIPLE: 0.8,
+    Kind.REDUCED: 0.8,
+    Kind.APPOSITION: 0.9,
+    Kind.ROLE: 0.85,
+    Kind.PLACE: 0.9,
+    Kind.EXAMPLE: 0.85,
+    Kind.NOMINALISATION: 0.85,
+    Kind.POSSESSIVE: 0.6,
 }
 _OPEN_PRONOUN, _FRAGMENTS, _EMBEDDED, _NO_OBJECT = 0.85, 0.5, 0.9, 0.7
 

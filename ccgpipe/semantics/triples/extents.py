@@ -1,6 +1,6 @@
 """The extent of each phrase, and the words around each verb. The tree gives these, and no meaning."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ccgpipe.semantics.compose.syntax import is_auxiliary
@@ -55,6 +55,10 @@ class Extents:
             text += " " * (start != end) + self.parse.text[start:stop]
             end = stop
         return text.strip().lower()
+
+    def worded(self, group: Sequence[Anchor]) -> str:
+        """The words of a verb group, without a first "to"."""
+        return self.joined(token for word in group[len(group) > 1 and group[0].tag == "TO" :] for token in word.tokens)
 
     def noun_phrase(self, head: int, avoided: int = _NOWHERE) -> Span | None:
         """The noun phrase around a word, without the asides that end it, or the modifier with the avoided token."""

@@ -17,6 +17,8 @@ from ccgpipe.semantics.drs.structure import (
     boxes_of,
 )
 
+CLAUSAL = (Sort.EVENT, Sort.STATE, Sort.PROPOSITION)
+_ROLES = frozenset(["Agent", "Recipient", "Theme", "Attribute", "Content"])
 # The universals that these words add only repeat their clause, to say that nothing else fits it.
 _EXCLUSIVE = frozenset(["only", "most", "SUPERLATIVE"])
 
@@ -42,6 +44,7 @@ class Index:
         self.states: list[tuple[State, Place | None]] = []
         self.equalities: list[tuple[Equality, Place | None]] = []  # other than those of anaphors
         self.about: dict[Term, list[tuple[Predicate, Place | None]]] = {}  # by their first argument
+        self.roles: dict[Term, dict[str, Term]] = {}  # each event's participants, by the grammar's own roles
         self.contents: dict[Term, Modal] = {}  # by their holder
         self.prevented: dict[tuple[int, ...], Box] = {}  # by the tokens of "prevent from"
         self.governors: dict[Term, Predicate] = {}  # what relates an event, a state or a proposition to another
@@ -49,7 +52,7 @@ class Index:
 
     def role(self, event: Term, name: str) -> Term | None:
         """The participant that has this role in the event."""
-        return next((said.arguments[-1] for said, _ in self.about.get(event, ()) if said.name == name), None)
+        return self.roles.get(event, {}).get(name)
 
     def _add(self, box: Box, place: Place | None) -> None:
         for referent in box.referents:
@@ -62,6 +65,8 @@ class Index:
             if type(condition) is Predicate:
                 if arguments := condition.arguments:
                     self.about.setdefault(arguments[0], []).append((condition, place))
+                    if condition.name in _ROLES:
+                        self.roles.setdefault(arguments[0], {}).setdefault(condition.name, arguments[-1])
                     if type(other := arguments[-1]) is Referent and other.sort in CLAUSAL and other is not arguments[0]:
                         self.governors[other] = condition
             elif type(condition) is Equality:
@@ -77,6 +82,3 @@ class Index:
                     self.prevented[condition.anchor.tokens] = condition.box
                 for number, inner in enumerate(boxes_of(condition)):
                     self._add(inner, Place(place, condition, number == 0))
-
-
-CLAUSAL = (Sort.EVENT, Sort.STATE, Sort.PROPOSITION)

@@ -6,7 +6,7 @@ from ccgpipe.semantics.drs.structure import Predicate, Referent, Sort, Term
 from ccgpipe.semantics.triples.arguments import Arguments
 from ccgpipe.semantics.triples.extents import Span
 from ccgpipe.semantics.triples.index import Place
-from ccgpipe.semantics.triples.rows import Argument, Row
+from ccgpipe.semantics.triples.rows import Argument, Kind, Row
 
 _NOUN_OF = "NOUN_OF_"
 _UNOWNED = frozenset(["HAPPENING", "CONTENT", "CONTROLS", "TIME", "DATE", "MEASURE", "NAME"])
@@ -25,12 +25,12 @@ class NominalReader:
             if type(left) is Referent and type(right) is Referent:
                 if not anchor.keys.isdisjoint(("APPOSITION", "MARK")):
                     yield from self._apposition(right, left, place)
-                elif "be" in anchor.keys and place is None:
+                elif "VERB" in anchor.keys and place is None:  # a copula
                     subject = self.arguments.participant(right, "theme", anchor.tokens[0])
-                    words = self.extents.joined(
-                        t for word in self.extents.verb_group(anchor).words for t in word.tokens
-                    )
-                    yield from self._roles(subject, left, words, anchor.tokens[0], place) if subject else ()
+                    group, _ = self.extents.verb_group(anchor)
+                    if subject and "will" not in group[0].keys:
+                        words = self.extents.worded(group)
+                        yield from self._roles(subject, left, (anchor.lemma, words), anchor.tokens[0], place)
         for term, said in self.index.about.items():
             if type(term) is Referent and term.sort is Sort.ENTITY:
                 for predicate, place in said:
@@ -51,11 +51,16 @@ class NominalReader:
         has_article = self.extents.tags[attribute.span.first] in ("DT", "PRP$")
         if "CD" not in opening and (has_article or "NAME" in first.anchor.keys or "NAME" in second.anchor.keys):
             words = "are" if "PLURAL" in first.anchor.keys else "is one of" if "PLURAL" in second.anchor.keys else "is"
-            yield Row(subject, "be", words, attribute, attribute.head, place, "apposition")
-            yield from self._roles(subject, second, words, attribute.head, place)
+            yield Row(subject, "be", words, attribute, attribute.head, place, Kind.APPOSITION)
+            yield from self._roles(subject, second, ("be", words), attribute.head, place)
 
-    def _roles(self, subject: Argument, noun: Referent, words: str, verb: int, place: Place | None) -> Iterator[Row]:
-        """From "the capital of France" or "Apple CEO", a row that has the name as its object."""
+    def _roles(
+        self, subject: Argument, noun: Referent, copula: tuple[str, str], verb: int, place: Place | None
+    ) -> Iterator[Row]:
+        """From "the capital of France" or "Apple CEO", a row that has the name as its object.
+
+        `copula` is its lemma and its words.
+        """
         for predicate, _ in self.index.about.get(noun, ()) if "NAME" not in noun.anchor.keys else ():
             other, anchor = predicate.arguments[-1], predicate.anchor
             if other is noun or type(other) is not Referent or "NAME" not in other.anchor.keys:
@@ -70,8 +75,11 @@ class NominalReader:
             if is_before and span:
                 span = Span(max(span.first, anchor.tokens[-1] + 1), noun.anchor.tokens[-1])
             if span and (name := self.arguments.phrase(other, marker)) and not span.holds(name.head):
-                relation, text = f"be {noun.anchor.lemma} {marker}", f"{words} {self.extents.text(span)} {marker}"
-                yield Row(subject, relation, text, name, verb, place, "role", anchor.tokens[0])
+                relation, text = (
+                    f"{copula[0]} {noun.anchor.lemma} {marker}",
+                    f"{copula[1]} {self.extents.text(span)} {marker}",
+                )
+                yield Row(subject, relation, text, name, verb, place, Kind.ROLE, anchor.tokens[0])
 
     def _relation(self, noun: Referent, predicate: Predicate, place: Place | None) -> Iterator[Row]:
         keys, other, token = predicate.anchor.keys, predicate.arguments[-1], predicate.anchor.tokens[0]
@@ -82,7 +90,7 @@ class NominalReader:
             return
         elif "LOCATION" in keys:
             town, region = self._name(noun, "theme"), self.arguments.phrase(other, "in")
-            yield from [Row(town, "be in", "is in", region, region.head, place, "place")] if region else ()
+            yield from [Row(town, "be in", "is in", region, region.head, place, Kind.PLACE)] if region else ()
         elif not keys.isdisjoint(("POS", "PRP$")):
             yield from self._possessive(noun, other, token, place)
         elif "by" in keys and _verb_of(noun):
@@ -90,7 +98,9 @@ class NominalReader:
         elif not keys.isdisjoint(("include", "including", "such as")):
             whole, part = self.arguments.phrase(noun, "agent", token), self.arguments.phrase(other, "theme")
             if whole and part and not self.arguments.is_restricted(noun, token):
-                yield Row(whole, "include", self.extents.joined(predicate.anchor.tokens), part, token, place, "example")
+                yield Row(
+                    whole, "include", self.extents.joined(predicate.anchor.tokens), part, token, place, Kind.EXAMPLE
+                )
 
     def _name(self, name: Referent, role: str) -> Argument:
         tokens = name.anchor.tokens
@@ -102,7 +112,7 @@ class NominalReader:
         whole = self.extents.noun_phrase(subject.head)
         if whole and whole.first <= title < subject.span.first and "PERSON" in self.extents.words[title].keys:
             attribute = Argument(Span(whole.first, title), title, "attribute")
-            yield Row(subject, "be", "is", attribute, title, place, "apposition")
+            yield Row(subject, "be", "is", attribute, title, place, Kind.APPOSITION)
 
     def _possessive(self, noun: Referent, other: Term, mark: int, place: Place | None) -> Iterator[Row]:
         """The row of "Ann's farm", unless the noun names an event."""
@@ -120,7 +130,7 @@ class NominalReader:
         whole = self.extents.noun_phrase(head)
         if whole and not is_described and not other.anchor.keys.isdisjoint(("NAME", "ORGANISATION", "PERSON")):
             owned = Argument(Span(mark + 1, self.extents.shortened(whole, head).last), head, "theme", noun)
-            yield Row(owner, "have", "has", owned, mark, place, "possessive")
+            yield Row(owner, "have", "has", owned, mark, place, Kind.POSSESSIVE)
 
     def _nominalisation(self, noun: Referent, agent: Argument | None, first: int, place: Place | None) -> Iterator[Row]:
         """The row of "Google's purchase of YouTube", or of "the purchase of YouTube by Google"."""
@@ -133,7 +143,9 @@ class NominalReader:
                 patient = self.arguments.phrase(predicate.arguments[1], "theme" if marker == "of" else marker)
                 if patient and (marker == "of" or "DATE" not in self.extents.words[patient.head].keys):
                     relation, words = verb if marker == "of" else f"{verb} {marker}", range(first, head + 2)
-                    yield Row(agent, relation, self.extents.joined(words), patient, head, place, "event", head + 1)
+                    yield Row(
+                        agent, relation, self.extents.joined(words), patient, head, place, Kind.NOMINALISATION, head + 1
+                    )
 
 
 def _verb_of(noun: Referent) -> str:

@@ -1,5 +1,6 @@
 """Reading a document's triples, a sentence at a time."""
 
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -7,14 +8,16 @@ from ccgpipe.result import Parse
 from ccgpipe.semantics.discourse import Discourse, SentenceMeaning, bounded
 from ccgpipe.semantics.drs.structure import Term
 from ccgpipe.semantics.triples.arguments import Arguments
-from ccgpipe.semantics.triples.clauses import ClauseReader
+from ccgpipe.semantics.triples.clauses import rows_of
 from ccgpipe.semantics.triples.confidence import Confidence
 from ccgpipe.semantics.triples.entities import Entities, Entity
+from ccgpipe.semantics.triples.events import EventReader
 from ccgpipe.semantics.triples.extents import Extents
 from ccgpipe.semantics.triples.index import Index
 from ccgpipe.semantics.triples.nominals import NominalReader
 from ccgpipe.semantics.triples.rows import Argument, Row
 from ccgpipe.semantics.triples.standing import Standing, Standings
+from ccgpipe.semantics.triples.states import state_clause
 
 _DEEPEST = 3  # a clause under more words than this means little alone, and the row of an outer clause has its text
 
@@ -80,7 +83,7 @@ class _Sentence:
 
     def triples(self) -> list[Triple]:
         chosen: dict[tuple[object, ...], tuple[Row, Standing]] = {}
-        for row in chain(ClauseReader(self.arguments).rows(), NominalReader(self.arguments).rows()):
+        for row in self._rows():
             standing = self.standings.of(row.place)
             key = (row.subject and row.subject.span, row.predicate, row.object and row.object.span)
             if standing.is_restriction or standing.depth > _DEEPEST:
@@ -89,6 +92,14 @@ class _Sentence:
                 chosen[key] = row, standing
         confidence = Confidence(self.meaning.parse, self.entities)
         return [self._triple(*pair, confidence) for pair in sorted(chosen.values(), key=lambda pair: pair[0].verb)]
+
+    def _rows(self) -> Iterator[Row]:
+        arguments, index = self.arguments, self.arguments.index
+        events = map(EventReader(arguments).clause, index.events)
+        states = (state_clause(state, place, arguments) for state, place in index.states)
+        for clause in filter(None, chain(events, states)):
+            yield from rows_of(clause, arguments)
+        yield from NominalReader(arguments).rows()
 
     def _triple(self, row: Row, standing: Standing, confidence: Confidence) -> Triple:
         is_partial = standing.is_downward and (standing.negated or not standing.context)

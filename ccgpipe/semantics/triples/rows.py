@@ -1,10 +1,26 @@
 """A row before it is worded: its two arguments, and what stands between them."""
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 from ccgpipe.semantics.drs.structure import Referent
 from ccgpipe.semantics.triples.extents import Span
 from ccgpipe.semantics.triples.index import Place
+
+
+class Kind(Enum):
+    """The construction that a row comes from."""
+
+    CLAUSE = auto()
+    RELATIVE = auto()
+    PARTICIPLE = auto()  # or an infinitive
+    REDUCED = auto()  # a participle that modifies its subject
+    APPOSITION = auto()
+    ROLE = auto()  # "is the capital of"
+    PLACE = auto()
+    EXAMPLE = auto()
+    NOMINALISATION = auto()
+    POSSESSIVE = auto()
 
 
 class Argument(NamedTuple):
@@ -25,7 +41,7 @@ class Row(NamedTuple):
     object: Argument | None
     verb: int
     place: Place | None
-    kind: str  # of construction, which the confidence depends on
+    kind: Kind
     link: int | None = None  # the token that joins the object to the verb
     omitted: tuple[str, ...] = ()  # the event's other participants, which a denial may be about
     is_future: bool = False

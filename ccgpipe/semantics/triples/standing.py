@@ -10,7 +10,7 @@ _MOODS = {"Question": "?", "Command": "!", "Fragment": "fragment"}
 _MODAL_PHRASES = {"have": "have to", "be": "possible"}
 # The phrase itself says "fewer than ten", so its row is not denied as well.
 _UPPER_BOUNDS = frozenset(["AT_MOST", "LESS_THAN", "EXACTLY", "few"])
-_ATTRIBUTING = frozenset(["REPORT", "BELIEF"])
+_ATTRIBUTING = frozenset(["REPORT", "BELIEF", "ATTRIBUTES"])
 
 
 class Standing(NamedTuple):
@@ -62,7 +62,9 @@ class Standings:
         ):
             outer = outer._replace(is_restriction=True)
         # "Did not say that it rained" denies the saying, and not the rain.
-        return _under(outer._replace(negated=False), "not " * outer.negated + words[0], *words[1:])
+        return _under(
+            outer._replace(negated=False), "not " * outer.negated + words[0], *words[1:] * (not outer.negated)
+        )
 
     def _embedders(self, holder: Referent, anchor: Anchor) -> list[str]:
         """The word that has a clause as its content, and then the source, if it reports one."""
@@ -76,7 +78,8 @@ class Standings:
             return [word]
         if holder.sort is Sort.PROPOSITION:  # "it is likely that"
             return [said[0].anchor.lemma if said else "to" if anchor.tag == "TO" else "whether"]
-        agent = None if _ATTRIBUTING.isdisjoint(holder.anchor.keys) else self.index.role(holder, "Agent")
+        is_report = not _ATTRIBUTING.isdisjoint(holder.anchor.keys) and "ask" not in holder.anchor.lemma.split()
+        agent = self.index.role(holder, "Agent") if is_report else None
         source = self.name(agent) if agent else ""
         return [holder.anchor.lemma, *[f"according to {source}"] * bool(source)]
 

@@ -1,0 +1,187 @@
+"""The clause of an event: its subject, its verb group and its other participants."""
+
+from ccgpipe.semantics.drs.structure import Anchor, Modal, Referent, Sort, Term
+from ccgpipe.semantics.triples.arguments import Arguments
+from ccgpipe.semantics.triples.clauses import Clause, Part, kind_of
+from ccgpipe.semantics.triples.extents import Span
+from ccgpipe.semantics.triples.obliques import obliques_of
+from ccgpipe.semantics.triples.rows import Kind
+from ccgpipe.semantics.triples.voice import active
+
+_TIMES = frozenset(["DATE", "TIME", "PERIOD"])
+_PARTICLES = frozenset(["RP", "PARTICLE"])
+
+
+class EventReader:
+    """Reads the events of one sentence. A passive with an agent becomes its active."""
+
+    def __init__(self, arguments: Arguments) -> None:
+        self.arguments, self.index, self.extents = arguments, arguments.index, arguments.extents
+        self.categories = self.extents.parse.categories
+
+    def clause(self, event: Referent) -> Clause | None:
+        anchor, verb = event.anchor, event.anchor.tokens[0]
+        target = self.categories[verb].target
+        if target.name != "S" or not anchor.form or anchor.tag[:2] not in ("VB", "JJ") or self._is_passed_on(event):
+            return None
+        roles = self.index.roles.get(event, {})
+        is_passive = target.feature in ("pss", "adj") and "Agent" not in roles
+        names = [name for name in ("Agent", "Recipient", "Theme", "Attribute") if name in roles]
+        if not names or (names[0] != "Agent" and not is_passive):
+            return None
+        subject = self.arguments.participant(roles[names[0]], names[0].lower(), verb)
+        if subject is None and not self._is_command(event):
+            return None
+        if any(self.arguments.is_restricted(roles[name], verb) for name in names):
+            return None
+        parts = self._parts(event, {name: roles[name] for name in names[1:]}, is_passive)
+        group, controllers = self.extents.verb_group(anchor)
+        kind = kind_of(group, subject, verb, self.extents)
+        if (
+            parts is None
+            or self._dangles(anchor, kind)
+            or (not parts and controllers and self._has_row(controllers[0]))
+        ):
+            return None
+        if "BY_OBJECT" in anchor.keys:  # its preposition goes with the gerund
+            anchor = self.extents.words[verb]
+            group = [anchor if word.tokens[0] == verb else word for word in group]
+        adverbs = self._adverbs(event, has_object=len(names) > 1)
+        if target.feature in ("pss", "adj") and not is_passive:
+            words = active(anchor, group, _is_plural(roles["Agent"]))
+        elif subject and self._is_elided(event, subject.head):
+            words = anchor.lemma
+        else:
+            words = self.extents.worded([*group, *adverbs])
+        particles = [adverb.lemma for adverb in adverbs if not _PARTICLES.isdisjoint(adverb.keys)]
+        relation = " ".join([f"be {anchor.form.lower()}" if is_passive else anchor.lemma, *particles])
+        return Clause(event, subject, relation, words, parts, kind)
+
+    def _parts(self, event: Referent, objects: dict[str, Term], is_passive: bool) -> list[Part] | None:
+        """The objects, the clause and the obliques. None if one that the verb needs has no words."""
+        anchor, place = event.anchor, self.index.home[event]
+        phrases = [self.arguments.participant(term, name.lower(), anchor.tokens[0]) for name, term in objects.items()]
+        parts = [Part(phrase, place, is_kept=True) for phrase in phrases if phrase]
+        content = self._content(event)
+        if len(parts) < len(phrases) or (
+            not content and event in self.index.contents and "DE_DICTO" not in anchor.keys
+        ):
+            return None
+        if len(parts) > 1 and "Recipient" in objects and "GIVES" in anchor.keys:
+            parts = [parts[1], parts[0]._replace(marker="to")]
+        elif len(parts) > 1 or (parts and content and "ACCUSES" not in anchor.keys):  # "made him" is no whole fact
+            parts[0] = parts[0]._replace(has_row=False)
+        obliques = obliques_of(event, self.arguments)
+        governor = self.index.governors.get(event)
+        outer = governor.arguments[0] if governor and governor.name == "Content" else None
+        if type(outer) is Referent and self._is_passed_on(outer):
+            obliques += obliques_of(outer, self.arguments)
+        if content:
+            return parts + self._around(content, obliques, anchor.tokens[0])
+        complement = self._complement(anchor, obliques, bool(parts), is_passive)
+        if complement is None:
+            return parts + obliques
+        if "PLACES_OBJECT" in anchor.keys:
+            parts = [part._replace(has_row=False) for part in parts]
+        return [*parts, complement._replace(is_kept=True), *(part for part in obliques if part is not complement)]
+
+    def _content(self, event: Referent) -> Part | None:
+        """The clause or the predicate that a verb takes."""
+        anchor, inner, arguments = event.anchor, self._inner(event), self.arguments
+        place, marker = self.index.home[event], anchor.lemma.split()[-1] if "BY_OBJECT" in anchor.keys else ""
+        if inner and inner.anchor.tokens == anchor.tokens:  # "became president"
+            holder = next((state.holder for state, _ in self.index.states if state.referent is inner), None)
+            argument = arguments.phrase(holder, "attribute")
+            return argument and Part(argument, place, is_kept=True)
+        if inner is None and "DE_DICTO" in anchor.keys:
+            return None
+        head = inner.anchor.tokens[0] if inner else arguments.first_verb(event)
+        argument = arguments.clause(head, anchor.tokens[0], marker or "content")
+        if argument is None:
+            return None
+        first, last = argument.span
+        feature = self.categories[first].target.feature
+        if feature == "em" and self.extents.words[first].lemma == "that" and first < last:
+            argument, marker = argument._replace(span=Span(first + 1, last)), "that"
+        elif inner and inner.sort is Sort.STATE:
+            argument = argument._replace(role="attribute")
+        return Part(argument, place, marker, is_kept=True)
+
+    def _around(self, content: Part, obliques: list[Part], verb: int) -> list[Part]:
+        """A report has one row, with what stands between its verb and its clause: "said on Monday that"."""
+        first = content.argument.span.first
+        is_untensed = content.marker != "that" and self.extents.tags[first] in ("TO", "VBG")
+        if is_untensed or content.argument.role == "attribute":
+            return [content, *obliques]
+        near = [part for part in obliques if verb < part.argument.head < first]
+        return [*(part._replace(is_kept=True, has_row=False) for part in near), content]
+
+    def _complement(self, verb: Anchor, obliques: list[Part], has_object: bool, is_passive: bool) -> Part | None:
+        """The oblique that the verb cannot do without, as in "served as mayor"."""
+        first = next((part for part in obliques if part.argument.head > verb.tokens[0]), None)
+        if first is None or first.link is None or first.argument.referent is None:
+            return None
+        keys = self.extents.words[first.link].keys
+        if "TEMPORAL" in keys or not _TIMES.isdisjoint(first.argument.referent.anchor.keys):
+            return None
+        if "NEEDS_PHRASE" in verb.keys or not first.has_row:
+            return first
+        if has_object:
+            return first if "LOCATIVE" not in keys and self.categories[first.link].target.name == "PP" else None
+        return None if "LOCATIVE" in keys and (is_passive or "SELF_STANDING" in verb.keys) else first
+
+    def _adverbs(self, event: Referent, has_object: bool) -> list[Anchor]:
+        """The adverbs just after the verb, or only its particles if it has an object."""
+        said = self.index.about.get(event, ())
+        following = {adverb.anchor.tokens[0]: adverb.anchor for adverb, _ in said if len(adverb.arguments) == 1}
+        adverbs, token = [], event.anchor.tokens[-1] + 1
+        while token in following and not (has_object and _PARTICLES.isdisjoint(following[token].keys)):
+            adverbs.append(following[token])
+            token = adverbs[-1].tokens[-1] + 1
+        return adverbs
+
+    def _inner(self, event: Referent) -> Referent | None:
+        """The event or state that a verb such as "begin" or "make" asserts."""
+        inner = self.index.role(event, "Content")
+        return inner if type(inner) is Referent and inner.anchor.sentence == self.index.sentence else None
+
+    def _is_passed_on(self, event: Referent) -> bool:
+        """Whether the row of the verb's complement says it all, as in "began to sing" or "is able to swim"."""
+        anchor, inner = event.anchor, self._inner(event)
+        if inner:
+            verb = inner.anchor.tokens[0] if inner.sort is Sort.EVENT else None
+        else:
+            verb = self.arguments.first_verb(event) if anchor.tag == "JJ" or "be" in anchor.keys else None
+        if verb is None:
+            return False
+        return any(word.tokens == anchor.tokens for word in self.extents.verb_group(self.extents.words[verb])[1])
+
+    def _has_row(self, verb: Anchor) -> bool:
+        """Whether a verb such as "want" has a row, with its infinitive as the object."""
+        events = (event for event in self.index.events if event.anchor.tokens == verb.tokens)
+        return any(event in self.index.contents and self.clause(event) for event in events)
+
+    def _is_command(self, event: Referent) -> bool:
+        place = self.index.home[event]
+        while place and type(place.condition) is not Modal:
+            place = place.outer
+        return place is not None and type(place.condition) is Modal and place.condition.base == "Command"
+
+    def _dangles(self, verb: Anchor, kind: Kind) -> bool:
+        """Whether a participle is not said of the subject that it was given: "…, meaning that", "is made using"."""
+        if kind not in (Kind.PARTICIPLE, Kind.REDUCED) or not verb.tokens[0]:
+            return False
+        before = self.extents.tags[verb.tokens[0] - 1]
+        return "COMMENTS" in verb.keys and before in (",", "VBN")
+
+    def _is_elided(self, event: Referent, subject: int) -> bool:
+        """Whether it is the copy in "Ann did not leave, but Bob did", whose auxiliaries are not its own."""
+        verb = event.anchor.tokens
+        if subject < verb[0]:
+            return False
+        agents = (self.index.role(other, "Agent") for other in self.index.events if other.anchor.tokens == verb)
+        return any(type(agent) is Referent and agent.anchor.tokens < verb for agent in agents)
+
+
+def _is_plural(term: Term) -> bool:
+    return type(term) is Referent and not term.anchor.keys.isdisjoint(("PLURAL", "they", "we", "you", "i"))

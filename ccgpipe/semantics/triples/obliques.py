@@ -1,0 +1,52 @@
+"""The participants that a preposition or a conjunction introduces, and bare times and measures."""
+
+from ccgpipe.semantics.drs.structure import Predicate, Referent, Sort
+from ccgpipe.semantics.triples.arguments import Arguments
+from ccgpipe.semantics.triples.clauses import Part
+from ccgpipe.semantics.triples.extents import Span
+from ccgpipe.semantics.triples.index import CLAUSAL, Place
+
+_BARE_ROLES = {"When": "time", "Extent": "extent"}
+
+
+def obliques_of(event: Referent, arguments: Arguments) -> list[Part]:
+    """Those of an event or a state, in the order of the text."""
+    parts, home = [], arguments.index.home[event]
+    for predicate, place in arguments.index.about.get(event, ()):
+        if len(predicate.arguments) == 2:
+            # The negation in "without" is in the relation's name already.
+            own = home if place and place.condition.anchor is predicate.anchor else place
+            if part := oblique(predicate, own, event.anchor.tokens[0], arguments):
+                parts.append(part)
+    return sorted(parts, key=lambda part: part.argument.head)
+
+
+def oblique(predicate: Predicate, place: Place | None, verb: int, arguments: Arguments) -> Part | None:
+    """The second argument of a relation, unless the relation is a core role or a tense."""
+    name, (_, other), anchor = predicate
+    if type(other) is not Referent or other.anchor.sentence != anchor.sentence:
+        return None
+    if name in _BARE_ROLES:
+        argument = arguments.phrase(other, _BARE_ROLES[name])
+        return argument and Part(argument, place)
+    if name == "Purpose":
+        argument = arguments.clause(arguments.first_verb(other), -1, "purpose")
+        return argument and Part(argument, place)
+    if name[0].isupper() or not anchor.form or "MARK" in anchor.keys:
+        return None
+    link, marker = anchor.tokens[-1], arguments.extents.joined(anchor.tokens)
+    if other.sort in CLAUSAL:
+        inner = arguments.first_verb(other) if other.sort is Sort.PROPOSITION else other.anchor.tokens[0]
+        if "CONTRASTS" in anchor.keys and inner != link + 1:
+            return None
+        argument = arguments.clause(inner, link, marker)
+        return argument and Part(argument, place, marker, link)
+    marker = name if anchor.tag == "WRB" else marker  # "the town where she lives"
+    argument = arguments.participant(other, marker, verb)
+    if argument is None:
+        return None
+    first, last = argument.span
+    if anchor.tag == "DT" or (link == last + 1 and anchor.tag not in ("IN", "TO")):  # "two days later"
+        return Part(argument._replace(span=Span(min(first, link), max(last, link)), role="time"), place)
+    is_formula = "FORMULAIC" in other.anchor.keys and "PLURAL" not in other.anchor.keys and first == last
+    return Part(argument, place, marker, link, has_row=not is_formula)
