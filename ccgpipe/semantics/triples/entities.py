@@ -59,7 +59,9 @@ class Entities:
 
     def certainty(self, referent: Referent) -> float | None:
         """How sure the resolver is of a mention's antecedent. None for a pronoun that has none."""
-        return None if referent in self._open else self._antecedents.get(referent, (None, 1.0))[1]
+        if referent in self._antecedents:
+            return self._antecedents[referent][1]
+        return None if referent in self._open else 1.0
 
     def _identify(self, mention: Referent, other: Referent) -> None:
         """Note that two phrases are one entity. A name replaces a description, and the id stays."""
