@@ -10,9 +10,10 @@ from ccgpipe.semantics.compose.fold import Fold
 from ccgpipe.semantics.compose.rebracket import rebracket
 from ccgpipe.semantics.compose.scope import Order, impose
 from ccgpipe.semantics.compose.tree import Tree
-from ccgpipe.semantics.drs.anaphora import Mention
 from ccgpipe.semantics.drs.entities import Memory
 from ccgpipe.semantics.drs.logic import basic
+from ccgpipe.semantics.drs.mentions import Mention
+from ccgpipe.semantics.drs.ranking import Ranker
 from ccgpipe.semantics.drs.resolution import resolve
 from ccgpipe.semantics.drs.structure import Box, merge
 from ccgpipe.semantics.lexicon.templates import Templates, load_templates
@@ -43,9 +44,9 @@ class Discourse:
     def __init__(self, templates: Templates | None = None) -> None:
         self.templates = templates or load_templates()
         self.memory = Memory()
+        self.ranker: Ranker | None = None  # of a pronoun's antecedents, if not the standard one
         self.length = 0
         self._previous: Tree | None = None
-        self._is_in_quotation = False
 
     def add(self, parse: Parse, order: Order = ()) -> SentenceMeaning:
         """Read the next sentence, with its quantifiers in `order` if one is given.
@@ -56,19 +57,9 @@ class Discourse:
         with bounded():
             tree = rebracket(Tree(parse, self.length - 1, self.templates), self._previous)
             fold = Fold(impose(tree, order) if order else tree)
-            resolved = resolve(fold.box(), self.memory, fold.builder.subjects, self._quoted(parse))
+            resolved = resolve(fold.box(), self.memory, fold.builder.subjects, tree.words, parse.line, self.ranker)
         self._previous = tree
         return SentenceMeaning(parse, self.length - 1, *resolved, tree)
-
-    def _quoted(self, parse: Parse) -> set[int]:
-        """The tokens inside quotation marks, which may have opened in an earlier sentence."""
-        if not self._is_in_quotation and "``" not in parse.pos:
-            return set()
-        quoted = set()
-        for place, tag in enumerate(parse.pos):
-            self._is_in_quotation = tag == "``" or (self._is_in_quotation and tag != "''")
-            quoted.update([place] * self._is_in_quotation)
-        return quoted
 
 
 def read_document(parses: Iterable[Parse], templates: Templates | None = None) -> Iterator[SentenceMeaning]:
