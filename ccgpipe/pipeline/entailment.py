@@ -1,29 +1,66 @@
 """Entailment between texts."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from ccgpipe.errors import InputError
 from ccgpipe.pipeline.pipeline import Pipeline, load
-from ccgpipe.result import Parse
-from ccgpipe.semantics.inference.entailment import SECONDS, Judge, Verdict
-from ccgpipe.semantics.inference.readings import READINGS
+from ccgpipe.result import OK, Parse
+from ccgpipe.semantics.inference.background import read_knowledge
+from ccgpipe.semantics.inference.entailment import SECONDS, Judge
+from ccgpipe.semantics.inference.readings import READINGS, predicative_adjectives
+from ccgpipe.semantics.inference.statements import Statement
+from ccgpipe.semantics.inference.verdict import Verdict
 from ccgpipe.semantics.inference.wordnet import WordNet
-from ccgpipe.semantics.lexicon.templates import load_templates
-from ccgpipe.support.files import PathName
+from ccgpipe.semantics.lexicon.templates import Templates, load_templates
+from ccgpipe.support.files import ENCODING, PathName, read_lines
 
 Text = str | Parse
+_REMEMBERED_TEXTS = 1024  # problems often share premises
+
+
+class Reader:
+    """Parses a problem's texts, and remembers the latest."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
+        self._parsed = lru_cache(_REMEMBERED_TEXTS)(lambda text: tuple(pipeline.parse_text(text)))
+
+    def parses(self, texts: Text | Iterable[Text]) -> list[Parse]:
+        parses: list[Parse] = []
+        for text in texts if isinstance(texts, Sequence) and not isinstance(texts, str) else [texts]:
+            if not isinstance(text, str | Parse):
+                raise InputError(f"a premise or hypothesis is a string or a Parse, not {text!r:.40}")
+            parses += [text] if isinstance(text, Parse) else self._parsed(text)
+        return parses
+
+    def reread(self, parse: Parse, adjectives: set[str]) -> Parse:
+        """Parse again where a known adjective was not read as one before a comma and another: "kind, big dogs"."""
+        words, tags = parse.words, list(parse.pos)
+        for place, word in enumerate(words):
+            if word.lower() in adjectives and tags[place + 1 : place + 3] == [",", "JJ"]:
+                tags[place] = "JJ"
+        if tags == list(parse.pos):
+            return parse
+        again = self._pipeline.parse(list(zip(words, tags, strict=True)))
+        best, *others = (replace(reading, text=parse.text, spans=parse.spans) for reading in again.ranked)
+        return replace(best, alternatives=others) if again.status == OK else parse
 
 
 def load_reader(
-    model: PathName | None = None, encoder: PathName | None = None, words: PathName | None = None
-) -> Pipeline:
-    """A pipeline that gives the judge several readings of each sentence."""
-    return load(model, encoder=encoder, words=words, nbest=READINGS, distinct=True)
+    model: PathName | None = None,
+    encoder: PathName | None = None,
+    words: PathName | None = None,
+    device: str | None = None,
+) -> Reader:
+    """A reader that gives the judge several readings of each sentence."""
+    return Reader(load(model, encoder=encoder, words=words, device=device, nbest=READINGS, distinct=True))
 
 
-_default_pipeline, _wordnet = lru_cache(1)(load_reader), lru_cache(1)(WordNet)
+_default_reader, _wordnet = lru_cache(1)(load_reader), lru_cache(1)(WordNet)
 
 
 def entails(
@@ -33,32 +70,53 @@ def entails(
     pipeline: Pipeline | None = None,
     wordnet: bool | PathName = False,
     seconds: float = SECONDS,
-    strict: bool = False,
+    strict: bool = True,
     templates: PathName | None = None,
-) -> str:
-    """`entailment`, `contradiction` or `neutral`, which is also the answer when the prover's `seconds` run out.
+    knowledge: Text | Sequence[Text] | os.PathLike[str] = (),
+) -> Verdict:
+    """A string that is `entailment`, `contradiction` or `neutral`, with a `reason`, `formulas` and a `proof`.
 
-    `wordnet` is True to look for the user's copy, or its folder. With `strict`, "a dog" in a premise and "a dog" in
-    the hypothesis may be different dogs. `templates` is a file of the user's semantic templates.
+    `wordnet` is True to look for the user's copy, or its folder. Unless `strict`, the texts describe one scene, so
+    "a dog" is the same dog in each. `templates` is a file of the user's semantic templates. `knowledge` is English
+    sentences that are always true, or the Path of a file of them.
     """
-    judge = make_judge(wordnet, seconds, strict, templates)
-    texts = premises if isinstance(premises, Sequence) and not isinstance(premises, str) else [premises]
-    return decide(judge, pipeline or _default_pipeline(), texts, hypothesis).label
+    reader = Reader(pipeline) if pipeline else _default_reader()
+    return decide(make_judge(reader, wordnet, seconds, strict, templates, knowledge), reader, premises, hypothesis)
 
 
-def make_judge(wordnet: bool | PathName, seconds: float, strict: bool = False, path: PathName | None = None) -> Judge:
+def make_judge(
+    reader: Reader,
+    wordnet: bool | PathName = False,
+    seconds: float = SECONDS,
+    strict: bool = True,
+    templates: PathName | None = None,
+    knowledge: Text | Sequence[Text] | os.PathLike[str] = (),
+    encoding: str = ENCODING,
+) -> Judge:
     lexicon = None if wordnet is False else _wordnet(None if wordnet is True else Path(wordnet))
-    return Judge(seconds, lexicon, load_templates(path), strict)
+    entries = load_templates(templates)
+    if isinstance(knowledge, os.PathLike):
+        background = tuple(_knowledge_in(Path(knowledge), encoding, reader, entries))
+    else:
+        background = tuple(one for parse in reader.parses(knowledge) for one in read_knowledge(parse, entries))
+    return Judge(seconds, lexicon, entries, strict, background)
 
 
-def decide(judge: Judge, pipeline: Pipeline, premises: Sequence[Text], hypothesis: Text) -> Verdict:
-    *given, claim = (_parses(pipeline, text) for text in (*premises, hypothesis))
+def _knowledge_in(path: Path, encoding: str, reader: Reader, templates: Templates) -> Iterator[Statement]:
+    """A file's sentences. None runs on over a line, and a line that begins with # is a comment."""
+    for number, line in read_lines(path, encoding):
+        try:
+            for parse in () if line.lstrip().startswith("#") else reader.parses(line):
+                yield from read_knowledge(parse, templates)
+        except InputError as error:
+            raise error.at(path, number) from None
+
+
+def decide(judge: Judge, reader: Reader, premises: Text | Sequence[Text], hypothesis: Text) -> Verdict:
+    given, claim = reader.parses(premises), reader.parses([hypothesis])
     if not claim:
         raise InputError("the hypothesis is empty")
-    return judge.verdict([parse for parses in given for parse in parses], claim)
-
-
-def _parses(pipeline: Pipeline, text: Text) -> list[Parse]:
-    if not isinstance(text, str | Parse):
-        raise InputError(f"a premise or hypothesis is a string or a Parse, not {text!r:.40}")
-    return [text] if isinstance(text, Parse) else list(pipeline.parse_text(text))
+    texts = [*premises, hypothesis] if isinstance(premises, Sequence) else [premises, hypothesis]
+    adjectives = predicative_adjectives([*given, *claim])
+    given, claim = ([one if one in texts else reader.reread(one, adjectives) for one in own] for own in (given, claim))
+    return judge.verdict(given, claim)

@@ -37,7 +37,7 @@ PROBLEMS = {
 # Each synset's words, and its pointers: @ to a hypernym and ! to an antonym.
 SYNSETS = {
     "noun": [("animal", ""), ("dog hound", "@0"), ("poodle", "@1")],
-    "adj": [("big", "!1"), ("small", "!0")],
+    "adj": [("tame", "!1"), ("wild", "!0")],
     "verb": [],
     "adv": [],
 }
@@ -80,8 +80,8 @@ def test_two_indefinites_may_be_different_things():
         ("a poodle barked; a animal barked", "entailment"),
         ("a hound|N barked; a dog barked", "entailment"),
         ("a dog barked; a poodle barked", "neutral"),
-        ("Rex is|IS_ADJ big|PRED; Rex is|IS_ADJ small|PRED", "contradiction"),
-        ("Ann left; Ann saw a big and small dog", "neutral"),
+        ("Rex is|IS_ADJ tame|PRED; Rex is|IS_ADJ wild|PRED", "contradiction"),
+        ("Ann left; Ann saw a tame|ADJ and wild|ADJ dog", "neutral"),
     ],
 )
 def test_wordnet(wordnet, problem, label):

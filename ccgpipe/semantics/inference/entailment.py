@@ -1,32 +1,35 @@
 """Whether premises entail a hypothesis, contradict it, or do neither."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from ccgpipe.errors import FormulaTooLarge, InputError
 from ccgpipe.result import Parse
-from ccgpipe.semantics.discourse import Discourse
-from ccgpipe.semantics.drs.logic import basic
-from ccgpipe.semantics.drs.structure import NO_ANCHOR, Box, Negation, Predicate, all_conditions, merge
-from ccgpipe.semantics.drs.symbols import symbol
-from ccgpipe.semantics.inference.knowledge import number_axioms, person_axioms, word_axioms
-from ccgpipe.semantics.inference.prover import is_consistent, require_z3
-from ccgpipe.semantics.inference.readings import agreeing
+from ccgpipe.semantics.discourse import bounded
+from ccgpipe.semantics.drs.structure import Box, Negation, free_referents
+from ccgpipe.semantics.inference import scene
+from ccgpipe.semantics.inference.knowledge import axioms
+from ccgpipe.semantics.inference.presuppositions import existence
+from ccgpipe.semantics.inference.problem import Problem
+from ccgpipe.semantics.inference.prover import OutOfTime, Prover, require_z3
+from ccgpipe.semantics.inference.readings import consistent
+from ccgpipe.semantics.inference.statements import Source, Statement, holding
+from ccgpipe.semantics.inference.verdict import (
+    CONTRADICTION,
+    ENTAILMENT,
+    INCONSISTENT,
+    NEUTRAL,
+    NO_ANALYSIS,
+    NOT_PROVABLE,
+    OUT_OF_TIME,
+    Printer,
+    Verdict,
+)
 from ccgpipe.semantics.inference.wordnet import WordNet
-from ccgpipe.semantics.lexicon.drafts import boxed
-from ccgpipe.semantics.lexicon.primitives import Builder
 from ccgpipe.semantics.lexicon.templates import Templates, load_templates
 
-ENTAILMENT, CONTRADICTION, NEUTRAL = LABELS = ("entailment", "contradiction", "neutral")
-OUT_OF_TIME, TOO_LARGE, INCONSISTENT = OBSTACLES = ("out of time", "too large", "with inconsistent premises")
 SECONDS = 5.0
-
-
-class Verdict(NamedTuple):
-    label: str
-    obstacle: str = ""  # why it is neutral, when that is not because neither conclusion follows
+_Outcome = tuple[str, str | None, list[Statement]]  # a label, a reason, and the statements used
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,8 @@ class Judge:
     seconds: float = SECONDS
     wordnet: WordNet | None = None
     templates: Templates = field(default_factory=load_templates)
-    strict: bool = False
+    strict: bool = True
+    background: tuple[Statement, ...] = ()
 
     def __post_init__(self) -> None:
         if not 0 < self.seconds < float("inf"):
@@ -45,35 +49,90 @@ class Judge:
 
     def verdict(self, premises: Sequence[Parse], hypothesis: Sequence[Parse]) -> Verdict:
         """The hypothesis may have several sentences too."""
-        readings = agreeing([*premises, *hypothesis])
-        premises, hypothesis = readings[: len(premises)], readings[len(premises) :]
-        discourse = Discourse(self.templates)
+        readings = consistent([*premises, *hypothesis])
         try:
-            given, claim = (merge([discourse.add(parse).drs for parse in parses]) for parses in (premises, hypothesis))
-            alone, denied, joined = (basic(merge([given, box])) for box in (Box(), Box((), (Negation(claim),)), claim))
+            with bounded():
+                problem = Problem(readings[: len(premises)], readings[len(premises) :], self.templates, self.strict)
+                return self._verdict(problem)
         except FormulaTooLarge:
-            return Verdict(NEUTRAL, TOO_LARGE)
-        axioms = self._axioms(readings, joined)
-        deadline, obstacle = time.monotonic() + self.seconds, ""
+            return Verdict(NEUTRAL, NO_ANALYSIS)
 
-        def refutes(share: float, formula: Box) -> bool:
-            nonlocal obstacle
-            result = is_consistent([*axioms, formula], share * (deadline - time.monotonic()))
-            obstacle = OUT_OF_TIME if result is None else obstacle
-            return result is False
-
-        if refutes(0.5, denied):
-            return Verdict(NEUTRAL, INCONSISTENT) if refutes(1, alone) else Verdict(ENTAILMENT)
-        return Verdict(CONTRADICTION) if refutes(1, joined) else Verdict(NEUTRAL, obstacle)
-
-    def _axioms(self, parses: Sequence[Parse], formula: Box) -> list[Box]:
-        facts = [condition for condition in all_conditions(formula) if isinstance(condition, Predicate)]
-        mentioned = {fact.name for fact in facts}
-        postulates = [
-            basic(boxed(term(Builder(), NO_ANCHOR._replace(symbol=word and symbol(word)))))
-            for word, term in self.templates.postulates
-            if not word or word in mentioned
+    def _verdict(self, problem: Problem) -> Verdict:
+        printer = Printer(problem.parses)
+        formulas = [
+            printer.formula(Source.PREMISE, one.text, holding(*box.conditions)) for one, box in problem.premises
         ]
-        people = person_axioms(parses, facts, self.wordnet is not None)
-        words = word_axioms(parses, facts, self.wordnet) if self.wordnet else ()
-        return [*postulates, *number_axioms(facts), *people, *words]
+        formulas.append(printer.formula(Source.HYPOTHESIS, problem.hypothesis, _closed(problem.claim)))
+        if not all(problem.is_analysed[len(problem.premises) :]):
+            return Verdict(NEUTRAL, NO_ANALYSIS, formulas)
+        known = axioms(problem, self.templates, self.background, self.wordnet, self.strict)
+        label, reason, used = _Inquiry(problem, known, Prover(self.seconds)).outcome(self.strict)
+        if reason == NOT_PROVABLE and not all(problem.is_analysed):
+            reason = NO_ANALYSIS
+        return Verdict(label, reason, formulas, printer.proof(used))
+
+
+class _Inquiry:
+    """The questions that settle one problem."""
+
+    def __init__(self, problem: Problem, known: list[Statement], prover: Prover) -> None:
+        self.problem, self.prover, self.is_late = problem, prover, False
+        self.given = [*problem.statements(), *known]
+        self.claim = _closed(problem.claim)
+
+    def outcome(self, strict: bool) -> _Outcome:
+        denied = [self._hypothesis(holding(Negation(self.claim)))]
+        # With no cases, "all dogs bark" would follow from "there are no dogs".
+        affirmed = [self._hypothesis(self.claim), *existence(self.claim, has_conditionals=False)]
+        while True:
+            proof, disproof = self._refuted(denied, 0.5), self._refuted(affirmed, 1.0 if strict else 0.6)
+            if proof is None and disproof is None and not strict:
+                disproof = self._refuted_in_one_scene()
+            if proof is None or disproof is None:
+                break
+            conflict = self._refuted([], 1.0)
+            if conflict is None:
+                return NEUTRAL, OUT_OF_TIME if self.is_late else NOT_PROVABLE, []
+            if not self._withdraw(conflict):
+                return NEUTRAL, INCONSISTENT, conflict
+        if proof is not None and any(one.source is Source.HYPOTHESIS for one in proof):
+            return ENTAILMENT, None, proof
+        if disproof is not None and self._is_contradiction(disproof):
+            return CONTRADICTION, None, disproof
+        return NEUTRAL, OUT_OF_TIME if self.is_late else NOT_PROVABLE, []
+
+    def _is_contradiction(self, disproof: list[Statement]) -> bool:
+        """Whether it needs the hypothesis, and is no mere clash of its own words, as in "a black and white dog"."""
+        sources = {statement.source for statement in disproof}
+        is_own = sources.isdisjoint([Source.PREMISE, Source.KNOWLEDGE]) and any(one.is_defeasible for one in disproof)
+        return Source.HYPOTHESIS in sources and not is_own
+
+    def _refuted_in_one_scene(self) -> list[Statement] | None:
+        told, claim = [box for _, box in self.problem.premises], self.problem.claim
+        conventions = [one for box in (*told, claim) for one in scene.exhaustive(box)]
+        conventions += scene.same_participants(told, claim)
+        disproof = conventions and self._refuted([self._hypothesis(holding(*claim.conditions)), *conventions], 1.0)
+        # "A dog barks and a dog does not" is about two dogs.
+        return disproof if disproof and any(one.source is Source.PREMISE for one in disproof) else None
+
+    def _hypothesis(self, box: Box) -> Statement:
+        return Statement(Source.HYPOTHESIS, self.problem.hypothesis, box)
+
+    def _refuted(self, further: list[Statement], share: float) -> list[Statement] | None:
+        try:
+            return self.prover.refutation([*self.given, *further], share)
+        except OutOfTime:
+            self.is_late = True
+            return None
+
+    def _withdraw(self, conflict: list[Statement]) -> bool:
+        """Give up the defeasible statements among these. False if there are none."""
+        withdrawn = [statement for statement in conflict if statement.is_defeasible]
+        self.given = [statement for statement in self.given if statement not in withdrawn]
+        return bool(withdrawn)
+
+
+def _closed(claim: Box) -> Box:
+    """The hypothesis without the referents that it does not mention."""
+    mentioned = set(free_referents(holding(*claim.conditions)))
+    return Box(tuple(referent for referent in claim.referents if referent in mentioned), claim.conditions)

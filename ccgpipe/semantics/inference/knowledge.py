@@ -1,59 +1,95 @@
-"""Axioms about the words and numbers of one problem, as basic DRSs."""
+"""Gathering the axioms that bear on one problem."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
-from itertools import combinations, permutations
 
-from ccgpipe.result import Parse
-from ccgpipe.semantics.drs.structure import Box, Implication, Negation, Predicate, Referent, Sort
+from ccgpipe.semantics.drs.logic import basic
+from ccgpipe.semantics.drs.structure import NO_ANCHOR, Implication, Predicate, all_conditions
 from ccgpipe.semantics.drs.symbols import symbol
+from ccgpipe.semantics.inference import degrees, people, presuppositions, scene, times
+from ccgpipe.semantics.inference.facts import standard_facts
+from ccgpipe.semantics.inference.lexical import derived_axioms, word_axioms
+from ccgpipe.semantics.inference.problem import Problem
+from ccgpipe.semantics.inference.statements import Source, Statement, lifted, plain, predicates, suffix_of
 from ccgpipe.semantics.inference.wordnet import WordNet
-
-_PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
-PERSON = "person"
-_PERSONAL = re.compile(r"\b(?:some|any|every|no)[ -]?(?:one|body)\b", re.IGNORECASE)
-
-
-def number_axioms(facts: Sequence[Predicate]) -> Iterator[Box]:
-    """The order of the numbers that are mentioned."""
-    counted = {fact.arguments[-1] for fact in facts if fact.name in ("AtLeast", "MoreThan")}
-    numbers, x = sorted(number for number in counted if isinstance(number, Fraction)), Referent(Sort.ENTITY)
-    for number in numbers:
-        yield _implies(Predicate("MoreThan", (x, number)), Predicate("AtLeast", (x, number)))
-    for smaller, larger in combinations(numbers, 2):
-        yield _implies(Predicate("AtLeast", (x, larger)), Predicate("MoreThan", (x, smaller)))
-        if larger == smaller + 1:
-            yield _implies(Predicate("MoreThan", (x, smaller)), Predicate("AtLeast", (x, larger)))
+from ccgpipe.semantics.lexicon.drafts import boxed
+from ccgpipe.semantics.lexicon.primitives import Builder
+from ccgpipe.semantics.lexicon.templates import Templates
 
 
-def person_axioms(parses: Iterable[Parse], facts: Sequence[Predicate], knows_nouns: bool) -> Iterator[Box]:
-    """Who counts for "someone" and "nobody": those with names and, if no lexicon says which nouns do, everything."""
-    if not any(_PERSONAL.search(parse.text) for parse in parses):
-        return
-    if not knows_nouns:
-        x = Referent(Sort.ENTITY)
-        yield Box((), (Implication(Box((x,)), Box((), (Predicate(PERSON, (x,)),))),))
-    names = {name for fact in facts for name in fact.arguments if isinstance(name, str)}
-    yield Box((), tuple(Predicate(PERSON, (name,)) for name in sorted(names)))
+def axioms(
+    problem: Problem, templates: Templates, background: Sequence[Statement], wordnet: WordNet | None, strict: bool
+) -> list[Statement]:
+    """The laws of the problem's words, and what its texts take for granted."""
+    known = _relevant(background, {fact.name for fact in problem.facts})
+    facts = [*problem.facts, *(plain(fact) for statement in known for fact in predicates(statement.box))]
+    laws = [*known, *(() if strict else scene.absolute_adjectives(facts))]
+    facts += [fact for law in laws[len(known) :] for fact in predicates(law.box)]
+    postulates = [law._replace(box=problem.calendar.dated(law.box)) for law in _postulates(templates, facts, strict)]
+    laws += postulates
+    facts += [fact for law in postulates for fact in predicates(law.box) if fact.name in ("Degree", people.PERSON)]
+    laws += [*degrees.degree_axioms(facts), *degrees.unit_axioms(facts)]
+    laws += people.person_axioms(problem.asserted, facts, problem.names, strict)
+    laws += presuppositions.possession(facts)
+    laws += word_axioms(facts, wordnet, strict) if wordnet else ()
+    laws += derived_axioms(facts, laws)
+    laws += problem.calendar.axioms(facts)
+    return [*_wherever_needed(laws, problem), *_taken_for_granted(problem)]
 
 
-def word_axioms(parses: Iterable[Parse], facts: Sequence[Predicate], wordnet: WordNet) -> Iterator[Box]:
-    """Synonyms, hypernyms and antonyms among the problem's predicates, in any of their senses."""
-    predicates, x = {fact.name for fact in facts}, Referent(Sort.ENTITY)
-    tokens = (token for parse in parses for token in parse.tokens if token.pos[:2] in _PARTS_OF_SPEECH)
-    words = {(token.lemma.lower(), _PARTS_OF_SPEECH[token.pos[:2]]) for token in tokens} | {(PERSON, "n")}
-    for first, second in permutations(sorted(words), 2):
-        senses = wordnet.senses(*second)
-        one, other = Predicate(symbol(first[0]), (x,)), Predicate(symbol(second[0]), (x,))
-        if one.name == other.name or not {one.name, other.name} <= predicates:
-            continue
-        if not wordnet.opposites(*first).isdisjoint(senses):
-            yield Box((), (Negation(Box((x,), (one, other))),))
-        elif not wordnet.broader(*first).isdisjoint(senses):
-            yield _implies(one, other)
+def _taken_for_granted(problem: Problem) -> Iterator[Statement]:
+    told, claim, facts = problem.told, problem.claim, problem.facts
+    rules = (condition for condition in all_conditions(told) if type(condition) is Implication)
+    has_conditionals = any("UNIVERSAL" not in rule.anchor.keys for rule in rules)
+    yield from presuppositions.existence(told._replace(referents=()), has_conditionals)
+    yield from presuppositions.majorities(claim)
+    yield from presuppositions.distinct_names([told, claim], list(problem.names))
+    yield from presuppositions.overlapping_majorities(facts)
+    yield from presuppositions.distribution(told)
+    yield from degrees.sizes_for_their_kinds(problem.asserted, facts)
+    if problem.is_one_time:
+        yield from times.compared_events(problem.predicates)
 
 
-def _implies(first: Predicate, second: Predicate) -> Box:
-    referents = tuple(term for term in first.arguments if isinstance(term, Referent))
-    return Box((), (Implication(Box(referents, (first,)), Box((), (second,))),))
+def _relevant(statements: Sequence[Statement], names: set[str]) -> list[Statement]:
+    """The statements that share a word with these, or with another such statement."""
+    waiting = [
+        (one, {plain(fact).name for fact in predicates(one.box) if fact.name[0].islower()}) for one in statements
+    ]
+    chosen: list[Statement] = []
+    while reached := [pair for pair in waiting if not names.isdisjoint(pair[1])]:
+        waiting = [pair for pair in waiting if names.isdisjoint(pair[1])]
+        chosen += [statement for statement, _ in reached]
+        names = names.union(*(own for _, own in reached))
+    return chosen
+
+
+def _postulates(templates: Templates, facts: Sequence[Predicate], strict: bool) -> Iterator[Statement]:
+    """The postulates of the words that occur, and of the words that occur in those postulates."""
+    anchors = {str(fact[1][1]) if fact.name == "Degree" else fact.name: fact.anchor for fact in reversed(facts)}
+    waiting = [(*entry, Source.POSTULATE, False) for entry in templates.postulates]
+    waiting += [(*entry, Source.POSTULATE, True) for entry in standard_facts().postulates]
+    waiting += [(*entry, Source.CONVENTION, True) for entry in standard_facts().conventions if not strict]
+    while reached := [entry for entry in waiting if not entry[0] or {entry[0], symbol(entry[0])} & anchors.keys()]:
+        waiting = [entry for entry in waiting if entry not in reached]
+        for word, term, source, is_defeasible in reached:
+            anchor = anchors.get(word, NO_ANCHOR)._replace(symbol=word and symbol(word))
+            box = basic(boxed(term(Builder(), anchor)))
+            yield Statement(source, f"The meaning of {word!r}." if word else "A postulate.", box, is_defeasible)
+            if not is_defeasible:
+                anchors = {fact.name: NO_ANCHOR for fact in predicates(box) if fact.name[0].islower()} | anchors
+
+
+def _wherever_needed(laws: Iterable[Statement], problem: Problem) -> Iterator[Statement]:
+    """The laws, and their copies for the states and worlds in which the problem uses their words."""
+    laws = list({(law.text, _shape(law)): law for law in laws}.values())
+    yield from laws
+    for suffix in sorted({suffix_of(fact.name) for fact in problem.predicates} - {""}):
+        names = {plain(fact).name for fact in problem.predicates if suffix_of(fact.name) == suffix}
+        degree_laws = [law for law in laws if "Degree" in names and "Degree" in _shape(law)]
+        for law in dict.fromkeys(_relevant(laws, names) + degree_laws):
+            if not any(suffix_of(name) for name in _shape(law)):
+                yield law._replace(box=lifted(law.box, suffix))
+
+
+def _shape(law: Statement) -> tuple[str, ...]:
+    return tuple(fact.name for fact in predicates(law.box))

@@ -1,18 +1,36 @@
-"""Choosing among the n-best parses of a problem's sentences, so that like phrases are parsed alike."""
+"""Choosing among the n-best parses of a problem's sentences, so that like words and phrases are read alike."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
+from ccgpipe.ccg.category import Category
 from ccgpipe.result import Parse
 
-READINGS = 8  # the length of the n-best lists
-AGREEMENT = 3.0  # what a dependency shared with another sentence is worth, in log-probability
+READINGS = 4  # the length of the n-best lists
+LEAST_ODDS = 0.01  # of a reading against the best; no proof rests on one that is less likely
+AGREEMENT = 3.0  # the worth, in log-probability, of a dependency or a word's kind that other sentences share
+_MODIFIER, _ADJECTIVE = Category.parse("N/N"), Category.parse("S[adj]\\NP")
+_TAGS = ("NNP", "JJ", "NNS", "NN", "VBG", "VBN", "NNPS")  # that may stand for each other; the first wins a tie
 _Link = tuple[str, str, str]
 
 
+def consistent(parses: Sequence[Parse]) -> list[Parse]:
+    """One reading of each sentence, with the same tags for the same words."""
+    return _with_shared_plurals(_with_shared_tags(agreeing(parses)))
+
+
 def agreeing(parses: Sequence[Parse]) -> list[Parse]:
-    """One reading of each sentence, for the best sum of log-probability and agreement with the last sentence."""
-    *others, last = [[(each, _log_probability(each), _links(each)) for each in parse.ranked] for parse in parses]
+    """The readings with the best sum of log-probability and agreement, above all with the last sentence."""
+    adjectives = predicative_adjectives(parses)
+
+    def scored(reading: Parse) -> tuple[Parse, float, set[_Link]]:
+        words = zip(reading.words, reading.categories, strict=True)
+        alike = sum(word.lower() in adjectives and category is _MODIFIER for word, category in words)
+        return reading, _log_probability(reading) + AGREEMENT * alike, _links(reading)
+
+    *others, last = [list(map(scored, _likely(parse))) for parse in parses]
     choices = []
     for reading, total, links in last:
         chosen = []
@@ -24,6 +42,21 @@ def agreeing(parses: Sequence[Parse]) -> list[Parse]:
     return max(choices, key=lambda choice: choice[0])[1]
 
 
+def predicative_adjectives(parses: Sequence[Parse]) -> set[str]:
+    """The words that are adjectives beyond doubt, since they follow a verb: "is kind"."""
+    return {
+        word.lower()
+        for parse in parses
+        for word, category, before in zip(parse.words[1:], parse.categories[1:], parse.pos, strict=False)
+        if category is _ADJECTIVE and before.startswith(("VB", "RB", "CC"))
+    }
+
+
+def _likely(parse: Parse) -> list[Parse]:
+    least = _log_probability(parse) + math.log(LEAST_ODDS)
+    return [reading for reading in parse.ranked if _log_probability(reading) >= least]
+
+
 def _log_probability(parse: Parse) -> float:
     if parse.probability is None:
         return 0.0
@@ -31,8 +64,59 @@ def _log_probability(parse: Parse) -> float:
 
 
 def _links(parse: Parse) -> set[_Link]:
-    words = [word.lower() for word in parse.words]
+    words = [token.lemma.lower() for token in parse.tokens]
     return {
-        (words[each.head], f"{each.category.without_features} {each.slot}", words[each.argument])
-        for each in parse.dependencies
+        (words[link.head], f"{link.category.without_features} {link.slot}", words[link.argument])
+        for link in parse.dependencies
     }
+
+
+def _with_shared_tags(parses: Sequence[Parse]) -> list[Parse]:
+    """Give a noun, or a modifier of one same word, the tag that it has most often."""
+    votes: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    uses = [[_use(parse, place) for place in range(len(parse.words))] for parse in parses]
+    for parse, own in zip(parses, uses, strict=True):
+        for place, (use, tag) in enumerate(zip(own, parse.pos, strict=True)):
+            if use:
+                votes[use][tag] += 2 if place else 1  # a first word's capital says less
+    best = {use: max(tags, key=lambda tag: (tags[tag], -_TAGS.index(tag))) for use, tags in votes.items()}
+    retagged = []
+    for parse, own in zip(parses, uses, strict=True):
+        tags = [best.get(use, tag) for use, tag in zip(own, parse.pos, strict=True)]
+        retagged.append(parse if tags == list(parse.pos) else replace(parse, pos=tags))
+    return retagged
+
+
+def _use(parse: Parse, place: int) -> tuple[str, ...]:
+    """What two tokens must share to deserve one tag."""
+    word, tag, category = parse.words[place], parse.pos[place], parse.categories[place]
+    word = word.lower() if place == 0 and not tag.startswith("NNP") and word[1:].islower() else word
+    if tag not in _TAGS:
+        return ()
+    if category.name == "N":
+        return (word,)
+    following = parse.words[place + 1 : place + 2]
+    is_modifier = category.is_modifier and category.target.name == "N"
+    return (word, *(other.lower().removesuffix("s") for other in following)) if is_modifier else ()
+
+
+def _with_shared_plurals(parses: Sequence[Parse]) -> list[Parse]:
+    """Read "zorps" as the plural of a "zorp" that is mentioned, whatever the tagger made of it."""
+    nouns = [[token for token in parse.tokens if token.category.name == "N"] for parse in parses]
+    singulars = {token.word for own in nouns for token in own if token.word.islower() and token.pos != "NNS"}
+    plurals = {noun + ending: noun for noun in sorted(singulars) for ending in ("s", "es")}
+    retagged = []
+    for parse, own in zip(parses, nouns, strict=True):
+        misread = {
+            token.word: plurals[token.word.lower()]
+            for token in own
+            if plurals.get(token.word.lower(), token.lemma) != token.lemma
+            if token.lemma.lower() not in singulars or token.lemma.lower() == token.word.lower()
+            if token.word.islower() or token.word == parse.words[0]
+        }
+        if misread:
+            tags = ["NNS" if word in misread else tag for word, tag in zip(parse.words, parse.pos, strict=True)]
+            lemmas = {(word, "NNS"): lemma for word, lemma in misread.items()} | dict(parse.own_lemmas or {})
+            parse = replace(parse, pos=tags, own_lemmas=lemmas)
+        retagged.append(parse)
+    return retagged

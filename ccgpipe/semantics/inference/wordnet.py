@@ -6,18 +6,22 @@ NLTK's reader is not used because it opens only NLTK's own copy: those of Debian
 import os
 import zipfile
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from ccgpipe.errors import InputError
 from ccgpipe.support.files import PathName
 
 Synset = tuple[str, str]  # its part of speech and offset
+Word = tuple[str, str]  # a lemma, and n, v, a or r
 _FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _SYSTEM_FOLDERS = ("/usr/share/wordnet", "/usr/local/WordNet-3.0/dict")
-_BROADER = ("@", "@i", "*")  # hypernym, instance of, and what a verb entails
-_ALIKE = ("&", "$", "+", "\\")  # similar adjective, verb group, derived form, pertainym
-_ANTONYM = "!"
+_IN_NLTK = [name + ending for name in ("wordnet", "wordnet31", "wordnet2021") for ending in ("", ".zip")]
+_HYPERNYMS = ("@", "@i")
+_ENTAILED, _SIMILAR, _ANTONYM = "*", "&", "!"
+_LOOSELY_ALIKE = ("&", "$", "+", "\\")  # similar adjective, verb group, derived form, pertainym
+_PEOPLE = "18"  # the lexicographers' file of nouns for people, where a dog is a man and so is a cat
+_USUAL_SENSES = {"n": 3, "v": 2, "a": 2, "r": 2}
 
 
 class WordNet:
@@ -32,28 +36,46 @@ class WordNet:
             raise InputError("WordNet was not found; run `python -m nltk.downloader wordnet`, or name its folder")
         self._index = {pos: _table(folder / f"index.{name}") for pos, name in _FILES.items()}
         self._data = {pos: _table(folder / f"data.{name}") for pos, name in _FILES.items()}
-        self.broader, self.opposites = cache(self._broader), cache(self._opposites)
+        self._implied = lru_cache(1 << 14)(self._find_implied)
 
-    def senses(self, lemma: str, pos: str) -> list[Synset]:
-        """The commonest first. `pos` is n, v, a or r."""
+    def implies(self, first: Word, second: Word, strict: bool) -> bool:
+        """Whether the second is a synonym or a hypernym. Unless `strict`, any sense and a near synonym will do."""
+        return not self._implied(first, strict).isdisjoint(self._senses(second))
+
+    def are_opposites(self, first: Word, second: Word, strict: bool) -> bool:
+        """Whether they are antonyms. If `strict`, in the commonest sense of one and a usual sense of the other."""
+        senses, others = (self._usual_senses(word) if strict else self._senses(word) for word in (first, second))
+        pairs = ((one, other) for one in senses for other in self._related(one, (_ANTONYM,)) if other in others)
+        return any(not strict or one == senses[0] or other == others[0] for one, other in pairs)
+
+    def _senses(self, word: Word) -> list[Synset]:
+        """The commonest first."""
+        lemma, pos = word
         fields = self._index[pos].get(lemma, "").split()
         return [(pos, offset) for offset in fields[-int(fields[1]) :]] if fields else []
 
-    def _broader(self, lemma: str, pos: str) -> frozenset[Synset]:
-        """The word's senses, all that they imply, and their near synonyms."""
-        senses = self.senses(lemma, pos)
+    def _usual_senses(self, word: Word) -> list[Synset]:
+        """The first few, less any by which a word for something else is a figure for a person."""
+        senses = self._senses(word)[: _USUAL_SENSES[word[1]]]
+        return [one for one in senses if self._fields(one)[0] != _PEOPLE or self._fields(senses[0])[0] == _PEOPLE]
+
+    def _find_implied(self, word: Word, strict: bool) -> frozenset[Synset]:
+        senses = self._usual_senses(word) if strict else self._senses(word)
         found, waiting = set(), list(senses)
+        for sense in senses[: 1 if strict else None]:
+            # "Huge" is a satellite of "large", and implies it.
+            waiting += self._related(sense, (_ENTAILED, _SIMILAR) if self._fields(sense)[1] == "s" else (_ENTAILED,))
         while waiting:
             if (synset := waiting.pop()) not in found:
                 found.add(synset)
-                waiting += self._related(synset, _BROADER)
-        return frozenset(found.union(*(self._related(each, _ALIKE) for each in senses)))
+                waiting += self._related(synset, _HYPERNYMS)
+        return frozenset(found.union(*(self._related(sense, _LOOSELY_ALIKE) for sense in senses if not strict)))
 
-    def _opposites(self, lemma: str, pos: str) -> frozenset[Synset]:
-        return frozenset(other for each in self.senses(lemma, pos) for other in self._related(each, (_ANTONYM,)))
+    def _fields(self, synset: Synset) -> list[str]:
+        return self._data[synset[0]][synset[1]].partition("|")[0].split()
 
     def _related(self, synset: Synset, pointers: tuple[str, ...]) -> list[Synset]:
-        fields = self._data[synset[0]][synset[1]].partition("|")[0].split()
+        fields = self._fields(synset)
         first = 4 + 2 * int(fields[2], 16)
         places = range(first, first + 4 * int(fields[first - 1]), 4)
         return [(fields[at + 2].replace("s", "a"), fields[at + 1]) for at in places if fields[at] in pointers]
@@ -64,12 +86,17 @@ def _usual_places() -> Iterator[Path]:
 
     if "WNSEARCHDIR" in os.environ:
         yield Path(os.environ["WNSEARCHDIR"])
-    yield from (Path(folder, "corpora", name) for folder in nltk.data.path for name in ("wordnet", "wordnet.zip"))
+    yield from (Path(folder, "corpora", name) for folder in nltk.data.path for name in _IN_NLTK)
     yield from map(Path, _SYSTEM_FOLDERS)
 
 
 def _folders(place: Path) -> list[Path | zipfile.Path]:
-    return [zipfile.Path(place, "wordnet/")] if zipfile.is_zipfile(place) else [place, place / "dict"]
+    """Where in a folder or a zip file the database may be. Each edition's zip file names its folder differently."""
+    if not zipfile.is_zipfile(place):
+        return [place, place / "dict"]
+    with zipfile.ZipFile(place) as archive:
+        names = [name.removesuffix("index.noun") for name in archive.namelist() if name.endswith("index.noun")]
+    return [zipfile.Path(place, name) for name in names]
 
 
 def _is_database(folder: Path | zipfile.Path) -> bool:

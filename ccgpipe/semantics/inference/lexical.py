@@ -1,0 +1,86 @@
+"""Axioms that relate the words of one problem: WordNet's, and those for predicates that are named after a noun."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+
+from ccgpipe.semantics.drs.structure import NOW, Box, Implication, Predicate, Sort, Term
+from ccgpipe.semantics.inference.degrees import FOR_ITS_KIND, is_noun
+from ccgpipe.semantics.inference.statements import Source, Statement, never, rule, variables
+from ccgpipe.semantics.inference.wordnet import WordNet
+
+_PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
+_Word = tuple[str, str]  # a lemma and its part of speech
+
+
+def word_axioms(facts: Sequence[Predicate], wordnet: WordNet, strict: bool) -> Iterator[Statement]:
+    """Synonyms, hypernyms and antonyms among the problem's predicates."""
+    words = {(word, fact.arguments[1:]): fact for fact in facts if (word := _word(fact))}
+    (x,) = variables(1)
+    for ((first, kind), one), ((second, other_kind), other) in permutations(words.items(), 2):
+        if one.name == other.name or kind != other_kind:
+            continue
+        one, other = (fact._replace(arguments=(x, *fact.arguments[1:])) for fact in (one, other))
+        if wordnet.are_opposites(first, second, strict):
+            text = f"{first[0]!r} is the opposite of {second[0]!r}."
+            if first < second and first[1] == "v":
+                yield from (Statement(Source.WORDNET, text, law, True) for law in _not_both(one, other, facts, strict))
+            elif first < second and (first[1] != "n" or not strict or "PERSON" in one.anchor.keys & other.anchor.keys):
+                yield Statement(Source.WORDNET, text, never(one, other), True)
+        elif wordnet.implies(first, second, strict):
+            yield Statement(Source.WORDNET, f"{first[0]!r} implies {second[0]!r}.", rule([one], [other]), True)
+
+
+def _word(fact: Predicate) -> _Word | None:
+    """What to look a predicate up by. A compound is a noun, and "someone" is a person."""
+    is_relative = len(fact.arguments) == 2 and fact.name.endswith(FOR_ITS_KIND)
+    if fact.name[0].isupper() or not (len(fact.arguments) == 1 or is_relative) or "MEASURE" in fact.anchor.keys:
+        return None
+    if is_relative:
+        return fact.name.removesuffix(FOR_ITS_KIND), "a"
+    part = "n" if fact.name == "person" else _PARTS_OF_SPEECH.get(fact.anchor.tag[:2])
+    return (fact.name.rstrip("_"), part) if part else None
+
+
+def _not_both(one: Predicate, other: Predicate, facts: Sequence[Predicate], strict: bool) -> Iterator[Box]:
+    """Nobody is opening and closing the same thing at once. One may do so in turn, or to two things."""
+    (first, second), (agent, theme) = variables(2, Sort.EVENT), variables(2)
+    verbs = {fact.arguments[0] for fact in facts if fact.name in (one.name, other.name)}
+    is_transitive = any(fact.name == "Theme" and fact.arguments[0] in verbs for fact in facts)
+    roles: list[tuple[str, Term]] = [("Agent", agent), *[("Theme", theme)] * is_transitive]
+    roles += [("During", NOW)] * strict
+    said = [Predicate(role, (event, term)) for event in (first, second) for role, term in roles]
+    yield never(one._replace(arguments=(first,)), other._replace(arguments=(second,)), *said)
+
+
+def derived_axioms(facts: Sequence[Predicate], laws: Sequence[Statement]) -> list[Statement]:
+    """If a son is a child, then a son of Ann is a child of Ann; and likewise for either noun of a compound."""
+    inclusions = {pair: law for law in laws if (pair := _inclusion(law.box))}
+    derived = {(fact.name, len(fact.arguments)): (fact, parts) for fact in facts if (parts := _parts(fact))}
+    axioms = []
+    for (one, narrow), (other, wide) in permutations(derived.values(), 2):
+        changes = [pair for pair in zip(narrow, wide, strict=True) if pair[0] != pair[1]]
+        if len(one.arguments) == len(other.arguments) and all(pair in inclusions for pair in changes) and changes:
+            terms = tuple(variables(len(one.arguments)))
+            law = rule([one._replace(arguments=terms)], [other._replace(arguments=terms)])
+            axioms.append(inclusions[changes[0]]._replace(box=law))
+    return axioms
+
+
+def _inclusion(law: Box) -> tuple[str, str] | None:
+    """The two predicates of a law that says only that every one is the other."""
+    if len(law.conditions) != 1 or type(only := law.conditions[0]) is not Implication:
+        return None
+    sides = (*only.antecedent.conditions, *only.consequent.conditions)
+    if len(sides) != 2 or not all(type(side) is Predicate and side[1] == only[0].referents[:1] for side in sides):
+        return None
+    return str(sides[0][0]), str(sides[1][0])
+
+
+def _parts(fact: Predicate) -> tuple[str, str] | None:
+    """The two words of `history_teacher` or `friend_of`."""
+    modifier = fact.anchor.symbol + "_"
+    if len(fact.arguments) == 1 and not is_noun(fact) and fact.name.startswith(modifier):
+        return modifier[:-1], fact.name.removeprefix(modifier)
+    noun, _, preposition = fact.name.rpartition("_")
+    is_complement = len(fact.arguments) == 2 and noun and not fact.name.endswith(FOR_ITS_KIND)
+    return (noun, preposition) if is_complement else None

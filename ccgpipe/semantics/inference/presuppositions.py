@@ -1,0 +1,132 @@
+"""What texts take for granted: that "all" speaks of some, that names differ, and that owners have what they own."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from ccgpipe.semantics.drs.structure import (
+    NOW,
+    Box,
+    Condition,
+    Equality,
+    Equivalence,
+    Implication,
+    Negation,
+    Predicate,
+    Referent,
+    Sort,
+    Term,
+    all_conditions,
+    free_referents,
+    terms_of,
+)
+from ccgpipe.semantics.inference.facts import standard_facts
+from ccgpipe.semantics.inference.statements import Source, Statement, holding, predicates, rule, substituted, variables
+from ccgpipe.semantics.inference.times import TENSES
+
+_LIGHT_NOUNS = frozenset(["thing", "person", "one"])
+_MOST_NAMES = 20
+
+
+def existence(box: Box, has_conditionals: bool) -> Iterator[Statement]:
+    """That there are some of what "all", "every" or "each" ranges over, unless it states a law."""
+    for condition in box.conditions:
+        if type(condition) is Implication and condition.anchor.keys & {"UNIVERSAL"} and condition[0].referents:
+            cases = condition.antecedent
+            if not _is_law(condition, has_conditionals) and set(free_referents(cases)).isdisjoint(box.referents):
+                yield Statement(Source.PRESUPPOSITION, f"{condition.anchor.form!r} speaks of some.", cases, True)
+
+
+def _is_law(universal: Implication, has_conditionals: bool) -> bool:
+    """Whether it may well have no cases, as "everyone who cheats fails" and "all trespassers will be fined" may."""
+    cases, outcome = list(predicates(universal.antecedent)), list(predicates(universal.consequent))
+    if not cases or any(type(condition) is not Predicate for condition in universal.antecedent.conditions):
+        return True
+    if any(fact.name in TENSES and NOW in fact.arguments for fact in cases):
+        return True
+    if any("MD" in fact.anchor.keys for fact in outcome + cases):
+        return True
+    return has_conditionals and any(fact.name in _LIGHT_NOUNS for fact in cases)
+
+
+def is_granted(condition: Condition) -> bool:
+    """Whether a hypothesis's condition only spells out a name or a date, as "Room 12 is a room" does."""
+    if type(condition) is not Predicate or any(isinstance(term, Referent) for term in condition.arguments):
+        return False
+    return "NAME" in condition.anchor.keys and (condition.name[0].isupper() or condition.name == condition.anchor.base)
+
+
+def majorities(claim: Box) -> Iterator[Statement]:
+    """That the set which a hypothesis's "most" divides exists, and has a greater part."""
+    for most in (one for one in claim.conditions if type(one) is Predicate and one.name == "Most"):
+        part, whole = most.arguments
+        for condition in claim.conditions:
+            inner = condition.consequent.conditions if type(condition) is Implication else ()
+            if len(inner) == 1 and type(inner[0]) is Equivalence and whole in free_referents(inner[0].left):
+                box = holding(condition, most, Predicate("Member", (part, whole), most.anchor))
+                own = tuple(referent for referent in free_referents(box) if referent in claim.referents)
+                if set(own) == {part, whole}:
+                    yield Statement(Source.PRESUPPOSITION, '"Most" speaks of some.', Box(own, box.conditions), True)
+
+
+def distinct_names(boxes: Sequence[Box], names: Sequence[str]) -> Iterator[Statement]:
+    """That two names are of two things, where a group, "only", "except" or a superlative needs it."""
+    equalities = [one for box in boxes for one in all_conditions(box) if type(one) is Equality]
+    has_groups = any(fact.name == "Parts" for box in boxes for fact in predicates(box))
+    if all("be" in equality.anchor.keys for equality in equalities) and not has_groups:
+        return
+    equated = [set(equality[:2]) for equality in equalities if "be" in equality.anchor.keys]
+    for first, second in combinations(names[:_MOST_NAMES], 2):
+        if {first, second} not in equated:
+            law = holding(Negation(holding(Equality(first, second))))
+            yield Statement(Source.CONVENTION, "Different names are of different things.", law, True)
+
+
+def overlapping_majorities(facts: Sequence[Predicate]) -> Iterator[Statement]:
+    """Two majorities of one set share a member, who stands for both. Three need not."""
+    majorities = [fact for fact in facts if fact.name == "Most"]
+    if len(majorities) == 2:
+        part, other_part, whole, other_whole, x = variables(5)
+        members = [holding(Predicate("Member", (x, group))) for group in (whole, other_whole)]
+        same = Implication(Box((x,)), holding(Equivalence(*members)))  # type: ignore[call-arg]
+        first, second = (
+            majorities[0]._replace(arguments=(part, whole)),
+            majorities[1]._replace(arguments=(other_part, other_whole)),
+        )
+        yield Statement(
+            Source.POSTULATE, "Two majorities overlap.", rule([first, second, same], [Equality(part, other_part)])
+        )
+
+
+def possession(facts: Sequence[Predicate]) -> Iterator[Statement]:
+    """That Ann has the hat which is called "Ann's hat", where there is no word of losing it; and the converse."""
+    names = {fact.name for fact in facts}
+    relations = [fact for fact in facts if fact.name.endswith("_of") and len(fact.arguments) == 2]
+    others = {fact.name for fact in relations if not fact.anchor.keys & {"POS", "PRP$"}}
+    for fact in {fact.name: fact for fact in relations if "have" in names and fact.name not in others}.values():
+        (event,), (thing, owner), noun = variables(1, Sort.EVENT), variables(2), fact.name.removesuffix("_of")
+        roles = {"Agent": owner, "Theme": thing, "Time": NOW}
+        having = [Predicate("have", (event,)), *(Predicate(role, (event, term)) for role, term in roles.items())]
+        owned = fact._replace(arguments=(thing, owner))
+        law = rule([*having, Predicate(noun, (thing,))], [owned])
+        yield Statement(Source.POSTULATE, f"The {noun} that one has is one's own.", law, True)
+        if names.isdisjoint(standard_facts().classes["LOSES"]):
+            yield Statement(Source.PRESUPPOSITION, f"One has one's own {noun}.", rule([owned], having), True)
+
+
+def distribution(told: Box) -> Iterator[Statement]:
+    """What "they" did, each member did, unless it is the kind of thing that is done together or is measured."""
+    members: dict[Term, list[Term]] = {}
+    for fact in told.conditions:
+        if type(fact) is Predicate and fact.name == "Member":
+            members.setdefault(fact.arguments[1], []).append(fact.arguments[0])
+    for group, parts in members.items():
+        own = [one for one in told.conditions if group in free_referents(holding(one)) and one[0] != "Member"]
+        events = {terms_of(one)[0] for one in own if type(one) is Predicate}
+        said = [fact for fact in predicates(told) if events.intersection(fact.arguments[:1])]
+        others = [term for fact in said for term in fact.arguments[1:] if isinstance(term, Referent) and term != group]
+        is_joint = any(fact.anchor.keys & {"COLLECTIVE", "MUTUAL", "GROUP", "together", "NUMERAL"} for fact in said)
+        is_counted = any(term.sort is Sort.DEGREE or "PLURAL" in term.anchor.keys for term in others)
+        if not is_joint and not is_counted and isinstance(group, Referent) and "PRP" in group.anchor.keys:
+            for part in parts:
+                text = f"What holds of {group.anchor.form!r} holds of each."
+                yield Statement(Source.CONVENTION, text, substituted(holding(*own), {group: part}), True)

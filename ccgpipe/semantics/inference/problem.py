@@ -1,0 +1,92 @@
+"""A problem's texts, read as one discourse and made ready for the prover."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ccgpipe.result import Parse
+from ccgpipe.semantics.discourse import Discourse, bounded
+from ccgpipe.semantics.drs.logic import basic
+from ccgpipe.semantics.drs.structure import FRAGMENTS, NAMED, Anchor, Box, Equality, Predicate, Term, merge
+from ccgpipe.semantics.inference import people, times
+from ccgpipe.semantics.inference.presuppositions import is_granted
+from ccgpipe.semantics.inference.statements import Source, Statement, holding, plain, predicates, substituted
+from ccgpipe.semantics.lexicon.templates import Templates
+
+
+class Sentence(NamedTuple):
+    """A sentence's basic DRS. Its free referents belong to earlier sentences."""
+
+    parse: Parse
+    box: Box
+
+
+class Problem:
+    """The premises and the hypothesis as basic DRSs. A premise with no whole analysis says nothing."""
+
+    def __init__(self, premises: Sequence[Parse], hypothesis: Sequence[Parse], templates: Templates, strict: bool):
+        self.parses = [*premises, *hypothesis]
+        self.names: dict[str, Anchor] = {}
+        discourse = Discourse(templates)
+        resolved = [discourse.add(parse).drs for parse in self.parses]
+        self.is_analysed = [FRAGMENTS not in box.conditions for box in resolved]
+        self.is_one_time = times.is_one_time(self.parses, resolved)
+        resolved = [
+            *times.in_sequence(premises, resolved[: len(premises)]),
+            *times.in_sequence(hypothesis, resolved[len(premises) :]),
+        ]
+        with bounded():
+            if self.is_one_time or not strict:
+                resolved = [times.without_tense(box, keeps_events=strict) for box in resolved]
+            boxes = [_basic(times.with_before_clauses(box)) for box in self._identified(resolved)]
+            self.calendar = times.Calendar(boxes)
+            boxes = list(map(self.calendar.dated, boxes))
+        kept = [box if is_whole else Box() for box, is_whole in zip(boxes, self.is_analysed, strict=True)]
+        self.premises = list(map(Sentence, premises, kept))
+        self.told = merge(sentence.box for sentence in self.premises)
+        self.asserted = [condition for condition in self.told.conditions if type(condition) is Predicate]
+        claim = merge(boxes[len(premises) :])
+        self.granted = holding(*filter(is_granted, claim.conditions))
+        self.claim = Box(claim.referents, tuple(one for one in claim.conditions if not is_granted(one)))
+        self.hypothesis = " ".join(parse.text for parse in hypothesis)
+        self.predicates = [*predicates(self.told), *predicates(claim)]
+        self.facts = list(map(plain, self.predicates))
+        characters = people.fable_characters(self.asserted, self.names)
+        if characters and people.speaks_of_someone(self.told):
+            self.premises = [Sentence(parse, people.as_fable(box, characters)) for parse, box in self.premises]
+
+    def statements(self) -> Iterator[Statement]:
+        """The premises, a condition at a time, so that a proof can tell which of their words it needs."""
+        for parse, box in self.premises:
+            yield from (Statement(Source.PREMISE, parse.text, holding(condition)) for condition in box.conditions)
+        for condition in self.granted.conditions:
+            yield Statement(Source.PRESUPPOSITION, f"What {condition.anchor.form!r} says.", holding(condition))
+
+    def _identified(self, boxes: Sequence[Box]) -> Iterator[Box]:
+        """Each sentence with constants for its names, and with each of its referents that is another's replaced."""
+        values: dict[Term, Term] = {}
+        for box in boxes:
+            own, kept = set(box.referents), []
+            for condition in sorted(box.conditions, key=lambda condition: condition[0] != NAMED):
+                if type(condition) is Predicate and condition.name == NAMED and condition.arguments[0] in own:
+                    pair = condition.arguments
+                    self.names.setdefault(str(pair[1]), condition.anchor)
+                else:
+                    pair = condition[:2] if type(condition) is Equality else ()
+                terms = sorted((_value(term, values) for term in pair), key=lambda term: term not in own)
+                if terms and terms[0] in own:
+                    values.update({terms[0]: terms[1]} if terms[0] != terms[1] else {})
+                else:
+                    kept.append(condition)
+            yield substituted(Box(box.referents, tuple(kept)), {term: _value(term, values) for term in values})
+
+
+def _value(term: Term, values: dict[Term, Term]) -> Term:
+    while term in values:
+        term = values[term]
+    return term
+
+
+def _basic(box: Box) -> Box:
+    """A basic DRS that keeps the sentence's referents, since later sentences may mention them."""
+    inner = basic(holding(*box.conditions))
+    return Box((*box.referents, *inner.referents), inner.conditions)

@@ -1,0 +1,134 @@
+"""Statements: the formulas that the prover is given, each with its source. And the means to build and change them."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from ccgpipe.semantics.drs.structure import (
+    Box,
+    Condition,
+    Equality,
+    Equivalence,
+    Implication,
+    Modal,
+    Negation,
+    Predicate,
+    Referent,
+    Sort,
+    State,
+    Term,
+    all_conditions,
+    free_referents,
+    map_boxes,
+)
+from ccgpipe.semantics.drs.symbols import IN_STATE, IN_WORLD
+
+_INDICES = {IN_STATE + IN_WORLD: (Sort.STATE, Sort.WORLD), IN_STATE: (Sort.STATE,), IN_WORLD: (Sort.WORLD,)}
+
+
+class Source(StrEnum):
+    """Where a statement comes from."""
+
+    PREMISE = "premise"
+    HYPOTHESIS = "hypothesis"
+    PRESUPPOSITION = "presupposition"
+    KNOWLEDGE = "knowledge"  # the user's own sentences
+    POSTULATE = "postulate"
+    WORDNET = "wordnet"
+    CONVENTION = "convention"
+
+
+class Statement(NamedTuple):
+    """A basic DRS, whose free referents are constants. A defeasible one is withdrawn if a text goes against it."""
+
+    source: Source
+    text: str
+    box: Box
+    is_defeasible: bool = False
+
+
+def holding(*conditions: Condition) -> Box:
+    """A box with no referents of its own."""
+    return Box((), conditions)
+
+
+def rule(given: Iterable[Condition], then: Iterable[Condition]) -> Box:
+    """The rule that binds every free referent: universally if it is in `given`, and else existentially."""
+    antecedent, consequent = holding(*given), holding(*then)
+    universal = tuple(free_referents(antecedent))
+    existential = tuple(referent for referent in free_referents(consequent) if referent not in universal)
+    return holding(Implication(Box(universal, antecedent.conditions), Box(existential, consequent.conditions)))
+
+
+def never(*conditions: Condition) -> Box:
+    """The rule that nothing meets all these conditions."""
+    return holding(Negation(Box(tuple(free_referents(holding(*conditions))), conditions)))
+
+
+def exactly_when(predicate: Predicate, definition: Box) -> Box:
+    """The rule that defines a predicate."""
+    variables = Box(tuple(free_referents(holding(predicate))))
+    return holding(Implication(variables, holding(Equivalence(holding(predicate), definition))))
+
+
+def variables(count: int, sort: Sort = Sort.ENTITY) -> list[Referent]:
+    return [Referent(sort) for _ in range(count)]
+
+
+def predicates(box: Box) -> Iterator[Predicate]:
+    """Every predicate, however deep."""
+    return (condition for condition in all_conditions(box) if type(condition) is Predicate)
+
+
+def rewritten(box: Box, change: Callable[[Predicate], Iterable[Condition]]) -> Box:
+    """The box with other conditions in the place of each predicate, however deep."""
+    conditions: list[Condition] = []
+    for condition in box.conditions:
+        if type(condition) is Predicate:
+            conditions += change(condition)
+        else:
+            conditions.append(map_boxes(condition, lambda inner: rewritten(inner, change)))
+    return Box(box.referents, tuple(conditions))
+
+
+def substituted(box: Box, values: Mapping[Term, Term]) -> Box:
+    """The box with these terms replaced. A referent that is replaced is no longer introduced."""
+
+    def changed(condition: Condition) -> Condition:
+        if type(condition) is Predicate:
+            return condition._replace(arguments=tuple(values.get(term, term) for term in condition.arguments))
+        if type(condition) is Equality:
+            return Equality(*(values.get(term, term) for term in condition[:2]), condition.anchor)  # type: ignore[call-arg]
+        if isinstance(condition, (State, Modal)) and condition.holder in values:
+            condition = condition._replace(holder=values[condition.holder])
+        return map_boxes(condition, lambda inner: substituted(inner, values))
+
+    return Box(tuple(own for own in box.referents if own not in values), tuple(map(changed, box.conditions)))
+
+
+def suffix_of(name: str) -> str:
+    """The ending that says that a predicate takes a state, a world or both."""
+    return next((suffix for suffix in _INDICES if name.endswith(suffix)), "")
+
+
+def plain(predicate: Predicate) -> Predicate:
+    """The predicate without its state and its world."""
+    suffix = suffix_of(predicate.name)
+    if not suffix:
+        return predicate
+    return Predicate(predicate.name[: -len(suffix)], predicate.arguments[: -len(_INDICES[suffix])], predicate.anchor)
+
+
+def lifted(box: Box, suffix: str) -> Box:
+    """The same law for every state, every world, or both."""
+    indices = tuple(map(Referent, _INDICES[suffix]))
+
+    def indexed(predicate: Predicate) -> list[Predicate]:
+        name, arguments, anchor = predicate
+        is_fixed = name[0].isupper() and name not in ("Degree", "Value")
+        return [predicate if is_fixed else Predicate(name + suffix, (*arguments, *indices), anchor)]
+
+    law = rewritten(box, indexed)
+    if not law.referents and len(law.conditions) == 1 and type(only := law.conditions[0]) is Implication:
+        return holding(only._replace(antecedent=Box((*indices, *only[0].referents), only[0].conditions)))
+    return holding(Implication(Box(indices), law))
