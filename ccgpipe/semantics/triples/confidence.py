@@ -1,4 +1,4 @@
-"""A row's confidence: the parser's and the resolver's probabilities, and how often its construction is read rightly."""
+"""A row's confidence: the parser's and the resolver's probabilities, and a weight for its construction."""
 
 from math import prod
 
@@ -18,7 +18,8 @@ _KINDS = {
     Kind.NOMINALISATION: 0.85,
     Kind.POSSESSIVE: 0.6,
 }
-_OPEN_PRONOUN, _FRAGMENTS, _EMBEDDED, _NO_OBJECT = 0.85, 0.5, 0.9, 0.7
+_OPEN_PRONOUN = 0.6  # the row may be true, but does not say of what
+_FRAGMENTS, _EMBEDDED, _NO_OBJECT, _OBLIQUE = 0.5, 0.9, 0.7, 0.92
 
 
 class Confidence:
@@ -38,6 +39,7 @@ class Confidence:
         certainties = (self.entities.certainty(argument.referent) for argument in arguments if argument.referent)
         resolved = prod(_OPEN_PRONOUN if certainty is None else certainty for certainty in certainties)
         shape = _KINDS[row.kind] * _EMBEDDED**depth * (1.0 if row.object else _NO_OBJECT)
+        shape *= _OBLIQUE if row.link is not None and row.link > row.verb + 1 else 1.0
         return self.whole * shape * resolved * self._parsed(row)
 
     def _parsed(self, row: Row) -> float:

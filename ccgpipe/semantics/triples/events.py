@@ -48,7 +48,7 @@ class EventReader:
             group = [anchor if word.tokens[0] == verb else word for word in group]
         adverbs = self._adverbs(event, has_object=len(names) > 1)
         if target.feature in ("pss", "adj") and not is_passive:
-            words = active(anchor, group, _is_plural(roles["Agent"]))
+            words = " ".join([active(anchor, group, _is_plural(roles["Agent"])), *(adverb.lemma for adverb in adverbs)])
         elif subject and self._is_elided(event, subject.head):
             words = anchor.lemma
         else:

@@ -87,6 +87,12 @@ class Extents:
         shared = next((node for node in noun.ancestors() if node in above), None)
         return shared is not None and shared.category.name in _NOMINAL
 
+    def is_in_noun_phrase(self, token: int, outer: int) -> bool:
+        """Whether some noun phrase has the token, and not the outer one."""
+        word = self.at[token]
+        noun = next((node for node in (word.ancestors() if word else ()) if node.category.name in _NOMINAL), None)
+        return noun is not None and not noun.start <= outer < noun.end
+
     def clause(self, inner: int, governor: int) -> Span | None:
         """The largest constituent that has the inner token, and not the word that governs it."""
         node, word = self.at[inner], self.at[governor]
@@ -146,7 +152,7 @@ class Extents:
         if not anchor.tag.startswith("RB") or not (is_before or "NEGATIVE" in anchor.keys):
             return []
         words = [word.anchor for word in modifier.leaves()]
-        is_idle = not anchor.keys.isdisjoint(("DISCOURSE", "SILENT"))
+        is_idle = not anchor.keys.isdisjoint(("DISCOURSE", "SILENT", "UNIVERSAL"))
         return words if not is_idle and all(word.tag.startswith(("RB", "DT")) for word in words) else []
 
     def _helpers(self, function: Node) -> list[Anchor]:
@@ -204,7 +210,7 @@ class Extents:
         marks = modifier.children[0].anchor.keys if modifier.children else frozenset()
         if "LOCATION" in marks or ("BESIDE" in marks and "DATE" in modifier.children[1].keys):
             return False
-        return is_after_name or "NAMING" not in marks
+        return is_after_name or "APPOSITION" not in marks or "NAME" not in modifier.children[1].keys
 
     def _gather(self, node: Node, kept: dict[int, bool], is_core: bool) -> None:
         if not node.children:

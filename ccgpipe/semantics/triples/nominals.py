@@ -32,7 +32,7 @@ class NominalReader:
                         words = self.extents.worded(group)
                         yield from self._roles(subject, left, (anchor.lemma, words), anchor.tokens[0], place)
         for term, said in self.index.about.items():
-            if type(term) is Referent and term.sort is Sort.ENTITY:
+            if type(term) is Referent and term.sort is Sort.ENTITY and term.anchor.sentence == self.index.sentence:
                 for predicate, place in said:
                     if predicate.anchor is not term.anchor and not predicate.name[0].isupper():
                         yield from self._relation(term, predicate, place)
@@ -41,7 +41,9 @@ class NominalReader:
         """The name is the subject, whichever comes first."""
         if "NAME" in second.anchor.keys and "NAME" not in first.anchor.keys:
             first, second = second, first
-        if any(not referent.anchor.keys.isdisjoint(("DATE", "NUMERAL")) for referent in (first, second)):
+        if any(
+            not referent.anchor.keys.isdisjoint(("DATE", "NUMERAL", "TIME", "MEASURE")) for referent in (first, second)
+        ):
             return
         subject = self.arguments.phrase(first, "theme", second.anchor.tokens[-1])
         attribute = self.arguments.phrase(second, "attribute", first.anchor.tokens[-1])
@@ -52,7 +54,8 @@ class NominalReader:
         if "CD" not in opening and (has_article or "NAME" in first.anchor.keys or "NAME" in second.anchor.keys):
             words = "are" if "PLURAL" in first.anchor.keys else "is one of" if "PLURAL" in second.anchor.keys else "is"
             yield Row(subject, "be", words, attribute, attribute.head, place, Kind.APPOSITION)
-            yield from self._roles(subject, second, ("be", words), attribute.head, place)
+            if words != "is one of":
+                yield from self._roles(subject, second, ("be", words), attribute.head, place)
 
     def _roles(
         self, subject: Argument, noun: Referent, copula: tuple[str, str], verb: int, place: Place | None
@@ -86,11 +89,12 @@ class NominalReader:
         if other is noun:
             if "NAME" in noun.anchor.keys and "NOUN" in keys and "HONORIFIC" not in keys:
                 yield from self._title(noun, predicate.anchor.tokens[-1], place)
-        elif type(other) is not Referent:
+        elif type(other) is not Referent or other.anchor.sentence != self.index.sentence:
             return
-        elif "LOCATION" in keys:
-            town, region = self._name(noun, "theme"), self.arguments.phrase(other, "in")
-            yield from [Row(town, "be in", "is in", region, region.head, place, Kind.PLACE)] if region else ()
+        elif "LOCATION" in keys or ("in" in keys and _is_place(noun, "ORGANISATION") and _is_place(other)):
+            if noun not in self.arguments.described and "NAME" in noun.anchor.keys & other.anchor.keys:
+                town, region = self._name(noun, "theme"), self._name(other, "in")
+                yield Row(town, "be in", "is in", region, region.head, place, Kind.PLACE)
         elif not keys.isdisjoint(("POS", "PRP$")):
             yield from self._possessive(noun, other, token, place)
         elif "by" in keys and _verb_of(noun):
@@ -128,7 +132,8 @@ class NominalReader:
             return
         is_described = noun in self.arguments.described or noun in self.arguments.described.values()
         whole = self.extents.noun_phrase(head)
-        if whole and not is_described and not other.anchor.keys.isdisjoint(("NAME", "ORGANISATION", "PERSON")):
+        is_someone = "PLURAL" not in other.anchor.keys and not other.anchor.keys.isdisjoint(("ORGANISATION", "PERSON"))
+        if whole and not is_described and (is_someone or "NAME" in other.anchor.keys):
             owned = Argument(Span(mark + 1, self.extents.shortened(whole, head).last), head, "theme", noun)
             yield Row(owner, "have", "has", owned, mark, place, Kind.POSSESSIVE)
 
@@ -146,6 +151,10 @@ class NominalReader:
                     yield Row(
                         agent, relation, self.extents.joined(words), patient, head, place, Kind.NOMINALISATION, head + 1
                     )
+
+
+def _is_place(referent: Referent, *others: str) -> bool:
+    return "NAME" in referent.anchor.keys and not referent.anchor.keys.isdisjoint(("PLACE", *others))
 
 
 def _verb_of(noun: Referent) -> str:

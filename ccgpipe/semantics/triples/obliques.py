@@ -40,13 +40,24 @@ def oblique(predicate: Predicate, place: Place | None, verb: int, arguments: Arg
         if "CONTRASTS" in anchor.keys and inner != link + 1:
             return None
         argument = arguments.clause(inner, link, marker)
-        return argument and Part(argument, place, marker, link)
+        if argument is None or any(
+            tag.startswith("NN") for tag in arguments.extents.tags[link + 1 : argument.span.first]
+        ):
+            return None  # in "with the crew asleep", the clause lacks its subject
+        return Part(argument, place, marker, link)
     marker = name if anchor.tag == "WRB" else marker  # "the town where she lives"
     argument = arguments.participant(other, marker, verb)
-    if argument is None:
+    if argument is None or (marker == "of" and link < verb):  # "Of these, ten are…" is about the subject
         return None
     first, last = argument.span
-    if anchor.tag == "DT" or (link == last + 1 and anchor.tag not in ("IN", "TO")):  # "two days later"
+    is_time = not other.anchor.keys.isdisjoint(("TIME", "MEASURE", "PERIOD"))
+    if anchor.tag == "DT" or (is_time and link == last + 1):  # "the next day", "two days later"
         return Part(argument._replace(span=Span(min(first, link), max(last, link)), role="time"), place)
-    is_formula = "FORMULAIC" in other.anchor.keys and "PLURAL" not in other.anchor.keys and first == last
-    return Part(argument, place, marker, link, has_row=not is_formula)
+    if "FORMULAIC" not in other.anchor.keys or "PLURAL" in other.anchor.keys or argument.head != link + 1:
+        return Part(argument, place, marker, link)
+    for said, _ in arguments.index.about.get(other, ()):  # "in place of" is one preposition
+        if said.anchor.tokens == (link + 2,) and len(said.arguments) == 2:
+            marker = arguments.extents.joined(range(link, link + 3))
+            argument = arguments.participant(said.arguments[1], marker, verb)
+            return argument and Part(argument, place, marker, link + 2)
+    return Part(argument, place, marker, link, has_row=first < last)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ccgpipe.result import Parse
 from ccgpipe.semantics.discourse import Discourse, SentenceMeaning, bounded
-from ccgpipe.semantics.drs.structure import Term
+from ccgpipe.semantics.drs.structure import Negation, Term
 from ccgpipe.semantics.triples.arguments import Arguments
 from ccgpipe.semantics.triples.clauses import rows_of
 from ccgpipe.semantics.triples.confidence import Confidence
@@ -86,7 +86,7 @@ class _Sentence:
         for row in self._rows():
             standing = self.standings.of(row.place)
             key = (row.subject and row.subject.span, row.predicate, row.object and row.object.span)
-            if standing.is_restriction or standing.depth > _DEEPEST:
+            if standing.is_restriction or standing.depth > _DEEPEST or (standing.negated and self._only_narrows(row)):
                 continue
             if key not in chosen or _rank(standing) < _rank(chosen[key][1]):
                 chosen[key] = row, standing
@@ -100,6 +100,13 @@ class _Sentence:
         for clause in filter(None, chain(events, states)):
             yield from rows_of(clause, arguments)
         yield from NominalReader(arguments).rows()
+
+    def _only_narrows(self, row: Row) -> bool:
+        """Whether the row only describes a noun under a negation, as in "is not the town where Ann lives"."""
+        place = row.place
+        while place and type(place.condition) is not Negation:
+            place = place.outer
+        return place is not None and self.extents.is_in_noun_phrase(row.verb, place.condition.anchor.tokens[0])
 
     def _triple(self, row: Row, standing: Standing, confidence: Confidence) -> Triple:
         is_partial = standing.is_downward and (standing.negated or not standing.context)

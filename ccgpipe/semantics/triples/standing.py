@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ccgpipe.semantics.drs.structure import Anchor, Disjunction, Modal, Negation, Referent, Sort, Term
+from ccgpipe.semantics.drs.structure import Anchor, Disjunction, Modal, Negation, Referent, Sort, Term, all_conditions
 from ccgpipe.semantics.triples.index import Index, Place
 
 _MOODS = {"Question": "?", "Command": "!", "Fragment": "fragment"}
@@ -19,7 +19,7 @@ class Standing(NamedTuple):
     negated: bool = False
     context: tuple[str, ...] = ()
     is_downward: bool = False  # what holds with a modifier need not hold without it
-    is_restriction: bool = False  # it only narrows a noun or gives a purpose, and so has no rows
+    is_restriction: bool = False  # it only narrows a noun, or is an untensed adjunct, and so has no rows
     has_ended: bool = False
     depth: int = 0  # of embedding
 
@@ -57,9 +57,8 @@ class Standings:
             return _under(outer, _MOODS.get(modal.base) or _MODAL_PHRASES.get(word, word) or modal.base)
         words = self._embedders(holder, anchor)
         governor = self.index.governors.get(holder)
-        if (governor and governor.name == "Purpose") or (
-            holder.sort is Sort.ENTITY and not anchor.form and _is_untensed(modal)
-        ):
+        is_adjunct = governor is not None and (governor.name == "Purpose" or words[0] == governor.anchor.lemma)
+        if (is_adjunct or (holder.sort is Sort.ENTITY and not anchor.form)) and _is_untensed(modal):
             outer = outer._replace(is_restriction=True)
         # "Did not say that it rained" denies the saying, and not the rain.
         return _under(
@@ -96,7 +95,7 @@ def _denied(outer: Standing, anchor: Anchor, around: Place | None) -> Standing:
 
 
 def _is_untensed(modal: Modal) -> bool:
-    return not any(condition[0] in ("Time", "During") for condition in modal.box.conditions)
+    return not any(condition[0] in ("Time", "During") for condition in all_conditions(modal.box))
 
 
 def _under(outer: Standing, *words: str) -> Standing:

@@ -36,7 +36,7 @@ def state_clause(state: State, place: Place | None, arguments: Arguments) -> Cla
     words, parts, kind = extents.worded(group), obliques_of(referent, arguments), kind_of(group, subject, verb, extents)
     if part:
         return Clause(referent, subject, relation, words, [part._replace(is_kept=True), *parts], kind)
-    parts = [part for part in parts if part.marker]
+    parts = [part for part in parts if part.link is not None and "LOCATIVE" in extents.words[part.link].keys]
     return (
         Clause(referent, subject, "exist", words if parts else f"there {words}", parts, kind)
         if is_existential

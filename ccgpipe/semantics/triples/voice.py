@@ -7,6 +7,7 @@ from functools import cache
 from ccgpipe.semantics.drs.structure import Anchor
 from ccgpipe.text.wordlists import word_lists
 
+_SHORTEST_STEM = 3
 _TAKES_ES = re.compile(r"(?:[sxzo]|[cs]h)$")
 _TAKES_IES = re.compile(r"[^aeiou]y$")
 
@@ -28,12 +29,20 @@ def active(verb: Anchor, group: Sequence[Anchor], is_plural: bool) -> str:
     elif is_present:
         words = [*adverbs, lemma if is_plural else _third_person(lemma)]
     else:
-        words = [*adverbs, _pasts().get(participle, participle)]
+        words = [*adverbs, _past(participle)]
     return " ".join([*words, *particles])
 
 
 def _third_person(lemma: str) -> str:
     return f"{lemma[:-1]}ies" if _TAKES_IES.search(lemma) else lemma + ("es" if _TAKES_ES.search(lemma) else "s")
+
+
+def _past(participle: str) -> str:
+    """The past tense. A verb with a prefix, such as "undertake", goes as its stem does."""
+    for start in range(len(participle) - _SHORTEST_STEM + 1):
+        if past := _pasts().get(participle[start:]):
+            return participle[:start] + past
+    return participle
 
 
 @cache
