@@ -7,7 +7,7 @@ from functools import cache
 from ccgpipe.semantics.drs.structure import Anchor
 from ccgpipe.text.wordlists import word_lists
 
-_SHORTEST_STEM = 3
+_PREFIXES = ("", "fore", "mis", "out", "over", "re", "under", "with")
 _TAKES_ES = re.compile(r"(?:[sxzo]|[cs]h)$")
 _TAKES_IES = re.compile(r"[^aeiou]y$")
 
@@ -39,9 +39,9 @@ def _third_person(lemma: str) -> str:
 
 def _past(participle: str) -> str:
     """The past tense. A verb with a prefix, such as "undertake", goes as its stem does."""
-    for start in range(len(participle) - _SHORTEST_STEM + 1):
-        if past := _pasts().get(participle[start:]):
-            return participle[:start] + past
+    for prefix in filter(participle.startswith, _PREFIXES):
+        if past := _pasts().get(participle.removeprefix(prefix)):
+            return prefix + past
     return participle
 
 
