@@ -1,6 +1,6 @@
 """Subordinate clauses: conditions and reports take scope over their clause, and participles find their subjects."""
 
-from ccgpipe.ccg.category import FORWARD, Category, functor
+from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
     determiner_of,
@@ -24,7 +24,7 @@ from ccgpipe.semantics.compose.tree import (
 )
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
-_DECLARATIVE = Category.parse("S[dcl]")
+_PROVISOS = ("provided", "assuming", "supposing")
 
 
 def lift_condition(tree: Tree, word: Node) -> None:
@@ -45,10 +45,40 @@ def lift_condition(tree: Tree, word: Node) -> None:
         if modifier.parent and clause_of(modifier.parent).head.anchor.tag == "VBD":
             return
         word.mark("CONDITION")
-    if modifier.category.name == "S":
+    if modifier.category.name in ("S", "PP") and "SOURCE" not in word.keys:
         modifier = _as_adjunct(tree, word, modifier) or modifier
     if modifier.category.is_modifier and modifier.category.target.name == "S":
         _lift(tree, modifier)
+
+
+def read_viewpoint(tree: Tree, word: Node) -> None:
+    """Read "in Ann's opinion", an opening "in the film" and "as Ann tells it" as the sources of their clauses."""
+    parts = prepositional_phrase(word)
+    if parts is None or parts[0].category.target.name != "S" or not parts[0].category.is_modifier:
+        return
+    modifier, complement = parts
+    is_opening = modifier.category.slash == FORWARD
+    if "as" in word.keys:
+        if complement.category.name != "S" or not is_opening or "REPORT" not in verb_chain(complement)[-1].keys:
+            return
+        word.mark("REPORTS")
+    elif complement.category.name == "NP" and (
+        "OPINION" in complement.keys or (is_opening and "FICTION" in complement.keys)
+    ):
+        word.mark("SOURCE")
+    else:
+        return
+    _lift(tree, modifier)
+
+
+def read_sequel(_: Tree, word: Node) -> None:
+    """Take nothing for granted in "after Ann arrives", which may not have happened yet."""
+    parts = prepositional_phrase(word)
+    host = parts and parts[0].parent
+    if parts and host and parts[1].category.name == "S" and parts[1].head.anchor.tag in ("VBZ", "VBP"):
+        main = clause_of(host).head
+        if "after" in word.keys or "MD" in main.keys or main.category.target.feature == "b":
+            word.mark("PENDING")
 
 
 def lift_aside(tree: Tree, word: Node) -> None:
@@ -65,7 +95,8 @@ def _as_adjunct(tree: Tree, word: Node, complement: Node) -> Node | None:
         return None
     if not without_argument(function.head, complement) or not is_verb_phrase(function.category):
         return None
-    modifier = applied(word.retype(functor(ADVERB, FORWARD, _DECLARATIVE)), complement.children[1])
+    clause = complement.children[1]
+    modifier = applied(word.retype(functor(ADVERB, FORWARD, clause.category)), clause)
     tree.modify(function, modifier)
     return modifier
 
@@ -105,6 +136,8 @@ def read_change(tree: Tree, node: Node) -> None:
         word, clause = child.children
         word.retype(functor(result, FORWARD, clause.category)).mark("CONDITION")
         tree.replace(node, applied(word, clause))
+    elif result.target.name == "S" and is_verb_phrase(source) and child.head.anchor.form.lower() in _PROVISOS:
+        _lift(tree, _spoken(tree, node, child, "CONDITION"))  # misparsed, but a condition all the same
     elif result.target.name == "S" and result.result.is_atom and is_verb_phrase(source):
         _lower_participle(tree, node, child)
     elif source.target.feature == "to" and result is ADVERB and _is_passive(partner(node)):
@@ -151,7 +184,13 @@ def _lower_participle(tree: Tree, node: Node, participle: Node) -> None:
         clause = clause.children[0]
     subject = clause and subject_of(clause.head)
     predicate = subject and partner(subject)
-    if subject is None or predicate is None or subject.keys & {"EX"} or subject.category.feature == "expl":
+    if (
+        subject is None
+        or predicate is None
+        or not tree.holds(predicate)
+        or subject.keys & {"EX"}
+        or subject.category.feature == "expl"
+    ):
         return
     if not participle.keys & {"CONDITION", "SOURCE"} and tree.can_detach(node):
         tree.detach(node)

@@ -121,7 +121,8 @@ def read_by(tree: Tree, word: Node) -> None:
         return
     is_means = "MEANS" in keys and parts[1].end - parts[1].start == 1 and "PLURAL" not in keys
     is_time = bool(keys & {"TIME", "DATE"}) or bool(keys & {"end", "start", "middle"})
-    is_place = bool(keys & {"LANDMARK"}) and not verb.anchor.keys & {"ENCLOSES"}
+    is_place = "LANDMARK" in keys and "ENCLOSES" not in verb.keys
+    is_place = is_place or ("SITUATES" in verb.keys and not keys & {"PERSON", "PRP", "NAME"})
     if not (is_means or is_time or is_place or keys & {"MEASURE", "VBG", "half"} or _is_number(parts[1])):
         word.mark("AGENT")
 

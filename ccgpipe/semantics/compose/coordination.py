@@ -1,5 +1,7 @@
 """Coordination: lists, apposition, groups, "neither … nor", "not … but" and "respectively"."""
 
+from collections.abc import Iterator
+
 from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.syntax import (
     core_of,
@@ -116,7 +118,14 @@ def is_collective(phrase: Node) -> bool:
         verb, frames = chain[-1], [frame_of(word) for word in chain]
         objects = [node for node in frames[-1].arguments if node is not phrase]
         beside = [node for frame in frames for node in (*frame.modifiers, *objects)]
-        if any(word.anchor.keys & {"together", "RECIPROCAL", "jointly"} for node in beside for word in node.leaves()):
+        if any(word.anchor.keys & {"JOINTLY", "RECIPROCAL"} for node in beside for word in node.leaves()):
+            return True
+        if any("between" in node.keys and node.leaves()[-1].anchor.tag == "PRP" for node in _phrases(beside)):
+            return True
+        is_list = core_of(phrase).op is Op.COORDINATE and not any("each" in node.keys for node in beside)
+        if is_list and any("MEASURE" in node.keys for node in objects):
+            return True  # the amount may be their total
+        if is_list and "YIELDS" in verb.keys and not phrase.keys & {"PERSON", "NAME", "PRP", "PLURAL"}:
             return True
         if "be" in verb.anchor.keys:
             return any(_is_collective_noun(node) for node in objects)
@@ -128,6 +137,10 @@ def is_collective(phrase: Node) -> bool:
     if "of" in function.keys and (host := partner(frame_of(function.head).top)):
         return bool(host.keys & {"GROUP", "MIXTURE"})
     return "GATHERS" in function.keys
+
+
+def _phrases(nodes: list[Node]) -> Iterator[Node]:
+    return (inner for node in nodes for inner in node.descendants() if inner.category.is_modifier and inner.children)
 
 
 def _is_collective_noun(phrase: Node) -> bool:

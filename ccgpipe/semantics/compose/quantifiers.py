@@ -172,7 +172,7 @@ def read_exception(tree: Tree, preposition: Node) -> None:
         exception = exception.children[1]
     quantifiers = [word for word in tree.at if word and word.anchor.keys & {"UNIVERSAL", "NEGATIVE_QUANTIFIER", "any"}]
     hosts = [
-        (word, whole_phrase(word)) for word in quantifiers if tree.holds(word) and modifier not in word.ancestors()
+        (word, _quantified_by(word)) for word in quantifiers if tree.holds(word) and modifier not in word.ancestors()
     ]
     hosts = [(word, phrase) for word, phrase in hosts if phrase.category.name == "NP"]
     if exception.category.name != "NP" or not hosts:
@@ -182,7 +182,12 @@ def read_exception(tree: Tree, preposition: Node) -> None:
     preposition.retype(_RELATION).mark("EXCEPT_FROM_ALL" if "UNIVERSAL" in word.anchor.keys else "EXCEPT_FROM_NONE")
     if "any" in word.anchor.keys:
         preposition.mark("EXCEPT_FROM_ANY")
-    tree.modify(whole_phrase(word), applied(preposition, exception))
+    tree.modify(_quantified_by(word), applied(preposition, exception))
+
+
+def _quantified_by(word: Node) -> Node:
+    """The noun phrase of a quantifier, which may stand before a determiner, as in "all the guests"."""
+    return whole_phrase(word.parent if word.parent and word.category.is_modifier else word)
 
 
 def read_partitive(tree: Tree, preposition: Node) -> None:
@@ -233,9 +238,9 @@ def read_count(tree: Tree, numeral: Node) -> None:
 
 def read_object(_: Tree, verb: Node) -> None:
     """Mark a verb such as "seek" as intensional if its object is indefinite, and so may not exist."""
-    for argument in frame_of(verb).arguments:
+    for argument in frame_of(verb).arguments if "JJ" not in verb.keys or "AVERTS" in verb.keys else ():
         phrase = argument.children[1] if argument.category.name == "PP" and argument.op is Op.APPLY else argument
-        if argument.start > verb.start and phrase.category.name == "NP":
+        if argument.start > verb.start and phrase.category.name == "NP" and "MEASURE" not in phrase.keys:
             determiner = determiner_of(phrase).keys
             if determiner & {"a", "BARE", "some", "NUMERAL", "any", "someone", "something", "somebody", "another"}:
                 verb.mark("DE_DICTO")
