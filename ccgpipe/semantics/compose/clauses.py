@@ -187,7 +187,7 @@ def _lower_participle(tree: Tree, node: Node, participle: Node) -> None:
     if (
         subject is None
         or predicate is None
-        or not tree.holds(predicate)
+        or predicate in node.ancestors()
         or subject.keys & {"EX"}
         or subject.category.feature == "expl"
     ):
