@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from ccgpipe.errors import InputError
 from ccgpipe.result import Parse
 from ccgpipe.semantics.discourse import Discourse
-from ccgpipe.semantics.drs.structure import FRAGMENTS, NOW, Box, Condition, Implication, Negation, Predicate, Sort
+from ccgpipe.semantics.drs.structure import NOW, Box, Condition, Implication, Negation, Predicate, Sort
+from ccgpipe.semantics.inference.problem import is_whole
 from ccgpipe.semantics.inference.statements import Source, Statement, holding, predicates, rewritten, variables
 from ccgpipe.semantics.inference.times import TENSES, Calendar
 from ccgpipe.semantics.lexicon.templates import Templates
@@ -13,10 +14,10 @@ from ccgpipe.semantics.lexicon.templates import Templates
 
 def read_knowledge(parse: Parse, templates: Templates) -> Iterator[Statement]:
     """What one sentence says. A rule in the present tense holds at all times."""
-    box = Discourse(templates).add(parse).basic()
-    if FRAGMENTS in box.conditions:
+    meaning = Discourse(templates).add(parse)
+    if not is_whole(meaning.drs):
         raise InputError(f"this sentence of knowledge has no whole analysis; reword it: {parse.text}")
-    box = Calendar([box]).dated(box)
+    box = Calendar([meaning.basic()]).dated(meaning.basic())
     yield Statement(Source.KNOWLEDGE, parse.text, box)
     if len(box.conditions) == 1 and not box.referents:
         for relation in TENSES:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ccgpipe.result import Parse
 from ccgpipe.semantics.discourse import Discourse, bounded
 from ccgpipe.semantics.drs.logic import basic
-from ccgpipe.semantics.drs.structure import FRAGMENTS, NAMED, Anchor, Box, Equality, Predicate, Term, merge
+from ccgpipe.semantics.drs.structure import FRAGMENTS, NAMED, Anchor, Box, Equality, Modal, Predicate, Term, merge
 from ccgpipe.semantics.inference import people, times
 from ccgpipe.semantics.inference.presuppositions import is_granted
 from ccgpipe.semantics.inference.statements import Source, Statement, holding, plain, predicates, substituted
@@ -28,7 +28,7 @@ class Problem:
         self.names: dict[str, Anchor] = {}
         discourse = Discourse(templates)
         resolved = [discourse.add(parse).drs for parse in self.parses]
-        self.is_analysed = [FRAGMENTS not in box.conditions for box in resolved]
+        self.is_analysed = list(map(is_whole, resolved))
         self.is_one_time = times.is_one_time(self.parses, resolved)
         resolved = [
             *times.in_sequence(premises, resolved[: len(premises)]),
@@ -40,7 +40,7 @@ class Problem:
             boxes = [_basic(times.with_before_clauses(box)) for box in self._identified(resolved)]
             self.calendar = times.Calendar(boxes)
             boxes = list(map(self.calendar.dated, boxes))
-        kept = [box if is_whole else Box() for box, is_whole in zip(boxes, self.is_analysed, strict=True)]
+        kept = [box if is_kept else Box() for box, is_kept in zip(boxes, self.is_analysed, strict=True)]
         self.premises = list(map(Sentence, premises, kept))
         self.told = merge(sentence.box for sentence in self.premises)
         self.asserted = [condition for condition in self.told.conditions if type(condition) is Predicate]
@@ -78,6 +78,11 @@ class Problem:
                 else:
                     kept.append(condition)
             yield substituted(Box(box.referents, tuple(kept)), {term: _value(term, values) for term in values})
+
+
+def is_whole(box: Box) -> bool:
+    """Whether a resolved DRS is of a sentence, and not of fragments."""
+    return not any(one == FRAGMENTS or (type(one) is Modal and one.base == "Fragment") for one in box.conditions)
 
 
 def _value(term: Term, values: dict[Term, Term]) -> Term:

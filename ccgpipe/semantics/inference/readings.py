@@ -12,7 +12,17 @@ READINGS = 4  # the length of the n-best lists
 LEAST_ODDS = 0.01  # of a reading against the best; no proof rests on one that is less likely
 AGREEMENT = 3.0  # the worth, in log-probability, of a dependency or a word's kind that other sentences share
 _MODIFIER, _ADJECTIVE = Category.parse("N/N"), Category.parse("S[adj]\\NP")
-_TAGS = ("NNP", "JJ", "NNS", "NN", "VBG", "VBN", "NNPS")  # that may stand for each other; the first wins a tie
+_FINITE = ("VBD", "VBP")
+_TAGS = (
+    "NNP",
+    "JJ",
+    "NNS",
+    "NN",
+    "VBG",
+    "VBN",
+    "NNPS",
+    *_FINITE,
+)  # that may stand for each other; the first wins a tie
 _Link = tuple[str, str, str]
 
 
@@ -53,8 +63,10 @@ def predicative_adjectives(parses: Sequence[Parse]) -> set[str]:
 
 
 def _likely(parse: Parse) -> list[Parse]:
+    """The readings that a proof may rest on. Premises make claims, so a clause is preferred to a noun phrase."""
     least = _log_probability(parse) + math.log(LEAST_ODDS)
-    return [reading for reading in parse.ranked if _log_probability(reading) >= least]
+    likely = [reading for reading in parse.ranked if _log_probability(reading) >= least]
+    return [reading for reading in likely if reading.category.target.name == "S"] or likely
 
 
 def _log_probability(parse: Parse) -> float:
@@ -72,7 +84,7 @@ def _links(parse: Parse) -> set[_Link]:
 
 
 def _with_shared_tags(parses: Sequence[Parse]) -> list[Parse]:
-    """Give a noun, or a modifier of one same word, the tag that it has most often."""
+    """Give a noun, a modifier of one same word, or a verb with one same subject, the tag that it has most often."""
     votes: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     uses = [[_use(parse, place) for place in range(len(parse.words))] for parse in parses]
     for parse, own in zip(parses, uses, strict=True):
@@ -93,6 +105,8 @@ def _use(parse: Parse, place: int) -> tuple[str, ...]:
     word = word.lower() if place == 0 and not tag.startswith("NNP") and word[1:].islower() else word
     if tag not in _TAGS:
         return ()
+    if tag in _FINITE:  # "read" and "put" may be past or present
+        return ("", word, *parse.words[place - 1 : place])
     if category.name == "N":
         return (word,)
     following = parse.words[place + 1 : place + 2]
