@@ -6,9 +6,8 @@ Any other formula of the same sentence follows a comment, which `nltk.sem.logic.
 from collections.abc import Iterator
 from functools import partial
 
-from ccgpipe.errors import FormulaTooLarge
 from ccgpipe.formats.shared.escaping import document_id, sentence_id
-from ccgpipe.formats.shared.meanings import REFUSED, MeaningReader, best_meanings, label, or_refusal
+from ccgpipe.formats.shared.meanings import REFUSED, MeaningReader, document_formula, label, or_refusal
 from ccgpipe.result import Parse
 from ccgpipe.result.stream import DocumentStream
 from ccgpipe.semantics.discourse import SentenceMeaning
@@ -16,7 +15,6 @@ from ccgpipe.semantics.drs.formulas import checked_text, to_text
 from ccgpipe.semantics.lexicon.templates import Templates
 from ccgpipe.semantics.own_terms import own_formulas
 from ccgpipe.semantics.whole_text import whole_formula
-from ccgpipe.support.progress import log
 
 
 def document_entry(
@@ -27,8 +25,8 @@ def document_entry(
     per_document: bool = False,
 ) -> Iterator[str]:
     if per_document:
-        name = document_id(document.id, document.number)
-        yield f"# document {name}\n" * ids + f"{_whole(document, templates, name)}\n"
+        whole = document_formula(document, templates, lambda meanings: checked_text(whole_formula(meanings)))
+        yield f"# document {document_id(document.id, document.number)}\n" * ids + f"{whole or REFUSED}\n"
         return
     reader = MeaningReader(templates, readings)
     for number, parse in enumerate(document.parses, document.first):
@@ -55,11 +53,3 @@ def _own(parse: Parse, number: int, readings: bool) -> Iterator[tuple[str, str]]
     for rank, ranked in enumerate(parse.ranked, 1):
         formulas = or_refusal(partial(texts, ranked), parse, number) or [REFUSED]
         yield from ((label(rank, reading), formula) for reading, formula in enumerate(formulas, 1))
-
-
-def _whole(document: DocumentStream, templates: Templates | None, name: str) -> str:
-    try:
-        return checked_text(whole_formula(best_meanings(document, templates)))
-    except FormulaTooLarge as error:
-        log.warning("document %s is refused: %s", name, error)
-        return REFUSED

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ccgpipe.formats.shared.escaping import document_id, sentence_id
-from ccgpipe.formats.shared.meanings import MeaningReader, best_meanings
+from ccgpipe.formats.shared.meanings import REFUSED, MeaningReader, document_formula
 from ccgpipe.result.stream import DocumentStream
 from ccgpipe.semantics.discourse import SentenceMeaning
 from ccgpipe.semantics.drs.formulas import Notation
@@ -19,9 +19,9 @@ def document_entry(
     document: DocumentStream, templates: Templates | None = None, readings: bool = False, per_document: bool = False
 ) -> Iterator[str]:
     if per_document:
-        formula = whole_formula(best_meanings(document, templates), Tptp())
+        whole = document_formula(document, templates, lambda meanings: whole_formula(meanings, Tptp()))
         name = _ascii(document_id(document.id, document.number))
-        yield f"% document {name}\nfof(document_{document.number}, axiom, {formula}).\n\n"
+        yield f"% document {name}\nfof(document_{document.number}, axiom, {whole or _functor(REFUSED, 0)}).\n\n"
         return
     reader = MeaningReader(templates, readings)
     for number, parse in enumerate(document.parses, document.first):

@@ -39,8 +39,24 @@ def find_chains(meanings: Sequence[SentenceMeaning], starts: Sequence[int]) -> l
                 antecedents[found.referent] = link
     chains: dict[Term, list[Mention]] = {}
     for mention in sorted(mentions.values(), key=lambda mention: (mention.start, -mention.end)):
-        chains.setdefault(first(mention.referent), []).append(mention)
+        chain, parse = chains.setdefault(first(mention.referent), []), meanings[mention.sentence].parse
+        if chain and _continues(chain[-1], mention, parse):
+            opening = chain.pop()
+            text = parse.text[opening.start - starts[mention.sentence] : mention.end - starts[mention.sentence]]
+            chain.append(
+                opening._replace(text=text, tokens=range(opening.tokens[0], mention.tokens.stop), end=mention.end)
+            )
+        else:
+            chain.append(mention)
     return [chain for chain in chains.values() if len(chain) > 1]
+
+
+def _continues(opening: Mention, mention: Mention, parse: Parse) -> bool:
+    """Whether two mentions of one thing are one phrase, as in "a pair of jeans" and "company owner Ann Lee"."""
+    if opening.sentence != mention.sentence or mention.end <= opening.end:
+        return False
+    between = list(parse.words[opening.tokens.stop : mention.tokens.start])
+    return between in ([], ["of"]) and not mention.referent.anchor.tag.startswith("PRP")
 
 
 def _phrase(parse: Parse, anchor: Anchor) -> range:

@@ -32,6 +32,11 @@ def test_a_mention_that_distribution_copies_counts_once():
     assert [mention.text for mention in chain] == ["a dog", "it"]
 
 
+def test_a_title_and_its_name_or_a_part_and_its_whole_are_one_mention():
+    chains = document_of("Ann bought a pair|N of|NOUN_PREP books", "doctor|ADJ Bob left", "Bob slept").chains
+    assert [[mention.text for mention in chain] for chain in chains] == [["doctor Bob", "Bob"]]
+
+
 def test_offsets_index_the_text_as_it_was_given(pipeline):
     text = "\n  Ann Smith  left.\n\nShe\nslept."
     for document in (pipeline.document(text), Document(pipeline.parse_text(text))):

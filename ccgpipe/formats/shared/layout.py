@@ -31,6 +31,7 @@ _ASCII_LOGIC = re.compile(r"\b(?:exists |all |True\b)|<->|->|[-\\&|]")
 # A term may break before or after a binder, and at a space; failing that, after a comma or a bracket.
 _TERM_PIECES = re.compile(r"[¬(]*[λ∃∀][^.]*\.|[^\sλ∃∀]+\s*|\s+")
 _BINDER = re.compile(r"([¬(]*)([λ∃∀])(.*)\.")
+_PERHAPS_NOT_ONE_CELL = re.compile("[^ -¬λ←-⋿─-◇]")  # all but the characters of formulas and boxes
 _LONGEST_WORD = 30
 _LONGEST_GIST = 20
 _COMBINATORS = {
@@ -104,7 +105,7 @@ class _Subtree:
 
 
 def cell_count(text: str) -> int:
-    if text.isascii():
+    if text.isascii() or not _PERHAPS_NOT_ONE_CELL.search(text):
         return len(text)
     shown = (character for character in text if unicodedata.category(character) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in shown)

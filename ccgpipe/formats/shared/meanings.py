@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from ccgpipe.errors import FormulaTooLarge, InputError
-from ccgpipe.formats.shared.escaping import sentence_id
+from ccgpipe.formats.shared.escaping import document_id, sentence_id
 from ccgpipe.result import Parse
 from ccgpipe.result.stream import DocumentStream
 from ccgpipe.semantics.compose.tree import Tree
@@ -18,6 +18,7 @@ from ccgpipe.support.progress import log
 REFUSED = "Refused"
 Shown = TypeVar("Shown")
 Show = Callable[[SentenceMeaning], Shown]
+Write = Callable[[list[SentenceMeaning]], str]
 
 
 class MeaningReader:
@@ -73,6 +74,15 @@ def best_meanings(document: DocumentStream, templates: Templates | None = None) 
     reader = MeaningReader(templates)
     numbered = enumerate(document.parses, document.first)
     return [reader.best(parse, number, lambda meaning: meaning) for number, parse in numbered]
+
+
+def document_formula(document: DocumentStream, templates: Templates | None, write: Write) -> str | None:
+    """What is written of a whole document's meanings, or None and a warning if that is too large."""
+    try:
+        return write(best_meanings(document, templates))
+    except FormulaTooLarge as error:
+        log.warning("document %s is refused: %s", document_id(document.id, document.number), error)
+        return None
 
 
 def label(rank: int, reading: int) -> str:
