@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from ccgpipe.result import Parse
 from ccgpipe.semantics.compose.scope import orders
+from ccgpipe.semantics.compose.tree import Op
 from ccgpipe.semantics.discourse import Discourse, SentenceMeaning, bounded
 from ccgpipe.semantics.drs.structure import Box, Implication, Predicate, Referent, boxes_of, free_referents, merge
 from ccgpipe.semantics.lexicon.templates import Templates
@@ -14,7 +15,7 @@ def scope_readings(parse: Parse, templates: Templates | None = None) -> list[Sen
     with bounded():
         first = Discourse(templates).add(parse)
         readings = {_shape(first.basic()): first}
-        for order in orders(first.tree):
+        for order in orders(first.tree) if first.tree.root.op is not Op.FRAGMENTS else ():
             reading = Discourse(templates).add(parse, order)
             if _open_count(reading) <= _open_count(first) and not free_referents(reading.drs):  # no binder is lost
                 readings.setdefault(_shape(reading.basic()), reading)

@@ -87,6 +87,7 @@ def test_scope_readings_are_given_on_request():
     assert read_logic(text := parse.format("logic", readings=True)) == parse.readings and "reading 2" in text
     assert "% fof(sentence_1_reading_2, axiom, ? [" in parse.format("tptp", readings=True)
     assert "(reading 2)" in parse.format("drs", readings=True)
+    assert len(parsed("every dog chased a cat the the").readings) == 1  # in fragments
     with pytest.raises(InputError, match="not for whole documents"):
         parse.format("logic", readings=True, per_document=True)
 
