@@ -149,6 +149,9 @@ what did|INVERTED Ann see
 Bob slept unless Ann left
     BOB sleep.v.01 Agent -1 Time +1 PAST PRECONDITION <1 NEGATION <1 ANN leave.v.01 Theme -1 Time +1 PAST
 
+the town of|NOUN_PREP Zog|NAME slept
+    town.n.01 EQU +1 town.n.01 Name "Zog" sleep.v.01 Agent -2 Time +1 PAST
+
 Ann slept in Paris
     ANN sleep.v.01 Agent -1 Time +1 Location +2 PAST city.n.01 Name "Paris"
 
@@ -270,7 +273,7 @@ def test_the_first_pattern_that_matches_wins():
 )
 def test_the_tables_name_only_the_notations_roles(table):
     values = {word for value in lexicon().tables[table].values for word in value.split()}
-    assert values and values <= ROLES | {"-", "auxiliary", "future", "compound"}
+    assert values and values <= ROLES | {"-", "auxiliary", "future", "compound", "amount", "apposition"}
 
 
 def test_joined_texts_continue_the_last_clause():

@@ -141,7 +141,7 @@ def possess(owned: Node, owner: Node, word: Anchor) -> None:
     role = lexicon().find("possessor", owned.anchor, "PERSON" if is_person(owner) else owner.anchor, word)
     if is_owned(owned.anchor):  # "hers" tells the owner's gender
         owned.concept = ENTITY
-    elif role == "EQU":  # "a lot of"
+    elif role == "amount":  # "a lot of"
         owned.concept = ENTITY
         owned.link("Quantity", "-" if owned.anchor.lemma == "couple" else "+")
-    owned.link(role, owner)
+    owned.link("EQU" if role in ("amount", "apposition") else role, owner)

@@ -8,6 +8,7 @@ from ccgpipe.semantics.sbn.flatten import Flattened
 from ccgpipe.semantics.sbn.graph import (
     ANAPHOR,
     ENTITY,
+    LOCATION,
     PERSON,
     Context,
     Graph,
@@ -66,15 +67,15 @@ class Concepts:
         return self._groups.get(key, key[0])
 
     def finish(self) -> None:
-        """Give copies their original's concept, and names of no known kind the kind that a pronoun shows."""
+        """Give copies their original's concept, and names of no known kind the kind of what they equal."""
         referents = self.graph.referents
         for referent in self.flat.homes:
             if isinstance(same := self.flat.same(referent), Referent) and same in referents:
                 referents[referent] = referents[same]
         for node in self.graph.nodes:
-            bearer = node.target(ANAPHOR)
-            if isinstance(bearer, Node) and bearer.target("Name") and bearer.concept in (ENTITY, PERSON):
-                bearer.concept = node.concept if node.concept in _PEOPLE[1:] else bearer.concept
+            for other in (target for role, target in node.edges if role in (ANAPHOR, "EQU") and type(target) is Node):
+                _learn_kind(node, other)
+                _learn_kind(other, node)
 
     def node(self, term: Term) -> Node:
         """The term's concept. That of a constant or an earlier sentence's referent points to it."""
@@ -131,7 +132,9 @@ class Concepts:
         if "NATIONALITY" in word.keys or lexicon().find("country", word):
             node.concept = synset(word.lemma, "n")  # a language
             return
-        node.concept = lexicon().find("name", word, words[0], words[-1]) or ENTITY
+        head = words[words.index("of") - 1] if "of" in words[1:] else words[-1]
+        kind = lexicon().find("name", word, words[0], head) or ENTITY
+        node.concept = synset(head, "n") if kind == "head" else kind
         node.link("Name", Quoted(word.form))
 
     def _numeral(self, node: Node, word: Anchor) -> None:
@@ -159,6 +162,14 @@ class Concepts:
         concept = lexicon().find("name", country.lower(), "", "") or "country.n.02"
         origin = self.graph.beside(node, concept, word or node.anchor)
         node.link("Source", origin.link("Name", Quoted(country)))
+
+
+def _learn_kind(named: Node, same: Node) -> None:
+    """Give a name the gender of its pronoun, or the noun that is in apposition to it."""
+    is_vague = named.concept in (ENTITY, LOCATION) or (named.concept == PERSON and same.concept in _PEOPLE)
+    is_telling = same.concept in _PEOPLE[1:] or "NOUN" in same.anchor.keys
+    if is_vague and is_telling and same.concept != ENTITY and isinstance(named.target("Name"), Quoted):
+        named.concept = same.concept
 
 
 def as_mention(node: Node) -> None:
