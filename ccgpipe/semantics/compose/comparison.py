@@ -7,6 +7,7 @@ from ccgpipe.semantics.compose.syntax import (
     prepositional_phrase,
     subject_of,
     take_first,
+    verb_chain,
     whole_phrase,
     without_argument,
 )
@@ -16,6 +17,7 @@ from ccgpipe.semantics.compose.tree import (
     NOUN_MODIFIER,
     NP,
     Node,
+    Op,
     Tree,
     applied,
     frame_of,
@@ -67,7 +69,20 @@ def read_comparison(tree: Tree, than: Node) -> None:
     difference = _difference(tree, word)
     if word.category in (ADJECTIVE, NOUN_MODIFIER) and difference:
         take_first(tree, word, difference)
+    if (link := standard.link) and standard.op is Op.COORDINATE and "or" in link.keys:  # taller than either
+        link.anchor = link.anchor._replace(keys=link.keys - {"or"} | {"and"})
     take_first(tree, word, standard)
+
+
+def read_order(_: Tree, preposition: Node) -> None:
+    """Mark the "before" of "arrived before Bob", which orders two arrivals."""
+    parts = prepositional_phrase(preposition)
+    host = parts and parts[0].category is ADVERB and partner(parts[0])
+    if parts and host and parts[1].category.name == "NP" and "TIMED" in verb_chain(host)[-1].keys:
+        keys = parts[1].keys
+        is_name = "NAME" in keys and len(parts[1].head.anchor.tokens) == 1 and not keys & {"TIME", "DATE", "PLACE"}
+        if is_name or (keys & {"PERSON", "PRP"} and "it" not in keys):
+            preposition.mark("PARALLEL")
 
 
 def _standard(complement: Node) -> Node | None:

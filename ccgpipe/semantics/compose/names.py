@@ -69,12 +69,28 @@ def _is_name(tree: Tree, place: int) -> bool:
     word, node = tree.words[place], tree.at[place]
     if node is None or node.anchor is not word or "MARK" in word.keys:
         return False
+    if len(word.form) == 1 and _is_letter_for_a_kind(tree, place):
+        node.anchor = tree.words[place] = tree.reader.retagged(word, "NN")
+        return False
     if "PROPER" in word.keys:
         return not _is_plural_subject(tree, place)
     if "NOUN" in word.keys and "LABELLED" in word.keys and _is_label(tree, place + 1):
         return True
-    # A capital inside a sentence, unless it is a heading's.
-    return place > 0 and word.tag == "NN" and word.form[0].isupper() and tree.words[place - 1].form.islower()
+    if word.tag != "NN" or not word.form[0].isupper():
+        return False
+    # A capital inside a sentence, or a code such as "X-15" at its start, unless it is a heading's.
+    is_prose = place + 1 < len(tree.words) and tree.words[place + 1].form.islower()
+    if place == 0:
+        return is_prose and len(word.form) > 1 and word.form.isupper()
+    return tree.words[place - 1].form.islower() or (place == 1 and is_prose and tree.words[0].tag == "DT")
+
+
+def _is_letter_for_a_kind(tree: Tree, place: int) -> bool:
+    """Whether it is a letter of "all A are B", which is a common noun."""
+    letters = [at for at, word in enumerate(tree.words) if len(word.form) == 1 and word.form.isupper() and at]
+    letters = [at for at in letters if tree.parse.categories[at].name == "N"]
+    is_quantified = any(tree.keys_at(at - 1) & {"all", "every", "some", "no", "most"} for at in letters)
+    return place in letters and (is_quantified or any(tree.words[at - 1].form == "are" for at in letters))
 
 
 def _is_plural_subject(tree: Tree, place: int) -> bool:

@@ -8,7 +8,7 @@ from ccgpipe.semantics.compose.syntax import (
     take_first,
     without_argument,
 )
-from ccgpipe.semantics.compose.tree import ADJECTIVE, ADVERB, NOUN_MODIFIER, Node, Op, Tree, partner
+from ccgpipe.semantics.compose.tree import ADJECTIVE, ADVERB, NOUN_MODIFIER, POSTMODIFIER, Node, Op, Tree, partner
 from ccgpipe.semantics.drs.symbols import symbol
 from ccgpipe.semantics.lexicon.numbers import ordinal
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
@@ -111,3 +111,12 @@ def join_seeking(tree: Tree, verb: Node) -> None:
         return
     fuse(tree, verb, preposition)
     take_first(tree, verb, parts[1])
+
+
+def deny_preposition(tree: Tree, negation: Node) -> None:
+    """Give the "not" of "students not in class" to the preposition, where the parser gave it to the noun."""
+    preposition = tree.at[negation.end] if negation.end < len(tree.at) else None
+    parts = preposition and prepositional_phrase(preposition)
+    if preposition and parts and negation.category is parts[0].category is POSTMODIFIER and not preposition.term:
+        negation.mark("SILENT")
+        preposition.mark("DENIED")

@@ -44,20 +44,28 @@ def read_generic(tree: Tree, verb: Node) -> None:
         return
     chain = verb_chain(verb)
     main, frame = chain[-1], frame_of(chain[-1])
-    if any(word.category.target.feature in ("ng", "pt") for word in chain) or main.anchor.keys & _NOT_GENERIC:
+    is_denied = any("NEGATIVE" in node.keys for word in chain for node in frame_of(word).modifiers)
+    if main.anchor.keys & ({"REPORT"} if is_denied else _NOT_GENERIC):
+        return
+    if any(word.category.target.feature in ("ng", "pt") for word in chain):
         return
     objects = [node for node in frame.arguments if node is not subject]
     is_copula = "be" in main.anchor.keys
     if (is_copula and any(node.category.name == "PP" for node in objects)) or any(map(_is_dated, frame.modifiers)):
         return
     is_definition = is_copula and any(determiner_of(node).keys & {"a", "any", "BARE"} for node in objects)
+    # "A friend of Ann is a member of this club" defines nothing.
+    is_definition &= not any(
+        word.keys & {"NAME", "PRP$", "this"} for word in subject.leaves() if word is not subject.head
+    )
     is_rule = is_definition or bool(verb.anchor.keys & {"must", "shall", "should"}) or _has_condition(clause_of(verb))
     core = core_of(subject)
     if core.link and core.link.keys & {"or", "nor"}:
         return
     for phrase in core.children if core.op is Op.COORDINATE else [subject]:
         determiner = determiner_of(phrase)
-        is_vague = any(word.anchor.keys & {"QUANTITY", "NUMERAL"} for word in core_of(phrase).leaves())
+        words = [word for word in core_of(phrase).leaves() if not word.keys >= {"kind", "JJ"}]
+        is_vague = any(word.anchor.keys & {"QUANTITY", "NUMERAL"} for word in words)
         if is_vague or phrase.keys & {"QUANTITY", "one"} or not phrase.keys & {"NOUN", "PLURAL", "INDEFINITE", "VBG"}:
             continue
         if "BARE" in determiner.anchor.keys and not (
@@ -105,6 +113,20 @@ def read_proviso(_: Tree, noun: Node) -> None:
     function = partner(phrase)
     if phrase.category.name == "NP" and function and function.keys & {"without", "with", "upon", "subject to"}:
         determiner_of(phrase).mark("LOCAL")
+
+
+def read_floating(tree: Tree, word: Node) -> None:
+    """Read "the boys all left" as "all the boys left"."""
+    host = partner(word) if word.category.is_modifier and word.category.target.name == "S" else None
+    subject = host and subject_of(host)
+    if not subject or "PLURAL" not in subject.keys or core_of(subject).op is Op.COORDINATE or not tree.can_detach(word):
+        return
+    between = tree.words[subject.end : word.start]
+    is_plain = determiner_of(subject).keys & {"the", "BARE", "PRP$", "POS"} and not any(
+        "NUMERAL" in other.keys for other in subject.leaves()
+    )
+    if is_plain and not is_collective(subject) and all(other.keys & {"be", "have", "MD"} for other in between):
+        tree.modify(subject, tree.detach(word).retype(functor(NP, FORWARD, NP)))
 
 
 def read_either(_: Tree, word: Node) -> None:
@@ -204,7 +226,7 @@ def read_partitive(tree: Tree, preposition: Node) -> None:
         quantifier.anchor.keys,
         [word for word in host.leaves() if word is not quantifier and word.anchor.form],
     )
-    if keys & {"GROUP", "QUANTITY"} and "NOUN" in keys and "BARE" in determiner_of(whole).anchor.keys:
+    if keys & {"GROUP", "QUANTITY"} and keys & {"NOUN", "a lot"} and "BARE" in determiner_of(whole).anchor.keys:
         preposition.mark("CONTENTS")  # a group of dogs is dogs
     elif keys & {"PARTITIVE", "WHOLE"} and "MEASURE" not in keys and not others:
         if any(word.anchor.keys & {"NUMERAL", "PRP"} for word in core_of(whole).leaves()) or _is_list(whole):
@@ -225,6 +247,8 @@ def read_count(tree: Tree, numeral: Node) -> None:
     """Mark a number as exact where the predicate is collective, so that no smaller number follows from it."""
     phrase = whole_phrase(numeral)
     if phrase.category.name != "NP" or "MEASURE" in numeral.anchor.keys:
+        return
+    if "ONE" in numeral.anchor.keys and (predicate_of(phrase) or "of" in tree.keys_at(numeral.end)):
         return
     function = partner(phrase)
     is_scale = any("SCALE" in word.keys for word in tree.words[: numeral.start])

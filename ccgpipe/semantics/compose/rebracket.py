@@ -14,6 +14,8 @@ Repair = Callable[[Tree, Node], None]
 # In the order in which they are made, with the keys that set each off.
 _REPAIRS: list[tuple[Repair, str]] = [
     (comparison.read_comparison, "than as"),
+    (comparison.read_order, "before after"),
+    (predicates.deny_preposition, "not"),
     (comparison.read_extent, "MEASURE"),
     (predicates.join_particle, "RP PARTICLE"),
     (complements.read_gerund, "from of for into without"),
@@ -41,6 +43,7 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (clauses.read_viewpoint, "in as"),
     (clauses.read_sequel, "after while"),
     (clauses.lift_condition, "CONDITION SUPPOSES HABITUAL SOURCE"),
+    (quantifiers.read_floating, "all each"),
     (quantifiers.read_generic, "VBP VBZ MD"),
     (complements.read_prohibition, "MD"),
     (quantifiers.read_proviso, "APPROVAL"),
