@@ -22,6 +22,11 @@ class Arguments:
             for equality, place in index.equalities
             if PARTITIVES.isdisjoint(equality.anchor.keys) and place is index.home.get(equality.left)
         }
+        self._names = {
+            other: name.anchor.tokens[-1]
+            for name, other in self.described.items()
+            if type(name) is Referent and "NAME" in name.anchor.keys
+        }
 
     def phrase(self, term: Term | None, role: str, verb: int = -1) -> Argument | None:
         """A referent's noun phrase, without the modifier that has the verb. None if nothing was said for it."""
@@ -38,6 +43,8 @@ class Arguments:
         if self.extents.parse.categories[head].feature == "expl":
             return None
         span = self.extents.noun_phrase(head, verb)
+        if span and span.holds(name := self._names.get(term, -1)):  # "Apple CEO Tim Cook"
+            head = name
         return span and Argument(span, head - ("AMONG" in anchor.keys), role, term)
 
     def participant(self, term: Term | None, role: str, verb: int) -> Argument | None:

@@ -27,11 +27,11 @@ class Confidence:
 
     def __init__(self, parse: Parse, entities: Entities) -> None:
         self.entities, self.whole = entities, 1.0 if parse.status == OK else _FRAGMENTS
-        self.arcs: dict[int, list[tuple[int, float]]] = {}  # each token's dependencies, with their other ends
+        self.arcs: list[list[tuple[int, float]]] = [[] for _ in parse.words]  # each token's, with their other ends
         for arc in parse.dependencies if parse.probability is not None else ():
             if arc.probability is not None:
-                self.arcs.setdefault(arc.head, []).append((arc.argument, arc.probability))
-                self.arcs.setdefault(arc.argument, []).append((arc.head, arc.probability))
+                self.arcs[arc.head].append((arc.argument, arc.probability))
+                self.arcs[arc.argument].append((arc.head, arc.probability))
 
     def of(self, row: Row, depth: int) -> float:
         """`depth` counts the words that the row is embedded under."""
@@ -48,7 +48,7 @@ class Confidence:
         tokens.update(() if row.link is None else [row.link])
         weakest = set()
         for token in tokens:
-            arcs = self.arcs.get(token, ())
+            arcs = self.arcs[token]
             inside = [probability for other, probability in arcs if other in tokens]
             weakest.add(min(inside or [probability for _, probability in arcs], default=1.0))
         return prod(weakest)
