@@ -38,9 +38,7 @@ def rows_of(clause: Clause, arguments: Arguments) -> Iterator[Row]:
     """A row for each part, or else one with no object."""
     referent, subject, relation, words, parts, kind = clause
     index, extents, verb = arguments.index, arguments.extents, referent.anchor.tokens[0]
-    is_future = any(
-        "will" in said.anchor.keys and "MD" in said.anchor.keys for said, _ in index.about.get(referent, ())
-    )
+    is_future = index.is_future(referent)
     texts = [_brief(part, extents) for part in parts] if len(parts) != 1 or not parts[0].has_row else [""]
     for number, (argument, place, marker, link, is_kept, has_row) in enumerate(parts):
         if has_row:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ccgpipe.semantics.drs.structure import (
+    NOW,
     Box,
     Condition,
     Equality,
@@ -53,6 +54,16 @@ class Index:
     def role(self, event: Term, name: str) -> Term | None:
         """The participant that has this role in the event."""
         return self.roles.get(event, {}).get(name)
+
+    def is_future(self, event: Term) -> bool:
+        """Whether the event or state has a time after now."""
+        later = {said.arguments[-1] for said, _ in self.about.get(NOW, ()) if said.name == "Before"}
+        return bool(later) and any(said.arguments[-1] in later for said, _ in self.about.get(event, ()))
+
+    def place_of_noun(self, referent: Referent, around: Place | None) -> Place | None:
+        """The box in which its noun is said of it, if a word such as "former" or "planned" makes one."""
+        places = (place for said, place in self.about.get(referent, ()) if said.anchor is referent.anchor)
+        return next(places, None) or around
 
     def _add(self, box: Box, place: Place | None) -> None:
         for referent in box.referents:

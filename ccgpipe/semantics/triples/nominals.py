@@ -10,6 +10,7 @@ from ccgpipe.semantics.triples.rows import Argument, Kind, Row
 
 _NOUN_OF = "NOUN_OF_"
 _UNOWNED = frozenset(["HAPPENING", "CONTENT", "CONTROLS", "TIME", "DATE", "MEASURE", "NAME"])
+_FIGURES = frozenset(["DATE", "NUMERAL", "TIME", "MEASURE"])  # beside a noun, they date or count it
 _ABSTRACT_ENDINGS = ("ion", "ment", "ance", "ence", "ness", "ing", "ity", "ism", "al", "ure")
 
 
@@ -41,9 +42,7 @@ class NominalReader:
         """The name is the subject, whichever comes first."""
         if "NAME" in second.anchor.keys and "NAME" not in first.anchor.keys:
             first, second = second, first
-        if any(
-            not referent.anchor.keys.isdisjoint(("DATE", "NUMERAL", "TIME", "MEASURE")) for referent in (first, second)
-        ):
+        if not _FIGURES.isdisjoint(first.anchor.keys | second.anchor.keys):
             return
         subject = self.arguments.phrase(first, "theme", second.anchor.tokens[-1])
         attribute = self.arguments.phrase(second, "attribute", first.anchor.tokens[-1])
@@ -78,11 +77,9 @@ class NominalReader:
             if is_before and span:
                 span = Span(max(span.first, anchor.tokens[-1] + 1), noun.anchor.tokens[-1])
             if span and (name := self.arguments.phrase(other, marker)) and not span.holds(name.head):
-                relation, text = (
-                    f"{copula[0]} {noun.anchor.lemma} {marker}",
-                    f"{copula[1]} {self.extents.text(span)} {marker}",
-                )
-                yield Row(subject, relation, text, name, verb, place, Kind.ROLE, anchor.tokens[0])
+                relation = f"{copula[0]} {noun.anchor.lemma} {marker}"
+                text, own = f"{copula[1]} {self.extents.text(span)} {marker}", self.index.place_of_noun(noun, place)
+                yield Row(subject, relation, text, name, verb, own, Kind.ROLE, anchor.tokens[0])
 
     def _relation(self, noun: Referent, predicate: Predicate, place: Place | None) -> Iterator[Row]:
         keys, other, token = predicate.anchor.keys, predicate.arguments[-1], predicate.anchor.tokens[0]
@@ -102,9 +99,8 @@ class NominalReader:
         elif not keys.isdisjoint(("include", "including", "such as")):
             whole, part = self.arguments.phrase(noun, "agent", token), self.arguments.phrase(other, "theme")
             if whole and part and not self.arguments.is_restricted(noun, token):
-                yield Row(
-                    whole, "include", self.extents.joined(predicate.anchor.tokens), part, token, place, Kind.EXAMPLE
-                )
+                words = self.extents.joined(predicate.anchor.tokens)
+                yield Row(whole, "include", words, part, token, place, Kind.EXAMPLE)
 
     def _name(self, name: Referent, role: str) -> Argument:
         tokens = name.anchor.tokens
@@ -147,10 +143,9 @@ class NominalReader:
             if predicate.anchor.tokens[0] == head + 1 and len(predicate.arguments) == 2 and marker != "by":
                 patient = self.arguments.phrase(predicate.arguments[1], "theme" if marker == "of" else marker)
                 if patient and (marker == "of" or "DATE" not in self.extents.words[patient.head].keys):
-                    relation, words = verb if marker == "of" else f"{verb} {marker}", range(first, head + 2)
-                    yield Row(
-                        agent, relation, self.extents.joined(words), patient, head, place, Kind.NOMINALISATION, head + 1
-                    )
+                    relation = verb if marker == "of" else f"{verb} {marker}"
+                    words, own = self.extents.joined(range(first, head + 2)), self.index.place_of_noun(noun, place)
+                    yield Row(agent, relation, words, patient, head, own, Kind.NOMINALISATION, head + 1)
 
 
 def _is_place(referent: Referent, *others: str) -> bool:

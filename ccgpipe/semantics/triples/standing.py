@@ -60,10 +60,9 @@ class Standings:
         is_adjunct = governor is not None and (governor.name == "Purpose" or words[0] == governor.anchor.lemma)
         if (is_adjunct or (holder.sort is Sort.ENTITY and not anchor.form)) and _is_untensed(modal):
             outer = outer._replace(is_restriction=True)
-        # "Did not say that it rained" denies the saying, and not the rain.
-        return _under(
-            outer._replace(negated=False), "not " * outer.negated + words[0], *words[1:] * (not outer.negated)
-        )
+        if outer.negated:  # "did not say that it rained" denies the saying, and not the rain
+            return _under(outer._replace(negated=False), f"not {words[0]}")
+        return _under(outer, *words)
 
     def _embedders(self, holder: Referent, anchor: Anchor) -> list[str]:
         """The word that has a clause as its content, and then the source, if it reports one."""
