@@ -123,7 +123,10 @@ def _compare_numbers(tree: Tree, word: Node, than: Node, phrase: Node, standard:
     counted = whole_phrase(word if word.category.arity == 0 or not partner(word) else _modifier(word))
     is_subject = standard is not phrase.children[1] or (is_definite(standard) and not is_definite(counted))
     verb_phrase = next((node for node in counted.ancestors() if is_verb_phrase(node.category)), None)
-    is_like = bool(standard.keys & {"NAME", "PRP", "PERSON"}) or standard is not phrase.children[1]
+    if any("NUMERAL" in node.keys for node in counted.leaves() if node.end <= word.start):
+        return  # "three more cars" has no analysis
+    is_like = word.category.name == "N" and bool(verb_phrase and verb_phrase.keys & {"cost", "weigh", "earn", "hold"})
+    is_like |= bool(standard.keys & {"NAME", "PRP", "PERSON"}) or standard is not phrase.children[1]
     if counted.category.name != "NP" or not is_subject or not is_like or not verb_phrase or not tree.can_detach(phrase):
         return
     if verb_phrase.category.is_modifier or clause_of(verb_phrase) not in [*phrase.ancestors()]:

@@ -12,6 +12,7 @@ from ccgpipe.semantics.compose.syntax import (
     whole_phrase,
 )
 from ccgpipe.semantics.compose.tree import (
+    CONJ,
     NP,
     POSTMODIFIER,
     Node,
@@ -75,6 +76,23 @@ def _join_neighbours(tree: Tree, node: Node) -> None:
             tree.modify(first, modifier)
         else:
             place += 1
+
+
+def read_instead(tree: Tree, preposition: Node) -> None:
+    """Read "tea instead of coffee" as "tea and not coffee"."""
+    parts = prepositional_phrase(preposition)
+    before = tree.at[preposition.start - 1] if preposition.start else None
+    if not parts or not before or parts[1].category.name != "NP" or not tree.can_detach(parts[0]):
+        return
+    rival = before
+    while (parent := rival.parent) and parent.category.name in ("N", "NP") and parts[0] not in parent.children:
+        rival = parent
+    if rival.category.name == "NP" and rival not in parts[0].ancestors() and tree.holds(rival):
+        tree.detach(parts[0])
+        parent, joined = rival.parent, Node(Op.COORDINATE, NP, [rival, parts[1]])
+        joined.link, preposition.parent = preposition.retype(CONJ), joined
+        preposition.mark("DENIES")
+        tree.replace(rival, joined, parent)
 
 
 def read_brackets(tree: Tree, mark: Node) -> None:

@@ -158,6 +158,9 @@ def _join_number(tree: Tree, first: int) -> int:
     elif tree.keys_at(end) & {"to", "and", "-", "or"} and "CD" in tree.keys_at(end + 1) and _is_range(tree, start, end):
         start, number, end = start - ("between" in tree.keys_at(start - 1)), None, end + 2
         end += bool(tree.keys_at(end) & MULTIPLIERS)
+    elif [word.lemma for word in words[end : end + 2]] == ["out", "of"] and "CD" in tree.keys_at(end + 2):
+        number, end = None, end + 3  # a proportion
+    vague = " ".join(word.lemma for word in words[first:end])
     if not unit:
         unit, end = _unit(tree, end)
     before = 0 if bound else _bound_length(tree, start)
@@ -168,7 +171,7 @@ def _join_number(tree: Tree, first: int) -> int:
         base = _UNIT_NAMES.get(unit, unit) if right == end else ""
         marks += ["MEASURE", *tree.reader.keys(base, "") & {"PERIOD"}] * bool(base) + ["ZERO"] * (number == 0)
         marks += ["WHOLE"] * (number is not None and number.denominator == 1 and number >= 0) + ["ONE"] * (number == 1)
-        value = number_text(number) if number is not None else " ".join(word.lemma for word in words[first : last + 2])
+        value = number_text(number) if number is not None else vague
         name = " ".join(filter(None, [*(word.lemma for word in words[left:start]), bound, value, base])).lower()
         anchor = tree.reader.phrase(words[left:right], "CD", filter(None, marks), name)
         if tree.collapse(left, right, anchor._replace(number=number, base=base and symbol(base))):

@@ -18,7 +18,7 @@ from ccgpipe.semantics.lexicon.types import T, arity, is_verb_phrase, type_of
 
 _SILENT = frozenset([SILENT])
 _TENSES = {"VBD": PAST, "VBN": PAST, "VBZ": PRESENT, "VBP": PRESENT, "VB": PRESENT}
-_DISJOINING = frozenset(["or", "nor", "INSTEAD", "FIXED"])
+_DISJOINING = frozenset(["or", "nor", "INSTEAD", "DENIES", "FIXED"])
 
 
 def _and(left: Draft) -> Meaning:

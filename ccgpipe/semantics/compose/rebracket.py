@@ -31,6 +31,7 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (complements.read_specification, "SPECIFIED"),
     (complements.read_weekday, "WEEKDAY"),
     (complements.read_value, "NUMERAL"),
+    (coordination.read_instead, "INSTEAD_OF"),
     (coordination.read_brackets, "MARK"),
     (clauses.lift_aside, "BACKGROUND"),
     (complements.read_existential, "EX"),
