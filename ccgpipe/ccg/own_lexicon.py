@@ -120,7 +120,7 @@ def _read_nltk(lines: Sequence[str]) -> OwnLexicon:
 def _with_term(line: str) -> str:
     """A line with semantics, real or not: NLTK reads either every entry's or none."""
     entry = line.partition("#")[0].rstrip()
-    return f"{entry} {{{_NO_TERM}}}" if entry and not entry.startswith(":-") and "{" not in entry else entry
+    return f"{entry} {{{_NO_TERM}}}" if entry and not entry.startswith(":-") and entry[-1] != "}" else entry
 
 
 def _converted(category: Any) -> Category:

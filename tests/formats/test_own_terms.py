@@ -107,3 +107,8 @@ def test_faults_are_named(load, run, tmp_path):
             "parse", tmp_path / "text", "--lexicon", tmp_path / "lexicon", "--lexicon-only", "-f", name
         )
         assert code and not output and cause in messages
+
+
+def test_a_brace_may_be_a_word_in_a_lexicon_with_no_semantics(load):
+    parse = load(":- S, A\n{ => S/A\n} => A  # closes\n").parse(["{", "}"])
+    assert parse.status == "ok" and parse.own_terms is None

@@ -99,9 +99,9 @@ class _Shape:
         elif kind is logic.ImpExpression and str(formula.first) == _TRUE:
             yield from self.conjuncts(formula.second, bound)
         elif kind in (logic.ImpExpression, logic.EqualityExpression):
-            yield kind, self.formula(formula.first, bound), self.formula(formula.second, bound)
+            yield kind.__name__, self.formula(formula.first, bound), self.formula(formula.second, bound)
         elif kind is logic.NegatedExpression:
-            yield kind, self.formula(formula.term, bound)
+            yield kind.__name__, self.formula(formula.term, bound)
         elif kind is logic.ApplicationExpression:
             yield (str(formula.pred), *(self.formula(argument, bound) for argument in formula.args))
         elif isinstance(formula, logic.QuantifiedExpression):
@@ -124,7 +124,7 @@ class _Shape:
                 formula = formula.second
             else:
                 body = self.formula(formula, bound | own)
-                return kind, frozenset(number for numbers in own.values() for number in numbers), body
+                return kind.__name__, frozenset(number for numbers in own.values() for number in numbers), body
 
 
 def _chain(formula: logic.Expression) -> list[logic.Expression]:
