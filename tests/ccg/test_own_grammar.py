@@ -13,7 +13,7 @@ from ccgpipe.ccg.grammar import default_grammar
 from ccgpipe.ccg.own_grammar import LexiconGrammar
 from ccgpipe.ccg.own_lexicon import read_lexicon
 from ccgpipe.ccg.rules import Rule, rules_named
-from ccgpipe.formats import FORMATS
+from ccgpipe.formats import FORMATS, Format
 from ccgpipe.formats.auto_reader import parse_auto
 from tests.oracles import all_derivations
 
@@ -141,7 +141,8 @@ def test_a_parasitic_gap_needs_substitution(write):
     assert fillers == {("file", "paper"), ("reading", "paper")}
     assert parse.dependencies == find_dependencies(parse.steps, parse.grammar, parse.words)
     assert Rule.BSX in [step.rule for step in parse_auto(parse.format("auto"), parse.words).steps]
-    assert "<Sx" in parse.format() and all(parse.format(name) for name in FORMATS)
+    assert "<Sx" in parse.format()
+    assert all(parse.format(name) for name in FORMATS if not Format(name).needs_meanings)
 
 
 def test_both_gaps_have_one_referent(write):
