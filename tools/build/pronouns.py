@@ -33,7 +33,7 @@ OUTCOMES = ("right", "rightly open", "open", "wrong")
 _FORMS = [form for form, person in NOMINATIVE.items() if person in ("he", "she", "it", "they")]
 _HELD_OUT = 4  # every so many documents
 _ROUNDS = 3  # each reads the documents with the weights of the last
-_PENALTIES = (0.5, 2.0)  # on the square of a weight for any pronoun, and of one for some
+_PENALTIES = (1.5, 5.0)  # on the square of a weight for any pronoun, and of one for some
 _SPOKEN_WEIGHT = 0.3
 _HEADER = """# The weights by which a pronoun's antecedent is chosen. docs/anaphora.md describes them.
 # tools/build/pronouns.py fits them, mainly to the coreference annotation of the GUM corpus (Zeldes 2017).

@@ -15,7 +15,7 @@ def read_examples() -> Iterator[Annotated]:
     for number, line in read_lines(Path(__file__).with_suffix(".txt")):
         if line.startswith("#"):
             continue
-        phrases, parts = [], {}
+        phrases, parts = [], dict[int, set[int]]()
         for marked in _MARKED.finditer(line):
             start = len(_MARKED.sub(r"\1", line[: marked.start()]))
             phrases.append(Phrase(_SUM if marked[3] else int(marked[2]), start, start + len(marked[1]), start))

@@ -10,6 +10,7 @@ from ccgpipe.semantics.drs.structure import Anchor
 _SINGULAR_VERBS = frozenset(["is", "was", "has", "does"])
 _FIRST_NAMES = frozenset(["MALE_NAME", "FEMALE_NAME", "FIRST_NAME"])
 _HEADS = frozenset(["ORGANISATION", "PLACE_NOUN", "NAME_HEAD"])  # the common noun in a name
+_EMPLOYED = frozenset(["work", "shop", "write", "job"])  # "for" or "at" after one has a firm as its object
 _COMMON_TAGS = ("NN", "NNS", "JJ", "VBG", "VBN")
 _LONGEST_PERSON = 4  # words
 
@@ -162,9 +163,20 @@ def _join_run(tree: Tree, start: int, end: int, is_name: Sequence[bool]) -> int:
         start, marks = title + 1, ["PERSON", *_gender(words[first : title + 1])]
     elif "REGION" in tree.keys_at(start - 1) and tree.at[start - 1] and "PLACE" in words[end - 1].keys:
         start -= 1
+    elif person := _person_after_place(tree, start, end):
+        _join(tree, start, person, [])
+        start = person
     elif _follows_person(tree, start):
         marks = ["PERSON", *_gender([words[start - 1]])]
     return next((last for last in _ends(tree, start, end, is_name) if _join(tree, start, last, marks)), end)
+
+
+def _person_after_place(tree: Tree, start: int, end: int) -> int:
+    """Where a full name begins after a place's or a firm's, as in "the senator from Ohio Ann Lee"."""
+    person = end - 2
+    is_full_name = person > start and tree.keys_at(person) & _FIRST_NAMES and not tree.keys_at(end - 1) & _HEADS
+    is_apart = is_full_name and _classes(tree, tree.words[start:person]) & {"PLACE", "FIRM", "NATIONALITY"}
+    return person if is_apart and not tree.keys_at(start) & _FIRST_NAMES else 0
 
 
 def _follows_person(tree: Tree, start: int) -> bool:
@@ -174,7 +186,7 @@ def _follows_person(tree: Tree, start: int) -> bool:
 
 
 def _gender(words: Sequence[Anchor]) -> list[str]:
-    return [key for word in words for key in ("MALE", "FEMALE") if key in word.keys][:1]
+    return [key for word in words for key in word.keys & {"MALE", "FEMALE"}][:1]
 
 
 def _title(tree: Tree, words: Sequence[Anchor]) -> Anchor:
@@ -232,13 +244,13 @@ def _is_one_name(tree: Tree, start: int, end: int, last: int) -> bool:
     if tree.keys_at(start) & {"department", "ministry", "office"} and tree.keys_at(start + 1) & {"of", "for"}:
         return "the" not in tree.keys_at(end + 1)  # the Department of Trade and Industry
     is_firm = "ORGANISATION" in tree.keys_at(last - 1) and "ORGANISATION" not in tree.keys_at(end - 1)
-    is_employer = bool(tree.keys_at(start - 1) & {"for", "at"}) and bool(tree.keys_at(start - 2) & {"work", "shop"})
+    is_employer = bool(tree.keys_at(start - 1) & {"for", "at"}) and bool(tree.keys_at(start - 2) & _EMPLOYED)
     return (is_firm and last - end > 2 and end - start == 1) or is_employer
 
 
 def _join(tree: Tree, start: int, end: int, marks: list[str]) -> bool:
     words = tree.words[start:end]
-    if len(words) == 1 and words[0].tag == "NNPS" and not marks and "PLACE" not in _classes(tree, words):
+    if len(words) == 1 and words[0].tag == "NNPS" and not marks and not words[0].keys & {"PLACE", "FIRM", *_FIRST_NAMES}:
         return True  # a people or a team, which is a plural noun
     if "POS" in tree.keys_at(end):
         _lift_possessive(tree, start, end)
@@ -318,6 +330,8 @@ def _kinds(tree: Tree, words: Sequence[Anchor]) -> set[str]:
         return {"PLACE" if "PLACE_NOUN" in head else "THING", "HEADED"}
     if is_long and first & {"PLACE_NOUN", "REGION"}:
         return {"PLACE"}
+    if len(words) > 2 and first & {"PLACE", "NATIONALITY"}:
+        return {"ORGANISATION"}
     if "at" in before and "work" in earlier:
         return {"ORGANISATION", "FIRM"}
     is_plural = words[-1].tag == "NNPS" and "the" in before

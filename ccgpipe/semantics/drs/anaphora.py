@@ -2,14 +2,12 @@
 
 from ccgpipe.semantics.drs.descriptions import bind_definite, introduce_indefinite
 from ccgpipe.semantics.drs.entities import Entity, Kind
-from ccgpipe.semantics.drs.mentions import OBLIQUE, SUBJECT, Context, Mention
+from ccgpipe.semantics.drs.mentions import Context
 from ccgpipe.semantics.drs.naming import bind_name
 from ccgpipe.semantics.drs.pronouns import bind_pronoun
 from ccgpipe.semantics.drs.ranking import Ranker
 from ccgpipe.semantics.drs.scopes import OpenDrs, Pending
 from ccgpipe.semantics.drs.structure import Equality, Referent, Term, Trigger
-
-__all__ = ["Mention", "bind"]
 
 
 def bind(context: Context, referent: Referent, pending: Pending | None, ranker: Ranker) -> None:
@@ -45,9 +43,12 @@ def _note_sum(context: Context, referent: Referent, pending: Pending) -> None:
     if len(members) > 1 and all(member.kind is not Kind.NONE for member in members):
         entity = Entity(referent, Kind.SUM)
         entity.members = members
-        context.note(referent, entity, "conjunction", context.role_of(parts[0]) if parts else OBLIQUE)
+        context.note(referent, entity, "conjunction", context.role_of(parts[0]))
         entity.last = max(member.last for member in members)
-        entity.topic_in = members[0].topic_in if entity.role == SUBJECT else entity.topic_in
+        if context.topic in members:
+            entity.topic_in, entity.salience = context.sentence, context.topic.salience
+        for member in members:
+            member.form = "conjunct"
 
 
 def _bind_group(context: Context, referent: Referent, pending: Pending) -> None:

@@ -72,7 +72,7 @@ def _antecedent(
         return latest, 0.95
     # "The dog" is still the dog after "the big dog" or "another dog", and is neither of two that are just as recent.
     is_clear = len(fitting) == 1 or latest.sentence - fitting[1].sentence >= 2
-    if repeated and not (is_clear and latest.form == "indefinite" and context.sentence - latest.sentence <= 1):
+    if repeated and not (is_clear and latest.count == 1 and context.sentence - latest.sentence <= 1):
         return repeated[0], 0.8
     reach = 1 if latest.kind is Kind.NONE else _REACH
     is_other = "other" in _known(context, latest) and "other" not in description

@@ -66,7 +66,8 @@ def kind_of(keys: frozenset[str], lemma: str) -> Kind:
     kind = next((kind for key, kind in _KIND_OF_CLASS.items() if key in keys), None)
     if "NAME" in keys:
         return kind or (Kind.LONG_NAME if " " in lemma else Kind.NAME)
-    kind = kind or (Kind.DOER if lemma.endswith(_DOER_ENDINGS) and not lemma.endswith(("ment", "ness")) else Kind.THING)
+    is_doer = lemma.endswith(_DOER_ENDINGS) and not lemma.endswith(("ment", "ness")) and "NO_DOER" not in keys
+    kind = kind or (Kind.DOER if is_doer else Kind.THING)
     if keys.isdisjoint(("PLURAL", "PEOPLE", "both", "many", "several", "few")):
         return kind
     if kind in PERSONS or not keys.isdisjoint(("PEOPLE", "NNPS")):
@@ -83,6 +84,7 @@ class Entity:
         "count",
         "description",
         "form",
+        "is_known",
         "kind",
         "last",
         "members",
@@ -102,6 +104,7 @@ class Entity:
 
     def __init__(self, referent: Referent, kind: Kind) -> None:
         self.referent, self.kind = referent, kind
+        self.is_known = True  # as one is not that only open pronouns have referred to
         self.name = ""  # its constant
         self.names: tuple[str, ...] = ()  # what it has been called
         self.description: frozenset[Hashable] = frozenset()  # what its noun phrases have said of it
@@ -143,6 +146,7 @@ class Memory:
     def __init__(self) -> None:
         self._by_word: OrderedDict[str, list[Entity]] = OrderedDict()
         self.recent: dict[Entity, None] = {}  # the latest last
+        self.personal_in = _NEVER  # the last sentence with an "I", "we" or "you"
         self.quotation: Quotation | None = None
 
     def called(self, word: str) -> Sequence[Entity]:

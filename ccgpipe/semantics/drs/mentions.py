@@ -3,13 +3,14 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ccgpipe.semantics.drs.entities import Entity, Kind, Memory, kind_of
+from ccgpipe.semantics.drs.entities import PLURALS, Entity, Kind, Memory, kind_of
 from ccgpipe.semantics.drs.scopes import OpenDrs, Pending, Scope
-from ccgpipe.semantics.drs.structure import NO_ANCHOR, Anchor, Equality, Predicate, Referent, Sort, Term
+from ccgpipe.semantics.drs.structure import NO_ANCHOR, Anchor, Equality, Modal, Predicate, Presupposition, Referent, Sort, Term
 
 CORE_ROLES = ("Agent", "Theme", "Recipient")
 SUBJECT, OBJECT, OWNER, OBLIQUE, INSIDE, MODIFIER = "subject", "object", "owner", "oblique", "inside", "modifier"
 _SALIENCE = {SUBJECT: 3.0, OBJECT: 1.8, OWNER: 2.0, OBLIQUE: 1.0, INSIDE: 0.8, MODIFIER: 0.4}
+_TOPIC = 1.0  # more salience
 _SINGULAR = ("each", "one", "either", "neither", "none")
 _new = tuple.__new__
 
@@ -43,6 +44,7 @@ class Context:
         self.filed: dict[str, list[Entity]] = {}  # by their nouns and the words of their names
         self.choices: dict[Anchor, tuple[Entity, float]] = {}  # of each pronoun, for its copies
         self.last_subject: Entity | None = None
+        self.topic: Entity | None = None  # the first subject of a main clause
 
     def word(self, place: int) -> Anchor:
         return self.words[place] if 0 <= place < len(self.words) else NO_ANCHOR
@@ -51,10 +53,11 @@ class Context:
         """A new entity for a noun or a name, unless the phrase only describes one that was just mentioned."""
         anchor = referent.anchor
         kind = kind_of(anchor.keys, anchor.lemma) if referent.sort is Sort.ENTITY else Kind.NONE
+        if kind in PLURALS and form == "indefinite" and self._is_one_of(anchor):
+            kind = kind_of(anchor.keys - {"PLURAL"}, anchor.lemma)
         entity = self.described_by(referent)
         if entity is not None and not (entity.name and "NAME" in anchor.keys):
-            is_one = not entity.referent.anchor.keys.isdisjoint(_SINGULAR)  # each of the boys
-            entity.learn(kind_of(anchor.keys - {"PLURAL"}, anchor.lemma) if is_one else kind)
+            entity.learn(kind)
             self.entities[referent] = entity
             self.own[entity].append(referent)
             self.mentions[referent] = Mention(referent, entity.referent)
@@ -66,6 +69,13 @@ class Context:
         self.mentions[referent] = _new(Mention, (referent, None, 1.0, False))
         self.note(referent, entity, form)
         return entity
+
+    def _is_one_of(self, noun: Anchor) -> bool:
+        """Whether a plural noun describes a single thing, as in "each of the boys"."""
+        place = noun.tokens[0] - 1
+        while self.word(place).tag.startswith(("JJ", "NN", "CD", "DT", "PRP$", "POS")):
+            place -= 1
+        return self.word(place).lemma == "of" and self.word(place - 1).lemma in _SINGULAR
 
     def described_by(self, referent: Referent) -> Entity | None:
         """The entity that a phrase is in apposition to, or is said to be."""
@@ -123,11 +133,21 @@ class Context:
         entity.was_quoted, entity.verb = token in self.quoted, self.verb_of(referent)
         if role is SUBJECT:
             entity.subject_in = sentence
-            if self.last_subject is None:
-                entity.topic_in = sentence
+            if self.topic is None and self._is_in_main_clause(referent):
+                self.topic, entity.topic_in = entity, sentence
+                entity.salience += _TOPIC
             self.last_subject = entity
             if self.speaks(referent):
                 entity.spoke_in = sentence
+
+    def _is_in_main_clause(self, referent: Referent) -> bool:
+        origin = self.drs.origin.get(referent)
+        scope = origin.parent if origin else self.drs.home[referent]
+        while scope and scope.parent:
+            if type(scope.owner) is Presupposition or (type(scope.owner) is Modal and scope.owner.holder):
+                return False
+            scope = scope.parent
+        return True
 
     def role_of(self, referent: Term) -> str:
         """The grammatical role of a noun phrase."""

@@ -45,9 +45,14 @@ def bind_name(context: Context, referent: Referent, pending: Pending) -> None:
 @lru_cache(maxsize=1 << 12)
 def _index_words(lemma: str, form: str) -> tuple[str, ...]:
     """What a name is filed under: its last word, its initials, its first word and itself."""
-    words = [word for word in lemma.split() if word not in _SUFFIXES] or [lemma]
+    words = _words(lemma)
     parts = [words[-1], initials(form), words[0], lemma] if len(words) > 1 else [words[0]]
     return tuple("=" + part.replace(".", "") for part in dict.fromkeys(parts) if part)
+
+
+def _words(name: str) -> list[str]:
+    """A name's words, without what is left off when it is shortened."""
+    return [word.removeprefix("al-").removeprefix("el-") for word in name.split() if word not in _SUFFIXES] or [name]
 
 
 def initials(form: str) -> str:
@@ -105,7 +110,7 @@ def _bearer(context: Context, referent: Referent, kind: Kind, known: list[Entity
 
 def _is_another_form(context: Context, referent: Referent, kind: Kind, entity: Entity) -> bool:
     anchor, full = referent.anchor, entity.background[0].anchor
-    short, words = anchor.lemma.split(), [word for word in full.lemma.split() if word not in _SUFFIXES]
+    short, words = _words(anchor.lemma), _words(full.lemma)
     if _is_acronym(anchor, full) or _is_acronym(full, anchor):
         return True
     if kind in (Kind.PLACE, Kind.COUNTRY):  # Washington may be a man, but not in "to Washington"
@@ -113,7 +118,7 @@ def _is_another_form(context: Context, referent: Referent, kind: Kind, entity: E
         return is_actor and entity.kind in PERSONS and short == words[-1:] and context.sentence - entity.sentence < 3
     if anchor.lemma in entity.names:
         return True
-    if len(short) >= len(words):  # Ann Smith is later Ann Lee Smith
+    if len(short) >= len(words):  # Ann Smith is later Ann Lee Smith, but Bob Smith Jr is not Bob Smith
         return entity.kind in PERSONS and len(words) == 2 < len(short) and words == [short[0], short[-1]]
     if entity.kind in PERSONS:  # Ann Lee Smith is Ann, Smith, Ann Lee or Ann Smith
         is_personal = kind in PERSONS or kind in UNKNOWN_NAMES

@@ -73,8 +73,11 @@ def bind_pronoun(context: Context, referent: Referent, pending: Pending, ranker:
 
 
 def _is_expletive(context: Context, pronoun: Pronoun) -> bool:
-    """Whether "it" is surely that of "it rains", "it is noon" or "it seems that"."""
-    rest = predicate_words(context.words, pronoun.referent.anchor.tokens[0]) if pronoun.role == SUBJECT else ()
+    """Whether "it" is surely that of "it rains", "it seems that" or "find it hard to"."""
+    token = pronoun.referent.anchor.tokens[0]
+    if context.word(token + 1).tag in ("JJ", "JJR") and context.word(token + 2).lemma in ("to", "that"):
+        return context.word(token - 1).lemma in ("find", "make", "think", "consider", "deem")
+    rest = predicate_words(context.words, token) if pronoun.role == SUBJECT else ()
     if not rest:
         return False
     if len(rest) > 2 and rest[1].lemma == "to" and "WEATHER" in rest[2].keys and rest[2].tag == "VB":
@@ -213,6 +216,7 @@ def _unequated(
     """A new entity for a pronoun: one that stays open, or is the first to refer to a sum or to what is inaccessible."""
     referent, anchor = pronoun.referent, pronoun.referent.anchor
     entity = Entity(referent, _KIND[pronoun.person])
+    entity.is_known = False
     if entity.kind in GENDERS:
         entity.background = (Predicate(entity.kind.value, (referent,), anchor),)
         pending.content.conditions += entity.background
@@ -227,6 +231,7 @@ def _unequated(
         context.mentions[referent] = Mention(referent, antecedent.referent, confidence, is_open=True)
     if antecedent:
         entity.count, entity.salience = antecedent.count, antecedent.salience_in(context.sentence)
+        entity.topic_in, entity.subject_in, entity.is_known = antecedent.topic_in, antecedent.subject_in, True
         entity.learn(Kind.PEOPLE if antecedent.members else antecedent.kind)
         context.forget(antecedent)
     context.note(referent, entity, "pronoun" if antecedent else "open")

@@ -69,6 +69,7 @@ def participant(context: Context, person: str) -> Entity | None:
 
 def bind_indexical(context: Context, referent: Referent, pending: Pending, person: str) -> None:
     anchor, chain, quotation = referent.anchor, pending.content.chain(), context.memory.quotation
+    context.memory.personal_in = context.sentence
     entity = participant(context, person) if anchor.tokens[0] in context.quoted else None
     if entity and context.is_visible(entity, chain) and not entity.members:
         context.identify(referent, pending, entity, 0.95 if context.speaker else 0.8, "pronoun")

@@ -8,9 +8,9 @@ from itertools import repeat
 from typing import NamedTuple
 
 from ccgpipe.semantics.drs.entities import PERSONS, UNKNOWN_NAMES, Entity, Kind
-from ccgpipe.semantics.drs.mentions import OBJECT, OWNER, SUBJECT, Context
+from ccgpipe.semantics.drs.mentions import CORE_ROLES, OBJECT, OWNER, SUBJECT, Context
 from ccgpipe.semantics.drs.scopes import Scope
-from ccgpipe.semantics.drs.structure import Anchor, Implication, Referent, Sort, Term
+from ccgpipe.semantics.drs.structure import Anchor, Implication, Modal, Referent, Sort, Term
 from ccgpipe.support.files import packaged, read_lines
 
 WEIGHTS_FILE = "pronouns.tsv"
@@ -20,6 +20,10 @@ _SENTENCES = (1, 2, 3, 4, 6)
 _TOKENS = (3, 6, 11, 21)
 _MENTIONS = (2, 3, 5, 10)
 _SALIENCES = (0.25, 0.5, 1.0, 2.0, 3.1, 5.0)
+_PREDICATES = {"JJ": "adjective", "JJR": "adjective", "VBN": "passive", "VBG": "progressive", "DT": "noun", "NN": "noun"}
+_PREDICATES |= {"NNP": "name", "PRP": "name"}
+_OPENERS = {"CC": "conjunct clause", "IN": "lower clause", "WRB": "lower clause", "WDT": "lower clause"}
+_DOUBTFUL = (*UNKNOWN_NAMES, Kind.DOER, Kind.DOERS)  # kinds that are often no person
 _FEW = 10  # entities so far
 _PERSONAL_VERBS = ("REPORT", "BELIEF", "FACTIVE", "UPWARD", "REFUSES")
 _SENTIENT = frozenset([*PERSONS, *UNKNOWN_NAMES, Kind.PEOPLE, Kind.DOERS, Kind.BODY, Kind.COUNTRY, Kind.SUM])
@@ -74,7 +78,8 @@ def features_of(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]
     is_personal = role == SUBJECT and any(
         not own.anchor.keys.isdisjoint(_PERSONAL_VERBS) for own in context.drs.roles.get(pronoun.referent, ())
     )
-    recent = sum(sentence - entity.sentence < 2 for entity in candidates)
+    nearest = sentence - candidates[0].sentence
+    governor, opener = _governor(context, pronoun), _OPENERS.get(context.word(token - 1).tag, "") * (role == SUBJECT)
     saliences = [entity.salience_in(sentence) for entity in candidates]
     highest, alternatives = max(saliences, default=0.0), []
     for rank, (entity, salience) in enumerate(zip(candidates, saliences, strict=True)):
@@ -106,35 +111,52 @@ def features_of(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]
             features.append(f"quoted {'both' if is_quoted == entity.was_quoted else 'it' if is_quoted else 'other'}")
         flags = (
             (salience == highest, "most salient"),
-            (entity is context.last_subject, "last subject"),
-            (entity in mates, f"clause mate {entity.role == SUBJECT}"),
+            (entity is context.last_subject, f"last subject before {role}"),
+            (entity in mates, f"clause mate {mates.get(entity)}"),
             (entity in supposed, "subject of the condition"),
             (speaks and sentence - entity.spoke_in < 4, "speaks again"),
             (speaks and bool(entity.name), "named speaker"),
             (bool(entity.name), "named"),
-            (rank == 0 and distance < 2 and recent == 1, "only recent one"),
-            (len(candidates) == 1, "only one"),
+            (entity.subject_in >= 0, f"has been subject {entity.kind in _DOUBTFUL}"),
+            (entity is governor, "governing subject"),
+            (entity is context.last_subject and opener != "", f"last subject before {opener}"),
+            (distance == 0 and role == OWNER and entity.role in (SUBJECT, OWNER), "owner like before"),
+            (distance == nearest and distance > 0, "in the latest sentence that has one"),
             (distance == 0 and entity in heads, f"contains it {role == OWNER}"),
             (is_personal, f"personal verb {entity.kind in _SENTIENT}"),
             (verb != "" and verb == entity.verb, "same verb"),
-            (entity.referent.anchor.tag == "PRP", "never named or described"),
+            (not entity.is_known, "never named or described"),
         )
         alternatives.append(features + [feature for holds, feature in flags if holds])
     none = ["none", f"none {role}", *["none quoted"] * is_quoted, *["none speaks"] * speaks]
     none += ["none first"] * (not context.own) + ["none in a short text"] * (len(context.memory.recent) < _FEW)
+    none += ["none in talk"] * (sentence - context.memory.personal_in < 3) + ["none after a subject"] * bool(context.topic)
     return [*alternatives, none + _signs_of_no_antecedent(context, pronoun) if pronoun.person == "it" else none]
 
 
-def _clause_mates(context: Context, term: Term) -> list[Entity]:
-    """The entities that take part in an event with it, or with what it owns or modifies."""
+def _clause_mates(context: Context, term: Term) -> dict[Entity, str]:
+    """The entities that take part in an event with it, or with what it owns or modifies, and their roles."""
     for _ in range(3):
         roles = context.drs.roles.get(term)
         if not roles:
             break
         term = roles[0].arguments[0]
         if isinstance(term, Referent) and term.sort is not Sort.ENTITY:
-            return [context.entities[role.arguments[-1]] for role in context.participants(term)]
-    return []
+            mates = {
+                context.entities[role.arguments[-1]]: role.name if role.name in CORE_ROLES else "other"
+                for role in context.participants(term)
+            }
+            return mates | {total: mates[total.members[0]] for total in context.own if total.members[:1] and total.members[0] in mates}
+    return {}
+
+
+def _governor(context: Context, pronoun: Pronoun) -> Entity | None:
+    """The agent of the report or the attitude that the pronoun is in."""
+    for scope in pronoun.chain:
+        if type(scope.owner) is Modal and scope.owner.holder:
+            agents = (role for role in context.participants(scope.owner.holder) if role.name == "Agent")
+            return next((context.entities[role.arguments[-1]] for role in agents), None)
+    return None
 
 
 def _heads_above(context: Context, pronoun: Referent) -> list[Entity]:
@@ -168,7 +190,7 @@ def _signs_of_no_antecedent(context: Context, pronoun: Pronoun) -> Features:
     if not rest:
         return []
     is_copula = any(word.lemma == "be" for word in context.words[token + 1 : rest[0].tokens[0]])
-    signs = [f"none {'be' if is_copula else 'verb'} {rest[0].tag[:3] if is_copula else ''}".rstrip()]
+    signs = [f"none be {_PREDICATES.get(rest[0].tag, 'other')}" if is_copula else "none verb"]
     signs += ["none event verb"] * ("EVENT_SUBJECT" in rest[0].keys)
     opener = next((place for place, word in enumerate(rest[1:5]) if word.lemma in _CLAUSE_OPENERS), None)
     if opener is not None:

@@ -26,17 +26,14 @@ class Resolved(NamedTuple):
 def resolve(
     box: Box,
     memory: Memory,
-    subjects: Collection[Term] = (),
-    words: Sequence[Anchor] = (),
+    subjects: Collection[Term],
+    words: Sequence[Anchor],
     line: int | None = None,
     ranker: Ranker | None = None,
 ) -> Resolved:
     """Resolve a sentence's box. `subjects` are the referents of its subjects, and `line` is where it began."""
     drs, ranker = OpenDrs(box), ranker or standard_ranker()
-    words = words if isinstance(words, list) else ()
     context = Context(drs, memory, subjects, words)
-    if not words:
-        context.sentence = max((term.anchor.sentence for term in drs.home), default=0)  # type: ignore[union-attr]
     read_quotation(context, line)
     for _, _, referent, pending in steps_of(context):
         if referent:
