@@ -20,8 +20,9 @@ from ccgpipe.result import Parse
 from ccgpipe.semantics.discourse import Discourse
 from ccgpipe.semantics.drs.entities import Entity
 from ccgpipe.semantics.drs.mentions import Mention
+from ccgpipe.semantics.drs.pronoun_features import Features, Pronoun
 from ccgpipe.semantics.drs.pronouns import NOMINATIVE, nominative
-from ccgpipe.semantics.drs.ranking import COLUMNS, WEIGHTS_FILE, Features, Pronoun, Ranker, standard_ranker
+from ccgpipe.semantics.drs.ranking import COLUMNS, WEIGHTS_FILE, Ranker, standard_ranker
 from ccgpipe.semantics.drs.structure import Predicate, Referent, Term
 from ccgpipe.support.files import packaged
 from tools.data.gum import Annotated, Phrase, read_gum

@@ -1,6 +1,6 @@
 """Binding definite descriptions: one refers back only if all that it says is known of its antecedent."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from ccgpipe.semantics.drs.entities import PERSONS, PLURALS, Entity, Kind, kind_of
 from ccgpipe.semantics.drs.mentions import Context
@@ -10,7 +10,7 @@ from ccgpipe.semantics.drs.structure import NAMED, Predicate, Referent, Sort, Te
 Description = frozenset[Hashable]
 _UNSAID = frozenset([NAMED, "same", "Time", "During"])
 _SHIFTING = frozenset(["next", "following", "previous", "other"])  # "the next day" is another day each time
-_REACH = 12  # in sentences, of a description that repeats no earlier definite
+_REACH = 8  # in sentences, of a description that repeats no earlier definite
 _REACH_OF_NAME = 2  # of "the city" for a name
 _LONGEST = 60  # facts that are kept of one entity
 
@@ -69,14 +69,14 @@ def _antecedent(
         return (latest if latest.last == anchor.tokens[-1] else None), 1.0
     repeated = [entity for entity in fitting if description in entity.description]
     if context.barrier(latest) or (repeated and latest is repeated[0]):
-        return latest, 0.95
+        return latest, 0.9
     # "The dog" is still the dog after "the big dog" or "another dog", and is neither of two that are just as recent.
     is_clear = len(fitting) == 1 or latest.sentence - fitting[1].sentence >= 2
     if repeated and not (is_clear and latest.count == 1 and context.sentence - latest.sentence <= 1):
-        return repeated[0], 0.8
+        return repeated[0], 0.6
     reach = 1 if latest.kind is Kind.NONE else _REACH
     is_other = "other" in _known(context, latest) and "other" not in description
-    return (latest if is_clear and not is_other and context.sentence - latest.sentence <= reach else None), 0.85
+    return (latest if is_clear and not is_other and context.sentence - latest.sentence <= reach else None), 0.75
 
 
 def _names(description: Description) -> list[Hashable]:
@@ -108,29 +108,26 @@ def record_descriptions(context: Context) -> None:
     for entity, referents in context.own.items():
         if drs.home.get(entity.referent, top) is top and len(entity.description) < _LONGEST:
             for referent in referents:
-                if referent in drs.about and (referent not in drs.origin or "NAME" in referent.anchor.keys):
+                said = drs.about.get(referent, ())
+                if said and (referent not in drs.origin or (len(said) > 1 and "NAME" in referent.anchor.keys)):
                     entity.description = entity.description.union(_facts(context, referent))
 
 
 def describe(context: Context, referent: Referent, content: Scope) -> Description:
     """What a definite says of its referent. Where it denies or quantifies, only the same words will match it."""
     facts = _facts(context, referent)
-    if len(content.referents) > 1 or any(type(item) is not Predicate for item in content.conditions):
-        is_simple = all(other.sort is not Sort.ENTITY for other in content.referents if other is not referent)
-        if not is_simple or any(type(item) is not Predicate for item in content.conditions):
-            facts.append(tuple(sorted(_wording(context, referent, content))))
+    has_others = any(other.sort is Sort.ENTITY for other in content.referents if other is not referent)
+    if has_others or any(type(item) is not Predicate for item in content.conditions):
+        facts.append(frozenset(_wording(context, referent, content)))
     return frozenset(facts)
 
 
-def _wording(context: Context, referent: Referent, content: Scope) -> set[str]:
-    words = set()
+def _wording(context: Context, referent: Referent, content: Scope) -> Iterator[Hashable]:
     for condition in content.walk():
         if type(condition) is Predicate:
-            terms = ("" if term is referent else str(_key(context, term)) for term in condition.arguments)
-            words.add(" ".join([condition.name, *terms]))
+            yield condition.name, *["" if term is referent else _key(context, term) for term in condition.arguments]
         else:
-            words.add(f"{type(condition).__name__} {condition.anchor.lemma}")
-    return words
+            yield type(condition), condition.anchor.lemma
 
 
 def _facts(context: Context, referent: Referent) -> list[Hashable]:
@@ -161,7 +158,7 @@ def _key(context: Context, term: Term) -> Hashable:
         return term
     entity = context.entities.get(term)
     if entity is not None and not (entity.referent is term and context.drs.is_in_description(term)):
-        return entity.name or (*entity.referent.anchor[:2], id(entity.referent))
+        return entity.name or entity.referent
     if term.sort is Sort.DEGREE:
         return term.anchor.form
     return term.anchor.symbol if term.sort is Sort.ENTITY or "NAME" in term.anchor.keys else term.sort

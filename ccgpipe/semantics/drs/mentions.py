@@ -5,7 +5,17 @@ from typing import NamedTuple
 
 from ccgpipe.semantics.drs.entities import PLURALS, Entity, Kind, Memory, kind_of
 from ccgpipe.semantics.drs.scopes import OpenDrs, Pending, Scope
-from ccgpipe.semantics.drs.structure import NO_ANCHOR, Anchor, Equality, Modal, Predicate, Presupposition, Referent, Sort, Term
+from ccgpipe.semantics.drs.structure import (
+    NO_ANCHOR,
+    Anchor,
+    Equality,
+    Modal,
+    Predicate,
+    Presupposition,
+    Referent,
+    Sort,
+    Term,
+)
 
 CORE_ROLES = ("Agent", "Theme", "Recipient")
 SUBJECT, OBJECT, OWNER, OBLIQUE, INSIDE, MODIFIER = "subject", "object", "owner", "oblique", "inside", "modifier"
@@ -71,9 +81,11 @@ class Context:
         return entity
 
     def _is_one_of(self, noun: Anchor) -> bool:
-        """Whether a plural noun describes a single thing, as in "each of the boys"."""
+        """Whether a plural noun describes a single thing, as in "each of the boys" or "a species"."""
         place = noun.tokens[0] - 1
         while self.word(place).tag.startswith(("JJ", "NN", "CD", "DT", "PRP$", "POS")):
+            if self.word(place).lemma == "a" and noun.form.lower() == noun.lemma:
+                return noun.lemma.endswith("s")
             place -= 1
         return self.word(place).lemma == "of" and self.word(place - 1).lemma in _SINGULAR
 
@@ -123,7 +135,7 @@ class Context:
     def notice(self, referent: Referent, entity: Entity, form: str, role: str) -> None:
         """Count a mention towards an entity's salience. A copy of it does not count again."""
         sentence, token = self.sentence, referent.anchor.tokens[-1]
-        self.own[entity] = self.own.pop(entity, [])
+        self.own[entity] = self.own.pop(entity, None) or []
         if entity.last == token and entity.sentence == sentence:
             return
         role = role or self.role_of(referent)
@@ -205,21 +217,19 @@ class Context:
         self.memory.recent.pop(entity, None)
 
     def remember(self) -> None:
-        """Hand the sentence's entities on to later sentences. Of an entity's copies, one is enough."""
+        """Hand the sentence's entities on to later sentences. Of an entity's copies, one accessible one is enough."""
         top, memory, home = self.drs.top, self.memory, self.drs.home
-        hidden = [entity for entity in self.own if home.get(entity.referent, top) is not top or entity.members]
-        for entity in hidden:
-            entity.barrier = self.barrier(entity)
-        if hidden:
-            places = {entity.referent.anchor[:2] for entity in self.own if not entity.barrier}
-            for entity in hidden:
-                if entity.barrier and entity.referent.anchor[:2] in places:
-                    del self.own[entity]
-                places.add(entity.referent.anchor[:2])
+        kept: dict[int, Entity] = {}
         for entity in self.own:
+            if entity.members or home.get(entity.referent, top) is not top:
+                entity.barrier = self.barrier(entity)
+            anchor = id(entity.referent.anchor)
+            if anchor not in kept or kept[anchor].barrier:
+                kept[anchor] = entity
+        for entity in kept.values():
             if entity.kind is not Kind.NONE:
                 memory.touch(entity)
         for word, entities in self.filed.items():
             for entity in entities:
-                if entity in self.own and not entity.barrier:
+                if not entity.barrier and kept.get(id(entity.referent.anchor)) is entity:
                     memory.file(word, entity)

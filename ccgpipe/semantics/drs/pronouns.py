@@ -1,11 +1,14 @@
 """Binding third-person pronouns: by the grammar where it decides, and otherwise by rank among those that agree."""
 
 from copy import copy
+from itertools import chain, islice
 
 from ccgpipe.semantics.drs.entities import GENDERS, PERSONS, PLURALS, UNKNOWN_NAMES, Entity, Kind
+from ccgpipe.semantics.drs.expletives import bind_expletive, is_of_event
 from ccgpipe.semantics.drs.mentions import CORE_ROLES, SUBJECT, Context, Mention
+from ccgpipe.semantics.drs.pronoun_features import Pronoun, features_of
 from ccgpipe.semantics.drs.quotations import INDEXICALS, bind_indexical, participant
-from ccgpipe.semantics.drs.ranking import Pronoun, Ranker, features_of, predicate_words
+from ccgpipe.semantics.drs.ranking import Ranker
 from ccgpipe.semantics.drs.scopes import DENIED, QUANTIFIED, Pending
 from ccgpipe.semantics.drs.structure import Anchor, Predicate, Referent, Trigger
 
@@ -47,8 +50,7 @@ def bind_pronoun(context: Context, referent: Referent, pending: Pending, ranker:
         bind_indexical(context, referent, pending, person)
         return
     pronoun = Pronoun(referent, person, context.role_of(referent), pending.content.chain())
-    if person == "it" and _is_expletive(context, pronoun):
-        context.mentions[referent] = Mention(referent, is_open=True)
+    if person == "it" and bind_expletive(context, pronoun, pending):
         return
     if pending.presupposition.trigger is Trigger.REFLEXIVE:
         antecedent, confidence = _reflexive(context, pronoun), 1.0
@@ -70,23 +72,6 @@ def bind_pronoun(context: Context, referent: Referent, pending: Pending, ranker:
     entity.pronoun = person
     if confidence >= _SURE and person != "they" and entity.kind is not Kind.ANIMAL and not context.barrier(entity):
         entity.learn(_KIND[person])
-
-
-def _is_expletive(context: Context, pronoun: Pronoun) -> bool:
-    """Whether "it" is surely that of "it rains", "it seems that" or "find it hard to"."""
-    token = pronoun.referent.anchor.tokens[0]
-    if context.word(token + 1).tag in ("JJ", "JJR") and context.word(token + 2).lemma in ("to", "that"):
-        return context.word(token - 1).lemma in ("find", "make", "think", "consider", "deem")
-    rest = predicate_words(context.words, token) if pronoun.role == SUBJECT else ()
-    if not rest:
-        return False
-    if len(rest) > 2 and rest[1].lemma == "to" and "WEATHER" in rest[2].keys and rest[2].tag == "VB":
-        return True
-    takes_clause = len(rest) > 1 and rest[1].lemma in ("that", "whether", "if", "as") and rest[1].tag == "IN"
-    is_passive_report = rest[0].tag == "VBN" and not rest[0].keys.isdisjoint(("REPORT", "BELIEF"))
-    if takes_clause and rest[1].lemma in ("that", "whether") and (is_passive_report or rest[0].tag == "JJ"):
-        return True
-    return "WEATHER" in rest[0].keys or (takes_clause and "IMPERSONAL" in rest[0].keys)
 
 
 def _own_copy(context: Context, pronoun: Pronoun, entity: Entity) -> Entity | None:
@@ -120,6 +105,8 @@ def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
     variables = [entity for entity in candidates if _is_variable(context, pronoun, entity)]
     if len(variables) == 1:
         return variables[0], 1.0
+    if pronoun.person == "it" and not variables and is_of_event(context, pronoun):
+        return None, 1.0
     candidates = variables or candidates
     probabilities = ranker.probabilities(pronoun, candidates, features_of(context, pronoun, candidates))
     best = max(range(len(candidates)), key=probabilities.__getitem__)
@@ -152,10 +139,11 @@ def _candidates(context: Context, pronoun: Pronoun) -> list[Entity]:
     if anchor.tokens[0] in context.quoted:
         excluded += filter(None, [participant(context, "i"), participant(context, "you")])
     candidates, places = [], set()
-    for entity in sorted(reversed(own), key=lambda entity: not context.is_visible(entity, pronoun.chain)):
-        agrees = entity.kind in kinds or (pronoun.person == "they" and _is_quantified_noun(context, entity))
-        if agrees and entity not in excluded and entity.referent.anchor[:2] not in places:
-            places.add(entity.referent.anchor[:2])
+    is_they = pronoun.person == "they"
+    agreeing = [entity for entity in own if entity.kind in kinds or (is_they and _is_quantified_noun(context, entity))]
+    for entity in sorted(reversed(agreeing), key=lambda entity: not context.is_visible(entity, pronoun.chain)):
+        if entity not in excluded and id(entity.referent.anchor) not in places:  # one of its copies
+            places.add(id(entity.referent.anchor))
             candidates.append(entity)
     candidates.sort(key=lambda entity: -entity.last)
     oldest = context.sentence - _REACH[pronoun.person]
@@ -164,7 +152,7 @@ def _candidates(context: Context, pronoun: Pronoun) -> list[Entity]:
             break
         if entity.kind in kinds and entity not in own and entity not in excluded:
             candidates.append(entity)
-    if pronoun.person == "they" and (pair := _pair(context, pronoun, excluded)):
+    if is_they and (pair := _pair(context, pronoun, excluded)):
         candidates.append(pair)
     return candidates
 
@@ -178,7 +166,9 @@ def _is_quantified_noun(context: Context, entity: Entity) -> bool:
 def _pair(context: Context, pronoun: Pronoun, excluded: list[Entity]) -> Entity | None:
     """The sum of the two people who were just mentioned apart: "Ann met Bob. They talked."."""
     sentence = context.sentence
-    latest = list(dict.fromkeys([*reversed(context.own), *reversed(context.memory.recent)][:12]))
+    latest = list(
+        dict.fromkeys(islice(chain(reversed(context.own), reversed(context.memory.recent)), _MOST_CANDIDATES))
+    )
     people = [entity for entity in latest if entity.kind in PERSONS and sentence - entity.sentence <= 1]
     pair = people[1::-1]
     if len(pair) < 2 or any(entity in excluded or not context.is_visible(entity, pronoun.chain) for entity in pair):

@@ -65,7 +65,14 @@ class Scope:
                 yield from scope.walk()
 
     def terms(self) -> set[Term]:
-        return {term for condition in self.walk() for term in terms_of(condition)}
+        """The terms that its conditions mention, however deep."""
+        terms: set[Term] = set()
+        for item in self.conditions:
+            if type(item) is _Open:
+                terms.update(terms_of(item.condition), *[scope.terms() for scope in item.scopes])
+            else:
+                terms.update(item.arguments if type(item) is Predicate else item[:2])
+        return terms
 
     def closed(self) -> Box:
         conditions = [item.closed() if type(item) is _Open else item for item in self.conditions]
@@ -103,19 +110,20 @@ class OpenDrs:
         self.roles: dict[Term, list[Predicate]] = {}  # by their second argument
         self.equalities: dict[Term, tuple[Term, Scope, Equality]] = {}  # both ways
         self.in_state: set[Term] = set()  # those whose noun holds only while a state lasts
-        self._end = 0
+        self._end = 0  # the last token of what has been opened
         self.top = self._opened(box, None, None)
 
     def _opened(self, box: Box, parent: Scope | None, owner: Condition | None) -> Scope:
         scope = Scope(box, parent, owner)
         conditions, about, home = scope.conditions, self.about, self.home
-        level = parent if type(owner) is State else scope
+        level, roles, end = parent if type(owner) is State else scope, self.roles, self._end
         for referent in box.referents:
             home[referent] = scope
         for condition in box.conditions:
             if type(condition) is Predicate:
                 conditions.append(condition)
-                if arguments := condition.arguments:
+                _, arguments, anchor = condition
+                if arguments:
                     first = arguments[0]
                     if home.get(first) is level:
                         if first in about:
@@ -125,22 +133,25 @@ class OpenDrs:
                             if level is not scope:
                                 self.in_state.add(first)
                     if len(arguments) == 2:
-                        self.roles.setdefault(arguments[1], []).append(condition)
-                if (tokens := condition.anchor.tokens) and tokens[-1] > self._end:
-                    self._end = tokens[-1]
+                        roles.setdefault(arguments[1], []).append(condition)
+                if (tokens := anchor.tokens) and tokens[-1] > end:
+                    end = tokens[-1]
             elif type(condition) is Presupposition:
-                outer, self._end = self._end, condition.anchor.tokens[-1]
+                self._end = condition.anchor.tokens[-1]
                 content = self._opened(condition.box, scope, condition)
                 self.pending.append(_new(Pending, (condition, content, self._end)))
                 if condition.referent:
                     self.origin[condition.referent] = content
-                self._end = max(outer, self._end)
+                end = max(end, self._end)
             elif type(condition) is Equality:
                 conditions.append(condition)
                 self.equalities[condition.left] = condition.right, scope, condition
                 self.equalities.setdefault(condition.right, (condition.left, scope, condition))
             else:
-                conditions.append(_Open(condition, self._inside(condition, scope)))
+                self._end = end
+                conditions.append(_new(_Open, (condition, self._inside(condition, scope))))
+                end = self._end
+        self._end = end
         return scope
 
     def _inside(self, condition: Condition, scope: Scope) -> list[Scope]:
