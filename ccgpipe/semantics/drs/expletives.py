@@ -9,7 +9,7 @@ from ccgpipe.semantics.drs.scopes import Pending
 from ccgpipe.semantics.drs.structure import Anchor
 
 _WEATHER = "~weather"  # what the weather's "it" is filed under
-_TIMES = ("WEEKDAY", "MONTH", "o'clock", "noon", "midnight", "morning", "evening", "night", "summer", "winter")
+_TIMES = ("WEEKDAY", "MONTH", "o'clock", "noon", "midnight", "morning", "evening", "night", "summer", "winter", "time")
 
 
 def bind_expletive(context: Context, pronoun: Pronoun, pending: Pending) -> bool:

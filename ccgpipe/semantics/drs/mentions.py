@@ -28,7 +28,7 @@ _new = tuple.__new__
 class Mention(NamedTuple):
     """A noun phrase's referent, and the earlier referent or the constant that it was found to be.
 
-    `is_open` marks a pronoun that the DRS equates with nothing. It has an antecedent all the same if it takes up
+    `is_open` marks a pronoun whose bearer the DRS does not give. It has an antecedent all the same if it takes up
     one that is inaccessible, as in "Police say that a man fled. He is tall."
     """
 

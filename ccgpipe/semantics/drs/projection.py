@@ -13,6 +13,7 @@ def project(drs: OpenDrs, pending: Pending) -> None:
     target.referents += content.referents
     target.conditions[target.presupposed : target.presupposed] = content.conditions
     target.presupposed += len(content.conditions)
+    content.conditions = []
     for referent in content.referents:
         drs.home[referent] = target
 

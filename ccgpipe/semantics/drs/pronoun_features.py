@@ -111,9 +111,10 @@ def _add_place_in_sentence(context: Context, pronoun: Pronoun, alternatives: dic
         (context.last_subject, f"last subject before {role}"),
         (context.last_subject if opener else None, f"last subject before {opener}"),
         (_governor(context, pronoun), "governing subject"),
+        (_relative_head(context, token), "head of the relative clause"),
         (_supposed(context, pronoun), "subject of the condition"),
         (_head_above(context, pronoun.referent), "contains the owner" if role == OWNER else "contains it"),
-        *((mate, f"clause mate {name}") for mate, name in _clause_mates(context, pronoun.referent).items()),
+        *((mate, f"clause mate {name}") for mate, name in clause_mates(context, pronoun.referent).items()),
     ]
     for relative, feature in related:
         if relative in own:
@@ -158,7 +159,7 @@ def _having_none(context: Context, pronoun: Pronoun) -> Features:
     return features + _signs_of_no_antecedent(context, pronoun) if pronoun.person == "it" else features
 
 
-def _clause_mates(context: Context, term: Term) -> dict[Entity, str]:
+def clause_mates(context: Context, term: Term) -> dict[Entity, str]:
     """The entities that take part in an event with it, or with what it owns or modifies, and their roles."""
     for _ in range(3):
         roles = context.drs.roles.get(term)
@@ -184,6 +185,15 @@ def _governor(context: Context, pronoun: Pronoun) -> Entity | None:
         if type(scope.owner) is Modal and scope.owner.holder:
             agents = (role for role in context.participants(scope.owner.holder) if role.name == "Agent")
             return next((context.entities[role.arguments[-1]] for role in agents), None)
+    return None
+
+
+def _relative_head(context: Context, token: int) -> Entity | None:
+    """The entity that a subject's relative pronoun stands for, shortly before: "a man who sold his shop"."""
+    for place in range(token - 2, max(token - 7, 0), -1):
+        if context.word(place).tag in ("WP", "WDT") and context.word(place + 1).tag[:2] in ("VB", "MD", "RB"):
+            head = place - 1 - (context.word(place - 1).tag == ",")
+            return next((entity for entity in context.own if entity.last == head), None)
     return None
 
 

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from ccgpipe.semantics.drs.entities import GENDERS, PERSONS, PLURALS, UNKNOWN_NAMES, Entity, Kind
 from ccgpipe.semantics.drs.expletives import bind_expletive, is_of_event
 from ccgpipe.semantics.drs.mentions import CORE_ROLES, SUBJECT, Context, Mention
-from ccgpipe.semantics.drs.pronoun_features import Pronoun, features_of
+from ccgpipe.semantics.drs.pronoun_features import Pronoun, clause_mates, features_of
 from ccgpipe.semantics.drs.quotations import INDEXICALS, bind_indexical, participant
 from ccgpipe.semantics.drs.ranking import Ranker
 from ccgpipe.semantics.drs.scopes import DENIED, QUANTIFIED, Pending
@@ -87,13 +87,14 @@ def _own_copy(context: Context, pronoun: Pronoun, entity: Entity) -> Entity | No
 
 def _reflexive(context: Context, pronoun: Pronoun) -> Entity | None:
     """A participant in its own event, or else the nearest subject before it that agrees."""
-    others, ranked = _co_arguments(context, pronoun.referent), []
+    others, ranked, token = _co_arguments(context, pronoun.referent), [], pronoun.referent.anchor.tokens[0]
     for entity, referents in context.own.items():
         agrees = entity.kind in _AGREES.get(pronoun.person, Kind)
         is_near = entity in others and not entity.members and (pronoun.person == "they" or entity.kind not in PLURALS)
         if (agrees or is_near) and referents and context.is_visible(entity, pronoun.chain):
             is_subject = any(referent in context.subjects for referent in referents)
-            ranked.append(((is_near, agrees, is_subject, entity.last), entity))
+            is_stressed = agrees and entity.last == token - 1  # the king himself
+            ranked.append(((is_stressed, is_near, agrees, is_subject, entity.last), entity))
     return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
 
@@ -105,6 +106,11 @@ def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
     variables = [entity for entity in candidates if _is_variable(context, pronoun, entity)]
     if len(variables) == 1:
         return variables[0], 1.0
+    if context.word(pronoun.referent.anchor.tokens[0] + 1).lemma == "own":  # "her own" is like "herself"
+        mates = clause_mates(context, pronoun.referent)
+        agents = [entity for entity in candidates if mates.get(entity) == "Agent" and entity.form != "conjunct"]
+        if len(agents) == 1 and context.is_visible(agents[0], pronoun.chain):
+            return agents[0], 0.95
     if pronoun.person == "it" and not variables and is_of_event(context, pronoun):
         return None, 1.0
     candidates = variables or candidates

@@ -75,7 +75,9 @@ class Scope:
         return terms
 
     def closed(self) -> Box:
+        """The finished box. The scope lets go of those inside it, so that no cycle waits for the garbage collector."""
         conditions = [item.closed() if type(item) is _Open else item for item in self.conditions]
+        self.conditions = []
         return _new(Box, (tuple(sorted(self.referents, key=_position)), tuple(conditions)))
 
 
