@@ -152,6 +152,8 @@ def is_collective(phrase: Node) -> bool:
     function = partner(phrase)
     if function is None or function.category.is_modifier:
         return False
+    if "be" in function.keys and core_of(phrase).op is Op.COORDINATE and function.start < phrase.start:
+        return all("NAME" in conjunct.keys for conjunct in core_of(phrase).children)  # the winners are Ann and Bob
     if "of" in function.keys and (host := partner(frame_of(function.head).top)):
         return bool(host.keys & {"GROUP", "MIXTURE"})
     return "GATHERS" in function.keys

@@ -33,11 +33,15 @@ def join_complement(tree: Tree, adjective: Node) -> None:
     """Make one relation of "safe for" or "free of", wherever the parser attached the preposition."""
     preposition = tree.at[adjective.end] if adjective.end < len(tree.at) else None
     parts = preposition and prepositional_phrase(preposition)
-    if not preposition or not parts or adjective.category.target.feature != "adj" or adjective.term:
+    is_predicate = adjective.category.target.feature == "adj" or adjective.category is POSTMODIFIER
+    if not preposition or not parts or not is_predicate or adjective.term:
         return
     phrase, complement = parts
     is_argument = phrase.category is _PP and partner(phrase) is adjective
-    is_listed = bool(preposition.anchor.keys & {"COMPLEMENT", "with", "at", "from"}) and adjective.category is ADJECTIVE
+    is_listed = bool(preposition.anchor.keys & {"COMPLEMENT", "with", "at", "from"}) and adjective.category in (
+        ADJECTIVE,
+        POSTMODIFIER,
+    )
     if complement.category.name != "NP" and not is_verb_phrase(complement.category):
         return
     if complement.keys & {"TIME", "DATE", "PERIOD"} or ("at" in preposition.anchor.keys and "PLACE" in complement.keys):
@@ -45,11 +49,16 @@ def join_complement(tree: Tree, adjective: Node) -> None:
     if is_argument and not without_argument(adjective, phrase):
         return
     if not is_argument:
-        if not is_listed or not tree.can_detach(phrase) or clause_of(adjective) not in phrase.ancestors():
+        if not is_listed or not tree.can_detach(phrase) or not _is_near(adjective, phrase):
             return
         tree.detach(phrase)
     fuse(tree, adjective, preposition)
     take_first(tree, adjective, complement)
+
+
+def _is_near(adjective: Node, phrase: Node) -> bool:
+    """Whether the phrase modifies the adjective's own clause or noun."""
+    return adjective.category is POSTMODIFIER or clause_of(adjective) in phrase.ancestors()
 
 
 def join_graded(tree: Tree, adjective: Node) -> None:

@@ -56,9 +56,10 @@ def read_generic(tree: Tree, verb: Node) -> None:
     is_definition = is_copula and any(determiner_of(node).keys & {"a", "any", "BARE"} for node in objects)
     # "A friend of Ann is a member of this club" defines nothing.
     is_definition &= not any(
-        word.keys & {"NAME", "PRP$", "this"} for word in subject.leaves() if word is not subject.head
+        word.keys & {"NAME", "PRP$", "this"} for word in subject.leaves() if word.start > subject.head.start
     )
     is_rule = is_definition or bool(verb.anchor.keys & {"must", "shall", "should"}) or _has_condition(clause_of(verb))
+    is_rule |= "MD" in verb.keys and any(word.anchor.tag in ("VBZ", "VBP") for word in subject.leaves())
     core = core_of(subject)
     if core.link and core.link.keys & {"or", "nor"}:
         return
@@ -226,7 +227,9 @@ def read_partitive(tree: Tree, preposition: Node) -> None:
         quantifier.anchor.keys,
         [word for word in host.leaves() if word is not quantifier and word.anchor.form],
     )
-    if keys & {"GROUP", "QUANTITY"} and keys & {"NOUN", "a lot"} and "BARE" in determiner_of(whole).anchor.keys:
+    if "SETTLEMENT" in keys and "PLURAL" not in keys and "NAME" in whole.keys and _is_bare_name(whole, host):
+        preposition.mark("APPOSITION")  # the city of Lyon
+    elif keys & {"GROUP", "QUANTITY"} and keys & {"NOUN", "a lot"} and "BARE" in determiner_of(whole).anchor.keys:
         preposition.mark("CONTENTS")  # a group of dogs is dogs
     elif keys & {"PARTITIVE", "WHOLE"} and "MEASURE" not in keys and not others:
         if any(word.anchor.keys & {"NUMERAL", "PRP"} for word in core_of(whole).leaves()) or _is_list(whole):
@@ -237,6 +240,11 @@ def read_partitive(tree: Tree, preposition: Node) -> None:
             phrase.lead = 0
             quantifier.mark("PLURAL" if not keys & {"ONE", "each", "either", "neither"} else "NN")
             tree.replace(modifier.parent, phrase)
+
+
+def _is_bare_name(name: Node, noun: Node) -> bool:
+    is_part = "COUNTRY" in name.keys and not noun.keys & {"country", "nation", "kingdom", "republic", "island", "state"}
+    return not is_part and name.op is Op.WORD and determiner_of(noun).anchor.lemma == "the" and len(noun.leaves()) < 4
 
 
 def _is_list(phrase: Node) -> bool:
