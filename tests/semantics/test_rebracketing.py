@@ -8,6 +8,7 @@ from ccgpipe.semantics.lexicon.templates import load_templates
 from ccgpipe.semantics.lexicon.types import type_of
 from tests.semantics.sentences import parsed
 from tests.semantics.test_inferences import frozen
+from tools.figures.meaning_tools import is_first_order
 
 
 def shape(category):
@@ -47,3 +48,14 @@ def test_a_word_of_the_wrong_category_is_found(place):
     tree = rebracketed(parsed("Ann saw Bob"))
     tree.at[place].retype(tree.at[1].category)
     assert list(misfits(tree))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Last night after the long meeting the new manager was taken to a small room by a guard. So was I.",
+        "The form makes it easy for anyone who wants to comment to do so.",
+    ],
+)
+def test_ellipsis_reaches_neither_itself_nor_past_its_sentence(pipeline, text):
+    assert is_first_order(pipeline.document(text).logic)

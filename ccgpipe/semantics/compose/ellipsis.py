@@ -88,6 +88,8 @@ def _antecedent(tree: Tree, auxiliary: Node, site: Node | None) -> Node | None:
         phrase = _verb_phrase(verb, around)
         if phrase is None or verb is site or is_auxiliary(verb) or not _suits(auxiliary, verb):
             continue
+        if any(node.op is Op.TRACE and node.category.name == "NP" for node in phrase.descendants()):
+            continue  # its quantifier is outside it, and may hold the site
         if best is None or word not in best.descendants():
             best = phrase
     return best

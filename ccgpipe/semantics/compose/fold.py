@@ -31,6 +31,7 @@ class Fold:
     def __init__(self, tree: Tree, meanings: dict[Node, Meaning] | None = None) -> None:
         self.tree, self.templates, self.meanings = tree, tree.templates, meanings
         self.builder = Builder()
+        self._sentence = tree.words[0].sentence
         self._traces: dict[Node, Term] = {}  # the referent of each raised noun phrase
         self._selected = 0  # which conjuncts "respectively" is pairing
 
@@ -71,7 +72,8 @@ class Fold:
 
     def _word(self, node: Node) -> Meaning:
         category, anchor, builder = node.category, node.anchor, self.builder
-        template = node.term or self.templates.for_word(category, anchor.keys, node.start, self.tree.before)
+        before = self.tree.before if anchor.sentence == self._sentence else _no_context  # it is an elided word
+        template = node.term or self.templates.for_word(category, anchor.keys, node.start, before)
         if template is not None and not isinstance(template.body, frozenset):
             meaning = template.body(builder, anchor)
         else:
@@ -248,6 +250,10 @@ _OTHERS: dict[Op, Callable[[Fold, Node], Meaning]] = {
     Op.TRACE: Fold._trace,
     Op.CONJUNCT: lambda fold, node: fold.meaning(node.children[1]),
 }
+
+
+def _no_context(_: int) -> frozenset[str]:
+    return frozenset()
 
 
 def _at_result(depth: int, meaning: Meaning, change: Callable[[Meaning], Meaning]) -> Meaning:
