@@ -135,6 +135,7 @@ def free_in(box, seen=frozenset()):
         ("when she woke , Ann left", "she>Ann"),
         ("Ann and Bob left . they slept", "they>Ann+Bob"),
         ("Ann met Bob . they sang", "they>Ann+Bob"),
+        ("Ann met Bob and they sang", "they>Ann+Bob"),
         ("the children found apples . they ate them", "they>children them>apples"),
         ("Ann bought a car . it rained", "it>?"),
         ("Ann bought a car . it seems that Bob left", "it>?"),

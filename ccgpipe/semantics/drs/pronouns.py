@@ -57,7 +57,7 @@ def bind_pronoun(context: Context, referent: Referent, pending: Pending, ranker:
     else:
         choice = context.choices.get(anchor)
         antecedent, confidence = choice or (_choose(context, pronoun, ranker) if person else (None, 1.0))
-        if antecedent and antecedent.referent in context.drs.home:
+        if antecedent and antecedent.form != "pair" and antecedent.referent in context.drs.home:
             antecedent = _own_copy(context, pronoun, antecedent)
     if antecedent and confidence < LEAST_PROBABILITY:
         _leave_undecided(context, pronoun, pending, antecedent)
@@ -117,8 +117,7 @@ def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
     probabilities = ranker.probabilities(pronoun, candidates, features_of(context, pronoun, candidates))
     best = max(range(len(candidates)), key=probabilities.__getitem__)
     entity = candidates[best]
-    is_unlikely = probabilities[best] < probabilities[-1] and probabilities[-1] > 0.5
-    if is_unlikely or _is_out_of_reach(context, pronoun, entity):
+    if probabilities[-1] > LEAST_PROBABILITY or _is_out_of_reach(context, pronoun, entity):
         return None, 1.0
     return entity, probabilities[best]
 
@@ -126,6 +125,8 @@ def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
 def _is_variable(context: Context, pronoun: Pronoun, entity: Entity) -> bool:
     """Whether it is a "someone" or an "everything" that is quantified over here."""
     if entity.referent not in context.drs.home or "INDEFINITE" not in entity.referent.anchor.keys:
+        return False
+    if pronoun.person in ("he", "she") and pronoun.role != SUBJECT:  # everybody liked her
         return False
     return context.barrier(entity) in (DENIED, QUANTIFIED) and context.is_visible(entity, pronoun.chain)
 
@@ -158,9 +159,15 @@ def _candidates(context: Context, pronoun: Pronoun) -> list[Entity]:
             break
         if entity.kind in kinds and entity not in own and entity not in excluded:
             candidates.append(entity)
+    if is_they:  # a singular "they" is seldom someone with a title
+        candidates = [entity for entity in candidates if entity.kind is not Kind.PERSON or not _has_title(entity)]
     if is_they and (pair := _pair(context, pronoun, excluded)):
         candidates.append(pair)
     return candidates
+
+
+def _has_title(entity: Entity) -> bool:
+    return "TITLE" in entity.referent.anchor.keys and entity.form == "definite"
 
 
 def _is_quantified_noun(context: Context, entity: Entity) -> bool:
