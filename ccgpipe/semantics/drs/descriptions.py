@@ -127,12 +127,12 @@ def _wording(context: Context, referent: Referent, content: Scope) -> Iterator[H
         if type(condition) is Predicate:
             yield condition.name, *["" if term is referent else _key(context, term) for term in condition.arguments]
         else:
-            yield type(condition), condition.anchor.lemma
+            yield type(condition).__name__, condition.anchor.lemma
 
 
 def _facts(context: Context, referent: Referent) -> list[Hashable]:
     """What the box that introduces a referent says of it: its properties, its owner and its events."""
-    drs = context.drs
+    drs, events = context.drs, Sort.EVENT
     facts: list[Hashable] = [
         name if len(arguments) == 1 else (name, *[_key(context, term) for term in arguments[1:]])
         for name, arguments, _ in drs.about.get(referent, ())
@@ -141,7 +141,7 @@ def _facts(context: Context, referent: Referent) -> list[Hashable]:
     origin = drs.origin.get(referent) or drs.home[referent]
     for role in drs.roles.get(referent, ()):
         event = role.arguments[0]
-        if type(event) is not Referent or event.sort is not Sort.EVENT or drs.home.get(event) is not origin:
+        if type(event) is not Referent or event.sort is not events or drs.home.get(event) is not origin:
             continue
         for name, arguments, _ in drs.about.get(event, ()):
             if name not in _UNSAID:
@@ -157,7 +157,7 @@ def _key(context: Context, term: Term) -> Hashable:
     if not isinstance(term, Referent):
         return term
     entity = context.entities.get(term)
-    if entity is not None and not (entity.referent is term and context.drs.is_in_description(term)):
+    if entity and (entity.referent is not term or not context.drs.is_in_description(term)):
         return entity.name or entity.referent
     if term.sort is Sort.DEGREE:
         return term.anchor.form

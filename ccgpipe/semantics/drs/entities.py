@@ -78,46 +78,23 @@ def kind_of(keys: frozenset[str], lemma: str) -> Kind:
 class Entity:
     """One thing, however often it is mentioned. `referent` is that of its first mention."""
 
-    __slots__ = (
-        "background",
-        "barrier",
-        "count",
-        "description",
-        "form",
-        "is_known",
-        "kind",
-        "last",
-        "members",
-        "name",
-        "names",
-        "pronoun",
-        "referent",
-        "role",
-        "salience",
-        "sentence",
-        "spoke_in",
-        "subject_in",
-        "topic_in",
-        "verb",
-        "was_quoted",
-    )
+    name = ""  # its constant
+    names: tuple[str, ...] = ()  # what it has been called
+    description: frozenset[Hashable] = frozenset()  # what its noun phrases have said of it
+    background: tuple[Condition, ...] = ()  # the little that a later sentence's formula repeats
+    members: "tuple[Entity, ...]" = ()  # of a sum that has no referent in the DRS yet
+    barrier = ""  # what makes it inaccessible to later sentences, if anything does
+    is_known = True  # false while only open pronouns have referred to it
+    pronoun = ""  # the last that referred to it
+    count, salience = 0, 0.0
+    # Its last mention: the token, grammatical role and form, the word that it depended on, and whether it was quoted.
+    last, role, form, verb, was_quoted = -1, "", "", "", False
+    # The last sentences in which it was a subject, the main subject, and the one who says something.
+    subject_in = topic_in = spoke_in = _NEVER
 
     def __init__(self, referent: Referent, kind: Kind) -> None:
         self.referent, self.kind = referent, kind
-        self.is_known = True  # as one is not that only open pronouns have referred to
-        self.name = ""  # its constant
-        self.names: tuple[str, ...] = ()  # what it has been called
-        self.description: frozenset[Hashable] = frozenset()  # what its noun phrases have said of it
-        self.background: tuple[Condition, ...] = ()  # the little that a later sentence's formula repeats
-        self.members: tuple[Entity, ...] = ()  # of a sum that has no referent in the DRS yet
-        self.barrier = ""  # what makes it inaccessible to later sentences, if anything does
-        self.pronoun = ""  # the last that referred to it
-        self.count, self.salience = 0, 0.0
-        # Its last mention: the sentence, token, grammatical role and form, and whether it was in a quotation.
-        self.sentence, self.last, self.role, self.form, self.was_quoted = referent.anchor.sentence, -1, "", "", False
-        self.verb = ""  # that its last mention depended on
-        # The last sentences in which it was a subject, the first subject, and the one who says something.
-        self.subject_in = self.topic_in = self.spoke_in = _NEVER
+        self.sentence = referent.anchor.sentence  # of its last mention
 
     def salience_in(self, sentence: int) -> float:
         """Its salience, which halves with each sentence (Lappin and Leass 1994)."""

@@ -65,7 +65,7 @@ class Context:
         kind = kind_of(anchor.keys, anchor.lemma) if referent.sort is Sort.ENTITY else Kind.NONE
         if kind in PLURALS and form == "indefinite" and self._is_one_of(anchor):
             kind = kind_of(anchor.keys - {"PLURAL"}, anchor.lemma)
-        entity = self.described_by(referent)
+        entity = self.described_by(referent) if referent in self.drs.equalities else None
         if entity is not None and not (entity.name and "NAME" in anchor.keys):
             entity.learn(kind)
             self.entities[referent] = entity
@@ -135,7 +135,7 @@ class Context:
     def notice(self, referent: Referent, entity: Entity, form: str, role: str) -> None:
         """Count a mention towards an entity's salience. A copy of it does not count again."""
         sentence, token = self.sentence, referent.anchor.tokens[-1]
-        self.own[entity] = self.own.pop(entity, None) or []
+        self.own[entity] = self.own.pop(entity, [])
         if entity.last == token and entity.sentence == sentence:
             return
         role = role or self.role_of(referent)

@@ -16,8 +16,8 @@ _NOUNS_OF_CLASS = {"FIRM": ("company", "firm"), "CITY": ("city",), "COUNTRY": ("
 def bind_name(context: Context, referent: Referent, pending: Pending) -> None:
     anchor, content = referent.anchor, pending.content
     kind, words = kind_of(anchor.keys, anchor.lemma), _index_words(anchor.lemma, anchor.form)
-    chain = content.chain()
-    known = [entity for word in words[:2] for entity in context.called(word) if context.is_visible(entity, chain)]
+    known = [entity for word in words[:2] for entity in context.called(word)]
+    known = known and [entity for entity in known if context.is_visible(entity, content.chain())]
     entity, confidence = _bearer(context, referent, kind, list(dict.fromkeys(known))) if known else (None, 1.0)
     if entity is not None:
         content.conditions[:] = [item for item in content.conditions if item[0] != NAMED]
@@ -70,7 +70,7 @@ def _file_descriptions(context: Context, referent: Referent, entity: Entity) -> 
         if "NOUN" in title.anchor.keys and len(title.arguments) == 1:
             entity.learn(kind_of(title.anchor.keys, title.anchor.lemma))
             context.file(title.name, entity)
-    nouns = [noun for key, nouns in _NOUNS_OF_CLASS.items() if key in anchor.keys for noun in nouns]
+    nouns = [noun for key in anchor.keys.intersection(_NOUNS_OF_CLASS) for noun in _NOUNS_OF_CLASS[key]]
     if entity.kind in UNKNOWN_NAMES and any(map(_suits_a_firm, context.drs.roles.get(referent, ()))):
         entity.kind, nouns = Kind.BODY, [*_NOUNS_OF_CLASS["FIRM"]]
     if " " in anchor.lemma and "HEADED" in anchor.keys:  # the University of Leeds, the Tweed River

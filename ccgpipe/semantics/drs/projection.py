@@ -21,8 +21,7 @@ def project(drs: OpenDrs, pending: Pending) -> None:
 def _highest(drs: OpenDrs, pending: Pending, chain: list[Scope]) -> Scope:
     content = pending.content
     limit = 0 if content.stays else len(chain) - 1
-    for term in content.terms():
-        scope = drs.home.get(term)
+    for scope in set(map(drs.home.get, content.terms())):
         while scope is not None and scope is not content and scope not in chain:
             scope = scope.parent  # a presupposition that is not yet placed will end up at least this high
         if scope is not None and scope is not content:

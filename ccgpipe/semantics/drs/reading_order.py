@@ -14,29 +14,30 @@ from ccgpipe.semantics.drs.structure import Referent, Sort, Term, Trigger
 Step = tuple[float, int, Referent | None, Pending | None]
 _NOMINAL = frozenset(["NOUN", "PROPER", "INDEFINITE", "PARTITIVE"])
 _OPENING = ("IN", "WRB", "VBG", "VBN", "TO")  # the tags that begin an opening clause or phrase
+_GATHERING = (Trigger.SUM, Trigger.GROUP)
 _PRONOUNS = ("PRP", "PRP$")
 _place_and_order = itemgetter(0, 1)
 
 
 def steps_of(context: Context) -> list[Step]:
-    drs, places = context.drs, _places(context)
+    drs, early, entity = context.drs, _places(context), Sort.ENTITY
     steps: list[Step] = [
-        (places[referent.anchor.tokens[-1]], -1, referent, None)
+        (_place(referent, early), -1, referent, None)
         for referent in drs.home
-        if type(referent) is Referent and referent.sort is Sort.ENTITY and referent not in drs.origin
+        if type(referent) is Referent and referent.sort is entity and referent not in drs.origin
         if not referent.anchor.keys.isdisjoint(_NOMINAL)
     ]
     inner_ends: dict[Scope, float] = {}
     ends: dict[Term, float] = {}
     for order, pending in enumerate(drs.pending):
-        (trigger, referent, *_), content, last = pending
-        end = max(places[last], inner_ends.get(content, 0))
+        (trigger, referent, _, _, _), content, last = pending
+        end = max(early.get(last, last), inner_ends.get(content, 0))
         if referent:
-            place = places[referent.anchor.tokens[-1]]
-            if trigger is Trigger.SUM or trigger is Trigger.GROUP:
+            place = _place(referent, early)
+            if trigger in _GATHERING:
                 parts = [part for part in members_of(pending) if isinstance(part, Referent)]
-                place = max([place, *(ends.get(part, places[part.anchor.tokens[-1]]) for part in parts)])
-            elif trigger is Trigger.DEFINITE and end > place and not _may_bind_inside(context, referent, last):
+                place = max([place, *(ends.get(part, _place(part, early)) for part in parts)])
+            elif end > place and trigger is Trigger.DEFINITE and not _may_bind_inside(context, referent, last):
                 place = end  # all that its description mentions is then known
             end = ends[referent] = max(end, place)
             steps.append((place, 2 * order, referent, pending))
@@ -48,6 +49,11 @@ def steps_of(context: Context) -> list[Step]:
     return steps
 
 
+def _place(referent: Referent, early: dict[int, float]) -> float:
+    token = referent.anchor.tokens[-1]
+    return early.get(token, token)
+
+
 def _may_bind_inside(context: Context, noun: Referent, last: int) -> bool:
     """Whether a pronoun inside a definite may refer to it, as one may in a relative clause and not after "of"."""
     rest = context.words[noun.anchor.tokens[-1] + 1 : last + 2]
@@ -55,19 +61,13 @@ def _may_bind_inside(context: Context, noun: Referent, last: int) -> bool:
     return pronoun is not None and not (rest[0].lemma == "of" and pronoun == 1)
 
 
-class _Places(dict[int, float]):
-    """Each token's place in the order, which is the token itself unless it is read early."""
-
-    def __missing__(self, token: int) -> float:
-        return token
-
-
-def _places(context: Context) -> _Places:
+def _places(context: Context) -> dict[int, float]:
+    """The places in the order of the tokens that are read early. Any other token is its own place."""
     early = _speaker_phrase(context) if context.speaker is not None else _anticipated_subject(context)
     if early is None:
-        return _Places()
+        return {}
     before, start, end = early
-    return _Places({token: before - 1 + (token + 1) / (end + 1) for token in range(start, end)})
+    return {token: before - 1 + (token + 1) / (end + 1) for token in range(start, end)}
 
 
 def _speaker_phrase(context: Context) -> tuple[int, int, int] | None:

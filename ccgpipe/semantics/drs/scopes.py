@@ -168,6 +168,8 @@ class OpenDrs:
     def is_in_description(self, term: Term) -> bool:
         """Whether it is an indefinite inside a definite that is not yet placed, as in "the owner of a dog"."""
         scope = self.home.get(term) if term not in self.origin else None
+        if scope is None or scope is self.top:
+            return False
         while scope and type(scope.owner) is not Presupposition:
             scope = scope.parent
         return bool(scope and type(scope.owner) is Presupposition and scope.owner.trigger is Trigger.DEFINITE)
