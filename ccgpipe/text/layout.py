@@ -58,7 +58,7 @@ def passages(lines: Iterable[Line], is_final: Callable[[str], bool]) -> Iterator
 def _marked_lines(lines: Iterable[Line]) -> Iterator[tuple[Line, re.Match[str]]]:
     """Yield lines with their layout marks. Each item of a list that is run together counts as a line.
 
-    A dash or a plus before a number is its sign, unless the line above or below has the same mark.
+    A dash or a plus before a number is its sign, unless the item above or the line below has the same mark.
     """
     above, signed = "", None
     for line in lines:
@@ -66,7 +66,7 @@ def _marked_lines(lines: Iterable[Line]) -> Iterator[tuple[Line, re.Match[str]]]
         mark = marks["item"] or marks["bullet"] or ""
         if signed:
             yield signed, (_marks if mark == above else _quoting)(signed.typed)
-            signed = None
+            above, signed = above if mark else "", None
         if mark and mark != above and _SIGNED.match(line.typed, marks.start(marks.lastgroup or 0)):
             signed = line
         elif starts := item_starts(line.typed):
@@ -75,7 +75,7 @@ def _marked_lines(lines: Iterable[Line]) -> Iterator[tuple[Line, re.Match[str]]]
                 yield item, _marks(item.typed)
         else:
             yield line, marks
-        above = mark
+        above = mark if line.typed.strip() else above
     if signed:
         yield signed, _quoting(signed.typed)
 

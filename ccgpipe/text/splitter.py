@@ -18,7 +18,7 @@ from ccgpipe.text.words import WordReader
 
 MAX_SENTENCE_WORDS = 10_000
 _WINDOW = re.compile(rf"\s*+(?:\S++\s*+){{1,{MAX_SENTENCE_WORDS}}}")
-_INNER_STOP = re.compile(r"\.\s++[a-z\d]")
+_INNER_STOP = re.compile(r"\.\s++(?!(?:i|he|she|it|we|they)\b)[a-z\d]")  # a subject opens a clause
 _FEWEST_OPENINGS = 3
 
 

@@ -8,6 +8,7 @@ from ccgpipe.errors import InputError
 
 TAB = "\t"
 SEPARATORS = ",;\t|"
+STOPS = tuple(".?!\"'”’。")
 HEADER_LINES = 50  # the header is among these, below any title
 _NO_SEPARATOR = "\0"  # for a table of one column; no line of a text file holds it
 _UNQUOTED = {"delimiter": TAB, "quoting": csv.QUOTE_NONE}
@@ -43,18 +44,25 @@ class Header(NamedTuple):
         exact = [column for column, cell in enumerate(self.cells) if cell.strip() == name]
         return exact or [at for at, cell in enumerate(self.cells) if cell.strip().casefold() == name.casefold()]
 
-    def fitted(self, row: Row, text_column: int) -> list[str]:
+    def fitted(self, row: Row, *text_columns: int) -> list[str]:
         """The row's cells, one for each of the header's.
 
-        Empty cells beyond those are padding, unless a stray separator in the text could have pushed them there.
+        Empty cells beyond those are padding, unless a stray separator in a text could have pushed them there.
         """
-        (number, cells), width = row, len(self.cells)
-        after = "".join(cells[text_column + 1 :]).strip()
-        if len(cells) > width and after:
+        (number, cells), width, last = row, len(self.cells), max(text_columns)
+        after = "".join(cells[last + 1 :]).strip()
+        if len(cells) > width and (
+            "".join(cells[width:]).strip() or any(self._may_be_cut(*cells[at : at + 2]) for at in text_columns)
+        ):
             raise InputError(f"this row has {len(cells)} cells, and the header {width}; {self.advice}", line=number)
-        if after and not "".join(self.cells[text_column + 1 :]).strip() and cells[text_column + 1].startswith(" "):
+        if after and not "".join(self.cells[last + 1 :]).strip() and cells[last + 1].startswith(" "):
             raise InputError(f"{after[:40]!r} is in a column with no name; {self.advice}", line=number)
         return cells[:width] + [""] * (width - len(cells))
+
+    def _may_be_cut(self, text: str, following: str) -> bool:
+        """Whether the next cell could be the rest of a text. One that holds the separator was quoted, so is whole."""
+        is_finished = text.rstrip().endswith(STOPS) and " " not in (text[0], following[:1])
+        return bool(following.strip()) and self.separator not in text and not is_finished
 
     def is_data(self, cells: list[str]) -> bool:
         """Whether a row is neither empty nor the header again, as in files that were joined."""
@@ -68,14 +76,18 @@ def possible_headers(head: Sequence[str], is_quoted: bool = True) -> list[Header
         return [Header(place, line.rstrip("\r\n").split(TAB), _UNQUOTED) for place, line in enumerate(head)]
     headers, place = [], 0
     while place < len(head):
-        line, height = head[place], 1
-        for separator in [mark for mark in SEPARATORS if mark in line] + [_NO_SEPARATOR]:
-            is_spaced = line.count(f"{separator} ") == line.count(separator) > 0
-            dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": is_spaced}
+        line, may_run_on = head[place], place > 0 and len(head) == HEADER_LINES
+        for dialect in _dialects(line, [mark for mark in SEPARATORS if mark in line]):
             headers.append(Header(place, next(csv.reader(head[place:], **dialect), []), dialect))
-            height = max(height, _height(head[place:], dialect, may_run_on=place > 0 and len(head) == HEADER_LINES))
-        place += height
+        # The separator may first show on the line where a quoted cell closes.
+        place += max(_height(head[place:], dialect, may_run_on) for dialect in _dialects(line, SEPARATORS))
     return headers
+
+
+def _dialects(line: str, separators: Iterable[str]) -> Iterator[dict[str, Any]]:
+    """The `csv` dialects of a line: one for each separator, and one for a single column."""
+    for separator in (*separators, _NO_SEPARATOR):
+        yield {"delimiter": separator, "skipinitialspace": line.count(f"{separator} ") == line.count(separator) > 0}
 
 
 def _height(lines: Sequence[str], dialect: dict[str, Any], may_run_on: bool) -> int:

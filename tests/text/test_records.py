@@ -45,6 +45,18 @@ def test_a_table_however_it_is_saved(rows, separator, quoting):
     assert read("csv", table(rows, delimiter=separator, quoting=quoting)) == RECORDS
 
 
+@pytest.mark.parametrize("separator", SEPARATORS)
+def test_a_separator_at_the_end_of_each_row_is_padding(separator):
+    rows = [("1", "She left.", "a", ""), ("2", f"Yes{separator} twice", "b", "", ""), ("3", "No stop", "", "")]
+    assert read("csv", table([("id", "text", "note"), *rows], delimiter=separator)) == [row[:2] for row in rows]
+
+
+@pytest.mark.parametrize("separator", ",;|")
+def test_a_header_inside_a_rows_first_cell_is_text(separator):
+    text = f"Dogs bark.\nid{separator}text\nCats purr."
+    assert read("csv", table([("text", "size"), (text, 1)], delimiter=separator)) == [("in:2", text)]
+
+
 def test_tables_that_are_typed():
     assert read("csv", 'sep=,\nid, text\n1, "Yes, she did."\n2\n') == [("1", "Yes, she did."), ("2", "")]
     assert read("csv", 'text\nYes, she did.\n"No; ""never""."\n') == [
@@ -122,6 +134,8 @@ def test_a_nul_in_a_record_is_a_space(run, tmp_path):
         ("csv", 'id,text\n1,"a\nb"\n2,Yes, she did\n', {}, 4, "3 cells, and the header 2"),
         ("csv", 'id,text\n1,a\n2,"Open\n3,b\n', {}, 3, "is not CSV"),
         ("csv", "id,text,note\n1,She left, he said.,\n", {}, 2, "4 cells, and the header 3"),
+        ("csv", "id,text,note\n1,It costs 1,500.,\n", {}, 2, "4 cells, and the header 3"),
+        ("csv", "id,text,note\n1,We met Bo Jr., and left.,\n", {}, 2, "4 cells, and the header 3"),
         ("csv", "id,text,\n1,She left, he said.\n", {}, 2, "'he said.' is in a column with no name"),
         ("csv", STRAY_MARKS, {}, 2, "--input tsv"),
         ("csv", 'text\tid\n"Hello.\t1\nIt is 15"\t2\n', {}, 2, "--input tsv"),

@@ -103,6 +103,7 @@ def test_forms_are_the_treebanks(text, kind, expected):
         ("- 2 pears\n- 3 plums", "2 pears | 3 plums"),
         ("- 20 came.\n- Ann left.\n- 4 stayed.", "20 came . | Ann left . | 4 stayed ."),
         ("Then: a) Dig it b) Fill it\n\n• Tea • Milk", "Then : | Dig it | Fill it | Tea | Milk"),
+        ("We went to ikea. it was packed.", "We went to ikea . it was packed ."),
         ("The mgmt. signed subpara. 4 of it.", "The mgmt. signed subpara. 4 of it ."),
         ("> 5 people came, and 3 > 2.", "> 5 people came , and 3 > 2 ."),
     ],
@@ -116,6 +117,11 @@ def test_spans_cover_a_mended_word_as_it_was_typed():
     sentence = list(sentences_in(text, splitter=SPLITTER))[1]
     typed = [text[sentence.offset + start : sentence.offset + end] for start, end in sentence.spans]
     assert typed == ["The", "govern-\n> ment", "fell", ">", "3", "times", "."] and sentence.line == 2
+
+
+def test_a_list_with_blank_lines_has_no_signs():
+    assert words("- Buy milk\n\n- 3 eggs\n\n- 2 figs", "text") == "Buy milk | 3 eggs | 2 figs"
+    assert words("- 5 degrees\n\n- 3 degrees", "text") == "- 5 degrees | - 3 degrees"
 
 
 def test_a_lone_sentence_is_mended_too():
