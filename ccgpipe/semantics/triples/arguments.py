@@ -9,6 +9,7 @@ from ccgpipe.semantics.triples.rows import Argument
 
 # Their equalities say what a thing is part of or made of, and not what it is.
 PARTITIVES = frozenset(["AMONG", "CONTENTS"])
+_NO_NOUNS = frozenset(["EX", "TO", "VERB", "-LRB-"])  # a referent with such a word fills a gap, and names nothing
 
 
 class Arguments:
@@ -35,7 +36,7 @@ class Arguments:
         anchor = term.anchor
         if term.sort is Sort.PROPOSITION:  # a gerund
             return self.clause(self.first_verb(term), -1, role) if not anchor.form else None
-        if anchor.tag in ("EX", "TO") or "VERB" in anchor.keys or (anchor.tag == "IN" and "AMONG" not in anchor.keys):
+        if not _NO_NOUNS.isdisjoint(anchor.keys) or (anchor.tag == "IN" and "AMONG" not in anchor.keys):
             return None
         if anchor.tag in ("WP", "WDT") and not any(said.name == "Asked" for said, _ in self.index.about.get(term, ())):
             return None

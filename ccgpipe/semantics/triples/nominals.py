@@ -48,6 +48,8 @@ class NominalReader:
         attribute = self.arguments.phrase(second, "attribute", first.anchor.tokens[-1])
         if subject is None or attribute is None or "HONORIFIC" in second.anchor.keys:
             return
+        if ";" in self.extents.parse.words[subject.span.last : attribute.span.first]:
+            return
         opening = {self.extents.tags[argument.span.first] for argument in (subject, attribute)}
         has_article = self.extents.tags[attribute.span.first] in ("DT", "PRP$")
         if "CD" not in opening and (has_article or "NAME" in first.anchor.keys or "NAME" in second.anchor.keys):

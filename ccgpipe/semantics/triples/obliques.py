@@ -37,7 +37,8 @@ def oblique(predicate: Predicate, place: Place | None, verb: int, arguments: Arg
     link, marker = anchor.tokens[-1], arguments.extents.joined(anchor.tokens)
     if other.sort in CLAUSAL:
         inner = arguments.first_verb(other) if other.sort is Sort.PROPOSITION else other.anchor.tokens[0]
-        if "CONTRASTS" in anchor.keys and inner != link + 1:
+        is_participle = inner == link + 1 and arguments.extents.tags[link + 1] in ("VBG", "VBN")
+        if "CONTRASTS" in anchor.keys and not is_participle:
             return None
         argument = arguments.clause(inner, link, marker)
         if argument is None or any(

@@ -79,7 +79,8 @@ class Standings:
         is_report = not _ATTRIBUTING.isdisjoint(holder.anchor.keys) and "ask" not in holder.anchor.lemma.split()
         agent = self.index.role(holder, "Agent") if is_report else None
         source = self.name(agent) if agent else ""
-        return [holder.anchor.lemma, *[f"according to {source}"] * bool(source)]
+        word = "be to" if holder.anchor.lemma == "be" else holder.anchor.lemma
+        return [word, *[f"according to {source}"] * bool(source)]
 
 
 def _denied(outer: Standing, anchor: Anchor, around: Place | None) -> Standing:
