@@ -1,22 +1,26 @@
 """Axioms for scales and units: opposites, the standards of "tall" and "tall for a jockey", and conversions."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
 from itertools import combinations
 
-from ccgpipe.semantics.drs.structure import Box, Equivalence, Predicate, Referent, Sort, Term
+from ccgpipe.semantics.drs.structure import Box, Equality, Equivalence, Predicate, Referent, Sort, State, Term, map_boxes
 from ccgpipe.semantics.inference.facts import standard_facts
-from ccgpipe.semantics.inference.smt import ALIKE, OPPOSITE, UNIT, is_unit
+from ccgpipe.semantics.inference.smt import ALIKE, OPPOSITE, RATIO, UNIT, is_unit
 from ccgpipe.semantics.inference.statements import (
     Source,
     Statement,
     exactly_when,
     holding,
     never,
+    rewritten,
     rule,
     variables,
 )
 
 FOR_ITS_KIND = "_as"
+_FACTORS = {"twice": 2, "exactly": 1}
 
 
 def degree_axioms(facts: Sequence[Predicate]) -> Iterator[Statement]:
@@ -41,6 +45,24 @@ def degree_axioms(facts: Sequence[Predicate]) -> Iterator[Statement]:
         is_measured = _adjective(fact) in standard_facts().signs
         if _adjective(fact) in scales and (is_one_kind if len(fact.arguments) == 1 else is_measured):
             yield _standard(fact)
+
+
+def with_ratios(box: Box) -> Box:
+    """A resolved DRS in which "twice as old" and "exactly as old" give a ratio, and not only an order."""
+    factors = {one[1][0]: one for one in box.conditions if type(one) is Predicate and one.name in _FACTORS and one[1]}
+    conditions = [map_boxes(condition, with_ratios) for condition in box.conditions]
+    for place, state in enumerate(conditions):
+        if type(state) is State and (adverb := factors.get(state.referent)):
+            factor = Fraction(_FACTORS[adverb.name])
+            content = rewritten(state.box, partial(_as_ratio, factor))
+            if content != state.box:
+                conditions[place] = state._replace(box=content)
+                conditions[conditions.index(adverb)] = Equality(state.referent, state.referent)
+    return Box(box.referents, tuple(conditions))
+
+
+def _as_ratio(factor: Fraction, fact: Predicate) -> list[Predicate]:
+    return [Predicate(RATIO, (*fact.arguments, factor), fact.anchor) if fact.name == "NotLess" else fact]
 
 
 def is_noun(fact: Predicate) -> bool:

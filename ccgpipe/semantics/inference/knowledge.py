@@ -44,6 +44,7 @@ def _taken_for_granted(problem: Problem) -> Iterator[Statement]:
     yield from presuppositions.majorities(claim)
     yield from presuppositions.distinct_names([told, claim], list(problem.names))
     yield from presuppositions.overlapping_majorities(facts)
+    yield from presuppositions.privation(told)
     yield from presuppositions.distribution(told)
     yield from degrees.sizes_for_their_kinds(problem.asserted, facts)
     if problem.is_one_time:

@@ -19,8 +19,9 @@ from ccgpipe.semantics.drs.structure import (
     free_referents,
     terms_of,
 )
+from ccgpipe.semantics.drs.symbols import IN_WORLD
 from ccgpipe.semantics.inference.facts import standard_facts
-from ccgpipe.semantics.inference.statements import Source, Statement, holding, predicates, rule, substituted, variables
+from ccgpipe.semantics.inference.statements import Source, Statement, holding, plain, predicates, rule, substituted, suffix_of, variables
 from ccgpipe.semantics.inference.times import TENSES
 
 _LIGHT_NOUNS = frozenset(["thing", "person", "one"])
@@ -111,6 +112,17 @@ def possession(facts: Sequence[Predicate]) -> Iterator[Statement]:
         yield Statement(Source.POSTULATE, f"The {noun} that one has is one's own.", law, True)
         if names.isdisjoint(standard_facts().classes["LOSES"]):
             yield Statement(Source.PRESUPPOSITION, f"One has one's own {noun}.", rule([owned], having), True)
+
+
+def privation(box: Box) -> Iterator[Statement]:
+    """That a former senator is not a senator, nor a fake gun a gun."""
+    facts = [condition for condition in box.conditions if type(condition) is Predicate]
+    for adjective in facts:
+        if adjective.name in standard_facts().classes["DENIES"] and (world := adjective.arguments[0]) in box.referents:
+            content = [plain(fact) for fact in facts if suffix_of(fact.name) == IN_WORLD and fact.arguments[-1] is world]
+            if content:
+                law = holding(Negation(holding(*content), adjective.anchor))
+                yield Statement(Source.POSTULATE, f"The meaning of {adjective.name!r}.", law, True)
 
 
 def distribution(told: Box) -> Iterator[Statement]:

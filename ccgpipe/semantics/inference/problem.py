@@ -8,6 +8,7 @@ from ccgpipe.semantics.discourse import Discourse, bounded
 from ccgpipe.semantics.drs.logic import basic
 from ccgpipe.semantics.drs.structure import FRAGMENTS, NAMED, Anchor, Box, Equality, Modal, Predicate, Term, merge
 from ccgpipe.semantics.inference import people, times
+from ccgpipe.semantics.inference.degrees import with_ratios
 from ccgpipe.semantics.inference.presuppositions import is_granted
 from ccgpipe.semantics.inference.statements import Source, Statement, holding, plain, predicates, substituted
 from ccgpipe.semantics.lexicon.templates import Templates
@@ -37,7 +38,7 @@ class Problem:
         with bounded():
             if self.is_one_time or not strict:
                 resolved = [times.without_tense(box, keeps_events=strict) for box in resolved]
-            boxes = [_basic(times.with_before_clauses(box)) for box in self._identified(resolved)]
+            boxes = [_basic(with_ratios(times.with_before_clauses(box))) for box in self._identified(resolved)]
             self.calendar = times.Calendar(boxes)
             boxes = list(map(self.calendar.dated, boxes))
         kept = [box if is_kept else Box() for box, is_kept in zip(boxes, self.is_analysed, strict=True)]

@@ -4,12 +4,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.result import Parse
 
 READINGS = 4  # the length of the n-best lists
-LEAST_ODDS = 0.01  # of a reading against the best; no proof rests on one that is less likely
+LEAST_ODDS = 0.05  # of a reading against the best; no proof rests on one that is less likely
 AGREEMENT = 3.0  # the worth, in log-probability, of a dependency or a word's kind that other sentences share
 _MODIFIER, _ADJECTIVE = Category.parse("N/N"), Category.parse("S[adj]\\NP")
 _FINITE = ("VBD", "VBP")
@@ -26,30 +27,37 @@ _TAGS = (
 _Link = tuple[str, str, str]
 
 
+class _Option(NamedTuple):
+    reading: Parse
+    score: float
+    links: set[_Link]
+
+
 def consistent(parses: Sequence[Parse]) -> list[Parse]:
     """One reading of each sentence, with the same tags for the same words."""
     return _with_shared_plurals(_with_shared_tags(agreeing(parses)))
 
 
 def agreeing(parses: Sequence[Parse]) -> list[Parse]:
-    """The readings with the best sum of log-probability and agreement, above all with the last sentence."""
+    """Likely readings that agree: first with the last sentence, and then each with all the others."""
     adjectives = predicative_adjectives(parses)
 
-    def scored(reading: Parse) -> tuple[Parse, float, set[_Link]]:
+    def scored(reading: Parse) -> _Option:
         words = zip(reading.words, reading.categories, strict=True)
         alike = sum(word.lower() in adjectives and category is _MODIFIER for word, category in words)
-        return reading, _log_probability(reading) + AGREEMENT * alike, _links(reading)
+        return _Option(reading, _log_probability(reading) + AGREEMENT * alike, _links(reading))
 
-    *others, last = [list(map(scored, _likely(parse))) for parse in parses]
-    choices = []
-    for reading, total, links in last:
-        chosen = []
-        for readings in others:
-            scores = [score + AGREEMENT * len(links & own) for _, score, own in readings]
-            chosen.append(readings[scores.index(max(scores))][0])
-            total += max(scores)
-        choices.append((total, [*chosen, reading]))
-    return max(choices, key=lambda choice: choice[0])[1]
+    def worth(option: _Option, links: set[_Link]) -> float:
+        return option.score + AGREEMENT * len(option.links & links)
+
+    options = [list(map(scored, _likely(parse))) for parse in parses]
+    last = max(options[-1], key=lambda one: one.score + sum(max(worth(o, one.links) for o in own) for own in options[:-1]))
+    chosen = [*(max(own, key=lambda option: worth(option, last.links)) for own in options[:-1]), last]
+    for place, own in enumerate(options):
+        if len(own) > 1:
+            others = set[_Link]().union(*(option.links for option in chosen[:place] + chosen[place + 1 :]))
+            chosen[place] = max(own, key=lambda option: worth(option, others))
+    return [option.reading for option in chosen]
 
 
 def predicative_adjectives(parses: Sequence[Parse]) -> set[str]:
@@ -76,7 +84,7 @@ def _log_probability(parse: Parse) -> float:
 
 
 def _links(parse: Parse) -> set[_Link]:
-    words = [token.lemma.lower() for token in parse.tokens]
+    words = [(token.word if token.category is _MODIFIER else token.lemma).lower() for token in parse.tokens]
     return {
         (words[link.head], f"{link.category.without_features} {link.slot}", words[link.argument])
         for link in parse.dependencies
@@ -84,7 +92,7 @@ def _links(parse: Parse) -> set[_Link]:
 
 
 def _with_shared_tags(parses: Sequence[Parse]) -> list[Parse]:
-    """Give a noun, a modifier of one same word, or a verb with one same subject, the tag that it has most often."""
+    """Give a noun, a noun's modifier, or a verb with one same subject, the tag that it has most often."""
     votes: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     uses = [[_use(parse, place) for place in range(len(parse.words))] for parse in parses]
     for parse, own in zip(parses, uses, strict=True):
@@ -109,9 +117,9 @@ def _use(parse: Parse, place: int) -> tuple[str, ...]:
         return ("", word, *parse.words[place - 1 : place])
     if category.name == "N":
         return (word,)
-    following = parse.words[place + 1 : place + 2]
+    following = () if word.islower() else parse.words[place + 1 : place + 2]
     is_modifier = category.is_modifier and category.target.name == "N"
-    return (word, *(other.lower().removesuffix("s") for other in following)) if is_modifier else ()
+    return (word, "", *(other.lower().removesuffix("s") for other in following)) if is_modifier else ()
 
 
 def _with_shared_plurals(parses: Sequence[Parse]) -> list[Parse]:

@@ -22,11 +22,11 @@ from ccgpipe.semantics.inference.facts import standard_facts
 from ccgpipe.semantics.inference.statements import plain
 from ccgpipe.semantics.inference.times import PARTS, PRECEDES, part_number
 
-OPPOSITE, ALIKE, UNIT = "OppositeScales", "SameScale", "Unit"
+OPPOSITE, ALIKE, RATIO, UNIT = "OppositeScales", "SameScale", "Ratio", "Unit"
 _ORDERS = {"Greater": ">", "NotLess": ">="}
 _COUNTS = {"MoreThan": ">", "AtLeast": ">="}
 _NUMERIC = {"Degree": (2,), "Value": (1,), "Difference": (0, 1, 2)}
-_NUMERIC |= dict.fromkeys(["Amount", *_ORDERS, OPPOSITE, ALIKE], (0, 1))
+_NUMERIC |= dict.fromkeys(["Amount", *_ORDERS, OPPOSITE, ALIKE, RATIO], (0, 1))
 
 
 def is_unit(predicate: Predicate) -> bool:
@@ -114,6 +114,9 @@ class Script:
             return f"(= {self._unit(str(arguments[0]))} {self._number(arguments[1], str(arguments[2]))})"
         if name == OPPOSITE:
             return f"(= {self._value(arguments[0])} (- {self._value(arguments[1])}))"
+        if name == RATIO:  # "twice as old" is older too, whatever the scale's zero
+            one, other, factor = map(self._value, arguments)
+            return f"(and (= {one} (* {factor} {other})) (or (= {factor} 1.0) (> {one} {other})))"
         if name == ALIKE:
             return f"(= {self._value(arguments[0])} {self._value(arguments[1])})"
         if len(arguments) != 2:
