@@ -5,7 +5,17 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations
 
-from ccgpipe.semantics.drs.structure import Box, Equality, Equivalence, Predicate, Referent, Sort, State, Term, map_boxes
+from ccgpipe.semantics.drs.structure import (
+    Box,
+    Equality,
+    Equivalence,
+    Predicate,
+    Referent,
+    Sort,
+    State,
+    Term,
+    map_boxes,
+)
 from ccgpipe.semantics.inference.facts import standard_facts
 from ccgpipe.semantics.inference.smt import ALIKE, OPPOSITE, RATIO, UNIT, is_unit
 from ccgpipe.semantics.inference.statements import (

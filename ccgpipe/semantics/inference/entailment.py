@@ -109,11 +109,14 @@ class _Inquiry:
 
     def _refuted_in_one_scene(self) -> list[Statement] | None:
         told, claim = [box for _, box in self.problem.premises], self.problem.claim
-        conventions = [one for box in (*told, claim) for one in scene.exhaustive(box)]
-        conventions += scene.same_participants(told, claim)
-        disproof = conventions and self._refuted([self._hypothesis(holding(*claim.conditions)), *conventions], 1.0)
-        # "A dog barks and a dog does not" is about two dogs.
-        return disproof if disproof and any(one.source is Source.PREMISE for one in disproof) else None
+        hypothesis = self._hypothesis(holding(*claim.conditions))
+        own = [hypothesis, *scene.exhaustive(claim), *scene.same_participants(told, claim)]
+        conventions = [one for box in told for one in scene.exhaustive(box)]
+        disproof = self._refuted([*own, *conventions], 1.0) if own[1:] or conventions else None
+        # A text may itself speak of a dog that barks and a dog that does not.
+        if disproof and any(one in own for one in disproof) and any(one.source is Source.PREMISE for one in disproof):
+            return [hypothesis, *disproof]
+        return None
 
     def _hypothesis(self, box: Box) -> Statement:
         return Statement(Source.HYPOTHESIS, self.problem.hypothesis, box)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ccgpipe.semantics.drs.logic import basic
-from ccgpipe.semantics.drs.structure import NO_ANCHOR, Implication, Predicate, all_conditions
-from ccgpipe.semantics.drs.symbols import symbol
+from ccgpipe.semantics.drs.structure import NO_ANCHOR, Implication, Negation, Predicate, all_conditions
+from ccgpipe.semantics.drs.symbols import IN_STATE, symbol
 from ccgpipe.semantics.inference import degrees, people, presuppositions, scene, times
 from ccgpipe.semantics.inference.facts import standard_facts
 from ccgpipe.semantics.inference.lexical import derived_axioms, word_axioms
@@ -27,10 +27,11 @@ def axioms(
     postulates = [law._replace(box=problem.calendar.dated(law.box)) for law in _postulates(templates, facts, strict)]
     laws += postulates
     facts += [fact for law in postulates for fact in predicates(law.box) if fact.name in ("Degree", people.PERSON)]
+    implied = [fact for law in postulates for fact in predicates(law.box) if "NOUN" in fact.anchor.keys]
     laws += [*degrees.degree_axioms(facts), *degrees.unit_axioms(facts)]
     laws += people.person_axioms(problem.asserted, facts, problem.names, strict)
     laws += presuppositions.possession(facts)
-    laws += word_axioms(facts, wordnet, strict) if wordnet else ()
+    laws += word_axioms([*implied, *facts], wordnet, strict) if wordnet else ()
     laws += derived_axioms(facts, laws)
     laws += problem.calendar.axioms(facts)
     return [*_wherever_needed(laws, problem), *_taken_for_granted(problem)]
@@ -83,13 +84,19 @@ def _postulates(templates: Templates, facts: Sequence[Predicate], strict: bool) 
 def _wherever_needed(laws: Iterable[Statement], problem: Problem) -> Iterator[Statement]:
     """The laws, and their copies for the states and worlds in which the problem uses their words."""
     laws = list({(law.text, _shape(law)): law for law in laws}.values())
-    yield from laws
+    # Happy at school and sad at home: what is said with a qualification excludes no opposite outright.
+    qualified = {plain(fact).name for fact in problem.predicates if suffix_of(fact.name) == IN_STATE}
+    yield from (law for law in laws if not (_is_exclusion(law) and qualified.intersection(_shape(law))))
     for suffix in sorted({suffix_of(fact.name) for fact in problem.predicates} - {""}):
         names = {plain(fact).name for fact in problem.predicates if suffix_of(fact.name) == suffix}
         degree_laws = [law for law in laws if "Degree" in names and "Degree" in _shape(law)]
         for law in dict.fromkeys(_relevant(laws, names) + degree_laws):
             if not any(suffix_of(name) for name in _shape(law)):
                 yield law._replace(box=lifted(law.box, suffix))
+
+
+def _is_exclusion(law: Statement) -> bool:
+    return law.is_defeasible and all(type(condition) is Negation for condition in law.box.conditions)
 
 
 def _shape(law: Statement) -> tuple[str, ...]:

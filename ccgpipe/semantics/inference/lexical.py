@@ -14,20 +14,39 @@ _Word = tuple[str, str]  # a lemma and its part of speech
 
 def word_axioms(facts: Sequence[Predicate], wordnet: WordNet, strict: bool) -> Iterator[Statement]:
     """Synonyms, hypernyms and antonyms among the problem's predicates."""
-    words = {(word, fact.arguments[1:]): fact for fact in facts if (word := _word(fact))}
+    compounds = [(fact, parts[0]) for fact in facts if len(fact.arguments) == 1 and (parts := _parts(fact))]
+    modifiers = [fact._replace(name=modifier) for fact, modifier in compounds]
+    words = {(word, fact.arguments[1:]): fact for fact in (*modifiers, *facts) if (word := _word(fact))}
     (x,) = variables(1)
+    themed = {fact.arguments[0] for fact in facts if fact.name == "Theme"}
+    transitive = {fact.name for fact in facts if len(fact.arguments) == 1 and fact.arguments[0] in themed}
+    idioms = _idiomatic(facts, wordnet)
     for ((first, kind), one), ((second, other_kind), other) in permutations(words.items(), 2):
-        if one.name == other.name or kind != other_kind:
+        if one.name == other.name or kind != other_kind or (strict and one.name in idioms):
             continue
         one, other = (fact._replace(arguments=(x, *fact.arguments[1:])) for fact in (one, other))
         if wordnet.are_opposites(first, second, strict):
             text = f"{first[0]!r} is the opposite of {second[0]!r}."
             if first < second and first[1] == "v":
-                yield from (Statement(Source.WORDNET, text, law, True) for law in _not_both(one, other, facts, strict))
+                yield from (
+                    Statement(Source.WORDNET, text, law, True) for law in _not_both(one, other, transitive, strict)
+                )
             elif first < second and (first[1] != "n" or not strict or "PERSON" in one.anchor.keys & other.anchor.keys):
                 yield Statement(Source.WORDNET, text, never(one, other), True)
-        elif wordnet.implies(first, second, strict):
+        elif strict and (one.name in transitive) != (other.name in transitive):
+            continue  # to run a shop is not to travel
+        elif wordnet.implies(first, second, strict) or (one.name not in transitive and wordnet.involves(first, second)):
             yield Statement(Source.WORDNET, f"{first[0]!r} implies {second[0]!r}.", rule([one], [other]), True)
+
+
+def _idiomatic(facts: Sequence[Predicate], wordnet: WordNet) -> set[str]:
+    """The nouns that occur in an idiom, such as "teddy bear"."""
+    before = {(fact.anchor.sentence, fact.anchor.tokens[-1] + 1): fact.anchor for fact in facts if fact.anchor.tokens}
+    pairs = (
+        (before.get((fact.anchor.sentence, min(fact.anchor.tokens, default=0))), fact)
+        for fact in filter(is_noun, facts)
+    )
+    return {noun.name for modifier, noun in pairs if modifier and wordnet.is_idiom(modifier.lemma, noun.name)}
 
 
 def _word(fact: Predicate) -> _Word | None:
@@ -41,11 +60,10 @@ def _word(fact: Predicate) -> _Word | None:
     return (fact.name.rstrip("_"), part) if part else None
 
 
-def _not_both(one: Predicate, other: Predicate, facts: Sequence[Predicate], strict: bool) -> Iterator[Box]:
+def _not_both(one: Predicate, other: Predicate, transitive: set[str], strict: bool) -> Iterator[Box]:
     """Nobody is opening and closing the same thing at once. One may do so in turn, or to two things."""
     (first, second), (agent, theme) = variables(2, Sort.EVENT), variables(2)
-    verbs = {fact.arguments[0] for fact in facts if fact.name in (one.name, other.name)}
-    is_transitive = any(fact.name == "Theme" and fact.arguments[0] in verbs for fact in facts)
+    is_transitive = not transitive.isdisjoint([one.name, other.name])
     roles: list[tuple[str, Term]] = [("Agent", agent), *[("Theme", theme)] * is_transitive]
     roles += [("During", NOW)] * strict
     said = [Predicate(role, (event, term)) for event in (first, second) for role, term in roles]

@@ -21,7 +21,17 @@ from ccgpipe.semantics.drs.structure import (
 )
 from ccgpipe.semantics.drs.symbols import IN_WORLD
 from ccgpipe.semantics.inference.facts import standard_facts
-from ccgpipe.semantics.inference.statements import Source, Statement, holding, plain, predicates, rule, substituted, suffix_of, variables
+from ccgpipe.semantics.inference.statements import (
+    Source,
+    Statement,
+    holding,
+    plain,
+    predicates,
+    rule,
+    substituted,
+    suffix_of,
+    variables,
+)
 from ccgpipe.semantics.inference.times import TENSES
 
 _LIGHT_NOUNS = frozenset(["thing", "person", "one"])
@@ -49,11 +59,25 @@ def _is_law(universal: Implication, has_conditionals: bool) -> bool:
     return has_conditionals and any(fact.name in _LIGHT_NOUNS for fact in cases)
 
 
-def is_granted(condition: Condition) -> bool:
-    """Whether a hypothesis's condition only spells out a name or a date, as "Room 12 is a room" does."""
-    if type(condition) is not Predicate or any(isinstance(term, Referent) for term in condition.arguments):
-        return False
-    return "NAME" in condition.anchor.keys and (condition.name[0].isupper() or condition.name == condition.anchor.base)
+def granted(claim: Box) -> list[Condition]:
+    """What a hypothesis takes for granted: what its names and dates say, and that the things it denies exist.
+
+    So "Ann ate no cake" proves "Ann did not eat the lemon cake", and "Room 12" needs no proof of being a room.
+    """
+    facts = [condition for condition in claim.conditions if type(condition) is Predicate]
+    denials = [one.anchor for one in claim.conditions if type(one) is Negation and "NEGATIVE" in one.anchor.keys]
+    # An indefinite after "not" stays under it, so one that is outside was presupposed.
+    is_one_denial = len(denials) == 1 == len(claim.conditions) - len(facts)
+    later = [one for one in claim.referents if is_one_denial and one.anchor[:2] > denials[0][:2]]
+    linked = {term for fact in facts if set(fact.arguments).intersection(later) for term in fact.arguments}
+    is_apart = linked.isdisjoint(set(claim.referents).difference(later))
+    projected = later if is_apart and all(one.sort is Sort.ENTITY for one in later) else []
+    return [fact for fact in facts if _spells_out_a_name(fact) or any(one in fact.arguments for one in projected)]
+
+
+def _spells_out_a_name(fact: Predicate) -> bool:
+    is_ground = not any(isinstance(term, Referent) for term in fact.arguments)
+    return is_ground and "NAME" in fact.anchor.keys and (fact.name[0].isupper() or fact.name == fact.anchor.base)
 
 
 def majorities(claim: Box) -> Iterator[Statement]:
@@ -119,7 +143,9 @@ def privation(box: Box) -> Iterator[Statement]:
     facts = [condition for condition in box.conditions if type(condition) is Predicate]
     for adjective in facts:
         if adjective.name in standard_facts().classes["DENIES"] and (world := adjective.arguments[0]) in box.referents:
-            content = [plain(fact) for fact in facts if suffix_of(fact.name) == IN_WORLD and fact.arguments[-1] is world]
+            content = [
+                plain(fact) for fact in facts if suffix_of(fact.name) == IN_WORLD and fact.arguments[-1] is world
+            ]
             if content:
                 law = holding(Negation(holding(*content), adjective.anchor))
                 yield Statement(Source.POSTULATE, f"The meaning of {adjective.name!r}.", law, True)

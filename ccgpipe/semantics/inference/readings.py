@@ -14,16 +14,8 @@ LEAST_ODDS = 0.05  # of a reading against the best; no proof rests on one that i
 AGREEMENT = 3.0  # the worth, in log-probability, of a dependency or a word's kind that other sentences share
 _MODIFIER, _ADJECTIVE = Category.parse("N/N"), Category.parse("S[adj]\\NP")
 _FINITE = ("VBD", "VBP")
-_TAGS = (
-    "NNP",
-    "JJ",
-    "NNS",
-    "NN",
-    "VBG",
-    "VBN",
-    "NNPS",
-    *_FINITE,
-)  # that may stand for each other; the first wins a tie
+# Tags that the tagger confuses. The first wins a tie.
+_TAGS = ("NNP", "JJ", "NNS", "NN", "VBG", "VBN", "NNPS", "RB", *_FINITE)
 _Link = tuple[str, str, str]
 
 
@@ -51,7 +43,9 @@ def agreeing(parses: Sequence[Parse]) -> list[Parse]:
         return option.score + AGREEMENT * len(option.links & links)
 
     options = [list(map(scored, _likely(parse))) for parse in parses]
-    last = max(options[-1], key=lambda one: one.score + sum(max(worth(o, one.links) for o in own) for own in options[:-1]))
+    last = max(
+        options[-1], key=lambda one: one.score + sum(max(worth(o, one.links) for o in own) for own in options[:-1])
+    )
     chosen = [*(max(own, key=lambda option: worth(option, last.links)) for own in options[:-1]), last]
     for place, own in enumerate(options):
         if len(own) > 1:

@@ -21,7 +21,7 @@ _HYPERNYMS = ("@", "@i")
 _ENTAILED, _SIMILAR, _ANTONYM = "*", "&", "!"
 _LOOSELY_ALIKE = ("&", "$", "+", "\\")  # similar adjective, verb group, derived form, pertainym
 _PEOPLE = "18"  # the lexicographers' file of nouns for people, where a dog is a man and so is a cat
-_USUAL_SENSES = {"n": 3, "v": 2, "a": 2, "r": 2}
+_USUAL_SENSES = 3
 
 
 class WordNet:
@@ -40,11 +40,16 @@ class WordNet:
 
     def implies(self, first: Word, second: Word, strict: bool) -> bool:
         """Whether the second is a synonym or a hypernym. Unless `strict`, any sense and a near synonym will do."""
-        return not self._implied(first, strict).isdisjoint(self._senses(second))
+        return not self._implied(first, strict).isdisjoint(self._senses(second)[: _USUAL_SENSES if strict else None])
+
+    def is_idiom(self, modifier: str, noun: str) -> bool:
+        """Whether the two words are a compound that is no kind of its noun, as a hot dog is no dog."""
+        compound = (f"{modifier}_{noun}", "n")
+        return bool(self._senses(compound)) and not self.implies(compound, (noun, "n"), strict=False)
 
     def are_opposites(self, first: Word, second: Word, strict: bool) -> bool:
         """Whether they are antonyms. If `strict`, in the commonest sense of one and a usual sense of the other."""
-        senses, others = (self._usual_senses(word) if strict else self._senses(word) for word in (first, second))
+        senses, others = (self._senses(word)[: _USUAL_SENSES if strict else None] for word in (first, second))
         pairs = ((one, other) for one in senses for other in self._related(one, (_ANTONYM,)) if other in others)
         return any(not strict or one == senses[0] or other == others[0] for one, other in pairs)
 
@@ -54,22 +59,27 @@ class WordNet:
         fields = self._index[pos].get(lemma, "").split()
         return [(pos, offset) for offset in fields[-int(fields[1]) :]] if fields else []
 
-    def _usual_senses(self, word: Word) -> list[Synset]:
-        """The first few, less any by which a word for something else is a figure for a person."""
-        senses = self._senses(word)[: _USUAL_SENSES[word[1]]]
-        return [one for one in senses if self._fields(one)[0] != _PEOPLE or self._fields(senses[0])[0] == _PEOPLE]
-
     def _find_implied(self, word: Word, strict: bool) -> frozenset[Synset]:
-        senses = self._usual_senses(word) if strict else self._senses(word)
-        found, waiting = set(), list(senses)
-        for sense in senses[: 1 if strict else None]:
-            # "Huge" is a satellite of "large", and implies it.
-            waiting += self._related(sense, (_ENTAILED, _SIMILAR) if self._fields(sense)[1] == "s" else (_ENTAILED,))
+        senses = self._senses(word)
+        waiting = senses[: 1 if strict else None]
+        # "Huge" is a satellite of "large", and implies it.
+        waiting += [
+            head for sense in waiting if self._fields(sense)[1] == "s" for head in self._related(sense, (_SIMILAR,))
+        ]
+        if strict and word[1] == "n":  # a further sense shows in its hypernym, unless it is a figure for a person
+            further = (sense for sense in senses[1:_USUAL_SENSES] if self._fields(sense)[0] != _PEOPLE)
+            waiting += [hypernym for sense in further for hypernym in self._related(sense, _HYPERNYMS)]
+        found = set()
         while waiting:
             if (synset := waiting.pop()) not in found:
                 found.add(synset)
                 waiting += self._related(synset, _HYPERNYMS)
         return frozenset(found.union(*(self._related(sense, _LOOSELY_ALIKE) for sense in senses if not strict)))
+
+    def involves(self, first: Word, second: Word) -> bool:
+        """Whether doing the first involves doing the second, as snoring does sleeping."""
+        involved = (other for sense in self._senses(first)[:1] for other in self._related(sense, (_ENTAILED,)))
+        return not set(self._senses(second)[:1]).isdisjoint(involved)
 
     def _fields(self, synset: Synset) -> list[str]:
         return self._data[synset[0]][synset[1]].partition("|")[0].split()
