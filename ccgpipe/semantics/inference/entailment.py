@@ -110,7 +110,7 @@ class _Inquiry:
     def _refuted_in_one_scene(self) -> list[Statement] | None:
         told, claim = [box for _, box in self.problem.premises], self.problem.claim
         hypothesis = self._hypothesis(holding(*claim.conditions))
-        own = [hypothesis, *scene.exhaustive(claim), *scene.same_participants(told, claim)]
+        own = [hypothesis, *scene.exhaustive(claim)]
         conventions = [one for box in told for one in scene.exhaustive(box)]
         disproof = self._refuted([*own, *conventions], 1.0) if own[1:] or conventions else None
         # A text may itself speak of a dog that barks and a dog that does not.
