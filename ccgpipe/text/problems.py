@@ -1,6 +1,7 @@
 """Entailment problems, from tab-separated lines, a table with a header, or JSON Lines."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
@@ -10,7 +11,7 @@ from ccgpipe.errors import InputError
 from ccgpipe.support.files import ENCODING, PathName, read_lines
 from ccgpipe.text.documents import as_text
 from ccgpipe.text.records import json_record, lacked_field
-from ccgpipe.text.tables import HEADER_LINES, TAB, Header, possible_headers, tab_rows, table_rows
+from ccgpipe.text.tables import HEADER_LINES, STOPS, TAB, Header, Row, possible_headers, tab_rows, table_rows
 
 # The names that the public sets use, without case, spaces or underscores. An earlier one wins.
 _NAMES = {
@@ -24,7 +25,6 @@ _LABEL = re.compile(
     r"|unknown|uncertain|undef|supports|refutes|not[_ ]enough[_ ]info|yes|no|true|false|[ency-]"
 )
 _CODE = re.compile(r"[-+]?[\d.,]+|\S*[\d_]\S*(?<![.?!])")  # an id, a score or a class's number
-_STOPS = ".?!\"'”’。"
 _JSON_OPENING = re.compile(r'\s*[\[{]\s*(?:["{]|$)')
 _USE_A_HEADER = "a header such as `premise`, `hypothesis` says what each column is"
 _EXPECTED = f"expected one or more premises and then a hypothesis, with tabs between; or {_USE_A_HEADER}"
@@ -73,7 +73,7 @@ def _problems(lines: Iterator[str], fields: ProblemFields) -> Iterator[Problem |
                 break
     if fields != _USUAL and "".join(head).strip():
         raise InputError("no header has the names that --premise-field and --hypothesis-field give")
-    return (_from_cells(*row) for row in tab_rows(chain(head, lines)))
+    return _from_rows(tab_rows(chain(head, lines)))
 
 
 def _is_header(row: Header, fields: ProblemFields) -> bool:
@@ -151,8 +151,40 @@ def _from_table(header: Header, lines: Iterable[str], fields: ProblemFields) -> 
     is_tabbed = header.separator == TAB
     for row in tab_rows(lines, header.place + 1, width) if is_tabbed else table_rows(header, lines):
         if header.is_data(row[1]):
-            first_text = width - 1 if is_tabbed else min(*layout.premises, layout.hypothesis)
-            yield layout.problem([cell.strip() for cell in header.fitted(row, first_text)], row[0])
+            texts = [width - 1] if is_tabbed else [*layout.premises, layout.hypothesis]
+            yield layout.problem([cell.strip() for cell in header.fitted(row, *texts)], row[0])
+
+
+def _from_rows(rows: Iterator[Row]) -> Iterator[Problem | None]:
+    """The problems in rows with no header. At an empty cell after the sentences, the whole file must show padding."""
+    layouts = Counter[tuple[int, ...]]()
+    for line, cells in rows:
+        places = _sentence_places(cells)
+        layouts[places] += 1
+        if len(places) > 1 and places[-1] + 1 < len(cells) and not cells[places[-1] + 1].strip():
+            rest = list(rows)
+            layouts.update(_sentence_places(later) for _, later in rest)
+            if not _is_padded(layouts):
+                cause = "the hypothesis is empty; if the empty cell only pads the row, take it out, or else "
+                raise InputError(cause + _USE_A_HEADER, line=line)
+            yield from (_from_cells(*row) for row in [(line, cells), *rest])
+        else:
+            yield _from_cells(line, cells)
+
+
+def _sentence_places(cells: list[str]) -> tuple[int, ...]:
+    typed = enumerate(map(str.strip, cells))
+    return tuple(at for at, cell in typed if cell and not _LABEL.fullmatch(cell) and not _CODE.fullmatch(cell))
+
+
+def _is_padded(layouts: Counter[tuple[int, ...]]) -> bool:
+    """Whether no column is kept for the hypothesis, given how many rows have their sentences in which columns.
+
+    That shows when all rows end in one column, or when none has a gap and one is short by more than a hypothesis.
+    """
+    ends = Counter(places[-1] for places in layouts.elements() if len(places) > 1)
+    has_gaps = any(places[-1] - places[0] >= len(places) for places in layouts if places)
+    return ends.total() > 1 and (len(ends) == 1 or (max(ends) - min(ends) > 1 and not has_gaps))
 
 
 def _from_cells(line: int, typed: list[str]) -> Problem | None:
@@ -163,16 +195,12 @@ def _from_cells(line: int, typed: list[str]) -> Problem | None:
     if _columns(cells, "premise") and _columns(cells, "hypothesis"):
         raise InputError("this header must come before any row that could be a problem", line=line)
     labels = [cell for cell in cells if _LABEL.fullmatch(cell)]
-    codes = [cell for cell in cells if _CODE.fullmatch(cell)]
-    texts = [cell for cell in cells if cell and cell not in labels + codes]
+    texts = [cells[at] for at in _sentence_places(cells)]
     if len(texts) < 2:
         raise InputError("the hypothesis is empty" if texts and "" in cells[1:] else _EXPECTED, line=line)
-    if cells[len(cells) - cells[::-1].index(texts[-1]) :][:1] == [""]:
-        cause = f"the hypothesis is empty; if the empty cell only pads the row, take it out, or else {_USE_A_HEADER}"
-        raise InputError(cause, line=line)
-    words = [text for text in texts if len(text.split()) == 1 and text[-1] not in _STOPS]
+    words = [text for text in texts if len(text.split()) == 1 and text[-1] not in STOPS]
     if words and len(texts) > 2:
         cause = f"{words[0][:40]!r} could be a label or a sentence; end a sentence with a stop, or else {_USE_A_HEADER}"
         raise InputError(cause, line=line)
-    name = cells[0] if cells[0] in codes else None
+    name = cells[0] if _CODE.fullmatch(cells[0]) else None
     return Problem(texts[:-1], texts[-1], line, next(iter(labels), None), name)

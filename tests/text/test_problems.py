@@ -93,6 +93,12 @@ def test_a_line_break_in_a_cell_shifts_nothing(read):
     assert read(saved(rows)) == [Problem(["Ann\nleft."], "Bo\n\nsat.", 1), None, Problem(["A b."], "C d.", 6)]
 
 
+@pytest.mark.parametrize("lengths", [(2, 2), (3, 2, 4), (4, 2)])
+def test_a_spreadsheets_padding_is_passed_over(read, lengths):
+    rows = [["A.", "B.", "C.", "D."][:length] for length in lengths]
+    assert texts(read(saved([*row, "", ""][:4] for row in rows))) == [(row[:-1], row[-1]) for row in rows]
+
+
 def test_stray_quotation_marks_join_no_rows(read):
     rows = [('"Hello, he said.', "He spoke."), ("She left.", '"She went.'), ("It is long.", 'It is 15"')]
     assert texts(read(typed(rows))) == [([premise], hypothesis) for premise, hypothesis in rows]
@@ -102,7 +108,10 @@ def test_stray_quotation_marks_join_no_rows(read):
     ("content", "line", "cause"),
     [
         ("A b.\tC d.\t\n", 1, "the hypothesis is empty"),
-        ("A b.\tC d.\nA b.\tC d.\t\tneutral\n", 2, "the hypothesis is empty"),
+        ("A b.\tC d.\tE f.\nA b.\tC d.\t\tneutral\n", 2, "the hypothesis is empty"),
+        ("A b.\tC d.\t\nA b.\tC d.\tE f.\n", 1, "the hypothesis is empty"),
+        ("A.\t\t\tD.\nA.\tB.\t\t\n", 2, "the hypothesis is empty"),
+        ("premise,hypothesis,label\nAnn sang.,Ann left, and sat.,\n", 2, "4 cells, and the header 3"),
         ("A b.\t\tneutral\n", 1, "the hypothesis is empty"),
         ("A b.\tneutral\n", 1, "expected one or more premises"),
         ("A b.\tC d.\tforward\n", 1, "'forward' could be a label"),
