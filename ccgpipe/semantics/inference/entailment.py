@@ -108,15 +108,16 @@ class _Inquiry:
         return Source.HYPOTHESIS in sources and not is_own
 
     def _refuted_in_one_scene(self) -> list[Statement] | None:
-        told, claim = [box for _, box in self.problem.premises], self.problem.claim
-        hypothesis = self._hypothesis(holding(*claim.conditions))
-        own = [hypothesis, *scene.exhaustive(claim)]
-        conventions = [one for box in told for one in scene.exhaustive(box)]
-        disproof = self._refuted([*own, *conventions], 1.0) if own[1:] or conventions else None
-        # A text may itself speak of a dog that barks and a dog that does not.
-        if disproof and any(one in own for one in disproof) and any(one.source is Source.PREMISE for one in disproof):
-            return [hypothesis, *disproof]
-        return None
+        hypothesis = self._hypothesis(self.claim)
+        claimed = [hypothesis, *scene.exhaustive(self.claim)]
+        conventions = [one for _, box in self.problem.premises for one in scene.exhaustive(box)]
+        disproof = self._refuted([*claimed, *conventions], 1.0) if claimed[1:] or conventions else None
+        told = [one for one in self.given if one.source is Source.PREMISE]
+        # Either side may itself speak of a dog that barks and a dog that does not.
+        if not disproof or any(set(disproof).isdisjoint(side) for side in (claimed, told + conventions)):
+            return None
+        denials = [one for one in told if type(one.box.conditions[0]) is Negation and one not in disproof]
+        return [hypothesis, *(() if set(disproof).isdisjoint(conventions) else denials), *disproof]
 
     def _hypothesis(self, box: Box) -> Statement:
         return Statement(Source.HYPOTHESIS, self.problem.hypothesis, box)
