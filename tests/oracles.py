@@ -139,11 +139,11 @@ def finite_difference(function, point, direction, step=1e-5):
 
 
 def assert_gradient(objective, seed=0):
-    chance = np.random.default_rng(seed)
-    weights = chance.normal(0, 0.2, objective.feature_count)
+    rng = np.random.default_rng(seed)
+    weights = rng.normal(0, 0.2, objective.feature_count)
     _, observed, expected = objective.expectations(weights)
     gradient = observed - expected
-    for direction in chance.normal(size=(3, len(weights))):
+    for direction in rng.normal(size=(3, len(weights))):
         slope = finite_difference(lambda w: objective.expectations(w).log_likelihood, weights, direction)
         assert abs(slope) > 1e-3
         np.testing.assert_allclose(gradient @ direction, slope, rtol=1e-4)

@@ -46,7 +46,7 @@ def _list(_: argparse.Namespace) -> None:
     for corpus in catalogue().values():
         present = len(corpus.files) - len(corpus.missing_files())
         print(f"\n{corpus.name}: {corpus.title}")
-        print(f"  licence: {corpus.licence}" + ("" if corpus.embeddable else " (not in the embedded model)"))
+        print(f"  licence: {corpus.licence}" + ("" if corpus.embeddable else " (in no shipped model)"))
         print(f"  credit:  {corpus.credit}")
         print(f"  source:  {corpus.source or corpus.recipe}")
         print(f"  files:   {present} of {len(corpus.files)} present")

@@ -71,7 +71,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _concordance(hits: Iterable[Hit]) -> Iterator[str]:
-    """Between tabs: the sentence's ID, the match's category, and the words before it, in it and after it."""
+    """A match's row: the sentence's ID, its category, and the words before it, in it and after it."""
     for number, matches in hits:
         for parse, node in matches:
             stretches = (parse.words[: node.start], parse.words[node.start : node.end], parse.words[node.end :])

@@ -101,8 +101,8 @@ def theirs(rules, words):
 @pytest.mark.parametrize("names", AS_NLTK)
 def test_the_derivations_are_those_of_nltks_chart_parser(write, names):
     pipeline = ccgpipe.load(lexicon=write(NLTK), lexicon_only=True, normal_form=False, rules=names.split(","))
-    chance, vocabulary = random.Random(0), sorted(set(GAP.split()) | {"sleeps", "today", "only", "a"})
-    salads = [["she", *chance.choices(vocabulary, k=3)] for _ in range(40)]
+    rng, vocabulary = random.Random(0), sorted(set(GAP.split()) | {"sleeps", "today", "only", "a"})
+    salads = [["she", *rng.choices(vocabulary, k=3)] for _ in range(40)]
     sentences = [
         *(each.split() for each in SENTENCES if "even" not in each),
         ["she", "will", "file", "without", "reading", "I"],

@@ -32,8 +32,8 @@ def assert_valid(parse):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_any_text_gets_valid_parses_that_lose_nothing_and_are_read_back(pipeline, tmp_path, seed):
-    chance = random.Random(seed)
-    text = "".join(chance.choice(PIECES) + chance.choice(["", " ", " "]) for _ in range(1500))
+    rng = random.Random(seed)
+    text = "".join(rng.choice(PIECES) + rng.choice(["", " ", " "]) for _ in range(1500))
     parses = list(pipeline.parse_text(text))
     ledger = Ledger(text.splitlines(keepends=True))  # it refuses any loss but layout marks and invisible characters
     for parse in parses:

@@ -1,4 +1,4 @@
-"""From a tree with roles to a derivation: categories go down from the root, and rules come back up."""
+"""The derivation of a tree with roles: categories go down from the root, and rules come back up."""
 
 from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, atom, functor
 from ccgpipe.ccg.combinators import unifies
