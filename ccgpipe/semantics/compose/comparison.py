@@ -60,6 +60,8 @@ def read_comparison(tree: Tree, than: Node) -> None:
     if parts[0].parent:
         tree.detach(parts[0])
     marks = ["COMPARES", mark, *["WITH_MEASURE"] * ("MEASURE" in standard.keys)]
+    if word.category is NOUN_MODIFIER and "RELATIVE" in word.anchor.keys and "DIMENSION" not in word.anchor.keys:
+        marks.append("FOR_ITS_KIND")
     anchor = tree.reader.phrase(tree.words[start:end], "JJR", marks)._replace(base=word.anchor.symbol)
     if own is not word and degree:
         degree.mark("SILENT")

@@ -129,3 +129,10 @@ def deny_preposition(tree: Tree, negation: Node) -> None:
     if preposition and parts and negation.category is parts[0].category is POSTMODIFIER and not preposition.term:
         negation.mark("SILENT")
         preposition.mark("DENIED")
+
+
+def read_dating(_: Tree, preposition: Node) -> None:
+    """Mark the "on" of "open on Monday", which limits a state to some times."""
+    parts = prepositional_phrase(preposition)
+    if parts and parts[1].keys & {"DATE", "TIME"}:
+        preposition.mark("DATING")

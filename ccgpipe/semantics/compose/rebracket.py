@@ -15,6 +15,7 @@ Repair = Callable[[Tree, Node], None]
 _REPAIRS: list[tuple[Repair, str]] = [
     (comparison.read_comparison, "than as"),
     (comparison.read_order, "before after"),
+    (predicates.read_dating, "in on at before after"),
     (predicates.deny_preposition, "not"),
     (comparison.read_extent, "MEASURE"),
     (predicates.join_particle, "RP PARTICLE"),

@@ -10,6 +10,7 @@ from ccgpipe.semantics.compose.syntax import (
 )
 from ccgpipe.semantics.compose.tree import (
     ADVERB,
+    NOUN_MODIFIER,
     Node,
     Op,
     Tree,
@@ -38,10 +39,16 @@ def join_set_phrases(tree: Tree) -> None:
                 _join_preposition(tree, start, stop)
             elif "IDIOM" in classes:
                 _join_idiom(tree, start, stop)
-            elif "SET_PHRASE" in classes:
+            elif "SET_PHRASE" in classes and not (phrase[-1] == "little" and _is_adjective(tree, stop - 1)):
                 tree.collapse(start, stop, tree.reader.phrase(tree.words[start:stop], "RB"))
             if (word := tree.at[start]) and word.end == stop:
                 end = stop
+
+
+def _is_adjective(tree: Tree, place: int) -> bool:
+    """Whether the word modifies a noun after an article, as in "a little boy"."""
+    categories = tree.parse.categories
+    return categories[place - 1].is_determiner and categories[place] is NOUN_MODIFIER
 
 
 def _join_subordinator(tree: Tree, start: int, end: int) -> None:

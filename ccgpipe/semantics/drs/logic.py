@@ -27,7 +27,7 @@ from ccgpipe.semantics.drs.symbols import IN_STATE, IN_WORLD
 
 _TIMES = ("Time", "During")
 _CHANGEABLE = ("Degree", "Value")  # the grammar's other predicates hold in every world and at every time
-_LIMITS = frozenset(["WHEN", "sometimes", "often", "usually", "during", "until", "occasionally", "RARELY"])
+_LIMITS = frozenset(["WHEN", "DATING", "sometimes", "often", "usually", "during", "until", "occasionally", "RARELY"])
 SAME = "Same"  # identity in another world, where the morning star may not be the evening star
 
 

@@ -233,11 +233,14 @@ class Builder:
     def compare(self, word: Anchor, entity: Term, standard: Any, difference: Term | None = None) -> Draft:
         """Order two things on the word's scale. The standard may itself be a degree."""
         degree = self.referent(Sort.DEGREE, word)
-        draft: Draft = (degree, Predicate("Degree", (entity, word.base, degree), word))
+        # A better singer need be no better dancer, but a bigger mouse is bigger.
+        noun = self._nouns.get(entity) if "FOR_ITS_KIND" in word.keys else None
+        scale = word.base if noun in (None, *_LIGHT_NOUNS) else f"{word.base}_as_{noun}"
+        draft: Draft = (degree, Predicate("Degree", (entity, scale, degree), word))
         other = standard
         if not isinstance(standard, Referent) or standard.sort is not Sort.DEGREE:
             other = self.referent(Sort.DEGREE, word)
-            draft += (other, Predicate("Degree", (standard, word.base, other), word))
+            draft += (other, Predicate("Degree", (standard, scale, other), word))
         order = _ordered(word, degree, other)
         gap = () if difference is None else (Predicate("Difference", (*order.arguments, difference), word),)
         return (*draft, order, *gap)
