@@ -25,6 +25,7 @@ _LABEL = re.compile(
     r"|unknown|uncertain|undef|supports|refutes|not[_ ]enough[_ ]info|yes|no|true|false|[ency-]"
 )
 _CODE = re.compile(r"[-+]?[\d.,]+|\S*[\d_]\S*(?<![.?!])")  # an id, a score or a class's number
+_LONGEST_LABEL = 3
 _JSON_OPENING = re.compile(r'\s*[\[{]\s*(?:["{]|$)')
 _USE_A_HEADER = "a header such as `premise`, `hypothesis` says what each column is"
 _EXPECTED = f"expected one or more premises and then a hypothesis, with tabs between; or {_USE_A_HEADER}"
@@ -198,7 +199,9 @@ def _from_cells(line: int, typed: list[str]) -> Problem | None:
     texts = [cells[at] for at in _sentence_places(cells)]
     if len(texts) < 2:
         raise InputError("the hypothesis is empty" if texts and "" in cells[1:] else _EXPECTED, line=line)
-    words = [text for text in texts if len(text.split()) == 1 and text[-1] not in STOPS]
+    unstopped = [text for text in texts if text[-1] not in STOPS]
+    longest = _LONGEST_LABEL if len(unstopped) == 1 else 1  # in words; a phrase stands out only among stopped sentences
+    words = [text for text in unstopped if len(text.split()) <= longest]
     if words and len(texts) > 2:
         cause = f"{words[0][:40]!r} could be a label or a sentence; end a sentence with a stop, or else {_USE_A_HEADER}"
         raise InputError(cause, line=line)

@@ -114,6 +114,7 @@ def test_stray_quotation_marks_join_no_rows(read):
         ("premise,hypothesis,label\nAnn sang.,Ann left, and sat.,\n", 2, "4 cells, and the header 3"),
         ("A b.\t\tneutral\n", 1, "the hypothesis is empty"),
         ("A b.\tneutral\n", 1, "expected one or more premises"),
+        ("A b.\tC d.\tnot sure\n", 1, "'not sure' could be a label"),
         ("A b.\tC d.\tforward\n", 1, "'forward' could be a label"),
         ("premise1\tpremise2\thypothesis\nA.\tB.\n", 2, "the hypothesis is empty"),
         ("Set one\tSet two\npremise\thypothesis\n", 2, "this header must come before"),
