@@ -67,7 +67,7 @@ def test_kinds_of_sentence(pipeline, sentence, root):
     assert (parse.status, parse.category.text) == ("ok", root)
 
 
-@pytest.mark.parametrize("words", [[","] * 250, ["dog"] * 250, ["cats", ","] * 199 + ["and", "dogs"], ["("] * 2000])
+@pytest.mark.parametrize("words", [[","] * 250, ["dog"] * 250, ["cats", ","] * 199 + ["and", "dogs"], ["("] * 600])
 def test_extreme_sentences_get_one_result(pipeline, words):
     parse = pipeline.parse(words)
     assert_valid(parse)

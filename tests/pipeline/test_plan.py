@@ -33,12 +33,15 @@ def test_dependencies_go_in_and_come_back():
     assert words.dependencies_back(words.dependencies_in([inside])) == [inside]
 
 
-@pytest.mark.parametrize("repeats", [1, 40])
+@pytest.mark.parametrize("repeats", [1, 4])
 def test_a_model_that_knows_no_quotation_marks_parses_the_words_between_them(monkeypatch, repeats):
     monkeypatch.setattr(PieceParser, "_drops_quotes", True)
+    monkeypatch.setattr("ccgpipe.pipeline.plan.MAX_WORDS", 20)  # so that four clauses are cut into pieces
+    monkeypatch.setattr("ccgpipe.pipeline.plan._PIECE_WORDS", 16)
     pipeline = ccgpipe.load(nbest=2, probabilities=True)
     quoted = pipeline.parse(CLAUSE * repeats)
     bare = pipeline.parse([word for word in CLAUSE if word not in ("``", "''")] * repeats)
+    assert (quoted.status == "ok") == (repeats == 1)
     assert_valid(replace(quoted, known_dependencies=None))
     assert (quoted.pos[0], quoted.categories[6].text) == ("``", "RQU")
     assert [(each.dependencies, each.probability) for each in without_quotes(quoted).ranked] == [
