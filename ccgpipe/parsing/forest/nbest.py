@@ -13,9 +13,8 @@ _Choice = tuple[float, int, int, int]  # a negated score, an edge, and the rank 
 class _Ranking:
     """Each node's best derivations so far, and the heap of candidates for its next."""
 
-    def __init__(self, forest: Forest, scores: np.ndarray) -> None:
-        self.edges, self.scores = forest.edges, scores
-        self.best = forest.viterbi(scores)[0]
+    def __init__(self, forest: Forest, scores: np.ndarray, best: np.ndarray) -> None:
+        self.edges, self.scores, self.best = forest.edges, scores, best
         self.order = np.argsort(forest.edges["parent"], kind="stable")
         self.starts = np.searchsorted(forest.edges["parent"][self.order], np.arange(forest.node_count + 1))
         self.found: dict[int, list[_Choice]] = {NO_CHILD: [(0.0, -1, 0, 0)]}
@@ -76,9 +75,24 @@ class _Ranking:
         return edges[::-1]
 
 
+def _best_edges(forest: Forest, chosen: np.ndarray) -> list[int]:
+    """The Viterbi derivation's edges in postorder."""
+    edges, stack = [], [forest.node_count - 1]
+    while stack:
+        if (node := stack.pop()) != NO_CHILD:
+            edges.append(chosen.item(node))
+            stack += forest.edges.item(edges[-1])[1:3]
+    return edges[::-1]
+
+
 def ranked_derivations(forest: Forest, scores: np.ndarray) -> Iterator[tuple[float, list[int]]]:
     """Each derivation's score, and its edges in postorder."""
-    ranking, root, rank = _Ranking(forest, scores), forest.node_count - 1, 0
+    root, (best, chosen) = forest.node_count - 1, forest.viterbi(scores)
+    first = _best_edges(forest, chosen) if best[root] > -np.inf else None
+    if first:  # most callers want only this one, which needs no heaps
+        yield best.item(root), first
+    ranking, rank = _Ranking(forest, scores, best), 0
     while choice := ranking.get(root, rank):
-        yield -choice[0], ranking.postorder(root, rank)
+        if (edges := ranking.postorder(root, rank)) != first:  # by rounding, a tie may put it second here
+            yield -choice[0], edges
         rank += 1
