@@ -22,7 +22,7 @@ _FIRST_SUMS, _SCALES, _BIASES = -3, -2, -1
 _LINE = BLOCK_COLUMNS * _GROUP
 _WEIGHT_LENGTH, _INPUT_LENGTH = 176, 186  # their product is under 2 ** 15
 _LARGEST_WEIGHT, _ZERO = 63, 128  # inputs are unsigned, and x86 would clip a larger pair of products
-_TILE_ROWS, _TILE_VECTORS = 4, 2
+TILE_ROWS, _TILE_VECTORS = 4, 2
 _LANES = REGISTER_BYTES // _GROUP
 _TINY = float32(1e-20)
 _IN_ORDER = ("contract",)  # in place of fastmath's flags, under which tiles of two heights would round differently
@@ -116,7 +116,7 @@ def _tile(height: int) -> Any:
     return machine_code(typed)
 
 
-_tall_tile, _flat_tile = _tile(_TILE_ROWS), _tile(1)
+_tall_tile, _flat_tile = _tile(TILE_ROWS), _tile(1)
 
 
 @inner_kernel
@@ -137,13 +137,16 @@ def _quantise_row(values: np.ndarray, codes: np.ndarray) -> float:
 
 @inner_kernel
 def multiply(out: np.ndarray, inputs: np.ndarray, matrix: np.ndarray, buffer: Buffer, adds: np.bool_) -> None:
-    """Set the first rows of `out` to `inputs` @ weights + biases. With `adds`, its old values stand for the biases."""
+    """Set the first rows of `out` to `inputs` @ weights + biases. With `adds`, its old values stand for the biases.
+
+    Each row of `out` must be contiguous, but the rows may lie any way.
+    """
     codes, scales = buffer
     for row in range(len(inputs)):
         scales[row] = _quantise_row(inputs[row], codes[row])
-    tall = len(inputs) - len(inputs) % _TILE_ROWS
+    tall = len(inputs) - len(inputs) % TILE_ROWS
     for column in range(0, len(matrix) * BLOCK_COLUMNS, _LANES * _TILE_VECTORS):
-        for row in range(0, tall, _TILE_ROWS):
+        for row in range(0, tall, TILE_ROWS):
             _tall_tile(out, codes, scales, matrix, row, column, adds)
         for row in range(tall, len(inputs)):
             _flat_tile(out, codes, scales, matrix, row, column, adds)

@@ -34,7 +34,7 @@ class JointWeights(NamedTuple):
 class Calibration(NamedTuple):
     """The map from a share of the chart to the probability of being right. The defaults leave it as it is.
 
-    Each word multiplies that chance by the probability of its categories in the chart, to the power `left_out`.
+    Each word multiplies that probability by the probability of its categories in the chart, to the power `left_out`.
     """
 
     sharpness: float = 1.0  # multiplies every score

@@ -37,7 +37,8 @@ class TagDistribution(NamedTuple):
         self, owners: np.ndarray, tags: np.ndarray, logs: np.ndarray, dictionaries: np.ndarray
     ) -> "TagDistribution":
         """A distribution over the same words with these entries, which may be in any order."""
-        order = np.lexsort((-logs, owners))
+        # Complex numbers sort as pairs. Unlike `lexsort`, this is quick when the entries are nearly in order.
+        order = np.column_stack([owners, -logs]).view(complex).ravel().argsort(kind="stable")
         return self._replace(
             word_starts=running_total(np.bincount(owners, minlength=len(self.word_counts))),
             tags=tags[order].astype(np.int32),

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.ccg.category import Category
+from ccgpipe.kernels import kernel, uint64
 from ccgpipe.kernels.ragged import runs_of
+from ccgpipe.kernels.vectors import SCANNED, highest
 from ccgpipe.scores.distribution import TagDistribution
 
 _ENTRIES_AT_ONCE = 2048  # so that their scores stay in the cache
@@ -15,7 +17,10 @@ _CLASH_WEIGHT = 2.0  # this costs no F1 on MASC dev, given its own noisy tags
 
 
 class PosScores(NamedTuple):
-    """A tag's log-probability is its word's own score plus its category's, less a constant. Given tags stay."""
+    """The POS tags' scores for a batch.
+
+    A tag's log-probability is its word's own score plus its category's, less a constant. Given tags stay.
+    """
 
     names: Sequence[str]
     own: np.ndarray  # [words of the batch, tags]
@@ -27,6 +32,8 @@ class PosScores(NamedTuple):
 
     def best(self, sentence_starts: np.ndarray) -> list[list[str]]:
         """Each sentence's tags, if its words have their likeliest categories."""
+        if all(given and all(given) for given in self.given):
+            return [list(given or ()) for given in self.given]
         sentences = runs_of(self._best(self.own, self.likeliest), sentence_starts)
         return [
             [tag or guess for tag, guess in zip(given, tags, strict=True)] if given else tags
@@ -73,7 +80,21 @@ class PosScores(NamedTuple):
 
     def _scores(self, words: np.ndarray, categories: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The tags' scores for pairs of word and category, and the logarithm that normalises each pair's."""
-        scores = self.by_category.take(categories, 0)
-        scores += self.own[words]
-        scores -= scores[np.arange(len(scores)), scores.argmax(1), None]  # several times faster than `max`
+        scores = _pair_scores(self.own, self.by_category, words, categories)
         return scores, np.log(np.exp(scores).sum(1))
+
+
+@kernel
+def _pair_scores(own: np.ndarray, by_category: np.ndarray, words: np.ndarray, categories: np.ndarray) -> np.ndarray:
+    """The tags' scores, [pairs, tags], for pairs of word and category, less each pair's highest."""
+    tag_count = uint64(own.shape[1])
+    scores = np.empty((len(words), own.shape[1]), np.float32)
+    padded = np.full(-(-own.shape[1] // SCANNED) * SCANNED, -np.inf, np.float32)
+    for pair in range(len(words)):
+        word, category = uint64(words[pair]), uint64(categories[pair])
+        for tag in range(tag_count):
+            padded[tag] = by_category[category, tag] + own[word, tag]
+        top = highest(padded)
+        for tag in range(tag_count):
+            scores[pair, tag] = padded[tag] - top
+    return scores

@@ -92,7 +92,7 @@ class JointSupertagger(Supertagger):
         assert likely
         pos_logits, *flat = map(joined, zip(*structures, strict=True))
         heads, spans = (Squares(scores, starts) if structure else None for scores in flat)
-        pos_logits = pos_logits[:, : len(layers.pos)]
+        pos_logits = pos_logits[:, : len(layers.pos)].copy()
         pos_scores = PosScores(layers.pos, pos_logits, layers.pos_by_category, self._tagset, self._numbers, best, pos)
         if known:  # the network has read the tags, and they also count by Bayes's rule, so that they are obeyed
             seen = tagger.lexicon.pos

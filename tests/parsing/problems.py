@@ -21,9 +21,9 @@ SENTENCES = [
 
 
 def scored_words(sentence, seed=0):
-    chance = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     words, options = zip(*(token.split("|") for token in sentence.split()), strict=True)
-    scores = [{Category(text): chance.uniform(0.2, 1) for text in each.split("+")} for each in options]
+    scores = [{Category(text): rng.uniform(0.2, 1) for text in each.split("+")} for each in options]
     pos = [
         "VB" if "S[" in each[:4] else "NN" if each[0] == "N" else word
         for word, each in zip(words, options, strict=True)
@@ -33,14 +33,14 @@ def scored_words(sentence, seed=0):
 
 def with_structure(scored, seed=0):
     """With random scores for heads and spans."""
-    chance = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     heads, spans = (
-        [-chance.uniform(0, 2, (len(words), len(words))).astype(np.float32) for words in scored.words] for _ in range(2)
+        [-rng.uniform(0, 2, (len(words), len(words))).astype(np.float32) for words in scored.words] for _ in range(2)
     )
     return scored._replace(heads=heads, spans=spans)
 
 
-def batch_with_rivals(parses):
+def batch_with_alternatives(parses):
     """Each word has its gold category, and a preposition also has the other attachment."""
     rivals = [Category(NOUN_PREPOSITION), Category(VERB_PREPOSITION), Category("PP/NP")]
     scores = [

@@ -199,7 +199,7 @@ def test_calibration_counts_the_categories_that_no_derivation_has():
     case = Case(SENTENCES[2].replace("we|NP", "we|NP+PP"), "normal-form", True, False, False)
     calibration = Calibration(0.5, 0.8, 0.03)
     for likely in case.supertags:
-        likely.update({category: chance / sum(likely.values()) for category, chance in likely.items()})
+        likely.update({category: probability / sum(likely.values()) for category, probability in likely.items()})
     case.scored = batch_from_probabilities(*case.scored[:2], [case.supertags])
     case.parser = Parser(replace(case.parser.model, calibration=calibration))
     used = [{tree.leaves()[at].category for tree in case.trees} for at in range(len(case.words))]

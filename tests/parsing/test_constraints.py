@@ -21,16 +21,16 @@ def obeys(tree, constraint):
     return fits(tree.leaves()[start].category, category) == (kind == CATEGORY)
 
 
-def some_constraints(case, trees, chance):
+def some_constraints(case, trees, rng):
     """A few that hold for one of the trees."""
-    tree = chance.choice(trees)
+    tree = rng.choice(trees)
     nodes = [node for node in tree.postorder() if not node.is_leaf]
     found = [
-        Constraint(CONSTITUENT, node.start, node.end, chance.choice([None, node.category]), "")
-        for node in chance.sample(nodes, chance.randint(1, 3))
+        Constraint(CONSTITUENT, node.start, node.end, rng.choice([None, node.category]), "")
+        for node in rng.sample(nodes, rng.randint(1, 3))
     ]
-    for leaf in chance.sample(tree.leaves(), 2):
-        other = chance.choice(list(case.supertags[leaf.start]))
+    for leaf in rng.sample(tree.leaves(), 2):
+        other = rng.choice(list(case.supertags[leaf.start]))
         found.append(Constraint(CATEGORY if other is leaf.category else FORBIDDEN, leaf.start, leaf.end, other, ""))
     return found
 
@@ -51,9 +51,9 @@ def case(request):
 
 
 def test_the_chart_has_just_the_derivations_that_obey(case):
-    chance, pruned = random.Random(0), 0
+    rng, pruned = random.Random(0), 0
     for _ in range(12):
-        constraints = some_constraints(case, case.trees, chance)
+        constraints = some_constraints(case, case.trees, rng)
         obeying = [tuple(tree.steps()) for tree in case.trees if all(obeys(tree, each) for each in constraints)]
         total = sum(map(case.probabilities.get, obeying))
         found = {tuple(each.steps): each.probability for each in parse_with(case, constraints, nbest=999).ranked}
@@ -78,9 +78,9 @@ def test_a_bracket_overrules_the_normal_form():
 
 
 def test_of_clashing_constraints_no_more_could_be_met():
-    case, chance, clashes = Case(SENTENCES[0], "normal-form", False, False, False), random.Random(2), 0
+    case, rng, clashes = Case(SENTENCES[0], "normal-form", False, False, False), random.Random(2), 0
     for _ in range(10):
-        constraints = [each for _ in range(3) for each in some_constraints(case, case.trees, chance)]
+        constraints = [each for _ in range(3) for each in some_constraints(case, case.trees, rng)]
         constraints = [each for each in constraints if each.kind == CONSTITUENT]
         parse = parse_with(case, constraints)
         met = [each for each in constraints if obeys(parse.tree, each)]

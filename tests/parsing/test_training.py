@@ -17,14 +17,16 @@ from ccgpipe.parsing.training.gold import seen_rules
 from ccgpipe.parsing.training.shards import ForestObjective
 from ccgpipe.parsing.training.trainer import NO_RULE, OVER_LIMIT, Charts, train_parser
 from tests.oracles import all_derivations, assert_gradient
-from tests.parsing.problems import batch_with_rivals, parses_of, with_structure
+from tests.parsing.problems import batch_with_alternatives, parses_of, with_structure
 
 GRAMMAR = default_grammar()
 
 
 def charts_of(parses, folder, **settings):
     plan = ParserTraining(feature_cutoff=1, **settings)
-    return Charts([parse.steps for parse in parses], with_structure(batch_with_rivals(parses)), GRAMMAR, plan, folder)
+    return Charts(
+        [parse.steps for parse in parses], with_structure(batch_with_alternatives(parses)), GRAMMAR, plan, folder
+    )
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -58,7 +60,7 @@ def test_gis_and_lbfgs_reach_the_same_optimum(sample, tmp_path, model):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_stored_model_resolves_its_training_ambiguities(sample, tmp_path, model):
-    scored, settings = batch_with_rivals(sample), ParserTraining(model, Settings(sigma=1.0), feature_cutoff=1)
+    scored, settings = batch_with_alternatives(sample), ParserTraining(model, Settings(sigma=1.0), feature_cutoff=1)
     trained, _ = train_parser([p.steps for p in sample], scored, GRAMMAR, settings, tmp_path)
     trained.save(tmp_path)
     parses = parses_of(Parser(ParsingModel.load(tmp_path)), scored, Search())

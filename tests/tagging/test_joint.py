@@ -1,4 +1,5 @@
 import shutil
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -8,8 +9,10 @@ from ccgpipe.errors import ModelError
 from ccgpipe.parsing.settings import Search
 from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.taggers import pos_tags
+from ccgpipe.scores.pos import _pair_scores
 from ccgpipe.storage.arrays import load_stage, save_stage
 from ccgpipe.tagging.joint import JointSupertagger
+from ccgpipe.tagging.sentences import Batch
 from tests.conftest import SAMPLE
 
 
@@ -23,6 +26,26 @@ def test_a_sentence_gets_the_same_scores_in_any_batch(model, sample):
     together, alone = (model.supertagger.score(own, [None] * len(own), 0.01) for own in (words, words[3:4]))
     assert together.pos[3] == alone.pos[0] and together.likely(3, 1) == alone.likely(0, 1)
     assert np.array_equal(together.heads[3], alone.heads[0]) and np.array_equal(together.spans[3], alone.spans[0])
+
+
+@pytest.mark.parametrize("lengths", [(1, 1), (3, 9, 1), (5, 5, 5, 5), (2, 30, 7, 7, 1, 12, 8, 3, 20, 4, 6)])
+def test_sentences_that_share_a_tile_get_the_vectors_that_each_gets_alone(model, sample, lengths):
+    tagger, words = model.tagger("super"), (word for parse in sample for word in parse.words)
+
+    def vectors(sentences):
+        return tagger.model.vectors(tagger.reader, tagger.reader.read(Batch(sentences, None, None)))
+
+    sentences = [list(islice(words, length)) for length in lengths]
+    assert np.array_equal(vectors(sentences), np.concatenate([vectors([sentence]) for sentence in sentences]))
+
+
+@pytest.mark.parametrize("tag_count", [1, 32, 45])
+def test_the_scores_of_pairs_of_word_and_category_are_numpys(tag_count):
+    rng = np.random.default_rng(0)
+    own, by_category = (rng.normal(-9, 3, (rows, tag_count)).astype(np.float32) for rows in (7, 11))
+    words, categories = rng.integers(7, size=50), rng.integers(11, size=50, dtype=np.int32)
+    sums = own[words] + by_category[categories]
+    assert np.array_equal(_pair_scores(own, by_category, words, categories), sums - sums.max(1, keepdims=True))
 
 
 @pytest.mark.parametrize(
@@ -47,9 +70,9 @@ def test_each_reading_has_its_own_pos_tags():
 @pytest.mark.parametrize("text", ["They saw his wife cook.", "Time flies like an arrow.", "Yes", "Farm workers strike"])
 def test_readings_under_other_tags_make_a_proper_list(pipeline, text):
     ranked = ccgpipe.load(nbest=4, distinct=True).parse(text).ranked
-    chances = [parse.probability for parse in ranked]
+    probabilities = [parse.probability for parse in ranked]
     assert ranked[0].steps == pipeline.parse(text).steps and len(ranked) <= 4
-    assert chances == pytest.approx(sorted(chances, reverse=True)) and 0 < sum(chances) <= 1 + 1e-6
+    assert probabilities == pytest.approx(sorted(probabilities, reverse=True)) and 0 < sum(probabilities) <= 1 + 1e-6
     assert len({frozenset((d.head, d.slot, d.argument) for d in parse.dependencies) for parse in ranked}) == len(ranked)
 
 

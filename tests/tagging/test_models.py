@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from ccgpipe.kernels.matrices import add_product
+from ccgpipe.kernels.ragged import running_total
 from ccgpipe.maxent import Settings
 from ccgpipe.tagging.features.attributes import LOWER, WORD
 from ccgpipe.tagging.features.contexts import NO_TAG, ContextReader
@@ -12,6 +13,8 @@ from ccgpipe.tagging.features.corpus import extend_lexicon, read_corpus
 from ccgpipe.tagging.features.lexicon import Lexicon, TagCounts, TagDictionary
 from ccgpipe.tagging.features.predicates import TAG, window
 from ccgpipe.tagging.features.raw_text import word_clusters, word_evidence
+from ccgpipe.tagging.features.weights import WeightRows
+from ccgpipe.tagging.linear.model import _filled_out
 from ccgpipe.tagging.linear.training import Problem, _history_keys
 from ccgpipe.tagging.recurrent.network import Layers
 from ccgpipe.tagging.recurrent.training import Minibatch, Parameters, differentiate
@@ -28,8 +31,8 @@ TOY = Task("toy", (*window(LOWER, -1, 0), TAG[-1], TAG[-2] & TAG[-1]))
 
 
 def noisy_examples(count=60, seed=0):
-    chance = np.random.default_rng(seed)
-    return [Example(list(chance.choice(list("abcd"), 5)), list(chance.choice(list("XYZ"), 5))) for _ in range(count)]
+    rng = np.random.default_rng(seed)
+    return [Example(list(rng.choice(list("abcd"), 5)), list(rng.choice(list("XYZ"), 5))) for _ in range(count)]
 
 
 @pytest.mark.parametrize("model", ["maxent", "crf"])
@@ -81,32 +84,32 @@ def test_the_history_can_overturn_a_words_strong_preference():
 
 
 def test_the_matrix_product():
-    chance = np.random.default_rng(0)
-    left, right = (chance.normal(size=shape).astype(np.float32) for shape in ((13, 200), (200, 64)))
+    rng = np.random.default_rng(0)
+    left, right = (rng.normal(size=shape).astype(np.float32) for shape in ((13, 200), (200, 64)))
     out = np.ones((13, 64), np.float32)
     add_product(out, left, right)
     np.testing.assert_allclose(out, 1 + left @ right, atol=1e-4)
 
 
 def test_the_network_gradient():
-    chance, shapes = np.random.default_rng(0), Layers.shapes(32, 32, 2, 5)
+    rng, shapes = np.random.default_rng(0), Layers.shapes(32, 32, 2, 5)
     weights, gradient = Parameters(shapes), Parameters(shapes)
-    start = np.append(chance.normal(0, 0.15, len(weights.flat)), chance.normal(size=7 * 32))
+    start = np.append(rng.normal(0, 0.15, len(weights.flat)), rng.normal(size=7 * 32))
     gold, masks = (
-        chance.integers(0, 5, 7).astype(np.int32),
-        chance.uniform(0.5, 1, (3, 7, 32)).astype(np.float32),
+        rng.integers(0, 5, 7).astype(np.int32),
+        rng.uniform(0.5, 1, (3, 7, 32)).astype(np.float32),
     )
 
     def evaluate(point):
         weights.flat[:], gradient.flat[:] = point[: len(weights.flat)], 0
         vectors = point[len(weights.flat) :].reshape(7, 32).astype(np.float32)
-        loss, of_vectors = differentiate(
+        loss, vector_gradient = differentiate(
             weights.layers, Minibatch(vectors, np.array([4, 3]), gold, masks), 5, gradient.layers
         )
-        return loss, np.append(gradient.flat, of_vectors)
+        return loss, np.append(gradient.flat, vector_gradient)
 
     slope = evaluate(start)[1]
-    for direction in chance.normal(size=(3, len(start))):
+    for direction in rng.normal(size=(3, len(start))):
         assert finite_difference(lambda p: evaluate(p)[0], start, direction, 1e-3) == pytest.approx(
             slope @ direction, rel=0.02
         )
@@ -126,8 +129,8 @@ def test_each_kind_learns_and_is_stored_whole(sample, tmp_path, model):
 
 
 def test_a_needed_conjunction_is_discovered():
-    chance = np.random.default_rng(0)
-    sentences = [list(chance.choice(list("ab"), 6)) for _ in range(150)]
+    rng = np.random.default_rng(0)
+    sentences = [list(rng.choice(list("ab"), 6)) for _ in range(150)]
     examples = [Example(s, [str(a == b) for a, b in zip(["", *s], s, strict=False)]) for s in sentences]
     tagger = train_tagger(Task("same", window(WORD, -1, 1)), examples, Options(conjunctions=1))
     assert str(tagger.predicates[-1]) == "word[-1] & word[0]"
@@ -172,3 +175,17 @@ def test_a_tag_that_leaves_the_beam_is_still_listed():
         assert expected < 0.02 and found[tagger.tags[2]] == pytest.approx(expected, rel=0.3)
         assert sum(found.values()) == pytest.approx(1)
     assert all(len(found) == 2 for found in tagger.tag([words], beta=0.1).probabilities()[0])
+
+
+def test_filling_out_long_rows_changes_no_score():
+    rng, tag_count = np.random.default_rng(0), 70
+    sizes = np.array([3, 0, 69, 23, 24, 70, 1, 40])
+    tags = np.concatenate([np.sort(rng.permutation(tag_count)[:size]) for size in sizes]).astype(np.uint16)
+    rows = WeightRows(running_total(sizes).astype(np.uint32), tags, rng.normal(size=len(tags)).astype(np.float32))
+    filled = _filled_out(rows, tag_count)
+    assert np.diff(filled.starts).tolist() == [3, 0, 70, 23, 70, 70, 1, 70]
+    for predicate in range(len(sizes)):
+        before, after = (slice(*starts[predicate : predicate + 2]) for starts in (rows.starts, filled.starts))
+        weights = np.bincount(rows.tags[before], rows.weights[before], tag_count)
+        assert np.array_equal(np.bincount(filled.tags[after], filled.weights[after], tag_count), weights)
+        assert sizes[predicate] < 24 or np.array_equal(filled.weights[after], weights)

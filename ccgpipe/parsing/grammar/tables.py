@@ -23,6 +23,7 @@ COUNT_BITS = 8  # a pair's entry is its first step, then this many bits for how 
 NO_SHAPE = -1
 _RIGHT_BITS = 32
 _RULES = list(Rule)
+_ABSORBING = (Rule.LP, Rule.RP)
 STEP = np.dtype(
     [
         ("category", np.int32),
@@ -142,7 +143,7 @@ class Tables:
         return numbers
 
     def first_copies(self, steps: np.ndarray) -> np.ndarray:
-        """A step may be in both tables of pairs. This gives its copies one number."""
+        """The number of each step's first copy, since a step may be in both tables of pairs."""
         return np.array([self._first_copies[self.steps[step]] for step in steps.tolist()], np.int64)
 
     def step_number(self, step: Step) -> int | None:
@@ -197,8 +198,8 @@ class Tables:
         return self._shapes.setdefault(category.without_features, len(self._shapes))
 
     def _step_row(self, step: Step) -> tuple[int, ...]:
-        parts = (step.category, *step.children)
-        name = " ".join([step.rule, *[part.text for part in parts]])
-        plain_name = " ".join([step.rule, *[part.without_features.text for part in parts]])
-        shape = (self._numbers[step.category], len(step.children), step.head, step.rule in (Rule.LP, Rule.RP))
+        name = plain_name = step.rule.value
+        for part in (step.category, *step.children):
+            name, plain_name = f"{name} {part.text}", f"{plain_name} {part.without_features.text}"
+        shape = (self._numbers[step.category], len(step.children), step.head, step.rule in _ABSORBING)
         return *shape, text_hash(name), text_hash(plain_name), *_state_rule(step.rule)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels import float32, inner_kernel, int64, kernel
+from ccgpipe.kernels import float32, inner_kernel, int64, kernel, uint64
 from ccgpipe.kernels.table import MISSING, find
 from ccgpipe.parsing.grammar.normal_form import ENDS_IN_MARK, UNFINISHED
 from ccgpipe.parsing.grammar.tables import COUNT_BITS, GrammarArrays, pair_key
@@ -177,10 +177,9 @@ def _add(
         item = items[number]
         item.category, item.state, item.last_link, item.hash_chain = category, state, NONE, latest
         item.start, item.end, item.cost, item.is_root = start, end, cost, 0
-    link = chart.links[counts[LINKS]]
-    link.step, link.left, link.right, link.previous, link.cost = step, left, right, items[number].last_link, cost
-    items[number].cost = min(items[number].cost, cost)
-    items[number].last_link = counts[LINKS]
+    item, link = items[uint64(number)], chart.links[uint64(counts[LINKS])]
+    link.step, link.left, link.right, link.previous, link.cost = step, left, right, item.last_link, cost
+    item.cost, item.last_link = min(item.cost, cost), counts[LINKS]
     counts[LINKS] += 1
 
 
@@ -250,16 +249,16 @@ def _add_binary(
 ) -> None:
     items, first, work = chart.items, chart.counts[ITEMS], 0
     for split in range(start + 1, end):
-        lefts, rights = chart.cells[start, split], chart.cells[end, split]
+        lefts, rights = chart.cells[uint64(start), uint64(split)], chart.cells[uint64(end), uint64(split)]
         if not rights.members & (lefts.partners if seen_only else -1):
             continue
-        for left in range(int64(lefts.first), int64(lefts.end)):
+        for left in range(uint64(lefts.first), uint64(lefts.end)):  # an unsigned index needs no test of its sign
             category = int64(items[left].category)
-            partners = grammar.categories[category].partners if seen_only else -1
+            partners = grammar.categories[uint64(category)].partners if seen_only else -1
             if not partners & rights.members:
                 continue
             work += rights.end - rights.first
-            for right in range(int64(rights.first), int64(rights.end)):
+            for right in range(uint64(rights.first), uint64(rights.end)):
                 other = int64(items[right].category)
                 if not partners >> (other & 63) & 1:
                     continue
@@ -273,17 +272,18 @@ def _add_binary(
                 before, after = items[left].state, items[right].state
                 cost = items[left].cost + items[right].cost + span_cost
                 for number in range(entry >> COUNT_BITS, (entry >> COUNT_BITS) + (entry & ((1 << COUNT_BITS) - 1))):
-                    step = grammar.steps[number]
+                    step = grammar.steps[uint64(number)]
                     if not (before & step.refuses_left or after & step.refuses_right):
                         state = (step.gives | before & step.keeps_left | after & step.keeps_right) & states
-                        _add(chart, first, start, end, int64(step.category), state, number, left, right, cost)
+                        result = int64(step.category)
+                        _add(chart, first, start, end, result, state, number, int64(left), int64(right), cost)
     chart.counts[WORK] += work
 
 
 @inner_kernel
 def _any_rules(grammar: GrammarArrays, chart: Chart, left: int, right: int) -> int:
     """A pair's entry among all rules. One that might combine, and is not there, is noted as a miss."""
-    one, other = grammar.categories[left], grammar.categories[right]
+    one, other = grammar.categories[uint64(left)], grammar.categories[uint64(right)]
     is_joined = one.joins_any or other.joins_any or one.gives_0 == other.gives_0
     if not (is_joined or _gives(other, one.takes_right) or _gives(one, other.takes_left)):
         return MISSING

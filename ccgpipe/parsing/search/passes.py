@@ -17,11 +17,11 @@ from ccgpipe.parsing.grammar.normal_form import ALL_STATES, CHANGED, EISNER, RAI
 from ccgpipe.parsing.grammar.replay import Plans
 from ccgpipe.parsing.grammar.tables import Tables
 from ccgpipe.parsing.output import DependencyRows
+from ccgpipe.parsing.search.batch import LEVEL, STEPS_PER_WORD, best_derivations
 from ccgpipe.parsing.search.builder import EDGES, NODES, PARTS, USES, ForestBuilder
 from ccgpipe.parsing.search.chart import ITEMS, MISSES, SPANNED, WORD_ROOM, Chart, fill_chart
 from ccgpipe.parsing.search.expansion import expand
 from ccgpipe.parsing.search.levels import ForestLevel
-from ccgpipe.parsing.search.many import LEVEL, STEPS_PER_WORD, best_derivations
 from ccgpipe.parsing.search.scoring import Scoring
 from ccgpipe.parsing.search.tokens import NO_COSTS, BatchArrays, Encoder, Labels, SentenceArrays
 from ccgpipe.parsing.settings import MAX_WORDS, Level, Search
@@ -98,9 +98,9 @@ class TwoPassSearch:
     ) -> tuple[list[list[Step]], list[list[Category]], list[DependencyRows]]:
         """Each derivation's steps, its words' categories and its dependencies. `starts` indexes the step numbers."""
         leaves, rows, row_starts = self.plans.dependencies(steps, starts, words)
-        if len(self._steps) != len(table := self.tables.steps):
-            self._steps = np.fromiter(table, object, len(table))
-            self._categories = np.fromiter((step.category for step in table), object, len(table))
+        if added := self.tables.steps[len(self._steps) :]:
+            self._steps = np.append(self._steps, np.fromiter(added, object))
+            self._categories = np.append(self._categories, np.fromiter((step.category for step in added), object))
         categories = runs_of(self._categories.take(leaves).tolist(), word_starts)
         dependencies = list(map(DependencyRows, runs_of(rows, row_starts), categories))  # type: ignore[arg-type]
         return runs_of(self._steps.take(steps).tolist(), starts), categories, dependencies

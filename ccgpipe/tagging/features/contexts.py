@@ -1,4 +1,4 @@
-"""From a batch of sentences to the 64-bit keys of the predicates that hold at each word."""
+"""The contexts of a batch's words, and the 64-bit keys of the predicates that hold in them."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence

@@ -21,7 +21,7 @@ class TagCounts:
     """Counts of each tag with each string. The row after the last is empty, and stands for any other string."""
 
     def __init__(self, rows: dict[str, int], entries: np.ndarray) -> None:
-        """Each entry is a row, a tag and a count. They are in order of row, and then commonest first."""
+        """Counts from entries of a row, a tag and a count, in order of row and then commonest first."""
         self.rows, self.entries = rows, entries.astype(np.int32)
         owners, self.tags, counts = self.entries.T.copy()
         self.starts = running_total(np.bincount(owners, minlength=len(rows) + 1))

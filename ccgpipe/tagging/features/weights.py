@@ -39,7 +39,7 @@ def add_row(rows: WeightRows, predicate: int, amount: float, candidates: np.ndar
     if end - start < uint64(len(scores)):
         for feature in range(start, end):
             scores[rows.tags[feature]] += amount * rows.weights[feature]
-    elif 4 * len(candidates) > len(scores):
+    elif 16 * len(candidates) > len(scores):
         for tag in range(uint64(len(scores))):
             scores[tag] += amount * rows.weights[start + tag]
     else:

@@ -1,11 +1,11 @@
-"""Inference: the kernels that run a trained recurrent network, a sentence at a time, with int8 matrices."""
+"""Inference: the kernels that run a trained recurrent network, with int8 matrices."""
 
 import math
 
 import numpy as np
 
 from ccgpipe.kernels import float32, inner_kernel, int64, kernel, prefetch, uint64
-from ccgpipe.kernels.quantisation import BLOCK_COLUMNS, Buffer, multiply, new_buffer
+from ccgpipe.kernels.quantisation import BLOCK_COLUMNS, TILE_ROWS, Buffer, multiply, new_buffer
 from ccgpipe.kernels.ragged import longest_run
 from ccgpipe.kernels.vectors import SCANNED, at_least, exp, highest, lowest_bit, new_rows
 from ccgpipe.tagging.entries import Entries, insert_entry
@@ -40,47 +40,66 @@ def encode_sentences(
     numbers: np.ndarray,
     amounts: np.ndarray,
     starts: np.ndarray,
+    order: np.ndarray,
     from_word: np.ndarray,
     from_output: np.ndarray,
     merges: np.ndarray,
 ) -> np.ndarray:
     """Each word's vector after the last layer. `numbers` and `amounts` are Features, and `starts` is (sentences + 1,).
 
-    The matrices are stacked by layer, and those of the gates by direction too.
+    `order` has the sentences longest first. A few run side by side in lanes, to fill a tile of the recurrence's
+    products. The matrices are stacked by layer, and those of the gates by direction too.
     """
-    width, memory, longest = embeddings.shape[1], from_word.shape[2] * BLOCK_COLUMNS // GATES, longest_run(starts)
-    vectors, outputs = new_rows(len(numbers), width), new_rows(longest, 2 * memory)
-    gates, state = new_rows(longest, GATES * memory), new_rows(int64(3), memory)
-    buffer = new_buffer(longest, max(width, 2 * memory))
+    width, memory = embeddings.shape[1], from_word.shape[2] * BLOCK_COLUMNS // GATES
+    lanes, longest = min(TILE_ROWS, len(order)), longest_run(starts)
+    vectors, buffer = new_rows(len(numbers), width), new_buffer(max(longest, lanes), max(width, 2 * memory))
+    gates = new_rows(longest * lanes, GATES * memory).reshape(longest, lanes, GATES * memory)
+    outputs = new_rows(lanes * longest, 2 * memory).reshape(lanes, longest, 2 * memory)
+    state = new_rows(3 * lanes, memory).reshape(3, lanes, memory)
     embed(embeddings, scale, Features(numbers, amounts), vectors)
-    for layer in range(len(merges)):
-        for sentence in range(len(starts) - 1):
-            words = vectors[starts[sentence] : starts[sentence + 1]]
+    for group in range(0, len(order), TILE_ROWS):
+        sentences = [vectors[starts[number] : starts[number + 1]] for number in order[group : group + TILE_ROWS]]
+        lengths = np.array([len(words) for words in sentences])
+        for layer in range(len(merges)):
             for direction in range(2):
-                multiply(gates, words, from_word[layer, direction], buffer, np.bool_(False))
-                _recur(gates[: len(words)], from_output[layer, direction], direction, state, outputs, buffer)
-            multiply(words, outputs[: len(words)], merges[layer], buffer, np.bool_(True))
+                for lane, words in enumerate(sentences):
+                    steps = gates[: len(words), lane][:: -1 if direction else 1]
+                    multiply(steps, words, from_word[layer, direction], buffer, np.bool_(False))
+                _recur(gates, lengths, from_output[layer, direction], direction, state, outputs, buffer)
+            for lane, words in enumerate(sentences):
+                multiply(words, outputs[lane, : len(words)], merges[layer], buffer, np.bool_(True))
     return vectors
 
 
 @inner_kernel
 def _recur(
-    gates: np.ndarray, from_output: np.ndarray, direction: int, state: np.ndarray, outputs: np.ndarray, buffer: Buffer
+    gates: np.ndarray,
+    lengths: np.ndarray,
+    from_output: np.ndarray,
+    direction: int,
+    state: np.ndarray,
+    outputs: np.ndarray,
+    buffer: Buffer,
 ) -> None:
-    """Fill one direction's half of `outputs`. `gates` has what the words give them.
+    """Fill one direction's half of `outputs` (lanes, words, 2 * memory). The lanes' `lengths` must not rise.
 
-    `state` is a buffer for the cells of two steps, and for the last output.
+    `gates` (steps, lanes, 3 * memory) has what the words give them. `state` (3, lanes, memory) is a buffer for the
+    cells of two steps, and for the last outputs.
     """
-    memory = uint64(state.shape[1])
-    for cell in range(memory):
-        state[1, cell] = 0
-    for step in range(len(gates)):
-        word = len(gates) - 1 - step if direction else step
-        if step:
-            multiply(gates[word : word + 1], state[2:], from_output, buffer, np.bool_(True))
-        update_cells(gates[word], state[1 - step % 2], state[step % 2], state[2])
+    memory, running = uint64(state.shape[2]), len(lengths)
+    for lane in range(running):
         for cell in range(memory):
-            outputs[word, uint64(direction) * memory + cell] = state[2, cell]
+            state[1, lane, cell] = 0
+    for step in range(lengths[0]):
+        while lengths[running - 1] <= step:
+            running -= 1
+        if step:
+            multiply(gates[step], state[2, :running], from_output, buffer, np.bool_(True))
+        for lane in range(running):
+            update_cells(gates[step, lane], state[1 - step % 2, lane], state[step % 2, lane], state[2, lane])
+            word = lengths[lane] - 1 - step if direction else step
+            for cell in range(memory):
+                outputs[lane, word, uint64(direction) * memory + cell] = state[2, lane, cell]
 
 
 @kernel

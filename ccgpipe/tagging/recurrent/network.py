@@ -109,7 +109,10 @@ class RecurrentNetwork:
     def vectors(self, reader: ContextReader, contexts: Contexts) -> np.ndarray:
         """Each word's final vector."""
         features, starts = self.features(reader, contexts), contexts.sentence_starts
-        return encode_sentences(self.embeddings, EMBEDDING_STEP, *features, starts, *self._quantised[:-1])
+        longest_first = (starts[:-1] - starts[1:]).argsort()
+        return encode_sentences(
+            self.embeddings, EMBEDDING_STEP, *features, starts, longest_first, *self._quantised[:-1]
+        )
 
     def entries(self, vectors: np.ndarray, beta: float | None) -> Entries:
         margin = -1.0 if beta is None else margin_of(beta)
