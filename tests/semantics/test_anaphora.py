@@ -122,6 +122,7 @@ def free_in(box, seen=frozenset()):
     [
         ("Ann met Bob . he liked her|PRO", "he>Bob her>Ann"),
         ("Ann bought a book . she liked it", "she>Ann it>book"),
+        ("Bob left . he sang . the mayor , Tom , said he slept", "he>Bob he>Tom"),
         ("every boy liked his mother", "his>boy"),
         ("each of the boys liked his mother", "his>boys"),
         ("every student liked their book", "their>student"),

@@ -34,7 +34,16 @@ OUTCOMES = ("right", "rightly open", "open", "wrong")
 _FORMS = [form for form, person in NOMINATIVE.items() if person in ("he", "she", "it", "they")]
 _HELD_OUT = 4  # every so many documents
 _ROUNDS = 3  # each reads the documents with the weights of the last
-_PENALTIES = (1.5, 5.0)  # on the square of a weight for any pronoun, and of one for some
+_PENALTIES = (1.0, 3.5)  # on the square of a weight for any pronoun, and of one for some
+# The prior's means, where grammar gives an expectation that so few examples would not bear out.
+_EXPECTED = {
+    ("clause mate Agent", "owner"): 1.0,
+    ("conjoined with owner", "any"): 0.7,
+    ("governing subject", "any"): 0.5,
+    ("head of the relative clause", "any"): 0.7,
+    ("topic 0", "any"): 0.3,
+    ("topic 1", "any"): 0.5,
+}
 _SPOKEN_WEIGHT = 0.3
 _HEADER = """# The weights by which a pronoun's antecedent is chosen. docs/anaphora.md describes them.
 # tools/build/pronouns.py fits them, mainly to the coreference annotation of the GUM corpus (Zeldes 2017).
@@ -170,14 +179,15 @@ class Objective:
         self.owner = np.repeat(np.arange(len(examples)), [len(example.features) for example in examples])
         self.is_right = np.concatenate([example.is_right for example in examples])
         self.weights = np.array([example.weight for example in examples])
+        self.means = np.array([_EXPECTED.get((name, column), 0.0) for name in names for column in COLUMNS])
         self.penalties = np.tile([_PENALTIES[column != "any"] for column in COLUMNS], len(names))
 
     def __call__(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp(self.matrix @ weights)
         every, right = np.bincount(self.owner, odds), np.bincount(self.owner, odds * self.is_right)
         slopes = self.weights[self.owner] * odds * (1 / every[self.owner] - self.is_right / right[self.owner])
-        loss = self.weights @ np.log(every / right) + self.penalties @ weights**2
-        return loss, self.matrix.T @ slopes + 2 * self.penalties * weights
+        loss = self.weights @ np.log(every / right) + self.penalties @ (weights - self.means) ** 2
+        return loss, self.matrix.T @ slopes + 2 * self.penalties * (weights - self.means)
 
 
 def train(documents: Sequence[Parsed], ranker: Ranker, rounds: int = _ROUNDS) -> Ranker:

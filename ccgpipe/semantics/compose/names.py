@@ -250,12 +250,7 @@ def _is_one_name(tree: Tree, start: int, end: int, last: int) -> bool:
 
 def _join(tree: Tree, start: int, end: int, marks: list[str]) -> bool:
     words = tree.words[start:end]
-    if (
-        len(words) == 1
-        and words[0].tag == "NNPS"
-        and not marks
-        and not words[0].keys & {"PLACE", "FIRM", *_FIRST_NAMES}
-    ):
+    if len(words) == 1 and words[0].tag == "NNPS" and not marks and not words[0].keys & {"PLACE", "FIRM"}:
         return True  # a people or a team, which is a plural noun
     if "POS" in tree.keys_at(end):
         _lift_possessive(tree, start, end)

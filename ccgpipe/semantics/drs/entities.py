@@ -66,7 +66,13 @@ def kind_of(keys: frozenset[str], lemma: str) -> Kind:
     kind = next((kind for key, kind in _KIND_OF_CLASS.items() if key in keys), None)
     if "NAME" in keys:
         return kind or (Kind.LONG_NAME if " " in lemma else Kind.NAME)
-    is_doer = lemma.endswith(_DOER_ENDINGS) and not lemma.endswith(("ment", "ness")) and "NO_DOER" not in keys
+    if kind is Kind.BODY and keys.isdisjoint(("BODY", "GROUP", "PEOPLE")):  # an office or a service
+        kind = Kind.THING
+    is_doer = (
+        lemma.endswith(_DOER_ENDINGS)
+        and not lemma.endswith(("ment", "ness"))
+        and keys.isdisjoint(("NO_DOER", "INDEFINITE"))
+    )
     kind = kind or (Kind.DOER if is_doer else Kind.THING)
     if keys.isdisjoint(("PLURAL", "PEOPLE", "both", "many", "several", "few")):
         return kind

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ccgpipe.semantics.drs.entities import PLURALS, Entity, Kind, Memory, kind_of
+from ccgpipe.semantics.drs.entities import PLURALS, UNKNOWN_NAMES, Entity, Kind, Memory, kind_of
 from ccgpipe.semantics.drs.scopes import OpenDrs, Pending, Scope
 from ccgpipe.semantics.drs.structure import (
     NO_ANCHOR,
@@ -68,6 +68,8 @@ class Context:
         entity = self.described_by(referent) if referent in self.drs.equalities else None
         if entity is not None and not (entity.name and "NAME" in anchor.keys):
             entity.learn(kind)
+            if entity.role != SUBJECT and self.role_of(referent) == SUBJECT:  # the mayor, Ann Lee, left
+                self.notice(referent, entity, entity.form, SUBJECT)
             self.entities[referent] = entity
             self.own[entity].append(referent)
             self.mentions[referent] = Mention(referent, entity.referent)
@@ -151,6 +153,8 @@ class Context:
             self.last_subject = entity
             if self.speaks(referent):
                 entity.spoke_in = sentence
+            if referent is self.speaker and entity.kind in UNKNOWN_NAMES:  # whoever is quoted is a person
+                entity.kind = Kind.PERSON
 
     def _is_in_main_clause(self, referent: Referent) -> bool:
         origin = self.drs.origin.get(referent)
@@ -163,7 +167,7 @@ class Context:
 
     def role_of(self, referent: Term) -> str:
         """The grammatical role of a noun phrase."""
-        if referent in self.subjects:
+        if referent in self.subjects or referent is self.speaker:  # also in "said Ann"
             return SUBJECT
         roles = self.drs.roles.get(referent)
         if not roles:

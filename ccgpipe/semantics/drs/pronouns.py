@@ -34,8 +34,8 @@ _KIND = {"he": Kind.MALE, "she": Kind.FEMALE, "it": Kind.THING, "they": Kind.THI
 _REACH = {"he": 12, "she": 12, "it": 2, "they": 4}  # in sentences
 _MOST_CANDIDATES = 12
 _DISJOINT_PREPOSITIONS = ("to", "at", "for", "by", "against")  # "Ann spoke to her" is not of Ann; "near her" may be
-LEAST_PROBABILITY = 0.5  # of an antecedent, below which the pronoun stays open
-_SURE = 0.7  # a link from which an entity's gender is learnt
+LEAST_PROBABILITY = 0.6  # of an antecedent, below which the pronoun stays open
+_SURE = 0.7  # enough to learn an antecedent's gender, or to take a pronoun for something new
 Choice = tuple[Entity | None, float]
 
 
@@ -117,7 +117,7 @@ def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
     probabilities = ranker.probabilities(pronoun, candidates, features_of(context, pronoun, candidates))
     best = max(range(len(candidates)), key=probabilities.__getitem__)
     entity = candidates[best]
-    if probabilities[-1] > LEAST_PROBABILITY or _is_out_of_reach(context, pronoun, entity):
+    if probabilities[-1] > _SURE or _is_out_of_reach(context, pronoun, entity):
         return None, 1.0
     return entity, probabilities[best]
 
@@ -126,7 +126,7 @@ def _is_variable(context: Context, pronoun: Pronoun, entity: Entity) -> bool:
     """Whether it is a "someone" or an "everything" that is quantified over here."""
     if entity.referent not in context.drs.home or "INDEFINITE" not in entity.referent.anchor.keys:
         return False
-    if pronoun.person in ("he", "she") and pronoun.role != SUBJECT:  # everybody liked her
+    if pronoun.person in ("he", "she") and (pronoun.role != SUBJECT or entity.kind not in PERSONS):  # all liked her
         return False
     return context.barrier(entity) in (DENIED, QUANTIFIED) and context.is_visible(entity, pronoun.chain)
 
@@ -159,15 +159,16 @@ def _candidates(context: Context, pronoun: Pronoun) -> list[Entity]:
             break
         if entity.kind in kinds and entity not in own and entity not in excluded:
             candidates.append(entity)
-    if is_they:  # a singular "they" is seldom someone with a title
-        candidates = [entity for entity in candidates if entity.kind is not Kind.PERSON or not _has_title(entity)]
+    if is_they:
+        candidates = [entity for entity in candidates if entity.kind in PLURALS or _takes_singular_they(entity)]
     if is_they and (pair := _pair(context, pronoun, excluded)):
         candidates.append(pair)
     return candidates
 
 
-def _has_title(entity: Entity) -> bool:
-    return "TITLE" in entity.referent.anchor.keys and entity.form == "definite"
+def _takes_singular_they(entity: Entity) -> bool:
+    """Whether it has been a subject, or is someone unspecified."""
+    return entity.subject_in >= 0 or (entity.kind is Kind.PERSON and entity.form == "indefinite")
 
 
 def _is_quantified_noun(context: Context, entity: Entity) -> bool:
