@@ -15,6 +15,7 @@ from ccgpipe.semantics.lexicon.terms import Compiled, compile_term
 from ccgpipe.semantics.lexicon.types import T, Type, is_verb_phrase, type_of
 from ccgpipe.semantics.lexicon.words import WordReader
 from ccgpipe.support.files import PathName, packaged, read_lines
+from ccgpipe.support.progress import log
 from ccgpipe.text.lemmas import lemmatise
 
 Context = Callable[[int], frozenset[str]]  # the keys of what comes before a place
@@ -143,7 +144,10 @@ class Templates:
                 if definition := _DEFINITION.fullmatch(entry):
                     self._macros[definition[1]] = _MACRO.sub(self._expand, definition[2])
                 else:
-                    self._add([field.strip() for field in _FIELDS.split(_MACRO.sub(self._expand, entry))], is_users)
+                    fields = [field.strip() for field in _FIELDS.split(_MACRO.sub(self._expand, entry))]
+                    self._add(fields, is_users)
+                    for cause in _doubtful_forms(fields) if is_users else ():
+                        log.warning("%s", InputError(cause, path, number))
             except InputError as error:
                 raise error.at(path, number) from None
 
@@ -235,6 +239,19 @@ def _require_lemmas(template: Template) -> None:
             raise InputError(
                 f"entries are for lemmas, so {word!r} would never apply; write {lemma!r} or '{lemma}/{tag}'"
             )
+
+
+def _doubtful_forms(fields: list[str]) -> Iterator[str]:
+    """Warnings for an entry's words that look inflected, though some are lemmas too: `mice`, `ran`, `saw`."""
+    if len(fields) == 3 and fields[0] != "postulate":
+        is_class = fields[0] == "class"
+        for word in re.split(r"[\s|/]+", fields[2].lower() if is_class else fields[1]):
+            # NN finds irregular plurals, and VBZ irregular verbs as well as a final s.
+            may_be_verb = (is_class or "S" in fields[0]) and (word[-1:] != "s" or bool(_INFLECTED.fullmatch(word)))
+            tags = ["NN"] + ["VBZ"] * may_be_verb
+            lemmas = (lemmatise(word, tag) for tag in tags if word.islower() and word.isalpha())
+            if lemma := next((lemma for lemma in lemmas if lemma != word), None):
+                yield f"entries are for lemmas, so {word!r} will not apply where it is a form of {lemma!r}"
 
 
 def _ends_in_verb_phrase(category: Category) -> bool:
