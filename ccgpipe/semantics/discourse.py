@@ -1,6 +1,6 @@
 """The meaning of a text, a sentence at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from ccgpipe.semantics.drs.logic import basic
 from ccgpipe.semantics.drs.mentions import Mention
 from ccgpipe.semantics.drs.ranking import Ranker
 from ccgpipe.semantics.drs.resolution import resolve
-from ccgpipe.semantics.drs.structure import Box, merge
+from ccgpipe.semantics.drs.structure import Box, Term, merge
 from ccgpipe.semantics.lexicon.templates import Templates, load_templates
 
 
@@ -31,6 +31,8 @@ class SentenceMeaning(NamedTuple):
     background: Box
     mentions: tuple[Mention, ...]
     tree: Tree  # as it was rebracketed, for the extent of each phrase
+    quoted: Collection[int] = ()  # the tokens inside quotation marks
+    speaker: Term | None = None  # who says them, if that is known
 
     def basic(self) -> Box:
         """A closed, basic DRS for the sentence alone."""
@@ -59,7 +61,8 @@ class Discourse:
             fold = Fold(impose(tree, order) if order else tree)
             resolved = resolve(fold.box(), self.memory, fold.builder.subjects, tree.words, parse.line, self.ranker)
         self._previous = tree
-        return SentenceMeaning(parse, self.length - 1, *resolved, tree)
+        box, background, mentions, quoted, speaker = resolved
+        return SentenceMeaning(parse, self.length - 1, box, background, mentions, tree, quoted, speaker)
 
 
 def read_document(parses: Iterable[Parse], templates: Templates | None = None) -> Iterator[SentenceMeaning]:

@@ -68,10 +68,12 @@ def read_lists(tree: Tree) -> None:
 
 def _join_neighbours(tree: Tree, node: Node) -> None:
     """Attach each item that describes or places the one before it."""
-    place = 1
+    place, items = 1, node.children
+    has_regions = len(items) < 4 or all("PLACE" in item.keys and "CITY" not in item.keys for item in items[1::2])
     while place < len(node.children) - bool(node.link):
         first, second = node.children[place - 1 : place + 1]
-        if relation := _relation(tree, first, second, is_alone=len(node.children) == 2):
+        relation = _relation(tree, first, second, is_alone=len(node.children) == 2)
+        if relation and (relation != "LOCATION" or has_regions or "COUNTRY" in second.keys):
             modifier = applied(silent(_RELATION, second.head.anchor, relation), tree.detach(second))
             tree.modify(first, modifier)
         else:
@@ -170,7 +172,8 @@ def _is_collective_noun(phrase: Node) -> bool:
         word.anchor.lemma in ("of", "to") or word.anchor.keys & {"POS", "PRP$"} for word in phrase.leaves()
     )
     if "PLURAL" in phrase.keys:
-        return bool(phrase.keys & {"KIN", "MUTUAL"}) and not is_related
+        is_counted = any(word.anchor.tag == "CD" and word.end <= phrase.head.start for word in phrase.leaves())
+        return is_counted or (bool(phrase.keys & {"KIN", "MUTUAL"}) and not is_related)  # are the two owners
     return True  # several things that are one thing
 
 

@@ -22,6 +22,13 @@ def join_particle(tree: Tree, particle: Node) -> None:
     host = partner(particle)
     if host is None or particle.category is not ADVERB or not tree.can_detach(particle):
         return
+    if (
+        "up" in particle.anchor.keys
+        and tree.keys_at(particle.end) & {"until", "till"}
+        and host.head.end < particle.start
+    ):
+        particle.mark("SILENT")  # shared the ground up until 1994
+        return
     verb = host.head
     if "VERB" in verb.anchor.keys and not verb.anchor.keys & {"MOTION", "be"} and verb.start < particle.start:
         tree.detach(particle)

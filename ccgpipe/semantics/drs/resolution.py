@@ -8,7 +8,7 @@ from ccgpipe.semantics.drs.descriptions import record_descriptions
 from ccgpipe.semantics.drs.entities import Memory
 from ccgpipe.semantics.drs.mentions import Context, Mention
 from ccgpipe.semantics.drs.projection import project
-from ccgpipe.semantics.drs.quotations import keep_speakers, read_quotation
+from ccgpipe.semantics.drs.quotations import keep_speakers, participant, read_quotation
 from ccgpipe.semantics.drs.ranking import Ranker, standard_ranker
 from ccgpipe.semantics.drs.reading_order import steps_of
 from ccgpipe.semantics.drs.scopes import OpenDrs
@@ -21,6 +21,8 @@ class Resolved(NamedTuple):
     box: Box
     background: Box
     mentions: tuple[Mention, ...]  # in the order in which they were read, so each after its antecedent
+    quoted: Collection[int]  # the tokens inside quotation marks, which an earlier sentence may have opened
+    speaker: Term | None  # who says them, if that is known
 
 
 def resolve(
@@ -47,4 +49,6 @@ def resolve(
         tuple([entity.referent for entity in context.earlier]),
         tuple([condition for entity in context.earlier for condition in entity.background]),
     )
-    return Resolved(drs.top.closed(), background, tuple(context.mentions.values()))
+    speaker = participant(context, "i") if context.quoted else None
+    mentions = tuple(context.mentions.values())
+    return Resolved(drs.top.closed(), background, mentions, context.quoted, speaker and speaker.referent)
