@@ -6,6 +6,7 @@ import ccgpipe
 from ccgpipe.ccg.rules import Rule
 from ccgpipe.formats.auto_reader import read_auto, read_treebank
 from ccgpipe.formats.auto_steps import own_rules_field
+from ccgpipe.pipeline.model import NAMED_MODELS, Model
 
 
 def step(result, *children):
@@ -91,3 +92,9 @@ def test_the_header_vouches_only_for_its_own_rules(stored):
 def test_glue_beside_a_conjunct_keeps_its_category(stored):
     tree = f"(<T NP\\NP 0 2> (<L NP\\NP X X w NP\\NP>) {step('NP[conj]', 'conj', 'NP')} )"
     assert next(read_auto(stored(tree, header=" STARTS=0,1 STATUS=fragments"))).category.text == "NP\\NP"
+
+
+@pytest.mark.parametrize("name", NAMED_MODELS)
+def test_a_shipped_models_rules_need_no_header(name):
+    model = Model(name).parser.model
+    assert model.seen and not own_rules_field([*model.seen, *model.grammar.listed_steps])
