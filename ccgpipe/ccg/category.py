@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NoReturn
 
 from ccgpipe.errors import CategoryError
@@ -126,11 +126,13 @@ def _intern(text: str, **fields: object) -> Category:
     return _INTERNED.setdefault(text, category)  # one winner among threads
 
 
+@cache
 def atom(name: str, feature: str | None = None) -> Category:
     text = f"{name}[{feature}]" if feature else name
     return _intern(text, is_atom=True, name=name, feature=feature, slash="", conj=False, size=1)
 
 
+@cache
 def functor(result: Category, slash: str, argument: Category, modes: str = "") -> Category:
     left, right = (part.text if part.is_atom else f"({part.text})" for part in (result, argument))
     size = 1 + result.size + argument.size

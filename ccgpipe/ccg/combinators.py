@@ -1,6 +1,7 @@
 """Unification of features, application, composition and substitution."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, atom, functor
 from ccgpipe.ccg.rules import Rule, Step
@@ -57,9 +58,10 @@ def _inherit_feature(category: Category, open_part: Category, filled_part: Categ
     return category
 
 
-def passed_on(secondary: Category, degree: int) -> list[Category]:
+@cache
+def passed_on(secondary: Category, degree: int) -> tuple[Category, ...]:
     """The functors whose arguments a composition passes on, outermost first."""
-    return list(secondary.spine())[:degree]
+    return tuple(secondary.spine())[:degree]
 
 
 def combine(primary: Category, secondary: Category, degree: int) -> Category | None:
@@ -94,7 +96,7 @@ def combinations(left: Category, right: Category, combine: Combiner = combine) -
         if degree == 0:
             rule = Rule.FA if slash == FORWARD else Rule.BA
         else:
-            rule = _COMPOSITION[slash, list(secondary.spine())[degree - 1].slash][degree > 1]
+            rule = _COMPOSITION[slash, passed_on(secondary, degree)[-1].slash][degree > 1]
         yield Step(rule, result, (left, right))
 
 

@@ -161,9 +161,12 @@ class Grammar:
 
 
 def _shapes(categories: tuple[Category, ...]) -> tuple[Category, ...]:
-    return tuple(
-        category.without_features.with_conj if category.conj else category.without_features for category in categories
-    )
+    return tuple(map(_shape, categories))
+
+
+@cache
+def _shape(category: Category) -> Category:
+    return category.without_features.with_conj if category.conj else category.without_features
 
 
 def _is_instance(category: Category, pattern: Category) -> bool:

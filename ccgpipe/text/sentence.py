@@ -67,7 +67,7 @@ class Sentence:
     def spans(self) -> list[tuple[int, int]]:
         """The start and end of each word in `text`."""
         if self.pos is not None:  # the text may hold the tags too
-            starts = (match.start() for match in _FIELD.finditer(self.text))
+            starts = map(re.Match.start, _FIELD.finditer(self.text))
             return [(start, start + len(word)) for start, word in zip(starts, self.words, strict=True)]
         return self.typed_spans or _searched_spans(self.words, self.text)
 
