@@ -108,16 +108,18 @@ def chunking() -> Problem:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("problems", nargs="+", choices=("parses", "questions", "chunks"))
     parser.add_argument("--treebank", type=Path, required=True, help="what `ccgpipe corpora build` wrote")
     parser.add_argument("--work", type=Path, required=True)
-    parser.add_argument("--max-seconds", type=float, default=300.0, help="for each method on each problem")
-    parser.add_argument("--plot", type=Path, default=Path("docs/images/estimators.svg"))
+    parser.add_argument("--max-seconds", type=float, default=600.0, help="for each method on each problem")
+    parser.add_argument("--plot", type=Path, help="an SVG file for the curves of convergence")
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
-    problems = parse_selection(arguments.treebank) | {
-        "question classes": question_classes(),
-        "chunking": chunking(),
-    }
+    problems = parse_selection(arguments.treebank) if "parses" in arguments.problems else {}
+    if "questions" in arguments.problems:
+        problems["question classes"] = question_classes()
+    if "chunks" in arguments.problems:
+        problems["chunking"] = chunking()
     settings, trials = Settings(sigma=1.0, max_iterations=1_000_000, max_seconds=arguments.max_seconds), {}
     for name, (train, held_out) in problems.items():
         finished = arguments.work / f"{name}, {arguments.max_seconds:g} seconds.pickle"
@@ -128,8 +130,9 @@ def main() -> None:
             f"\n### {name}: {train.feature_count:,} features\n\n{comparison.format_table(trials[name])}",
             flush=True,
         )
-    with open(arguments.plot, "w", encoding="utf-8") as picture:
-        comparison.plot_convergence(trials, picture)
+    if arguments.plot:
+        with open(arguments.plot, "w", encoding="utf-8") as picture:
+            comparison.plot_convergence(trials, picture)
 
 
 if __name__ == "__main__":
