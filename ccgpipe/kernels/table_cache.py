@@ -56,7 +56,7 @@ NO_CACHE = TableCache()
 
 
 def _checksums(folder: Path, names: Iterable[str]) -> dict[str, int]:
-    return {name: zlib.crc32((folder / f"{name}.npy").read_bytes()) for name in names}
+    return {name: zlib.crc32(np.memmap(folder / f"{name}.npy", mode="r").data) for name in names}
 
 
 def _evict(root: Path) -> None:

@@ -82,12 +82,12 @@ def test_iterative_scaling_names_the_line_of_a_negative_value(tmp_path):
 
 
 def test_a_damaged_file_is_read_or_refused_by_name(tmp_path):
-    chance, refused = random.Random(0), 0
+    rng, refused = random.Random(0), 0
     for _ in range(300):
-        position = chance.randrange(len(CLEAN))
-        scrap = chance.choice(["", "\n", " ", "-", "9", "e", ".", "²", "/", "&header ", "9" * 5000])
+        position = rng.randrange(len(CLEAN))
+        scrap = rng.choice(["", "\n", " ", "-", "9", "e", ".", "²", "/", "&header ", "9" * 5000])
         try:
-            events = read(tmp_path, CLEAN[:position] + scrap + CLEAN[position + chance.randrange(3) :])
+            events = read(tmp_path, CLEAN[:position] + scrap + CLEAN[position + rng.randrange(3) :])
             assert events.context_sizes.sum() == events.features.shape[0]
         except InputError as error:
             assert error.path.name == "train.events"
