@@ -50,6 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)  # first, since importing numba makes many objects and little garbage
     from ccgpipe.cli.document_tasks import document_tasks, joined
     from ccgpipe.pipeline.model import Model
     from ccgpipe.pipeline.pipeline import check_meanings
@@ -72,7 +73,6 @@ def run(arguments: argparse.Namespace) -> None:
         pipeline.parse([("Ready", "JJ", "N")] if needs_no_tagger else ["Ready"])
         if output.needs_meanings:
             check_meanings(pipeline, output.shows_own_terms, not needs_no_tagger)
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     started, count, spanned = time.perf_counter(), 0, 0
     if arguments.input in RECORD_KINDS:
         warn_of_lost_ids(output)

@@ -47,3 +47,8 @@ def test_ordinals_and_clock_times():
     assert [ordinal(word) for word in ("3rd", "twenty-first", "twentieth", "ninth", "north")] == [3, 21, 20, 9, None]
     times = ("7 p.m.", "12 a.m.", "12 pm", "10:30", "six o'clock", "7", "25:00")
     assert [clock(time.split()) for time in times] == ["19:00", "00:00", "12:00", "10:30", "06:00", None, None]
+
+
+def test_a_minus_before_a_currency_is_kept_and_a_dash_is_not(pipeline):
+    assert "minus_50" in pipeline.parse("The balance is -$50.").format("logic")
+    assert "minus" not in pipeline.parse("The balance was large - $50.").format("logic")

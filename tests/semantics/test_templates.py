@@ -41,3 +41,15 @@ def test_a_users_entry_comes_first_and_the_rest_stay(file):
 def test_a_bad_entry_is_named_with_its_line(file, entry, cause):
     with pytest.raises(InputError, match=f"mine.txt, line 2: .*(?:{cause})"):
         load_templates(file(f"# first\n{entry}\n"))
+
+
+@pytest.mark.parametrize(
+    ("entry", "text"),
+    [
+        ("NP/N : three : \\N R P.exists x.(N(x) & R(x) & mine(x) & P(x))", "three dogs barked"),
+        ("($VP)/NP : sell : \\Q x F.Q(Any,\\y.exists e.(mine(e) & F(e)))", "Ann sold up a book"),
+        ("N : kilo : \\x.mine(x)", "Ann bought two kilos|NS"),
+    ],
+)
+def test_a_word_with_a_users_entry_is_not_joined_to_others(file, entry, text):
+    assert "mine(" in parsed(text).format("logic", templates=file(entry))

@@ -58,7 +58,16 @@ def read_viewpoint(tree: Tree, word: Node) -> None:
         return
     modifier, complement = parts
     is_opening = modifier.category.slash == FORWARD
-    if "as" in word.keys:
+    if "without" in word.keys:
+        if is_opening and modifier.parent and clause_of(modifier.parent).head.anchor.tag not in ("VBD", "VBN"):
+            word.mark("LACKING")  # "without water, plants die"
+        return
+    if word.keys & {"for", "to"}:
+        is_person = complement.keys & {"PERSON", "PRP"} and complement.category.name == "NP"
+        if not (is_opening and is_person and modifier.parent and "be" in modifier.parent.keys):
+            return
+        word.mark("SOURCE")
+    elif "as" in word.keys:
         if complement.category.name != "S" or not is_opening or "REPORT" not in verb_chain(complement)[-1].keys:
             return
         word.mark("REPORTS")

@@ -24,6 +24,7 @@ from ccgpipe.semantics.compose.tree import (
     leaf,
     partner,
 )
+from ccgpipe.semantics.lexicon.numbers import ordinal
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 _DEGREE_WORDS = {"more": "MORE_THAN", "less": "LESS_THAN", "as": "AT_LEAST", "so": "AT_LEAST"}
@@ -40,7 +41,7 @@ def read_comparison(tree: Tree, than: Node) -> None:
     start, end, mark = span
     word = tree.at[end - 1]
     assert word
-    if "SHARED" in word.anchor.keys or word.term:
+    if "SHARED" in word.anchor.keys or word.term or _is_beyond_analysis(tree, start, end, than, parts[1]):
         return
     if word.anchor.lemma in ("more", "few", "less", "many", "much"):
         _compare_numbers(tree, word, than, parts[0], standard, mark)
@@ -74,6 +75,17 @@ def read_comparison(tree: Tree, than: Node) -> None:
     if (link := standard.link) and standard.op is Op.COORDINATE and "or" in link.keys:  # taller than either
         link.anchor = link.anchor._replace(keys=link.keys - {"or"} | {"and"})
     take_first(tree, word, standard)
+
+
+def _is_beyond_analysis(tree: Tree, start: int, end: int, than: Node, complement: Node) -> bool:
+    """Whether the comparison has a fraction, a complement that belongs to its scale, or two different tenses."""
+    if (start and ordinal(tree.words[start - 1].form.lower())) or tree.keys_at(start - 1) & {"quarter", "half"}:
+        return True
+    if tree.parse.categories[end - 1].target.feature == "adj" and "IN" in tree.keys_at(end) and end < than.start:
+        return True
+    tags = [word.tag for word in tree.words[:start] if word.tag in ("VBD", "VBZ", "VBP", "MD")]
+    elided = complement.head.anchor.tag
+    return complement.category.name == "S" and bool(tags) and (tags[-1] == "VBD") != (elided == "VBD")
 
 
 def read_order(_: Tree, preposition: Node) -> None:

@@ -3,6 +3,7 @@
 from ccgpipe.ccg.category import FORWARD, Category, functor
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
+    determiner_of,
     fuse,
     has_subject,
     is_definite,
@@ -188,6 +189,16 @@ def read_specification(_: Tree, noun: Node) -> None:
     for verb in verb_chain(predicate) if predicate else ():
         if "be" in verb.anchor.keys and verb.category.slash == "/" and verb.category.argument.target.feature == "to":
             verb.mark("SPECIFIES")
+
+
+def read_aspect(_: Tree, verb: Node) -> None:
+    """Mark "began to cross the road" and "saw Ann crossing it", whose event has an end that it may not have reached."""
+    for complement in frame_of(verb).arguments:
+        if is_verb_phrase(complement.category) and complement.category.target.feature in ("ng", "to"):
+            inner = verb_chain(complement)[-1]
+            objects = (node for node in frame_of(inner).arguments if node.category.name == "NP")
+            if any("BARE" not in determiner_of(node).keys for node in objects):
+                verb.mark("UNFINISHED")
 
 
 def read_truth(tree: Tree, adjective: Node) -> None:

@@ -119,6 +119,8 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
         return "APPOSITION" if is_named[0] != is_named[1] and describes else ""
     if "DATE" in left | right or right & {"NUMERAL", "PRP"} or "PRP" in left:
         return "BESIDE"
+    if is_named[1] and not is_named[0] and "PERSON" not in left and "BARE" in determiner_of(first).keys:
+        return "BESIDE"  # "good morning, Bob"
     if all(is_named):
         return "APPOSITION" if _is_acronym(first.head, second.head) else "BESIDE"
     agree = ("PLURAL" in left) == ("PLURAL" in right) or any(is_named) or core_of(second).op is Op.COORDINATE
@@ -149,6 +151,10 @@ def is_collective(phrase: Node) -> bool:
             return True
         if "be" in verb.anchor.keys:
             return any(_is_collective_noun(node) for node in objects)
+        if any(word.anchor.lemma == "same" for node in beside for word in node.leaves()):
+            return True
+        if verb.keys & {"get", "become"} and any(node.keys & {"marry", "divorce", "MUTUAL"} for node in objects):
+            return not any(word.keys & {"to", "with", "from"} for node in beside for word in node.leaves())
         takes_other = bool(objects) or any(node.keys & {"with", "to", "from"} for node in beside)
         return "COLLECTIVE" in verb.anchor.keys or ("MUTUAL" in verb.anchor.keys and not takes_other)
     function = partner(phrase)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from ccgpipe.semantics.compose.tree import Node, Tree
 from ccgpipe.semantics.drs.structure import Constant
 from ccgpipe.semantics.drs.symbols import number_text, symbol
-from ccgpipe.semantics.lexicon.numbers import MULTIPLIERS, clock, numeral, ordinal
+from ccgpipe.semantics.lexicon.numbers import MULTIPLIERS, clock, is_spoken_year, numeral, ordinal
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # A letter for each token: Weekday, Month, Day of the month, Year, the, of, a comma, or anything else.
@@ -138,18 +138,19 @@ def _join_number(tree: Tree, first: int) -> int:
     if words[first].tag != "CD" or _is_pronoun(tree, first):
         return last
     first -= words[first].lemma in MULTIPLIERS and "a" in tree.keys_at(first - 1)
+    first -= words[first].lemma == "a" and "half" in tree.keys_at(first - 1)
     first -= "minus" in tree.keys_at(first - 1)
     for end in range(last + 1, min(last + 8, len(words) + 1)):
-        if (
-            words[end - 1].keys & {"CD", "half"}
-            and numeral([word.form.lower() for word in words[first:end]]) is not None
-        ):
+        forms = [word.form.lower() for word in words[first:end]]
+        is_two_numbers = bool(tree.keys_at(end) & {"UNIT", "NOUN"}) and is_spoken_year(forms)  # twelve ten dollar bills
+        if words[end - 1].keys & {"CD", "half"} and numeral(forms) is not None and not is_two_numbers:
             last = end
     number = numeral([word.form.lower() for word in words[first:last]])
     start, end, unit, bound = first, last, "", ""
     if "CURRENCY" in tree.keys_at(start - 1):
         start -= 1
         unit = words[start].lemma
+        number = -number if number is not None and _has_minus(tree, start) else number
     if _is_named_year(tree, start, end, number) and number is not None:
         _join_date(tree, start, end, {"Year": number})
         return end
@@ -171,12 +172,21 @@ def _join_number(tree: Tree, first: int) -> int:
         base = _UNIT_NAMES.get(unit, unit) if right == end else ""
         marks += ["MEASURE", *tree.reader.keys(base, "") & {"PERIOD"}] * bool(base) + ["ZERO"] * (number == 0)
         marks += ["WHOLE"] * (number is not None and number.denominator == 1 and number >= 0) + ["ONE"] * (number == 1)
+        marks += ["FRACTION"] * (number is not None and 0 < number < 1)
         value = number_text(number) if number is not None else vague
         name = " ".join(filter(None, [*(word.lemma for word in words[left:start]), bound, value, base])).lower()
         anchor = tree.reader.phrase(words[left:right], "CD", filter(None, marks), name)
         if tree.collapse(left, right, anchor._replace(number=number, base=base and symbol(base))):
             return right
     return last
+
+
+def _has_minus(tree: Tree, currency: int) -> bool:
+    """Whether a minus touches the currency sign after it, and not the word before it: "-$200"."""
+    if not currency or tree.words[currency - 1].form not in ("-", "−", "–"):
+        return False
+    start, end = tree.parse.word_spans[currency - 1]
+    return end == tree.parse.word_spans[currency][0] and not tree.parse.text[:start][-1:].strip()
 
 
 def _is_pronoun(tree: Tree, place: int) -> bool:

@@ -15,6 +15,7 @@ from ccgpipe.semantics.compose.tree import (
 )
 from ccgpipe.semantics.lexicon.templates import Template
 
+_ROLES = ("mer", "ger", "cer", "yer", "ner", "ver", "ist", "friend", "cook", "student")
 _PREDETERMINER = Category.parse("NP/NP")
 
 
@@ -53,6 +54,8 @@ def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: lis
         determiner, modifiers = _superlative(tree, determiner, noun, modifiers)
     _name_compounds(noun, modifiers)
     for modifier in reversed(modifiers):
+        if "OF_ROLE" in modifier.anchor.keys and "PERSON" in noun.keys and noun.head.anchor.lemma.endswith(_ROLES):
+            modifier.mark("RELATIVE")  # a poor swimmer
         if "NUMERAL" in modifier.anchor.keys and "PLURAL" in noun.keys:
             modifier.mark("COUNTS")
         noun = applied(modifier, noun)
@@ -166,5 +169,6 @@ def _superlative(tree: Tree, article: Node, noun: Node, modifiers: list[Node]) -
     if not (is_simple or is_graded) or "PLURAL" in noun.keys or modifiers[0].category is not NOUN_MODIFIER:
         return article, modifiers
     marks = ["SUPERLATIVE", "LESS_THAN" if words[0].lemma == "least" else "MORE_THAN"]
+    marks += ["FOR_ITS_KIND"] * ("RELATIVE" in words[-1].keys and "DIMENSION" not in words[-1].keys)
     anchor = tree.reader.phrase(words, "JJS", marks)._replace(base=words[-1].symbol)
     return leaf(DETERMINER, anchor), modifiers[1:]

@@ -6,15 +6,27 @@ from ccgpipe.semantics.compose.syntax import (
     fuse,
     prepositional_phrase,
     take_first,
+    verb_chain,
     without_argument,
 )
-from ccgpipe.semantics.compose.tree import ADJECTIVE, ADVERB, NOUN_MODIFIER, POSTMODIFIER, Node, Op, Tree, partner
+from ccgpipe.semantics.compose.tree import (
+    ADJECTIVE,
+    ADVERB,
+    NOUN_MODIFIER,
+    POSTMODIFIER,
+    Node,
+    Op,
+    Tree,
+    frame_of,
+    partner,
+)
 from ccgpipe.semantics.drs.symbols import symbol
 from ccgpipe.semantics.lexicon.numbers import ordinal
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 _PP = Category.parse("PP")
 _LONGEST_TIME = 6
+_DENYING_DEGREES = ("less than", "far from", "anything but", "all but")
 
 
 def join_particle(tree: Tree, particle: Node) -> None:
@@ -30,7 +42,7 @@ def join_particle(tree: Tree, particle: Node) -> None:
         particle.mark("SILENT")  # shared the ground up until 1994
         return
     verb = host.head
-    if "VERB" in verb.anchor.keys and not verb.anchor.keys & {"MOTION", "be"} and verb.start < particle.start:
+    if "VERB" in verb.anchor.keys and not verb.anchor.keys & {"MOTION", "be", "OWN"} and verb.start < particle.start:
         tree.detach(particle)
         verb.anchor = verb.anchor._replace(keys=frozenset(["*", "WORD", "VERB", verb.anchor.tag]))
         fuse(tree, verb, particle)
@@ -41,11 +53,13 @@ def join_complement(tree: Tree, adjective: Node) -> None:
     preposition = tree.at[adjective.end] if adjective.end < len(tree.at) else None
     parts = preposition and prepositional_phrase(preposition)
     is_predicate = adjective.category.target.feature == "adj" or adjective.category is POSTMODIFIER
-    if not preposition or not parts or not is_predicate or adjective.term:
+    if not preposition or not parts or not is_predicate or adjective.term or "OWN" in adjective.keys:
         return
     phrase, complement = parts
     is_argument = phrase.category is _PP and partner(phrase) is adjective
-    is_listed = bool(preposition.anchor.keys & {"COMPLEMENT", "with", "at", "from"}) and adjective.category in (
+    is_listed = bool(
+        preposition.anchor.keys & {"COMPLEMENT", "with", "at", "from", *["in"] * ("TAKES_IN" in adjective.keys)}
+    ) and adjective.category in (
         ADJECTIVE,
         POSTMODIFIER,
     )
@@ -70,6 +84,11 @@ def _is_near(adjective: Node, phrase: Node) -> bool:
 
 def join_graded(tree: Tree, adjective: Node) -> None:
     """Make one word of "very tall" or "almost empty", so that the adverb stays with its adjective."""
+    start = adjective.start - 2
+    if start >= 0 and " ".join(word.lemma for word in tree.words[start : start + 2]) in _DENYING_DEGREES:
+        anchor = tree.reader.phrase(tree.words[start : adjective.end], "JJ", ["GRADED"])
+        tree.collapse(start, adjective.end, anchor)
+        return
     adverb = tree.at[adjective.start - 1] if adjective.start else None
     if adverb is None or partner(adjective) is not adverb or not adverb.category.is_modifier or adverb.term:
         return
@@ -81,6 +100,15 @@ def join_graded(tree: Tree, adjective: Node) -> None:
         name = symbol(f"{adverb.anchor.form} {adjective.anchor.form}")
         base = symbol(adjective.anchor.form) if adjective.anchor.tag != "JJ" else adjective.anchor.symbol
         tree.collapse(adverb.start, adjective.end, anchor._replace(base=base, symbol=name))
+
+
+def read_frequency(_: Tree, adverb: Node) -> None:
+    """Mark the "often" of "often does not win", which must stay outside the negation."""
+    host = partner(adverb)
+    if host and adverb.category.is_modifier and host.category.target.name == "S" and adverb.start < host.start:
+        modifiers = (node for word in verb_chain(host) for node in frame_of(word).modifiers)
+        if any("not" in node.keys and node.start > adverb.start for node in modifiers):
+            adverb.mark("HEDGE")
 
 
 def join_rank(tree: Tree, superlative: Node) -> None:
@@ -117,7 +145,7 @@ def join_seeking(tree: Tree, verb: Node) -> None:
     parts = preposition and prepositional_phrase(preposition)
     if not preposition or not parts or parts[1].category.name != "NP" or verb.category.target.name != "S":
         return
-    if parts[1].keys & {"PERIOD", "TIME", "while"}:
+    if parts[1].keys & {"PERIOD", "TIME", "while"} or "OWN" in verb.keys:
         return
     if "INTENSIONAL" not in tree.reader.keys(f"{verb.anchor.lemma} {preposition.anchor.lemma}", ""):
         return

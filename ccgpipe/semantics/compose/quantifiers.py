@@ -1,4 +1,4 @@
-"""Quantifiers: generics, "any", exceptions, partitives, and raising a noun phrase over its clause."""
+"""Quantifiers: "any", exceptions, partitives, and raising a noun phrase over its clause."""
 
 from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.coordination import is_collective
@@ -6,7 +6,6 @@ from ccgpipe.semantics.compose.syntax import (
     clause_of,
     core_of,
     determiner_of,
-    is_definite,
     predicate_of,
     prepositional_phrase,
     subject_of,
@@ -23,73 +22,11 @@ from ccgpipe.semantics.compose.tree import (
     Tree,
     applied,
     frame_of,
+    is_clause,
     partner,
 )
 
 _RELATION, _PARTITIVE = functor(POSTMODIFIER, FORWARD, NP), functor(N, FORWARD, NP)
-_RULE_MODALS = frozenset(["must", "shall", "should", "can", "may"])
-_NOT_GENERIC = frozenset(["REPORT", "EPISODIC"])
-
-
-def read_generic(tree: Tree, verb: Node) -> None:
-    """Make a rule of a timeless clause whose subject is a bare noun, or is "a" with a definition or a duty."""
-    if verb.category.target.feature != "dcl" or (verb.anchor.tag == "MD" and verb.anchor.lemma not in _RULE_MODALS):
-        return
-    subject = subject_of(verb)
-    if (
-        subject is None
-        or is_definite(subject)
-        or any(node.op is Op.CHANGE or node.keys & {"CONDITION"} for node in _embedders(verb))
-    ):
-        return
-    chain = verb_chain(verb)
-    main, frame = chain[-1], frame_of(chain[-1])
-    is_denied = any("NEGATIVE" in node.keys for word in chain for node in frame_of(word).modifiers)
-    if main.anchor.keys & ({"REPORT"} if is_denied else _NOT_GENERIC):
-        return
-    if any(word.category.target.feature in ("ng", "pt") for word in chain):
-        return
-    objects = [node for node in frame.arguments if node is not subject]
-    is_copula = "be" in main.anchor.keys
-    if (is_copula and any(node.category.name == "PP" for node in objects)) or any(map(_is_dated, frame.modifiers)):
-        return
-    is_definition = is_copula and any(determiner_of(node).keys & {"a", "any", "BARE"} for node in objects)
-    # "A friend of Ann is a member of this club" defines nothing.
-    is_definition &= not any(
-        word.keys & {"NAME", "PRP$", "this"} for word in subject.leaves() if word.start > subject.head.start
-    )
-    is_rule = is_definition or bool(verb.anchor.keys & {"must", "shall", "should"}) or _has_condition(clause_of(verb))
-    is_rule |= "MD" in verb.keys and any(word.anchor.tag in ("VBZ", "VBP") for word in subject.leaves())
-    core = core_of(subject)
-    if core.link and core.link.keys & {"or", "nor"}:
-        return
-    for phrase in core.children if core.op is Op.COORDINATE else [subject]:
-        determiner = determiner_of(phrase)
-        words = [word for word in core_of(phrase).leaves() if not word.keys >= {"kind", "JJ"}]
-        is_vague = any(word.anchor.keys & {"QUANTITY", "NUMERAL"} for word in words)
-        if is_vague or phrase.keys & {"QUANTITY", "one"} or not phrase.keys & {"NOUN", "PLURAL", "INDEFINITE", "VBG"}:
-            continue
-        if "BARE" in determiner.anchor.keys and not (
-            verb.anchor.keys & {"can", "may"} and "be" in chain[-1].anchor.keys
-        ):
-            determiner.mark("GENERIC" if "PLURAL" in phrase.keys else "KIND")
-        elif is_rule and determiner.anchor.keys & {"a", "someone", "somebody"}:
-            determiner.mark("GENERIC")
-
-
-def _embedders(verb: Node) -> list[Node]:
-    """The change of type or the word that makes the verb's clause a subordinate one."""
-    clause = clause_of(verb)
-    function = partner(clause)
-    return [clause.parent] if clause.parent and clause.parent.op is Op.CHANGE else [function] if function else []
-
-
-def _is_dated(modifier: Node) -> bool:
-    return any(word.anchor.keys & {"DATE", "now", "today", "currently", "here"} for word in modifier.leaves())
-
-
-def _has_condition(clause: Node) -> bool:
-    return any(node.anchor.keys & {"CONDITION"} for node in clause.descendants())
 
 
 def read_any(tree: Tree, word: Node) -> None:
@@ -104,7 +41,7 @@ def read_any(tree: Tree, word: Node) -> None:
         return
     word.mark("FREE")
     clause = next((node for node in phrase.ancestors() if node.category.name == "S" and node.parent), None)
-    if clause and predicate_of(phrase) is None and not any(w.anchor.keys & {"PRONOUN"} for w in phrase.leaves()):
+    if clause and predicate_of(phrase) is None and not _has_pronoun(phrase):
         raise_over(tree, phrase, clause_of(clause))
 
 
@@ -137,6 +74,31 @@ def read_either(_: Tree, word: Node) -> None:
         word.mark("FREE")
 
 
+def read_some(tree: Tree, word: Node) -> None:
+    """Raise "some" over its clause's negation: who did not read some books may have read others."""
+    phrase = whole_phrase(word)
+    clause = next((node for node in phrase.ancestors() if is_clause(node.category)), None)
+    if phrase.category.name != "NP" or clause is None or predicate_of(phrase):
+        return
+    top = clause_of(clause)
+    is_denied = any("not" in node.keys for verb in verb_chain(top) for node in frame_of(verb).modifiers)
+    if is_denied and top.category.target.feature == "dcl" and top.parent and not _has_pronoun(phrase):
+        subject = subject_of(clause)
+        raise_over(tree, phrase, (subject and partner(subject)) or top)
+
+
+def _has_pronoun(phrase: Node) -> bool:
+    return any("PRONOUN" in word.keys for word in phrase.leaves())
+
+
+def read_existence(_: Tree, verb: Node) -> None:
+    """Do not presuppose what is said not to exist."""
+    subject = subject_of(verb) if "VERB" in verb.keys else None
+    modifiers = [node for word in verb_chain(clause_of(verb)) for node in frame_of(word).modifiers] if subject else []
+    if subject and any("NEGATIVE" in node.keys for node in modifiers) and "the" in determiner_of(subject).keys:
+        determiner_of(subject).mark("UNREAL")
+
+
 def link_inversely(tree: Tree, word: Node) -> None:
     """Give "every" scope over the noun phrase that it is inside: "a member of every team" is one for each."""
     phrase = whole_phrase(word)
@@ -150,7 +112,7 @@ def link_inversely(tree: Tree, word: Node) -> None:
 
 
 def _is_licensed(tree: Tree, phrase: Node) -> bool:
-    if tree.root.category.target.feature in ("q", "wq"):
+    if tree.root.category.target.feature in ("q", "wq", "b"):
         return True
     node = phrase
     for parent in phrase.ancestors():
@@ -198,6 +160,13 @@ def read_exception(tree: Tree, preposition: Node) -> None:
         (word, _quantified_by(word)) for word in quantifiers if tree.holds(word) and modifier not in word.ancestors()
     ]
     hosts = [(word, phrase) for word, phrase in hosts if phrase.category.name == "NP"]
+    is_person = bool(exception.keys & {"PERSON", "NAME", "PRP"}) and not exception.keys & {"DATE", "PLACE"}
+    # "Everyone ate the fruit except the apple" excepts no person.
+    hosts = [
+        (word, phrase)
+        for word, phrase in hosts
+        if is_person or "PERSON" not in phrase.keys or _adjoins(phrase, modifier)
+    ]
     if exception.category.name != "NP" or not hosts:
         return
     word, _ = min(hosts, key=lambda host: (host[0].start > preposition.start, abs(host[0].start - preposition.start)))
@@ -206,6 +175,10 @@ def read_exception(tree: Tree, preposition: Node) -> None:
     if "any" in word.anchor.keys:
         preposition.mark("EXCEPT_FROM_ANY")
     tree.modify(_quantified_by(word), applied(preposition, exception))
+
+
+def _adjoins(phrase: Node, modifier: Node) -> bool:
+    return phrase in modifier.ancestors()
 
 
 def _quantified_by(word: Node) -> Node:
@@ -268,8 +241,10 @@ def read_count(tree: Tree, numeral: Node) -> None:
         numeral.mark("TOTAL")
 
 
-def read_object(_: Tree, verb: Node) -> None:
+def read_object(tree: Tree, verb: Node) -> None:
     """Mark a verb such as "seek" as intensional if its object is indefinite, and so may not exist."""
+    if "DEPICTS" in verb.keys and "NOUN" in verb.keys and "of" in tree.keys_at(verb.end):
+        verb = tree.at[verb.end] or verb  # a picture of a unicorn
     for argument in frame_of(verb).arguments if "JJ" not in verb.keys or "AVERTS" in verb.keys else ():
         phrase = argument.children[1] if argument.category.name == "PP" and argument.op is Op.APPLY else argument
         if argument.start > verb.start and phrase.category.name == "NP" and "MEASURE" not in phrase.keys:

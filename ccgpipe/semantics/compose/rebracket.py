@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ccgpipe.semantics.compose import clauses, comparison, complements, coordination, predicates, quantifiers
+from ccgpipe.semantics.compose import clauses, comparison, complements, coordination, generics, predicates, quantifiers
 from ccgpipe.semantics.compose.ellipsis import drop_tag_question, read_ellipsis
 from ccgpipe.semantics.compose.figures import join_figures
 from ccgpipe.semantics.compose.names import join_names
@@ -24,6 +24,8 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (coordination.share_object, "in on to up"),
     (predicates.join_seeking, "SEEKS"),
     (predicates.join_graded, "JJ JJR VBN"),
+    (predicates.read_frequency, "FREQUENCY"),
+    (complements.read_aspect, "ASPECTUAL STOPS see hear watch"),
     (predicates.join_rank, "JJS"),
     (predicates.join_complement, "JJ"),
     (predicates.join_time, "TIME DATE"),
@@ -40,17 +42,19 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (quantifiers.read_partitive, "of"),
     (quantifiers.read_exception, "EXCEPT but"),
     (quantifiers.read_count, "WHOLE"),
-    (quantifiers.read_object, "INTENSIONAL AVERTS SEEKS about JJ"),
+    (quantifiers.read_object, "INTENSIONAL AVERTS SEEKS about JJ DEPICTS"),
     (coordination.pair_up, "respectively"),
-    (clauses.read_viewpoint, "in as"),
+    (clauses.read_viewpoint, "in as for to without"),
     (clauses.read_sequel, "after while"),
     (clauses.lift_condition, "CONDITION SUPPOSES HABITUAL SOURCE"),
     (quantifiers.read_floating, "all each"),
-    (quantifiers.read_generic, "VBP VBZ MD"),
+    (generics.read_generic, "VBP VBZ MD"),
     (complements.read_prohibition, "MD"),
     (quantifiers.read_proviso, "APPROVAL"),
     (quantifiers.read_either, "either"),
     (quantifiers.link_inversely, "every each"),
+    (quantifiers.read_some, "some someone somebody something"),
+    (quantifiers.read_existence, "exist"),
     (quantifiers.read_any, "any anyone anybody anything"),
 ]
 _KEYS = [frozenset(keys.split()) for _, keys in _REPAIRS]

@@ -89,7 +89,7 @@ def _join_functor(tree: Tree, start: int, end: int, complement: Node) -> None:
 def _join_idiom(tree: Tree, start: int, end: int) -> None:
     """Make one verb of "take place" or "kick the bucket", whose object is nothing."""
     verb = tree.at[start]
-    if verb is None or "VERB" not in verb.anchor.keys:
+    if verb is None or "VERB" not in verb.anchor.keys or "OWN" in verb.anchor.keys:
         return
     objects = [node for node in frame_of(verb).arguments if node.start == start + 1 and node.category.name == "NP"]
     if not objects or (core := core_of(objects[0])).end != end:

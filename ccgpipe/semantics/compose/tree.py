@@ -244,6 +244,8 @@ class Tree:
 
     def collapse(self, start: int, end: int, anchor: Anchor) -> Node | None:
         """Make these tokens one word, if the tree allows. It has the category of the piece that cannot be spared."""
+        if self.templates.path and any(word and "OWN" in word.anchor.keys for word in self.at[start:end]):
+            return None
         if (word := self.at[start]) and (word.start, word.end) == (start, end):
             word.anchor = anchor
             return word
@@ -271,6 +273,8 @@ class Tree:
                 node = leaf(step.category, words[len(at)])
                 node.signature = step.coindexation
                 at.append(node)
+                if self.templates.path and self._is_users(node):
+                    node.mark("OWN")
             elif len(step.children) == 1:
                 node = self._changed(step.category, stack.pop())
             else:
@@ -284,6 +288,11 @@ class Tree:
                 node = self._phrase(node)
             stack.append(node)
         return _without_conjunction(stack[0], at)
+
+    def _is_users(self, word: Node) -> bool:
+        """Whether the user's templates give the word a meaning, so that it must stay a word of its own."""
+        raised = {N: [NP], NOUN_MODIFIER: [DETERMINER]}.get(word.category, [])
+        return self.templates.is_users([word.category, *raised], word.anchor.keys)
 
     def _phrase(self, node: Node) -> Node:
         """The node as one word, if a template matches its words."""

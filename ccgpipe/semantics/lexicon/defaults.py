@@ -12,8 +12,8 @@ from ccgpipe.ccg.category import FORWARD, Category
 from ccgpipe.ccg.signature import Signature, argument_node
 from ccgpipe.semantics.lexicon.types import CONNECTIVE, is_verb_phrase, type_of
 
-OPTIONS = ("silent", "veridical", "factive", "upward", "downward", "raising", "passive")
-SILENT, VERIDICAL, FACTIVE, UPWARD, DOWNWARD, RAISING, PASSIVE = OPTIONS
+OPTIONS = ("silent", "veridical", "factive", "upward", "downward", "raising", "passive", "ongoing")
+SILENT, VERIDICAL, FACTIVE, UPWARD, DOWNWARD, RAISING, PASSIVE, ONGOING = OPTIONS
 _VERBS = (None, "dcl", "b", "ng", "pt", "pss", "q")
 _UNASSERTED = ("to", "b", "for", "poss", "qem", "q", "wq")  # clauses that describe no fact
 _FINITE = ("dcl", "em")
@@ -173,7 +173,8 @@ class _Writer:
         if VERIDICAL in self.options and target.feature in _FINITE:
             return f"Implies({thing},{filled}(Any)) & {filled}(Any)"
         if VERIDICAL in self.options:
-            return f"Link(\\F1.{filled}(\\e0.(SameTense(e0,{thing}) & F1(e0))),\\e0.Content({thing},e0))"
+            aspect = "Ongoing(e0) & " if ONGOING in self.options else ""
+            return f"Link(\\F1.{filled}(\\e0.({aspect}SameTense(e0,{thing}) & F1(e0))),\\e0.Content({thing},e0))"
         clauses = sum(other.category.target.name == "S" for other in self.arguments)
         if UPWARD in self.options or DOWNWARD in self.options or clauses > 1:
             return f"Implies({thing},{'-' * (DOWNWARD in self.options)}{filled}(Any))"

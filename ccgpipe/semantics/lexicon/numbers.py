@@ -33,8 +33,17 @@ def _numeral(text: str) -> Fraction | None:
     sign = re.match(r"(?:[-−–]|minus )\s?|\+?", text)
     assert sign
     pieces = re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text[sign.end() :]).split()
-    if pieces[1:][-3:] == ["and", "a", "half"]:
-        pieces[-3:] = ["1/2"]
+    if pieces[:2] == ["half", "a"] and len(pieces) > 2:
+        pieces[:2] = ["1/2"]
+    for place in range(1, len(pieces) - 2):
+        if pieces[place : place + 3] == ["and", "a", "half"]:
+            if pieces[place - 1] in MULTIPLIERS:  # a million and a half
+                pieces[place - 1 : place + 3] = ["1/2", pieces[place - 1]]
+            else:
+                pieces[place : place + 3] = ["1/2"]
+            break
+    if pieces[:2] == ["a", "1/2"]:
+        pieces[0] = "1"
     value = _year(pieces) or _sum(pieces)
     return -value if value is not None and sign[0] not in ("", "+") else value
 
@@ -57,6 +66,10 @@ def _sum(pieces: Sequence[str]) -> Fraction | None:
         elif piece != "and" or place in (0, len(pieces) - 1) or pieces[place - 1] not in MULTIPLIERS:
             return None
     return None if group is None else total + group
+
+
+def is_spoken_year(words: Sequence[str]) -> bool:
+    return _year("-".join(words).split("-")) is not None
 
 
 def _year(pieces: Sequence[str]) -> Fraction | None:

@@ -78,6 +78,7 @@ class Templates:
         self.postulates: list[tuple[str, Compiled]] = []  # with the predicate that each is about, if any
         self._words: list[Template] = []
         self._changes: list[tuple[Category, Category | None, Compiled]] = []
+        self._own: list[Template] = []  # the user's, for single words
         self._macros: dict[str, str] = {}
         self._classes: dict[str, frozenset[str]] = {}
         for name in _STANDARD_FILES:
@@ -86,6 +87,7 @@ class Templates:
             standard = self._words, self._changes
             self._words, self._changes = [], []
             self._read(path, is_users=True)
+            self._own = [template for template in self._words if not _is_phrasal(template)]
             self._words += standard[0]
             self._changes += standard[1]
         self.reader = WordReader(self._classes)
@@ -112,6 +114,14 @@ class Templates:
             if template.after is None or template.after.allow(before(place)):
                 return template
         return None
+
+    def is_users(self, categories: Sequence[Category], keys: frozenset[str]) -> bool:
+        """Whether the user has an entry for the word, with one of these categories."""
+        return any(
+            template.words[0].allow(keys)
+            and (not template.categories or any(_fits(c, p) for c in categories for p in template.categories))
+            for template in self._own
+        )
 
     def for_phrase(self, category: Category, words: Sequence[Anchor], before: Context) -> Template | None:
         """The first entry for all these words as one."""

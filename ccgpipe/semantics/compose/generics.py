@@ -1,0 +1,96 @@
+"""Generics: which clauses state a rule about all that fits their subject."""
+
+from ccgpipe.semantics.compose.syntax import clause_of, core_of, determiner_of, is_definite, subject_of, verb_chain
+from ccgpipe.semantics.compose.tree import Node, Op, Tree, frame_of, partner
+
+_DUTIES = frozenset(["must", "shall", "should"])
+_PARTICULAR = frozenset(["NAME", "PRP$", "this", "mine", "yours", "ours"])
+_PLAIN_PEOPLE = frozenset(["person", "man", "woman", "human"])
+
+
+def read_generic(_: Tree, verb: Node) -> None:
+    """Make a rule of a timeless clause whose subject is a bare noun, or is "a" with a definition or a duty."""
+    is_finite = verb.category.target.feature == "dcl" and (
+        "MD" not in verb.keys or verb.keys & {*_DUTIES, "can", "may"}
+    )
+    subject = subject_of(verb) if is_finite else None
+    if subject is None or is_definite(subject) or _is_subordinate(verb):
+        return
+    chain, core = verb_chain(verb), core_of(subject)
+    if not _is_timeless(chain, subject) or (core.link and core.link.keys & {"or", "nor"}):
+        return
+    for phrase in core.children if core.op is Op.COORDINATE else [subject]:
+        determiner = determiner_of(phrase)
+        words = [word for word in core_of(phrase).leaves() if not word.keys >= {"kind", "JJ"}]
+        is_vague = any(word.keys & {"QUANTITY", "NUMERAL"} for word in words) or phrase.keys & {"QUANTITY", "one"}
+        if is_vague or not phrase.keys & {"NOUN", "PLURAL", "INDEFINITE", "VBG"}:
+            continue
+        if "BARE" in determiner.keys and not _tells_of_some(chain, subject):
+            determiner.mark("GENERIC" if "PLURAL" in phrase.keys else "KIND")
+        elif determiner.keys & {"a", "someone", "somebody"} and _is_rule(chain, subject):
+            determiner.mark("GENERIC")
+
+
+def _is_subordinate(verb: Node) -> bool:
+    """Whether the verb's clause is a condition, or modifies something."""
+    clause = clause_of(verb)
+    function = partner(clause)
+    return bool((clause.parent and clause.parent.op is Op.CHANGE) or (function and "CONDITION" in function.keys))
+
+
+def _objects(verb: Node, subject: Node) -> list[Node]:
+    return [node for node in frame_of(verb).arguments if node is not subject]
+
+
+def _modifiers(chain: list[Node]) -> list[Node]:
+    return [node for word in chain for node in frame_of(word).modifiers]
+
+
+def _is_denied(chain: list[Node]) -> bool:
+    return any("NEGATIVE" in node.keys for node in _modifiers(chain))
+
+
+def _is_timeless(chain: list[Node], subject: Node) -> bool:
+    """Whether the clause holds always, and not now, here or on most occasions."""
+    main = chain[-1]
+    if "REPORT" in main.keys or any(word.category.target.feature in ("ng", "pt") for word in chain):
+        return False
+    if "EPISODIC" in main.keys and not _is_denied(chain):
+        return False
+    if "be" in main.keys and any(node.category.name == "PP" for node in _objects(main, subject)):
+        return False
+    limits = {"DATE", "now", "today", "currently", "here"}
+    modifiers = _modifiers(chain)
+    is_dated = any(word.keys & limits for node in frame_of(main).modifiers for word in node.leaves())
+    return not is_dated and not any("FREQUENCY" in node.keys for node in modifiers)
+
+
+def _tells_of_some(chain: list[Node], subject: Node) -> bool:
+    """Whether a bare noun is still only some: "women own these shops", "workers are angry", "people die"."""
+    main = chain[-1]
+    if chain[0].keys & {"can", "may"} and "be" in main.keys:
+        return True
+    if sum(bool(word.anchor.form) for word in subject.leaves()) > 1 or "be" in main.keys or _is_denied(chain):
+        return False
+    if chain[0].keys & _DUTIES:
+        return False
+    beside = [word for node in (*_objects(main, subject), *_modifiers(chain)) for word in node.leaves()]
+    is_particular = any(word.keys & {"the", "this", "NAME"} and "NATIONALITY" not in word.keys for word in beside)
+    return is_particular or "PASSING" in main.keys or ("person" in subject.keys and bool(_modifiers(chain)))
+
+
+def _is_rule(chain: list[Node], subject: Node) -> bool:
+    """Whether "a …" is any: in a duty, under a condition, with a relative clause and a modal, or in a definition."""
+    verb, main = chain[0], chain[-1]
+    if verb.keys & _DUTIES or any("CONDITION" in node.anchor.keys for node in clause_of(verb).descendants()):
+        return True
+    if "MD" in verb.keys and any(word.anchor.tag in ("VBZ", "VBP") for word in subject.leaves()):
+        return True
+    kinds = [node for node in _objects(main, subject) if determiner_of(node).keys & {"a", "any", "BARE"}]
+    if "be" not in main.keys or not kinds:
+        return False
+    # Neither "a friend of Ann is a poet" nor "a student is a spy" defines anything.
+    if any(word.keys & _PARTICULAR for word in subject.leaves() if word.start > subject.head.start):
+        return False
+    are_roles = all("PERSON" in node.keys and not node.keys & _PLAIN_PEOPLE for node in (subject, kinds[0]))
+    return not (are_roles and len(subject.leaves()) == len(kinds[0].leaves()) == 2)
