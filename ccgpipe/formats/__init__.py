@@ -42,6 +42,7 @@ FORMATS = {
     "jigg": "Jigg XML, for ccg2lambda",
     "prolog": "terms for Boxer and LangPro",
     "conll": "a word a line, with its head",
+    "conllu": "Universal Dependencies, with the enhanced graph",
     "ptb": "bracketed trees, for NLTK",
     "svg": "a picture of the derivations",
     "latex": "a LaTeX document of the derivations",
@@ -116,7 +117,7 @@ class Format:
         """Whether it prints confidences, which are better if the parser gives probabilities."""
         return self.name == "triples" or bool(self.options.get("triples"))
 
-    @cached_property
+    @property  # not cached, since a module could not be pickled for a spawned worker
     def _printer(self) -> ModuleType:
         return _module("json_triples" if self.options.get("triples") else self.name)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ccgpipe.errors import ModelError
 from ccgpipe.storage.arrays import require
-from ccgpipe.storage.manifest import SMALL, STAGE_NAMES, read_manifest
+from ccgpipe.storage.manifest import EMBEDDED, SMALL, STAGE_NAMES, read_manifest
 from ccgpipe.support.files import PathName, check_path
 from ccgpipe.support.locks import cached_property
 from ccgpipe.tagging.kinds import TWO_STAGE, Sources, SupertaggerKind, kind_name, kind_of
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from ccgpipe.scores.supertagger import Supertagger
     from ccgpipe.tagging.tagger import Tagger
 
-EMBEDDED = Path(__file__).parents[1] / "models" / "en"
 ACCURATE, CLASSIC = EMBEDDED.with_name("accurate"), EMBEDDED.with_name("classic")
 # Each one's folder, and the stages that it takes from the default model.
 NAMED_MODELS: dict[str, tuple[Path, tuple[str, ...]]] = {

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from ccgpipe.drs import Drs
     from ccgpipe.semantics.triples import Triple
+    from ccgpipe.ud.sentence import UdWord
 
 OK = "ok"
 FRAGMENTS = "fragments"
@@ -170,6 +171,13 @@ class Parse:
         from ccgpipe.semantics.triples import find_triples
 
         return find_triples(self)
+
+    @property
+    def ud(self) -> "list[UdWord]":
+        """The sentence's words in Universal Dependencies, with the columns of CoNLL-U."""
+        from ccgpipe.ud.sentence import ud_words
+
+        return ud_words(self)
 
     def format(
         self,

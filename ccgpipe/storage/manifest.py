@@ -14,6 +14,7 @@ from ccgpipe.support.files import PathName, output_folder
 FORMAT = "ccgpipe model"
 VERSION = 1
 MANIFEST = "manifest.json"
+EMBEDDED = Path(__file__).parents[1] / "models" / "en"  # the default model
 SMALL = "small"  # the folder of a second, quicker network, inside the supertagger's
 STAGE_NAMES = {
     "splitter": "sentence splitter",
@@ -23,6 +24,7 @@ STAGE_NAMES = {
     "chunk": "chunker",
     "ner": "entity tagger",
     "questions": "question classifier",
+    "ud": "Universal Dependencies converter",
 }
 _LITTER = ".DS_Store"
 

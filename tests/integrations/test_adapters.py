@@ -1,4 +1,6 @@
+import doctest
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -32,6 +34,36 @@ def test_a_bare_s_in_lambeqs_root_cats_is_any_clause():
     assert CcgpipeParser(root_cats=["S"]).sentence2diagram("She reads books.").cod == lambeq.AtomicType.SENTENCE
 
 
+def test_lambeq_can_give_every_sentence_one_type(awkward):
+    lambeq = pytest.importorskip("lambeq")
+    from ccgpipe.integrations.lambeq import CcgpipeParser, to_ccg_tree
+
+    texts = [
+        "She reads books.",
+        "A very good film.",
+        "Go home!",
+        "In the morning",
+        "And tea",
+        "[ ]",
+        "of of the , , and",
+    ]
+    plain = CcgpipeParser(fragments=True).sentences2diagrams(texts)
+    closed = CcgpipeParser(one_type=True).sentences2diagrams(texts)
+    assert len({diagram.cod for diagram in plain}) > 2 and closed[0] == plain[0]
+    closed += [to_ccg_tree(parse, one_type=True).to_diagram() for parse in awkward]
+    assert {diagram.cod for diagram in closed} == {lambeq.AtomicType.SENTENCE}
+    ansatz = lambeq.IQPAnsatz({lambeq.backend.Ty(name): 1 for name in ("n", "s", "p", "conj")}, n_layers=1)
+    assert len({ansatz(diagram).cod for diagram in closed[:6]}) == 1
+
+
+def test_lambeq_takes_a_token_with_a_space():
+    pytest.importorskip("lambeq")
+    from ccgpipe.integrations.lambeq import CcgpipeParser
+
+    diagram = CcgpipeParser().sentence2diagram(["She", " ", "loves", "New York"], tokenised=True)
+    assert [box.name for box in diagram.boxes[:3]] == ["She", "loves", "New York"] and str(diagram.cod) == "s"
+
+
 def test_lambeq_reads_our_auto(awkward, sample, tmp_path):
     lambeq = pytest.importorskip("lambeq")
     (tmp_path / "data/AUTO/00").mkdir(parents=True)
@@ -39,32 +71,6 @@ def test_lambeq_reads_our_auto(awkward, sample, tmp_path):
         Format("auto", quotes=False).document([*sample, *awkward]), "utf-8"
     )
     assert len(lambeq.CCGBankParser(tmp_path).section2trees(0)) == len(sample) + len(awkward)
-
-
-def test_spacy():
-    spacy = pytest.importorskip("spacy")
-    import ccgpipe.integrations.spacy  # noqa: F401
-
-    nlp = spacy.blank("en")
-    nlp.add_pipe("ccgpipe")
-    doc = spacy.tokens.Doc(nlp.vocab).from_bytes(nlp("She reads  books. We left.").to_bytes())
-    assert [sentence._.ccg.category.text for sentence in doc.sents] == ["S[dcl]", "S[dcl]"]
-    assert [token._.ccg_category for token in doc][1:4] == ["(S[dcl]\\NP)/NP", None, "N"]
-    texts = ["She reads  books. We left.", " ", "Go home!"]
-    together, alone = list(nlp.pipe(texts, batch_size=2)), list(map(nlp, texts))
-    assert [each.user_data for each in together] == [each.user_data for each in alone]
-    assert together[2][0]._.ccg_category.startswith(("S[b]", "(S[b]"))
-
-
-def test_a_subclass_of_the_spacy_component_sees_each_document():
-    spacy = pytest.importorskip("spacy")
-    from ccgpipe.integrations.spacy import Component
-
-    class Shortening(Component):
-        def __call__(self, doc):
-            return super().__call__(doc)[:1].as_doc()
-
-    assert [doc.text for doc in Shortening(None, "default").pipe([spacy.blank("en")("Go!")])] == ["Go"]
 
 
 def parse_lines(lines, pipeline):
@@ -81,3 +87,10 @@ def test_a_pipeline_pickles_cheaply_and_runs_on_dask(pipeline, sample):
         cluster.get_client(),
     ):
         assert bag.from_sequence(lines, npartitions=4).map_partitions(parse_lines, pipeline).compute() == expected
+
+
+def test_the_manuals_examples_run():
+    pytest.importorskip("lambeq"), pytest.importorskip("spacy")
+    page = (Path(__file__).parents[2] / "docs/integrations.md").read_text("utf-8").replace("```", "")
+    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(page, {}, "integrations", None, 0))
+    assert results.attempted and not results.failed

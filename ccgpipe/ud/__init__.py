@@ -1,0 +1,1 @@
+"""Universal Dependencies from a derivation: its words, their tags, the basic tree and the enhanced graph."""

@@ -1,0 +1,120 @@
+"""A parse as a sentence of Universal Dependencies."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache, partial
+from itertools import pairwise, repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from ccgpipe.ccg.category import BACKWARD, Category
+from ccgpipe.errors import ModelError
+from ccgpipe.result.parse import Parse, dependency_fields
+from ccgpipe.storage.manifest import EMBEDDED, read_manifest
+from ccgpipe.text.lemmas import lemmatise
+from ccgpipe.text.pieces import cut_points
+from ccgpipe.ud.enhanced import Edge, Filler, Tree, enhance
+from ccgpipe.ud.extraction import attach_at_gaps
+from ccgpipe.ud.guide import GUIDE, describe
+from ccgpipe.ud.model import STAGE, Tag, UdModel
+from ccgpipe.ud.words import NO_TOKEN, Words, split_words
+
+_LONGEST_PIECE = 250  # words; the search for a tree takes cubic time
+
+
+class UdWord(NamedTuple):
+    """A word with the columns of CoNLL-U. `id` and `head` count from 1, and the root's head is 0.
+
+    `start` and `end` index the parse's text. `token` is the index of the parse's token that holds the word, and is
+    None for a bullet or another mark of layout.
+    """
+
+    id: int
+    form: str
+    lemma: str
+    upos: str
+    xpos: str
+    feats: str
+    head: int
+    deprel: str
+    deps: list[Edge]
+    start: int
+    end: int
+    token: int | None
+
+
+@cache
+def embedded_model() -> UdModel:
+    """The one UD model, which serves every parsing model."""
+    stage = read_manifest(EMBEDDED).get(STAGE)
+    if stage is None:
+        raise ModelError(f"{EMBEDDED}: the default model has lost its stage {STAGE!r}")
+    stage.verify()
+    return UdModel.load(stage.folder)
+
+
+def ud_words(parse: Parse, words: Words | None = None, model: UdModel | None = None) -> list[UdWord]:
+    """The parse's words in UD. `words` may cut its tokens in another way than UD does."""
+    words, model = words or split_words(parse), model or embedded_model()
+    heads, relations, tags = _basic_tree(describe(parse, words), words.forms, model)
+    lemmas = _lemmas(parse, words, tags, model)
+    names = [form if tag.upos == "VERB" else lemma for form, lemma, tag in zip(words.forms, lemmas, tags, strict=True)]
+    tree = Tree(["", *names], [Tag("", "", ""), *tags], [0, *heads], ["", *relations])
+    fillers = partial(_fillers, parse, words, heads)
+    attach_at_gaps(tree, fillers)
+    graph = enhance(tree, fillers(), model.case_labels)[1:]
+    heads, relations = tree.heads[1:], tree.relations[1:]
+    tokens = [None if token == NO_TOKEN else token for token in words.tokens]
+    upos, xpos, feats = zip(*tags, strict=True)
+    columns = (words.forms, lemmas, upos, xpos, feats, heads, relations, graph, *zip(*words.spans, strict=True), tokens)
+    return list(map(tuple.__new__, repeat(UdWord), zip(range(1, len(heads) + 1), *columns, strict=True)))
+
+
+def _basic_tree(attributes: np.ndarray, forms: Sequence[str], model: UdModel) -> tuple[list[int], list[str], list[Tag]]:
+    """Heads, relations and tags. The later pieces of a very long sentence hang on the first."""
+    if len(forms) <= _LONGEST_PIECE:
+        return model.analyse(attributes)
+    heads, relations, tags, root = list[int](), list[str](), list[Tag](), 0
+    for start, end in pairwise(cut_points(forms, _LONGEST_PIECE)):
+        piece = attributes[start:end].copy()
+        guide = piece[:, GUIDE] - start
+        piece[:, GUIDE] = np.where((guide > 0) & (guide <= len(piece)), guide, 0)
+        for head, relation, tag in zip(*model.analyse(piece), strict=True):
+            heads.append(head + start if head else root)
+            relations.append(relation if head or not root else "punct" if tag.upos == "PUNCT" else "parataxis")
+            tags.append(tag)
+        root = heads.index(0) + 1
+    return heads, relations, tags
+
+
+def _lemmas(parse: Parse, words: Words, tags: Sequence[Tag], model: UdModel) -> list[str]:
+    lemmas = [
+        model.lemmas.get(f"{form} {tag.xpos}") or lemmatise(form, tag.xpos)
+        for form, tag in zip(words.forms, tags, strict=True)
+    ]
+    for at, (form, token) in enumerate(zip(words.forms, words.tokens, strict=True) if parse.own_lemmas else ()):
+        lemmas[at] = (parse.own_lemmas or {}).get((form, parse.pos[token]), lemmas[at])
+    return lemmas
+
+
+def _fillers(parse: Parse, words: Words, heads: Sequence[int]) -> Iterator[Filler]:
+    """The derivation's dependencies on noun phrases, between the words that head its tokens."""
+    tokens = words.tokens
+    word_of = {token: word for word, token in enumerate(tokens, 1)}
+    if len(word_of) < len(tokens):
+        pairs = enumerate(zip(tokens, heads, strict=True), 1)
+        word_of |= {token: word for word, (token, head) in pairs if not head or tokens[head - 1] != token}
+    for head, category, slot, argument, _, _ in dependency_fields(parse):
+        if (is_subject := _is_subject(category, slot)) is not None:
+            yield Filler(word_of[head], word_of[argument], is_subject)
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_subject(category: Category, slot: int) -> bool | None:
+    """Whether a slot is for a subject or an object. It is None if it is for neither."""
+    functors = list(category.spine())
+    if slot > len(functors) or (functor := functors[-slot]).argument.name != "NP":
+        return None
+    if functor.slash != BACKWARD:
+        return False
+    return True if slot == 1 and category.target.name == "S" and category.target.feature else None
