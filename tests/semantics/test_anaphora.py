@@ -22,6 +22,7 @@ from ccgpipe.semantics.drs.structure import (
     merge,
     terms_of,
 )
+from ccgpipe.semantics.lexicon.templates import load_templates
 from tools.build.pronouns import Example, Objective
 from tools.data.gum import read_gum
 
@@ -29,8 +30,17 @@ VP, ADVERB = "S[dcl]\\NP", "(S\\NP)\\(S\\NP)"
 # kind: tag, category, and the words that have it unless a bar gives them another
 LEXICON = {
     "NAME": ("NNP", "N", "Ann Sue Bob Tom Smith Turpin Rex Google Paris Bank England Organization WHO Corp License"),
+    "SURNAME": ("NNP", "N", "Bush Ford Washington Texas France Hulk"),
+    "OFFICE": ("NNP", "N/N", "President Governor Henry George"),
+    "DID": ("VBD", VP, ""),
+    "TOO": ("RB", ADVERB, "too"),
+    "FOR": ("IN", "(NP\\NP)/NP", "for"),
     "FIRST": ("NNP", "N/N", "Mr Mrs John Mary Louise World Health Acme GNU General Public"),
-    "N": ("NN", "N", "dog cat donkey farmer boy student book car mother son company city mayor picture governor king"),
+    "N": (
+        "NN",
+        "N",
+        "dog cat donkey farmer boy student book car mother son company city mayor picture governor king girl",
+    ),
     "NS": ("NNS", "N", "boys apples children"),
     "PRO": ("PRP", "NP", "he she it they I you we him them himself herself themselves me"),
     "THIS": ("DT", "NP", "this each"),
@@ -142,6 +152,11 @@ def free_in(box, seen=frozenset()):
         ("Ann bought a car . it seems that Bob left", "it>?"),
         ("Ann sold a car . it surprised Bob . this surprised Tom", "it>? this>?"),
         ("if it rained , the dog barked . it did not rain", "it>? it>it"),
+        ("Bob saw himself and Ann did|DID too", "himself>Bob himself>Ann"),
+        ("Bob saw himself . the big small girl did|DID too", "himself>Bob himself>girl"),
+        ("every boy liked his mother and every girl did|DID too", "his>boy his>girl"),
+        ("every boy liked his mother . every girl did|DID too", "his>boy his>girl"),
+        ("Bob left . Ann liked him . Tom did|DID too", "him>Bob"),
         ("I saw you", "I>speaker you>hearer"),
         ("“ I left ” Ann cried", "I>Ann"),
         ("Bob left . “ I liked my dog . I sang ” he cried", "I>? my>I he>Bob I>Bob"),
@@ -167,6 +182,13 @@ def test_a_rule_is_not_about_what_the_premises_made_salient(rule, expected):
     assert [link for link in links(f"{premises} . {rule}").split() if link.startswith(("it", "they", "he"))] == [
         expected
     ]
+
+
+def test_a_reflexive_equals_a_name_that_a_template_made_a_constant(tmp_path):
+    path = tmp_path / "constants.txt"
+    path.write_text("NP : NNP+ : \\R P.(R(WORD) & P(WORD))\n")
+    (mention,) = Discourse(load_templates(path)).add(parsed("Bob saw himself")).mentions
+    assert mention.antecedent == "bob" and not mention.is_open
 
 
 def test_an_inaccessible_antecedent_is_in_the_chain_and_not_in_the_drs():
@@ -228,6 +250,14 @@ def test_definites(text, expected):
         ("Acme Corp left . Acme|NAME slept", ["acme_corp"]),
         ("the Bank of England 's governor saw England", ["bank_of_england", "england"]),
         ("Ann saw the GNU General Public License", ["ann", "gnu_general_public_license"]),
+        ("Ann saw Paris , Texas . Bob saw Paris , France", ["ann", "bob", "france", "paris", "paris_france", "texas"]),
+        ("Ann saw Paris , Texas . Ann liked Paris . Ann saw Paris , Texas", ["ann", "paris", "texas"]),
+        ("President Bush left . Governor Bush slept . President Bush sang", ["bush", "bush_governor"]),
+        ("Governor George Bush left . President George Bush slept . Mr Bush sang", ["george_bush"]),
+        ("Henry Ford bought Ford", ["ford", "henry_ford"]),
+        ("Henry Ford left . Ford is a company", ["ford", "henry_ford"]),
+        ("George Washington left . Washington is a city", ["george_washington", "washington"]),
+        ("George Washington left . Washington is a farmer", ["george_washington"]),
     ],
 )
 def test_names(text, expected):

@@ -4,8 +4,9 @@ from collections import OrderedDict
 from collections.abc import Hashable, Sequence
 from enum import StrEnum
 from functools import lru_cache
+from typing import NamedTuple
 
-from ccgpipe.semantics.drs.structure import Condition, Referent
+from ccgpipe.semantics.drs.structure import Anchor, Condition, Referent
 
 _REMEMBERED_WORDS = 5000  # names and nouns
 _FOR_EACH_WORD = 12  # entities
@@ -86,6 +87,7 @@ class Entity:
 
     name = ""  # its constant
     names: tuple[str, ...] = ()  # what it has been called
+    qualifier = ""  # what tells it from a namesake: a person's office, or where a place is
     description: frozenset[Hashable] = frozenset()  # what its noun phrases have said of it
     background: tuple[Condition, ...] = ()  # the little that a later sentence's formula repeats
     members: "tuple[Entity, ...]" = ()  # of a sum that has no referent in the DRS yet
@@ -113,6 +115,14 @@ class Entity:
             self.kind = kind
 
 
+class Choice(NamedTuple):
+    """What a pronoun was found to be. `binder` says which of the subjects above it that is, counting outwards."""
+
+    entity: Entity | None
+    confidence: float = 1.0
+    binder: int | None = None
+
+
 class Quotation:
     """Direct speech, which may run over several sentences. `persons` has whom its "I", "we" and "you" refer to."""
 
@@ -131,6 +141,7 @@ class Memory:
         self.recent: dict[Entity, None] = {}  # the latest last
         self.personal_in = _NEVER  # the last sentence with an "I", "we" or "you"
         self.quotation: Quotation | None = None
+        self.choices: dict[Anchor, Choice] = {}  # of the last sentence's pronouns, which an ellipsis may copy
 
     def called(self, word: str) -> Sequence[Entity]:
         """The entities with this noun or this word in their name, the latest last."""

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ccgpipe.semantics.drs.entities import PLURALS, UNKNOWN_NAMES, Entity, Kind, Memory, kind_of
+from ccgpipe.semantics.drs.entities import PLURALS, UNKNOWN_NAMES, Choice, Entity, Kind, Memory, kind_of
 from ccgpipe.semantics.drs.scopes import OpenDrs, Pending, Scope
 from ccgpipe.semantics.drs.structure import (
     NO_ANCHOR,
@@ -22,6 +22,8 @@ SUBJECT, OBJECT, OWNER, OBLIQUE, INSIDE, MODIFIER = "subject", "object", "owner"
 _SALIENCE = {SUBJECT: 3.0, OBJECT: 1.8, OWNER: 2.0, OBLIQUE: 1.0, INSIDE: 0.8, MODIFIER: 0.4}
 _TOPIC = 1.0  # more salience
 _SINGULAR = ("each", "one", "either", "neither", "none")
+_DISJOINT_PREPOSITIONS = ("to", "at", "for", "by", "against")  # "Ann spoke to her" is not of Ann; "near her" may be
+_DEEPEST = 4  # nouns between a pronoun and its verb
 _new = tuple.__new__
 
 
@@ -52,7 +54,7 @@ class Context:
         self.own: dict[Entity, list[Referent]] = {}  # the entities that it mentions, the latest last
         self.earlier: dict[Entity, None] = {}  # those of them that belong to other sentences
         self.filed: dict[str, list[Entity]] = {}  # by their nouns and the words of their names
-        self.choices: dict[Anchor, tuple[Entity, float]] = {}  # of each pronoun, for its copies
+        self.choices: dict[Anchor, Choice] = {}  # of each pronoun, for its copies
         self.last_subject: Entity | None = None
         self.topic: Entity | None = None  # the first subject of a main clause
 
@@ -193,6 +195,36 @@ class Context:
         """The roles of an event that entities fill."""
         return [role for role in self.drs.about.get(event, ()) if role.arguments[-1] in self.entities]
 
+    def subjects_above(self, term: Term) -> list[Term]:
+        """The subject of an anaphor's clause, and those of the reports and attitudes that it is in, outwards."""
+        heads = [scope.owner.holder for scope in self.drs.origin[term].chain() if type(scope.owner) is Modal]
+        head, roles, about = term, self.drs.roles, self.drs.about
+        for _ in range(_DEEPEST):
+            if head not in roles:
+                break
+            head = roles[head][0].arguments[0]
+            if type(head) is not Referent or head.sort is not Sort.ENTITY or head in self.subjects:
+                heads.insert(0, head)
+                break
+        found = [
+            role.arguments[-1]
+            for head in heads
+            for role in about.get(head or "", ())
+            if role.name in CORE_ROLES and role.arguments[-1] in self.subjects and role.arguments[-1] is not term
+        ]
+        return list(dict.fromkeys(found))
+
+    def co_arguments(self, referent: Referent) -> list[Entity]:
+        """The other participants of the events that it takes part in, and their sums."""
+        others = [
+            self.entities[other.arguments[-1]]
+            for role in self.drs.roles.get(referent, ())
+            if role.name in CORE_ROLES or role.name in _DISJOINT_PREPOSITIONS
+            for other in self.participants(role.arguments[0])
+            if other.name in CORE_ROLES
+        ]
+        return others and others + [total for total in self.own if any(member in others for member in total.members)]
+
     def file(self, word: str, entity: Entity) -> None:
         self.filed.setdefault(word, []).append(entity)
 
@@ -223,6 +255,7 @@ class Context:
     def remember(self) -> None:
         """Hand the sentence's entities on to later sentences. Of an entity's copies, one accessible one is enough."""
         top, memory, home = self.drs.top, self.memory, self.drs.home
+        memory.choices = self.choices
         kept: dict[int, Entity] = {}
         for entity in self.own:
             if entity.members or home.get(entity.referent, top) is not top:

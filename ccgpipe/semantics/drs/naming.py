@@ -9,6 +9,7 @@ from ccgpipe.semantics.drs.structure import NAMED, Anchor, Predicate, Referent
 
 ALIAS = "alias="  # begins the key of the acronym that followed a name in brackets
 _SUFFIXES = ("jr", "jr.", "sr", "sr.")
+_PLACES = (Kind.PLACE, Kind.COUNTRY)
 _MOST_NAMES = 6  # of one entity
 _NOUNS_OF_CLASS = {"FIRM": ("company", "firm"), "CITY": ("city",), "COUNTRY": ("country", "nation")}
 
@@ -18,7 +19,9 @@ def bind_name(context: Context, referent: Referent, pending: Pending) -> None:
     kind, words = kind_of(anchor.keys, anchor.lemma), _index_words(anchor.lemma, anchor.form)
     known = [entity for word in words[:2] for entity in context.called(word)]
     known = known and [entity for entity in known if context.is_visible(entity, content.chain())]
-    entity, confidence = _bearer(context, referent, kind, list(dict.fromkeys(known))) if known else (None, 1.0)
+    qualifier = _qualifier(context, referent)
+    fitting = known and [entity for entity in dict.fromkeys(known) if not _is_namesake(entity, anchor, qualifier)]
+    entity, confidence = _bearer(context, referent, kind, fitting) if fitting else (None, 1.0)
     if entity is not None:
         content.conditions[:] = [item for item in content.conditions if item[0] != NAMED]
         description = context.described_by(referent)
@@ -31,15 +34,35 @@ def bind_name(context: Context, referent: Referent, pending: Pending) -> None:
         entity = context.introduce(referent, "name")
         entity.name = anchor.symbol
         if any(other.name == anchor.symbol for other in known):  # Mr Smith and Mrs Smith
-            entity.name += f"_{kind if kind in GENDERS else 'other'}"
+            entity.name += f"_{qualifier or (kind if kind in GENDERS else 'other')}"
             content.conditions[0] = Predicate(NAMED, (referent, entity.name), anchor)
         entity.background = (Predicate(NAMED, (entity.referent, entity.name), anchor),)
+    entity.qualifier = qualifier or entity.qualifier
     if anchor.lemma not in entity.names and len(entity.names) < _MOST_NAMES:
         entity.names += (anchor.lemma,)
     for word in words:
         context.file(word, entity)
     if kind is not Kind.NONE:
         _file_descriptions(context, referent, entity)
+
+
+def _qualifier(context: Context, name: Referent) -> str:
+    """The office in "Governor Bush", or the larger place in "Paris, Texas"."""
+    tokens = name.anchor.tokens
+    if "OFFICE" in (title := context.word(tokens[0] - 1)).keys and "PERSON" in name.anchor.keys:
+        return title.symbol
+    if context.word(tokens[-1] + 1).form == ",":
+        for term, roles in context.drs.roles.items():
+            is_around = any(role.name == "in" and role.arguments[0] is name for role in roles)
+            if is_around and type(term) is Referent and term.anchor.tokens[:1] == (tokens[-1] + 2,):
+                return term.anchor.symbol
+    return ""
+
+
+def _is_namesake(entity: Entity, name: Anchor, qualifier: str) -> bool:
+    """Whether it has another qualifier. One person's full name outlasts an office."""
+    is_full_name = " " in name.lemma and "PERSON" in name.keys
+    return bool(qualifier) and entity.qualifier not in ("", qualifier) and not is_full_name
 
 
 @lru_cache(maxsize=1 << 12)
@@ -95,11 +118,16 @@ def _bearer(context: Context, referent: Referent, kind: Kind, known: list[Entity
     if kind is Kind.FEMALE and "mrs" in context.word(anchor.tokens[0] - 1).lemma:  # not Smith, but his wife
         known = [entity for entity in known if entity.kind is kind or " " in entity.names[0]]
     same = [entity for entity in known if entity.names[0] == anchor.lemma or entity.name == anchor.symbol]
+    if len(same) > 1 and all(entity.qualifier for entity in same):  # the latest
+        return same[0], 0.7
     if len(same) > 1 and kind not in GENDERS:
         same = [entity for entity in same if entity.name == f"{anchor.symbol}_other"]
     if same or kind is Kind.NONE:
         return (same[0] if same else None), 1.0
     longer = [entity for entity in known if _is_another_form(context, referent, kind, entity)]
+    others = longer and context.co_arguments(referent)  # Henry Ford founded Ford
+    is_impersonal = longer and _is_said_to_be_no_person(context, referent, kind)
+    longer = [entity for entity in longer if entity not in others and not (is_impersonal and entity.kind in PERSONS)]
     if len(longer) > 1:  # a surname means whom it has meant, or whom the text is about
         called = [entity for entity in longer if anchor.lemma in entity.names]
         first, second = sorted(longer, key=lambda entity: -entity.count)[:2]
@@ -108,12 +136,21 @@ def _bearer(context: Context, referent: Referent, kind: Kind, known: list[Entity
     return (longer[0] if longer else None), 0.95
 
 
+def _is_said_to_be_no_person(context: Context, name: Referent, kind: Kind) -> bool:
+    """Whether it is the name in "Washington is a city" or "Ford is a company"."""
+    other = context.drs.equalities.get(name, (None,))[0]
+    if not isinstance(other, Referent):
+        return False
+    said = kind_of(other.anchor.keys, other.anchor.lemma)
+    return said in (*_PLACES, Kind.BODY) or (kind in _PLACES and said is Kind.THING)
+
+
 def _is_another_form(context: Context, referent: Referent, kind: Kind, entity: Entity) -> bool:
     anchor, full = referent.anchor, entity.background[0].anchor
     short, words = _words(anchor.lemma), _words(full.lemma)
     if _is_acronym(anchor, full) or _is_acronym(full, anchor):
         return True
-    if kind in (Kind.PLACE, Kind.COUNTRY):  # Washington may be a man, but not in "to Washington"
+    if kind in _PLACES:  # Washington may be a man, but not in "to Washington"
         is_actor = context.role_of(referent) in (SUBJECT, OWNER)
         return is_actor and entity.kind in PERSONS and short == words[-1:] and context.sentence - entity.sentence < 3
     if anchor.lemma in entity.names:

@@ -45,6 +45,7 @@ class Pronoun(NamedTuple):
     person: str
     role: str
     chain: list[Scope]
+    subjects: Sequence[Term] = ()  # those above it, outwards
 
     @property
     def columns(self) -> tuple[str, ...]:

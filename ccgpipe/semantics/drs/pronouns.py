@@ -1,16 +1,17 @@
 """Binding third-person pronouns: by the grammar where it decides, and otherwise by rank among those that agree."""
 
+from collections.abc import Sequence
 from copy import copy
 from itertools import chain, islice
 
-from ccgpipe.semantics.drs.entities import GENDERS, PERSONS, PLURALS, UNKNOWN_NAMES, Entity, Kind
+from ccgpipe.semantics.drs.entities import GENDERS, PERSONS, PLURALS, UNKNOWN_NAMES, Choice, Entity, Kind
 from ccgpipe.semantics.drs.expletives import bind_expletive, is_of_event
-from ccgpipe.semantics.drs.mentions import CORE_ROLES, SUBJECT, Context, Mention
+from ccgpipe.semantics.drs.mentions import SUBJECT, Context, Mention
 from ccgpipe.semantics.drs.pronoun_features import Pronoun, clause_mates, features_of
 from ccgpipe.semantics.drs.quotations import INDEXICALS, bind_indexical, participant
 from ccgpipe.semantics.drs.ranking import Ranker
 from ccgpipe.semantics.drs.scopes import DENIED, QUANTIFIED, Pending
-from ccgpipe.semantics.drs.structure import Anchor, Predicate, Referent, Trigger
+from ccgpipe.semantics.drs.structure import Anchor, Equality, Predicate, Referent, Term, Trigger
 
 _FORMS = {
     "he": "he him his himself",
@@ -33,10 +34,8 @@ _AGREES = {
 _KIND = {"he": Kind.MALE, "she": Kind.FEMALE, "it": Kind.THING, "they": Kind.THINGS, "": Kind.UNKNOWN}
 _REACH = {"he": 12, "she": 12, "it": 2, "they": 4}  # in sentences
 _MOST_CANDIDATES = 12
-_DISJOINT_PREPOSITIONS = ("to", "at", "for", "by", "against")  # "Ann spoke to her" is not of Ann; "near her" may be
 LEAST_PROBABILITY = 0.6  # of an antecedent, below which the pronoun stays open
 _SURE = 0.7  # enough to learn an antecedent's gender, or to take a pronoun for something new
-Choice = tuple[Entity | None, float]
 
 
 def nominative(pronoun: Anchor) -> str:
@@ -49,29 +48,64 @@ def bind_pronoun(context: Context, referent: Referent, pending: Pending, ranker:
     if person in INDEXICALS:
         bind_indexical(context, referent, pending, person)
         return
-    pronoun = Pronoun(referent, person, context.role_of(referent), pending.content.chain())
+    pronoun = Pronoun(
+        referent, person, context.role_of(referent), pending.content.chain(), context.subjects_above(referent)
+    )
     if person == "it" and bind_expletive(context, pronoun, pending):
         return
-    if pending.presupposition.trigger is Trigger.REFLEXIVE:
+    is_reflexive = pending.presupposition.trigger is Trigger.REFLEXIVE
+    choice = context.choices.get(anchor) or context.memory.choices.get(anchor)
+    if binder := _binder(context, pronoun, choice, is_reflexive):
+        _bind_to_subject(context, referent, pending, binder)
+        return
+    if is_reflexive:
         antecedent, confidence = _reflexive(context, pronoun), 1.0
     else:
-        choice = context.choices.get(anchor)
-        antecedent, confidence = choice or (_choose(context, pronoun, ranker) if person else (None, 1.0))
+        antecedent, confidence, _ = choice or (_choose(context, pronoun, ranker) if person else Choice(None))
         if antecedent and antecedent.form != "pair" and antecedent.referent in context.drs.home:
             antecedent = _own_copy(context, pronoun, antecedent)
     if antecedent and confidence < LEAST_PROBABILITY:
         _leave_undecided(context, pronoun, pending, antecedent)
-        context.choices[anchor] = antecedent, confidence
+        context.choices[anchor] = Choice(antecedent, confidence)
         return
+    above = [context.entities.get(subject) for subject in pronoun.subjects]
     if antecedent and not antecedent.members and context.is_visible(antecedent, pronoun.chain):
         entity = antecedent
         context.identify(referent, pending, entity, confidence, "pronoun")
     else:
         entity = _unequated(context, pronoun, pending, antecedent, confidence)
-    context.choices.setdefault(anchor, (entity, confidence))
+    context.choices.setdefault(anchor, Choice(entity, confidence, above.index(entity) if entity in above else None))
     entity.pronoun = person
     if confidence >= _SURE and person != "they" and entity.kind is not Kind.ANIMAL and not context.barrier(entity):
         entity.learn(_KIND[person])
+
+
+def _binder(context: Context, pronoun: Pronoun, original: Choice | None, is_reflexive: bool) -> Term | None:
+    """The subject that binds it whatever its gender: a constant, or the new one of "and Ann did too"."""
+    subjects = pronoun.subjects
+    if is_reflexive and subjects and not isinstance(subjects[0], Referent):
+        return subjects[0]
+    if original is None or original.binder is None or original.binder >= len(subjects):
+        return None
+    subject = subjects[original.binder]
+    entity = context.entities.get(subject)
+    is_accessible = entity and not entity.members and context.is_visible(entity, pronoun.chain)
+    return subject if is_accessible and is_elided(context, pronoun.referent, subjects) else None
+
+
+def is_elided(context: Context, pronoun: Referent, subjects: Sequence[Term]) -> bool:
+    """Whether a copy of a pronoun belongs to a later subject than its word does."""
+    place = pronoun.anchor[:2]
+    is_later = any(isinstance(subject, Referent) and subject.anchor[:2] > place for subject in subjects)
+    return is_later or pronoun.anchor.sentence != context.sentence
+
+
+def _bind_to_subject(context: Context, referent: Referent, pending: Pending, subject: Term) -> None:
+    if subject in context.entities:
+        context.identify(referent, pending, context.entities[subject], 1.0, "pronoun")
+    else:
+        pending.content.conditions.append(Equality(referent, subject, referent.anchor))
+        context.mentions[referent] = Mention(referent, subject)
 
 
 def _own_copy(context: Context, pronoun: Pronoun, entity: Entity) -> Entity | None:
@@ -87,7 +121,7 @@ def _own_copy(context: Context, pronoun: Pronoun, entity: Entity) -> Entity | No
 
 def _reflexive(context: Context, pronoun: Pronoun) -> Entity | None:
     """A participant in its own event, or else the nearest subject before it that agrees."""
-    others, ranked, token = _co_arguments(context, pronoun.referent), [], pronoun.referent.anchor.tokens[0]
+    others, ranked, token = context.co_arguments(pronoun.referent), [], pronoun.referent.anchor.tokens[0]
     for entity, referents in context.own.items():
         agrees = entity.kind in _AGREES.get(pronoun.person, Kind)
         is_near = entity in others and not entity.members and (pronoun.person == "they" or entity.kind not in PLURALS)
@@ -101,25 +135,25 @@ def _reflexive(context: Context, pronoun: Pronoun) -> Entity | None:
 def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
     candidates = _candidates(context, pronoun)
     if not candidates:
-        return None, 1.0
+        return Choice(None)
     # "If something is red then it is round" is about the something, whatever else is salient.
     variables = [entity for entity in candidates if _is_variable(context, pronoun, entity)]
     if len(variables) == 1:
-        return variables[0], 1.0
+        return Choice(variables[0])
     if context.word(pronoun.referent.anchor.tokens[0] + 1).lemma == "own":  # "her own" is like "herself"
         mates = clause_mates(context, pronoun.referent)
         agents = [entity for entity in candidates if mates.get(entity) == "Agent" and entity.form != "conjunct"]
         if len(agents) == 1 and context.is_visible(agents[0], pronoun.chain):
-            return agents[0], 0.95
+            return Choice(agents[0], 0.95)
     if pronoun.person == "it" and not variables and is_of_event(context, pronoun):
-        return None, 1.0
+        return Choice(None)
     candidates = variables or candidates
     probabilities = ranker.probabilities(pronoun, candidates, features_of(context, pronoun, candidates))
     best = max(range(len(candidates)), key=probabilities.__getitem__)
     entity = candidates[best]
     if probabilities[-1] > _SURE or _is_out_of_reach(context, pronoun, entity):
-        return None, 1.0
-    return entity, probabilities[best]
+        return Choice(None)
+    return Choice(entity, probabilities[best])
 
 
 def _is_variable(context: Context, pronoun: Pronoun, entity: Entity) -> bool:
@@ -142,7 +176,7 @@ def _is_out_of_reach(context: Context, pronoun: Pronoun, entity: Entity) -> bool
 def _candidates(context: Context, pronoun: Pronoun) -> list[Entity]:
     """The latest entities that agree with the pronoun, and that the grammar does not keep it from."""
     anchor, kinds, own = pronoun.referent.anchor, _AGREES[pronoun.person], context.own
-    excluded = _co_arguments(context, pronoun.referent)
+    excluded = context.co_arguments(pronoun.referent)
     if anchor.tokens[0] in context.quoted:
         excluded += filter(None, [participant(context, "i"), participant(context, "you")])
     candidates, places = [], set()
@@ -192,18 +226,6 @@ def _pair(context: Context, pronoun: Pronoun, excluded: list[Entity]) -> Entity 
     total = copy(max(pair, key=lambda entity: entity.salience_in(sentence)))
     total.kind, total.members, total.form, total.pronoun, total.name = Kind.SUM, tuple(pair), "pair", "", ""
     return total
-
-
-def _co_arguments(context: Context, referent: Referent) -> list[Entity]:
-    """The other participants of the events that it takes part in, and their sums. A plain pronoun is none of them."""
-    others = [
-        context.entities[other.arguments[-1]]
-        for role in context.drs.roles.get(referent, ())
-        if role.name in CORE_ROLES or role.name in _DISJOINT_PREPOSITIONS
-        for other in context.participants(role.arguments[0])
-        if other.name in CORE_ROLES
-    ]
-    return others and others + [total for total in context.own if any(member in others for member in total.members)]
 
 
 def _leave_undecided(context: Context, pronoun: Pronoun, pending: Pending, likeliest: Entity) -> None:

@@ -1,12 +1,14 @@
 """The order in which a sentence's mentions are bound and its presuppositions placed.
 
 It is that of the words, but a speaker is read before the quotation, and a subject before a pronoun that anticipates it.
+The pronouns of an elided phrase come last, when their new subject is known.
 """
 
 from operator import itemgetter
 
 from ccgpipe.semantics.drs.anaphora import members_of
 from ccgpipe.semantics.drs.mentions import Context
+from ccgpipe.semantics.drs.pronouns import is_elided
 from ccgpipe.semantics.drs.scopes import Pending, Scope
 from ccgpipe.semantics.drs.structure import Referent, Sort, Term, Trigger
 
@@ -15,6 +17,7 @@ Step = tuple[float, int, Referent | None, Pending | None]
 _NOMINAL = frozenset(["NOUN", "PROPER", "INDEFINITE", "PARTITIVE"])
 _OPENING = ("IN", "WRB", "VBG", "VBN", "TO")  # the tags that begin an opening clause or phrase
 _GATHERING = (Trigger.SUM, Trigger.GROUP)
+_PRONOMINAL = (Trigger.PRONOUN, Trigger.REFLEXIVE)
 _PRONOUNS = ("PRP", "PRP$")
 _place_and_order = itemgetter(0, 1)
 
@@ -29,12 +32,18 @@ def steps_of(context: Context) -> list[Step]:
     ]
     inner_ends: dict[Scope, float] = {}
     ends: dict[Term, float] = {}
+    pronouns: set[int] = set()  # their anchors, which copies share
     for order, pending in enumerate(drs.pending):
         (trigger, referent, _, _, _), content, last = pending
         end = max(early.get(last, last), inner_ends.get(content, 0))
         if referent:
             place = _place(referent, early)
-            if trigger in _GATHERING:
+            if trigger in _PRONOMINAL:
+                is_copy = id(referent.anchor) in pronouns or referent.anchor.sentence != context.sentence
+                if is_copy and is_elided(context, referent, context.subjects_above(referent)):
+                    place += len(context.words)
+                pronouns.add(id(referent.anchor))
+            elif trigger in _GATHERING:
                 parts = [part for part in members_of(pending) if isinstance(part, Referent)]
                 place = max([place, *(ends.get(part, _place(part, early)) for part in parts)])
             elif end > place and trigger is Trigger.DEFINITE and not _may_bind_inside(context, referent, last):
