@@ -11,12 +11,14 @@ from ccgpipe.pipeline.pipeline import Pipeline, load
 from ccgpipe.result import OK, Parse
 from ccgpipe.semantics.inference.background import read_knowledge
 from ccgpipe.semantics.inference.entailment import SECONDS, Judge
+from ccgpipe.semantics.inference.hints import missed
 from ccgpipe.semantics.inference.readings import READINGS, predicative_adjectives
 from ccgpipe.semantics.inference.statements import Statement
 from ccgpipe.semantics.inference.verdict import Verdict
 from ccgpipe.semantics.inference.wordnet import WordNet
 from ccgpipe.semantics.lexicon.templates import Templates, load_templates
 from ccgpipe.support.files import ENCODING, PathName, read_lines
+from ccgpipe.text.marked import marked
 
 Text = str | Parse
 _REMEMBERED_TEXTS = 1024  # problems often share premises
@@ -38,16 +40,12 @@ class Reader:
         return parses
 
     def reread(self, parse: Parse, adjectives: set[str]) -> Parse:
-        """Parse again where a known adjective was not read as one before a comma and another: "kind, big dogs"."""
-        words, tags = parse.words, list(parse.pos)
-        for place, word in enumerate(words):
-            if word.lower() in adjectives and tags[place + 1 : place + 3] == [",", "JJ"]:
-                tags[place] = "JJ"
-        if tags == list(parse.pos):
+        """Parse a sentence again if it goes against what is known of it."""
+        if (hints := missed(parse, adjectives)) is None:
             return parse
-        again = self._pipeline.parse(list(zip(words, tags, strict=True)))
+        again = self._pipeline.parse(marked(parse.words, pos=hints.tags, constituents=hints.constituents))
         best, *others = (replace(reading, text=parse.text, spans=parse.spans) for reading in again.ranked)
-        return replace(best, alternatives=others) if again.status == OK else parse
+        return replace(best, alternatives=others) if again.status == OK and not again.unmet else parse
 
 
 def load_reader(
