@@ -21,7 +21,7 @@ from ccgpipe.support.files import ENCODING, PathName, read_lines
 from ccgpipe.text.marked import marked
 
 Text = str | Parse
-_REMEMBERED_TEXTS = 1024  # problems often share premises
+_REMEMBERED_TEXTS = 4096  # problems often share premises
 
 
 class Reader:

@@ -1,11 +1,12 @@
+import json
+import pickle
 import shutil
 import sys
-from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
 import ccgpipe
-from ccgpipe.semantics.inference.readings import agreeing
 from tests.semantics.sentences import parsed
 
 pytest.importorskip("z3")
@@ -16,7 +17,7 @@ PROBLEMS = {
     "a big dog barked loudly; a dog barked": "entailment",
     "no dog barked; a big dog barked": "contradiction",
     "no big dog barked; a dog barked": "neutral",
-    "Rex is a fake doctor; Rex is a doctor": "neutral",
+    "Rex is a fake doctor; Rex is a doctor": "contradiction",
     "most big dogs barked; most dogs barked": "neutral",
     "three dogs barked; two dogs barked": "entailment",
     "two dogs barked; three dogs barked": "neutral",
@@ -70,8 +71,60 @@ def test_what_follows(problem):
     assert entails(problem) == PROBLEMS[problem]
 
 
-def test_two_indefinites_may_be_different_things():
-    assert entails("a dog barked; a dog did not bark", strict=True) == "neutral"
+@pytest.mark.parametrize("problem", ["a dog barked; a dog did not bark", "two dogs did not bark; two dogs barked"])
+def test_two_indefinites_are_one_thing_only_in_one_scene(problem):
+    assert (entails(problem), entails(problem, strict=False)) == ("neutral", "contradiction")
+
+
+def test_one_scene_may_have_a_dog_that_barks_and_one_that_does_not():
+    assert entails("a dog barked; a dog did not bark; Ann left", strict=False) == "neutral"
+
+
+def test_a_proof_names_the_words_and_axioms_that_it_needs(wordnet):
+    verdict = entails("Ann left; a big poodle barked loudly; a dog barked", wordnet=wordnet)
+    assert [(used.source, used.text, [word.word for word in used.words]) for used in verdict.proof] == [
+        ("premise", "a big poodle barked loudly", ["poodle", "barked"]),
+        ("wordnet", "'poodle' implies 'dog'.", ["poodle", "dog"]),
+    ]
+    assert [formula.source for formula in verdict.formulas] == ["premise", "premise", "hypothesis"]
+    assert verdict.explain().splitlines()[:2] == ["entailment: a dog barked", "  premise: a big poodle barked loudly"]
+
+
+def test_a_verdict_is_its_label_and_keeps_its_proof_when_pickled():
+    verdict = pickle.loads(pickle.dumps(entails("Ann left; nobody left")))
+    assert (verdict, repr(verdict), json.dumps(verdict)) == ("contradiction", "'contradiction'", '"contradiction"')
+    assert verdict.reason is None and verdict.proof[0].text == "Ann left"
+
+
+def test_a_neutral_has_its_reason():
+    assert entails("Ann left; Bob left").reason == "not provable"
+    assert entails("Ann left; Ann left", seconds=1e-9).reason == "out of time"
+    assert entails("Ann left; to leave").reason == "no analysis"
+    verdict = entails("Ann left; Bob slept; Ann did not leave; Rex barked")
+    assert verdict.reason == "inconsistent premises"
+    assert [used.text for used in verdict.proof] == ["Ann left", "Ann did not leave"]
+
+
+def test_knowledge_holds_in_other_worlds_too():
+    knowledge = parsed("every poodle is a dog")
+    for problem in ("Ann saw a poodle; Ann saw a dog", "Ann can see a poodle; Ann can see a dog"):
+        verdict = entails(problem, knowledge=[knowledge])
+        assert (entails(problem), verdict) == ("neutral", "entailment")
+        assert ("knowledge", knowledge.text) in [used[:2] for used in verdict.proof]
+
+
+def test_a_users_postulates_chain(tmp_path):
+    lines = ["postulate : poodle : all x.(poodle(x) -> hound(x))", "postulate : hound : all x.(hound(x) -> dog(x))"]
+    (tmp_path / "templates").write_text("\n".join(lines))
+    assert entails("a poodle barked; a dog barked", templates=tmp_path / "templates") == "entailment"
+
+
+def test_a_long_chain_of_rules_is_followed_and_a_gap_in_it_is_found():
+    nouns = [f"{letter}orp|N" for letter in "bcdfghjklmnpqrstvwz"]
+    rules = [f"every {first} is a {second}" for first, second in pairwise(nouns)]
+    ends = [f"Rex is a {nouns[0]}", f"Rex is a {nouns[-1]}"]
+    assert entails("; ".join(rules + ends)) == "entailment"
+    assert entails("; ".join(rules[:7] + rules[8:] + ends)).reason == "not provable"
 
 
 @pytest.mark.parametrize(
@@ -91,20 +144,10 @@ def test_wordnet(wordnet, problem, label):
 def test_wordnet_as_nltk_keeps_it_and_where_there_is_none(wordnet, tmp_path):
     archive = shutil.make_archive(tmp_path / "packed", "zip", tmp_path, "wordnet")
     assert entails("a poodle barked; a dog barked", wordnet=archive) == "entailment"
+    later = shutil.make_archive(tmp_path / "later", "zip", tmp_path, wordnet.rename(tmp_path / "wordnet2021").name)
+    assert entails("a poodle barked; a dog barked", wordnet=later) == "entailment"
     with pytest.raises(ccgpipe.InputError, match="not WordNet's database"):
         entails("Ann left; Ann left", wordnet=tmp_path)
-
-
-def test_like_phrases_get_like_readings():
-    def readings(text, probabilities):
-        best, other = (parsed(text.format(kind)) for kind in ("PREP", "NOUN_PREP"))
-        return [replace(each, probability=own) for each, own in zip((best, other), probabilities, strict=True)]
-
-    on_verb, on_noun = readings("Ann saw a big dog in|{} Paris", (0.05, 0.95))
-    premise = replace(on_noun, alternatives=[on_verb])
-    first, second = readings("Ann saw a dog in|{} Paris", (0.6, 0.4))
-    chosen = agreeing([premise, replace(first, alternatives=[second])])
-    assert [each.steps for each in chosen] == [on_noun.steps, second.steps]
 
 
 def test_the_command_answers_line_for_line(run, tmp_path):
@@ -114,6 +157,28 @@ def test_the_command_answers_line_for_line(run, tmp_path):
     assert (code, out) == (0, "entailment\n\ncontradiction\n") and "(0 out of time)" in said
     code, out, said = run("entails", tmp_path / "problems", "--seconds", 1e-9)
     assert (code, out) == (0, "neutral\n\nneutral\n") and "2 neutral (2 out of time)" in said
+
+
+def test_the_command_prints_json_and_takes_knowledge(run, tmp_path):
+    (tmp_path / "problems").write_text("p1\tRex is a poodle.\tRex is a dog.\n\nRex is a dog.\tRex is a poodle.\n")
+    (tmp_path / "known").write_text("# breeds\n\nEvery poodle is a dog.\n")
+    command = ("entails", tmp_path / "problems", "--knowledge", tmp_path / "known", "--seconds", 60)
+    first, second = map(json.loads, run(*command, "--format", "json")[1].splitlines())
+    assert (first["id"], first["label"], second["reason"]) == ("p1", "entailment", "not provable")
+    assert [used["source"] for used in first["proof"]] == ["premise", "knowledge"]
+    assert first["proof"][0]["words"][-1] == {"sentence": 0, "token": 3, "word": "poodle"}
+    assert run(*command, "--output", tmp_path / "known")[0] == 1
+    (tmp_path / "known").write_text("Every poodle is a dog.\nThe big red dog\n")
+    code, _, said = run(*command)
+    assert code == 1 and "known, line 2: knowledge must be a statement" in said
+
+
+def test_the_command_passes_on_its_device(run, tmp_path, monkeypatch):
+    def load(*_, device, **__):
+        raise ccgpipe.InputError(f"asked for {device}")
+
+    monkeypatch.setattr("ccgpipe.pipeline.entailment.load", load)
+    assert "asked for cuda:1" in run("entails", tmp_path / "problems", "--device", "cuda:1")[2]
 
 
 def test_a_line_with_no_tab_is_named(run, tmp_path):

@@ -15,8 +15,8 @@ from ccgpipe.semantics.lexicon.templates import Templates
 def read_knowledge(parse: Parse, templates: Templates) -> Iterator[Statement]:
     """What one sentence says. A rule in the present tense holds at all times."""
     meaning = Discourse(templates).add(parse)
-    if not is_whole(meaning.drs):
-        raise InputError(f"this sentence of knowledge has no whole analysis; reword it: {parse.text}")
+    if not is_whole(meaning.drs) or parse.category.feature != "dcl":
+        raise InputError(f"knowledge must be a statement, and this was not parsed as one: {parse.text}")
     box = Calendar([meaning.basic()]).dated(meaning.basic())
     yield Statement(Source.KNOWLEDGE, parse.text, box)
     if len(box.conditions) == 1 and not box.referents:

@@ -85,7 +85,7 @@ class _Inquiry:
         # With no cases, "all dogs bark" would follow from "there are no dogs".
         affirmed = [self._hypothesis(self.claim), *existence(self.claim, has_conditionals=False)]
         while True:
-            proof, disproof = self._refuted(denied, 0.5), self._refuted(affirmed, 1.0 if strict else 0.6)
+            disproof, proof = self._refuted(affirmed, 0.4), self._refuted(denied, 1.0 if strict else 0.6)
             if proof is None and disproof is None and not strict:
                 disproof = self._refuted_in_one_scene()
             if proof is None or disproof is None:
@@ -103,9 +103,10 @@ class _Inquiry:
 
     def _is_contradiction(self, disproof: list[Statement]) -> bool:
         """Whether it needs the hypothesis, and is no mere clash of its own words, as in "a black and white dog"."""
-        sources = {statement.source for statement in disproof}
-        is_own = sources.isdisjoint([Source.PREMISE, Source.KNOWLEDGE]) and any(one.is_defeasible for one in disproof)
-        return Source.HYPOTHESIS in sources and not is_own
+        told = (Source.PREMISE, Source.KNOWLEDGE, Source.PRESUPPOSITION)
+        is_own = not any(one.source in told and one in self.given for one in disproof)
+        is_clash = is_own and any(one.is_defeasible for one in disproof)
+        return not is_clash and any(one.source is Source.HYPOTHESIS for one in disproof)
 
     def _refuted_in_one_scene(self) -> list[Statement] | None:
         hypothesis = self._hypothesis(self.claim)

@@ -112,7 +112,7 @@ def overlapping_majorities(facts: Sequence[Predicate]) -> Iterator[Statement]:
     if len(majorities) == 2:
         part, other_part, whole, other_whole, x = variables(5)
         members = [holding(Predicate("Member", (x, group))) for group in (whole, other_whole)]
-        same = Implication(Box((x,)), holding(Equivalence(*members)))  # type: ignore[call-arg]
+        same = Implication(Box((x,)), holding(Equivalence(members[0], members[1])))
         first, second = (
             majorities[0]._replace(arguments=(part, whole)),
             majorities[1]._replace(arguments=(other_part, other_whole)),
@@ -129,7 +129,7 @@ def possession(facts: Sequence[Predicate]) -> Iterator[Statement]:
     others = {fact.name for fact in relations if not fact.anchor.keys & {"POS", "PRP$"}}
     for fact in {fact.name: fact for fact in relations if "have" in names and fact.name not in others}.values():
         (event,), (thing, owner), noun = variables(1, Sort.EVENT), variables(2), fact.name.removesuffix("_of")
-        roles = {"Agent": owner, "Theme": thing, "Time": NOW}
+        roles: dict[str, Term] = {"Agent": owner, "Theme": thing, "Time": NOW}
         having = [Predicate("have", (event,)), *(Predicate(role, (event, term)) for role, term in roles.items())]
         owned = fact._replace(arguments=(thing, owner))
         law = rule([*having, Predicate(noun, (thing,))], [owned])
@@ -142,12 +142,12 @@ def privation(box: Box) -> Iterator[Statement]:
     """That a former senator is not a senator, nor a fake gun a gun."""
     facts = [condition for condition in box.conditions if type(condition) is Predicate]
     for adjective in facts:
-        if adjective.name in standard_facts().classes["DENIES"] and (world := adjective.arguments[0]) in box.referents:
+        if adjective.name in standard_facts().classes["DENIES"] and (world := adjective.arguments[-1]) in box.referents:
             content = [
                 plain(fact) for fact in facts if suffix_of(fact.name) == IN_WORLD and fact.arguments[-1] is world
             ]
             if content:
-                law = holding(Negation(holding(*content), adjective.anchor))
+                law = holding(Implication(holding(adjective), holding(Negation(holding(*content)))))
                 yield Statement(Source.POSTULATE, f"The meaning of {adjective.name!r}.", law, True)
 
 
@@ -167,4 +167,6 @@ def distribution(told: Box) -> Iterator[Statement]:
         if not is_joint and not is_counted and isinstance(group, Referent) and "PRP" in group.anchor.keys:
             for part in parts:
                 text = f"What holds of {group.anchor.form!r} holds of each."
-                yield Statement(Source.CONVENTION, text, substituted(holding(*own), {group: part}), True)
+                given = holding(Predicate("Member", (part, group)), *own)
+                law = holding(Implication(given, substituted(holding(*own), {group: part})))
+                yield Statement(Source.CONVENTION, text, law, True)

@@ -14,7 +14,6 @@ from ccgpipe.semantics.drs.structure import (
     Equality,
     Modal,
     Predicate,
-    Referent,
     Term,
     free_referents,
     merge,
@@ -22,6 +21,7 @@ from ccgpipe.semantics.drs.structure import (
 from ccgpipe.semantics.inference import people, times
 from ccgpipe.semantics.inference.degrees import with_ratios
 from ccgpipe.semantics.inference.presuppositions import granted
+from ccgpipe.semantics.inference.pronouns import Pronouns, is_pronoun, without_guesses
 from ccgpipe.semantics.inference.statements import Source, Statement, holding, plain, predicates, substituted
 from ccgpipe.semantics.lexicon.templates import Templates
 
@@ -40,8 +40,9 @@ class Problem:
         self.parses = [*premises, *hypothesis]
         self.names: dict[str, Anchor] = {}
         discourse = Discourse(templates)
-        resolved = [discourse.add(parse).drs for parse in self.parses]
-        pronouns = _Pronouns(self.parses, resolved[: len(premises)])
+        meanings = list(map(discourse.add, self.parses))
+        resolved = list(without_guesses(meanings)) if strict else [meaning.drs for meaning in meanings]
+        pronouns = Pronouns(self.parses, resolved[: len(premises)])
         resolved[len(premises) :] = map(pronouns.echoed, resolved[len(premises) :])
         self.is_analysed = list(map(is_whole, resolved))
         self.is_one_time = times.is_one_time(self.parses, resolved)
@@ -63,7 +64,7 @@ class Problem:
         self.granted = holding(*granted(claim))
         # A pronoun with no antecedent is of something in particular, so not just anything will do for it.
         given = free_referents(self.granted)
-        sought = tuple(referent for referent in claim.referents if not _is_pronoun(referent) and referent not in given)
+        sought = tuple(referent for referent in claim.referents if not is_pronoun(referent) and referent not in given)
         self.claim = Box(sought, tuple(one for one in claim.conditions if one not in self.granted.conditions))
         self.hypothesis = " ".join(parse.text for parse in hypothesis)
         self.predicates = [*predicates(self.told), *predicates(claim)]
@@ -98,35 +99,6 @@ class Problem:
                 else:
                     kept.append(condition)
             yield substituted(Box(box.referents, tuple(kept)), {term: _value(term, values) for term in values})
-
-
-class _Pronouns:
-    """The premises' pronouns. One that the hypothesis repeats means the same again."""
-
-    def __init__(self, parses: Sequence[Parse], premises: Sequence[Box]) -> None:
-        self._parses = parses
-        self._referents = [referent for box in premises for referent in box.referents if _is_pronoun(referent)]
-
-    def echoed(self, box: Box) -> Box:
-        """A hypothesis whose pronouns follow the premises', if they are open or have the same word after them."""
-        conditions = list(box.conditions)
-        for referent in filter(_is_pronoun, box.referents):
-            bindings = [one for one in conditions if type(one) is Equality and one[::2] == (referent, referent.anchor)]
-            same = [other for other in self._referents if other.anchor.lemma == referent.anchor.lemma]
-            repeated = [other for other in same if self._next(other) == self._next(referent)]
-            if echoes := (repeated if len(repeated) == 1 else [] if bindings else same):
-                conditions = [one for one in conditions if one not in bindings]
-                conditions.append(Equality(referent, echoes[-1], referent.anchor))
-        return Box(box.referents, tuple(conditions))
-
-    def _next(self, referent: Referent) -> Sequence[str]:
-        sentence, tokens = referent.anchor[:2]
-        return self._parses[sentence].words[tokens[-1] + 1 :][:1]
-
-
-def _is_pronoun(referent: Referent) -> bool:
-    anchor = referent.anchor
-    return anchor.tag.startswith("PRP") or (anchor.tag == "DT" and anchor.lemma in ("this", "that"))
 
 
 def is_whole(box: Box) -> bool:

@@ -98,8 +98,9 @@ def substituted(box: Box, values: Mapping[Term, Term]) -> Box:
         if type(condition) is Predicate:
             return condition._replace(arguments=tuple(values.get(term, term) for term in condition.arguments))
         if type(condition) is Equality:
-            return Equality(*(values.get(term, term) for term in condition[:2]), condition.anchor)  # type: ignore[call-arg]
-        if isinstance(condition, (State, Modal)) and condition.holder in values:
+            left, right = (values.get(term, term) for term in condition[:2])
+            return Equality(left, right, condition.anchor)
+        if isinstance(condition, (State, Modal)) and condition.holder is not None and condition.holder in values:
             condition = condition._replace(holder=values[condition.holder])
         return map_boxes(condition, lambda inner: substituted(inner, values))
 

@@ -1,5 +1,6 @@
 """Time: tenses that a problem does not contrast, dates, and the order of events."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -144,7 +145,10 @@ class Calendar:
 
     def dated(self, box: Box) -> Box:
         """A basic DRS, with arithmetic in the place of its prepositions of time."""
-        return rewritten(box, self._reading)
+        spans = {(*fact.arguments,) for fact in predicates(box) if fact.name in _WITHIN and len(fact.arguments) == 2}
+        parts = Counter((event, part) for event, time in spans for part in self._dates.get(time, ()))
+        recurring = {event for (event, _), count in parts.items() if count > 1}  # on Monday and on Friday
+        return rewritten(box, lambda fact: self._reading(fact) if recurring.isdisjoint(fact[1][:1]) else [fact])
 
     def _reading(self, predicate: Predicate) -> list[Condition]:
         name, arguments, anchor = plain(predicate)
@@ -181,9 +185,11 @@ class Calendar:
                 if _PERIODS[noun] in date
             }
             for part in dates.values():
-                (event,), time = variables(1, Sort.EVENT), f"{noun}_{part.arguments[1]}"
-                dating = rule([Predicate("When", (event, time))], [part._replace(arguments=(event, part.arguments[1]))])
-                law = holding(fact._replace(arguments=(time,)), *dating.conditions)
+                (event,), period = variables(1, Sort.EVENT), f"{noun}_{part.arguments[1]}"
+                dating = rule(
+                    [Predicate("When", (event, period))], [part._replace(arguments=(event, part.arguments[1]))]
+                )
+                law = holding(fact._replace(arguments=(period,)), *dating.conditions)
                 yield Statement(Source.POSTULATE, f"{part.anchor.form} is in some {noun}.", law, True)
         if any(fact.name == PRECEDES and "Moment" in fact.arguments for fact in facts):
             (event,), (time,) = variables(1, Sort.EVENT), variables(1, Sort.TIME)
