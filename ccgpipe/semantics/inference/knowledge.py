@@ -22,7 +22,8 @@ def axioms(
     """The laws of the problem's words, and what its texts take for granted."""
     known = _relevant(background, {fact.name for fact in problem.facts})
     facts = [*problem.facts, *(plain(fact) for statement in known for fact in predicates(statement.box))]
-    laws = [*known, *(() if strict else scene.absolute_adjectives(facts))]
+    laws = [*known, *presuppositions.impersonal_you(problem.told, problem.claim)]
+    laws += () if strict else scene.absolute_adjectives(facts)
     facts += [fact for law in laws[len(known) :] for fact in predicates(law.box)]
     postulates = [law._replace(box=problem.calendar.dated(law.box)) for law in _postulates(templates, facts, strict)]
     laws += postulates
@@ -45,6 +46,7 @@ def _taken_for_granted(problem: Problem) -> Iterator[Statement]:
     yield from presuppositions.majorities(claim)
     yield from presuppositions.distinct_names([told, claim], list(problem.names))
     yield from presuppositions.overlapping_majorities(facts)
+    yield from presuppositions.containment(problem.predicates, list(problem.names))
     yield from presuppositions.privation(told)
     yield from presuppositions.distribution(told)
     yield from degrees.sizes_for_their_kinds(problem.asserted, facts)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from ccgpipe.semantics.drs.structure import (
+    HEARER,
     NOW,
     Box,
     Condition,
@@ -91,6 +92,34 @@ def majorities(claim: Box) -> Iterator[Statement]:
                 own = tuple(referent for referent in free_referents(box) if referent in claim.referents)
                 if set(own) == {part, whole}:
                     yield Statement(Source.PRESUPPOSITION, '"Most" speaks of some.', Box(own, box.conditions), True)
+
+
+def containment(facts: Sequence[Predicate], names: Sequence[str]) -> Iterator[Statement]:
+    """What is in Paris is in whatever Paris is in. That holds of named places, and not of "in love"."""
+    relations = {fact.name: fact for fact in facts if plain(fact).name == "in" and len(plain(fact).arguments) == 2}
+    places = [name for name in names if any(fact.name == "in" and fact.arguments[1:2] == (name,) for fact in facts)]
+    for relation in relations.values() if len(places) + len(relations) > 2 else ():
+        x, region, *indices = variables(len(relation.arguments))
+        for place in names[:_MOST_NAMES]:
+            given = [relation._replace(arguments=(x, place, *indices)), Predicate("in", (place, region))]
+            law = rule(given, [relation._replace(arguments=(x, region, *indices))])
+            yield Statement(Source.POSTULATE, f"What is in {place} is wherever that is.", law, True)
+
+
+def impersonal_you(told: Box, claim: Box) -> Iterator[Statement]:
+    """That "if you park here, you pay" is about anyone, where no text speaks of you in particular."""
+    conditions = [one for one in told.conditions + claim.conditions if _mentions_you(holding(one))]
+    rules = [one for one in conditions if type(one) is Implication and _mentions_you(one[0]) and _mentions_you(one[1])]
+    for law in rules if len(rules) == len(conditions) and not _mentions_you(claim) else ():
+        (anyone,) = variables(1)
+        general = Implication(
+            Box((anyone,), (Predicate("person", (anyone,)),)), substituted(holding(law), {HEARER: anyone})
+        )
+        yield Statement(Source.CONVENTION, 'The "you" of a rule is anyone.', holding(general), True)
+
+
+def _mentions_you(box: Box) -> bool:
+    return any(HEARER in fact.arguments for fact in predicates(box))
 
 
 def distinct_names(boxes: Sequence[Box], names: Sequence[str]) -> Iterator[Statement]:
