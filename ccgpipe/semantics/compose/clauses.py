@@ -8,10 +8,12 @@ from ccgpipe.semantics.compose.syntax import (
     prepositional_phrase,
     subject_of,
     verb_chain,
+    whole_phrase,
     without_argument,
 )
 from ccgpipe.semantics.compose.tree import (
     ADVERB,
+    POSTMODIFIER,
     VERB_PHRASE,
     Node,
     Op,
@@ -149,6 +151,10 @@ def read_change(tree: Tree, node: Node) -> None:
         _lift(tree, _spoken(tree, node, child, "CONDITION"))  # misparsed, but a condition all the same
     elif result.target.name == "S" and result.result.is_atom and is_verb_phrase(source):
         _lower_participle(tree, node, child)
+    elif source.target.feature == "to" and result is ADVERB and (noun := _controlling_noun(tree, node)):
+        word = silent(functor(POSTMODIFIER, FORWARD, source), child.head.anchor, "CONTROLLED")
+        tree.detach(node)
+        tree.modify(whole_phrase(noun), applied(word, child))
     elif source.target.feature == "to" and result is ADVERB and _is_passive(partner(node)):
         _spoken(tree, node, child, "IN_ORDER_TO")  # its subject is the unspoken agent
     elif result is ADVERB and source.target.feature in ("ng", "pss", "adj") and "," in tree.keys_at(node.start - 1):
@@ -158,6 +164,14 @@ def read_change(tree: Tree, node: Node) -> None:
             _spoken(tree, node, child, "CONTROLLED")
         elif source.name == "S" and "CONTENT" in host.keys:
             _spoken(tree, node, child, "CONTENT_OF")
+
+
+def _controlling_noun(tree: Tree, infinitive: Node) -> Node | None:
+    """The "freedom" of "protects the freedom to copy", where the infinitive was taken for the verb's purpose."""
+    noun = tree.at[infinitive.start - 1] if infinitive.start else None
+    if noun is None or "CONTROLS" not in noun.keys or noun.keys & {"way", "time"} or not tree.can_detach(infinitive):
+        return None
+    return noun if noun.category.name == "N" and tree.holds(noun) and whole_phrase(noun).category.name == "NP" else None
 
 
 def _is_passive(phrase: Node | None) -> bool:

@@ -68,6 +68,8 @@ def read_gerund(tree: Tree, preposition: Node) -> None:
     verbs = (word for word in reversed(tree.at[: preposition.start]) if word and "VERB" in word.anchor.keys)
     verb = next(verbs, None)
     if verb is None or not verb.anchor.keys & {"PREVENTS", "FORBIDS", "ACCUSES"} or verb.term:
+        if preposition.keys & {"from", "of"} and "NOUN" in tree.keys_at(preposition.start - 1):
+            preposition.mark("ANYONES")  # "reported effects from smoking" does not say who smokes
         return
     if not preposition.anchor.keys & {"from", "of", "for", "into"} or clause_of(verb) not in phrase.ancestors():
         return

@@ -75,9 +75,17 @@ def _join_neighbours(tree: Tree, node: Node) -> None:
         relation = _relation(tree, first, second, is_alone=len(node.children) == 2)
         if relation and (relation != "LOCATION" or has_regions or "COUNTRY" in second.keys):
             modifier = applied(silent(_RELATION, second.head.anchor, relation), tree.detach(second))
-            tree.modify(first, modifier)
+            tree.modify(_described(tree, first, second) if relation == "APPOSITION" else first, modifier)
         else:
             place += 1
+
+
+def _described(tree: Tree, first: Node, second: Node) -> Node:
+    """What an appositive describes: in "the head of Acme, a small firm", the last name and not the person."""
+    last = tree.at[first.end - 1]
+    is_clash = "PERSON" in first.keys and not second.keys & {"PERSON", "NAME"}
+    is_inner = last and last is not first.head and "NAME" in last.keys and "PERSON" not in last.keys
+    return last if last and is_clash and is_inner and last.category.name == "NP" and tree.holds(last) else first
 
 
 def read_instead(tree: Tree, preposition: Node) -> None:

@@ -35,7 +35,9 @@ def _is_subordinate(verb: Node) -> bool:
     """Whether the verb's clause is a condition, or modifies something."""
     clause = clause_of(verb)
     function = partner(clause)
-    return bool((clause.parent and clause.parent.op is Op.CHANGE) or (function and "CONDITION" in function.keys))
+    return bool(
+        (clause.parent and clause.parent.op is Op.CHANGE) or (function and function.keys & {"CONDITION", "whether"})
+    )
 
 
 def _objects(verb: Node, subject: Node) -> list[Node]:

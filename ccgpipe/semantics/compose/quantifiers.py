@@ -91,6 +91,20 @@ def _has_pronoun(phrase: Node) -> bool:
     return any("PRONOUN" in word.keys for word in phrase.leaves())
 
 
+def read_only(_: Tree, word: Node) -> None:
+    """Pass over the "only" of "was only a child", which excludes no one."""
+    function = word.parent and word.category.target.name == "NP" and partner(whole_phrase(word.parent))
+    if function and "be" in function.keys and function.start < word.start:
+        word.mark("SILENT")
+
+
+def read_which(_: Tree, word: Node) -> None:
+    """Mark the "which" of "during which time", which asks nothing."""
+    is_asked = any(node.category.target.feature in ("q", "wq", "qem") for node in word.ancestors())
+    if word.category.is_determiner and not is_asked:
+        word.mark("LOCAL", "DT")
+
+
 def read_existence(_: Tree, verb: Node) -> None:
     """Do not presuppose what is said not to exist."""
     subject = subject_of(verb) if "VERB" in verb.keys else None

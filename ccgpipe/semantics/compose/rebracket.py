@@ -2,7 +2,16 @@
 
 from collections.abc import Callable
 
-from ccgpipe.semantics.compose import clauses, comparison, complements, coordination, generics, predicates, quantifiers
+from ccgpipe.semantics.compose import (
+    clauses,
+    comparison,
+    complements,
+    coordination,
+    generics,
+    modifiers,
+    predicates,
+    quantifiers,
+)
 from ccgpipe.semantics.compose.ellipsis import drop_tag_question, read_ellipsis
 from ccgpipe.semantics.compose.figures import join_figures
 from ccgpipe.semantics.compose.names import join_names
@@ -27,6 +36,12 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (predicates.read_frequency, "FREQUENCY"),
     (complements.read_aspect, "ASPECTUAL STOPS see hear watch"),
     (predicates.join_rank, "JJS"),
+    (modifiers.join_kinds, "and"),
+    (modifiers.read_rank, "RANKING JJS"),
+    (modifiers.read_relational, "JJ"),
+    (modifiers.read_gerundive, "VBG"),
+    (quantifiers.read_only, "only"),
+    (quantifiers.read_which, "which"),
     (predicates.join_complement, "JJ"),
     (predicates.join_time, "TIME DATE"),
     (complements.read_truth, "true false possible impossible FACTIVE"),

@@ -213,6 +213,7 @@ class Builder:
 
     def for_its_kind(self, word: Anchor, entity: Term) -> Draft:
         noun, name = self._nouns.get(entity, "thing"), symbol(word.form) if word.tag in ("JJR", "JJS") else word.symbol
+        noun = word.base if "RANKS" in word.keys else noun
         if noun in _LIGHT_NOUNS:
             return (Predicate(name, (entity,), word),)
         return (Predicate(f"{name}_as", (entity, noun), word),)

@@ -1,0 +1,49 @@
+"""Modifiers of nouns that are not simply true of what the noun describes."""
+
+from ccgpipe.semantics.compose.syntax import whole_phrase
+from ccgpipe.semantics.compose.tree import NOUN_MODIFIER, Node, Op, Tree, partner
+from ccgpipe.semantics.drs.symbols import symbol
+
+_RELATIONAL = ("al", "ic", "ary", "ar")  # endings of adjectives that name a field, as in "social media"
+
+
+def read_rank(tree: Tree, word: Node) -> None:
+    """Make "first" or "only" relative to all that follows it: the first law firm in Peru is not the first firm."""
+    phrase = whole_phrase(word)
+    if word.category is not NOUN_MODIFIER or phrase.category.name != "NP":
+        return
+    rest = [other.lemma for other in tree.words[word.end : phrase.end]]
+    rest = rest[: rest.index(",")] if "," in rest else rest
+    word.mark("RELATIVE")
+    if len(rest) > 1:
+        word.anchor = word.anchor._replace(base=symbol(" ".join(rest)))
+        word.mark("RANKS")
+
+
+def read_relational(tree: Tree, adjective: Node) -> None:
+    """Mark the "social" of "social media strategist", which is not said of the strategist."""
+    if adjective.category is not NOUN_MODIFIER or not adjective.anchor.lemma.endswith(_RELATIONAL):
+        return
+    following = tree.at[adjective.end] if adjective.end < len(tree.at) else None
+    if following and following.category is NOUN_MODIFIER and "NOUN" in following.keys:
+        adjective.mark("RELATIVE")
+
+
+def read_gerundive(_: Tree, word: Node) -> None:
+    """Mark the "winning" of "winning streak" as a compound: only a person or an animal is taken to do the deed."""
+    noun = partner(word)
+    if word.category is NOUN_MODIFIER and noun and not noun.keys & {"PERSON", "ANIMAL", "GROUP"}:
+        word.anchor = word.anchor._replace(symbol=symbol(word.anchor.form))
+        word.mark("COMPOUNDS")
+
+
+def join_kinds(tree: Tree, conjunction: Node) -> None:
+    """Make one word of "electronic and paper", since no one thing need be of both kinds."""
+    node = conjunction.parent
+    if node is None or node.op is not Op.COORDINATE or node.category is not NOUN_MODIFIER:
+        return
+    words = tree.words[node.start : node.end]
+    if any(
+        word.keys & {"NOUN", "PROPER"} or word.form[0].isupper() or word.lemma.endswith(_RELATIONAL) for word in words
+    ):
+        tree.collapse(node.start, node.end, tree.reader.phrase(words, "JJ", ["GRADED"]))
