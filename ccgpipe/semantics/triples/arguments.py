@@ -57,11 +57,18 @@ class Arguments:
         return self.phrase(term, role, verb)
 
     def is_restricted(self, term: Term | None, verb: int) -> bool:
-        """Whether the verb only narrows a noun that a negation binds, as in "no dog that barks"."""
+        """Whether the verb only narrows a noun: an empty one, as in "those who bark", or one as in "no dog that barks"."""
+        if type(term) is Referent and "LIGHT" in term.anchor.keys and term not in self.described:
+            head = term.anchor.tokens[-1]
+            if head < verb and self.extents.modifies(verb, head) and not self._is_counted(term):
+                return True
         place = self.index.home.get(term) if term else None
         if place is None or type(term) is not Referent or hasattr(place.condition, "holder"):
             return False
         return "CONDITION" not in place.condition.anchor.keys and self.extents.modifies(verb, term.anchor.tokens[-1])
+
+    def _is_counted(self, referent: Referent) -> bool:
+        return any(said.anchor.tag == "CD" for said, _ in self.index.about.get(referent, ()))
 
     def first_verb(self, holder: Term) -> int | None:
         """The token of the first verb or adjective in what the holder has as its content."""

@@ -10,6 +10,8 @@ from ccgpipe.semantics.triples.arguments import PARTITIVES, Arguments
 from ccgpipe.semantics.triples.extents import Span
 
 _REMEMBERED = 20_000
+_PRONOUNS = ("PRP", "PRP$")
+_LONGEST_INSERTED = 6  # words
 
 
 class Entity(NamedTuple):
@@ -19,6 +21,7 @@ class Entity(NamedTuple):
     id: int | None
     type: str
     is_named: bool = False
+    is_pronoun: bool = False  # so far, nothing but a pronoun has stood for it
 
 
 class Entities:
@@ -27,7 +30,6 @@ class Entities:
     def __init__(self) -> None:
         self._known: OrderedDict[Term, Entity] = OrderedDict()
         self._antecedents: dict[Term, tuple[Term, float]] = {}
-        self._open: set[Term] = set()
         self._numbers = count(1)
 
     def turn_to(self, meaning: SentenceMeaning, arguments: Arguments) -> None:
@@ -38,7 +40,15 @@ class Entities:
             for mention in meaning.mentions
             if mention.antecedent is not None
         }
-        self._open = {mention.referent for mention in meaning.mentions if mention.is_open}
+        self._pronouns = {
+            mention.referent.anchor.tokens[0]: mention.referent
+            for mention in meaning.mentions
+            if mention.referent in self._antecedents
+            and mention.referent.anchor.sentence == meaning.index
+            and mention.referent.anchor.tag in _PRONOUNS
+            and "REFLEXIVE" not in mention.referent.anchor.keys
+        }
+        self._unnamed: set[Referent] = set()  # those whose names are being made
         for (left, right, anchor), place in arguments.index.equalities:
             if (
                 place is None
@@ -58,10 +68,23 @@ class Entities:
         return entity
 
     def certainty(self, referent: Referent) -> float | None:
-        """How sure the resolver is of a mention's antecedent. None for a pronoun that has none."""
-        if referent in self._antecedents:
-            return self._antecedents[referent][1]
-        return None if referent in self._open else 1.0
+        """How sure the resolver is of a mention's antecedent. None for a pronoun that stands for nothing known."""
+        if self.of(referent).is_pronoun:
+            return None
+        return self._antecedents[referent][1] if referent in self._antecedents else 1.0
+
+    def spelled_out(self, span: Span) -> str:
+        """A phrase's words, with its first pronoun replaced by what that stands for: "Ann's brother"."""
+        extents = self._arguments.extents
+        token = min(filter(span.holds, self._pronouns), default=None)
+        first = self._first(self._pronouns[token]) if token is not None else None
+        if token is None or first is None or first in self._unnamed:
+            return extents.text(span)
+        text, entity = extents.text(span), self.of(first)
+        if entity.is_pronoun or entity.name in text or len(entity.name.split()) > _LONGEST_INSERTED:
+            return text
+        start, end = (offset - extents.offsets[span.first][0] for offset in extents.offsets[token])
+        return text[:start] + (_possessive(entity.name) if extents.tags[token] == "PRP$" else entity.name) + text[end:]
 
     def _identify(self, mention: Referent, other: Referent) -> None:
         """Note that two phrases are one entity. A name replaces a description, and the id stays."""
@@ -93,9 +116,30 @@ class Entities:
         anchor, arguments = first.anchor, self._arguments
         name, kind = anchor.form, ""
         if phrase := arguments.phrase(first, ""):
-            name = arguments.extents.text(Span(anchor.tokens[0], anchor.tokens[-1]) if _is_name(first) else phrase.span)
+            self._unnamed.add(first)
+            name = self._name(first, phrase.span)
+            self._unnamed.discard(first)
             kind = self._tags[phrase.head].partition("-")[2] if self._tags else ""
-        return Entity(name, next(self._numbers), kind, _is_name(first))
+        is_pronoun = anchor.tag in _PRONOUNS or ("DEMONSTRATIVE" in anchor.keys and name == anchor.form)
+        return Entity(name, next(self._numbers), kind, _is_name(first), is_pronoun)
+
+    def _name(self, first: Referent, span: Span) -> str:
+        if _is_name(first):
+            return self._arguments.extents.text(Span(first.anchor.tokens[0], first.anchor.tokens[-1]))
+        for said, _ in self._arguments.index.about.get(first, ()):
+            if (
+                said.anchor.tag == "WP$"
+                and type(owner := said.arguments[-1]) is Referent
+                and owner not in self._unnamed
+            ):
+                noun = self._arguments.phrase(owner, "", said.anchor.tokens[0])
+                if noun and not span.holds(said.anchor.tokens[0]):
+                    return f"{_possessive(self.spelled_out(noun.span))} {self.spelled_out(span)}"
+        return self.spelled_out(span)
+
+
+def _possessive(name: str) -> str:
+    return name + ("'" if name.endswith("s") else "'s")
 
 
 def _is_name(referent: Referent) -> bool:

@@ -27,12 +27,13 @@ class EventReader:
         roles = self.index.roles.get(event, {})
         is_passive = target.feature in ("pss", "adj") and "Agent" not in roles
         names = [name for name in ("Agent", "Recipient", "Theme", "Attribute") if name in roles]
-        if not names or (names[0] != "Agent" and not is_passive):
+        if not names or (names[0] != "Agent" and not is_passive and not self._is_ergative(anchor)):
             return None
         subject = self.arguments.participant(roles[names[0]], names[0].lower(), verb)
         if subject is None and not self._is_command(event):
             return None
-        if any(self.arguments.is_restricted(roles[name], verb) for name in names):
+        others = [said.arguments[-1] for said, _ in self.index.about[event] if said.anchor.tokens[0] < verb]
+        if any(self.arguments.is_restricted(term, verb) for term in (*roles.values(), *others)):
             return None
         parts = self._parts(event, {name: roles[name] for name in names[1:]}, is_passive)
         group, controllers = self.extents.verb_group(anchor)
@@ -41,6 +42,7 @@ class EventReader:
             parts is None
             or self._dangles(anchor, kind)
             or (not parts and controllers and self._has_row(controllers[0]))
+            or (not parts and self._needs_more(event, is_passive))
         ):
             return None
         if "BY_OBJECT" in anchor.keys:  # its preposition goes with the gerund
@@ -53,6 +55,8 @@ class EventReader:
             words = anchor.lemma
         else:
             words = self.extents.worded([*group, *adverbs])
+        if is_passive and not any("VERB" in word.keys for word in group if word is not anchor):  # "a plume called"
+            words = f"{_copula(anchor, _is_plural(roles[names[0]]))} {words}"
         particles = [adverb.lemma for adverb in adverbs if not _PARTICLES.isdisjoint(adverb.keys)]
         relation = " ".join([f"be {anchor.form.lower()}" if is_passive else anchor.lemma, *particles])
         return Clause(event, subject, relation, words, parts, kind)
@@ -81,7 +85,7 @@ class EventReader:
         complement = self._complement(anchor, obliques, bool(parts), is_passive)
         if complement is None:
             return parts + obliques
-        if "PLACES_OBJECT" in anchor.keys:
+        if "PLACES_OBJECT" in anchor.keys or (complement.marker == "as" and "SEES_AS" in anchor.keys):
             parts = [part._replace(has_row=False) for part in parts]
         return [*parts, complement._replace(is_kept=True), *(part for part in obliques if part is not complement)]
 
@@ -100,12 +104,21 @@ class EventReader:
         if argument is None:
             return None
         first, last = argument.span
+        if self._raises_object(event, first):
+            argument = argument._replace(span=Span(anchor.tokens[-1] + 1, last))
         feature = self.categories[first].target.feature
         if feature == "em" and self.extents.words[first].lemma == "that" and first < last:
             argument, marker = argument._replace(span=Span(first + 1, last)), "that"
         elif inner and inner.sort is Sort.STATE:
             argument = argument._replace(role="attribute")
         return Part(argument, place, marker, is_kept=True)
+
+    def _raises_object(self, event: Referent, first: int) -> bool:
+        """Whether the verb's object is only the subject of its clause, as in "expects the water to boil"."""
+        verb, roles = event.anchor.tokens[-1], self.index.roles[event]
+        category = self.categories[verb]
+        has_object = category.arity > 2 and category.argument.name == "NP" and category.target.feature != "pss"
+        return has_object and verb + 1 < first and roles.keys().isdisjoint(("Theme", "Recipient"))
 
     def _around(self, content: Part, obliques: list[Part], verb: int) -> list[Part]:
         """A report has one row, with what stands between its verb and its clause: "said on Monday that"."""
@@ -139,6 +152,17 @@ class EventReader:
             adverbs.append(following[token])
             token = adverbs[-1].tokens[-1] + 1
         return adverbs
+
+    def _is_ergative(self, verb: Anchor) -> bool:
+        """Whether its subject is its theme, as in "the shop opened"."""
+        return self.categories[verb.tokens[0]].arity == 1
+
+    def _needs_more(self, event: Referent, is_passive: bool) -> bool:
+        """Whether a verb with only a subject says nothing: "may move to", "had been expected", "was used"."""
+        anchor = event.anchor
+        if any(said.anchor.tag in ("IN", "TO") and not said.name[0].isupper() for said, _ in self.index.about[event]):
+            return True
+        return is_passive and not anchor.keys.isdisjoint(("NEEDS_PHRASE", "BELIEF"))
 
     def _inner(self, event: Referent) -> Referent | None:
         """The event or state that a verb such as "begin" or "make" asserts."""
@@ -181,6 +205,11 @@ class EventReader:
             return False
         agents = (self.index.role(other, "Agent") for other in self.index.events if other.anchor.tokens == verb)
         return any(type(agent) is Referent and agent.anchor.tokens < verb for agent in agents)
+
+
+def _copula(participle: Anchor, is_plural: bool) -> str:
+    """The auxiliary that a bare passive lacks: "is known as", but "was built in"."""
+    return (("is", "are") if "LASTING" in participle.keys else ("was", "were"))[is_plural]
 
 
 def _is_plural(term: Term) -> bool:

@@ -50,6 +50,9 @@ class NominalReader:
             return
         if ";" in self.extents.parse.words[subject.span.last : attribute.span.first]:
             return
+        is_caption = ":" in self.extents.parse.words[attribute.span.last : subject.span.first]  # "Image: Ann Holt"
+        if is_caption and self.extents.tags[attribute.span.first] != "DT":
+            return
         opening = {self.extents.tags[argument.span.first] for argument in (subject, attribute)}
         has_article = self.extents.tags[attribute.span.first] in ("DT", "PRP$")
         if "CD" not in opening and (has_article or "NAME" in first.anchor.keys or "NAME" in second.anchor.keys):
@@ -78,6 +81,8 @@ class NominalReader:
             span = self.extents.noun_phrase(noun.anchor.tokens[-1], anchor.tokens[0])
             if is_before and span:
                 span = Span(max(span.first, anchor.tokens[-1] + 1), noun.anchor.tokens[-1])
+            if span and span.holds(subject.head):  # "a boy, Tom, in Rome"
+                continue
             if span and (name := self.arguments.phrase(other, marker)) and not span.holds(name.head):
                 relation = f"{copula[0]} {noun.anchor.lemma} {marker}"
                 text, own = f"{copula[1]} {self.extents.text(span)} {marker}", self.index.place_of_noun(noun, place)
@@ -131,6 +136,8 @@ class NominalReader:
         is_described = noun in self.arguments.described or noun in self.arguments.described.values()
         whole = self.extents.noun_phrase(head)
         is_someone = "PLURAL" not in other.anchor.keys and not other.anchor.keys.isdisjoint(("ORGANISATION", "PERSON"))
+        if not self.extents.words[mark + 1].keys.isdisjoint(("own", "JJS", "RBS", "RANKING")):
+            return
         if whole and not is_described and (is_someone or "NAME" in other.anchor.keys):
             owned = Argument(Span(mark + 1, self.extents.shortened(whole, head).last), head, "theme", noun)
             yield Row(owner, "have", "has", owned, mark, place, Kind.POSSESSIVE)

@@ -1,12 +1,16 @@
 """The participants that a preposition or a conjunction introduces, and bare times and measures."""
 
+from itertools import pairwise
+
 from ccgpipe.semantics.drs.structure import Predicate, Referent, Sort
 from ccgpipe.semantics.triples.arguments import Arguments
 from ccgpipe.semantics.triples.clauses import Part
 from ccgpipe.semantics.triples.extents import Span
 from ccgpipe.semantics.triples.index import CLAUSAL, Place
+from ccgpipe.semantics.triples.rows import Argument
 
 _BARE_ROLES = {"When": "time", "Extent": "extent"}
+_RANGES = frozenset([("from", "to"), ("from", "until"), ("from", "through")])
 
 
 def obliques_of(event: Referent, arguments: Arguments) -> list[Part]:
@@ -18,7 +22,20 @@ def obliques_of(event: Referent, arguments: Arguments) -> list[Part]:
             own = home if place and place.condition.anchor is predicate.anchor else place
             if part := oblique(predicate, own, event.anchor.tokens[0], arguments):
                 parts.append(part)
-    return sorted(parts, key=lambda part: part.argument.head)
+    return _with_ranges(sorted(parts, key=lambda part: part.argument.head))
+
+
+def _with_ranges(parts: list[Part]) -> list[Part]:
+    """The parts, with "from 2009 to 2017" as one, and with "from 3%" kept in the predicate of its "to 5%"."""
+    for place, (start, end) in enumerate(pairwise(parts)):
+        if (start.marker, end.marker) in _RANGES and end.link == start.argument.span.last + 1:
+            keys = start.argument.referent.anchor.keys if start.argument.referent else frozenset()
+            if "DATE" in keys or "TIME" in keys:
+                period = Argument(Span(start.argument.span.first, end.argument.span.last), start.argument.head, "from")
+                return [*parts[:place], start._replace(argument=period), *parts[place + 2 :]]
+            if not keys.isdisjoint(("NUMERAL", "MEASURE")):
+                return [*parts[:place], start._replace(is_kept=True), *parts[place + 1 :]]
+    return parts
 
 
 def oblique(predicate: Predicate, place: Place | None, verb: int, arguments: Arguments) -> Part | None:
@@ -35,6 +52,8 @@ def oblique(predicate: Predicate, place: Place | None, verb: int, arguments: Arg
     if name[0].isupper() or not anchor.form or "MARK" in anchor.keys:
         return None
     link, marker = anchor.tokens[-1], arguments.extents.joined(anchor.tokens)
+    if "ASIDE" in anchor.keys or ("CIRCUMSTANCE" in anchor.keys and _is_set_off(anchor.tokens[0], verb, arguments)):
+        return None
     if other.sort in CLAUSAL:
         inner = arguments.first_verb(other) if other.sort is Sort.PROPOSITION else other.anchor.tokens[0]
         is_participle = inner == link + 1 and arguments.extents.tags[link + 1] in ("VBG", "VBN")
@@ -51,6 +70,8 @@ def oblique(predicate: Predicate, place: Place | None, verb: int, arguments: Arg
     if argument is None or (marker == "of" and link < verb):  # "Of these, ten are…" is about the subject
         return None
     first, last = argument.span
+    if "LIGHT" in other.anchor.keys and last - first == 1 and arguments.extents.tags[first] in ("DT", "PRP$"):
+        return None  # "in this way", "for its part"
     is_time = not other.anchor.keys.isdisjoint(("TIME", "MEASURE", "PERIOD"))
     if anchor.tag == "DT" or (is_time and link == last + 1):  # "the next day", "two days later"
         return Part(argument._replace(span=Span(min(first, link), max(last, link)), role="time"), place)
@@ -62,3 +83,8 @@ def oblique(predicate: Predicate, place: Place | None, verb: int, arguments: Arg
             argument = arguments.participant(said.arguments[1], marker, verb)
             return argument and Part(argument, place, marker, link + 2)
     return Part(argument, place, marker, link, has_row=first < last)
+
+
+def _is_set_off(preposition: int, verb: int, arguments: Arguments) -> bool:
+    """Whether its phrase opens the clause or follows a comma, and so adds a circumstance: ", with ten still missing"."""
+    return preposition < verb or arguments.extents.tags[preposition - 1] == ","

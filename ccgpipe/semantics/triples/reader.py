@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ccgpipe.result import Parse
 from ccgpipe.semantics.discourse import Discourse, SentenceMeaning, bounded
-from ccgpipe.semantics.drs.structure import Negation, Term
+from ccgpipe.semantics.drs.structure import Negation, Referent, Term
 from ccgpipe.semantics.triples.arguments import Arguments
 from ccgpipe.semantics.triples.clauses import rows_of
 from ccgpipe.semantics.triples.confidence import Confidence
@@ -78,15 +78,17 @@ class _Sentence:
         self.meaning, self.entities, self.extents = meaning, entities, Extents(meaning.tree)
         index = Index(meaning.drs, meaning.index)
         self.arguments = Arguments(index, self.extents)
-        self.standings = Standings(index, self._source)
+        self.standings = Standings(index, self._source, meaning.quoted)
         entities.turn_to(meaning, self.arguments)
 
     def triples(self) -> list[Triple]:
         chosen: dict[tuple[object, ...], tuple[Row, Standing]] = {}
         for row in self._rows():
-            standing = self.standings.of(row.place)
+            standing = self._standing(row)
             key = (row.subject and row.subject.span, row.predicate, row.object and row.object.span)
             if standing.is_restriction or standing.depth > _DEEPEST or (standing.negated and self._only_narrows(row)):
+                continue
+            if self._names_nothing(row, standing):
                 continue
             if key not in chosen or _rank(standing) < _rank(chosen[key][1]):
                 chosen[key] = row, standing
@@ -100,6 +102,27 @@ class _Sentence:
         for clause in filter(None, chain(events, states)):
             yield from rows_of(clause, arguments)
         yield from NominalReader(arguments).rows()
+
+    def _standing(self, row: Row) -> Standing:
+        """The standing of the row's box. What is quoted is reported, even where no verb says so."""
+        standing, quoted = self.standings.of(row.place), self.meaning.quoted
+        if row.verb not in quoted or standing.is_reported or (row.subject and row.subject.head not in quoted):
+            return standing
+        speaker = self.meaning.speaker
+        entity = self.entities.of(speaker) if type(speaker) is Referent else None
+        source = [f"according to {entity.name}"] if entity and not entity.is_pronoun else []
+        return standing._replace(context=("quote", *source, *standing.context))
+
+    def _names_nothing(self, row: Row, standing: Standing) -> bool:
+        """Whether the row is about a "this" that stands for nothing known, or a "what" that is not asked for."""
+        for argument in (row.subject, row.object):
+            if argument and argument.referent and argument.span.first == argument.span.last:
+                keys = argument.referent.anchor.keys
+                if "DEMONSTRATIVE" in keys and self.entities.of(argument.referent).is_pronoun:
+                    return True
+                if "WP" in keys and (row.relation == "be" or "?" not in standing.context):
+                    return True
+        return False
 
     def _only_narrows(self, row: Row) -> bool:
         """Whether the row only describes a noun under a negation, as in "is not the town where Ann lives"."""
@@ -118,19 +141,24 @@ class _Sentence:
         )
 
     def _phrase(self, argument: Argument) -> Phrase:
-        (first, last), head, role, referent = argument
+        span, head, role, referent = argument
         parse, offsets = self.meaning.parse, self.extents.offsets
-        start, end = offsets[first][0], offsets[last][1]
+        start, end = offsets[span.first][0], offsets[span.last][1]
         text = parse.text[start:end]
-        entity = self.entities.of(referent) if referent and role != "attribute" else Entity(text, None, "")
-        return Phrase(text, role, start, end, head, parse.words[head], entity.name or text, entity.id, entity.type)
+        if referent is None or role == "attribute":
+            entity = Entity(self.entities.spelled_out(span) if referent else text, None, "")
+        else:
+            entity = self.entities.of(referent)
+        name = text if entity.is_pronoun else entity.name or text
+        return Phrase(text, role, start, end, head, parse.words[head], name, entity.id, entity.type)
 
     def _source(self, term: Term) -> str:
         """The words for the source of a report: its name if it has one."""
         phrase = self.arguments.phrase(term, "")
         if phrase is None or phrase.referent is None:
             return ""
-        name = self.entities.of(phrase.referent).name
+        entity = self.entities.of(phrase.referent)
+        name = self.extents.text(phrase.span) if entity.is_pronoun else entity.name
         if name == self.extents.text(phrase.span):
             name = self.extents.text(self.extents.shortened(phrase.span, phrase.head))
         return "" if name.lower() in ("i", "we") else name

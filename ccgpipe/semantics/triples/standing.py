@@ -1,6 +1,6 @@
 """What the text makes of a box: whether it denies it, and under which words it embeds it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from ccgpipe.semantics.drs.structure import Anchor, Disjunction, Modal, Negation, Referent, Sort, Term, all_conditions
@@ -22,6 +22,7 @@ class Standing(NamedTuple):
     is_restriction: bool = False  # it only narrows a noun, or is an untensed adjunct, and so has no rows
     has_ended: bool = False
     depth: int = 0  # of embedding
+    is_reported: bool = False  # a word outside any quotation marks takes it as its clause
 
 
 ASSERTED = Standing()
@@ -30,8 +31,8 @@ ASSERTED = Standing()
 class Standings:
     """The standing of each box of one sentence. `name` gives the words for the source of a report."""
 
-    def __init__(self, index: Index, name: Callable[[Term], str]) -> None:
-        self.index, self.name = index, name
+    def __init__(self, index: Index, name: Callable[[Term], str], quoted: Collection[int]) -> None:
+        self.index, self.name, self.quoted = index, name, quoted
 
     def of(self, place: Place | None) -> Standing:
         if place is None:
@@ -60,6 +61,9 @@ class Standings:
         is_adjunct = governor is not None and (governor.name == "Purpose" or words[0] == governor.anchor.lemma)
         if (is_adjunct or (holder.sort is Sort.ENTITY and not anchor.form)) and _is_untensed(modal):
             outer = outer._replace(is_restriction=True)
+        if words[0] in ("than", "to"):  # a comparison's standard and a purpose say nothing alone
+            outer = outer._replace(is_restriction=True)
+        outer = outer._replace(is_reported=outer.is_reported or anchor.tokens[0] not in self.quoted)
         if outer.negated:  # "did not say that it rained" denies the saying, and not the rain
             return _under(outer._replace(negated=False), f"not {words[0]}")
         return _under(outer, *words)

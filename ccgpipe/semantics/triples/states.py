@@ -34,14 +34,22 @@ def state_clause(state: State, place: Place | None, arguments: Arguments) -> Cla
     if subject is None or not group or arguments.is_restricted(holder, verb):
         return None
     words, parts, kind = extents.worded(group), obliques_of(referent, arguments), kind_of(group, subject, verb, extents)
+    if part and part.argument.referent is None and _is_completed(part, parts, arguments):
+        part = part._replace(has_row=False)
     if part:
         return Clause(referent, subject, relation, words, [part._replace(is_kept=True), *parts], kind)
     parts = [part for part in parts if part.link is not None and "LOCATIVE" in extents.words[part.link].keys]
-    return (
-        Clause(referent, subject, "exist", words if parts else f"there {words}", parts, kind)
-        if is_existential
-        else None
-    )
+    if not is_existential or not (parts or subject.span.last > subject.head):  # "there were problems" names nothing
+        return None
+    return Clause(referent, subject, "exist", words if parts else f"there {words}", parts, kind)
+
+
+def _is_completed(adjective: Part, obliques: list[Part], arguments: Arguments) -> bool:
+    """Whether the phrase just after an adjective belongs to it, as in "more faithful to the book"."""
+    after = adjective.argument.span.last + 1
+    words = arguments.extents.words
+    nouns = (words[part.argument.head] for part in obliques if part.link == after and part.argument.referent)
+    return any((noun.keys | words[after].keys).isdisjoint(("TEMPORAL", "TIME", "DATE")) for noun in nouns)
 
 
 def _complement(state: State, place: Place | None, arguments: Arguments) -> Part | None:
@@ -56,7 +64,7 @@ def _complement(state: State, place: Place | None, arguments: Arguments) -> Part
         if condition.name == "Value":
             value = arguments.phrase(condition.arguments[1], "attribute")
             return value and Part(value, place)
-        if condition.arguments[0] is not state.holder:
+        if condition.arguments[0] is not state.holder or condition.anchor.tokens[0] < verb:  # "a U.S. firm that is"
             continue
         if "EXISTS" in anchor.keys and "LOCATIVE" not in condition.anchor.keys:
             continue
