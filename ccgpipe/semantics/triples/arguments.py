@@ -44,6 +44,8 @@ class Arguments:
         if self.extents.parse.categories[head].feature == "expl":
             return None
         span = self.extents.noun_phrase(head, verb)
+        if span and anchor.tag == "PDT":
+            head = next((noun.anchor.tokens[-1] for noun, other in self.described.items() if other is term), head)
         if span and span.holds(name := self._names.get(term, -1)):  # "Apple CEO Tim Cook"
             head = name
         return span and Argument(span, head - ("AMONG" in anchor.keys), role, term)

@@ -51,7 +51,7 @@ class Entities:
         self._unnamed: set[Referent] = set()  # those whose names are being made
         for (left, right, anchor), place in arguments.index.equalities:
             if (
-                place is None
+                (place is None or "APPOSITION" in anchor.keys)
                 and PARTITIVES.isdisjoint(anchor.keys)
                 and type(left) is Referent
                 and type(right) is Referent

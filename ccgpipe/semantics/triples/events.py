@@ -195,8 +195,10 @@ class EventReader:
         """Whether a participle is not said of the subject that it was given: "…, meaning that", "is made using"."""
         if kind not in (Kind.PARTICIPLE, Kind.REDUCED) or not verb.tokens[0]:
             return False
-        before = self.extents.tags[verb.tokens[0] - 1]
-        return "COMMENTS" in verb.keys and before in (",", "VBN")
+        before = verb.tokens[0] - 1
+        if self.extents.words[before].lemma == "as" and verb.tag == "VBN":  # "…, as seen by"
+            return True
+        return "COMMENTS" in verb.keys and self.extents.tags[before] in (",", "VBN")
 
     def _is_elided(self, event: Referent, subject: int) -> bool:
         """Whether it is the copy in "Ann did not leave, but Bob did", whose auxiliaries are not its own."""

@@ -163,7 +163,7 @@ class Extents:
         others = [word.anchor for word in function.leaves() if word is not head] if function.children else []
         if head.category.result.is_modifier or not (is_auxiliary(head) or is_verb_phrase(head.category.result)):
             return []
-        adverbs = [word for word in others if word.tag == "RB" and "DISCOURSE" not in word.keys]
+        adverbs = [word for word in others if word.tag.startswith("RB") and "DISCOURSE" not in word.keys]
         return [head.anchor, *(word for word in adverbs if len(others) < 3 or "NEGATIVE" in word.keys)]
 
     def _noun_phrase(self, head: int, avoided: int) -> Span | None:
@@ -181,7 +181,8 @@ class Extents:
             if parent.op is Op.APPLY:
                 function, argument = parent.children
                 other = argument if node is function else function
-                if node is function and (node.category.is_modifier or "PRP$" in node.anchor.keys):
+                is_modifier = node.category.is_modifier and node.head.anchor.tag != "PDT"  # "all the banks"
+                if node is function and (is_modifier or "PRP$" in node.anchor.keys):
                     break
                 takes_noun = function.category.is_determiner and node.category.name == "N"
                 if node is argument and not (function.category.is_modifier or takes_noun):

@@ -54,10 +54,12 @@ def oblique(predicate: Predicate, place: Place | None, verb: int, arguments: Arg
     link, marker = anchor.tokens[-1], arguments.extents.joined(anchor.tokens)
     if "ASIDE" in anchor.keys or ("CIRCUMSTANCE" in anchor.keys and _is_set_off(anchor.tokens[0], verb, arguments)):
         return None
+    if not {"JJS", "RBS"}.isdisjoint(arguments.extents.tags[link + 1 : link + 2]) and other.sort in CLAUSAL:
+        return None  # "at best"
     if other.sort in CLAUSAL:
         inner = arguments.first_verb(other) if other.sort is Sort.PROPOSITION else other.anchor.tokens[0]
         is_participle = inner == link + 1 and arguments.extents.tags[link + 1] in ("VBG", "VBN")
-        if "CONTRASTS" in anchor.keys and not is_participle:
+        if "CONTRASTS" in anchor.keys and (not is_participle or "as" in anchor.keys):
             return None
         argument = arguments.clause(inner, link, marker)
         if argument is None or any(

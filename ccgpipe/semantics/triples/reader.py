@@ -92,8 +92,15 @@ class _Sentence:
                 continue
             if key not in chosen or _rank(standing) < _rank(chosen[key][1]):
                 chosen[key] = row, standing
+        # A presupposed copy, as in "worked again with Bob", lacks the modifiers that the asserted one has.
+        fuller = {(row.verb, row.subject and row.subject.span) for row, _ in chosen.values() if row.object}
+        pairs = [
+            (row, standing)
+            for row, standing in chosen.values()
+            if row.object or (row.verb, row.subject and row.subject.span) not in fuller
+        ]
         confidence = Confidence(self.meaning.parse, self.entities)
-        return [self._triple(*pair, confidence) for pair in sorted(chosen.values(), key=lambda pair: pair[0].verb)]
+        return [self._triple(*pair, confidence) for pair in sorted(pairs, key=lambda pair: pair[0].verb)]
 
     def _rows(self) -> Iterator[Row]:
         arguments, index = self.arguments, self.arguments.index
@@ -135,6 +142,8 @@ class _Sentence:
         is_partial = standing.is_downward and (standing.negated or not standing.context)
         context = (*standing.context, *["will"] * row.is_future, *(row.omitted if is_partial else ()))
         subject, other = (argument and self._phrase(argument) for argument in (row.subject, row.object))
+        if subject and other and other.role == "attribute" and subject.entity == other.entity:  # "its mayor is Ann"
+            subject = subject._replace(entity=subject.text)
         score = round(confidence.of(row, standing.depth), 3)
         return Triple(
             subject, row.relation, other, standing.negated, context, row.verb, row.predicate, score, self.meaning.index
