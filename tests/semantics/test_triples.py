@@ -43,6 +43,15 @@ KINDS = LEXICON | {
     "ELIDED": ("VBD", VP, ""),
     "BEGIN": ("VB", "(S[b]\\NP)/(S[to]\\NP)", ""),
     "MET": ("VBD", VP, "met"),
+    "DEMONSTRATIVE": ("DT", "NP", ""),
+    "HER": ("PRP$", "NP[nb]/N", ""),
+    "THIS": ("DT", "NP[nb]/N", ""),
+    "PREDETERMINER": ("PDT", "NP/NP", ""),
+    "EXPECTED": ("VBD", f"(({VP})/(S[to]\\NP))/NP", ""),
+    "ARE": ("VBP", f"({VP})/NP", ""),
+    "COUNT": ("CD", "N/N", ""),
+    "OPEN_QUOTE": ("``", "LQU", "``"),
+    "CLOSE_QUOTE": ("''", "RQU", "''"),
     "OPEN": ("-LRB-", "(NP\\NP)/NP", "("),
     "CLOSE": ("-RRB-", "RRB", ")"),
 }
@@ -83,6 +92,12 @@ TRIPLES = {
     "Ann bought and Bob sold a book": ["Ann/bought/a book", "Bob/sold/a book"],
     "Ann saw a town in|NOUN_PREP which Bob lived": ["Ann/saw/a town in which Bob lived", "Bob/lived in/a town"],
     "Ann is a cook who chased Rex": ["Ann/is/a cook who chased Rex", "Ann/chased/Rex"],
+    "the plant opened|MET yesterday": ["the plant/opened/yesterday"],
+    "all|PREDETERMINER the cats left": ["all the cats/left/"],
+    "Ann slept from|BETWEEN 1867 to|BETWEEN 1870|YEAR": ["Ann/slept from/1867 to 1870"],
+    "Ann bought Acme up until|BETWEEN 1867": ["Ann/bought/Acme", "Ann/bought Acme until/1867"],
+    "Ann expected|EXPECTED Bob to leave": ["Ann/expected/Bob to leave"],
+    "a book written in Rome left": ["a book/was written in/Rome", "a book written in Rome/left/"],
     # Passives with an agent
     "a cat was seen by the dog": ["the dog/saw/a cat"],
     "a book was not written by Ann": ["NOT Ann/did not write/a book"],
@@ -116,6 +131,20 @@ TRIPLES = {
     "Ann failed to see Bob": ["NOT Ann/failed to see/Bob"],
     "Ann stopped chasing Rex": ["Ann/stopped/chasing Rex", "stop: Ann/stopped chasing/Rex"],
     "Ann prevented Bob from chasing Rex": ["Ann/prevented Bob from/chasing Rex", "prevent from: NOT Bob/chasing/Rex"],
+    "Ann said the plant no|NO longer sold books in Rome": [
+        "Ann/said/the plant no longer sold books in Rome",
+        "say: according to Ann: in Rome: NOT the plant/no longer sold/books",
+        "say: according to Ann: NOT the plant/no longer sold books in/Rome",
+    ],
+    "`` Ann saw Bob ''": ["quote: Ann/saw/Bob"],
+    "Ann saw `` Rex ''": ["Ann/saw/Rex"],
+    # What cannot stand alone
+    "this|DEMONSTRATIVE chased Rex": [],
+    "Ann saw those|DEMONSTRATIVE who barked": ["Ann/saw/those who barked"],
+    "Ann chased Rex in this|THIS way|N": ["Ann/chased/Rex"],
+    "Ann chased Rex unlike|BETWEEN Bob": ["Ann/chased/Rex"],
+    "Ann saw Bob as|BETWEEN a cook": ["Ann/saw Bob as/a cook"],
+    "if Ann saw a dog who barked , Bob slept": ["if: Ann/saw/a dog who barked", "if: Bob/slept/"],
     # No verb
     "Ann , the chairman of Acme , left": ["Ann/is/the chairman of Acme", "Ann/is the chairman of/Acme", "Ann/left/"],
     "the poet Bob left": ["Bob/is/the poet", "the poet Bob/left/"],
@@ -125,6 +154,7 @@ TRIPLES = {
     # Groups
     "Ann and Bob left": ["Ann/left/", "Bob/left/"],
     "Ann and Bob met": ["Ann and Bob/met/"],
+    "Ann and Bob are|ARE the two|COUNT cats": ["Ann and Bob/are/the two cats"],
     "Rex slept between Ann and Bob": ["Rex/slept between/Ann and Bob"],
     "Ann and Bob saw Paris and Rome respectively": ["Ann/saw/Paris", "Bob/saw/Rome"],
 }
@@ -171,6 +201,21 @@ def test_a_pronoun_keeps_its_words_and_gains_its_entity():
     assert (bought.sentence, sold.sentence) == (0, 1)
 
 
+def test_an_entity_spells_out_its_pronoun():
+    *_, triple = read(map(parsed, ["Ann left", "her|HER dog barked"]))
+    assert (triple.subject.text, triple.subject.entity) == ("her dog", "Ann's dog")
+
+
+def test_a_pronoun_with_no_antecedent_keeps_its_own_words_and_ranks_low():
+    barked, left = read(map(parsed, ["her|HER dog barked", "she left"]))
+    assert left.subject.entity == "she" and left.confidence < 0.3 < barked.confidence
+
+
+def test_a_quotation_keeps_its_speaker_in_later_sentences():
+    *_, triple = read(map(parsed, ["Ann said `` Bob left", "Rex barked ''"]))
+    assert brief(triple) == "quote: according to Ann: Rex/barked/"
+
+
 def test_an_elided_verb_phrase_of_the_last_sentence_gives_no_wrong_row():
     triples = read(map(parsed, ["the big dog chased a cat in Paris", "Bob did|ELIDED"]))
     assert {triple.sentence for triple in triples} == {0}
@@ -200,7 +245,15 @@ def test_a_doubtful_dependency_lowers_the_confidence_of_its_row_alone():
     arcs = [arc._replace(probability=0.2 if arc.head == 3 else 1.0) for arc in parse.dependencies]
     doubted = replace(parse, known_dependencies=parse.known_dependencies._replace(dependencies=arcs))
     sure, doubtful = (triple.confidence for triple in doubted.triples)
-    assert doubtful <= 0.5 < 0.8 < sure <= 1
+    assert doubtful < 0.6 < 0.9 < sure <= 1
+
+
+def test_a_participle_whose_attachment_is_doubtful_has_no_row():
+    parse = parsed("a book written in Rome left", probabilities=True)
+    for probability, predicates in ((1.0, ["was written in", "left"]), (0.1, ["left"])):
+        arcs = [arc._replace(probability=probability) for arc in parse.dependencies]
+        doubted = replace(parse, known_dependencies=parse.known_dependencies._replace(dependencies=arcs))
+        assert [triple.predicate for triple in doubted.triples] == predicates
 
 
 def test_fragments_are_marked_and_assert_nothing():

@@ -45,7 +45,8 @@ class Arguments:
             return None
         span = self.extents.noun_phrase(head, verb)
         if span and anchor.tag == "PDT":
-            head = next((noun.anchor.tokens[-1] for noun, other in self.described.items() if other is term), head)
+            nouns = (noun for noun, other in self.described.items() if other is term and type(noun) is Referent)
+            head = next((noun.anchor.tokens[-1] for noun in nouns), head)
         if span and span.holds(name := self._names.get(term, -1)):  # "Apple CEO Tim Cook"
             head = name
         return span and Argument(span, head - ("AMONG" in anchor.keys), role, term)
@@ -59,7 +60,7 @@ class Arguments:
         return self.phrase(term, role, verb)
 
     def is_restricted(self, term: Term | None, verb: int) -> bool:
-        """Whether the verb only narrows a noun: an empty one, as in "those who bark", or one as in "no dog that barks"."""
+        """Whether the verb only narrows a noun: an empty one ("those who bark"), or as in "no dog that barks"."""
         if type(term) is Referent and "LIGHT" in term.anchor.keys and term not in self.described:
             head = term.anchor.tokens[-1]
             if head < verb and self.extents.modifies(verb, head) and not self._is_counted(term):

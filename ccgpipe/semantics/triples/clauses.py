@@ -55,9 +55,9 @@ def rows_of(clause: Clause, arguments: Arguments) -> Iterator[Row]:
 
 
 def kind_of(group: Iterable[Anchor], subject: Argument | None, verb: int, extents: Extents) -> Kind:
-    """Whether the verb is finite, and whether it modifies its subject."""
+    """Whether the verb is finite or a command, and whether it modifies its subject."""
     is_relative = subject is not None and extents.modifies(verb, subject.head)
-    if any(word.tag in _FINITE for word in group):
+    if subject is None or any(word.tag in _FINITE for word in group):
         return Kind.RELATIVE if is_relative else Kind.CLAUSE
     return Kind.REDUCED if is_relative else Kind.PARTICIPLE
 

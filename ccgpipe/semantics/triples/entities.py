@@ -120,7 +120,7 @@ class Entities:
             name = self._name(first, phrase.span)
             self._unnamed.discard(first)
             kind = self._tags[phrase.head].partition("-")[2] if self._tags else ""
-        is_pronoun = anchor.tag in _PRONOUNS or ("DEMONSTRATIVE" in anchor.keys and name == anchor.form)
+        is_pronoun = anchor.tag in _PRONOUNS or ("NOUNLESS" in anchor.keys and name == anchor.form)
         return Entity(name, next(self._numbers), kind, _is_name(first), is_pronoun)
 
     def _name(self, first: Referent, span: Span) -> str:

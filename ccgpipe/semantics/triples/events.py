@@ -139,6 +139,8 @@ class EventReader:
             return None
         if "NEEDS_PHRASE" in verb.keys or not first.has_row:
             return first
+        if has_object and first.marker == "as" and not verb.keys.isdisjoint(("SEES_AS", "PLACES_OBJECT")):
+            return first
         if has_object:
             return first if "LOCATIVE" not in keys and self.categories[first.link].target.name == "PP" else None
         return None if "LOCATIVE" in keys and (is_passive or "SELF_STANDING" in verb.keys) else first
@@ -160,7 +162,7 @@ class EventReader:
     def _needs_more(self, event: Referent, is_passive: bool) -> bool:
         """Whether a verb with only a subject says nothing: "may move to", "had been expected", "was used"."""
         anchor = event.anchor
-        if any(said.anchor.tag in ("IN", "TO") and not said.name[0].isupper() for said, _ in self.index.about[event]):
+        if any(len(said.arguments) == 1 and said.anchor.tag == "TO" for said, _ in self.index.about[event]):
             return True
         return is_passive and not anchor.keys.isdisjoint(("NEEDS_PHRASE", "BELIEF"))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ccgpipe.result import Parse
 from ccgpipe.semantics.discourse import Discourse, SentenceMeaning, bounded
-from ccgpipe.semantics.drs.structure import Negation, Referent, Term
+from ccgpipe.semantics.drs.structure import Referent, Term
 from ccgpipe.semantics.triples.arguments import Arguments
 from ccgpipe.semantics.triples.clauses import rows_of
 from ccgpipe.semantics.triples.confidence import Confidence
@@ -16,10 +16,9 @@ from ccgpipe.semantics.triples.extents import Extents
 from ccgpipe.semantics.triples.index import Index
 from ccgpipe.semantics.triples.nominals import NominalReader
 from ccgpipe.semantics.triples.rows import Argument, Row
+from ccgpipe.semantics.triples.selection import select
 from ccgpipe.semantics.triples.standing import Standing, Standings
 from ccgpipe.semantics.triples.states import state_clause
-
-_DEEPEST = 3  # a clause under more words than this means little alone, and the row of an outer clause has its text
 
 
 class Phrase(NamedTuple):
@@ -82,25 +81,13 @@ class _Sentence:
         entities.turn_to(meaning, self.arguments)
 
     def triples(self) -> list[Triple]:
-        chosen: dict[tuple[object, ...], tuple[Row, Standing]] = {}
-        for row in self._rows():
-            standing = self._standing(row)
-            key = (row.subject and row.subject.span, row.predicate, row.object and row.object.span)
-            if standing.is_restriction or standing.depth > _DEEPEST or (standing.negated and self._only_narrows(row)):
-                continue
-            if self._names_nothing(row, standing):
-                continue
-            if key not in chosen or _rank(standing) < _rank(chosen[key][1]):
-                chosen[key] = row, standing
-        # A presupposed copy, as in "worked again with Bob", lacks the modifiers that the asserted one has.
-        fuller = {(row.verb, row.subject and row.subject.span) for row, _ in chosen.values() if row.object}
-        pairs = [
-            (row, standing)
-            for row, standing in chosen.values()
-            if row.object or (row.verb, row.subject and row.subject.span) not in fuller
-        ]
+        rows = select(self._rows(), self.standings, self.arguments, self.entities)
         confidence = Confidence(self.meaning.parse, self.entities)
-        return [self._triple(*pair, confidence) for pair in sorted(pairs, key=lambda pair: pair[0].verb)]
+        return [
+            self._triple(row, self._as_quoted(row, standing), confidence)
+            for row, standing in rows
+            if not confidence.is_doubtful(row, standing.depth)
+        ]
 
     def _rows(self) -> Iterator[Row]:
         arguments, index = self.arguments, self.arguments.index
@@ -110,33 +97,15 @@ class _Sentence:
             yield from rows_of(clause, arguments)
         yield from NominalReader(arguments).rows()
 
-    def _standing(self, row: Row) -> Standing:
-        """The standing of the row's box. What is quoted is reported, even where no verb says so."""
-        standing, quoted = self.standings.of(row.place), self.meaning.quoted
+    def _as_quoted(self, row: Row, standing: Standing) -> Standing:
+        """The row's standing, given that what is quoted is reported even where no verb says so."""
+        quoted = self.meaning.quoted
         if row.verb not in quoted or standing.is_reported or (row.subject and row.subject.head not in quoted):
             return standing
         speaker = self.meaning.speaker
         entity = self.entities.of(speaker) if type(speaker) is Referent else None
         source = [f"according to {entity.name}"] if entity and not entity.is_pronoun else []
         return standing._replace(context=("quote", *source, *standing.context))
-
-    def _names_nothing(self, row: Row, standing: Standing) -> bool:
-        """Whether the row is about a "this" that stands for nothing known, or a "what" that is not asked for."""
-        for argument in (row.subject, row.object):
-            if argument and argument.referent and argument.span.first == argument.span.last:
-                keys = argument.referent.anchor.keys
-                if "DEMONSTRATIVE" in keys and self.entities.of(argument.referent).is_pronoun:
-                    return True
-                if "WP" in keys and (row.relation == "be" or "?" not in standing.context):
-                    return True
-        return False
-
-    def _only_narrows(self, row: Row) -> bool:
-        """Whether the row only describes a noun under a negation, as in "is not the town where Ann lives"."""
-        place = row.place
-        while place and type(place.condition) is not Negation:
-            place = place.outer
-        return place is not None and self.extents.is_in_noun_phrase(row.verb, place.condition.anchor.tokens[0])
 
     def _triple(self, row: Row, standing: Standing, confidence: Confidence) -> Triple:
         is_partial = standing.is_downward and (standing.negated or not standing.context)
@@ -171,8 +140,3 @@ class _Sentence:
         if name == self.extents.text(phrase.span):
             name = self.extents.text(self.extents.shortened(phrase.span, phrase.head))
         return "" if name.lower() in ("i", "we") else name
-
-
-def _rank(standing: Standing) -> tuple[bool, int, bool]:
-    """Which copy of a condition is read. "Knows that" repeats its clause as a fact, but "no longer" takes it back."""
-    return not standing.has_ended, standing.depth, standing.negated

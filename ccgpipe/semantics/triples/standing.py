@@ -58,7 +58,9 @@ class Standings:
             return _under(outer, _MOODS.get(modal.base) or _MODAL_PHRASES.get(word, word) or modal.base)
         words = self._embedders(holder, anchor)
         governor = self.index.governors.get(holder)
-        is_adjunct = governor is not None and (governor.name == "Purpose" or words[0] == governor.anchor.lemma)
+        is_adjunct = governor is not None and (
+            governor.name == "Purpose" or words[0] == governor.anchor.lemma or "TEMPORAL" in governor.anchor.keys
+        )
         if (is_adjunct or (holder.sort is Sort.ENTITY and not anchor.form)) and _is_untensed(modal):
             outer = outer._replace(is_restriction=True)
         if words[0] in ("than", "to"):  # a comparison's standard and a purpose say nothing alone
