@@ -45,6 +45,7 @@ KINDS = LEXICON | {
     "MET": ("VBD", VP, "met"),
     "DEMONSTRATIVE": ("DT", "NP", ""),
     "HER": ("PRP$", "NP[nb]/N", ""),
+    "DASH": (":", "(S\\S)/S[dcl]", ""),
     "THIS": ("DT", "NP[nb]/N", ""),
     "PREDETERMINER": ("PDT", "NP/NP", ""),
     "EXPECTED": ("VBD", f"(({VP})/(S[to]\\NP))/NP", ""),
@@ -136,6 +137,7 @@ TRIPLES = {
         "say: according to Ann: in Rome: NOT the plant/no longer sold/books",
         "say: according to Ann: NOT the plant/no longer sold books in/Rome",
     ],
+    "Ann did not leave :|DASH Bob slept": ["NOT Ann/did not leave/", "Bob/slept/"],
     "`` Ann saw Bob ''": ["quote: Ann/saw/Bob"],
     "Ann saw `` Rex ''": ["Ann/saw/Rex"],
     # What cannot stand alone
