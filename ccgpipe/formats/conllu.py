@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from ccgpipe.formats.shared.escaping import document_id, printable, sentence_id
 from ccgpipe.result import Parse
 from ccgpipe.result.stream import DocumentStream
-from ccgpipe.ud.model import UdModel
 from ccgpipe.ud.sentence import ud_words
 from ccgpipe.ud.words import is_clitic, split_words
 
-_EMPTY_COLUMNS = "\t_" * 7
+_EMPTY_COLUMNS, _EDGE = "\t_" * 7, "%d:%s"
 
 
 def document_entry(document: DocumentStream) -> Iterator[str]:
@@ -18,26 +17,26 @@ def document_entry(document: DocumentStream) -> Iterator[str]:
     for number, parse in enumerate(document.parses, document.first):
         name = _clean(sentence_id(parse.id, number)).replace("/", "_")  # UD keeps the slash for parallel texts
         for rank, ranked in enumerate(parse.ranked, 1):
-            yield heading + sentence_entry(ranked, name if rank == 1 else f"{name}.{rank}")
+            yield heading + _entry(ranked, name if rank == 1 else f"{name}.{rank}")
             heading = ""
 
 
-def sentence_entry(parse: Parse, name: str, model: UdModel | None = None) -> str:
+def _entry(parse: Parse, name: str) -> str:
     split = split_words(parse)
-    words, text = ud_words(parse, split, model), " ".join(split.text.split())
+    words, text = ud_words(parse, split), " ".join(split.text.split())
     if not (text.isascii() and text.isprintable()):
         words, text = [word._replace(form=_clean(word.form), lemma=_clean(word.lemma)) for word in words], _clean(text)
-    lines, categories = [], parse.categories
+    lines, categories, ends = [], parse.categories, [-1, *(end for _, end in split.spans)]
     next_start, last, after = -1, 0, ""  # of the multiword token that is being read, backwards
     for number, form, lemma, upos, xpos, feats, head, relation, edges, start, end, token in reversed(words):
         misc = f"CCG={categories[token].text}" if token is not None else ""
         space = "SpaceAfter=No" if end == next_start else ""
-        continues = number > 1 and words[number - 2].end == start and is_clitic(form, words[number - 2].form)
+        continues = start == ends[number - 1] and is_clitic(form, words[number - 2].form)
         if continues and not last:
             last, after = number, space
         if space and not last:
             misc = f"{misc}|{space}" if misc else space
-        deps = "%d:%s" % edges[0] if len(edges) == 1 else "|".join(map("%d:%s".__mod__, edges))  # noqa: UP031
+        deps = _EDGE % edges[0] if len(edges) == 1 else "|".join([_EDGE % edge for edge in edges])
         lines.append(f"{number}\t{form}\t{lemma}\t{upos}\t{xpos}\t{feats}\t{head}\t{relation}\t{deps}\t{misc or '_'}")
         if last and not continues:
             whole = "".join([word.form for word in words[number - 1 : last]])

@@ -3,7 +3,7 @@
 The derivation's own dependencies say who controls a verb, where a relative clause's gap is, and what conjuncts share.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from ccgpipe.ud.model import Tag
@@ -23,6 +23,9 @@ class Filler(NamedTuple):
     is_subject: bool
 
 
+FindFillers = Callable[[Collection[int]], list[Filler]]  # those of some heads
+
+
 class Tree(NamedTuple):
     """A basic tree. Words count from 1, and each list starts with an item for the root."""
 
@@ -32,17 +35,17 @@ class Tree(NamedTuple):
     relations: list[str]
 
 
-def enhance(tree: Tree, fillers: Iterable[Filler], case_labels: Collection[str]) -> list[list[Edge]]:
+def enhance(tree: Tree, find_fillers: FindFillers, case_labels: Collection[str]) -> list[list[Edge]]:
     """The edges into each position, in order. Only the listed `case_labels`, such as `obl:on`, are used."""
     if _ENHANCED.isdisjoint(tree.relations):
         return [[edge] for edge in zip(tree.heads, tree.relations, strict=True)]
-    return _Graph(tree, fillers, case_labels).edges
+    return _Graph(tree, find_fillers, case_labels).edges
 
 
 class _Graph:
-    def __init__(self, tree: Tree, fillers: Iterable[Filler], case_labels: Collection[str]) -> None:
+    def __init__(self, tree: Tree, find_fillers: FindFillers, case_labels: Collection[str]) -> None:
         self.names, self.tags, self.heads, self.relations = tree
-        self.case_labels = case_labels
+        self.find_fillers, self.case_labels = find_fillers, case_labels
         self.edges = [[edge] for edge in zip(tree.heads, tree.relations, strict=True)]
         self.children: list[list[int]] = [[] for _ in tree.heads]
         for word in range(1, len(tree.heads)):
@@ -56,7 +59,6 @@ class _Graph:
         special = [(word, relation) for word, relation in special if relation not in _MARKED]
         if not special:
             return
-        self.fillers = list(fillers)
         self.subjects: dict[int, list[int]] = {}  # those that a word has from another
         for word, relation in special:
             if relation == "xcomp":
@@ -103,7 +105,7 @@ class _Graph:
     def _filling(self, word: int, is_subject: bool) -> list[int]:
         """What the derivation has for the subject of this predicate or of its auxiliaries, or else for its objects."""
         heads = [word, *self._dependents(word, "cop", "aux", "aux:pass")] if is_subject else [word]
-        return [filler.argument for filler in self.fillers if filler.head in heads and filler.is_subject == is_subject]
+        return [filler.argument for filler in self.find_fillers(heads) if filler.is_subject == is_subject]
 
     def _subject_relation(self, word: int, subject: int) -> str:
         kind = self.relations[subject].partition(":")[0]
@@ -121,7 +123,8 @@ class _Graph:
         if not self._subjects(word):
             head = self.heads[word]
             objects, subjects = self._dependents(head, "obj", "iobj")[:1], self._subjects(head)
-            derived = self._filling(word, is_subject=True)
+            is_in_doubt = objects or self.relations[head] == "acl:relcl"
+            derived = self._filling(word, is_subject=True) if is_in_doubt else []
             has_gap = not objects and self.relations[head] == "acl:relcl" and self.heads[head] in derived
             chosen = [other for other in objects + subjects if other in derived][:1] or objects or subjects
             self._give_subjects(
@@ -160,8 +163,8 @@ class _Graph:
                     (head, f"c{label[1:]}" if is_clausal else "obl" if label == "advmod" else label)
                 )
             self.edges[pronoun] = [*(self.edges[pronoun] if pronoun == clause else ()), (noun, "ref")]
-        for head, argument, is_subject in () if pronouns else self.fillers:
-            if argument == noun and head in inside:
+        for head, argument, is_subject in () if pronouns else self.find_fillers(inside):
+            if argument == noun:
                 if self.tags[head].upos == "ADP" and self.heads[head] in inside:
                     label = f"obl:{self.names[head].lower()}"
                     self.edges[noun].append((self.heads[head], label if label in self.case_labels else "obl"))

@@ -1,22 +1,22 @@
 """Fronted phrases, which belong where the derivation has their gap, however far down that is."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
-from ccgpipe.ud.enhanced import Filler, Tree
+from ccgpipe.ud.enhanced import Filler, FindFillers, Tree
 
-_OF_WH_WORDS = frozenset(["nsubj", "nsubj:pass", "nsubj:outer", "obl", "ccomp", "iobj"])
+_ARGUMENTS = frozenset(["obj", "nsubj", "nsubj:pass", "nsubj:outer", "obl", "ccomp", "iobj"])
 _FUNCTION_WORDS = ("aux", "aux:pass", "cop", "mark")
 
 
-def attach_at_gaps(tree: Tree, find_fillers: Callable[[], Iterable[Filler]]) -> None:
+def attach_at_gaps(tree: Tree, find_fillers: FindFillers) -> None:
     """Move each fronted argument down to its own verb. A projective tree has it on the highest one."""
     fronted = [
         word
         for word, relation in enumerate(tree.relations)
-        if (relation == "obj" or (relation in _OF_WH_WORDS and tree.tags[word].xpos in ("WP", "WDT")))
-        and word < tree.heads[word]
+        if relation in _ARGUMENTS and word < tree.heads[word]
+        if relation == "obj" or tree.tags[word].xpos in ("WP", "WDT")
     ]
-    fillers = list(find_fillers()) if fronted else []
+    fillers = find_fillers(range(len(tree.heads))) if fronted else []
     for word in fronted:
         _attach(tree, word, fillers)
 

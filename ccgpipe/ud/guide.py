@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
+from struct import Struct
 from typing import NamedTuple
 from zlib import crc32
 
@@ -27,6 +29,7 @@ GAP_ORDER, GAP_STEP = map(ATTRIBUTES.index, ("gap_order", "gap_step"))
 # How a word hangs on its head in the first tree. UD may choose any word of a compound as its head. The derivation has
 # the last word on where an adjunct or a conjunct goes.
 FREE, COMPOUND, ADJUNCT, CONJUNCT = range(4)
+_OWN, _PLACE = Struct(f"{GUIDE}q"), Struct(f"{len(ATTRIBUTES) - GUIDE}q")  # the two halves of a row
 _LONGEST_FORM = 40
 _REPEATS = re.compile(r"(.)\1\1+")
 
@@ -83,37 +86,37 @@ def describe(parse: Parse, words: Words) -> np.ndarray:
     whole = forms if is_plain else model_forms([word[:_LONGEST_FORM] for word in parse.words])
     lexical = list(map(_lexical, whole, parse.pos, parse.categories))
     places = _places(parse.steps, [yields for _, yields in lexical])
+    touches = [*(end == start for (_, end), (start, _) in pairwise(words.spans)), False]
     if is_plain:
-        rows = [[*own, *place, 0] for (own, _), place in zip(lexical, places, strict=True)]
+        rows = [own + _PLACE.pack(*place, flag) for (own, _), place, flag in zip(lexical, places, touches, strict=True)]
     else:
-        rows = _pieces(parse, words, forms, places)
-    table = np.array(rows, np.int64)
-    ends = [end for _, end in words.spans]
-    table[:-1, -1] += [end == start for end, (start, _) in zip(ends, words.spans[1:], strict=False)] or 0
-    return table
+        rows = _pieces(parse, words, forms, places, touches)
+    return np.frombuffer(bytearray().join(rows), np.int64).reshape(len(rows), -1)
 
 
-def _pieces(parse: Parse, words: Words, forms: Sequence[str], places: list[list[int]]) -> list[list[int]]:
+def _pieces(
+    parse: Parse, words: Words, forms: Sequence[str], places: list[list[int]], touches: list[bool]
+) -> list[bytes]:
     """The rows of a sentence with cut tokens or layout marks. The last word of a token stands for it in the tree."""
     last = {token: number for number, token in enumerate(words.tokens, 1)}
     rows, previous = [], NO_TOKEN
     for number, (form, token) in enumerate(zip(forms, words.tokens, strict=True), 1):
         if token == NO_TOKEN:
             own = _lexical(form, "NFP", Category(":"))[0]
-            rows.append([*own, last[max(previous, 0)], 0, 0, 0, FREE, 0, 0, 0, 8])
+            rows.append(own + _PLACE.pack(last[max(previous, 0)], 0, 0, 0, FREE, 0, 0, 0, 8 + touches[number - 1]))
             continue
         own = _lexical(form, parse.pos[token], parse.categories[token])[0]
         head, *attachment, gap_order, gap_step = places[token]
         is_first, is_last = token != previous, last[token] == number
         place = [head and last[head - 1], *attachment] if is_last else [last[token], 0, 0, 0, COMPOUND, 0]
         gap = [gap_order, gap_step] if is_first else [0, 0]
-        rows.append([*own, *place, *gap, 2 * (not is_first) + 4 * (not is_last)])
+        rows.append(own + _PLACE.pack(*place, *gap, touches[number - 1] + 2 * (not is_first) + 4 * (not is_last)))
         previous = token
     return rows
 
 
 @lru_cache(maxsize=1 << 16)
-def _lexical(form: str, pos: str, category: Category) -> tuple[tuple[int, ...], int]:
+def _lexical(form: str, pos: str, category: Category) -> tuple[bytes, int]:
     """A word's own attributes, and the arguments to which it gives up the headship."""
     word, lists = form.lower(), word_lists("ud")
     letters = "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in form)
@@ -132,7 +135,7 @@ def _lexical(form: str, pos: str, category: Category) -> tuple[tuple[int, ...], 
     elif kind is Kind.VERB and word in lists["be"] and "[thr]" not in category.text:
         kind, yields = Kind.AUXILIARY, _PREDICATE | _LAST_ON_RIGHT
     texts = (word, lemmatise(form, pos).lower(), word[:3], word[-2:], word[-3:], word[-4:], shape, pos, category.text)
-    return (*map(_name, texts), int(kind)), yields
+    return _OWN.pack(*map(_name, texts), kind), yields
 
 
 @lru_cache(maxsize=1 << 14)

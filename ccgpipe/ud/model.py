@@ -9,6 +9,7 @@ import numpy as np
 
 from ccgpipe.errors import ModelError
 from ccgpipe.kernels.table import HashTable
+from ccgpipe.kernels.vectors import aligned
 from ccgpipe.storage.arrays import load_stage, require, save_stage
 from ccgpipe.ud.eisner import best_tree
 from ccgpipe.ud.features import PAIR_ATTRIBUTES, arc_keys, compile_templates, survey, word_keys
@@ -30,7 +31,8 @@ class Weights:
 
     def __init__(self, keys: np.ndarray, vectors: np.ndarray, output: np.ndarray) -> None:
         require(vectors.shape == (len(keys) + 1, len(output)), "a UD network's arrays do not fit together")
-        self.keys, self.vectors, self.output = keys, vectors, output
+        self.keys, self.vectors, self.output = keys, aligned(vectors.shape, vectors.dtype), output
+        self.vectors[:] = vectors
         self._table = HashTable(value=np.int32, default=0).add(keys, np.arange(1, len(vectors)))
 
     def rows(self, keys: np.ndarray) -> np.ndarray:

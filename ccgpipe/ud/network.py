@@ -5,25 +5,27 @@ Features come as rows of `vectors`, and row 0, which is zero, stands for any tha
 
 import numpy as np
 
-from ccgpipe.kernels import float32, inner_kernel, kernel
-
-
-@inner_kernel
-def add_vectors(vectors: np.ndarray, rows: np.ndarray, item: int, sums: np.ndarray, target: int) -> None:
-    """Add the vectors of `rows[item]` to `sums[target]`."""
-    for column in range(rows.shape[1]):
-        row = rows[item, column]
-        if row:
-            for unit in range(vectors.shape[1]):
-                sums[target, unit] += vectors[row, unit]
+from ccgpipe.kernels import float32, int64, kernel, prefetch, uint32
 
 
 @kernel
 def summed(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The sum of each item's vectors, [items, width]."""
-    sums = np.zeros((len(rows), vectors.shape[1]), np.float32)
+    count, width = rows.shape[1], vectors.shape[1]
+    sums, last = np.zeros((len(rows), width), np.float32), len(rows) - 1
     for item in range(len(rows)):
-        add_vectors(vectors, rows, item, sums, item)
+        for column in range(count):
+            prefetch(vectors, int64(rows[min(item + 1, last), column]) * width)
+        for at in range(0, count - 5, 6):  # six at a time, to save passes over the sums
+            a, b, c = uint32(rows[item, at]), uint32(rows[item, at + 1]), uint32(rows[item, at + 2])
+            d, e, f = uint32(rows[item, at + 3]), uint32(rows[item, at + 4]), uint32(rows[item, at + 5])
+            for unit in range(width):
+                half = vectors[a, unit] + vectors[b, unit] + vectors[c, unit]
+                sums[item, unit] += float32(half + vectors[d, unit] + vectors[e, unit] + vectors[f, unit])
+        for at in range(count - count % 6, count):
+            row = rows[item, at]
+            for unit in range(width):
+                sums[item, unit] += vectors[row, unit]
     return sums
 
 
@@ -62,19 +64,16 @@ def best_labels(scores: np.ndarray, heads: np.ndarray, upos_of_tag: np.ndarray, 
     `allowed`, [3, UPOS, relations], says what a word may be if it is the root, or after its head, or before it.
     """
     _, upos_count, relation_count = allowed.shape
-    labels, tags = np.zeros((len(heads), 2), np.int64), np.zeros(upos_count, np.int64)
-    first_tag = relation_count + upos_count
+    labels, first_tag = np.zeros((len(heads), 2), np.int64), relation_count + upos_count
     for word in range(len(heads)):
-        side, best = 0 if not heads[word] else 1 if heads[word] <= word else 2, -np.inf
+        side, best, ceiling = 0 if not heads[word] else 1 if heads[word] <= word else 2, -np.inf, scores[word, 0]
+        for relation in range(relation_count):
+            ceiling = max(ceiling, scores[word, relation])
         for tag in range(len(upos_of_tag)):
-            tags[upos_of_tag[tag]] = tag
-        for tag in range(len(upos_of_tag)):
-            if scores[word, first_tag + tag] > scores[word, first_tag + tags[upos_of_tag[tag]]]:
-                tags[upos_of_tag[tag]] = tag
-        for upos in range(upos_count):
-            of_tags = scores[word, relation_count + upos] + scores[word, first_tag + tags[upos]]
-            for relation in range(relation_count):
+            upos = uint32(upos_of_tag[tag])
+            of_tags = scores[word, relation_count + upos] + scores[word, first_tag + tag]
+            for relation in range(relation_count if of_tags + ceiling > best else 0):
                 if allowed[side, upos, relation] and of_tags + scores[word, relation] > best:
                     best = of_tags + scores[word, relation]
-                    labels[word, 0], labels[word, 1] = relation, tags[upos]
+                    labels[word, 0], labels[word, 1] = relation, tag
     return labels

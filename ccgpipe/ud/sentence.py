@@ -1,6 +1,6 @@
 """A parse as a sentence of Universal Dependencies."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from itertools import pairwise, repeat
 from typing import NamedTuple
@@ -53,19 +53,19 @@ def embedded_model() -> UdModel:
     return UdModel.load(stage.folder)
 
 
-def ud_words(parse: Parse, words: Words | None = None, model: UdModel | None = None) -> list[UdWord]:
+def ud_words(parse: Parse, words: Words | None = None) -> list[UdWord]:
     """The parse's words in UD. `words` may cut its tokens in another way than UD does."""
-    words, model = words or split_words(parse), model or embedded_model()
+    words, model = words or split_words(parse), embedded_model()
     heads, relations, tags = _basic_tree(describe(parse, words), words.forms, model)
-    lemmas = _lemmas(parse, words, tags, model)
+    upos, xpos, feats = zip(*tags, strict=True)
+    lemmas = _lemmas(parse, words, xpos)
     names = [form if tag.upos == "VERB" else lemma for form, lemma, tag in zip(words.forms, lemmas, tags, strict=True)]
     tree = Tree(["", *names], [Tag("", "", ""), *tags], [0, *heads], ["", *relations])
-    fillers = partial(_fillers, parse, words, heads)
+    fillers = partial(_fillers, parse, words.tokens, heads)
     attach_at_gaps(tree, fillers)
-    graph = enhance(tree, fillers(), model.case_labels)[1:]
+    graph = enhance(tree, fillers, model.case_labels)[1:]
     heads, relations = tree.heads[1:], tree.relations[1:]
     tokens = [None if token == NO_TOKEN else token for token in words.tokens]
-    upos, xpos, feats = zip(*tags, strict=True)
     columns = (words.forms, lemmas, upos, xpos, feats, heads, relations, graph, *zip(*words.spans, strict=True), tokens)
     return list(map(tuple.__new__, repeat(UdWord), zip(range(1, len(heads) + 1), *columns, strict=True)))
 
@@ -87,26 +87,29 @@ def _basic_tree(attributes: np.ndarray, forms: Sequence[str], model: UdModel) ->
     return heads, relations, tags
 
 
-def _lemmas(parse: Parse, words: Words, tags: Sequence[Tag], model: UdModel) -> list[str]:
-    lemmas = [
-        model.lemmas.get(f"{form} {tag.xpos}") or lemmatise(form, tag.xpos)
-        for form, tag in zip(words.forms, tags, strict=True)
-    ]
+@lru_cache(maxsize=1 << 16)
+def _usual_lemma(form: str, xpos: str) -> str:
+    return embedded_model().lemmas.get(f"{form} {xpos}") or lemmatise(form, xpos)
+
+
+def _lemmas(parse: Parse, words: Words, xpos: Sequence[str]) -> list[str]:
+    lemmas = list(map(_usual_lemma, words.forms, xpos))
     for at, (form, token) in enumerate(zip(words.forms, words.tokens, strict=True) if parse.own_lemmas else ()):
         lemmas[at] = (parse.own_lemmas or {}).get((form, parse.pos[token]), lemmas[at])
     return lemmas
 
 
-def _fillers(parse: Parse, words: Words, heads: Sequence[int]) -> Iterator[Filler]:
-    """The derivation's dependencies on noun phrases, between the words that head its tokens."""
-    tokens = words.tokens
-    word_of = {token: word for word, token in enumerate(tokens, 1)}
-    if len(word_of) < len(tokens):
+def _fillers(parse: Parse, tokens: Sequence[int], heads: Sequence[int], wanted: Collection[int]) -> list[Filler]:
+    """The dependencies of the wanted words on noun phrases, between the words that head the parse's tokens."""
+    word_of: Mapping[int, int] | range = range(1, len(tokens) + 1)
+    if len(tokens) > len(parse.words):
         pairs = enumerate(zip(tokens, heads, strict=True), 1)
-        word_of |= {token: word for word, (token, head) in pairs if not head or tokens[head - 1] != token}
-    for head, category, slot, argument, _, _ in dependency_fields(parse):
-        if (is_subject := _is_subject(category, slot)) is not None:
-            yield Filler(word_of[head], word_of[argument], is_subject)
+        word_of = {token: word for word, (token, head) in pairs if not head or tokens[head - 1] != token}
+    return [
+        Filler(word_of[head], word_of[argument], is_subject)
+        for head, category, slot, argument, _, _ in dependency_fields(parse)
+        if word_of[head] in wanted and (is_subject := _is_subject(category, slot)) is not None
+    ]
 
 
 @lru_cache(maxsize=1 << 12)
