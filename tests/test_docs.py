@@ -31,7 +31,9 @@ def test_the_tutorials_commands_print_what_it_shows(tmp_path):
     assert "liked" in (tmp_path / "derivation.svg").read_text("utf-8")
 
 
-@pytest.mark.parametrize("page", ["docs/documents.md", "docs/steering.md", "docs/lexicons.md", "docs/search.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/documents.md", "docs/steering.md", "docs/lexicons.md", "docs/search.md", "docs/ud.md"]
+)
 def test_a_worked_example_runs_from_top_to_bottom(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = (ROOT / page).read_text("utf-8")

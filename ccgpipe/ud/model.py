@@ -11,10 +11,8 @@ from ccgpipe.errors import ModelError
 from ccgpipe.kernels.table import HashTable
 from ccgpipe.kernels.vectors import aligned
 from ccgpipe.storage.arrays import load_stage, require, save_stage
-from ccgpipe.ud.eisner import best_tree
-from ccgpipe.ud.features import PAIR_ATTRIBUTES, arc_keys, compile_templates, survey, word_keys
-from ccgpipe.ud.guide import GUIDE
-from ccgpipe.ud.network import arc_scores, best_labels, class_scores, summed
+from ccgpipe.ud.features import PAIR_ATTRIBUTES, compile_templates
+from ccgpipe.ud.inference import attach, attachment_keys, known_rows, label, label_keys
 
 STAGE = "ud"
 _ARRAYS = ("keys", "vectors", "output")
@@ -33,13 +31,11 @@ class Weights:
         require(vectors.shape == (len(keys) + 1, len(output)), "a UD network's arrays do not fit together")
         self.keys, self.vectors, self.output = keys, aligned(vectors.shape, vectors.dtype), output
         self.vectors[:] = vectors
-        self._table = HashTable(value=np.int32, default=0).add(keys, np.arange(1, len(vectors)))
+        table = HashTable(value=np.int32, default=0).add(keys, np.arange(1, len(vectors)))
+        self.network = table.slots, self.vectors, output
 
     def rows(self, keys: np.ndarray) -> np.ndarray:
-        return self._table.values(keys, np.int32)
-
-    def sums(self, keys: np.ndarray) -> np.ndarray:
-        return summed(self.vectors, self.rows(keys))
+        return known_rows(self.network[0], keys)
 
 
 class ArcTemplates:
@@ -49,14 +45,12 @@ class ArcTemplates:
         self.words, self.pairs = words, pairs
         dependents, heads, attributes = zip(*(template.split("|") for template in pairs), strict=True)
         compiled = compile_templates([*words, *words, *dependents, *heads])
-        self._parts = np.split(compiled, np.cumsum([len(words), len(words), len(pairs)]))
-        self._attributes = np.array([PAIR_ATTRIBUTES.index(name) for name in attributes], np.int64)
+        first, second, third, fourth = np.split(compiled, np.cumsum([len(words), len(words), len(pairs)]))
+        columns = np.array([PAIR_ATTRIBUTES.index(name) for name in attributes], np.int64)
+        self.compiled = first, second, third, fourth, columns
 
     def keys(self, attributes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """The possible arcs and their features, and each position's features as a dependent and as a head."""
-        table, links = survey(attributes, attributes[:, GUIDE].copy())
-        as_dependent, as_head, *halves = [word_keys(table, links, part) for part in self._parts]
-        return *arc_keys(table, links, halves[0], halves[1], self._attributes), as_dependent, as_head
+        return attachment_keys(attributes, self.compiled)
 
 
 class Attacher(NamedTuple):
@@ -64,10 +58,7 @@ class Attacher(NamedTuple):
     weights: Weights
 
     def attach(self, attributes: np.ndarray) -> np.ndarray:
-        """Each word's head, from 1, or 0 for the root."""
-        arcs, *keys = self.templates.keys(attributes)
-        of_arcs, as_dependent, as_head = map(self.weights.sums, keys)
-        return best_tree(len(attributes), arcs, arc_scores(of_arcs, as_dependent, as_head, arcs, self.weights.output))
+        return attach(attributes, self.templates.compiled, self.weights.network)
 
 
 class Labels:
@@ -79,12 +70,11 @@ class Labels:
         self.templates, self.relations, self.tags, self.allowed = templates, relations, tags, allowed
         self.upos, self.upos_of_tag = np.unique([tag.upos for tag in tags], return_inverse=True)
         self.count = len(relations) + len(self.upos) + len(tags)
-        self._compiled = compile_templates(templates)
+        self.compiled = compile_templates(templates)
         require(allowed.shape == (3, len(self.upos), len(relations)), "the UD labels do not fit together")
 
     def keys(self, attributes: np.ndarray, heads: np.ndarray) -> np.ndarray:
-        table, links = survey(attributes, heads)
-        return word_keys(table, links, self._compiled)[1:]
+        return label_keys(attributes, heads, self.compiled)
 
 
 @dataclass(frozen=True)
@@ -103,8 +93,8 @@ class UdModel:
     def analyse(self, attributes: np.ndarray) -> tuple[list[int], list[str], list[Tag]]:
         """The head, relation and tag of each word that `describe` describes."""
         heads, labels = self.attacher.attach(attributes), self.labels
-        scores = class_scores(self.labeller.sums(labels.keys(attributes, heads)), self.labeller.output)
-        relations, tags = best_labels(scores, heads, labels.upos_of_tag, labels.allowed).T.tolist()
+        best = label(attributes, heads, labels.compiled, self.labeller.network, labels.upos_of_tag, labels.allowed)
+        relations, tags = best.T.tolist()
         return heads.tolist(), [labels.relations[at] for at in relations], [labels.tags[at] for at in tags]
 
     def save(self, folder: Path) -> None:
