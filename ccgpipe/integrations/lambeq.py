@@ -106,9 +106,8 @@ def to_ccg_tree(parse: Parse, one_type: bool = False) -> CCGTree:
     closing = reduce(lambda result, part: result.slash("\\", part.biclosed_type), wired, CCGType.SENTENCE)
     tree = CCGTree(_CLOSER, biclosed_type=closing)
     for part in reversed(parts):
-        if part.biclosed_type == CCGType.PUNCTUATION:  # as one word, since lambeq cannot join two marks
-            marks = CCGTree(part.text, biclosed_type=CCGType.PUNCTUATION)
-            tree = CCGTree(rule=CCGRule("LP"), biclosed_type=tree.biclosed_type, children=[marks, tree])
+        if part.biclosed_type == CCGType.PUNCTUATION:
+            tree = CCGTree(rule=CCGRule("LP"), biclosed_type=tree.biclosed_type, children=[part, tree])
         else:
             tree = CCGTree(rule=CCGRule("BA"), biclosed_type=tree.biclosed_type.result, children=[part, tree])
     return tree
@@ -122,8 +121,14 @@ def _tree(steps: Sequence[Step], words: Sequence[str]) -> CCGTree:
     return fold(
         lowered(steps).steps(),
         lambda step, position: CCGTree(words[position], biclosed_type=_type(step.category)),
-        lambda step, children: CCGTree(rule=_rule(step), biclosed_type=_type(step.category), children=children),
+        _branch,
     )
+
+
+def _branch(step: Step, children: list[CCGTree]) -> CCGTree:
+    tree = CCGTree(rule=_rule(step), biclosed_type=_type(step.category), children=children)
+    is_marks = tree.biclosed_type == CCGType.PUNCTUATION  # lambeq cannot draw two marks as a phrase
+    return CCGTree(tree.text, biclosed_type=tree.biclosed_type) if is_marks else tree
 
 
 def _rule(step: Step) -> CCGRule:
