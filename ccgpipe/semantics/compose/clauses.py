@@ -157,6 +157,8 @@ def read_change(tree: Tree, node: Node) -> None:
         tree.modify(whole_phrase(noun), applied(word, child))
     elif source.target.feature == "to" and result is ADVERB and _is_passive(partner(node)):
         _spoken(tree, node, child, "IN_ORDER_TO")  # its subject is the unspoken agent
+    elif result is ADVERB and source.target.feature == "ng" and "RESULTS" in child.keys:
+        _lift(tree, _spoken(tree, node, child, "OF_THE_EVENT"), above_subject=False)  # "…, leading to losses"
     elif result is ADVERB and source.target.feature in ("ng", "pss", "adj") and "," in tree.keys_at(node.start - 1):
         _lift(tree, node, above_subject=False)
     elif result.target.name in ("N", "NP") and (host := partner(node)):

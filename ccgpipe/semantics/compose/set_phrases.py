@@ -37,6 +37,8 @@ def join_set_phrases(tree: Tree) -> None:
                 _join_subordinator(tree, start, stop)
             elif "PREPOSITION" in classes:
                 _join_preposition(tree, start, stop)
+            elif "COMPOUND_NOUN" in classes and tree.words[stop - 1].keys & {"NOUN"}:
+                tree.collapse(start, stop, tree.reader.phrase(tree.words[start:stop]))
             elif "IDIOM" in classes:
                 _join_idiom(tree, start, stop)
             elif "SET_PHRASE" in classes and not (phrase[-1] == "little" and _is_adjective(tree, stop - 1)):
