@@ -5,6 +5,7 @@ from functools import lru_cache, partial, reduce
 
 from ccgpipe.ccg.category import FORWARD, Category
 from ccgpipe.ccg.coindexation import coindex, coindex_change
+from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.result import OK
 from ccgpipe.semantics.compose.syntax import determiner_of
 from ccgpipe.semantics.compose.tree import NOUN_MODIFIER, Node, Op, Tree
@@ -16,7 +17,7 @@ from ccgpipe.semantics.lexicon.templates import default
 from ccgpipe.semantics.lexicon.terms import Compiled, compile_term
 from ccgpipe.semantics.lexicon.types import T, arity, is_verb_phrase, type_of
 
-_SILENT = frozenset([SILENT])
+_SILENT, _NO_OPTIONS = frozenset([SILENT]), frozenset[str]()
 _TENSES = {"VBD": PAST, "VBN": PAST, "VBZ": PRESENT, "VBP": PRESENT, "VB": PRESENT}
 _DISJOINING = frozenset(["or", "nor", "INSTEAD", "DENIES", "FIXED"])
 
@@ -77,10 +78,17 @@ class Fold:
         if template is not None and not isinstance(template.body, frozenset):
             meaning = template.body(builder, anchor)
         else:
-            signature = node.signature or self.tree.parse.grammar.coindexation(category, anchor.form)
-            meaning = default(signature, template.body if template else frozenset())(builder, anchor)
+            options, grammar = template.body if template else _NO_OPTIONS, self.tree.parse.grammar
+            term = (
+                default(node.signature, options)
+                if node.signature
+                else _default(grammar, category, anchor.form, options)
+            )
+            meaning = term(builder, anchor)
         target = category.target
         if target.name == "N" and anchor.form and not _modifies(category):
+            if category.is_atom:
+                return builder.noun(anchor, meaning)
             return _at_result(category.arity, meaning, partial(builder.noun, anchor))
         if target.feature in ("dcl", "q", "inv") and anchor.tag in _TENSES and not (template and template.is_tensed):
             return _at_result(category.arity, meaning, partial(builder.finite, anchor, _TENSES[anchor.tag]))
@@ -264,6 +272,11 @@ def _at_result(depth: int, meaning: Meaning, change: Callable[[Meaning], Meaning
 def _quantify(phrase: Meaning, category: Category, body: Callable[[Meaning], Meaning]) -> Meaning:
     """Let a noun phrase take scope over a meaning of any category."""
     return abstract(arity(category), lambda arguments: phrase(anything)(lambda entity: feed(body(entity), arguments)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _default(grammar: Grammar, category: Category, form: str, options: frozenset[str]) -> Compiled:
+    return default(grammar.coindexation(category, form), options)
 
 
 @lru_cache(maxsize=1 << 12)

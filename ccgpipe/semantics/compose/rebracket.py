@@ -1,6 +1,7 @@
 """From CCGbank's attachments to those that the meaning needs. Each repair is set off by a word's keys."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from ccgpipe.semantics.compose import (
     clauses,
@@ -75,7 +76,6 @@ _REPAIRS: list[tuple[Repair, str]] = [
 _KEYS = [frozenset(keys.split()) for _, keys in _REPAIRS]
 _ANY_KEY = frozenset[str]().union(*_KEYS)
 _ELIDING = frozenset(["be", "do", "have", "MD", "TO"])
-_REPAIRS_FOR: dict[frozenset[str], list[int]] = {}
 
 
 def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
@@ -91,7 +91,8 @@ def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
     for change in tree.changes:
         clauses.read_change(tree, change)
     words = [word for word in dict.fromkeys(tree.at) if word]
-    for order, place in sorted((order, place) for place, word in enumerate(words) for order in _repairs(word)):
+    wanted = [(order, place) for place, word in enumerate(words) for order in _repairs(word.anchor.keys)]
+    for order, place in sorted(wanted):
         if tree.holds(words[place]):
             _REPAIRS[order][0](tree, words[place])
     for word in words:
@@ -100,8 +101,7 @@ def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
     return tree
 
 
-def _repairs(word: Node) -> list[int]:
-    keys = word.anchor.keys & _ANY_KEY
-    if keys not in _REPAIRS_FOR:
-        _REPAIRS_FOR[keys] = [order for order, wanted in enumerate(_KEYS) if keys & wanted]
-    return _REPAIRS_FOR[keys]
+@lru_cache(maxsize=1 << 16)
+def _repairs(keys: frozenset[str]) -> list[int]:
+    """The places in _REPAIRS of those that a word sets off."""
+    return [] if keys.isdisjoint(_ANY_KEY) else [order for order, wanted in enumerate(_KEYS) if keys & wanted]

@@ -1,5 +1,7 @@
 """Set phrases of the word classes, such as "only if" and "take place": each becomes one word."""
 
+from itertools import pairwise
+
 from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.syntax import (
     core_of,
@@ -27,8 +29,8 @@ from ccgpipe.semantics.lexicon.types import is_verb_phrase
 def join_set_phrases(tree: Tree) -> None:
     """Make one word of each of the classes' set phrases, such as "in spite of" and "only if"."""
     lemmas, end = [word.lemma for word in tree.words], 0
-    for start, lemma in enumerate(lemmas):
-        for phrase in tree.templates.phrases.get(lemma, ()) if start >= end else ():
+    for start, pair in enumerate(pairwise(lemmas)):
+        for phrase in tree.templates.phrases.get(pair, ()) if start >= end else ():
             if lemmas[start : start + len(phrase)] != phrase or any(w and w.term for w in tree.at[start : start + 1]):
                 continue
             classes = tree.reader.classes[" ".join(phrase)]

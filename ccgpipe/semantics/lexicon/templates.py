@@ -91,11 +91,10 @@ class Templates:
             self._words += standard[0]
             self._changes += standard[1]
         self.reader = WordReader(self._classes)
-        self.phrases: dict[
-            str, list[list[str]]
-        ] = {}  # the classes' members of several words, by the first, longest first
+        # The classes' members of several words, by their first two, longest first.
+        self.phrases: dict[tuple[str, str], list[list[str]]] = {}
         for words in sorted((lemma.split() for lemma in self._classes if " " in lemma), key=len, reverse=True):
-            self.phrases.setdefault(words[0], []).append(words)
+            self.phrases.setdefault((words[0], words[1]), []).append(words)
         self._first_keys = frozenset(key for template in self._words for key in _keys_of(template.words[0]))
         self.phrase_openers = frozenset(
             key for template in self._words if _is_phrasal(template) for key in _keys_of(template.words[0])
@@ -103,14 +102,17 @@ class Templates:
         self.change = cache(self._change)
         self._for_category = cache(self._select)
         self._for_keys = lru_cache(1 << 16)(self._narrow)
+        # Words that no entry tells apart share their place in that cache.
+        self._for_word = lru_cache(1 << 16)(
+            lambda category, keys: self._for_keys(category, keys & self._first_keys, False)
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _shared, (self.path,)
 
     def for_word(self, category: Category, keys: frozenset[str], place: int, before: Context) -> Template | None:
         """The first entry for a word with these keys, at this place in its sentence."""
-        # Words that no entry tells apart share their place in the cache.
-        for template in self._for_keys(category, keys & self._first_keys, False):
+        for template in self._for_word(category, keys):
             if template.after is None or template.after.allow(before(place)):
                 return template
         return None
