@@ -23,7 +23,7 @@ def axioms(
     known = _relevant(background, {fact.name for fact in problem.facts})
     facts = [*problem.facts, *(plain(fact) for statement in known for fact in predicates(statement.box))]
     laws = [*known, *presuppositions.impersonal_you(problem.told, problem.claim)]
-    laws += () if strict else scene.absolute_adjectives(facts)
+    laws += () if strict else [*scene.absolute_adjectives(facts), *scene.compounds(facts)]
     facts += [fact for law in laws[len(known) :] for fact in predicates(law.box)]
     postulates = [law._replace(box=problem.calendar.dated(law.box)) for law in _postulates(templates, facts, strict)]
     laws += postulates

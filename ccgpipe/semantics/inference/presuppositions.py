@@ -60,7 +60,7 @@ def _is_law(universal: Implication, has_conditionals: bool) -> bool:
     return has_conditionals and any(fact.name in _LIGHT_NOUNS for fact in cases)
 
 
-def granted(claim: Box) -> list[Condition]:
+def granted(claim: Box, strict: bool) -> list[Condition]:
     """What a hypothesis takes for granted: what its names and dates say, and that the things it denies exist.
 
     So "Ann ate no cake" proves "Ann did not eat the lemon cake", and "Room 12" needs no proof of being a room.
@@ -68,7 +68,7 @@ def granted(claim: Box) -> list[Condition]:
     facts = [condition for condition in claim.conditions if type(condition) is Predicate]
     denials = [one.anchor for one in claim.conditions if type(one) is Negation and "NEGATIVE" in one.anchor.keys]
     # An indefinite after "not" stays under it, so one that is outside was presupposed.
-    is_one_denial = len(denials) == 1 == len(claim.conditions) - len(facts)
+    is_one_denial = strict and len(denials) == 1 == len(claim.conditions) - len(facts)
     later = [one for one in claim.referents if is_one_denial and one.anchor[:2] > denials[0][:2]]
     linked = {term for fact in facts if set(fact.arguments).intersection(later) for term in fact.arguments}
     is_apart = linked.isdisjoint(set(claim.referents).difference(later))

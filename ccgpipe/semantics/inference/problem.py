@@ -18,7 +18,7 @@ from ccgpipe.semantics.drs.structure import (
     free_referents,
     merge,
 )
-from ccgpipe.semantics.inference import people, times
+from ccgpipe.semantics.inference import people, scene, times
 from ccgpipe.semantics.inference.degrees import with_ratios
 from ccgpipe.semantics.inference.presuppositions import granted
 from ccgpipe.semantics.inference.pronouns import Pronouns, is_pronoun, without_guesses
@@ -53,6 +53,7 @@ class Problem:
         with bounded():
             if self.is_one_time or not strict:
                 resolved = [times.without_tense(box, keeps_events=strict) for box in resolved]
+            resolved = resolved if strict else list(map(scene.without_states, resolved))
             boxes = [_basic(with_ratios(times.with_before_clauses(box))) for box in self._identified(resolved)]
             self.calendar = times.Calendar(boxes)
             boxes = list(map(self.calendar.dated, boxes))
@@ -61,7 +62,7 @@ class Problem:
         self.told = merge(sentence.box for sentence in self.premises)
         self.asserted = [condition for condition in self.told.conditions if type(condition) is Predicate]
         claim = merge(boxes[len(premises) :])
-        self.granted = holding(*granted(claim))
+        self.granted = holding(*granted(claim, strict))
         # A pronoun with no antecedent is of something in particular, so not just anything will do for it.
         given = free_referents(self.granted)
         sought = tuple(referent for referent in claim.referents if not is_pronoun(referent) and referent not in given)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from ccgpipe.semantics.drs.structure import Box, Negation, Predicate, free_referents
+from ccgpipe.semantics.drs.structure import Box, Negation, Predicate, State, all_conditions, free_referents
 from ccgpipe.semantics.inference.degrees import FOR_ITS_KIND
-from ccgpipe.semantics.inference.statements import Source, Statement, exactly_when, holding, variables
+from ccgpipe.semantics.inference.statements import Source, Statement, exactly_when, holding, rewritten, rule, variables
 
 
 def exhaustive(sentence: Box) -> Iterator[Statement]:
@@ -25,3 +25,25 @@ def absolute_adjectives(facts: Sequence[Predicate]) -> Iterator[Statement]:
         bare = Predicate(fact.name.removesuffix(FOR_ITS_KIND), (x,), fact.anchor)
         law = exactly_when(fact._replace(arguments=(x, fact.arguments[1])), holding(bare))
         yield Statement(Source.CONVENTION, f"A {bare.name} {fact.arguments[1]} is {bare.name}.", law)
+
+
+def compounds(facts: Sequence[Predicate]) -> Iterator[Statement]:
+    """A wall of bricks, or made of them, is a brick wall."""
+    x, y = variables(2)
+    for fact in {fact.name: fact for fact in facts if len(fact.arguments) == 1 and "NOUN" in fact.anchor.keys}.values():
+        modifier, _, noun = fact.name.partition("_")
+        for relation in (f"{noun}_of", "of") if noun and modifier == fact.anchor.symbol else ():
+            given = [Predicate(noun, (x,)), Predicate(relation, (x, y)), Predicate(modifier, (y,))]
+            law = rule(given, [fact._replace(arguments=(x,))])
+            yield Statement(Source.CONVENTION, f"A {noun} of {modifier} is a {modifier} {noun}.", law)
+
+
+def without_states(box: Box) -> Box:
+    """A resolved DRS in which a state is where its holder is."""
+    holders = {one.referent: one.holder for one in all_conditions(box) if type(one) is State}
+
+    def moved(fact: Predicate) -> list[Predicate]:
+        is_placing = fact.name[0].islower() and len(fact.arguments) == 2 and fact.arguments[0] in holders
+        return [fact._replace(arguments=(holders[fact.arguments[0]], fact.arguments[1])) if is_placing else fact]
+
+    return rewritten(box, moved)
