@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from struct import Struct
 from typing import NamedTuple
@@ -29,7 +29,7 @@ GAP_ORDER, GAP_STEP = map(ATTRIBUTES.index, ("gap_order", "gap_step"))
 # How a word hangs on its head in the first tree. UD may choose any word of a compound as its head. The derivation has
 # the last word on where an adjunct or a conjunct goes.
 FREE, COMPOUND, ADJUNCT, CONJUNCT = range(4)
-_OWN, _PLACE = Struct(f"{GUIDE}q"), Struct(f"{len(ATTRIBUTES) - GUIDE}q")  # the two halves of a row
+_ONE, _SPELLING, _FUNCTION, _PLACE = map(Struct, ("q", "5q", "3q", "9q"))  # the parts of a row
 _LONGEST_FORM = 40
 _REPEATS = re.compile(r"(.)\1\1+")
 
@@ -118,24 +118,44 @@ def _pieces(
 @lru_cache(maxsize=1 << 16)
 def _lexical(form: str, pos: str, category: Category) -> tuple[bytes, int]:
     """A word's own attributes, and the arguments to which it gives up the headship."""
-    word, lists = form.lower(), word_lists("ud")
-    letters = "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in form)
-    shape = _REPEATS.sub(r"\1\1", letters)[:6]
-    kind, yields = _KINDS.get(pos, Kind.OTHER), 0
-    if not any(map(str.isalnum, word)) and word in "-/":
-        kind = Kind.PUNCTUATION
+    name, spelling, role = _spelling(form)
+    names, yields = _function(role, pos, category)
+    return name + _ONE.pack(_name(lemmatise(form, pos).lower())) + spelling + names, yields
+
+
+@lru_cache(maxsize=1 << 16)
+def _spelling(form: str) -> tuple[bytes, bytes, str]:
+    """The attribute `word`, those from `prefix` to `shape`, and the word's role if it is a listed one."""
+    word = form.lower()
+    shape = _REPEATS.sub(lambda run: run[0][:2], "".join(map(_letter_shape, form)))[:6]
+    role = _roles().get(word, "")
+    return _ONE.pack(_name(word)), _SPELLING.pack(*map(_name, (word[:3], word[-2:], word[-3:], word[-4:], shape))), role
+
+
+@lru_cache(maxsize=1 << 12)
+def _letter_shape(letter: str) -> str:
+    return "X" if letter.isupper() else "x" if letter.isalpha() else "d" if letter.isdigit() else letter
+
+
+@cache
+def _roles() -> dict[str, str]:
+    listed = {word: role for role in ("be", "have or do", "get") for word in word_lists("ud")[role]}
+    return listed | dict.fromkeys("-/", "joiner")
+
+
+@lru_cache(maxsize=1 << 14)
+def _function(role: str, pos: str, category: Category) -> tuple[bytes, int]:
+    """The attributes from `pos` to `kind`, and the arguments to which the word gives up the headship."""
+    kind, yields = Kind.PUNCTUATION if role == "joiner" else _KINDS.get(pos, Kind.OTHER), 0
     takes = {part.argument.target.feature for part in category.spine() if part.slash == FORWARD}
+    is_auxiliary = (role == "have or do" and takes & {"b", "pt"}) or (role == "get" and "pss" in takes)
     if kind is Kind.MARKER or (kind is Kind.WH and category.arity and category.target.name in ("S", "NP", "N")):
         yields = _ANY
-    elif kind is Kind.AUXILIARY or (
-        kind is Kind.VERB
-        and ((word in lists["have or do"] and takes & {"b", "pt"}) or (word in lists["get"] and "pss" in takes))
-    ):
+    elif kind is Kind.AUXILIARY or (kind is Kind.VERB and is_auxiliary):
         kind, yields = Kind.AUXILIARY, _PREDICATE
-    elif kind is Kind.VERB and word in lists["be"] and "[thr]" not in category.text:
+    elif kind is Kind.VERB and role == "be" and "[thr]" not in category.text:
         kind, yields = Kind.AUXILIARY, _PREDICATE | _LAST_ON_RIGHT
-    texts = (word, lemmatise(form, pos).lower(), word[:3], word[-2:], word[-3:], word[-4:], shape, pos, category.text)
-    return _OWN.pack(*map(_name, texts), kind), yields
+    return _FUNCTION.pack(_name(pos), _name(category.text), kind), yields
 
 
 @lru_cache(maxsize=1 << 14)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ccgpipe.kernels import kernel
-from ccgpipe.kernels.table import find
+from ccgpipe.kernels.table import expect, find
 from ccgpipe.ud.eisner import best_tree
 from ccgpipe.ud.features import arc_keys, survey, word_keys
 from ccgpipe.ud.guide import GUIDE
@@ -19,6 +19,8 @@ def known_rows(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
     """The row of each feature's vector."""
     rows = np.empty(keys.shape, np.int32)
     for item in range(len(keys)):
+        for column in range(keys.shape[1]):
+            expect(slots, keys[min(item + 1, len(keys) - 1), column])
         for column in range(keys.shape[1]):
             rows[item, column] = find(slots, keys[item, column])
     return rows

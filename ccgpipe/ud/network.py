@@ -15,7 +15,9 @@ def summed(vectors: np.ndarray, rows: np.ndarray) -> np.ndarray:
     sums, last = np.zeros((len(rows), width), np.float32), len(rows) - 1
     for item in range(len(rows)):
         for column in range(count):
-            prefetch(vectors, int64(rows[min(item + 1, last), column]) * width)
+            start = int64(rows[min(item + 1, last), column]) * width
+            prefetch(vectors, start)
+            prefetch(vectors, start + width - 1)
         for at in range(0, count - 5, 6):  # six at a time, to save passes over the sums
             a, b, c = uint32(rows[item, at]), uint32(rows[item, at + 1]), uint32(rows[item, at + 2])
             d, e, f = uint32(rows[item, at + 3]), uint32(rows[item, at + 4]), uint32(rows[item, at + 5])

@@ -1,7 +1,7 @@
 """A parse's tokens as UD's words, which are cut at most hyphens and slashes and cover the whole text."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -66,11 +66,18 @@ def _text_and_spans(parse: Parse) -> tuple[str, list[tuple[int, int]]]:
     return text, spans
 
 
+@cache
+def _contractions() -> dict[str, int]:
+    return {entry.replace("|", ""): entry.index("|") for entry in word_lists("ud")["contraction"]}
+
+
 @lru_cache(maxsize=1 << 16)
 def _cuts(token: str) -> tuple[int, ...]:
     """Where a token's words begin and end, or nothing if it is one word."""
-    lists, lowered = word_lists("ud"), token.lower()
-    cuts = {cut for cut in range(1, min(len(token), 6)) if f"{lowered[:cut]}|{lowered[cut:]}" in lists["contraction"]}
+    if token.isalpha():
+        cut = _contractions().get(token.lower())
+        return (0, cut, len(token)) if cut else ()
+    lists, cuts = word_lists("ud"), set[int]()
     if not (_ADDRESS.search(token) or _WHOLE.fullmatch(token)):
         start = 0
         for joiner in _JOINER.finditer(token):
