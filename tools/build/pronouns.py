@@ -34,13 +34,31 @@ OUTCOMES = ("right", "rightly open", "open", "wrong")
 _FORMS = [form for form, person in NOMINATIVE.items() if person in ("he", "she", "it", "they")]
 _HELD_OUT = 4  # every so many documents
 _ROUNDS = 3  # each reads the documents with the weights of the last
-_PENALTIES = (1.0, 3.5)  # on the square of a weight for any pronoun, and of one for some
+_PENALTIES = (2.0, 10.0)  # on the square of a weight for any pronoun, and of one for some
 # The prior's means, where grammar gives an expectation that so few examples would not bear out.
 _EXPECTED = {
     ("clause mate Agent", "owner"): 1.0,
     ("conjoined with owner", "any"): 0.7,
     ("governing subject", "any"): 0.5,
     ("head of the relative clause", "any"): 0.7,
+    ("subject above owner", "any"): 0.7,
+    ("understood subject before owner", "any"): 0.5,
+    ("understood subject before object", "any"): -0.7,
+    ("doubtful, and never a subject", "any"): -0.7,
+    ("only one that agrees", "any"): 0.5,
+    ("light noun", "any"): -0.7,
+    ("bare after a preposition", "any"): -0.5,
+    ("thing where a person is needed", "any"): -1.0,
+    ("person where a thing is needed", "any"): -1.0,
+    ("he for a doubtful kind that has acted", "any"): 0.7,
+    ("it for a doubtful kind that has acted", "any"): -1.0,
+    ("he for epithet", "any"): -0.7,
+    ("he for doer", "any"): -0.5,
+    ("they for person", "any"): -1.0,
+    ("they for name", "any"): -0.7,
+    ("they for long name", "any"): -0.7,
+    ("subject, and alone in this sentence", "any"): 0.7,
+    ("takes part in the talk", "any"): -1.0,
     ("topic 0", "any"): 0.3,
     ("topic 1", "any"): 0.5,
 }

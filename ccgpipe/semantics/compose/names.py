@@ -330,6 +330,8 @@ def _kinds(tree: Tree, words: Sequence[Anchor]) -> set[str]:
         return {"PLACE" if "PLACE_NOUN" in head else "THING", "HEADED"}
     if is_long and first & {"PLACE_NOUN", "REGION"}:
         return {"PLACE"}
+    if len(words) > 2 and words[-2].keys & _FIRST_NAMES and "the" not in before:  # after an unlisted title
+        return {"PERSON", *(key for key in ("MALE", "FEMALE") if f"{key}_NAME" in words[-2].keys)}
     if len(words) > 2 and first & {"PLACE", "NATIONALITY"}:
         return {"ORGANISATION"}
     if "at" in before and "work" in earlier:
@@ -340,7 +342,9 @@ def _kinds(tree: Tree, words: Sequence[Anchor]) -> set[str]:
     is_whole_phrase = tree.parse.categories[words[-1].tokens[0]].is_atom and "POS" not in tree.keys_at(
         words[-1].tokens[0] + 1
     )
-    if words[-1].tag == "CD" or "LABELLED" in first or ("the" in before and is_whole_phrase):
+    if words[-1].tag == "CD" or "LABELLED" in first or ("a" in before and is_whole_phrase):
         return {"THING"}
+    if "the" in before and is_whole_phrase:  # the Titanic, but also the Hulk
+        return {"THING", *["EPITHET"] * ("NATIONALITY" not in whole)}
     is_located = "in" in before and is_whole_phrase and not earlier & {"believe", "interested", "trust", "confide"}
     return set(whole & {"NATIONALITY"}) or ({"THING"} if is_located else set())

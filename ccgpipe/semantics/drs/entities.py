@@ -21,6 +21,7 @@ class Kind(StrEnum):
     UNKNOWN = "unknown"  # "this"
     NAME = "name"
     LONG_NAME = "long name"
+    EPITHET = "epithet"  # a name with "the"
     DOER = "doer"  # a printer or a midfielder
     THING = "thing"
     NAMED_THING = "named thing"
@@ -54,6 +55,7 @@ _KIND_OF_CLASS = {
     "COUNTRY": Kind.COUNTRY,
     "PLACE": Kind.PLACE,
     "PLACE_NOUN": Kind.PLACE,
+    "EPITHET": Kind.EPITHET,
     "THING": Kind.NAMED_THING,
     "NATIONALITY": Kind.NAMED_THING,
 }
@@ -94,7 +96,9 @@ class Entity:
     barrier = ""  # what makes it inaccessible to later sentences, if anything does
     is_known = True  # false while only open pronouns have referred to it
     pronoun = ""  # the last that referred to it
-    count, salience = 0, 0.0
+    count, salience, topics = 0, 0.0, 0  # `topics` counts the sentences that were about it
+    is_first_topic = False
+    has_acted = False  # as only people do
     # Its last mention: the token, grammatical role and form, the word that it depended on, and whether it was quoted.
     last, role, form, verb, was_quoted = -1, "", "", "", False
     # The last sentences in which it was a subject, the main subject, and the one who says something.
@@ -139,6 +143,7 @@ class Memory:
     def __init__(self) -> None:
         self._by_word: OrderedDict[str, list[Entity]] = OrderedDict()
         self.recent: dict[Entity, None] = {}  # the latest last
+        self.has_topic = False
         self.personal_in = _NEVER  # the last sentence with an "I", "we" or "you"
         self.quotation: Quotation | None = None
         self.choices: dict[Anchor, Choice] = {}  # of the last sentence's pronouns, which an ellipsis may copy

@@ -152,9 +152,15 @@ class Context:
             if self.topic is None and self._is_in_main_clause(referent):
                 self.topic, entity.topic_in = entity, sentence
                 entity.salience += _TOPIC
+                entity.topics += 1
+                if not self.memory.has_topic:
+                    self.memory.has_topic = entity.is_first_topic = True
             self.last_subject = entity
-            if self.speaks(referent):
-                entity.spoke_in = sentence
+            for name, _, verb in self.drs.roles.get(referent, ()):
+                if name == "Agent" and "REPORT" in verb.keys:
+                    entity.spoke_in, entity.has_acted = sentence, True
+                elif name == "Agent" and "PERSONAL_SUBJECT" in verb.keys:
+                    entity.has_acted = True
             if referent is self.speaker and entity.kind in UNKNOWN_NAMES:  # whoever is quoted is a person
                 entity.kind = Kind.PERSON
 

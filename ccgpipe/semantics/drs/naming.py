@@ -131,7 +131,8 @@ def _bearer(context: Context, referent: Referent, kind: Kind, known: list[Entity
     if len(longer) > 1:  # a surname means whom it has meant, or whom the text is about
         called = [entity for entity in longer if anchor.lemma in entity.names]
         first, second = sorted(longer, key=lambda entity: -entity.count)[:2]
-        longer = called[:1] or [first] * (first.count >= 2 * second.count + 1)
+        is_topic = first.count > second.count and first.topics and not second.topics
+        longer = called[:1] or [first] * bool(is_topic or first.count > 2 * second.count)
         return (longer[0] if longer else None), 0.7
     return (longer[0] if longer else None), 0.95
 

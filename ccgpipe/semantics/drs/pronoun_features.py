@@ -4,13 +4,17 @@ from bisect import bisect
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ccgpipe.semantics.drs.entities import GENDERS, PERSONS, UNKNOWN_NAMES, Entity, Kind
+from ccgpipe.semantics.drs.entities import GENDERS, PERSONS, PLURALS, UNKNOWN_NAMES, Entity, Kind
 from ccgpipe.semantics.drs.mentions import CORE_ROLES, OBJECT, OWNER, SUBJECT, Context
 from ccgpipe.semantics.drs.scopes import Scope
-from ccgpipe.semantics.drs.structure import Anchor, Implication, Modal, Referent, Sort, Term
+from ccgpipe.semantics.drs.structure import Anchor, Implication, Modal, Predicate, Referent, Sort, Term
 
 Features = list[str]
-_KINDS = {kind: f"kind {'gendered' if kind in GENDERS else kind}" for kind in Kind}
+_COLUMN = {"he": "he", "she": "he", "it": "it", "they": "they"}
+_KINDS = {
+    person: {kind: f"{column} for {'gendered' if kind in GENDERS else kind}" for kind in Kind}
+    for person, column in _COLUMN.items()
+}
 _NEARNESS = (" in this", " in last", " in older")
 _NUMBERED = ("sentences", "rank", "mentions", "salience", "topic", "subject", "tokens")
 _SENTENCE, _RANK, _MENTION, _SALIENCE, _TOPIC, _SUBJECT, _TOKEN = (
@@ -31,10 +35,17 @@ _PREDICATES = {
 }
 _PREDICATES |= {"NNP": "name", "PRP": "name"}
 _OPENERS = {"CC": "conjunct clause", "IN": "lower clause", "WRB": "lower clause", "WDT": "lower clause"}
-_DOUBTFUL = (*UNKNOWN_NAMES, Kind.DOER, Kind.DOERS)  # kinds that are often no person
+_DOUBTFUL = (*UNKNOWN_NAMES, Kind.EPITHET, Kind.DOER, Kind.DOERS)  # kinds that are often no person
 _FEW = 10  # entities so far
-_PERSONAL_VERBS = ("REPORT", "BELIEF", "FACTIVE", "UPWARD", "REFUSES")
+_PERSONAL_VERBS = ("REPORT", "BELIEF", "FACTIVE", "UPWARD", "REFUSES", "PERSONAL_SUBJECT")
 _SENTIENT = frozenset([*PERSONS, *UNKNOWN_NAMES, Kind.PEOPLE, Kind.DOERS, Kind.BODY, Kind.COUNTRY, Kind.SUM])
+_OWNED_BY_PEOPLE = ("PERSONAL_NOUN", "KIN")
+_PLAINLY_AGREES = {
+    "he": frozenset(PERSONS),
+    "she": frozenset(PERSONS),
+    "it": frozenset(Kind) - {*PERSONS, *UNKNOWN_NAMES, Kind.DOER},
+    "they": frozenset(PLURALS),
+}
 _CLAUSE_OPENERS = frozenset(["to", "that", "if", "whether", "how", "why", "when", "what", "who", "for"])
 
 
@@ -49,7 +60,7 @@ class Pronoun(NamedTuple):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return ("any", "he" if self.person == "she" else self.person, *[OWNER] * (self.role == OWNER))
+        return ("any", _COLUMN[self.person], *[OWNER] * (self.role == OWNER))
 
 
 def features_of(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]) -> list[Features]:
@@ -57,6 +68,7 @@ def features_of(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]
     alternatives = _prominence(context, pronoun, candidates)
     _add_place_in_sentence(context, pronoun, dict(zip(candidates, alternatives, strict=True)))
     _add_fit(context, pronoun, candidates, alternatives)
+    _add_rivalry(context, pronoun, candidates, alternatives)
     return [*alternatives, _having_none(context, pronoun)]
 
 
@@ -64,12 +76,14 @@ def _prominence(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]
     """How recently, how often and in what roles each was mentioned."""
     sentence, after, nearest = context.sentence, f"{pronoun.role} after ", candidates[0].sentence
     saliences = [entity.salience_in(sentence) for entity in candidates]
+    nouns = [entity.referent.anchor.lemma for entity in candidates]
+    kinds, column = _KINDS[pronoun.person], _COLUMN[pronoun.person]
     highest, alternatives = max(saliences), []
     for rank, (entity, salience) in enumerate(zip(candidates, saliences, strict=True)):
         distance, topic, subject = sentence - entity.sentence, sentence - entity.topic_in, sentence - entity.subject_in
         near = _NEARNESS[distance if distance < 2 else 2]
         features = [
-            _KINDS[entity.kind],
+            kinds[entity.kind],
             _SENTENCE[bisect(_SENTENCES, distance)],
             _RANK[rank if rank < 4 else 4],
             entity.role + near,
@@ -88,6 +102,19 @@ def _prominence(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]
             features.append("same pronoun" + near if entity.pronoun == pronoun.person else "other pronoun")
         if entity.subject_in >= 0:
             features.append("doubtful kind has been subject" if entity.kind in _DOUBTFUL else "has been subject")
+        if entity.has_acted:
+            features.append(f"{column} for a doubtful kind that has acted" if entity.kind in _DOUBTFUL else "has acted")
+        if entity.topics > 1:
+            features.append("often the topic")
+        if entity.is_first_topic:
+            features.append("first topic")
+        if entity.count == 1 and "LIGHT_NOUN" in entity.referent.anchor.keys:
+            features.append("light noun")
+        if (
+            nouns.count(entity.referent.anchor.lemma) > 1
+            or len(context.memory.called(entity.referent.anchor.symbol)) > 2
+        ):
+            features.append("repeated noun")
         if entity.name or not entity.is_known:
             features.append("named" if entity.name else "never named or described")
         alternatives.append(features)
@@ -105,13 +132,19 @@ def _add_place_in_sentence(context: Context, pronoun: Pronoun, alternatives: dic
         features.append("follows" if entity.last > token else _TOKEN[bisect(_TOKENS, token - entity.last)])
         if before == "CC" and 1 < token - entity.last < 4:
             features.append(f"conjoined with {role}")
+        if entity.form == "indefinite" and context.word(entity.last - 1).tag == "IN" and entity.kind not in PLURALS:
+            features.append("bare after a preposition")
         if role == OWNER and entity.role in (SUBJECT, OWNER):
             features.append("owner like before")
     opener = _OPENERS.get(before) if role == SUBJECT else None
     related = [
         (context.last_subject, f"last subject before {role}"),
         (context.last_subject if opener else None, f"last subject before {opener}"),
+        (None if pronoun.subjects or role == SUBJECT else context.last_subject, f"understood subject before {role}"),
+        (context.last_subject if len(own) == 1 else None, "subject, and alone in this sentence"),
         (_governor(context, pronoun), "governing subject"),
+        (context.entities.get(pronoun.subjects[0]) if pronoun.subjects else None, f"subject above {role}"),
+        (_owner_of(context, pronoun.subjects[0]) if pronoun.subjects else None, "owns the subject above"),
         (_relative_head(context, token), "head of the relative clause"),
         (_supposed(context, pronoun), "subject of the condition"),
         (_head_above(context, pronoun.referent), "contains the owner" if role == OWNER else "contains it"),
@@ -127,7 +160,7 @@ def _add_fit(context: Context, pronoun: Pronoun, candidates: Sequence[Entity], a
     referent, is_subject, home = pronoun.referent, pronoun.role == SUBJECT, context.drs.home
     is_quoted, speaks = referent.anchor.tokens[0] in context.quoted, is_subject and context.speaks(referent)
     verb, roles = context.verb_of(referent), context.drs.roles.get(referent, ())
-    is_personal = is_subject and any(not role.anchor.keys.isdisjoint(_PERSONAL_VERBS) for role in roles)
+    need = _need(pronoun, roles)
     for entity, features in zip(candidates, alternatives, strict=True):
         if entity.barrier or entity.members or home.get(entity.referent, context.drs.top) is not context.drs.top:
             barrier = context.barrier(entity)
@@ -137,14 +170,55 @@ def _add_fit(context: Context, pronoun: Pronoun, candidates: Sequence[Entity], a
                 features.append("bound")
         if is_quoted or entity.was_quoted:
             features.append(f"quoted {'both' if is_quoted == entity.was_quoted else 'it' if is_quoted else 'other'}")
+        if is_quoted and context.sentence - entity.spoke_in < 4:
+            features.append("takes part in the talk")
         if speaks:
             features += ["speaks again"] * (context.sentence - entity.spoke_in < 4) + ["named speaker"] * bool(
                 entity.name
             )
-        if is_personal:
-            features.append("suits a personal verb" if entity.kind in _SENTIENT else "does not suit a personal verb")
+        if need:
+            is_sentient = entity.kind in _SENTIENT or entity.has_acted
+            features.append(f"{'person' if is_sentient else 'thing'} where a {need} is needed")
         if verb and verb == entity.verb:
             features.append("same verb")
+
+
+def _need(pronoun: Pronoun, roles: Sequence[Predicate]) -> str:
+    """Whether the word that "it" or "they" depends on asks for a person or a thing."""
+    for name, (head, _), word in roles if pronoun.person in ("it", "they") else ():
+        if name == "Recipient" or (name == "Agent" and not word.keys.isdisjoint(_PERSONAL_VERBS)):
+            return "person"
+        if name == "Theme" and not word.keys.isdisjoint(("PERSONAL_OBJECT", "THING_OBJECT")):
+            return "person" if "PERSONAL_OBJECT" in word.keys else "thing"
+        if pronoun.role == OWNER and type(head) is Referent and not head.anchor.keys.isdisjoint(_OWNED_BY_PEOPLE):
+            return "person"
+    return ""
+
+
+def _add_rivalry(
+    context: Context, pronoun: Pronoun, candidates: Sequence[Entity], alternatives: list[Features]
+) -> None:
+    """Add which candidate is the only one, or the latest, of those that plainly agree."""
+    plain = _PLAINLY_AGREES[pronoun.person]
+    sure = [
+        place for place, entity in enumerate(candidates) if entity.kind in plain or entity.pronoun == pronoun.person
+    ]
+    if sure:
+        is_alone = len(sure) == 1 or candidates[sure[1]].sentence < candidates[sure[0]].sentence
+        alternatives[sure[0]].append("only one that agrees in its sentence" if is_alone else "latest that agrees")
+    if len(sure) <= 1:
+        alternatives[sure[0] if sure else 0].append("only one that agrees" if sure else "latest, and none agrees")
+    subject = next((place for place, entity in enumerate(candidates) if entity.role == SUBJECT), None)
+    if subject is not None:
+        alternatives[subject].append("latest subject")
+    for entity, features in zip(candidates, alternatives, strict=True):
+        if entity.kind not in plain and entity.pronoun != pronoun.person:
+            features.append("doubtful subject" if entity.subject_in >= 0 else "doubtful, and never a subject")
+
+
+def _owner_of(context: Context, term: Term) -> Entity | None:
+    owners = (item for item in context.drs.about.get(term, ()) if item.anchor.tag in ("POS", "PRP$"))
+    return next((context.entities.get(item.arguments[-1]) for item in owners), None)
 
 
 def _having_none(context: Context, pronoun: Pronoun) -> Features:

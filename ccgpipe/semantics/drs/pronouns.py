@@ -6,12 +6,12 @@ from itertools import chain, islice
 
 from ccgpipe.semantics.drs.entities import GENDERS, PERSONS, PLURALS, UNKNOWN_NAMES, Choice, Entity, Kind
 from ccgpipe.semantics.drs.expletives import bind_expletive, is_of_event
-from ccgpipe.semantics.drs.mentions import SUBJECT, Context, Mention
+from ccgpipe.semantics.drs.mentions import INSIDE, OWNER, SUBJECT, Context, Mention
 from ccgpipe.semantics.drs.pronoun_features import Pronoun, clause_mates, features_of
 from ccgpipe.semantics.drs.quotations import INDEXICALS, bind_indexical, participant
 from ccgpipe.semantics.drs.ranking import Ranker
 from ccgpipe.semantics.drs.scopes import DENIED, QUANTIFIED, Pending
-from ccgpipe.semantics.drs.structure import Anchor, Equality, Predicate, Referent, Term, Trigger
+from ccgpipe.semantics.drs.structure import Anchor, Equality, Implication, Predicate, Referent, Term, Trigger
 
 _FORMS = {
     "he": "he him his himself",
@@ -23,14 +23,15 @@ _FORMS = {
     "we": "we us our ours ourselves",
 }
 NOMINATIVE = {form: nominative for nominative, forms in _FORMS.items() for form in forms.split()}
-_HUMAN = {Kind.PERSON, Kind.DOER, Kind.ANIMAL, *UNKNOWN_NAMES}
+_HUMAN = {Kind.PERSON, Kind.DOER, Kind.EPITHET, Kind.ANIMAL, *UNKNOWN_NAMES}
 _NEUTER = {Kind.THING, Kind.NAMED_THING, Kind.PLACE, Kind.COUNTRY, Kind.BODY, Kind.UNKNOWN}
 _AGREES = {
     "he": {Kind.MALE, *_HUMAN},
     "she": {Kind.FEMALE, *_HUMAN},
     "it": _NEUTER | (_HUMAN - {Kind.PERSON}),
-    "they": {*PLURALS, Kind.BODY, Kind.COUNTRY, Kind.PERSON, Kind.DOER, *UNKNOWN_NAMES},
+    "they": {*PLURALS, Kind.BODY, Kind.COUNTRY, Kind.PERSON, Kind.DOER, Kind.EPITHET, *UNKNOWN_NAMES},
 }
+_SURE_TO_AGREE = {"he": {Kind.MALE}, "she": {Kind.FEMALE}, "it": _NEUTER | {Kind.ANIMAL}, "they": set(PLURALS)}
 _KIND = {"he": Kind.MALE, "she": Kind.FEMALE, "it": Kind.THING, "they": Kind.THINGS, "": Kind.UNKNOWN}
 _REACH = {"he": 12, "she": 12, "it": 2, "they": 4}  # in sentences
 _MOST_CANDIDATES = 12
@@ -145,6 +146,8 @@ def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
         agents = [entity for entity in candidates if mates.get(entity) == "Agent" and entity.form != "conjunct"]
         if len(agents) == 1 and context.is_visible(agents[0], pronoun.chain):
             return Choice(agents[0], 0.95)
+    if donkey := _only_bound(context, pronoun, candidates):
+        return Choice(donkey, 0.95)
     if pronoun.person == "it" and not variables and is_of_event(context, pronoun):
         return Choice(None)
     candidates = variables or candidates
@@ -153,7 +156,10 @@ def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
     entity = candidates[best]
     if probabilities[-1] > _SURE or _is_out_of_reach(context, pronoun, entity):
         return Choice(None)
-    return Choice(entity, probabilities[best])
+    # Two entities of one noun or name are mostly one thing, which was not recognised.
+    noun = entity.referent.anchor.lemma
+    alike = (place for place, other in enumerate(candidates) if other.referent.anchor.lemma == noun)
+    return Choice(entity, probabilities[best] if entity.members else sum(probabilities[place] for place in alike))
 
 
 def _is_variable(context: Context, pronoun: Pronoun, entity: Entity) -> bool:
@@ -165,18 +171,37 @@ def _is_variable(context: Context, pronoun: Pronoun, entity: Entity) -> bool:
     return context.barrier(entity) in (DENIED, QUANTIFIED) and context.is_visible(entity, pronoun.chain)
 
 
+def _only_bound(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]) -> Entity | None:
+    """The only candidate of its sentence, if that is quantified over here: a bound or a donkey pronoun's."""
+    own = [entity for entity in candidates if entity.sentence == context.sentence]
+    if len(own) != 1 or own[0].form != "indefinite" or own[0].referent not in context.drs.home:
+        return None
+    entity, scope = own[0], context.drs.home[own[0].referent]
+    is_restricted = type(scope.owner) is Implication and scope in pronoun.chain[2:]
+    is_sure = len(candidates) == 1 or entity.kind in _SURE_TO_AGREE[pronoun.person]
+    is_expletive = pronoun.person == "it" and pronoun.role == SUBJECT  # if a storm comes, it is best to stay
+    return entity if is_restricted and is_sure and not is_expletive else None
+
+
 def _is_out_of_reach(context: Context, pronoun: Pronoun, entity: Entity) -> bool:
     """Whether no pronoun here can take it up: "Ann has no car. It is red." and "Every boy left. He was tired."."""
     if context.is_visible(entity, pronoun.chain):
         return False
     barrier = context.barrier(entity)
-    return bool(entity.members) or barrier == DENIED or (barrier == QUANTIFIED and pronoun.person != "they")
+    if entity.members or entity.sentence == context.sentence:
+        return bool(entity.members)
+    is_quantifier = entity.role == SUBJECT and entity.form == "indefinite"
+    if is_quantifier and pronoun.person == "they":  # Few boys left. They were tired.
+        return barrier == DENIED and entity.kind not in PLURALS
+    return barrier == DENIED or (barrier == QUANTIFIED and is_quantifier and pronoun.role != OWNER)
 
 
 def _candidates(context: Context, pronoun: Pronoun) -> list[Entity]:
     """The latest entities that agree with the pronoun, and that the grammar does not keep it from."""
     anchor, kinds, own = pronoun.referent.anchor, _AGREES[pronoun.person], context.own
     excluded = context.co_arguments(pronoun.referent)
+    if pronoun.role == INSIDE:  # a contract for it is not it
+        excluded += filter(None, [context.entities.get(context.drs.roles[pronoun.referent][0].arguments[0])])
     if anchor.tokens[0] in context.quoted:
         excluded += filter(None, [participant(context, "i"), participant(context, "you")])
     candidates, places = [], set()
@@ -208,7 +233,13 @@ def _takes_singular_they(entity: Entity) -> bool:
 def _is_quantified_noun(context: Context, entity: Entity) -> bool:
     """Whether it is the "every boy" or "each signatory" that a singular "they" may stand for."""
     is_noun = entity.form == "indefinite" and "INDEFINITE" not in entity.referent.anchor.keys
-    return is_noun and entity.role == SUBJECT and context.barrier(entity) in (DENIED, QUANTIFIED)
+    if not is_noun or entity.role != SUBJECT or context.barrier(entity) not in (DENIED, QUANTIFIED):
+        return False
+    return any(word.tag == "DT" for word in context.words[max(entity.last - 4, 0) : entity.last])  # no mass noun
+
+
+def _is_person(entity: Entity) -> bool:
+    return entity.kind in PERSONS or (entity.kind in UNKNOWN_NAMES and entity.has_acted)
 
 
 def _pair(context: Context, pronoun: Pronoun, excluded: list[Entity]) -> Entity | None:
@@ -217,7 +248,7 @@ def _pair(context: Context, pronoun: Pronoun, excluded: list[Entity]) -> Entity 
     latest = list(
         dict.fromkeys(islice(chain(reversed(context.own), reversed(context.memory.recent)), _MOST_CANDIDATES))
     )
-    people = [entity for entity in latest if entity.kind in PERSONS and sentence - entity.sentence <= 1]
+    people = [entity for entity in latest if _is_person(entity) and sentence - entity.sentence <= 1]
     pair = people[1::-1]
     if len(pair) < 2 or any(entity in excluded or not context.is_visible(entity, pronoun.chain) for entity in pair):
         return None
@@ -258,6 +289,7 @@ def _unequated(
     if antecedent:
         entity.count, entity.salience = antecedent.count, antecedent.salience_in(context.sentence)
         entity.topic_in, entity.subject_in, entity.is_known = antecedent.topic_in, antecedent.subject_in, True
+        entity.topics, entity.has_acted = antecedent.topics, antecedent.has_acted
         entity.learn(Kind.PEOPLE if antecedent.members else antecedent.kind)
         context.forget(antecedent)
     context.note(referent, entity, "pronoun" if antecedent else "open")

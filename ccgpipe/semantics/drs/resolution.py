@@ -51,4 +51,4 @@ def resolve(
     )
     speaker = participant(context, "i") if context.quoted else None
     mentions = tuple(context.mentions.values())
-    return Resolved(drs.top.closed(), background, mentions, context.quoted, speaker and speaker.referent)
+    return Resolved(drs.top.closed(), background, mentions, context.quoted, speaker.referent if speaker else None)
