@@ -57,7 +57,6 @@ _EXPECTED = {
     ("they for person", "any"): -1.0,
     ("they for name", "any"): -0.7,
     ("they for long name", "any"): -0.7,
-    ("subject, and alone in this sentence", "any"): 0.7,
     ("takes part in the talk", "any"): -1.0,
     ("topic 0", "any"): 0.3,
     ("topic 1", "any"): 0.5,

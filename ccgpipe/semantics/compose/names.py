@@ -11,7 +11,7 @@ _SINGULAR_VERBS = frozenset(["is", "was", "has", "does"])
 _FIRST_NAMES = frozenset(["MALE_NAME", "FEMALE_NAME", "FIRST_NAME"])
 _HEADS = frozenset(["ORGANISATION", "PLACE_NOUN", "NAME_HEAD"])  # the common noun in a name
 _EMPLOYED = frozenset(["work", "shop", "write", "job"])  # "for" or "at" after one has a firm as its object
-_COMMON_TAGS = ("NN", "NNS", "JJ", "VBG", "VBN")
+_COMMON_TAGS = ("NN", "NNS", "JJ", "JJR", "VBG", "VBN")
 _LONGEST_PERSON = 4  # words
 
 
@@ -220,7 +220,7 @@ def _ends(tree: Tree, start: int, end: int, is_name: Sequence[bool]) -> list[int
         last = following
         while last < len(tree.words) and is_name[last]:
             last += 1
-        takes_of = bool(keys & _HEADS) and bool(joiner & {"of", "for"})
+        takes_of = bool(keys & _HEADS) and bool(joiner & {"of", "for"}) and "this" not in tree.keys_at(start - 1)
         if last > following and (takes_of or joiner & {"&", "NAME_PARTICLE"} or _is_one_name(tree, start, end, last)):
             end = last
         elif _is_label(tree, end) and not keys & {"CD"}:

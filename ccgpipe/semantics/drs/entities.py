@@ -99,8 +99,8 @@ class Entity:
     count, salience, topics = 0, 0.0, 0  # `topics` counts the sentences that were about it
     is_first_topic = False
     has_acted = False  # as only people do
-    # Its last mention: the token, grammatical role and form, the word that it depended on, and whether it was quoted.
-    last, role, form, verb, was_quoted = -1, "", "", "", False
+    # Its last mention: the token, grammatical role and form, and whether it was quoted.
+    last, role, form, was_quoted = -1, "", "", False
     # The last sentences in which it was a subject, the main subject, and the one who says something.
     subject_in = topic_in = spoke_in = _NEVER
 

@@ -146,7 +146,7 @@ class Context:
         entity.salience = (entity.salience_in(sentence) if entity.count else 0.0) + _SALIENCE[role]
         entity.count += 1
         entity.sentence, entity.last, entity.role, entity.form = sentence, token, role, form
-        entity.was_quoted, entity.verb = token in self.quoted, self.verb_of(referent)
+        entity.was_quoted = token in self.quoted
         if role is SUBJECT:
             entity.subject_in = sentence
             if self.topic is None and self._is_in_main_clause(referent):
@@ -186,12 +186,6 @@ class Context:
         if type(head) is not Referent or head.sort is not Sort.ENTITY:
             return OBLIQUE
         return MODIFIER if "NAME" in anchor.keys else OWNER if anchor.tag in ("POS", "PRP$", "PRP") else INSIDE
-
-    def verb_of(self, referent: Term) -> str:
-        """The verb or the noun that it first depends on."""
-        roles = self.drs.roles.get(referent)
-        head = roles[0].arguments[0] if roles else ""
-        return head.anchor.lemma if type(head) is Referent else ""
 
     def speaks(self, referent: Term) -> bool:
         """Whether it is the agent of a report."""

@@ -49,13 +49,12 @@ def bind_name(context: Context, referent: Referent, pending: Pending) -> None:
 def _qualifier(context: Context, name: Referent) -> str:
     """The office in "Governor Bush", or the larger place in "Paris, Texas"."""
     tokens = name.anchor.tokens
-    if "OFFICE" in (title := context.word(tokens[0] - 1)).keys and "PERSON" in name.anchor.keys:
+    if "PERSON" in name.anchor.keys and "OFFICE" in (title := context.word(tokens[0] - 1)).keys:
         return title.symbol
     if context.word(tokens[-1] + 1).form == ",":
         for term, roles in context.drs.roles.items():
-            is_around = any(role.name == "in" and role.arguments[0] is name for role in roles)
-            if is_around and type(term) is Referent and term.anchor.tokens[:1] == (tokens[-1] + 2,):
-                return term.anchor.symbol
+            if roles[0].name == "in" and roles[0].arguments[0] is name and type(term) is Referent:
+                return term.anchor.symbol if term.anchor.tokens[:1] == (tokens[-1] + 2,) else ""
     return ""
 
 

@@ -16,10 +16,8 @@ _KINDS = {
     for person, column in _COLUMN.items()
 }
 _NEARNESS = (" in this", " in last", " in older")
-_NUMBERED = ("sentences", "rank", "mentions", "salience", "topic", "subject", "tokens")
-_SENTENCE, _RANK, _MENTION, _SALIENCE, _TOPIC, _SUBJECT, _TOKEN = (
-    [f"{name} {n}" for n in range(7)] for name in _NUMBERED
-)
+_NUMBERED = ("sentences", "mentions", "salience", "topic", "tokens")
+_SENTENCE, _MENTION, _SALIENCE, _TOPIC, _TOKEN = ([f"{name} {n}" for n in range(7)] for name in _NUMBERED)
 # The bounds of their ranges
 _SENTENCES = (1, 2, 3, 4, 6)
 _TOKENS = (3, 6, 11, 21)
@@ -79,20 +77,18 @@ def _prominence(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]
     nouns = [entity.referent.anchor.lemma for entity in candidates]
     kinds, column = _KINDS[pronoun.person], _COLUMN[pronoun.person]
     highest, alternatives = max(saliences), []
-    for rank, (entity, salience) in enumerate(zip(candidates, saliences, strict=True)):
-        distance, topic, subject = sentence - entity.sentence, sentence - entity.topic_in, sentence - entity.subject_in
+    for entity, salience, noun in zip(candidates, saliences, nouns, strict=True):
+        distance, topic = sentence - entity.sentence, sentence - entity.topic_in
         near = _NEARNESS[distance if distance < 2 else 2]
         features = [
             kinds[entity.kind],
             _SENTENCE[bisect(_SENTENCES, distance)],
-            _RANK[rank if rank < 4 else 4],
             entity.role + near,
             entity.form + near,
             after + entity.role,
             _MENTION[bisect(_MENTIONS, entity.count)],
             _SALIENCE[bisect(_SALIENCES, salience)],
             _TOPIC[topic if topic < 3 else 3],
-            _SUBJECT[subject if subject < 3 else 3],
         ]
         if salience == highest:
             features.append("most salient")
@@ -110,13 +106,10 @@ def _prominence(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]
             features.append("first topic")
         if entity.count == 1 and "LIGHT_NOUN" in entity.referent.anchor.keys:
             features.append("light noun")
-        if (
-            nouns.count(entity.referent.anchor.lemma) > 1
-            or len(context.memory.called(entity.referent.anchor.symbol)) > 2
-        ):
+        if nouns.count(noun) > 1 or len(context.memory.called(noun)) > 2:
             features.append("repeated noun")
-        if entity.name or not entity.is_known:
-            features.append("named" if entity.name else "never named or described")
+        if not entity.is_known:
+            features.append("never named or described")
         alternatives.append(features)
     return alternatives
 
@@ -134,14 +127,11 @@ def _add_place_in_sentence(context: Context, pronoun: Pronoun, alternatives: dic
             features.append(f"conjoined with {role}")
         if entity.form == "indefinite" and context.word(entity.last - 1).tag == "IN" and entity.kind not in PLURALS:
             features.append("bare after a preposition")
-        if role == OWNER and entity.role in (SUBJECT, OWNER):
-            features.append("owner like before")
     opener = _OPENERS.get(before) if role == SUBJECT else None
     related = [
         (context.last_subject, f"last subject before {role}"),
         (context.last_subject if opener else None, f"last subject before {opener}"),
         (None if pronoun.subjects or role == SUBJECT else context.last_subject, f"understood subject before {role}"),
-        (context.last_subject if len(own) == 1 else None, "subject, and alone in this sentence"),
         (_governor(context, pronoun), "governing subject"),
         (context.entities.get(pronoun.subjects[0]) if pronoun.subjects else None, f"subject above {role}"),
         (_owner_of(context, pronoun.subjects[0]) if pronoun.subjects else None, "owns the subject above"),
@@ -159,8 +149,7 @@ def _add_fit(context: Context, pronoun: Pronoun, candidates: Sequence[Entity], a
     """Add whether each is accessible, is in a quotation, and suits the pronoun's verb."""
     referent, is_subject, home = pronoun.referent, pronoun.role == SUBJECT, context.drs.home
     is_quoted, speaks = referent.anchor.tokens[0] in context.quoted, is_subject and context.speaks(referent)
-    verb, roles = context.verb_of(referent), context.drs.roles.get(referent, ())
-    need = _need(pronoun, roles)
+    need = _need(pronoun, context.drs.roles.get(referent, ()))
     for entity, features in zip(candidates, alternatives, strict=True):
         if entity.barrier or entity.members or home.get(entity.referent, context.drs.top) is not context.drs.top:
             barrier = context.barrier(entity)
@@ -179,8 +168,6 @@ def _add_fit(context: Context, pronoun: Pronoun, candidates: Sequence[Entity], a
         if need:
             is_sentient = entity.kind in _SENTIENT or entity.has_acted
             features.append(f"{'person' if is_sentient else 'thing'} where a {need} is needed")
-        if verb and verb == entity.verb:
-            features.append("same verb")
 
 
 def _need(pronoun: Pronoun, roles: Sequence[Predicate]) -> str:

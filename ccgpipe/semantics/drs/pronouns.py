@@ -35,7 +35,7 @@ _SURE_TO_AGREE = {"he": {Kind.MALE}, "she": {Kind.FEMALE}, "it": _NEUTER | {Kind
 _KIND = {"he": Kind.MALE, "she": Kind.FEMALE, "it": Kind.THING, "they": Kind.THINGS, "": Kind.UNKNOWN}
 _REACH = {"he": 12, "she": 12, "it": 2, "they": 4}  # in sentences
 _MOST_CANDIDATES = 12
-LEAST_PROBABILITY = 0.6  # of an antecedent, below which the pronoun stays open
+LEAST_PROBABILITY = 0.55  # of an antecedent, below which the pronoun stays open
 _SURE = 0.7  # enough to learn an antecedent's gender, or to take a pronoun for something new
 
 
@@ -218,6 +218,8 @@ def _candidates(context: Context, pronoun: Pronoun) -> list[Entity]:
             break
         if entity.kind in kinds and entity not in own and entity not in excluded:
             candidates.append(entity)
+    if pronoun.person == "it" and any(map(_is_person, candidates)) and _awaits_a_person(context, pronoun):
+        candidates = [entity for entity in candidates if not _is_person(entity)]
     if is_they:
         candidates = [entity for entity in candidates if entity.kind in PLURALS or _takes_singular_they(entity)]
     if is_they and (pair := _pair(context, pronoun, excluded)):
@@ -225,9 +227,19 @@ def _candidates(context: Context, pronoun: Pronoun) -> list[Entity]:
     return candidates
 
 
+def _awaits_a_person(context: Context, pronoun: Pronoun) -> bool:
+    """Whether a "he" or "she" follows that only a name of unknown kind can serve: "It fascinates him."."""
+    follows = any(nominative(word) in ("he", "she") for word in context.words[pronoun.referent.anchor.tokens[0] :])
+    return follows and not any(entity.kind in PERSONS for entity in chain(context.own, context.memory.recent))
+
+
 def _takes_singular_they(entity: Entity) -> bool:
-    """Whether it has been a subject, or is someone unspecified."""
-    return entity.subject_in >= 0 or (entity.kind is Kind.PERSON and entity.form == "indefinite")
+    """Whether it has been a subject, or is a body of people or someone unspecified."""
+    return (
+        entity.subject_in >= 0
+        or entity.kind is Kind.BODY
+        or (entity.kind is Kind.PERSON and entity.form == "indefinite")
+    )
 
 
 def _is_quantified_noun(context: Context, entity: Entity) -> bool:
