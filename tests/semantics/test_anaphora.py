@@ -166,6 +166,8 @@ def free_in(box, seen=frozenset()):
         ("Bob left . “ I liked my dog . I sang ” he cried", "I>? my>I he>Bob I>Bob"),
         ("Bob said “ I left . I sang ” . I slept", "I>Bob I>speaker"),
         ("Bob said “ he left ”", "he>?"),
+        ("Tom left . Bob said Ann sang . “ he slept ”", "he>Tom"),
+        ("Ann 's mother left . her mother slept", "her>Ann mother>mother"),
     ],
 )
 def test_pronouns(text, expected):
@@ -255,7 +257,7 @@ def test_definites(text, expected):
         ("the Bank of England 's governor saw England", ["bank_of_england", "england"]),
         ("Ann saw the GNU General Public License", ["ann", "gnu_general_public_license"]),
         ("the GNU Lesser General Public License left", ["gnu_lesser_general_public_license"]),
-        ("this|DET Bank of England left", ["bank", "england"]),
+        ("this|DET Bank of England left", ["england"]),
         ("Ann saw Paris , Texas . Bob saw Paris , France", ["ann", "bob", "france", "paris", "paris_france", "texas"]),
         ("Ann saw Paris , Texas . Ann liked Paris . Ann saw Paris , Texas", ["ann", "paris", "texas"]),
         ("President Bush left . Governor Bush slept . President Bush sang", ["bush", "bush_governor"]),

@@ -41,7 +41,8 @@ def _name_words(tree: Tree) -> list[bool]:
             ends_run = is_noun and place > 1 and (is_name[place - 1] or place - 1 in capitals)
             goes_on = is_name[place + 1] and not words[place + 1].keys & (_FIRST_NAMES | {"TITLE", "RANK", "PLACE"})
             is_word = (place > 0 or _acronym_after(tree, place)) and "NATIONALITY" not in words[place].keys
-            is_name[place] = bool(is_word and (goes_on or ends_run))
+            is_inside = place > 0 and is_name[place - 1] and is_name[place + 1] and words[place].tag == "JJR"
+            is_name[place] = bool(is_word and (goes_on or ends_run or is_inside))
     return is_name
 
 

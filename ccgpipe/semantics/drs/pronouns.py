@@ -24,11 +24,12 @@ _FORMS = {
 }
 NOMINATIVE = {form: nominative for nominative, forms in _FORMS.items() for form in forms.split()}
 _HUMAN = {Kind.PERSON, Kind.DOER, Kind.EPITHET, Kind.ANIMAL, *UNKNOWN_NAMES}
+_SELDOM_PERSONS = _HUMAN - {Kind.PERSON}
 _NEUTER = {Kind.THING, Kind.NAMED_THING, Kind.PLACE, Kind.COUNTRY, Kind.BODY, Kind.UNKNOWN}
 _AGREES = {
     "he": {Kind.MALE, *_HUMAN},
     "she": {Kind.FEMALE, *_HUMAN},
-    "it": _NEUTER | (_HUMAN - {Kind.PERSON}),
+    "it": _NEUTER | _SELDOM_PERSONS,
     "they": {*PLURALS, Kind.BODY, Kind.COUNTRY, Kind.PERSON, Kind.DOER, Kind.EPITHET, *UNKNOWN_NAMES},
 }
 _SURE_TO_AGREE = {"he": {Kind.MALE}, "she": {Kind.FEMALE}, "it": _NEUTER | {Kind.ANIMAL}, "they": set(PLURALS)}
@@ -156,10 +157,20 @@ def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
     entity = candidates[best]
     if probabilities[-1] > _SURE or _is_out_of_reach(context, pronoun, entity):
         return Choice(None)
-    # Two entities of one noun or name are mostly one thing, which was not recognised.
-    noun = entity.referent.anchor.lemma
-    alike = (place for place, other in enumerate(candidates) if other.referent.anchor.lemma == noun)
-    return Choice(entity, probabilities[best] if entity.members else sum(probabilities[place] for place in alike))
+    return Choice(
+        entity,
+        sum(share for other, share in zip(candidates, probabilities[:-1], strict=True) if _are_alike(entity, other)),
+    )
+
+
+def _are_alike(one: Entity, other: Entity) -> bool:
+    """Whether they have one noun, or one name is part of the other. Such two are mostly one thing, unrecognised."""
+    if one.members or other.members:
+        return one is other
+    if one.names and other.names:
+        words, others = set(one.names[0].split()), set(other.names[0].split())
+        return words <= others or others <= words
+    return one.referent.anchor.lemma == other.referent.anchor.lemma
 
 
 def _is_variable(context: Context, pronoun: Pronoun, entity: Entity) -> bool:
@@ -203,7 +214,8 @@ def _candidates(context: Context, pronoun: Pronoun) -> list[Entity]:
     if pronoun.role == INSIDE:  # a contract for it is not it
         excluded += filter(None, [context.entities.get(context.drs.roles[pronoun.referent][0].arguments[0])])
     if anchor.tokens[0] in context.quoted:
-        excluded += filter(None, [participant(context, "i"), participant(context, "you")])
+        speaker = participant(context, "i") or _last_speaker(context)
+        excluded += filter(None, [speaker, participant(context, "you")])
     candidates, places = [], set()
     is_they = pronoun.person == "they"
     agreeing = [entity for entity in own if entity.kind in kinds or (is_they and _is_quantified_noun(context, entity))]
@@ -217,7 +229,13 @@ def _candidates(context: Context, pronoun: Pronoun) -> list[Entity]:
         if len(candidates) >= _MOST_CANDIDATES or (entity.sentence < oldest and entity not in own):
             break
         if entity.kind in kinds and entity not in own and entity not in excluded:
-            candidates.append(entity)
+            is_faint = entity.kind in _SELDOM_PERSONS and entity.count == 1 and entity.role != SUBJECT
+            if not (is_faint and pronoun.person in ("he", "she") and entity.sentence < context.sentence - 1):
+                candidates.append(entity)
+    if pronoun.role == OWNER:  # "his father" is not the father's
+        owned = context.drs.roles[pronoun.referent][0].arguments[0]
+        noun = owned.anchor.lemma if type(owned) is Referent else ""
+        candidates = [entity for entity in candidates if entity.referent.anchor.lemma != noun]
     if pronoun.person == "it" and any(map(_is_person, candidates)) and _awaits_a_person(context, pronoun):
         candidates = [entity for entity in candidates if not _is_person(entity)]
     if is_they:
@@ -225,6 +243,13 @@ def _candidates(context: Context, pronoun: Pronoun) -> list[Entity]:
     if is_they and (pair := _pair(context, pronoun, excluded)):
         candidates.append(pair)
     return candidates
+
+
+def _last_speaker(context: Context) -> Entity | None:
+    """Who said something just before a quotation that names no speaker, and so speaks it or hears it."""
+    opened = context.memory.quotation.sentence if context.memory.quotation else context.sentence
+    latest = islice(reversed(context.memory.recent), _MOST_CANDIDATES)
+    return next((entity for entity in latest if entity.spoke_in == opened - 1 and not entity.was_quoted), None)
 
 
 def _awaits_a_person(context: Context, pronoun: Pronoun) -> bool:
