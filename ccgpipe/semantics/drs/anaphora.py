@@ -16,14 +16,8 @@ def bind(context: Context, referent: Referent, pending: Pending | None, ranker: 
         introduce_indefinite(context, referent)
         return
     trigger = pending.presupposition.trigger
-    if trigger is Trigger.NAME:
-        bind_name(context, referent, pending)
-    elif trigger is Trigger.DEFINITE:
-        bind_definite(context, referent, pending)
-    elif trigger is Trigger.SUM:
-        _note_sum(context, referent, pending)
-    elif trigger is Trigger.GROUP:
-        _bind_group(context, referent, pending)
+    if binder := _BINDERS.get(trigger):
+        binder(context, referent, pending)
     elif trigger is not Trigger.CONTROLLED:
         bind_pronoun(context, referent, pending, ranker)
     elif (controller := _controller(context.drs, pending.presupposition.about or "")) is not None:
@@ -82,3 +76,11 @@ def _controller(drs: OpenDrs, noun: Term) -> Term | None:
         if role.name == "Theme" and "POSSESSES" in role.anchor.keys:
             return participants.get("Agent")
     return None
+
+
+_BINDERS = {
+    Trigger.NAME: bind_name,
+    Trigger.DEFINITE: bind_definite,
+    Trigger.SUM: _note_sum,
+    Trigger.GROUP: _bind_group,
+}

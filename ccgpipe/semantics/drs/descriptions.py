@@ -12,6 +12,7 @@ _UNSAID = frozenset([NAMED, "same", "Time", "During"])
 _SHIFTING = frozenset(["next", "following", "previous", "other"])  # "the next day" is another day each time
 _REACH = 8  # in sentences, of a description that repeats no earlier definite
 _REACH_OF_NAME = 2  # of "the city" for a name
+_ENTITY, _EVENT, _DEGREE = Sort.ENTITY, Sort.EVENT, Sort.DEGREE  # an enum's members are slow to look up
 _LONGEST = 60  # facts that are kept of one entity
 
 
@@ -116,7 +117,7 @@ def record_descriptions(context: Context) -> None:
 def describe(context: Context, referent: Referent, content: Scope) -> Description:
     """What a definite says of its referent. Where it denies or quantifies, only the same words will match it."""
     facts = _facts(context, referent)
-    has_others = any(other.sort is Sort.ENTITY for other in content.referents if other is not referent)
+    has_others = any(other.sort is _ENTITY for other in content.referents if other is not referent)
     if has_others or any(type(item) is not Predicate for item in content.conditions):
         facts.append(frozenset(_wording(context, referent, content)))
     return frozenset(facts)
@@ -132,7 +133,7 @@ def _wording(context: Context, referent: Referent, content: Scope) -> Iterator[H
 
 def _facts(context: Context, referent: Referent) -> list[Hashable]:
     """What the box that introduces a referent says of it: its properties, its owner and its events."""
-    drs, events = context.drs, Sort.EVENT
+    drs = context.drs
     facts: list[Hashable] = [
         name if len(arguments) == 1 else (name, *[_key(context, term) for term in arguments[1:]])
         for name, arguments, _ in drs.about.get(referent, ())
@@ -141,7 +142,7 @@ def _facts(context: Context, referent: Referent) -> list[Hashable]:
     origin = drs.origin.get(referent) or drs.home[referent]
     for role in drs.roles.get(referent, ()):
         event = role.arguments[0]
-        if type(event) is not Referent or event.sort is not events or drs.home.get(event) is not origin:
+        if type(event) is not Referent or event.sort is not _EVENT or drs.home.get(event) is not origin:
             continue
         for name, arguments, _ in drs.about.get(event, ()):
             if name not in _UNSAID:
@@ -159,6 +160,6 @@ def _key(context: Context, term: Term) -> Hashable:
     entity = context.entities.get(term)
     if entity and (entity.referent is not term or not context.drs.is_in_description(term)):
         return entity.name or entity.referent
-    if term.sort is Sort.DEGREE:
+    if term.sort is _DEGREE:
         return term.anchor.form
-    return term.anchor.symbol if term.sort is Sort.ENTITY or "NAME" in term.anchor.keys else term.sort
+    return term.anchor.symbol if term.sort is _ENTITY or "NAME" in term.anchor.keys else term.sort

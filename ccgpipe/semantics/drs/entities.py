@@ -159,10 +159,11 @@ class Memory:
             if len(self._by_word) > _REMEMBERED_WORDS:
                 self._by_word.popitem(last=False)
             return
-        if entity in entities:
-            entities.remove(entity)
-        entities.append(entity)
-        del entities[:-_FOR_EACH_WORD]
+        if entities[-1] is not entity:
+            if entity in entities:
+                entities.remove(entity)
+            entities.append(entity)
+            del entities[:-_FOR_EACH_WORD]
         self._by_word.move_to_end(word)
 
     def touch(self, entity: Entity) -> None:

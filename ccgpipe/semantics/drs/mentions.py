@@ -24,6 +24,7 @@ _TOPIC = 1.0  # more salience
 _SINGULAR = ("each", "one", "either", "neither", "none")
 _DISJOINT_PREPOSITIONS = ("to", "at", "for", "by", "against")  # "Ann spoke to her" is not of Ann; "near her" may be
 _DEEPEST = 4  # nouns between a pronoun and its verb
+_ENTITY, _NONE = Sort.ENTITY, Kind.NONE  # an enum's members are slow to look up
 _new = tuple.__new__
 
 
@@ -64,8 +65,8 @@ class Context:
     def introduce(self, referent: Referent, form: str) -> Entity:
         """A new entity for a noun or a name, unless the phrase only describes one that was just mentioned."""
         anchor = referent.anchor
-        kind = kind_of(anchor.keys, anchor.lemma) if referent.sort is Sort.ENTITY else Kind.NONE
-        if kind in PLURALS and form == "indefinite" and self._is_one_of(anchor):
+        kind = kind_of(anchor.keys, anchor.lemma) if referent.sort is _ENTITY else _NONE
+        if form == "indefinite" and kind in PLURALS and self._is_one_of(anchor):
             kind = kind_of(anchor.keys - {"PLURAL"}, anchor.lemma)
         entity = self.described_by(referent) if referent in self.drs.equalities else None
         if entity is not None and not (entity.name and "NAME" in anchor.keys):
@@ -183,7 +184,7 @@ class Context:
         name, (head, _), anchor = roles[0]
         if name in CORE_ROLES:
             return OBJECT
-        if type(head) is not Referent or head.sort is not Sort.ENTITY:
+        if type(head) is not Referent or head.sort is not _ENTITY:
             return OBLIQUE
         return MODIFIER if "NAME" in anchor.keys else OWNER if anchor.tag in ("POS", "PRP$", "PRP") else INSIDE
 
@@ -203,7 +204,7 @@ class Context:
             if head not in roles:
                 break
             head = roles[head][0].arguments[0]
-            if type(head) is not Referent or head.sort is not Sort.ENTITY or head in self.subjects:
+            if type(head) is not Referent or head.sort is not _ENTITY or head in self.subjects:
                 heads.insert(0, head)
                 break
         found = [
@@ -264,9 +265,10 @@ class Context:
             if anchor not in kept or kept[anchor].barrier:
                 kept[anchor] = entity
         for entity in kept.values():
-            if entity.kind is not Kind.NONE:
+            if entity.kind is not _NONE:
                 memory.touch(entity)
+        accessible = {entity for entity in kept.values() if not entity.barrier}
         for word, entities in self.filed.items():
             for entity in entities:
-                if not entity.barrier and kept.get(id(entity.referent.anchor)) is entity:
+                if entity in accessible:
                     memory.file(word, entity)

@@ -18,9 +18,11 @@ def bind_name(context: Context, referent: Referent, pending: Pending) -> None:
     anchor, content = referent.anchor, pending.content
     kind, words = kind_of(anchor.keys, anchor.lemma), _index_words(anchor.lemma, anchor.form)
     known = [entity for word in words[:2] for entity in context.called(word)]
-    known = known and [entity for entity in known if context.is_visible(entity, content.chain())]
+    if known:
+        chain = content.chain()
+        known = [entity for entity in dict.fromkeys(known) if context.is_visible(entity, chain)]
     qualifier = _qualifier(context, referent)
-    fitting = known and [entity for entity in dict.fromkeys(known) if not _is_namesake(entity, anchor, qualifier)]
+    fitting = [entity for entity in known if not _is_namesake(entity, anchor, qualifier)] if qualifier else known
     entity, confidence = _bearer(context, referent, kind, fitting) if fitting else (None, 1.0)
     if entity is not None:
         content.conditions[:] = [item for item in content.conditions if item[0] != NAMED]
@@ -33,7 +35,7 @@ def bind_name(context: Context, referent: Referent, pending: Pending) -> None:
     else:
         entity = context.introduce(referent, "name")
         entity.name = anchor.symbol
-        if any(other.name == anchor.symbol for other in known):  # Mr Smith and Mrs Smith
+        if known and any(other.name == anchor.symbol for other in known):  # Mr Smith and Mrs Smith
             entity.name += f"_{qualifier or (kind if kind in GENDERS else 'other')}"
             content.conditions[0] = Predicate(NAMED, (referent, entity.name), anchor)
         entity.background = (Predicate(NAMED, (entity.referent, entity.name), anchor),)
@@ -61,7 +63,7 @@ def _qualifier(context: Context, name: Referent) -> str:
 def _is_namesake(entity: Entity, name: Anchor, qualifier: str) -> bool:
     """Whether it has another qualifier. One person's full name outlasts an office."""
     is_full_name = " " in name.lemma and "PERSON" in name.keys
-    return bool(qualifier) and entity.qualifier not in ("", qualifier) and not is_full_name
+    return entity.qualifier not in ("", qualifier) and not is_full_name
 
 
 @lru_cache(maxsize=1 << 12)

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ccgpipe.semantics.drs.entities import GENDERS, PERSONS, PLURALS, UNKNOWN_NAMES, Entity, Kind
@@ -72,20 +73,16 @@ def features_of(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]
 
 def _prominence(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]) -> list[Features]:
     """How recently, how often and in what roles each was mentioned."""
-    sentence, after, nearest = context.sentence, f"{pronoun.role} after ", candidates[0].sentence
+    sentence, nearest = context.sentence, candidates[0].sentence
     saliences = [entity.salience_in(sentence) for entity in candidates]
     nouns = [entity.referent.anchor.lemma for entity in candidates]
     kinds, column = _KINDS[pronoun.person], _COLUMN[pronoun.person]
     highest, alternatives = max(saliences), []
     for entity, salience, noun in zip(candidates, saliences, nouns, strict=True):
         distance, topic = sentence - entity.sentence, sentence - entity.topic_in
-        near = _NEARNESS[distance if distance < 2 else 2]
         features = [
             kinds[entity.kind],
-            _SENTENCE[bisect(_SENTENCES, distance)],
-            entity.role + near,
-            entity.form + near,
-            after + entity.role,
+            *_last_mention(distance, entity.role, entity.form, pronoun.role),
             _MENTION[bisect(_MENTIONS, entity.count)],
             _SALIENCE[bisect(_SALIENCES, salience)],
             _TOPIC[topic if topic < 3 else 3],
@@ -95,7 +92,9 @@ def _prominence(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]
         if distance and entity.sentence == nearest:
             features.append("in the latest sentence that has one")
         if entity.pronoun:
-            features.append("same pronoun" + near if entity.pronoun == pronoun.person else "other pronoun")
+            features.append(
+                "same pronoun" + _NEARNESS[min(distance, 2)] if entity.pronoun == pronoun.person else "other pronoun"
+            )
         if entity.subject_in >= 0:
             features.append("doubtful kind has been subject" if entity.kind in _DOUBTFUL else "has been subject")
         if entity.has_acted:
@@ -112,6 +111,12 @@ def _prominence(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]
             features.append("never named or described")
         alternatives.append(features)
     return alternatives
+
+
+@lru_cache(maxsize=1 << 12)
+def _last_mention(distance: int, role: str, form: str, pronoun_role: str) -> tuple[str, ...]:
+    near = _NEARNESS[min(distance, 2)]
+    return _SENTENCE[bisect(_SENTENCES, distance)], role + near, form + near, f"{pronoun_role} after {role}"
 
 
 def _add_place_in_sentence(context: Context, pronoun: Pronoun, alternatives: dict[Entity, Features]) -> None:

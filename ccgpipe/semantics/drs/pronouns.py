@@ -37,6 +37,7 @@ _KIND = {"he": Kind.MALE, "she": Kind.FEMALE, "it": Kind.THING, "they": Kind.THI
 _REACH = {"he": 12, "she": 12, "it": 2, "they": 4}  # in sentences
 _MOST_CANDIDATES = 12
 LEAST_PROBABILITY = 0.55  # of an antecedent, below which the pronoun stays open
+_NEGLIGIBLE = 0.02
 _SURE = 0.7  # enough to learn an antecedent's gender, or to take a pronoun for something new
 
 
@@ -139,7 +140,8 @@ def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
     if not candidates:
         return Choice(None)
     # "If something is red then it is round" is about the something, whatever else is salient.
-    variables = [entity for entity in candidates if _is_variable(context, pronoun, entity)]
+    indefinites = [entity for entity in candidates if "INDEFINITE" in entity.referent.anchor.keys]
+    variables = [entity for entity in indefinites if _is_variable(context, pronoun, entity)]
     if len(variables) == 1:
         return Choice(variables[0])
     if context.word(pronoun.referent.anchor.tokens[0] + 1).lemma == "own":  # "her own" is like "herself"
@@ -157,10 +159,8 @@ def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
     entity = candidates[best]
     if probabilities[-1] > _SURE or _is_out_of_reach(context, pronoun, entity):
         return Choice(None)
-    return Choice(
-        entity,
-        sum(share for other, share in zip(candidates, probabilities[:-1], strict=True) if _are_alike(entity, other)),
-    )
+    shares = zip(candidates, probabilities[:-1], strict=True)
+    return Choice(entity, sum(share for other, share in shares if share > _NEGLIGIBLE and _are_alike(entity, other)))
 
 
 def _are_alike(one: Entity, other: Entity) -> bool:
@@ -174,8 +174,8 @@ def _are_alike(one: Entity, other: Entity) -> bool:
 
 
 def _is_variable(context: Context, pronoun: Pronoun, entity: Entity) -> bool:
-    """Whether it is a "someone" or an "everything" that is quantified over here."""
-    if entity.referent not in context.drs.home or "INDEFINITE" not in entity.referent.anchor.keys:
+    """Whether a "someone" or an "everything" is quantified over here."""
+    if entity.members or entity.referent not in context.drs.home:
         return False
     if pronoun.person in ("he", "she") and (pronoun.role != SUBJECT or entity.kind not in PERSONS):  # all liked her
         return False
@@ -184,7 +184,7 @@ def _is_variable(context: Context, pronoun: Pronoun, entity: Entity) -> bool:
 
 def _only_bound(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]) -> Entity | None:
     """The only candidate of its sentence, if that is quantified over here: a bound or a donkey pronoun's."""
-    own = [entity for entity in candidates if entity.sentence == context.sentence]
+    own = [entity for entity in candidates if entity.sentence == context.sentence and entity.form != "pair"]
     if len(own) != 1 or own[0].form != "indefinite" or own[0].referent not in context.drs.home:
         return None
     entity, scope = own[0], context.drs.home[own[0].referent]
@@ -226,12 +226,14 @@ def _candidates(context: Context, pronoun: Pronoun) -> list[Entity]:
     candidates.sort(key=lambda entity: -entity.last)
     oldest = context.sentence - _REACH[pronoun.person]
     for entity in reversed(context.memory.recent):
-        if len(candidates) >= _MOST_CANDIDATES or (entity.sentence < oldest and entity not in own):
+        if entity.sentence < oldest and entity not in own:
             break
         if entity.kind in kinds and entity not in own and entity not in excluded:
             is_faint = entity.kind in _SELDOM_PERSONS and entity.count == 1 and entity.role != SUBJECT
             if not (is_faint and pronoun.person in ("he", "she") and entity.sentence < context.sentence - 1):
                 candidates.append(entity)
+            if len(candidates) >= _MOST_CANDIDATES:
+                break
     if pronoun.role == OWNER:  # "his father" is not the father's
         owned = context.drs.roles[pronoun.referent][0].arguments[0]
         noun = owned.anchor.lemma if type(owned) is Referent else ""

@@ -25,7 +25,7 @@ _place_and_order = itemgetter(0, 1)
 def steps_of(context: Context) -> list[Step]:
     drs, early, entity = context.drs, _places(context), Sort.ENTITY
     steps: list[Step] = [
-        (_place(referent, early), -1, referent, None)
+        (_place(referent, early) if early else referent.anchor.tokens[-1], -1, referent, None)
         for referent in drs.home
         if type(referent) is Referent and referent.sort is entity and referent not in drs.origin
         if not referent.anchor.keys.isdisjoint(_NOMINAL)

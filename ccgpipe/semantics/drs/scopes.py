@@ -44,10 +44,14 @@ class Scope:
     @property
     def barrier(self) -> str:
         """What keeps its referents from the outermost box: DENIED, QUANTIFIED, UNASSERTED or nothing."""
-        owners = {type(scope.owner) for scope in self.chain()}
-        if Negation in owners:
-            return DENIED
-        return QUANTIFIED if not owners.isdisjoint(_QUANTIFYING) else UNASSERTED if Modal in owners else ""
+        barrier, scope = "", self
+        while scope.parent:
+            owner = type(scope.owner)
+            if owner is Negation:
+                return DENIED
+            barrier = QUANTIFIED if owner in _QUANTIFYING else barrier or UNASSERTED * (owner is Modal)
+            scope = scope.parent
+        return barrier
 
     def chain(self) -> list["Scope"]:
         """This scope and those that it sees, innermost first."""
@@ -78,7 +82,8 @@ class Scope:
         """The finished box. The scope lets go of those inside it, so that no cycle waits for the garbage collector."""
         conditions = [item.closed() if type(item) is _Open else item for item in self.conditions]
         self.conditions = []
-        return _new(Box, (tuple(sorted(self.referents, key=_position)), tuple(conditions)))
+        self.referents.sort(key=_position)
+        return _new(Box, (tuple(self.referents), tuple(conditions)))
 
 
 _position = attrgetter("anchor.tokens")
