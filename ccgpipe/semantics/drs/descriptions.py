@@ -51,10 +51,14 @@ def bind_definite(context: Context, referent: Referent, pending: Pending) -> Non
 def _antecedent(
     context: Context, referent: Referent, pending: Pending, description: Description
 ) -> tuple[Entity | None, float]:
-    anchor, chain = referent.anchor, pending.content.chain()
+    anchor = referent.anchor
+    called = context.called(anchor.symbol)
+    if not called and len(description) > 1:
+        return None, 1.0
+    chain = pending.content.chain()
     is_plural = kind_of(anchor.keys, anchor.lemma) in PLURALS or "PLURAL" in anchor.keys
     fitting = []
-    for entity in context.called(anchor.symbol):
+    for entity in called:
         agrees = is_plural == (entity.kind in PLURALS or "PLURAL" in entity.referent.anchor.keys)
         if agrees and (description <= entity.description or description <= _known(context, entity)):
             if context.is_visible(entity, chain):

@@ -94,7 +94,7 @@ def _file_descriptions(context: Context, referent: Referent, entity: Entity) -> 
         if "NOUN" in title.anchor.keys and len(title.arguments) == 1:
             entity.learn(kind_of(title.anchor.keys, title.anchor.lemma))
             context.file(title.name, entity)
-    nouns = [noun for key in anchor.keys.intersection(_NOUNS_OF_CLASS) for noun in _NOUNS_OF_CLASS[key]]
+    nouns = [noun for key, implied in _NOUNS_OF_CLASS.items() if key in anchor.keys for noun in implied]
     if entity.kind in UNKNOWN_NAMES and any(map(_suits_a_firm, context.drs.roles.get(referent, ()))):
         entity.kind, nouns = Kind.BODY, [*_NOUNS_OF_CLASS["FIRM"]]
     if " " in anchor.lemma and "HEADED" in anchor.keys:  # the University of Leeds, the Tweed River

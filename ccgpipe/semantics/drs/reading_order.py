@@ -35,9 +35,9 @@ def steps_of(context: Context) -> list[Step]:
     pronouns: set[int] = set()  # their anchors, which copies share
     for order, pending in enumerate(drs.pending):
         (trigger, referent, _, _, _), content, last = pending
-        end = max(early.get(last, last), inner_ends.get(content, 0))
+        end = max(early.get(last, last), inner_ends.get(content, 0)) if early or inner_ends else last
         if referent:
-            place = _place(referent, early)
+            place = _place(referent, early) if early else referent.anchor.tokens[-1]
             if trigger in _PRONOMINAL:
                 is_copy = id(referent.anchor) in pronouns or referent.anchor.sentence != context.sentence
                 if is_copy and is_elided(context, referent, context.subjects_above(referent)):
