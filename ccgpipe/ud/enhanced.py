@@ -163,7 +163,10 @@ class _Graph:
                     (head, f"c{label[1:]}" if is_clausal else "obl" if label == "advmod" else label)
                 )
             self.edges[pronoun] = [*(self.edges[pronoun] if pronoun == clause else ()), (noun, "ref")]
-        for head, argument, is_subject in () if pronouns else self.find_fillers(inside):
+        gapped = inside
+        if pronouns:  # one pronoun may serve several clauses, as in `that I baked and you ate`
+            gapped = [word for word in self._dependents(clause, "conj") if word > pronouns[-1]]
+        for head, argument, is_subject in self.find_fillers(gapped) if gapped else ():
             if argument == noun:
                 if self.tags[head].upos == "ADP" and self.heads[head] in inside:
                     label = f"obl:{self.names[head].lower()}"

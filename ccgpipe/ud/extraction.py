@@ -30,6 +30,8 @@ def _ancestors(tree: Tree, word: int) -> Iterator[int]:
 def _attach(tree: Tree, word: int, fillers: Iterable[Filler]) -> None:
     _, tags, heads, relations = tree
     top = heads[word]
+    if relations[top].startswith("nsubj") and tags[top].upos in ("PRON", "PROPN", "NOUN") and top < heads[top]:
+        top = heads[word] = heads[top]  # it was hung on the subject of its verb
     is_relative = relations[top].endswith(":relcl") and tags[word].upos == "PRON"
     gaps = [
         (heads[head] if relations[head] in _FUNCTION_WORDS else head, is_subject)

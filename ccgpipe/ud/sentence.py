@@ -20,6 +20,7 @@ from ccgpipe.ud.model import STAGE, Tag, UdModel
 from ccgpipe.ud.words import NO_TOKEN, Words, split_words
 
 _LONGEST_PIECE = 250  # words; the search for a tree takes cubic time
+_EXTERNAL_POS = {"advmod": "ADV", "case": "ADP", "mark": "SCONJ", "cc": "CCONJ", "obj": "PRON", "iobj": "PRON"}
 
 
 class UdWord(NamedTuple):
@@ -65,6 +66,8 @@ def ud_words(parse: Parse, words: Words | None = None) -> list[UdWord]:
     attach_at_gaps(tree, fillers)
     graph = enhance(tree, fillers, model.case_labels)[1:]
     heads, relations = tree.heads[1:], tree.relations[1:]
+    if "fixed" in relations:
+        feats = _with_external_pos(feats, heads, relations)
     tokens = [None if token == NO_TOKEN else token for token in words.tokens]
     columns = (words.forms, lemmas, upos, xpos, feats, heads, relations, graph, *zip(*words.spans, strict=True), tokens)
     return list(map(tuple.__new__, repeat(UdWord), zip(range(1, len(heads) + 1), *columns, strict=True)))
@@ -85,6 +88,15 @@ def _basic_tree(attributes: np.ndarray, forms: Sequence[str], model: UdModel) ->
             tags.append(tag)
         root = heads.index(0) + 1
     return heads, relations, tags
+
+
+def _with_external_pos(feats: Sequence[str], heads: Sequence[int], relations: Sequence[str]) -> tuple[str, ...]:
+    """The features, with `ExtPos` on the first word of each fixed phrase: `of course` is an adverb."""
+    marked = list(feats)
+    for first in {head - 1 for head, relation in zip(heads, relations, strict=True) if relation == "fixed"}:
+        if pos := _EXTERNAL_POS.get(relations[first]):
+            marked[first] = "|".join(sorted({*feats[first].split("|"), f"ExtPos={pos}"} - {"_"}, key=str.lower))
+    return tuple(marked)
 
 
 @lru_cache(maxsize=1 << 16)

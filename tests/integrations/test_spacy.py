@@ -117,3 +117,24 @@ def test_a_subclass_of_the_component_sees_each_document():
             return super().__call__(doc)[:1].as_doc()
 
     assert [doc.text for doc in Shortening(None, "default").pipe([spacy.blank("en")("Go!")])] == ["Go"]
+
+
+def test_a_noun_chunk_leaves_out_the_conjunction_or_comma_before_it(nlp):
+    assert [chunk.text for chunk in nlp("Cats and dogs sleep.").noun_chunks] == ["Cats", "dogs"]
+    assert [chunk.text for chunk in nlp("The owner, a baker, left.").noun_chunks] == ["The owner", "a baker"]
+
+
+def test_a_second_run_leaves_no_parse_of_the_first(nlp):
+    doc = nlp.make_doc("We stayed; they went.")
+    doc[3].is_sent_start = True
+    assert [parse.text for parse in with_component(overwrite=True)(nlp(doc))._.ccg] == [doc.text]
+
+
+def test_a_prefix_that_spacy_cuts_off_hangs_on_its_stem(nlp):
+    doc = nlp("They re-entered the room.")
+    assert [(token.lemma_, token.tag_, token.dep_, token.head.i) for token in doc[:4]] == [
+        ("they", "PRP", "nsubj", 3),
+        ("re", "AFX", "compound", 3),
+        ("-", "HYPH", "punct", 3),
+        ("enter", "VBD", "ROOT", 3),
+    ]

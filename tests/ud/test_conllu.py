@@ -111,6 +111,7 @@ def test_a_users_bracket_moves_the_head(pipeline, text, noun, verb):
     [
         ("Which film do you want to see?", {"obj(see, film)"}),
         ("I met the man whom she said you had hired.", {"obj(hired, whom)"}),
+        ("The man whose car we borrowed lives in São Paulo.", {"obj(borrowed, car)"}),
         ("Who do you think won the race?", {"nsubj(won, Who)"}),
         ("What are you trying to look at?", {"obl(look, What)", "case(What, at)"}),
     ],
@@ -175,3 +176,13 @@ def test_arrays_that_do_not_fit_are_refused(name, tmp_path):
 @needs_data
 def test_awkward_lines_are_valid(run, tmp_path):
     check_valid(run("parse", "--format", "conllu", "--input", "lines", checks_file("awkward.txt"))[1], tmp_path)
+
+
+def test_one_relative_pronoun_serves_each_conjunct(pipeline):
+    parse = pipeline.parse("The cake that I baked and you ate was good.")
+    assert {"obj(baked, cake)", "obj(ate, cake)"} <= edges(parse)
+
+
+def test_a_fixed_phrase_says_what_it_serves_as(pipeline):
+    feats = {word.form: word.feats for word in pipeline.parse("We left because of the rain.").ud}
+    assert (feats["because"], feats["of"]) == ("ExtPos=ADP", "_")

@@ -1,5 +1,6 @@
 """Our sentences and words, laid over spaCy's tokens."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,6 +15,8 @@ from ccgpipe.text.sentence import Sentence
 from ccgpipe.text.splitter import Splitter
 from ccgpipe.ud.sentence import UdWord, ud_words
 from ccgpipe.ud.words import Words, split_words
+
+_PREFIXED = re.compile(r"(?:[^\W\d]+-)+(?=[^\W\d]+$)")  # the `re-` of `re-enter`, which is one word in UD
 
 
 class Aligned(NamedTuple):
@@ -53,19 +56,45 @@ def align(span: Span, parse: Parse) -> list[Aligned]:
     tokens = [token for token in span if not token.is_space]
     starts = [token.idx - offset for token in tokens]
     words = ud_words(parse, _cut_at(split_words(parse), starts))
-    holders = [tokens[max(bisect_right(starts, word.start) - 1, 0)] for word in words]
+    holders = [tokens[max(bisect_right(starts, _stem_start(word)) - 1, 0)] for word in words]
     speakers: dict[int, UdWord] = {}
     for word, token in zip(words, holders, strict=True):
         if token.i not in speakers or _depth(word, words) < _depth(speakers[token.i], words):
             speakers[token.i] = word
-    return [Aligned(span.doc[at], word, holders[(word.head or word.id) - 1]) for at, word in speakers.items()]
+    aligned = []
+    for at, word in speakers.items():
+        stem = span.doc[at]
+        if word.start < stem.idx - offset < word.end:
+            prefixes = tokens[bisect_left(starts, word.start) : bisect_left(starts, stem.idx - offset)]
+            aligned += [Aligned(token, _prefix(token, word), stem) for token in prefixes if token.i not in speakers]
+            word = word._replace(
+                form=stem.text, lemma=word.lemma.split("-", word.form.count("-") - stem.text.count("-"))[-1]
+            )
+        aligned.append(Aligned(stem, word, holders[(word.head or word.id) - 1]))
+    return aligned
+
+
+def _stem_start(word: UdWord) -> int:
+    prefixed = _PREFIXED.match(word.form)
+    return word.start + (prefixed.end() if prefixed else 0)
+
+
+def _prefix(token: Token, word: UdWord) -> UdWord:
+    """A prefix of the word, or its hyphen, as a word that depends on the stem."""
+    upos, xpos, relation = ("PUNCT", "HYPH", "punct") if token.is_punct else ("X", "AFX", "compound")
+    return word._replace(
+        form=token.text, lemma=token.lower_, upos=upos, xpos=xpos, feats="_", head=word.id, deprel=relation
+    )
 
 
 def _cut_at(words: Words, cuts: Sequence[int]) -> Words:
-    """The words, cut again wherever one of spaCy's tokens starts."""
+    """The words, cut again wherever one of spaCy's tokens starts. A prefix is not cut off: `re` would be a verb."""
     pieces = Words(words.text, [], [], [])
     for (start, end), token in zip(words.spans, words.tokens, strict=True):
-        for first, last in pairwise([start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]):
+        inside = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
+        if inside and (prefixed := _PREFIXED.match(words.text, start, end)):
+            inside = [cut for cut in inside if cut > prefixed.end()]
+        for first, last in pairwise([start, *inside, end]):
             pieces.forms.append(words.text[first:last])
             pieces.spans.append((first, last))
             pieces.tokens.append(token)

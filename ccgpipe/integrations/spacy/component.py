@@ -11,7 +11,7 @@ from spacy.util import filter_spans, minibatch
 
 from ccgpipe.evaluation.tags import find_spans
 from ccgpipe.integrations.spacy.alignment import Aligned, align, split_sentences
-from ccgpipe.integrations.spacy.extensions import store_category, store_parse
+from ccgpipe.integrations.spacy.extensions import forget_parses, store_category, store_parse
 from ccgpipe.integrations.spacy.noun_chunks import NounChunker
 from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.pipeline import load
@@ -60,6 +60,7 @@ class Component:
 
     def _fill(self, doc: Doc, sentences: Sequence[tuple[Span, Parse | None]]) -> None:
         heads, labels = list(range(len(doc))), ["dep"] * len(doc)
+        forget_parses(doc)
         for span, parse in sentences:
             aligned = align(span, parse) if parse else []
             if parse:

@@ -15,6 +15,17 @@ from ccgpipe.result.document import Document
 _EXTENSION, _STORED = "._.", "ccg_stored"
 
 
+def forget_parses(doc: Doc) -> None:
+    """Drop what an earlier run has stored, since its sentences may have been other ones."""
+    for key in _parse_keys(doc):
+        del doc.user_data[key]
+
+
+def _parse_keys(doc: Doc) -> list[Any]:
+    keys: list[Any] = list(doc.user_data)
+    return [key for key in keys if isinstance(key, tuple) and key[:2] == (_EXTENSION, _STORED)]
+
+
 def store_category(token: Token, category: str) -> None:
     data: dict[object, object] = token.doc.user_data  # type: ignore[assignment]
     data[_EXTENSION, "ccg_category", token.idx, None] = category  # as `token._` does, ten times as fast
@@ -42,8 +53,7 @@ def _stored_parse(doc: Doc, start: int, text: str) -> Parse | None:
 
 def _document(doc: Doc) -> Document | None:
     text, parses, done = doc.text, [], 0
-    keys: list[Any] = [key for key in doc.user_data if isinstance(key, tuple) and key[:2] == (_EXTENSION, _STORED)]
-    for _, _, start, end in sorted(keys):
+    for _, _, start, end in sorted(_parse_keys(doc)):
         if start >= done and (parse := _stored_parse(doc, start, text[start:end])):
             parses.append(parse)
             done = end

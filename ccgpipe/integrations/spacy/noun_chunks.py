@@ -2,27 +2,25 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span
+
+from ccgpipe.ud.sentence import embedded_model
 
 Chunk = tuple[int, int, int]  # start, end and label
-_ONLY_IN_UD = frozenset(["obj", "iobj", "obl", "cop", "flat", "vocative", "list", "dislocated", "orphan"])
 _INSIDE = frozenset(["det", "det:predet", "amod", "compound", "nummod", "nmod:poss", "nmod:desc"])
 
 
 class NounChunker:
-    """A vocabulary's `get_noun_chunks`. A Doc with no label that is peculiar to UD is left to the `earlier` one."""
+    """A vocabulary's `get_noun_chunks`. A Doc with a label that we never give is left to the `earlier` one."""
 
     def __init__(self, earlier: Callable[[Doc | Span], Iterable[Chunk]] | None) -> None:
         self._earlier = earlier
 
     def __call__(self, doclike: Doc | Span) -> Iterable[Chunk]:
-        if self._earlier and not any(map(_is_only_ud, doclike.doc)):
+        ours = {"ROOT", "dep", *embedded_model().labels.relations}
+        if self._earlier and any(token.dep_ not in ours for token in doclike.doc):
             return self._earlier(doclike)
         return _chunks(doclike)
-
-
-def _is_only_ud(token: Token) -> bool:
-    return token.dep_ in _ONLY_IN_UD or ":" in token.dep_ or (token.dep_ == "case" and token.pos_ == "ADP")
 
 
 def _chunks(doclike: Doc | Span) -> Iterator[Chunk]:
