@@ -13,7 +13,9 @@ from ccgpipe.parsing.settings import Search
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/semantics.md", "docs/tutorial.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/api.md", "docs/entailment.md", "docs/semantics.md", "docs/tutorial.md"]
+)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     (tmp_path / "corpora").symlink_to(ROOT / "corpora")
     monkeypatch.chdir(tmp_path)

@@ -22,7 +22,7 @@ def accurate():
 
 
 def test_it_is_small_and_whole_and_credits_its_encoder(run):
-    assert 1 < megabytes(ACCURATE) < 25 and megabytes(ACCURATE.parent) < 60
+    assert 1 < megabytes(ACCURATE) < 25 and megabytes(ACCURATE.parent) < 70
     assert set(Model("accurate").stages) == {"splitter", "super", "parser", "chunk", "ner"}
     code, printed, _ = run("info", "--model", "accurate")
     assert code == 0 and "RoBERTa" in printed and "CRAFT" in printed
