@@ -54,10 +54,17 @@ LEXICON = {
     "CONJ": ("CC", "conj", "and or"),
     "COMMA": (",", ",", ","),
 }
-_KINDS = {word: kind for kind, (_, _, words) in LEXICON.items() for word in words.split()}
-_pipeline = cache(lambda: ccgpipe.load(seen_rules=False))
+_pipeline = cache(lambda **options: ccgpipe.load(seen_rules=False, **options))
 
 
-def parsed(text):
-    words = [token.partition("|") for token in text.split()]
-    return _pipeline().parse([(word, *LEXICON[kind or _KINDS[word]][:2]) for word, _, kind in words])
+def parser_for(lexicon):
+    kinds = {word: kind for kind, (_, _, words) in lexicon.items() for word in words.split()}
+
+    def parse(text, **options):
+        words = [token.partition("|") for token in text.split()]
+        return _pipeline(**options).parse([(word, *lexicon[kind or kinds[word]][:2]) for word, _, kind in words])
+
+    return parse
+
+
+parsed = parser_for(LEXICON)

@@ -7,7 +7,6 @@ from functools import cache
 import numpy as np
 import pytest
 
-import ccgpipe
 from ccgpipe.semantics.discourse import Discourse
 from ccgpipe.semantics.drs import entities
 from ccgpipe.semantics.drs.pronoun_features import Pronoun
@@ -23,6 +22,7 @@ from ccgpipe.semantics.drs.structure import (
     terms_of,
 )
 from ccgpipe.semantics.lexicon.templates import load_templates
+from tests.semantics.sentences import parser_for
 from tools.build.pronouns import Example, Objective
 from tools.data.gum import read_gum
 
@@ -75,14 +75,7 @@ LEXICON = {
     "LRB": ("-LRB-", "(NP\\NP)/NP", "("),
     "RRB": ("-RRB-", "RRB", ")"),
 }
-KINDS = {word: kind for kind, (_, _, words) in LEXICON.items() for word in words.split()}
-pipeline = cache(lambda: ccgpipe.load(seen_rules=False))
-
-
-@cache
-def parsed(sentence):
-    words = [token.partition("|") for token in sentence.split()]
-    return pipeline().parse([(word, *LEXICON[kind or KINDS[word]][:2]) for word, _, kind in words])
+parsed = cache(parser_for(LEXICON))
 
 
 def read(text):

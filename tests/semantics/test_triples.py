@@ -1,16 +1,14 @@
 import csv
 import json
 from dataclasses import replace
-from functools import cache
 
 import pytest
 
-import ccgpipe
 from ccgpipe.formats import Format
 from ccgpipe.formats.triples import as_json
 from ccgpipe.semantics.discourse import read_document
 from ccgpipe.semantics.triples import TripleReader, entities
-from tests.semantics.sentences import LEXICON
+from tests.semantics.sentences import LEXICON, parser_for
 
 VP, ADVERB = "S[dcl]\\NP", "(S\\NP)\\(S\\NP)"
 KINDS = LEXICON | {
@@ -56,13 +54,7 @@ KINDS = LEXICON | {
     "OPEN": ("-LRB-", "(NP\\NP)/NP", "("),
     "CLOSE": ("-RRB-", "RRB", ")"),
 }
-WORDS = {word: kind for kind, (_, _, words) in KINDS.items() for word in words.split()}
-pipeline = cache(lambda **options: ccgpipe.load(seen_rules=False, **options))
-
-
-def parsed(text, **options):
-    words = [token.partition("|") for token in text.split()]
-    return pipeline(**options).parse([(word, *KINDS[kind or WORDS[word]][:2]) for word, _, kind in words])
+parsed = parser_for(KINDS)
 
 
 def read(parses):

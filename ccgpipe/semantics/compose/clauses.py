@@ -4,6 +4,7 @@ from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
     determiner_of,
+    has_pronoun,
     is_definite,
     prepositional_phrase,
     subject_of,
@@ -119,7 +120,7 @@ def _lift(tree: Tree, modifier: Node, above_subject: bool = True) -> None:
     clause = clause_of(modifier.parent)
     subject = subject_of(modifier.parent)
     # A pronoun in the condition may be bound by a quantified subject.
-    if subject and (not above_subject or (not is_definite(subject) and _has_pronoun(modifier))):
+    if subject and (not above_subject or (not is_definite(subject) and has_pronoun(modifier))):
         clause = partner(subject) or clause
         if above_subject and "NEGATIVE" in determiner_of(subject).anchor.keys:
             modifier.head.mark("RESTRICTS")  # "no claim is valid unless it is signed" speaks of unsigned claims
@@ -129,10 +130,6 @@ def _lift(tree: Tree, modifier: Node, above_subject: bool = True) -> None:
     parent = clause.parent
     lifted = Node(Op.UNDER, clause.category, [modifier, clause], 1)
     tree.replace(clause, lifted if clause.category.is_atom else applied(modifier, clause), parent)
-
-
-def _has_pronoun(phrase: Node) -> bool:
-    return any("PRONOUN" in word.anchor.keys for word in phrase.leaves())
 
 
 def read_change(tree: Tree, node: Node) -> None:

@@ -1,6 +1,14 @@
 """Generics: which clauses state a rule about all that fits their subject."""
 
-from ccgpipe.semantics.compose.syntax import clause_of, core_of, determiner_of, is_definite, subject_of, verb_chain
+from ccgpipe.semantics.compose.syntax import (
+    clause_of,
+    core_of,
+    determiner_of,
+    is_definite,
+    modifiers_of,
+    subject_of,
+    verb_chain,
+)
 from ccgpipe.semantics.compose.tree import Node, Op, Tree, frame_of, partner
 
 _DUTIES = frozenset(["must", "shall", "should"])
@@ -44,12 +52,8 @@ def _objects(verb: Node, subject: Node) -> list[Node]:
     return [node for node in frame_of(verb).arguments if node is not subject]
 
 
-def _modifiers(chain: list[Node]) -> list[Node]:
-    return [node for word in chain for node in frame_of(word).modifiers]
-
-
 def _is_denied(chain: list[Node]) -> bool:
-    return any("NEGATIVE" in node.keys for node in _modifiers(chain))
+    return any("NEGATIVE" in node.keys for node in modifiers_of(chain))
 
 
 def _is_timeless(chain: list[Node], subject: Node) -> bool:
@@ -62,7 +66,7 @@ def _is_timeless(chain: list[Node], subject: Node) -> bool:
     if "be" in main.keys and any(node.category.name == "PP" for node in _objects(main, subject)):
         return False
     limits = {"DATE", "now", "today", "currently", "here"}
-    modifiers = _modifiers(chain)
+    modifiers = modifiers_of(chain)
     is_dated = any(word.keys & limits for node in frame_of(main).modifiers for word in node.leaves())
     return not is_dated and not any("FREQUENCY" in node.keys for node in modifiers)
 
@@ -76,9 +80,9 @@ def _tells_of_some(chain: list[Node], subject: Node) -> bool:
         return False
     if chain[0].keys & _DUTIES:
         return False
-    beside = [word for node in (*_objects(main, subject), *_modifiers(chain)) for word in node.leaves()]
+    beside = [word for node in (*_objects(main, subject), *modifiers_of(chain)) for word in node.leaves()]
     is_particular = any(word.keys & {"the", "this", "NAME"} and "NATIONALITY" not in word.keys for word in beside)
-    return is_particular or "PASSING" in main.keys or ("person" in subject.keys and bool(_modifiers(chain)))
+    return is_particular or "PASSING" in main.keys or ("person" in subject.keys and bool(modifiers_of(chain)))
 
 
 def _is_rule(chain: list[Node], subject: Node) -> bool:

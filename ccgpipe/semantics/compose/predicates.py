@@ -4,6 +4,7 @@ from ccgpipe.ccg.category import Category
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
     fuse,
+    modifiers_of,
     prepositional_phrase,
     take_first,
     verb_chain,
@@ -17,7 +18,6 @@ from ccgpipe.semantics.compose.tree import (
     Node,
     Op,
     Tree,
-    frame_of,
     partner,
 )
 from ccgpipe.semantics.drs.symbols import symbol
@@ -106,7 +106,7 @@ def read_frequency(_: Tree, adverb: Node) -> None:
     """Mark the "often" of "often does not win", which must stay outside the negation."""
     host = partner(adverb)
     if host and adverb.category.is_modifier and host.category.target.name == "S" and adverb.start < host.start:
-        modifiers = (node for word in verb_chain(host) for node in frame_of(word).modifiers)
+        modifiers = modifiers_of(verb_chain(host))
         if any("not" in node.keys and node.start > adverb.start for node in modifiers):
             adverb.mark("HEDGE")
 

@@ -6,6 +6,8 @@ from ccgpipe.semantics.compose.syntax import (
     clause_of,
     core_of,
     determiner_of,
+    has_pronoun,
+    modifiers_of,
     predicate_of,
     prepositional_phrase,
     subject_of,
@@ -41,7 +43,7 @@ def read_any(tree: Tree, word: Node) -> None:
         return
     word.mark("FREE")
     clause = next((node for node in phrase.ancestors() if node.category.name == "S" and node.parent), None)
-    if clause and predicate_of(phrase) is None and not _has_pronoun(phrase):
+    if clause and predicate_of(phrase) is None and not has_pronoun(phrase):
         raise_over(tree, phrase, clause_of(clause))
 
 
@@ -81,14 +83,10 @@ def read_some(tree: Tree, word: Node) -> None:
     if phrase.category.name != "NP" or clause is None or predicate_of(phrase):
         return
     top = clause_of(clause)
-    is_denied = any("not" in node.keys for verb in verb_chain(top) for node in frame_of(verb).modifiers)
-    if is_denied and top.category.target.feature == "dcl" and top.parent and not _has_pronoun(phrase):
+    is_denied = any("not" in node.keys for node in modifiers_of(verb_chain(top)))
+    if is_denied and top.category.target.feature == "dcl" and top.parent and not has_pronoun(phrase):
         subject = subject_of(clause)
         raise_over(tree, phrase, (subject and partner(subject)) or top)
-
-
-def _has_pronoun(phrase: Node) -> bool:
-    return any("PRONOUN" in word.keys for word in phrase.leaves())
 
 
 def read_only(_: Tree, word: Node) -> None:
@@ -108,7 +106,7 @@ def read_which(_: Tree, word: Node) -> None:
 def read_existence(_: Tree, verb: Node) -> None:
     """Do not presuppose what is said not to exist."""
     subject = subject_of(verb) if "VERB" in verb.keys else None
-    modifiers = [node for word in verb_chain(clause_of(verb)) for node in frame_of(word).modifiers] if subject else []
+    modifiers = modifiers_of(verb_chain(clause_of(verb))) if subject else []
     if subject and any("NEGATIVE" in node.keys for node in modifiers) and "the" in determiner_of(subject).keys:
         determiner_of(subject).mark("UNREAL")
 
@@ -136,7 +134,7 @@ def _is_licensed(tree: Tree, phrase: Node) -> bool:
             words = [other.head, determiner_of(other), *frame_of(other.head).modifiers]
             is_restriction = node.category.is_modifier and other.category.name == "NP"
             is_restriction = is_restriction and bool(determiner_of(other).keys & {"UNIVERSAL", "GENERIC", "FREE"})
-            if is_restriction or (other.start < phrase.start and _licenses(other, words, node)):
+            if is_restriction or (other.start < phrase.start and _licenses(other, words)):
                 return True
         elif parent.link and parent.link.anchor.keys & {"nor"}:
             return True
@@ -144,7 +142,7 @@ def _is_licensed(tree: Tree, phrase: Node) -> bool:
     return False
 
 
-def _licenses(sibling: Node, words: list[Node], node: Node) -> bool:
+def _licenses(sibling: Node, words: list[Node]) -> bool:
     if sibling.category.is_modifier and sibling.op is not Op.WORD and sibling.keys & {"CONDITION"}:
         return False  # the consequent
     return any(word.keys & {"NEGATIVE", "DOWNWARD", "CONDITION", "AT_MOST", "LESS_THAN"} for word in words)

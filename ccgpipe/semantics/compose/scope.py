@@ -5,8 +5,8 @@ from itertools import permutations
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.semantics.compose.quantifiers import raise_over
-from ccgpipe.semantics.compose.syntax import determiner_of, verb_chain
-from ccgpipe.semantics.compose.tree import Node, Op, Tree, frame_of, leaf
+from ccgpipe.semantics.compose.syntax import determiner_of, modifiers_of, verb_chain
+from ccgpipe.semantics.compose.tree import Node, Op, Tree, leaf
 
 MOST_QUANTIFIERS = 4
 _QUANTIFIERS = frozenset(
@@ -53,7 +53,7 @@ def _quantified(tree: Tree) -> list[Node]:
 
 
 def _negation(tree: Tree) -> Node | None:
-    modifiers = (modifier for verb in verb_chain(tree.root) for modifier in frame_of(verb).modifiers)
+    modifiers = modifiers_of(verb_chain(tree.root))
     return next(
         (word for word in modifiers if word.op is Op.WORD and "not" in word.keys and tree.can_detach(word)), None
     )

@@ -27,6 +27,11 @@ def verb_chain(clause: Node) -> list[Node]:
     return chain
 
 
+def modifiers_of(chain: list[Node]) -> list[Node]:
+    """What modifies any verb of a chain."""
+    return [node for word in chain for node in frame_of(word).modifiers]
+
+
 def clause_of(node: Node) -> Node:
     """The highest clause or verb phrase that has the same main verb: above its auxiliaries and its subject."""
     while (parent := node.parent) and parent.op in (Op.APPLY, Op.UNDER) and parent.category.target.name == "S":
@@ -100,6 +105,10 @@ def is_definite(phrase: Node) -> bool:
     return bool(
         determiner_of(phrase).anchor.keys & {"NAME", "PRP", "PRP$", "POS", "the", "this", "that", "SUPERLATIVE"}
     )
+
+
+def has_pronoun(phrase: Node) -> bool:
+    return any("PRONOUN" in word.keys for word in phrase.leaves())
 
 
 def prepositional_phrase(preposition: Node) -> tuple[Node, Node] | None:
