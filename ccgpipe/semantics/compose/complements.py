@@ -20,6 +20,7 @@ from ccgpipe.semantics.compose.tree import (
     ADVERB,
     NP,
     POSTMODIFIER,
+    RELATION,
     Node,
     Op,
     Tree,
@@ -162,7 +163,7 @@ def read_existential(tree: Tree, there: Node) -> None:
         if not parts or parts[0] is not modifier or parts[1].category.name != "NP" or modifier.start < things[0].end:
             continue
         if not parts[1].keys & {"TIME", "DATE"} and tree.can_detach(modifier):
-            word = tree.detach(modifier).head.retype(functor(POSTMODIFIER, FORWARD, NP))
+            word = tree.detach(modifier).head.retype(RELATION)
             things[0] = tree.modify(things[0], applied(word, parts[1]))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.syntax import (
     core_of,
     determiner_of,
@@ -15,6 +14,7 @@ from ccgpipe.semantics.compose.tree import (
     CONJ,
     NP,
     POSTMODIFIER,
+    RELATION,
     Node,
     Op,
     Tree,
@@ -24,8 +24,7 @@ from ccgpipe.semantics.compose.tree import (
     partner,
     silent,
 )
-
-_RELATION = functor(POSTMODIFIER, FORWARD, NP)
+from ccgpipe.semantics.drs.naming import initials
 
 
 def pair_conjunctions(tree: Tree) -> None:
@@ -62,7 +61,7 @@ def read_lists(tree: Tree) -> None:
             node.op = Op.GROUP if is_collective(node) else node.op
         elif "but" in node.link.anchor.keys and determiner_of(node.children[0]).keys & {"UNIVERSAL", "NEGATIVE"}:
             node.link.mark("EXCEPT")
-            exception = applied(node.link.retype(_RELATION), tree.detach(node.children[-1]))
+            exception = applied(node.link.retype(RELATION), tree.detach(node.children[-1]))
             tree.modify(node.children[0] if len(node.children) == 1 else node, exception)
 
 
@@ -74,7 +73,7 @@ def _join_neighbours(tree: Tree, node: Node) -> None:
         first, second = node.children[place - 1 : place + 1]
         relation = _relation(tree, first, second, is_alone=len(node.children) == 2)
         if relation and (relation != "LOCATION" or has_regions or "COUNTRY" in second.keys):
-            modifier = applied(silent(_RELATION, second.head.anchor, relation), tree.detach(second))
+            modifier = applied(silent(RELATION, second.head.anchor, relation), tree.detach(second))
             tree.modify(_described(tree, first, second) if relation == "APPOSITION" else first, modifier)
         else:
             place += 1
@@ -136,8 +135,8 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
 
 
 def _is_acronym(name: Node, short: Node) -> bool:
-    initials = "".join(word[0] for word in name.anchor.form.split() if word[0].isupper())
-    return len(initials) > 1 and initials == short.anchor.form.replace(".", "")
+    letters = short.anchor.form.replace(".", "")
+    return len(letters) > 1 and letters.isupper() and letters.lower() == initials(name.anchor.form)
 
 
 def is_collective(phrase: Node) -> bool:

@@ -18,6 +18,7 @@ from ccgpipe.semantics.compose.tree import (
     DETERMINER,
     NP,
     POSTMODIFIER,
+    RELATION,
     N,
     Node,
     Op,
@@ -28,7 +29,7 @@ from ccgpipe.semantics.compose.tree import (
     partner,
 )
 
-_RELATION, _PARTITIVE = functor(POSTMODIFIER, FORWARD, NP), functor(N, FORWARD, NP)
+_PARTITIVE = functor(N, FORWARD, NP)
 
 
 def read_any(tree: Tree, word: Node) -> None:
@@ -183,7 +184,7 @@ def read_exception(tree: Tree, preposition: Node) -> None:
         return
     word, _ = min(hosts, key=lambda host: (host[0].start > preposition.start, abs(host[0].start - preposition.start)))
     tree.detach(modifier)
-    preposition.retype(_RELATION).mark("EXCEPT_FROM_ALL" if "UNIVERSAL" in word.anchor.keys else "EXCEPT_FROM_NONE")
+    preposition.retype(RELATION).mark("EXCEPT_FROM_ALL" if "UNIVERSAL" in word.anchor.keys else "EXCEPT_FROM_NONE")
     if "any" in word.anchor.keys:
         preposition.mark("EXCEPT_FROM_ANY")
     tree.modify(_quantified_by(word), applied(preposition, exception))

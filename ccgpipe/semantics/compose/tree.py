@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from ccgpipe.ccg.category import BACKWARD, Category, functor
+from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, functor
 from ccgpipe.ccg.rules import COMBINATORS, SUBSTITUTION, Rule, Step
 from ccgpipe.ccg.signature import Signature
 from ccgpipe.result import Parse
@@ -16,6 +16,7 @@ from ccgpipe.semantics.lexicon.types import is_verb_phrase
 N, NP, S, CONJ = map(Category.parse, ("N", "NP", "S", "conj"))
 NOUN_MODIFIER, DETERMINER, POSTMODIFIER = map(Category.parse, ("N/N", "NP/N", "NP\\NP"))
 VERB_PHRASE, ADJECTIVE, ADVERB = map(Category.parse, ("S\\NP", "S[adj]\\NP", "(S\\NP)\\(S\\NP)"))
+RELATION = functor(POSTMODIFIER, FORWARD, NP)  # a noun's preposition
 _LONGEST_PHRASE = 6  # words that one template may match
 _VERBAL = ("dcl", "b", "ng", "pt", "pss")
 

@@ -20,6 +20,7 @@ from ccgpipe.semantics.drs.structure import (
     all_conditions,
     boxes_of,
     map_boxes,
+    map_terms,
     merge,
     terms_of,
 )
@@ -34,7 +35,7 @@ SAME = "Same"  # identity in another world, where the morning star may not be th
 def basic(box: Box) -> Box:
     """The same meaning with no states or modal conditions, names as constants, and no needless referents."""
     solved = _Solver().solved(box)
-    return _tidied(_with_worlds(_without_states(solved, solved), None))
+    return _tidied(_with_worlds(_without_states(solved, _uses_of_states(solved)), None))
 
 
 class _Solver:
@@ -61,18 +62,9 @@ class _Solver:
                     self.values[left if left in own else right] = right if left in own else left
                     continue
             kept.append(condition)
-        conditions = [self.substituted(condition) for condition in kept]
+        conditions = [map_boxes(map_terms(condition, self.value), self.solved) for condition in kept]
         referents = tuple(referent for referent in box.referents if referent not in self.values)
         return Box(referents, tuple(condition for condition in conditions if not _is_trivial(condition)))
-
-    def substituted(self, condition: Condition) -> Condition:
-        if type(condition) is Predicate:
-            return Predicate(condition.name, tuple(map(self.value, condition.arguments)), condition.anchor)
-        if type(condition) is Equality:
-            return Equality(self.value(condition.left), self.value(condition.right), condition.anchor)
-        if isinstance(condition, (State, Modal)) and condition.holder is not None:
-            condition = condition._replace(holder=self.value(condition.holder))
-        return map_boxes(condition, self.solved)
 
 
 def _is_trivial(condition: Condition) -> bool:
@@ -80,16 +72,26 @@ def _is_trivial(condition: Condition) -> bool:
     return is_own_name or (type(condition) is Equality and condition.left == condition.right)
 
 
-def _without_states(box: Box, whole: Box) -> Box:
+def _uses_of_states(box: Box) -> dict[Term, list[Condition]]:
+    """The conditions that mention each state, however deep."""
+    conditions = list(all_conditions(box))
+    uses: dict[Term, list[Condition]] = {item.referent: [] for item in conditions if type(item) is State}
+    for condition in conditions if uses else ():
+        for term in uses.keys() & terms_of(condition):
+            uses[term].append(condition)
+    return uses
+
+
+def _without_states(box: Box, mentions: dict[Term, list[Condition]]) -> Box:
     """What holds now is said plainly. A state at another time, or with a modifier, is an argument of its predicates."""
     conditions: list[Condition] = []
     plain = set()
     for condition in box.conditions:
         if type(condition) is not State:
-            conditions.append(map_boxes(condition, lambda inner: _without_states(inner, whole)))
+            conditions.append(map_boxes(condition, lambda inner: _without_states(inner, mentions)))
             continue
-        state, content = condition.referent, _without_states(condition.box, whole)
-        uses = [other for other in all_conditions(whole) if other is not condition and state in terms_of(other)]
+        state, content = condition.referent, _without_states(condition.box, mentions)
+        uses = [other for other in mentions[state] if other is not condition]
         times = [other for other in uses if type(other) is Predicate and other.name in _TIMES]
         is_now = all(NOW in terms_of(time) for time in times)
         is_dated = any(_is_date(other, state) for other in uses if other not in times)
@@ -98,7 +100,7 @@ def _without_states(box: Box, whole: Box) -> Box:
         if is_now and len(uses) == len(times):
             plain.add(state)
         else:
-            conditions += _indexed(content, IN_STATE, state).conditions
+            conditions += indexed(content, IN_STATE, state).conditions
     kept = (item for item in conditions if not (type(item) is Predicate and plain.intersection(item.arguments)))
     return Box(box.referents, tuple(kept))
 
@@ -108,22 +110,22 @@ def _is_date(condition: Condition, state: Term) -> bool:
     return type(condition) is Predicate and condition.arguments[0] is state and bool(condition.anchor.keys & _LIMITS)
 
 
-def _indexed(box: Box, suffix: str, index: Term) -> Box:
-    """The box with a world or a state as a further argument of each predicate that may vary with it."""
+def indexed(box: Box, suffix: str, *indices: Term) -> Box:
+    """The box with a state, a world or both as further arguments of each predicate that may vary with them."""
     conditions = (
-        _with_index(item, suffix, index)
+        _with_index(item, suffix, *indices)
         if type(item) is Predicate
-        else map_boxes(item, lambda b: _indexed(b, suffix, index))
+        else map_boxes(item, lambda b: indexed(b, suffix, *indices))
         for item in box.conditions
     )
     return Box(box.referents, tuple(conditions))
 
 
-def _with_index(predicate: Predicate, suffix: str, index: Term) -> Predicate:
+def _with_index(predicate: Predicate, suffix: str, *indices: Term) -> Predicate:
     name = predicate.name
     if name[0].isupper() and not name.startswith(_CHANGEABLE):
         return predicate
-    return Predicate(name + suffix, (*predicate.arguments, index), predicate.anchor)
+    return Predicate(name + suffix, (*predicate.arguments, *indices), predicate.anchor)
 
 
 def _with_worlds(box: Box, world: Term | None) -> Box:

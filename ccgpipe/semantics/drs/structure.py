@@ -5,7 +5,7 @@ first-order formula in another notation. A resolved DRS may also have states and
 last only from composition to resolution.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
@@ -217,6 +217,26 @@ def terms_of(condition: Condition) -> tuple[Term, ...]:
     if isinstance(condition, (Equality, State)):
         return condition[0], condition[1]
     return (condition.holder,) if isinstance(condition, Modal) and condition.holder is not None else ()
+
+
+def map_terms(condition: Condition, change: Callable[[Term], Term]) -> Condition:
+    """The condition with each term outside its boxes changed."""
+    if type(condition) is Predicate:
+        return Predicate(condition.name, tuple(map(change, condition.arguments)), condition.anchor)
+    if type(condition) is Equality:
+        return Equality(change(condition.left), change(condition.right), condition.anchor)
+    if isinstance(condition, (State, Modal)) and condition.holder is not None:
+        return condition._replace(holder=change(condition.holder))
+    return condition
+
+
+def substituted(box: Box, values: Mapping[Term, Term]) -> Box:
+    """The box with these terms replaced, however deep. A referent that is replaced is no longer introduced."""
+    conditions = (
+        map_boxes(map_terms(item, lambda term: values.get(term, term)), lambda inner: substituted(inner, values))
+        for item in box.conditions
+    )
+    return Box(tuple(referent for referent in box.referents if referent not in values), tuple(conditions))
 
 
 def all_conditions(box: Box) -> Iterator[Condition]:
