@@ -1,7 +1,7 @@
 """Fitting a parser's few last weights on development data: its joint weights by F1, its calibration by likelihood."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,15 +14,15 @@ from ccgpipe.evaluation.systems import read_all
 from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.parser import Parser
 from ccgpipe.parsing.settings import MAX_WORDS, Calibration, CostWeights, JointWeights, Search
-from ccgpipe.pipeline.checks import search_settings
 from ccgpipe.pipeline.model import Model
 from ccgpipe.result import Parse
 from ccgpipe.result.building import build_parse
-from ccgpipe.storage.manifest import read_manifest, write_model
+from ccgpipe.storage.manifest import Stage, write_model
 from ccgpipe.support.progress import log
 from ccgpipe.text.forms import model_forms
 from ccgpipe.text.sentence import Sentence
-from ccgpipe.training.stages import StageTrainer
+from ccgpipe.training.distillation.reparsing import model_search
+from tools.build.run import Run
 
 _FIRST_WEIGHTS = (0.4, 0.4, 0.5)  # of heads, spans and features, where that of the supertags is 1
 _STEPS = (1.5, 1.2)
@@ -34,7 +34,7 @@ class Development:
     """Gold sentences with a model's supertagger's scores, to be parsed again and again."""
 
     def __init__(self, model: Model, gold: Path) -> None:
-        self.search = Search(**search_settings(model.search_defaults))
+        self.search = model_search(model)
         self._gold = [entry for entry in read_all(gold) if not entry.fault and len(entry.words) <= MAX_WORDS]
         self._words = [[entry.words[place] for place in range(len(entry.words))] for entry in self._gold]
         forms = list(map(model_forms, self._words))
@@ -46,6 +46,12 @@ class Development:
 
     def scores(self, parses: Sequence[Parse]) -> Scores:
         return score_parses(self._gold, parses)
+
+
+def with_features_of(parser: ParsingModel, other: ParsingModel, share: float) -> ParsingModel:
+    """The parser with a share of another's feature weights added to its own."""
+    keys, places = np.unique(np.concatenate([parser.keys, other.keys]), return_inverse=True)
+    return replace(parser, keys=keys, weights=np.bincount(places, np.r_[parser.weights, share * other.weights]))
 
 
 def with_joint_weights(parser: ParsingModel, development: Development) -> ParsingModel:
@@ -93,15 +99,19 @@ def calibrated(parser: ParsingModel, development: Development) -> ParsingModel:
     return replace(parser, calibration=min(fits)[1])
 
 
-def tune(source: Path | str, work: Path, corpora: Sequence[str] = ("masc",), fits_joint_weights: bool = False) -> None:
-    """Fit a model's parser on MASC dev, and store it with its scores on the dev part of each corpus."""
-    model, treebank = Model(source), work / "treebank"
+def tuned(
+    run: Run, stages: Mapping[str, Stage], corpora: Sequence[str] = ("masc",), fits_joint_weights: bool = False
+) -> dict[str, Stage]:
+    """The stages with their parser fitted on MASC dev, and scored on the dev part of each corpus."""
+    draft, treebank = run.scratch / "draft", run.path("treebank")
+    write_model(draft, stages)
+    model = run.model_at(draft)
     development, parser = Development(model, treebank / "masc.dev.auto"), model.parser.model
     parser = calibrated(with_joint_weights(parser, development) if fits_joint_weights else parser, development)
-    stages, stored = read_manifest(model.folder), StageTrainer(work).store("parser", parser)
-    stages["parser"] = replace(stages["parser"], folder=stored.folder, files=stored.files)
-    write_model(model.folder, stages)
-    pipeline = ccgpipe.load(source)
+    stored = run.trainer().store("tuned", parser)
+    stage = replace(stages["parser"], folder=stored.folder, files=stored.files)
+    write_model(draft, {**stages, "parser": stage})
+    pipeline = ccgpipe.load(draft, encoder=model.encoder)
     scores = {f"{name} dev": ccgpipe.evaluate(treebank / f"{name}.dev.auto", pipeline).summary() for name in corpora}
-    write_model(model.folder, stages | {"parser": replace(stages["parser"], scores=scores)})
     log.info("%s", scores)
+    return {**stages, "parser": replace(stage, scores=scores)}

@@ -1,20 +1,19 @@
-"""Build the default model's stage `ud` from the UD training parts in CCGPIPE_DATA, and our parses of their text."""
+"""The step that builds the stage `ud`, from UD's training parts and our parses of their text."""
 
 import argparse
-import logging
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import conllu
 import numpy as np
 
 import ccgpipe
-from ccgpipe.storage.manifest import EMBEDDED, Stage, read_manifest, write_model
 from ccgpipe.text.lemmas import lemmatise
 from ccgpipe.treebank.corpora.catalogue import corpus_files
 from ccgpipe.ud.model import STAGE, ArcTemplates, UdModel
+from tools.build.run import Run, Step
 from tools.build.ud_data import Example, example
 from tools.build.ud_templates import ARC_PAIRS, ARC_WORDS, LABELS
 from tools.build.ud_training import Recipe, find_labels, train_attacher, train_labeller
@@ -25,7 +24,7 @@ CORPUS = "ud-train"
 ATTACHER = Recipe(width=64, features=36_000, epochs=8)
 LABELLER = Recipe(width=96, features=40_000, epochs=5, rate=0.05, output_rate=0.04)
 # The default model has seen this text, so it errs less here than it will in use. The classic one has not.
-_PARSERS = ("default", "default", "classic")
+_PARSERS = ("refined", "refined", "classic")
 _HELD_OUT = 10
 _RAREST = 2
 
@@ -48,7 +47,7 @@ def case_labels(sentences: Sequence[conllu.TokenList]) -> frozenset[str]:
     return frozenset(label for label, count in counts.items() if count >= _RAREST and ":" in label)
 
 
-def examples_of(sentences: Sequence[conllu.TokenList], parsers: Sequence[str]) -> Iterator[Example]:
+def examples_of(sentences: Sequence[conllu.TokenList], parsers: Sequence[Path | str]) -> Iterator[Example]:
     """The sentences as examples, with the parsers taking turns."""
     for turn, name in enumerate(parsers):
         share = sentences[turn :: len(parsers)]
@@ -76,34 +75,29 @@ def accuracy(model: UdModel, examples: Sequence[Example]) -> dict[str, float]:
     return dict(zip(("heads", "relations", "UPOS"), (100 * np.mean(rows, axis=0)).round(2).tolist(), strict=True))
 
 
+def build_converter(run: Run) -> None:
+    """Train the converter on all the sentences."""
+    sentences = list(read_conllu(corpus_files(CORPUS)))
+    examples = list(examples_of(sentences, [run.path(name) for name in _PARSERS]))
+    counts = {"sentences": len(examples), "words": sum(len(example.heads) for example in examples)}
+    stage = run.trainer([CORPUS], credits([CORPUS])).store(STAGE, train(sentences, examples), **counts)
+    settings = {"attacher": ATTACHER._asdict(), "labeller": LABELLER._asdict(), "parsers": list(_PARSERS)}
+    run.write({STAGE: replace(stage, settings=settings)})
+
+
+CONVERTER = Step("ud", build_converter, ("refined", "classic"), [CORPUS])
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--output", type=Path, default=EMBEDDED, help="a model, whose other stages are kept")
-    parser.add_argument(
-        "--held-out", action="store_true", help="to tune: score every tenth document, and store nothing"
-    )
-    arguments = parser.parse_args()
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    """For tuning: train without every tenth document, and score those. The embedded models parse."""
+    argparse.ArgumentParser(description=main.__doc__).parse_args()
     kept, held_out, document = list[conllu.TokenList](), list[conllu.TokenList](), 0
     for sentence in read_conllu(corpus_files(CORPUS)):
         document += starts_document(sentence)
-        (held_out if arguments.held_out and not document % _HELD_OUT else kept).append(sentence)
-    examples = list(examples_of(kept, _PARSERS))
-    model = train(kept, examples)
-    if arguments.held_out:
-        for name in sorted(set(_PARSERS)):
-            logging.info("%s: %s", name, accuracy(model, list(examples_of(held_out, [name]))))
-        return
-    with tempfile.TemporaryDirectory() as name:
-        model.save(Path(name))
-        stage = Stage.from_folder(
-            Path(name),
-            settings={"attacher": ATTACHER._asdict(), "labeller": LABELLER._asdict(), "parsers": list(_PARSERS)},
-            data=[CORPUS],
-            credits=credits([CORPUS]),
-            training={"sentences": len(examples), "words": sum(len(example.heads) for example in examples)},
-        )
-        write_model(arguments.output, read_manifest(arguments.output) | {STAGE: stage})
+        (kept if document % _HELD_OUT else held_out).append(sentence)
+    model = train(kept, list(examples_of(kept, ["default", "default", "classic"])))
+    for name in ("default", "classic"):
+        print(name, accuracy(model, list(examples_of(held_out, [name]))))
 
 
 if __name__ == "__main__":

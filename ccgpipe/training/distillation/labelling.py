@@ -5,12 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from ccgpipe.ccg.derivation import Derivation
-from ccgpipe.parsing.settings import Search
-from ccgpipe.pipeline.checks import search_settings
 from ccgpipe.pipeline.model import Model
 from ccgpipe.storage.arrays import is_intact
 from ccgpipe.support.progress import progress_bar
+from ccgpipe.training.distillation.reparsing import derivations, model_search
 from ccgpipe.training.neural.targets import SHARD_WORDS, Targets
 
 LONGEST = 64  # words; a longer sentence costs more, and is more often a list or a splitter's mistake
@@ -37,22 +35,22 @@ def shards_of(sentences: Iterable[Sequence[str]], left_out: Iterable[str] = ()) 
         yield shard
 
 
-def label(teacher: Model, shards: Iterable[Sequence[Sequence[str]]], folder: Path) -> list[Path]:
-    """A file of targets for each shard. It is named for its teacher and words, so a stopped run carries on."""
+def label(teacher: Model, shards: Iterable[Sequence[Sequence[str]]], folder: Path, small: bool = False) -> list[Path]:
+    """A file of targets for each shard. It is named for its teacher and words, so a stopped run carries on.
+
+    With `small`, the teacher's quicker network labels alone.
+    """
     paths, stages = [], [teacher.stages[name].files for name in ("super", "parser")]
     with progress_bar(label="labelling", unit=" words") as bar:
         for shard in shards:
-            digest = hashlib.sha256(repr((Targets._fields, stages, list(map(list, shard)))).encode())
+            digest = hashlib.sha256(repr((Targets._fields, stages, small, list(map(list, shard)))).encode())
             paths.append(folder / f"{digest.hexdigest()[:16]}.npz")
             if not is_intact(paths[-1]):
-                teacher_targets(teacher, shard).save(paths[-1])
+                teacher_targets(teacher, shard, small).save(paths[-1])
             bar.update(sum(map(len, shard)))
     return paths
 
 
-def teacher_targets(teacher: Model, sentences: Sequence[Sequence[str]]) -> Targets:
-    search = Search(**search_settings(teacher.search_defaults))
-    scored = teacher.supertagger.score(sentences, [None] * len(sentences), search.lowest_beta)
-    outputs = teacher.parser.parse(scored, search)
-    trees = [Derivation.from_steps(output.candidates[0].steps) if output.is_spanning else None for output in outputs]
-    return Targets.of(sentences, scored.pos, trees, scored)
+def teacher_targets(teacher: Model, sentences: Sequence[Sequence[str]], small: bool = False) -> Targets:
+    scored = teacher.scorer(small).score(sentences, [None] * len(sentences), model_search(teacher).lowest_beta)
+    return Targets.of(sentences, scored.pos, derivations(teacher, scored), scored)

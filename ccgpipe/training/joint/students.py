@@ -64,8 +64,12 @@ def stored_student(
     gold: Sequence[Example] = (),
     categories: Sequence[str] = (),
     word_cutoff: int = _WORD_CUTOFF,
+    has_read_them: bool = False,
 ) -> Student:
-    """A model's student, with weights for the new words, affixes, POS tags and categories."""
+    """A model's student, with weights for the new words, affixes, POS tags and categories.
+
+    What it has already counts as well known, unless `counts` are of the text that it learnt from (`has_read_them`).
+    """
     stored = JointTagger.load(model.stages["super"].folder, model.tagger("super"))
     old, old_layers, lexicon = stored.network, stored.layers, stored.tagger.lexicon
     names = list(dict.fromkeys([*lexicon.names, *categories]))
@@ -73,9 +77,10 @@ def stored_student(
     pos = list(dict.fromkeys([*old_layers.pos, *(tag for example in gold for tag in example.pos or ())]))
     keys, counted, _ = _common_predicates(stored.tagger.reader, counts, pos, word_cutoff)
     index, width = old.index.extended(keys), old.embeddings.shape[1]
-    sightings = np.zeros(len(index))
+    sightings = np.full(len(index), float(_WELL_KNOWN))
     sightings[index.numbers(keys)] = counted
-    sightings[: len(old.index)] = _WELL_KNOWN
+    if not has_read_them:
+        sightings[: len(old.index)] = _WELL_KNOWN
     scores_shape = Layers.shapes(width, 0, 0, len(names))[-1]
     scores = _padded(old.layers.scores[:, : len(stored.tagger.tags)], scores_shape)
     if len(names) > len(stored.tagger.tags):

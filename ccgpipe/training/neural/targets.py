@@ -1,7 +1,8 @@
 """What a network learns of some sentences, as arrays, and the shards that keep them on disk."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -77,6 +78,25 @@ class Targets(NamedTuple):
         """The targets of gold derivations, with punctuation where the parser puts it."""
         trees = [reattach_marks(parse.tree, parse.grammar) for parse in gold]
         return Targets.of([parse.words for parse in gold], [parse.pos for parse in gold], trees)
+
+    def sentences(self) -> Iterator["Targets"]:
+        """The targets of each sentence apart."""
+        word = cell = 0
+        for words, pos in zip(self.words, self.pos, strict=True):
+            rows, cells = slice(word, word + len(words)), slice(cell, cell + len(words) ** 2)
+            yield Targets([words], [pos], self.tagset, *(array[rows] for array in self[3:7]), self.spans[cells])  # type: ignore[call-arg, arg-type]
+            word, cell = rows.stop, cells.stop
+
+    @staticmethod
+    def joined(parts: Sequence["Targets"]) -> "Targets":
+        tagsets = {id(part.tagset): part.tagset for part in parts}  # a shard's sentences share one
+        tagset = list(dict.fromkeys(chain.from_iterable(tagsets.values())))
+        numbers = {key: np.array([*map(tagset.index, tags), 0], np.int16) for key, tags in tagsets.items()}
+        categories = np.concatenate([numbers[id(part.tagset)][part.categories] for part in parts])
+        words, pos = ([row for part in parts for row in part[field]] for field in range(2))
+        return Targets(
+            words, pos, tagset, categories, *map(np.concatenate, zip(*(part[4:] for part in parts), strict=True))
+        )
 
     def save(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,55 @@
+"""The step that teaches a finished student, and its parser, the sentences that it found hard."""
+
+from dataclasses import replace
+from itertools import chain
+
+from ccgpipe.pipeline.model import Model
+from ccgpipe.storage.arrays import load_stage
+from ccgpipe.storage.manifest import SMALL
+from ccgpipe.tagging.joint import JointTagger
+from ccgpipe.training.joint.students import Student, stored_student
+from ccgpipe.training.joint.training import train_student
+from ccgpipe.training.neural.settings import StudentTraining
+from tools.build import tuning
+from tools.build.base import TREEBANKS
+from tools.build.reshaping import averaged, shallower
+from tools.build.run import Run, Step
+from tools.build.student import stored, training_shards, windows_of
+from tools.data.construction_bank import building as bank
+from tools.data.raw_text import RawText
+from tools.data.shards import RAW, UD
+
+HARD = "hard"
+MIXTURE = {HARD: 9, RAW: 2, UD: 2, "masc": 3, "craft": 2, bank.NAME: 2}
+FINISHING_MIXTURE = {HARD: 6, RAW: 2, UD: 3, "masc": 6, "craft": 3, bank.NAME: 2}
+TRAINING = StudentTraining(rate=0.0015, embedding_rate=0.03)
+EARLIER_SHARE = 1 / 3  # of the student as it was, in the final weights
+
+
+def _small_network(model: Model) -> JointTagger:
+    folder = model.stages["super"].folder
+    large = JointTagger.load(folder, model.tagger("super"))
+    network = large.network.with_layers(load_stage(folder / SMALL, "layers")[1])
+    return JointTagger.load(folder / SMALL, large.with_network(network).tagger)
+
+
+def build_refined(run: Run) -> None:
+    model, corpora, sizes = run.model("student"), run.gold(TREEBANKS), run.sizes
+    shards = training_shards(run, corpora, {RAW: "labels", HARD: "hard-labels"})
+    counts = RawText(run.path("text")).word_counts()
+    counts.update(word for parse in chain.from_iterable(corpora.values()) for word in parse.words)
+    student = stored_student(model, counts, has_read_them=True)
+    windows = windows_of(shards, sizes.refining_windows, sizes, MIXTURE, FINISHING_MIXTURE)
+    joint = averaged(student.joint, train_student(student, windows, TRAINING, run.scratch / "large.pt"), EARLIER_SHARE)
+    old_small = _small_network(model)
+    student = Student(shallower(old_small, len(old_small.network.layers.gates), joint), student.sightings)
+    windows = windows_of(shards, sizes.small_refining_windows, sizes, MIXTURE, FINISHING_MIXTURE)
+    small = train_student(student, windows, replace(TRAINING, embedding_rate=0.0), run.scratch / "small.pt")
+    stages = dict(model.stages)
+    stages["super"] = stored(run, joint._replace(small=small), TRAINING, shards[HARD])
+    run.write(tuning.tuned(run, stages, TREEBANKS, fits_joint_weights=True))
+
+
+REFINED = Step(
+    "refined", build_refined, ("treebank", "student", "teacher", "text", "ud-labels", "labels", "hard-labels")
+)
