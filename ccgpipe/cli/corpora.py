@@ -12,6 +12,7 @@ examples:
 import argparse
 
 from ccgpipe.cli.options import add_quiet
+from ccgpipe.errors import CcgpipeError
 from ccgpipe.support.progress import log
 
 
@@ -48,7 +49,7 @@ def _list(_: argparse.Namespace) -> None:
         print(f"\n{corpus.name}: {corpus.title}")
         print(f"  licence: {corpus.licence}" + ("" if corpus.embeddable else " (in no shipped model)"))
         print(f"  credit:  {corpus.credit}")
-        print(f"  source:  {corpus.source or corpus.recipe}")
+        print(f"  source:  {', '.join(corpus.sources) or corpus.recipe}")
         print(f"  files:   {present} of {len(corpus.files)} present")
 
 
@@ -56,11 +57,18 @@ def _download(arguments: argparse.Namespace) -> None:
     from ccgpipe.treebank.corpora.catalogue import catalogue, data_folder, find_corpus
     from ccgpipe.treebank.corpora.download import download
 
-    available = [corpus for corpus in catalogue().values() if corpus.source or arguments.mirror]
+    available = [corpus for corpus in catalogue().values() if corpus.sources or arguments.mirror]
+    failures = []
     for corpus in [find_corpus(name) for name in arguments.names] or available:
-        fetched = download(corpus, arguments.mirror)
+        try:
+            fetched = download(corpus, arguments.mirror)
+        except CcgpipeError as error:  # one source that is down should not hold up the others
+            failures.append(str(error))
+            continue
         folder = data_folder() / corpus.name
         log.info("%s: %d checked, %d downloaded; licence: %s", folder, len(corpus.files), fetched, corpus.licence)
+    if failures:
+        raise CcgpipeError("\n".join(failures))
 
 
 def _build(arguments: argparse.Namespace) -> None:

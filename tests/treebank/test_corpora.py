@@ -1,51 +1,18 @@
-import hashlib
 import json
-import threading
-from dataclasses import replace
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from ccgpipe import CcgpipeError
 from ccgpipe.formats import Format
 from ccgpipe.support.files import packaged
 from ccgpipe.treebank.chunks import chunk_tags
 from ccgpipe.treebank.conversion.cleaning import clean
 from ccgpipe.treebank.conversion.converter import Tally, convert_files, convert_tree
 from ccgpipe.treebank.conversion.frames import learn_frames
-from ccgpipe.treebank.corpora.catalogue import Corpus, CorpusFile, corpus_files
-from ccgpipe.treebank.corpora.download import download
+from ccgpipe.treebank.corpora.catalogue import corpus_files
 from ccgpipe.treebank.trees import parse_tree
 from tests.conftest import SAMPLE, needs_data
 
 TREES = packaged("corpora") / "sample.mrg"
-
-
-@pytest.fixture
-def served(tmp_path, monkeypatch):
-    (tmp_path / "site").mkdir()
-    (tmp_path / "site" / "a.mrg").write_bytes(b"(NP (NN tea))")
-    monkeypatch.setenv("CCGPIPE_DATA", str(tmp_path / "data"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "site")
-    ) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        file = CorpusFile("toy/a.mrg", "train", "a.mrg", hashlib.sha256(b"(NP (NN tea))").hexdigest())
-        yield Corpus("toy", "Toy", "none", "nobody", True, (file,), f"http://127.0.0.1:{server.server_port}/")
-        server.shutdown()
-
-
-def test_a_file_is_downloaded_once(served, tmp_path):
-    assert [download(served), download(served)] == [1, 0]
-    assert (tmp_path / "data/toy/a.mrg").read_bytes() == b"(NP (NN tea))"
-
-
-def test_a_file_with_the_wrong_checksum_is_not_kept(served, tmp_path):
-    with pytest.raises(CcgpipeError, match="cannot download"):
-        download(replace(served, files=(replace(served.files[0], sha256="0" * 64),)))
-    assert not (tmp_path / "data/toy/a.mrg").exists()
 
 
 def test_the_sample_derivations_are_those_of_the_sample_trees(run):

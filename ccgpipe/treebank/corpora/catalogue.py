@@ -3,6 +3,7 @@
 import csv
 import os
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,18 +17,35 @@ _NOT_DATA = "-"  # the split of a licence file
 
 
 @dataclass(frozen=True)
+class Join:
+    """The documents at a source that make one file, in order. In a zip archive they are given as patterns."""
+
+    source: str
+    documents: Sequence[str]
+    left_out: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class CorpusFile:
-    """One file of a corpus. `file` is its place under the data folder, and `path` its place at the corpus's source."""
+    """One file of a corpus. `file` is its place under the data folder.
+
+    It comes from `path` at the corpus's source, or from a `join`. `sha256` is that of its uncompressed content.
+    """
 
     file: str
     split: str
     path: str
     sha256: str
+    join: Join | None = None
+
+    @property
+    def is_compressed(self) -> bool:
+        return self.file.endswith(".xz")
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """An open corpus. It has a `source` to download from, or else a `recipe` to follow by hand."""
+    """An open corpus. It has `sources` to download from, or else a `recipe` to follow by hand."""
 
     name: str
     title: str
@@ -37,6 +55,12 @@ class Corpus:
     files: tuple[CorpusFile, ...]
     source: str = ""
     recipe: str = ""
+
+    @property
+    def sources(self) -> list[str]:
+        """The addresses that the files come from."""
+        addresses = (entry.join.source if entry.join else self.source for entry in self.files)
+        return list(dict.fromkeys(filter(None, addresses)))
 
     def missing_files(self) -> list[Path]:
         paths = (data_folder() / entry.file for entry in self.files)
@@ -51,8 +75,10 @@ def data_folder() -> Path:
 @cache
 def catalogue() -> dict[str, Corpus]:
     folder = packaged("corpora")
+    described = tomllib.loads((folder / "joins.toml").read_text(ENCODING))
+    joins = {file: Join(**facts) for file, facts in described.items()}
     with open(folder / "files.tsv", encoding=ENCODING, newline="") as table:
-        files = [CorpusFile(**row) for row in csv.DictReader(table, delimiter="\t")]
+        files = [CorpusFile(**row, join=joins.get(row["file"])) for row in csv.DictReader(table, delimiter="\t")]
     return {
         name: Corpus(name, files=tuple(entry for entry in files if entry.file.startswith(f"{name}/")), **facts)
         for name, facts in tomllib.loads((folder / "catalogue.toml").read_text(ENCODING)).items()
