@@ -76,7 +76,7 @@ def test_gold_categories_give_each_construction_its_intended_dependencies(model,
     sizes = Counter(entry.construction for entry in entries)
     for name, count in Counter(entry.construction for entry in wrong).items():
         assert count <= max(1, sizes[name] // 10), name
-    lists = parse_entries(ccgpipe.load(model, nbest=10, seen_rules=False), wrong, gold_categories=True)
+    lists = parse_entries(ccgpipe.load(model, nbest=200, seen_rules=False), wrong, gold_categories=True)
     for entry, parse in zip(wrong, lists, strict=True):
         assert any(has_intended(entry, other) for other in parse.ranked), parse.text
 

@@ -12,6 +12,7 @@ from tools.data.construction_bank.frames import VARIABLE, Frames, Item, Producti
 from tools.data.construction_bank.words import BankWord
 
 _OPTIONAL_SHARE = 0.3
+_LONGEST_MINOR_WORD = 3  # that a title leaves in lower case
 _FRAME = "frame"
 _PARTNER = "+"
 _CASES = {"%title": str.capitalize, "%lower": str.lower}
@@ -141,7 +142,8 @@ def _spelt(words: list[BankWord], case: str) -> list[BankWord]:
             text, pos = partners[0], "TO" if partners[0] == "to" else pos
         elif text == "a" and _TAKES_AN.match(following.text):
             text = "an"
-        if case and pos not in ("NNP", "PRP", "IN", "TO", "DT", "CC"):
+        is_minor = pos in ("PRP", "IN", "TO", "DT", "CC") and len(text) <= _LONGEST_MINOR_WORD
+        if case and pos != "NNP" and not is_minor:
             text = _CASES[case](text)
         if not spelt and case != "%lower":
             text = text[0].upper() + text[1:]

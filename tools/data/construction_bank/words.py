@@ -13,6 +13,7 @@ from tools.data.construction_bank.notation import category, entries
 VERB, NOUN = "verb", "noun"
 _HELD_OUT_ONE_IN = 8
 _NOUN_TAGS = {"sg": "NN", "pl": "NNS"}
+_VERBS_AS_NOUNS = {"nn": "sg", "nns": "pl"}
 _VERB_FORMS = {
     "b": ("VB", "b"),
     "s": ("VBZ", "dcl"),
@@ -88,6 +89,8 @@ class WordLists:
         return name, form
 
     def inflect(self, entry: str, kind: Kind, form: str) -> BankWord:
+        if kind.paradigm == VERB and form in _VERBS_AS_NOUNS:
+            kind, form = Kind(NOUN, "N", kind.is_open), _VERBS_AS_NOUNS[form]
         lemma, _, partner = entry.partition("+")
         irregular = self._irregular.get((kind.paradigm, lemma))
         if kind.paradigm == VERB and form in _VERB_FORMS:
