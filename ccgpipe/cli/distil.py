@@ -1,6 +1,6 @@
 """Teach the default model your own domain: the accurate model parses your raw text, and the fast one learns from that.
 
-It needs the extra [accurate]; the model that it writes does not. Give it 100,000 words or more.
+It needs the extra [train]; the model that it writes does not. Give it 100,000 words or more.
 A run that is stopped resumes from OUTPUT.work when it is given the same command again.
 
 examples:
@@ -24,10 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.pipeline.model import Model
-    from ccgpipe.tagging.transformer.extra import require_extra
+    from ccgpipe.tagging.transformer.extra import require_torch
     from ccgpipe.training.api import training_run
 
-    require_extra()
+    require_torch("distilling")
     from ccgpipe.training.distillation.domain import check_models, distilled_stage
 
     student = Model(arguments.model, words=arguments.words)

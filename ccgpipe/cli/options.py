@@ -31,7 +31,9 @@ def add_encoder(parser: argparse.ArgumentParser) -> None:
 
 def add_device(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
-        "--device", metavar="NAME", help="a transformer's, such as cpu or cuda:1 (default: a GPU that works, else cpu)"
+        "--device",
+        metavar="NAME",
+        help="a transformer's, such as cpu or cuda:1 (default: cpu; to train, a GPU that works)",
     )
 
 

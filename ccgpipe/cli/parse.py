@@ -57,10 +57,8 @@ def run(arguments: argparse.Namespace) -> None:
     from ccgpipe.support.workers import ordered_map
 
     output, model = chosen_format(arguments), Model(arguments.model, words=arguments.words)
-    if arguments.jobs > 1 and model.is_transformer:  # CUDA does not survive a fork
-        if arguments.device not in (None, "cpu"):
-            raise InputError("--jobs runs copies on the CPU; on a GPU, use one job")
-        arguments.device = "cpu"
+    if arguments.jobs > 1 and model.is_transformer and arguments.device not in (None, "cpu"):
+        raise InputError("--jobs runs copies on the CPU; on a GPU, use one job")  # CUDA does not survive a fork
     chunks, entities = (
         is_asked or (output.needs_tags and stage in model.stages)
         for is_asked, stage in ((arguments.chunks, "chunk"), (arguments.entities, "ner"))

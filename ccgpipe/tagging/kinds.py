@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ccgpipe.errors import ModelError
 from ccgpipe.storage.manifest import SMALL, Stage
-from ccgpipe.tagging.transformer.extra import require_extra
+from ccgpipe.tagging.transformer.extra import require_runtime
 
 if TYPE_CHECKING:
     from ccgpipe.scores.supertagger import Supertagger
@@ -55,7 +55,7 @@ def _load_after_pos(sources: Sources) -> "Supertagger":
 
 
 def _load_transformer(sources: Sources) -> "Supertagger":
-    require_extra()
+    require_runtime()
     from ccgpipe.tagging.transformer.tagger import TransformerSupertagger
     from ccgpipe.tagging.transformer.weights import TransformerWeights
 

@@ -21,7 +21,7 @@ from ccgpipe.tagging.joint import JointSupertagger
 from ccgpipe.tagging.kinds import JOINT, kind_name
 from ccgpipe.tagging.tagger import Tagger
 from ccgpipe.tagging.tasks import SUPERTAGS
-from ccgpipe.tagging.transformer.extra import require_extra
+from ccgpipe.tagging.transformer.extra import require_torch
 from ccgpipe.tagging.transformer.settings import KIND as TRANSFORMER
 from ccgpipe.training.data import examples_of
 from ccgpipe.training.neural.settings import (
@@ -66,7 +66,7 @@ class NeuralRecipe:
         if self.adapts and not (base and base.kind.scores_structure and base.is_transformer == (self.tagger != JOINT)):
             example = "default" if self.tagger == JOINT else "accurate"
             raise InputError(f"adapting needs a model with a {self.tagger} supertagger, as in --model {example}")
-        require_extra()
+        require_torch("training this network")
 
 
 def train_neural(

@@ -7,17 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from ccgpipe.evaluation.systems import read_all, score_system
 from ccgpipe.parsing.parser import Parser
 from ccgpipe.parsing.settings import PRESETS, Search
 from ccgpipe.pipeline.checks import search_settings
 from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.pipeline import Pipeline
-from ccgpipe.tagging.transformer.hardware import chosen_device, number_formats
+from ccgpipe.tagging.transformer.ensemble import SentenceScores
 from ccgpipe.tagging.transformer.pieces import Pieces
-from ccgpipe.tagging.transformer.tagger import SentenceScores, TransformerSupertagger
+from ccgpipe.tagging.transformer.tagger import TransformerSupertagger
 from ccgpipe.tagging.transformer.weights import TransformerWeights
 from tools.figures.reporting import print_table
 
@@ -31,14 +29,14 @@ _SEARCHES: dict[str, dict[str, Any]] = {
 class _Remembering(TransformerSupertagger):
     """A supertagger that runs its network once on each batch, however often it is parsed."""
 
-    def __init__(self, weights: TransformerWeights, number_format: torch.dtype) -> None:
-        super().__init__(weights, None, number_format)
+    def __init__(self, weights: TransformerWeights) -> None:
+        super().__init__(weights)
         self._known: dict[str, list[SentenceScores]] = {}
 
-    def _run(self, sentences: Sequence[Pieces]) -> Iterator[SentenceScores]:
+    def _run(self, sentences: Sequence[Pieces]) -> list[SentenceScores]:
         if (key := repr(sentences)) not in self._known:
-            self._known[key] = list(super()._run(sentences))
-        return iter(self._known[key])
+            self._known[key] = super()._run(sentences)
+        return self._known[key]
 
 
 def rows(name: str, gold: Path) -> Iterator[Sequence[object]]:
@@ -51,9 +49,8 @@ def rows(name: str, gold: Path) -> Iterator[Sequence[object]]:
         counts = score_system(sentences, pipeline, "tokens", "utf-8").all
         return counts.labelled.f1, counts.long_range_f1, counts.sentence_accuracy, time.process_time() - started
 
-    fastest, *others = number_formats(chosen_device())
-    model.supertagger = model.small_supertagger = _Remembering(weights, fastest)
-    yield f"as shipped, in {fastest}", *measure()
+    model.supertagger = model.small_supertagger = _Remembering(weights)
+    yield "as shipped, in integers", *measure()
     yield "… the search alone", *measure()
     for title, changes in _SEARCHES.items():
         yield title, *measure(**changes)
@@ -63,12 +60,11 @@ def rows(name: str, gold: Path) -> Iterator[Sequence[object]]:
         yield title, *measure()
     model.parser = parser
     for member in weights.members() if weights.small else ():
-        model.supertagger = model.small_supertagger = _Remembering(member, fastest)
+        model.supertagger = model.small_supertagger = _Remembering(member)
         yield f"the network of {member.architecture.layers} layers alone", *measure()
     yield "… with the search of `--preset fast`", *measure(**PRESETS["fast"])
-    for number_format in others:
-        model.supertagger = TransformerSupertagger(weights, None, number_format)
-        yield f"in {number_format}", *measure()
+    model.supertagger = TransformerSupertagger(weights, quantised=False)
+    yield "in float32", *measure()
 
 
 def main() -> None:

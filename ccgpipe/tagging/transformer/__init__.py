@@ -1,4 +1,5 @@
 """The supertagger of the accurate model: a pretrained transformer with low-rank adapters.
 
-Only `settings` and `extra` may be imported without torch.
+It parses on onnxruntime, in `runtime/`. `network`, `adapters`, `encoder`, `hardware` and `torch_ensemble` are the same
+network in torch, which trains it, and runs it on a GPU. `settings` and `extra` need no extra's libraries.
 """

@@ -1,4 +1,4 @@
-"""The device on which the network runs, and its number format."""
+"""The device on which torch runs the network, and its number format."""
 
 import os
 
@@ -37,14 +37,8 @@ def _fault(device: str | torch.device) -> str | None:
     return None
 
 
-def has_vnni() -> bool:
-    """Whether the CPU has one instruction for a sum of products of bytes."""
-    return bool(torch.cpu.get_capabilities().get("avx512_vnni"))
-
-
-def number_formats(device: torch.device) -> list[torch.dtype]:
-    """The number formats that the device has instructions for, fastest first. Others are far slower than float32."""
-    cpu = torch.cpu.get_capabilities() if device.type == "cpu" else {}
-    on_gpu = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    is_fast = {torch.int8: cpu.get("avx2"), torch.bfloat16: on_gpu or cpu.get("avx512_bf16")}
-    return [*filter(is_fast.get, is_fast), torch.float32]
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the device has instructions for bfloat16. Without them it is far slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

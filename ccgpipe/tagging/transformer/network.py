@@ -1,34 +1,20 @@
-"""The network: word vectors from the encoder, and from those the scores of categories, POS tags, heads and spans."""
+"""The network in torch: the encoder's word vectors, and their scores for categories, POS tags, heads and spans."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
 
-from ccgpipe.ccg.category import Category
 from ccgpipe.tagging.transformer.adapters import add_adapters, merge_adapters
+from ccgpipe.tagging.transformer.encoder import LoadedEncoder
+from ccgpipe.tagging.transformer.labels import Labels, trait_matrix
 from ccgpipe.tagging.transformer.pieces import PieceBatch
-from ccgpipe.tagging.transformer.settings import Architecture
-
-_FARTHEST = 24  # words further apart than this count as equally far
-
-
-class Labels(NamedTuple):
-    """The tags that a network assigns."""
-
-    categories: list[str]
-    pos: list[str]
-
-    def rows(self) -> dict[str, list[str]]:
-        """What each row stands for, in the layers of a Network whose size depends on the tags."""
-        return {"categories.scores": _trait_names(self.categories), "pos": self.pos}
-
-    def places(self, some: "Labels") -> tuple[list[int], list[int]]:
-        """Where the categories and POS tags of `some` are among these."""
-        return list(map(self.categories.index, some.categories)), list(map(self.pos.index, some.pos))
+from ccgpipe.tagging.transformer.settings import FARTHEST, Architecture
+from ccgpipe.tagging.transformer.weights import TransformerWeights, require_fit
 
 
 class Logits(NamedTuple):
@@ -47,7 +33,7 @@ class Network(nn.Module):
         super().__init__()
         self.encoder = encoder.requires_grad_(False)
         layers = encoder_layers(encoder)
-        add_adapters(layers[min(architecture.frozen_layers, len(layers) - 1) :], architecture.rank)
+        add_adapters(layers[architecture.lowest_adapted(len(layers)) :], architecture.rank)
         width = encoder.config.hidden_size
         self.dropout = nn.Dropout(dropout)
         self.hidden = nn.Sequential(nn.Linear(width, architecture.tag_width), nn.GELU())
@@ -57,17 +43,43 @@ class Network(nn.Module):
         self.spans = PairScorer(2 * width, architecture.pair_width, prior=-2.0)
         self._uses_bfloat16 = False
 
+    @staticmethod
+    def restored(
+        weights: TransformerWeights, encoder: LoadedEncoder, labels: Labels | None = None, dropout: float = 0.0
+    ) -> "Network":
+        """The network with these weights. `labels` may add tags, for training to carry on with."""
+        weights.check_encoder(encoder.identity)
+        labels = labels or weights.labels
+        network = Network(encoder.module, weights.architecture, labels, dropout)
+        learnt = network.learnt()
+        require_fit(learnt.keys() == weights.parameters.keys())
+        rows = {layer: list(map(labels.rows()[layer].index, tags)) for layer, tags in weights.labels.rows().items()}
+        with torch.no_grad():
+            for name, values in weights.parameters.items():
+                known = rows.get(name.rpartition(".")[0], slice(None))
+                require_fit(learnt[name][known].shape == values.shape)
+                learnt[name][known] = torch.from_numpy(values).float()
+        return network.eval()
+
+    def stored(self) -> dict[str, np.ndarray]:
+        """The learnt parameters, as a model stores them."""
+        return {name: values.detach().half().cpu().numpy() for name, values in self.learnt().items()}
+
+    def tensor(self, array: np.ndarray) -> torch.Tensor:
+        return torch.as_tensor(array, device=self.pos.weight.device)
+
     def word_vectors(self, batch: PieceBatch) -> torch.Tensor:
         """Each word's vector, as [words, width]."""
-        with torch.autocast(batch.ids.device.type, torch.bfloat16) if self._uses_bfloat16 else nullcontext():
-            pieces = self.encoder(input_ids=batch.ids, attention_mask=batch.is_piece).last_hidden_state
+        ids, is_piece, places, firsts, _ = map(self.tensor, batch)
+        with torch.autocast(ids.device.type, torch.bfloat16) if self._uses_bfloat16 else nullcontext():
+            pieces = self.encoder(input_ids=ids, attention_mask=is_piece).last_hidden_state
         pieces = pieces.flatten(0, 1).float() if self._uses_bfloat16 else pieces.flatten(0, 1)
-        return self.dropout(functional.embedding_bag(batch.places, pieces, batch.firsts, mode="mean"))
+        return self.dropout(functional.embedding_bag(places, pieces, firsts, mode="mean"))
 
     def forward(self, batch: PieceBatch) -> Logits:
-        words = self.word_vectors(batch)
-        hidden, rows = self.hidden(words), in_rows(words, batch.is_word)
-        heads = head_scores(self.heads, rows, batch.is_word)
+        words, is_word = self.word_vectors(batch), self.tensor(batch.is_word)
+        hidden, rows = self.hidden(words), in_rows(words, is_word)
+        heads = head_scores(self.heads, rows, is_word)
         # Each end of a span is seen with its neighbour outside.
         before, after = functional.pad(rows, (0, 0, 1, -1)), functional.pad(rows, (0, 0, -1, 1))
         spans = self.spans(torch.cat([before, rows], -1), torch.cat([rows, after], -1))
@@ -129,14 +141,14 @@ class PairScorer(nn.Module):
         self.first = nn.Sequential(nn.Linear(width, pair_width), nn.GELU())
         self.second = nn.Sequential(nn.Linear(width, pair_width), nn.GELU())
         self.product = nn.Linear(pair_width, pair_width)
-        self.distance = nn.Linear(pair_width, 2 * _FARTHEST + 1)
+        self.distance = nn.Linear(pair_width, 2 * FARTHEST + 1)
         nn.init.constant_(self.distance.bias, prior)
 
     def forward(self, firsts: torch.Tensor, seconds: torch.Tensor) -> torch.Tensor:
         """The pairs' scores [sentences, words, words], from two of [sentences, words, width]."""
         firsts, seconds = self.first(firsts), self.second(seconds)
         places = torch.arange(firsts.shape[1], device=firsts.device)
-        offsets = (places - places[:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST
+        offsets = (places - places[:, None]).clamp(-FARTHEST, FARTHEST) + FARTHEST
         products = self.product(firsts) @ seconds.mT * seconds.shape[-1] ** -0.25
         return products + self.distance(firsts).gather(2, offsets.expand(len(firsts), -1, -1))
 
@@ -148,13 +160,8 @@ class _CategoryLayer(nn.Module):
 
     def __init__(self, width: int, categories: Sequence[str]) -> None:
         super().__init__()
-        named = [_traits(Category.parse(category)) for category in categories]
-        numbers = {trait: number for number, trait in enumerate(_trait_names(categories))}
-        traits = torch.zeros(len(numbers), len(categories))
-        for category, names in enumerate(named):
-            traits[[numbers[name] for name in names], category] = len(names) ** -0.5
-        self.register_buffer("traits", traits, persistent=False)
-        self.scores = nn.Linear(width, len(numbers))
+        self.register_buffer("traits", torch.from_numpy(trait_matrix(categories)), persistent=False)
+        self.scores = nn.Linear(width, len(self.traits))
 
     def forward(self, hidden: torch.Tensor) -> torch.Tensor:
         return self.scores(hidden) @ self.traits
@@ -164,19 +171,3 @@ class _CategoryLayer(nn.Module):
         layer = nn.Linear(self.scores.in_features, self.traits.shape[1])
         layer.weight.data, layer.bias.data = self.traits.T @ self.scores.weight, self.scores.bias @ self.traits
         return layer
-
-
-def _trait_names(categories: Sequence[str]) -> list[str]:
-    return sorted({trait for category in categories for trait in _traits(Category.parse(category))})
-
-
-def _traits(category: Category) -> set[str]:
-    """The names of a category's traits. Stored models depend on these."""
-    arguments = [part.slash + part.argument.text for part in category.spine()]
-    return {
-        f"is {category}",
-        f"gives {category.target}",
-        f"takes {' '.join(arguments)}",
-        *(f"first {argument}" for argument in arguments[:1]),
-        *(f"later {argument}" for argument in arguments[1:]),
-    }

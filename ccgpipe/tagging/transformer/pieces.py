@@ -1,12 +1,13 @@
 """Words as the encoder's word pieces, and sentences as batches of windows that the encoder can take."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
-import torch
+import numpy as np
 
+_RESERVED_POSITIONS = 2  # RoBERTa's family numbers its pieces from 2
 MOST_PIECES = 12  # of one word; a longer one, such as an address, keeps its two ends
 # The encoder learnt from text as it is typed, so treebank tokens get their usual spelling and spacing back.
 _TYPED = {"``": '"', "''": '"', "`": "'"}
@@ -20,22 +21,38 @@ Pieces = list[tuple[int, ...]]  # for each word of a sentence
 class PieceBatch(NamedTuple):
     """The network's input."""
 
-    ids: torch.Tensor  # [windows, pieces], padded
-    is_piece: torch.Tensor  # [windows, pieces]: not padding
-    places: torch.Tensor  # every word's pieces in turn, as places in `ids` laid flat
-    firsts: torch.Tensor  # [words]: where each word starts in `places`
-    is_word: torch.Tensor  # [sentences, words of the longest]: not padding
+    ids: np.ndarray  # [windows, pieces], padded
+    is_piece: np.ndarray  # [windows, pieces]: not padding
+    places: np.ndarray  # every word's pieces in turn, as places in `ids` laid flat
+    firsts: np.ndarray  # [words]: where each word starts in `places`
+    is_word: np.ndarray  # [sentences, words of the longest]: not padding
 
-    def to(self, device: torch.device) -> "PieceBatch":
-        return PieceBatch(*(tensor.to(device) for tensor in self))
+    def owners(self) -> np.ndarray:
+        """The number of the sentence that each piece is in, padding apart."""
+        of_windows = np.empty(len(self.ids), int)
+        of_windows[self.places[self.firsts] // self.ids.shape[1]] = self.is_word.nonzero()[0]
+        return of_windows.repeat(self.is_piece.sum(1))
+
+
+class Marks(NamedTuple):
+    """The numbers of the encoder's special pieces."""
+
+    start: int
+    end: int
+    padding: int
+    unknown: int
 
 
 class WordPieces:
-    """The encoder's tokenizer, for words. `window` is the most pieces that the encoder takes at once."""
+    """The encoder's tokenizer, for words.
 
-    def __init__(self, tokenizer: Any, window: int) -> None:
-        self._tokenizer = tokenizer
-        self._capacity = window - 2
+    `cut` gives a text's pieces; to it a typed `<s>` or `[MASK]` is text, and not one of the encoder's own marks.
+    `positions` is the size of the encoder's window.
+    """
+
+    def __init__(self, cut: Callable[[str], list[int]], marks: Marks, positions: int) -> None:
+        self._pieces_of, self._marks = cut, marks
+        self._capacity = positions - _RESERVED_POSITIONS - 2
         self._most = min(MOST_PIECES, max(self._capacity // 4, 2))
         self._of_text = lru_cache(1 << 16)(self._cut)
 
@@ -47,15 +64,13 @@ class WordPieces:
         return pieces
 
     def _cut(self, text: str) -> tuple[int, ...]:
-        text = text.encode(errors="replace").decode()  # the tokenizer refuses a lone surrogate
-        # A typed `<s>` or `[MASK]` is text, and not one of the encoder's own marks.
-        ids = self._tokenizer(text, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
+        ids = self._pieces_of(text.encode(errors="replace").decode())  # the tokenizer refuses a lone surrogate
         if len(ids) > self._most:
             ids = ids[: self._most // 2] + ids[-(self._most // 2) :]
-        return tuple(ids) or (self._tokenizer.unk_token_id,)
+        return tuple(ids) or (self._marks.unknown,)
 
     def batch(self, sentences: Sequence[Pieces]) -> PieceBatch:
-        tokenizer = self._tokenizer
+        marks = self._marks
         windows: list[list[int]] = []
         words = []  # each word's window, and the range of its pieces there
         for pieces in sentences:
@@ -63,20 +78,20 @@ class WordPieces:
             ids = list(chain.from_iterable(pieces))
             for first, owned in _windows(starts, self._capacity):
                 words += [(len(windows), starts[word] - first + 1, starts[word + 1] - first + 1) for word in owned]
-                windows.append([tokenizer.cls_token_id, *ids[first : first + self._capacity], tokenizer.sep_token_id])
+                windows.append([marks.start, *ids[first : first + self._capacity], marks.end])
         width = max(map(len, windows))
         return PieceBatch(
-            torch.tensor([window + [tokenizer.pad_token_id] * (width - len(window)) for window in windows]),
+            np.array([window + [marks.padding] * (width - len(window)) for window in windows]),
             _unpadded(windows),
-            torch.tensor([window * width + place for window, first, end in words for place in range(first, end)]),
-            torch.tensor([0, *accumulate(end - first for _, first, end in words[:-1])]),
+            np.array([window * width + place for window, first, end in words for place in range(first, end)]),
+            np.array([0, *accumulate(end - first for _, first, end in words[:-1])]),
             _unpadded(sentences),
         )
 
 
-def _unpadded(rows: Sequence[Sequence[Any]]) -> torch.Tensor:
-    lengths = torch.tensor(list(map(len, rows)))
-    return torch.arange(int(lengths.max())) < lengths[:, None]
+def _unpadded(rows: Sequence[Sequence[Any]]) -> np.ndarray:
+    lengths = np.array(list(map(len, rows)))
+    return np.arange(lengths.max()) < lengths[:, None]
 
 
 def _windows(starts: Sequence[int], capacity: int) -> Iterator[tuple[int, range]]:

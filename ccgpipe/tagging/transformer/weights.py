@@ -7,17 +7,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import torch
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.errors import InputError, ModelError
 from ccgpipe.storage.arrays import load_stage, require, save_stage
 from ccgpipe.storage.manifest import SMALL
-from ccgpipe.tagging.transformer.encoder import EncoderIdentity, LoadedEncoder
-from ccgpipe.tagging.transformer.network import Labels, Network
+from ccgpipe.tagging.transformer.hub import EncoderIdentity
+from ccgpipe.tagging.transformer.labels import Labels
 from ccgpipe.tagging.transformer.settings import KIND, Architecture
 
 _NAME = "super"
+
+
+def require_fit(fits: bool) -> None:
+    require(fits, "the transformer's weights do not fit its network")
 
 
 class TransformerWeights(NamedTuple):
@@ -30,31 +33,12 @@ class TransformerWeights(NamedTuple):
     parameters: dict[str, np.ndarray]  # those of `Network.learnt`, in float16
     small: "TransformerWeights | None" = None  # a quicker network, which scores beside this one or alone
 
-    @staticmethod
-    def of(
-        network: Network, encoder: EncoderIdentity, architecture: Architecture, labels: Labels, tag_counts: np.ndarray
-    ) -> "TransformerWeights":
-        parameters = {name: values.detach().half().cpu().numpy() for name, values in network.learnt().items()}
-        return TransformerWeights(encoder, architecture, labels, tag_counts, parameters)
-
-    def network(self, encoder: LoadedEncoder, labels: Labels | None = None, dropout: float = 0.0) -> Network:
-        """The network with these weights. `labels` may add tags, for training to carry on with."""
-        if encoder.identity.fingerprint != self.encoder.fingerprint:
+    def check_encoder(self, found: EncoderIdentity) -> None:
+        if found.fingerprint != self.encoder.fingerprint:
             raise ModelError(
-                f"{encoder.identity.source}: this is not the encoder that the model was trained on, "
+                f"{found.source}: this is not the encoder that the model was trained on, "
                 f"which is {self.encoder.source}" + (f" at {self.encoder.revision}" if self.encoder.revision else "")
             )
-        labels = labels or self.labels
-        network = Network(encoder.module, self.architecture, labels, dropout)
-        learnt = network.learnt()
-        require(learnt.keys() == self.parameters.keys(), "the transformer's weights do not fit its network")
-        rows = {layer: list(map(labels.rows()[layer].index, tags)) for layer, tags in self.labels.rows().items()}
-        with torch.no_grad():
-            for name, values in self.parameters.items():
-                known = rows.get(name.rpartition(".")[0], slice(None))
-                require(learnt[name][known].shape == values.shape, "the transformer's weights do not fit its network")
-                learnt[name][known] = torch.from_numpy(values).float()
-        return network.eval()
 
     def members(self) -> list["TransformerWeights"]:
         """The weights of each network apart, the large one first."""

@@ -14,8 +14,9 @@ import torch
 
 from ccgpipe.result import Parse
 from ccgpipe.tagging.transformer.encoder import load_encoder
-from ccgpipe.tagging.transformer.hardware import chosen_device, number_formats
-from ccgpipe.tagging.transformer.network import Labels, Network
+from ccgpipe.tagging.transformer.hardware import chosen_device, has_bfloat16
+from ccgpipe.tagging.transformer.labels import Labels
+from ccgpipe.tagging.transformer.network import Network
 from ccgpipe.tagging.transformer.pieces import Pieces, WordPieces, by_length
 from ccgpipe.tagging.transformer.weights import TransformerWeights
 from ccgpipe.training.neural.loop import Learner, Step, fit
@@ -47,23 +48,24 @@ def train_transformer(
     with torch.random.fork_rng([]):
         torch.manual_seed(0)
         if base:
-            network = base.network(encoder, labels, settings.dropout)
+            network = Network.restored(base, encoder, labels, settings.dropout)
         else:
             network = Network(encoder.module, architecture, labels, settings.dropout)
         task = SecondTask(network.encoder.config.hidden_size, architecture, others).to(hardware) if others else None
-    if torch.bfloat16 in number_formats(hardware):
+    if has_bfloat16(hardware):
         network.use_bfloat16()
     network.to(hardware).start_training(settings.encoder_dropout)
 
     def first_task(parses: Sequence[Parse], pieces: Sequence[Pieces]) -> Losses:
         sentences = np.array([numbers[parse] for parse in parses])
-        logits = network(encoder.pieces.batch(pieces).to(hardware))
+        logits = network(encoder.pieces.batch(pieces))
         return cross_entropies(logits, key.answers(sentences, key.lengths[sentences], hardware))
 
     def second_task(examples: Sequence[DependencyExample], pieces: Sequence[Pieces]) -> Losses:
         assert task
-        batch = encoder.pieces.batch(pieces).to(hardware)
-        return Losses({"second task": task(network.word_vectors(batch), batch.is_word, examples)}, len(batch.firsts))
+        batch = encoder.pieces.batch(pieces)
+        loss = task(network.word_vectors(batch), network.tensor(batch.is_word), examples)
+        return Losses({"second task": loss}, len(batch.firsts))
 
     steps: list[Step] = []
     for epoch, (parses, examples) in enumerate(zip_longest(epochs, second)):
@@ -77,7 +79,8 @@ def train_transformer(
     digests = [hashlib.sha256(array.data).hexdigest() for array in targets[3:]]
     data = encoder.identity.fingerprint, targets[:3], digests, order, second
     fit(Learner(weights, [optimiser], settings.batch_pieces), [lambda: steps], settings, checkpoint, data)
-    return TransformerWeights.of(network, base.encoder if base else encoder.identity, architecture, labels, tag_counts)
+    identity = base.encoder if base else encoder.identity
+    return TransformerWeights(identity, architecture, labels, tag_counts, network.stored())
 
 
 def _labels(

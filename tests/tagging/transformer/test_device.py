@@ -25,7 +25,7 @@ def test_a_gpu_that_works_is_taken(broken_gpu, monkeypatch):
 
 
 def test_a_gpu_that_does_not_work_gives_way_to_the_cpu(broken_gpu, caplog):
-    assert ccgpipe.load(MODEL, encoder=ENCODER).parse("Dogs chase cars.").pos[1] == "VBP"
+    assert hardware.chosen_device().type == "cpu"
     assert "using the CPU" in caplog.text
 
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-torch = pytest.importorskip("torch")
 pytest.importorskip("transformers")
 
 import ccgpipe
 from ccgpipe.pipeline.model import Model
 from ccgpipe.storage.manifest import read_manifest, write_model
-from ccgpipe.tagging.transformer.ensemble import Ensemble
+from ccgpipe.tagging.transformer.hub import find_encoder
+from ccgpipe.tagging.transformer.runtime.ensemble import OnnxEnsemble
+from ccgpipe.tagging.transformer.runtime.pretrained import read_pretrained
 from ccgpipe.tagging.transformer.weights import TransformerWeights
 from ccgpipe.training.data import read_derivations
 from ccgpipe.training.neural.settings import TransformerTraining
@@ -40,14 +41,17 @@ def paired(model, encoder, sample, tmp_path_factory):
 
 def test_the_scores_are_the_mean_over_the_tags_that_both_know(paired):
     members = TransformerWeights.load(paired / "super").members()
-    both, *alone = (Ensemble(each, None, torch.float32) for each in (members, members[:1], members[1:]))
+    pretrained = read_pretrained(find_encoder(members[0].encoder.source))
+    both, *alone = (OnnxEnsemble(each, pretrained, quantised=False) for each in (members, members[:1], members[1:]))
+    both.least_doubt = 0
     own = [set(each.labels.categories) for each in alone]
     assert set(both.labels.categories) == own[0] & own[1] and own[0] - own[1] and own[1] - own[0]
-    pieces, scores = [both.pieces.of(WORDS), both.pieces.of(WORDS[:2])], []
+    pieces, scores = [both.pieces.of(WORDS)], []
     for each in alone:
-        logits, (categories, pos) = each(pieces), each.labels.places(both.labels)
+        [logits], (categories, pos) = each(pieces), each.labels.places(both.labels)
         scores.append([logits.categories[:, categories], logits.pos[:, pos], logits.heads, logits.spans])
-    torch.testing.assert_close(list(both(pieces)), [(one + other) / 2 for one, other in zip(*scores, strict=True)])
+    for mean, one, other in zip(both(pieces)[0], *scores, strict=True):
+        assert mean == pytest.approx((one + other) / 2, abs=1e-4)
 
 
 def test_the_small_network_can_score_alone(paired):

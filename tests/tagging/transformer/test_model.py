@@ -148,7 +148,7 @@ def test_the_default_model_needs_no_torch_and_a_transformer_says_how_to_get_it(t
     assert json.loads(command("parse", "--format", "json", before=without).stdout)["status"] == "ok"
     done = command("train", SAMPLE, "--tagger", "transformer", "--output", tmp_path / "model", before=without)
     [line] = done.stderr.splitlines()
-    assert done.returncode and "[accurate]" in line
+    assert done.returncode and "[train]" in line
 
 
 def test_it_can_be_steered(model):

@@ -5,9 +5,9 @@ torch = pytest.importorskip("torch")
 pytest.importorskip("transformers")
 
 from ccgpipe.tagging.transformer.encoder import load_encoder
-from ccgpipe.tagging.transformer.network import Labels, Network
+from ccgpipe.tagging.transformer.labels import Labels
+from ccgpipe.tagging.transformer.network import Network
 from ccgpipe.tagging.transformer.pieces import by_length
-from ccgpipe.tagging.transformer.quantisation import QuantisedLinear, SevenBitLinear
 from ccgpipe.tagging.transformer.settings import Architecture
 from ccgpipe.training.neural import loop
 from ccgpipe.training.neural.loss import AnswerKey, cross_entropies
@@ -61,28 +61,12 @@ def test_merging_the_adapters_and_traits_changes_no_score(problem):
     torch.testing.assert_close(network(batch), before, atol=1e-3, rtol=1e-3)
 
 
-@pytest.mark.parametrize("has_bias", [True, False])
-@pytest.mark.parametrize("kind", [QuantisedLinear, SevenBitLinear])
-def test_integer_products_survive_an_input_that_dwarfs_the_others(kind, has_bias):
-    if kind is SevenBitLinear and not torch.cpu.get_capabilities().get("avx2"):
-        pytest.skip("needs an x86 CPU")
-    torch.manual_seed(0)
-    layer, vectors = torch.nn.Linear(256, 64, has_bias).requires_grad_(False), torch.randn(2, 20, 256)
-    vectors[..., 7] *= 100
-    layer.weight[:, 7] /= 100
-
-    def error(sizes):
-        return (kind(layer, sizes)(vectors) - layer(vectors)).std() / layer(vectors).std()
-
-    assert error(vectors.flatten(0, 1).std(0)) < 0.025 < error(layer.weight.std(0))
-
-
 @pytest.mark.parametrize("length", [1, 9, 10, 11, 40, 250])
 def test_every_word_is_read_from_its_own_pieces_whatever_the_length(encoder, length):
     pieces = load_encoder(str(encoder), 1).pieces
     sentences = [pieces.of((["Dogs", "x" * 900, "<s>", "\u200b", "東京", "bark"] * 50)[:length]), pieces.of(["Hi"])]
     batch = pieces.batch(sentences)
-    found = batch.ids.ravel()[batch.places].tensor_split(batch.firsts[1:])
+    found = np.split(batch.ids.ravel()[batch.places], batch.firsts[1:])
     assert [tuple(each.tolist()) for each in found] == [word for sentence in sentences for word in sentence]
     assert batch.ids.shape[1] <= WINDOW and batch.is_word.sum(1).tolist() == [length, 1]
     assert (batch.ids == batch.ids[0, 0]).sum() == len(batch.ids)  # a typed <s> is not the mark
