@@ -33,7 +33,7 @@ def label_ud(run: Run) -> None:
     sentences = list(read_conllu(corpus_files(UD)))
     gold = {identity(sentence.metadata["text"]): sentence for sentence in reversed(sentences)}
     text = "\n".join(sentence.metadata["text"] for sentence in sentences)
-    forms = (sentence.forms for sentence in sentences_in(text, "lines", run.model("splitter").splitter))
+    forms = (sentence.forms for sentence in sentences_in(text, "lines"))
     teacher, labelled = run.model("teacher"), list(map(Targets.load, _labelled(run, shards_of(forms, _known(run)))))
     retagged = [with_ud_tags(shard, gold) for shard in labelled]
     with _signed_output(run) as folder:
@@ -90,6 +90,6 @@ def _signed_output(run: Run) -> Iterator[Path]:
         run.sign(folder)
 
 
-UD_LABELS = Step("ud-labels", label_ud, ("treebank", "splitter", "teacher"), [UD])
+UD_LABELS = Step("ud-labels", label_ud, ("treebank", "teacher"), [UD])
 LABELS = Step("labels", label_text, ("treebank", "splitter", "teacher", "text"))
 HARD_LABELS = Step("hard-labels", label_hard_text, ("treebank", "splitter", "student", "teacher", "text"))

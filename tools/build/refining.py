@@ -7,9 +7,12 @@ from ccgpipe.pipeline.model import Model
 from ccgpipe.storage.arrays import load_stage
 from ccgpipe.storage.manifest import SMALL
 from ccgpipe.tagging.joint import JointTagger
+from ccgpipe.training.distillation.reparsing import stored_parses
 from ccgpipe.training.joint.students import Student, stored_student
 from ccgpipe.training.joint.training import train_student
 from ccgpipe.training.neural.settings import StudentTraining
+from ccgpipe.training.neural.targets import Targets
+from ccgpipe.training.rewriting import rewritten
 from tools.build import tuning
 from tools.build.base import TREEBANKS
 from tools.build.reshaping import averaged, shallower
@@ -17,12 +20,13 @@ from tools.build.run import Run, Step
 from tools.build.student import stored, training_shards, windows_of
 from tools.data.construction_bank import building as bank
 from tools.data.raw_text import RawText
-from tools.data.shards import RAW, UD
+from tools.data.shards import RAW, UD, shards_in
 
-HARD = "hard"
-MIXTURE = {HARD: 9, RAW: 2, UD: 2, "masc": 3, "craft": 2, bank.NAME: 2}
-FINISHING_MIXTURE = {HARD: 6, RAW: 2, UD: 3, "masc": 6, "craft": 3, bank.NAME: 2}
+HARD, REWRITTEN = "hard", "rewritten"
+MIXTURE = {HARD: 9, RAW: 2, UD: 2, "masc": 3, "craft": 2, bank.NAME: 2, REWRITTEN: 1}
+FINISHING_MIXTURE = {HARD: 6, RAW: 2, UD: 3, "masc": 6, "craft": 3, bank.NAME: 2, REWRITTEN: 1}
 TRAINING = StudentTraining(rate=0.0015, embedding_rate=0.03)
+_REWRITTEN_SHARDS = 15  # of raw text, beside MASC
 EARLIER_SHARE = 1 / 3  # of the student as it was, in the final weights
 
 
@@ -35,6 +39,12 @@ def _small_network(model: Model) -> JointTagger:
 
 def build_refined(run: Run) -> None:
     model, corpora, sizes = run.model("student"), run.gold(TREEBANKS), run.sizes
+    read = [
+        parse
+        for path in shards_in(run.path("labels"))[:_REWRITTEN_SHARDS]
+        for parse in stored_parses(Targets.load(path), model)
+    ]
+    corpora[REWRITTEN] = rewritten([*corpora["masc"], *read])
     shards = training_shards(run, corpora, {RAW: "labels", HARD: "hard-labels"})
     counts = RawText(run.path("text")).word_counts()
     counts.update(word for parse in chain.from_iterable(corpora.values()) for word in parse.words)

@@ -4,6 +4,7 @@ import difflib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
+from typing import Any, NamedTuple
 
 import conllu
 import numpy as np
@@ -22,7 +23,11 @@ _SPREAD = 6  # shards; a habit of one document is no convention
 _DIGITS = str.maketrans("123456789", "0" * 9)
 # The dependents whose words are a constituent in CCGbank too.
 _PHRASES = {"nsubj", "csubj", "obj", "iobj", "obl", "nmod", "advcl", "acl", "ccomp", "xcomp"}
-_CROSSING_COST = 30.0  # nats
+_RULED_OUT_COST = 30.0  # nats
+
+
+def _tree(gold: Gold, words: Sequence[str]) -> conllu.TokenList:
+    return gold.get(identity(words), conllu.TokenList())
 
 
 def _aligned(words: Sequence[str], sentence: conllu.TokenList) -> dict[int, int]:
@@ -39,7 +44,7 @@ def with_ud_tags(shard: Targets, gold: Gold) -> Targets:
     """The shard with UD's tags in place of the teacher's, wherever the tokens are the same."""
     retagged = list(map(list, shard.pos))
     for words, pos in zip(shard.words, retagged, strict=True):
-        sentence = gold.get(identity(words), conllu.TokenList())
+        sentence = _tree(gold, words)
         for theirs, ours in _aligned(words, sentence).items():
             word, tag = sentence[theirs]["form"], sentence[theirs]["xpos"] or "_"
             if _is_word(word) or tag == "NFP":
@@ -74,53 +79,61 @@ def in_conventions(shard: Targets, conventions: Conventions) -> Targets:
     return shard._replace(pos=[[conventions.get(next(uses), tag) for tag in tags] for tags in shard.pos])
 
 
-def ud_phrases(words: Sequence[str], sentence: conllu.TokenList) -> Iterator[tuple[int, int]]:
-    """The first and last word of each unbroken phrase of the gold tree, less the punctuation at its ends."""
-    places, below = _aligned(words, sentence), defaultdict[int, list[int]](list)
+class Phrase(NamedTuple):
+    """An argument or a modifier in the gold tree, without the punctuation at its ends."""
+
+    first: int
+    last: int
+    governor: int  # the word that it depends on
+
+
+def ud_phrases(words: Sequence[str], sentence: conllu.TokenList) -> list[Phrase]:
+    """The unbroken phrases of a gold tree, at our places."""
+    places, below, phrases = _aligned(words, sentence), defaultdict[int, list[int]](list), []
     for place in range(len(sentence)):
         above = place + 1
         while above and sentence[place]["upos"] != "PUNCT":
             below[above - 1].append(place)
             above = sentence[above - 1]["head"]
     for head, members in below.items():
-        first, last = members[0], members[-1]
-        is_unbroken = sum(word["upos"] != "PUNCT" for word in sentence[first : last + 1]) == len(members)
-        if sentence[head]["deprel"].partition(":")[0] in _PHRASES and is_unbroken and {first, last} <= places.keys():
-            yield places[first], places[last]
+        marks = members[0], members[-1], sentence[head]["head"] - 1
+        is_unbroken = sum(word["upos"] != "PUNCT" for word in sentence[members[0] : members[-1] + 1]) == len(members)
+        if sentence[head]["deprel"].partition(":")[0] in _PHRASES and is_unbroken and set(marks) <= places.keys():
+            phrases.append(Phrase(*map(places.__getitem__, marks)))
+    return phrases
 
 
-def crossing_spans(words: Sequence[str], phrases: Iterator[tuple[int, int]]) -> np.ndarray:
-    """Whether each span crosses a phrase, as [first word, last word]. Punctuation may fall on either side."""
+def ruled_out(words: Sequence[str], phrases: Sequence[Phrase]) -> np.ndarray:
+    """Whether each span crosses a phrase, or joins two without their governor, as [first word, last word].
+
+    Punctuation may fall on either side of a phrase's ends.
+    """
     before = np.cumsum([0, *map(_is_word, words)])
     starts, ends = before[:-1, None], before[None, 1:]
-    crosses = np.zeros((len(words), len(words)), bool)
-    for first, last in phrases:
+    is_out, held = np.zeros((len(words), len(words)), bool), defaultdict[int, Any](int)
+    for first, last, governor in phrases:
         start, end = before[first], before[last + 1]
-        crosses |= (starts < start) & (start < ends) & (ends < end) | (start < starts) & (starts < end) & (end < ends)
-    return crosses
+        is_out |= (starts < start) & (start < ends) & (ends < end) | (start < starts) & (starts < end) & (end < ends)
+        held[governor] += (starts <= start) & (end <= ends)
+    for governor, count in held.items():
+        is_out |= (count > 1) & ((before[governor] < starts) | (ends <= before[governor]))
+    return is_out
 
 
 def with_ud_attachments(shard: Targets, gold: Gold, teacher: Model) -> Targets:
-    """The shard in which each derivation that crosses a gold phrase gives way to the likeliest one that crosses none.
+    """The shard in which each derivation that the gold tree rules out gives way to the likeliest one that it allows.
 
     Such a sentence loses the teacher's probabilities, which were wrong. One with no better derivation stays as it is.
     """
-    crossings = [
-        crossing_spans(words, ud_phrases(words, gold.get(identity(words), conllu.TokenList()))) for words in shard.words
-    ]
+    masks = [ruled_out(words, ud_phrases(words, _tree(gold, words))) for words in shard.words]
     scored = teacher_scores(shard)
-    assert scored.spans
     spans = [
-        scores - np.float32(_CROSSING_COST) * crosses for scores, crosses in zip(scored.spans, crossings, strict=True)
+        scores - np.float32(_RULED_OUT_COST) * mask for scores, mask in zip(scored.spans or (), masks, strict=True)
     ]
     found = Targets.of(shard.words, shard.pos, derivations(teacher, scored._replace(spans=spans)))
 
-    def is_consistent(sentence: Targets, crosses: np.ndarray) -> bool:
-        return bool(sentence.head_probabilities[0, 0]) and CERTAIN not in sentence.spans[crosses.ravel(), 0]
+    def is_allowed(sentence: Targets, mask: np.ndarray) -> bool:
+        return bool(sentence.head_probabilities[0, 0]) and CERTAIN not in sentence.spans[mask.ravel(), 0]
 
-    return Targets.joined(
-        [
-            new if is_consistent(new, crosses) and not is_consistent(old, crosses) else old
-            for old, new, crosses in zip(shard.sentences(), found.sentences(), crossings, strict=True)
-        ]
-    )
+    choices = zip(shard.sentences(), found.sentences(), masks, strict=True)
+    return Targets.joined([new if is_allowed(new, mask) > is_allowed(old, mask) else old for old, new, mask in choices])
