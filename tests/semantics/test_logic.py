@@ -11,7 +11,7 @@ from ccgpipe.formats import Format
 from ccgpipe.semantics.discourse import Discourse
 from ccgpipe.semantics.drs.formulas import to_text
 from ccgpipe.semantics.drs.logic import basic
-from ccgpipe.semantics.drs.structure import NO_ANCHOR, Box, Equivalence, Negation, Predicate, map_boxes
+from ccgpipe.semantics.drs.structure import NO_ANCHOR, Box, Equivalence, Negation, map_boxes
 from ccgpipe.semantics.inference.prover import is_consistent
 from ccgpipe.semantics.lexicon.drafts import boxed
 from ccgpipe.semantics.lexicon.primitives import Builder
@@ -85,7 +85,7 @@ def logical_form(parse):
 
 def timeless(box):
     """Tense has tests of its own."""
-    kept = (item for item in box.conditions if not (isinstance(item, Predicate) and item.name in ("Time", "Before")))
+    kept = (item for item in box.conditions if item[0] not in ("Time", "Before", "Then"))
     return Box(box.referents, tuple(map_boxes(item, timeless) for item in kept))
 
 

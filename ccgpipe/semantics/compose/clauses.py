@@ -36,6 +36,10 @@ def lift_condition(tree: Tree, word: Node) -> None:
     if parts is None:
         return
     modifier, complement = parts
+    if word.keys & {"EXCEPT", "PROVISO"}:
+        if modifier.category is ADVERB:
+            _lift(tree, modifier)
+        return
     if modifier.category.name == "S" and ("HABITUAL" in word.anchor.keys or complement.category.name != "S"):
         return  # a question, as in "show me where he is"
     if "SUPPOSES" in word.anchor.keys:
@@ -43,15 +47,21 @@ def lift_condition(tree: Tree, word: Node) -> None:
             return
         word.mark("CONDITION")
     elif "HABITUAL" in word.anchor.keys:
-        if complement.head.anchor.tag not in ("VBZ", "VBP") and "MD" not in complement.keys:
+        is_reduced = complement.category.target.feature in ("adj", "pss", "ng")  # "where necessary"
+        if complement.head.anchor.tag not in ("VBZ", "VBP") and "MD" not in complement.keys and not is_reduced:
             return
         if modifier.parent and clause_of(modifier.parent).head.anchor.tag == "VBD":
             return
         word.mark("CONDITION")
     if modifier.category.name in ("S", "PP") and "SOURCE" not in word.keys:
         modifier = _as_adjunct(tree, word, modifier) or modifier
+    elif modifier.category is POSTMODIFIER and "SUBORDINATOR" in word.keys:
+        modifier = _as_adverbial(tree, word, modifier) or modifier
+    is_reduced = is_verb_phrase(complement.category)
+    if is_reduced and (complement.keys & {"UNSAID_SUBJECT"} or "SUBORDINATOR" in word.keys):
+        word.mark("ANYONES")  # "if necessary" is not said of the subject
     if modifier.category.is_modifier and modifier.category.target.name == "S":
-        _lift(tree, modifier)
+        _lift(tree, modifier, above_subject=not is_reduced or "ANYONES" in word.keys)
 
 
 def read_viewpoint(tree: Tree, word: Node) -> None:
@@ -111,6 +121,17 @@ def _as_adjunct(tree: Tree, word: Node, complement: Node) -> Node | None:
     modifier = applied(word.retype(functor(ADVERB, FORWARD, clause.category)), clause)
     tree.modify(function, modifier)
     return modifier
+
+
+def _as_adverbial(tree: Tree, word: Node, modifier: Node) -> Node | None:
+    """Mend "gives no warranty to the extent that …", where the condition was given to a noun."""
+    host = next((node for node in modifier.ancestors() if is_clause(node.category)), None)
+    if host is None or not is_verb_phrase(host.category) or not tree.can_detach(modifier):
+        return None
+    clause = tree.detach(modifier).children[1]
+    adverbial = applied(word.retype(functor(ADVERB, FORWARD, clause.category)), clause)
+    tree.modify(host, adverbial)
+    return adverbial
 
 
 def _lift(tree: Tree, modifier: Node, above_subject: bool = True) -> None:
@@ -214,7 +235,8 @@ def _lower_participle(tree: Tree, node: Node, participle: Node) -> None:
         or subject.category.feature == "expl"
     ):
         return
-    if not participle.keys & {"CONDITION", "SOURCE"} and tree.can_detach(node):
+    is_dangling = "DANGLES" in participle.keys and participle.category.target.feature == "ng"  # "Starting in May, …"
+    if not is_dangling and not participle.keys & {"CONDITION", "SOURCE"} and tree.can_detach(node):
         tree.detach(node)
         tree.modify(predicate, changed(functor(VERB_PHRASE, FORWARD, VERB_PHRASE), participle))
 

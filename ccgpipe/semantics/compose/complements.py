@@ -92,7 +92,8 @@ def control_gerund(tree: Tree, preposition: Node) -> None:
         return
     phrase, gerund = parts
     gerund = gerund.children[0] if gerund.op is Op.CHANGE else gerund
-    if not is_verb_phrase(gerund.category) or gerund.category.target.feature != "ng":
+    is_reduced = gerund.category.target.feature == "pss" and phrase.category.is_modifier  # "When asked, Ann …"
+    if not is_verb_phrase(gerund.category) or not (gerund.category.target.feature == "ng" or is_reduced):
         return
     if phrase.category.name == "PP" and "VERB" in host.keys and "be" not in host.keys:
         is_active = host.category.target.feature != "pss"

@@ -1,14 +1,10 @@
 """Coordination: lists, apposition, groups, "neither … nor", "not … but" and "respectively"."""
 
-from collections.abc import Iterator
-
+from ccgpipe.semantics.compose.plurals import is_collective
 from ccgpipe.semantics.compose.syntax import (
     core_of,
     determiner_of,
-    predicate_of,
     prepositional_phrase,
-    verb_chain,
-    whole_phrase,
 )
 from ccgpipe.semantics.compose.tree import (
     CONJ,
@@ -19,7 +15,6 @@ from ccgpipe.semantics.compose.tree import (
     Op,
     Tree,
     applied,
-    frame_of,
     is_clause,
     partner,
     silent,
@@ -137,57 +132,6 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
 def _is_acronym(name: Node, short: Node) -> bool:
     letters = short.anchor.form.replace(".", "")
     return len(letters) > 1 and letters.isupper() and letters.lower() == initials(name.anchor.form)
-
-
-def is_collective(phrase: Node) -> bool:
-    """Whether what is said of a plural noun phrase is said of all its members together."""
-    phrase = whole_phrase(phrase)
-    if predicate := predicate_of(phrase):
-        chain = verb_chain(predicate)
-        verb, frames = chain[-1], [frame_of(word) for word in chain]
-        objects = [node for node in frames[-1].arguments if node is not phrase]
-        beside = [node for frame in frames for node in (*frame.modifiers, *objects)]
-        if any(word.anchor.keys & {"JOINTLY", "RECIPROCAL"} for node in beside for word in node.leaves()):
-            return True
-        if any("between" in node.keys and node.leaves()[-1].anchor.tag == "PRP" for node in _phrases(beside)):
-            return True
-        is_list = core_of(phrase).op is Op.COORDINATE and not any("each" in node.keys for node in beside)
-        if is_list and any("MEASURE" in node.keys for node in objects):
-            return True  # the amount may be their total
-        if is_list and "YIELDS" in verb.keys and not phrase.keys & {"PERSON", "NAME", "PRP", "PLURAL"}:
-            return True
-        if "be" in verb.anchor.keys:
-            return any(_is_collective_noun(node) for node in objects)
-        if any(word.anchor.lemma == "same" for node in beside for word in node.leaves()):
-            return True
-        if verb.keys & {"get", "become"} and any(node.keys & {"marry", "divorce", "MUTUAL"} for node in objects):
-            return not any(word.keys & {"to", "with", "from"} for node in beside for word in node.leaves())
-        takes_other = bool(objects) or any(node.keys & {"with", "to", "from"} for node in beside)
-        return "COLLECTIVE" in verb.anchor.keys or ("MUTUAL" in verb.anchor.keys and not takes_other)
-    function = partner(phrase)
-    if function is None or function.category.is_modifier:
-        return False
-    if "be" in function.keys and core_of(phrase).op is Op.COORDINATE and function.start < phrase.start:
-        return all("NAME" in conjunct.keys for conjunct in core_of(phrase).children)  # the winners are Ann and Bob
-    if "of" in function.keys and (host := partner(frame_of(function.head).top)):
-        return bool(host.keys & {"GROUP", "MIXTURE"})
-    return "GATHERS" in function.keys
-
-
-def _phrases(nodes: list[Node]) -> Iterator[Node]:
-    return (inner for node in nodes for inner in node.descendants() if inner.category.is_modifier and inner.children)
-
-
-def _is_collective_noun(phrase: Node) -> bool:
-    if phrase.category.name != "NP":
-        return False
-    is_related = any(
-        word.anchor.lemma in ("of", "to") or word.anchor.keys & {"POS", "PRP$"} for word in phrase.leaves()
-    )
-    if "PLURAL" in phrase.keys:
-        is_counted = any(word.anchor.tag == "CD" and word.end <= phrase.head.start for word in phrase.leaves())
-        return is_counted or (bool(phrase.keys & {"KIN", "MUTUAL"}) and not is_related)  # are the two owners
-    return True  # several things that are one thing
 
 
 def share_object(tree: Tree, particle: Node) -> None:

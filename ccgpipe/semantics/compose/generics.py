@@ -1,5 +1,7 @@
 """Generics: which clauses state a rule about all that fits their subject."""
 
+from collections.abc import Iterator
+
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
     core_of,
@@ -66,23 +68,40 @@ def _is_timeless(chain: list[Node], subject: Node) -> bool:
     if "be" in main.keys and any(node.category.name == "PP" for node in _objects(main, subject)):
         return False
     limits = {"DATE", "now", "today", "currently", "here"}
-    modifiers = modifiers_of(chain)
     is_dated = any(word.keys & limits for node in frame_of(main).modifiers for word in node.leaves())
-    return not is_dated and not any("FREQUENCY" in node.keys for node in modifiers)
+    return not is_dated and not any("FREQUENCY" in keys for keys in _adverbs(chain))
+
+
+def _adverbs(chain: list[Node]) -> Iterator[frozenset[str]]:
+    """The keys of the words that modify a chain of verbs, even where one has been joined with its adjective."""
+    yield from (word.keys for node in modifiers_of(chain) for word in node.leaves())
+    yield chain[-1].keys
 
 
 def _tells_of_some(chain: list[Node], subject: Node) -> bool:
-    """Whether a bare noun is still only some: "women own these shops", "workers are angry", "people die"."""
-    main = chain[-1]
+    """Whether a bare noun is still only some: "women own these shops", "air is used for cooling", "critics agree"."""
+    main, words = chain[-1], [word for word in subject.leaves() if word.anchor.form]
+    if any(word.anchor.form[0].isupper() and word.anchor.tag in ("NN", "NNS") for word in words[1:]):
+        return True  # a name that was not known for one
     if chain[0].keys & {"can", "may"} and "be" in main.keys:
         return True
-    if sum(bool(word.anchor.form) for word in subject.leaves()) > 1 or "be" in main.keys or _is_denied(chain):
+    if _is_denied(chain) or chain[0].keys & _DUTIES:
+        return "be" in main.keys and any("NAME" in node.keys for node in _objects(main, subject))
+    is_defined = any(word.keys & {"WP", "WDT"} for word in words)  # by a relative clause
+    if "be" in main.keys or is_defined or ("may" in chain[0].keys and subject.keys & {"PERSON", "PARTY"}):
         return False
-    if chain[0].keys & _DUTIES:
-        return False
-    beside = [word for node in (*_objects(main, subject), *modifiers_of(chain)) for word in node.leaves()]
-    is_particular = any(word.keys & {"the", "this", "NAME"} and "NATIONALITY" not in word.keys for word in beside)
-    return is_particular or "PASSING" in main.keys or ("person" in subject.keys and bool(modifiers_of(chain)))
+    others = (*_objects(main, subject), *(node for node in modifiers_of(chain) if "DISCOURSE" not in node.keys))
+    beside = [word for node in others for word in node.leaves()]
+    if main.category.target.feature == "adj":
+        return len(words) == 1 and ("PASSING" in main.keys or _is_particular(beside))
+    if main.category.target.feature == "pss":
+        return bool(beside) and ("CLASSIFIES" not in main.keys or _is_particular(words))
+    is_deed = "PERSON" in subject.keys and not main.keys & {"STATIVE", "FACTIVE", "love", "hate"}
+    return is_deed or _is_particular(beside)
+
+
+def _is_particular(words: list[Node]) -> bool:
+    return any(word.keys & {"the", "this", "NAME", "PRP"} and "NATIONALITY" not in word.keys for word in words)
 
 
 def _is_rule(chain: list[Node], subject: Node) -> bool:

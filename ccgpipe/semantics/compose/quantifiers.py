@@ -1,12 +1,13 @@
 """Quantifiers: "any", exceptions, partitives, and raising a noun phrase over its clause."""
 
 from ccgpipe.ccg.category import FORWARD, functor
-from ccgpipe.semantics.compose.coordination import is_collective
+from ccgpipe.semantics.compose.plurals import is_collective
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
     core_of,
     determiner_of,
     has_pronoun,
+    is_definite,
     modifiers_of,
     predicate_of,
     prepositional_phrase,
@@ -29,6 +30,7 @@ from ccgpipe.semantics.compose.tree import (
     partner,
 )
 
+_INDEFINITE = frozenset(["a", "BARE", "some", "NUMERAL", "any", "someone", "something", "somebody", "another"])
 _PARTITIVE = functor(N, FORWARD, NP)
 
 
@@ -135,6 +137,7 @@ def _is_licensed(tree: Tree, phrase: Node) -> bool:
             words = [other.head, determiner_of(other), *frame_of(other.head).modifiers]
             is_restriction = node.category.is_modifier and other.category.name == "NP"
             is_restriction = is_restriction and bool(determiner_of(other).keys & {"UNIVERSAL", "GENERIC", "FREE"})
+            is_restriction |= other.category.name == "NP" and any("JJS" in word.keys for word in other.leaves())
             if is_restriction or (other.start < phrase.start and _licenses(other, words)):
                 return True
         elif parent.link and parent.link.anchor.keys & {"nor"}:
@@ -216,7 +219,8 @@ def read_partitive(tree: Tree, preposition: Node) -> None:
     if "SETTLEMENT" in keys and "PLURAL" not in keys and "NAME" in whole.keys and _is_bare_name(whole, host):
         preposition.mark("APPOSITION")  # the city of Lyon
     elif keys & {"GROUP", "QUANTITY"} and keys & {"NOUN", "a lot"} and "BARE" in determiner_of(whole).anchor.keys:
-        preposition.mark("CONTENTS")  # a group of dogs is dogs
+        if "number" not in keys or not is_definite(host):
+            preposition.mark("CONTENTS")  # a group of dogs is dogs
     elif keys & {"PARTITIVE", "WHOLE"} and "MEASURE" not in keys and not others:
         if any(word.anchor.keys & {"NUMERAL", "PRP"} for word in core_of(whole).leaves()) or _is_list(whole):
             preposition.mark("COUNTED")
@@ -237,21 +241,23 @@ def _is_list(phrase: Node) -> bool:
     return core_of(phrase).op in (Op.COORDINATE, Op.GROUP)
 
 
-def read_count(tree: Tree, numeral: Node) -> None:
-    """Mark a number as exact where the predicate is collective, so that no smaller number follows from it."""
-    phrase = whole_phrase(numeral)
-    if phrase.category.name != "NP" or "MEASURE" in numeral.anchor.keys:
-        return
-    if "ONE" in numeral.anchor.keys and (predicate_of(phrase) or "of" in tree.keys_at(numeral.end)):
-        return
-    function = partner(phrase)
-    is_scale = any("SCALE" in word.keys for word in tree.words[: numeral.start])
-    if function and function.keys & {"to", "from", "by"} and not is_scale:
-        return
-    if is_collective(phrase) or (
-        function and predicate_of(phrase) is None and "TOTALS" in function.keys and "AGENT" not in function.keys
-    ):
-        numeral.mark("TOTAL")
+def read_unrealised(tree: Tree, preposition: Node) -> None:
+    """Mark the preposition of "a risk of a flood" or "accused of theft", whose object need not exist."""
+    parts = prepositional_phrase(preposition)
+    host = parts and parts[1].category.name == "NP" and partner(parts[0])
+    if parts and host and "MEASURE" not in parts[1].keys and determiner_of(parts[1]).keys & _INDEFINITE:
+        governor = verb_chain(host)[-1].anchor
+        is_listed = "UNREALISED" in tree.reader.classes.get(f"{governor.lemma} {preposition.anchor.lemma}", ())
+        if is_listed and ("NOUN" in governor.keys or "for" not in preposition.keys):
+            preposition.mark("UNREALISED")
+
+
+def read_bare_denial(_: Tree, determiner: Node) -> None:
+    """Mark the "with" of "left with no money", which denies the money and not the leaving."""
+    phrase = whole_phrase(determiner)
+    preposition = partner(phrase) if determiner.category.is_determiner else None
+    if preposition and preposition.keys & {"with", "for"} and not phrase.keys & {"PERSON", "one"}:
+        preposition.head.mark("NARROW")
 
 
 def read_object(tree: Tree, verb: Node) -> None:
@@ -261,6 +267,4 @@ def read_object(tree: Tree, verb: Node) -> None:
     for argument in frame_of(verb).arguments if "JJ" not in verb.keys or "AVERTS" in verb.keys else ():
         phrase = argument.children[1] if argument.category.name == "PP" and argument.op is Op.APPLY else argument
         if argument.start > verb.start and phrase.category.name == "NP" and "MEASURE" not in phrase.keys:
-            determiner = determiner_of(phrase).keys
-            if determiner & {"a", "BARE", "some", "NUMERAL", "any", "someone", "something", "somebody", "another"}:
-                verb.mark("DE_DICTO")
+            verb.mark(*["DE_DICTO"] * bool(determiner_of(phrase).keys & _INDEFINITE))

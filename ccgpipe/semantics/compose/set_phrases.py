@@ -60,6 +60,10 @@ def _join_subordinator(tree: Tree, start: int, end: int) -> None:
     clauses = [node for node in _following(tree, end) if node.category.target.feature in ("dcl", "em")]
     if clauses and has_subject(clauses[-1]):
         _join_functor(tree, start, end, clauses[-1])
+        return
+    reduced = [node for node in _following(tree, end) if node.category.target.feature in ("pss", "adj")]
+    if reduced and is_verb_phrase(reduced[-1].category):  # "except as provided"
+        _join_functor(tree, start, end, reduced[-1])
 
 
 def _join_preposition(tree: Tree, start: int, end: int) -> None:
@@ -81,6 +85,8 @@ def _join_functor(tree: Tree, start: int, end: int, complement: Node) -> None:
     whole = next((node for node in complement.ancestors() if opening and node in opening.ancestors()), None)
     if whole is None or whole.parent is None or (whole.start, whole.end) != (start, complement.end):
         return
+    if whole.parent.op is Op.CHANGE and whole.parent.category.is_modifier:  # "subject to" as an adjective
+        whole = whole.parent
     if not (whole.category.is_modifier or whole.category.name in ("S", "PP")):
         return
     complement = without_gap(complement) if complement.category.slash == FORWARD else complement

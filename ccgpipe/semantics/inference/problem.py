@@ -18,7 +18,7 @@ from ccgpipe.semantics.drs.structure import (
     free_referents,
     merge,
 )
-from ccgpipe.semantics.inference import people, scene, times
+from ccgpipe.semantics.inference import people, reference, scene, times
 from ccgpipe.semantics.inference.degrees import with_ratios
 from ccgpipe.semantics.inference.presuppositions import granted
 from ccgpipe.semantics.inference.pronouns import Pronouns, is_pronoun, without_guesses
@@ -42,6 +42,7 @@ class Problem:
         discourse = Discourse(templates)
         meanings = list(map(discourse.add, self.parses))
         resolved = list(without_guesses(meanings)) if strict else [meaning.drs for meaning in meanings]
+        resolved = reference.at_one_time(resolved)
         pronouns = Pronouns(self.parses, resolved[: len(premises)])
         resolved[len(premises) :] = map(pronouns.echoed, resolved[len(premises) :])
         self.is_analysed = list(map(is_whole, resolved))
@@ -67,6 +68,7 @@ class Problem:
         given = free_referents(self.granted)
         sought = tuple(referent for referent in claim.referents if not is_pronoun(referent) and referent not in given)
         self.claim = Box(sought, tuple(one for one in claim.conditions if one not in self.granted.conditions))
+        self.claim = reference.as_individuals(self.claim, self.told) if strict else self.claim
         self.hypothesis = " ".join(parse.text for parse in hypothesis)
         self.predicates = [*predicates(self.told), *predicates(claim)]
         self.facts = list(map(plain, self.predicates))

@@ -6,6 +6,7 @@ A draft is a flat tuple of referents and conditions, so that merging two is a co
 from collections.abc import Callable
 from typing import Any
 
+from ccgpipe.semantics.drs.reference_time import reference_times
 from ccgpipe.semantics.drs.structure import Anchor, Box, Disjunction, Equivalence, Implication, Negation, Referent
 
 Draft = tuple[Any, ...]
@@ -30,7 +31,7 @@ def anything(_: object) -> Draft:
 
 
 def negation(draft: Draft, anchor: Anchor) -> Draft:
-    return (Negation(boxed(draft), anchor),)
+    return (Negation(boxed(draft + reference_times(draft)), anchor),)
 
 
 def implication(antecedent: Draft, consequent: Draft, anchor: Anchor) -> Draft:
