@@ -32,6 +32,8 @@ def encoder_at(location: Location, layers: int) -> LoadedEncoder:
         with _quiet():
             config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
             config.num_hidden_layers = min(layers, config.num_hidden_layers)
+            if getattr(config, "layer_types", None):  # ModernBERT's
+                config.layer_types = config.layer_types[:layers]
             tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
             module, loading = transformers.AutoModel.from_pretrained(
                 folder,
@@ -46,7 +48,7 @@ def encoder_at(location: Location, layers: int) -> LoadedEncoder:
     except Exception as error:  # transformers, tokenizers and safetensors each raise their own kinds
         raise location.unreadable(error) from None
     if None in (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id):
-        raise ModelError(f"{location.source}: this is not an encoder of BERT's or RoBERTa's kind")
+        raise ModelError(f"{location.source}: this is not an encoder of BERT's, RoBERTa's or ModernBERT's kind")
     # transformers makes up whatever a folder lacks: a tokenizer of five marks, or random weights.
     location.check_vocabulary(len(tokenizer), rows)
     if missing := sorted(name for name in loading["missing_keys"] if not name.startswith("pooler.")):

@@ -54,6 +54,22 @@ def test_the_scores_are_the_mean_over_the_tags_that_both_know(paired):
         assert mean == pytest.approx((one + other) / 2, abs=1e-4)
 
 
+def test_the_large_network_reads_only_what_the_small_one_doubts(paired, sample):
+    members = TransformerWeights.load(paired / "super").members()
+    both = OnnxEnsemble(members, read_pretrained(find_encoder(members[0].encoder.source)))
+    pieces = [both.pieces.of(words) for words in (WORDS * 20, *(parse.words for parse in sample[:9]))]
+
+    def scores(least_doubt):
+        both.least_doubt = least_doubt
+        return both(pieces)
+
+    small, mean = scores(np.inf), scores(0)
+    middle = np.median([each.doubt() for each in small])
+    for found, alone, together in zip(scores(middle), small, mean, strict=True):
+        np.testing.assert_equal(found, together if alone.doubt() >= middle else alone)
+        assert not np.allclose(alone.categories, together.categories)
+
+
 def test_the_small_network_can_score_alone(paired):
     def tags(supertagger):
         return set(map(str, supertagger.score([WORDS], [None], 1.0).tagset))

@@ -151,5 +151,18 @@ def test_the_default_model_needs_no_torch_and_a_transformer_says_how_to_get_it(t
     assert done.returncode and "[train]" in line
 
 
+def test_parsing_needs_no_torch_unless_it_is_on_a_gpu(model):
+    without = "sys.modules.update(torch=None, transformers=None)"
+    assert "chase_2" in command("parse", "--model", model, "--format", "deps", before=without).stdout
+    [line] = command("parse", "--model", model, "--device", "cuda", before=without).stderr.splitlines()
+    assert "the device 'cuda' needs torch" in line and "[train]" in line
+
+
+def test_parsing_says_which_extra_it_needs(model, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(ccgpipe.CcgpipeError, match=r"needs onnxruntime.*\[accurate\]"):
+        ccgpipe.load(model).parse("Dogs bark.")
+
+
 def test_it_can_be_steered(model):
     check_steering(model)

@@ -23,6 +23,8 @@ class Family(ABC):
     def __init__(self, config: dict[str, Any]) -> None:
         self.config = config
         self.depth, self._heads = int(config["num_hidden_layers"]), int(config["num_attention_heads"])
+        if config["hidden_size"] % self._heads:
+            raise ValueError("its attention heads do not divide its width")
         self.prefix = ""  # of its tensors' names, in a file that also has a task's
 
     def parts(self, layers: int) -> tuple[str, ...]:
@@ -107,7 +109,8 @@ class DistilBert(Bert):
     _up, _down, _down_norm = "ffn.lin1", "ffn.lin2", "output_layer_norm"
 
     def __init__(self, config: dict[str, Any]) -> None:
-        super().__init__(config | {"num_hidden_layers": config["n_layers"], "num_attention_heads": config["n_heads"]})
+        names = {"num_hidden_layers": "n_layers", "num_attention_heads": "n_heads", "hidden_size": "dim"}
+        super().__init__(config | {usual: config[own] for usual, own in names.items()})
 
 
 class ModernBert(Family):
