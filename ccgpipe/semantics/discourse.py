@@ -57,12 +57,20 @@ class Discourse:
         """
         self.length += 1
         with bounded():
-            tree = rebracket(Tree(parse, self.length - 1, self.templates), self._previous)
-            fold = Fold(impose(tree, order) if order else tree)
-            resolved = resolve(fold.box(), self.memory, fold.builder.subjects, tree.words, parse.line, self.ranker)
+            tree, box, subjects = compose(parse, self.length - 1, self.templates, self._previous, order)
+            resolved = resolve(box, self.memory, subjects, tree.words, parse.line, self.ranker)
         self._previous = tree
         box, background, mentions, quoted, speaker = resolved
         return SentenceMeaning(parse, self.length - 1, box, background, mentions, tree, quoted, speaker)
+
+
+def compose(
+    parse: Parse, index: int, templates: Templates, previous: Tree | None, order: Order = ()
+) -> tuple[Tree, Box, Collection[Term]]:
+    """A sentence's rebracketed tree, its unresolved DRS, and the referents of its subjects."""
+    tree = rebracket(Tree(parse, index, templates), previous)
+    fold = Fold(impose(tree, order) if order else tree)
+    return tree, fold.box(), fold.builder.subjects
 
 
 def read_document(parses: Iterable[Parse], templates: Templates | None = None) -> Iterator[SentenceMeaning]:

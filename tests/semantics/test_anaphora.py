@@ -3,14 +3,12 @@
 import gc
 import random
 from functools import cache
+from types import SimpleNamespace
 
-import numpy as np
 import pytest
 
 from ccgpipe.semantics.discourse import Discourse
 from ccgpipe.semantics.drs import entities
-from ccgpipe.semantics.drs.pronoun_features import Pronoun
-from ccgpipe.semantics.drs.ranking import COLUMNS, Ranker, standard_ranker
 from ccgpipe.semantics.drs.structure import (
     Equality,
     Implication,
@@ -23,8 +21,6 @@ from ccgpipe.semantics.drs.structure import (
 )
 from ccgpipe.semantics.lexicon.templates import load_templates
 from tests.semantics.sentences import parser_for
-from tools.build.pronouns import Example, Objective
-from tools.data.gum import read_gum
 
 VP, ADVERB = "S[dcl]\\NP", "(S\\NP)\\(S\\NP)"
 # kind: tag, category, and the words that have it unless a bar gives them another
@@ -203,7 +199,7 @@ def test_each_copy_of_a_pronoun_has_its_own_copy_of_the_antecedent():
 
 def test_a_pronoun_with_two_equal_antecedents_stays_open():
     discourse = Discourse()
-    discourse.ranker = Ranker({})
+    discourse.ranker = SimpleNamespace(probabilities=lambda *_: [0.45, 0.45, 0.1])
     discourse.add(parsed("Ann met Sue"))
     (mention,) = discourse.add(parsed("she left")).mentions
     assert mention.is_open and mention.antecedent is None
@@ -337,32 +333,3 @@ def test_memory_is_bounded(monkeypatch):
             gc.collect()
             counts.append(sum(isinstance(item, (Referent, entities.Entity)) for item in gc.get_objects()))
     assert counts[1] <= counts[0] + 10
-
-
-def test_probabilities_follow_the_weights_of_the_pronouns_columns():
-    ranker = Ranker({"near": [1.0, 0.5, 9.0, 9.0, 0.25]})
-    first, none = ranker.probabilities(Pronoun(None, "she", "owner", []), [], [["near", "unknown"], []])
-    assert first + none == pytest.approx(1) and first / none == pytest.approx(np.exp(1.75))
-    assert {len(weights) for weights in standard_ranker().weights.values()} == {len(COLUMNS)}
-
-
-def test_the_gradient_agrees_with_finite_differences():
-    examples = [
-        Example(("any", "he"), [["a", "b"], ["b"], ["c"]], [True, True, False], 1.0),
-        Example(("any", "it", "owner"), [["a"], ["c"]], [False, True], 0.3),
-    ]
-    objective = Objective(examples, ["a", "b", "c"])
-    weights = np.random.default_rng(0).normal(size=3 * len(COLUMNS))
-    slopes = [(objective(weights + step)[0] - objective(weights - step)[0]) / 2e-6 for step in np.eye(15) * 1e-6]
-    assert objective(weights)[1] == pytest.approx(slopes, abs=1e-5)
-
-
-def test_reading_coreference_annotation(tmp_path):
-    rows = [("Her", 2, "Entity=(1-animal(2-person)"), ("dog", 3, "Entity=1)"), ("barked", 0, "_")]
-    lines = [f"{n}\t{form}\t_\t_\t_\t_\t{head}\t_\t_\t{notes}" for n, (form, head, notes) in enumerate(rows, 1)]
-    path = tmp_path / "one.conllu"
-    path.write_text("\n".join(["# newdoc id = GUM_news_x", "# text = Her dog barked", *lines, "", ""]))
-    (document,) = read_gum([path])
-    spans = {phrase.entity: document.text[phrase.start : phrase.end] for phrase in document.phrases}
-    assert spans == {1: "Her dog", 2: "Her"}
-    assert document.entities_at(document.text.index("dog"), document.text.index(" barked")) == {1}

@@ -23,12 +23,17 @@ class Phrase(NamedTuple):
 
 
 class Annotated(NamedTuple):
-    """A document. `parts` has the members of each entity whose antecedent is split."""
+    """A document. `parts` has the members of each entity whose antecedent is split.
+
+    `unclear` has the offsets of pronouns that are not judged, and `outside` of those whose antecedent came earlier.
+    """
 
     name: str
     text: str
     phrases: list[Phrase]
     parts: dict[int, set[int]]
+    unclear: frozenset[int] = frozenset()
+    outside: frozenset[int] = frozenset()
 
     @property
     def is_written(self) -> bool:

@@ -154,7 +154,7 @@ def _join_run(tree: Tree, start: int, end: int, is_name: Sequence[bool]) -> int:
     title = next((place for place in range(end - 1, start - 1, -1) if _is_title(tree, start, place, end)), None)
     if title is not None:
         first = title
-        while first > start and words[first - 1].keys & {"TITLE", "RANK"}:
+        while first > start and words[first - 1].keys & {"TITLE", "RANK"} and words[first - 1].form != "States":
             first -= 1
         if first > start:
             _join(tree, start, first, [])
@@ -197,7 +197,13 @@ def _title(tree: Tree, words: Sequence[Anchor]) -> Anchor:
 def _is_title(tree: Tree, start: int, place: int, end: int) -> bool:
     """Whether a word of a run is a person's title: it comes before a name, or ends the run and is no surname."""
     words = tree.words
-    if "TITLE" not in words[place].keys or _classes(tree, words[start:end]) & {"FIRM", "PLACE"}:
+    keys = words[place].keys
+    is_calling = "PERSON" in keys and end - place > 2 and keys.isdisjoint(("PERSON_OR_THING", *_FIRST_NAMES))
+    if is_calling and "TITLE" not in keys:  # Swimmer Trischa Zorn
+        is_calling = place == 0 or bool(
+            words[place + 1].keys & _FIRST_NAMES and not words[place - 1].keys & _FIRST_NAMES
+        )
+    if not ("TITLE" in keys or is_calling) or _classes(tree, words[start:end]) & {"FIRM", "PLACE"}:
         return False
     if place + 1 == end:
         return "FAMILY_NAME" not in words[place].keys or (place == start and "the" in tree.keys_at(start - 1))
@@ -313,6 +319,14 @@ def _classes(tree: Tree, words: Sequence[Anchor]) -> frozenset[str]:
     return tree.reader.classes.get(" ".join(word.form for word in words).lower(), frozenset())
 
 
+def _is_said_to_be_a_person(tree: Tree, last: int) -> bool:
+    """Whether a birth or an age follows a name: "Ida Okoye (born 1970)", "Ida Okoye, 54,"."""
+    after = [word.form for word in tree.words[last + 1 : last + 4]]
+    if after[:2] in (["(", "born"], ["(", "née"], ["was", "born"]):
+        return True
+    return after[::2] == [",", ","] and after[1].isdigit() and 9 < int(after[1]) < 100
+
+
 def _kinds(tree: Tree, words: Sequence[Anchor]) -> set[str]:
     """What the name's own words, and then those before it, say of its bearer. HEADED marks one with a common noun."""
     whole, first, is_long = _classes(tree, words), words[0].keys, len(words) > 1
@@ -323,6 +337,8 @@ def _kinds(tree: Tree, words: Sequence[Anchor]) -> set[str]:
         return set(whole & {"PLACE", "COUNTRY", "CITY"})
     if "FIRM" in whole or (is_long and "FIRM_SUFFIX" in head):
         return {"ORGANISATION", "FIRM", *["HEADED"] * (is_long and "FIRM_SUFFIX" in head)}
+    if _is_said_to_be_a_person(tree, words[-1].tokens[0]) and "the" not in before:
+        return {"PERSON", *(key for key in ("MALE", "FEMALE") if f"{key}_NAME" in first)}
     if "ORGANISATION" in head or "ORGANISATION" in whole:
         return {"ORGANISATION", *["HEADED"] * is_long}
     if is_first_name and not (head & _HEADS and (len(words) > 2 or "the" in before)):

@@ -1,17 +1,19 @@
 """What a text has been about: its entities, how salient each is, and a bounded memory of them."""
 
 from collections import OrderedDict
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from ccgpipe.semantics.drs.structure import Anchor, Condition, Referent
+from ccgpipe.semantics.drs.structure import Anchor, Condition, Predicate, Referent, Term
 
 _REMEMBERED_WORDS = 5000  # names and nouns
 _FOR_EACH_WORD = 12  # entities
 _RECENT = 80  # entities that a pronoun may refer to
 _NEVER = -100  # a sentence's place
+_SEVERAL = ("PLURAL", "PEOPLE", "both", "many", "several", "few", "some", "most", "those", "these")
+_SINGLE = ("PERSON", "other", "latter", "former", "first", "second", "third", "last", "next", "same", "much", "little")
 _DOER_ENDINGS = ("er", "or", "ist", "ian", "ant", "ent", "ee", "ess", "man")
 
 
@@ -77,11 +79,22 @@ def kind_of(keys: frozenset[str], lemma: str) -> Kind:
         and keys.isdisjoint(("NO_DOER", "INDEFINITE"))
     )
     kind = kind or (Kind.DOER if is_doer else Kind.THING)
-    if keys.isdisjoint(("PLURAL", "PEOPLE", "both", "many", "several", "few")):
+    if not keys.isdisjoint(("JJ", "VBN")) and keys.isdisjoint(_SINGLE):  # the rich, the accused
+        return Kind.DOERS
+    if keys.isdisjoint(_SEVERAL) and ("CD" not in keys or not lemma.isalpha() or lemma == "one"):
         return kind
     if kind in PERSONS or not keys.isdisjoint(("PEOPLE", "NNPS")):
         return Kind.PEOPLE
     return Kind.DOERS if kind in (Kind.DOER, Kind.BODY, Kind.ANIMAL, Kind.COUNTRY) else Kind.THINGS
+
+
+class Setting(NamedTuple):
+    """What is kept of a sentence while its entities are recent. `start` counts the words before it."""
+
+    words: Sequence[Anchor] = ()
+    subjects: Collection[Term] = ()
+    roles: Mapping[Term, list[Predicate]] = {}
+    start: int = 0
 
 
 class Entity:
@@ -95,17 +108,20 @@ class Entity:
     members: "tuple[Entity, ...]" = ()  # of a sum that has no referent in the DRS yet
     barrier = ""  # what makes it inaccessible to later sentences, if anything does
     is_known = True  # false while only open pronouns have referred to it
-    pronoun = ""  # the last that referred to it
+    pronoun, sureness = "", 1.0  # the last that referred to it, or may have
     count, salience, topics = 0, 0.0, 0  # `topics` counts the sentences that were about it
     is_first_topic = False
     has_acted = False  # as only people do
     # Its last mention: the token, grammatical role and form, and whether it was quoted.
     last, role, form, was_quoted = -1, "", "", False
+    setting = Setting()
+    traits: tuple[Hashable, ...] = ()  # the ranker's features of that mention, once they have been needed
     # The last sentences in which it was a subject, the main subject, and the one who says something.
     subject_in = topic_in = spoke_in = _NEVER
 
     def __init__(self, referent: Referent, kind: Kind) -> None:
-        self.referent, self.kind = referent, kind
+        self.referent = self.mention = referent
+        self.kind, self.noun = kind, referent.anchor.lemma  # a name's noun is what it was last said to be
         self.sentence = referent.anchor.sentence  # of its last mention
 
     def salience_in(self, sentence: int) -> float:
@@ -143,7 +159,9 @@ class Memory:
     def __init__(self) -> None:
         self._by_word: OrderedDict[str, list[Entity]] = OrderedDict()
         self.recent: dict[Entity, None] = {}  # the latest last
+        self.length = 0  # in words
         self.has_topic = False
+        self.pronouns: dict[str, tuple[int, str]] = {}  # the sentence and the fate of the last of each person
         self.personal_in = _NEVER  # the last sentence with an "I", "we" or "you"
         self.quotation: Quotation | None = None
         self.choices: dict[Anchor, Choice] = {}  # of the last sentence's pronouns, which an ellipsis may copy
@@ -170,4 +188,9 @@ class Memory:
         self.recent.pop(entity, None)
         self.recent[entity] = None
         if len(self.recent) > _RECENT:
-            del self.recent[next(iter(self.recent))]
+            self.forget(next(iter(self.recent)))
+
+    def forget(self, entity: Entity) -> None:
+        """Take an entity from among those that a pronoun may refer to."""
+        self.recent.pop(entity, None)
+        entity.setting = Entity.setting

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from ccgpipe.semantics.drs.agreement import Pronoun
 from ccgpipe.semantics.drs.entities import Entity, Kind
 from ccgpipe.semantics.drs.mentions import SUBJECT, Context, Mention
-from ccgpipe.semantics.drs.pronoun_features import Pronoun, predicate_words
 from ccgpipe.semantics.drs.scopes import Pending
 from ccgpipe.semantics.drs.structure import Anchor
 
@@ -35,6 +35,16 @@ def is_of_event(context: Context, pronoun: Pronoun) -> bool:
     """Whether it is the subject of a verb that is mostly said of events, as in "it surprised us"."""
     roles = context.drs.roles.get(pronoun.referent, ()) if pronoun.role == SUBJECT else ()
     return any(role.name == "Agent" and "OF_EVENTS" in role.anchor.keys for role in roles)
+
+
+def predicate_words(words: Sequence[Anchor], subject: int) -> Sequence[Anchor]:
+    """The words after a subject and its auxiliaries and adverbs."""
+    for place in range(subject + 1, len(words)):
+        word = words[place]
+        is_perfect = word.lemma == "have" and any(after.tag == "VBN" for after in words[place + 1 : place + 3])
+        if not (word.tag in ("MD", "RB") or word.lemma in ("be", "do") or is_perfect):
+            return words[place : place + 6]
+    return ()
 
 
 def _is_weather(predicate: Sequence[Anchor]) -> bool:

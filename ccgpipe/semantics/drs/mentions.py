@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ccgpipe.semantics.drs.entities import PLURALS, UNKNOWN_NAMES, Choice, Entity, Kind, Memory, kind_of
+from ccgpipe.semantics.drs.entities import PLURALS, UNKNOWN_NAMES, Choice, Entity, Kind, Memory, Setting, kind_of
 from ccgpipe.semantics.drs.scopes import OpenDrs, Pending, Scope
 from ccgpipe.semantics.drs.structure import (
     NO_ANCHOR,
@@ -47,6 +47,8 @@ class Context:
     def __init__(self, drs: OpenDrs, memory: Memory, subjects: Collection[Term], words: Sequence[Anchor]) -> None:
         self.drs, self.memory, self.subjects, self.words = drs, memory, subjects, words
         self.sentence = words[0].sentence if words else 0  # an elided phrase's anchors have an earlier one
+        self.tags = [word.tag for word in words]
+        self.setting = Setting(words, subjects, drs.roles, memory.length)
         self.quoted: Collection[int] = ()  # the tokens inside quotation marks
         self.speaker: Term | None = None  # who is said to say them
         self.addressee: Term | None = None
@@ -71,6 +73,8 @@ class Context:
         entity = self.described_by(referent) if referent in self.drs.equalities else None
         if entity is not None and not (entity.name and "NAME" in anchor.keys):
             entity.learn(kind)
+            if form != "name" and (entity.name or not entity.is_known):
+                entity.noun, entity.traits = anchor.lemma, ()
             if entity.role != SUBJECT and self.role_of(referent) == SUBJECT:  # the mayor, Ann Lee, left
                 self.notice(referent, entity, entity.form, SUBJECT)
             self.entities[referent] = entity
@@ -119,6 +123,7 @@ class Context:
         self.entities |= dict.fromkeys(referents, entity)
         self.mentions[other.referent] = Mention(other.referent, entity.referent)
         entity.learn(other.kind)
+        entity.noun = other.noun
         entity.role, entity.topic_in = other.role, max(entity.topic_in, other.topic_in)
         entity.subject_in = max(entity.subject_in, other.subject_in)
         entity.description |= other.description
@@ -147,10 +152,15 @@ class Context:
         entity.salience = (entity.salience_in(sentence) if entity.count else 0.0) + _SALIENCE[role]
         entity.count += 1
         entity.sentence, entity.last, entity.role, entity.form = sentence, token, role, form
-        entity.was_quoted = token in self.quoted
+        entity.was_quoted, entity.mention, entity.setting, entity.traits = (
+            token in self.quoted,
+            referent,
+            self.setting,
+            (),
+        )
         if role is SUBJECT:
             entity.subject_in = sentence
-            if self.topic is None and self._is_in_main_clause(referent):
+            if self.topic is None and self.is_in_main_clause(referent):
                 self.topic, entity.topic_in = entity, sentence
                 entity.salience += _TOPIC
                 entity.topics += 1
@@ -165,7 +175,7 @@ class Context:
             if referent is self.speaker and entity.kind in UNKNOWN_NAMES:  # whoever is quoted is a person
                 entity.kind = Kind.PERSON
 
-    def _is_in_main_clause(self, referent: Referent) -> bool:
+    def is_in_main_clause(self, referent: Referent) -> bool:
         origin = self.drs.origin.get(referent)
         scope = origin.parent if origin else self.drs.home[referent]
         while scope and scope.parent:
@@ -251,12 +261,13 @@ class Context:
     def forget(self, entity: Entity) -> None:
         """Take an entity from among those that a pronoun may refer to."""
         self.own.pop(entity, None)
-        self.memory.recent.pop(entity, None)
+        self.memory.forget(entity)
 
     def remember(self) -> None:
         """Hand the sentence's entities on to later sentences. Of an entity's copies, one accessible one is enough."""
         top, memory, home = self.drs.top, self.memory, self.drs.home
         memory.choices = self.choices
+        memory.length += len(self.words)
         kept: dict[int, Entity] = {}
         for entity in self.own:
             if entity.members or home.get(entity.referent, top) is not top:
@@ -267,6 +278,8 @@ class Context:
         for entity in kept.values():
             if entity.kind is not _NONE:
                 memory.touch(entity)
+            else:
+                entity.setting = Entity.setting
         accessible = {entity for entity in kept.values() if not entity.barrier}
         for word, entities in self.filed.items():
             for entity in entities:

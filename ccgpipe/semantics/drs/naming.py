@@ -28,8 +28,9 @@ def bind_name(context: Context, referent: Referent, pending: Pending) -> None:
         content.conditions[:] = [item for item in content.conditions if item[0] != NAMED]
         description = context.described_by(referent)
         context.identify(referent, pending, entity, confidence, "name")
+        is_surname = entity.names[0].endswith(" " + anchor.lemma) and context.word(anchor.tokens[0] - 1).tag != "NN"
         if kind in GENDERS or entity.kind in UNKNOWN_NAMES:
-            entity.learn(kind)
+            entity.learn(Kind.PERSON if is_surname and kind in GENDERS else kind)
         if description and not description.name and description.count == 1 and description in context.own:
             context.absorb(entity, description)
     else:
@@ -115,7 +116,10 @@ def _head(name: str) -> str:
 def _bearer(context: Context, referent: Referent, kind: Kind, known: list[Entity]) -> tuple[Entity | None, float]:
     """Who has been called by this name, or else the one who has a longer form of it."""
     anchor = referent.anchor
-    known = [entity for entity in known if not (kind in GENDERS and entity.kind in GENDERS and entity.kind is not kind)]
+    if kind in GENDERS:  # but a bare Warren may be Elizabeth Warren
+        is_bare = " " not in anchor.lemma and "PERSON" not in context.word(anchor.tokens[0] - 1).keys
+        surnamed = [entity for entity in known if is_bare and entity.names[0].endswith(" " + anchor.lemma)]
+        known = [entity for entity in known if entity.kind not in GENDERS or entity.kind is kind or entity in surnamed]
     if kind is Kind.FEMALE and "mrs" in context.word(anchor.tokens[0] - 1).lemma:  # not Smith, but his wife
         known = [entity for entity in known if entity.kind is kind or " " in entity.names[0]]
     same = [entity for entity in known if entity.names[0] == anchor.lemma or entity.name == anchor.symbol]
@@ -167,7 +171,8 @@ def _is_another_form(context: Context, referent: Referent, kind: Kind, entity: E
     if "HEADED" in full.keys:  # the Commission
         return short == [_head(full.lemma)]
     if entity.kind in UNKNOWN_NAMES and len(words) <= 3:
-        return short == words[-1:] and (kind in PERSONS or kind in UNKNOWN_NAMES)
+        is_first = short == words[:1] and context.role_of(referent) in (SUBJECT, OWNER) and entity.subject_in >= 0
+        return (short == words[-1:] or is_first) and (kind in PERSONS or kind in UNKNOWN_NAMES)
     return False
 
 

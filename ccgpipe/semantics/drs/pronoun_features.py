@@ -1,232 +1,209 @@
-"""The features by which a pronoun's antecedents are ranked. A change here needs the weights to be fitted again."""
+"""The features by which a pronoun's antecedents are ranked. A change here needs the ranker to be fitted again.
+
+A feature is a value at its place in a tuple. The network has a vector for each value that it has seen there.
+"""
 
 from bisect import bisect
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
 
-from ccgpipe.semantics.drs.entities import GENDERS, PERSONS, PLURALS, UNKNOWN_NAMES, Entity, Kind
-from ccgpipe.semantics.drs.mentions import CORE_ROLES, OBJECT, OWNER, SUBJECT, Context
-from ccgpipe.semantics.drs.scopes import Scope
-from ccgpipe.semantics.drs.structure import Anchor, Implication, Modal, Predicate, Referent, Sort, Term
+from ccgpipe.semantics.drs.agreement import PLAINLY_AGREES, Pronoun
+from ccgpipe.semantics.drs.entities import GENDERS, UNKNOWN_NAMES, Entity, Kind
+from ccgpipe.semantics.drs.expletives import predicate_words
+from ccgpipe.semantics.drs.mention_features import PLACES, shape, slot_of, traits_of
+from ccgpipe.semantics.drs.mentions import CORE_ROLES, OWNER, SUBJECT, Context
+from ccgpipe.semantics.drs.selection import UNKNOWN, Selection, Word, standard_selection
+from ccgpipe.semantics.drs.structure import NO_ANCHOR, Anchor, Implication, Modal, Referent, Sort, Term
 
-Features = list[str]
-_COLUMN = {"he": "he", "she": "he", "it": "it", "they": "they"}
-_KINDS = {
-    person: {kind: f"{column} for {'gendered' if kind in GENDERS else kind}" for kind in Kind}
-    for person, column in _COLUMN.items()
-}
-_NEARNESS = (" in this", " in last", " in older")
-_NUMBERED = ("sentences", "mentions", "salience", "topic", "tokens")
-_SENTENCE, _MENTION, _SALIENCE, _TOPIC, _TOKEN = ([f"{name} {n}" for n in range(7)] for name in _NUMBERED)
+Row = tuple[Hashable, ...]
+_PERSON = {"he": "he", "she": "he", "it": "it", "they": "they"}
+_KIND = {kind: "gendered" if kind in GENDERS else kind.value for kind in Kind}
 # The bounds of their ranges
-_SENTENCES = (1, 2, 3, 4, 6)
-_TOKENS = (3, 6, 11, 21)
+_TOKENS = (0, 3, 5, 8, 12, 18, 27, 40, 70)
 _MENTIONS = (2, 3, 5, 10)
 _SALIENCES = (0.25, 0.5, 1.0, 2.0, 3.1, 5.0)
-_PREDICATES = {
-    "JJ": "adjective",
-    "JJR": "adjective",
-    "VBN": "passive",
-    "VBG": "progressive",
-    "DT": "noun",
-    "NN": "noun",
-}
-_PREDICATES |= {"NNP": "name", "PRP": "name"}
-_OPENERS = {"CC": "conjunct clause", "IN": "lower clause", "WRB": "lower clause", "WDT": "lower clause"}
-_DOUBTFUL = (*UNKNOWN_NAMES, Kind.EPITHET, Kind.DOER, Kind.DOERS)  # kinds that are often no person
-_FEW = 10  # entities so far
+_SHARES = (0.2, 0.4, 0.7, 1.0)
+_SURENESS = (0.4, 0.55, 0.75, 0.9)
+_FITS = (-0.1, 0.05, 0.2, 0.35, 0.5, 0.65)
+_GAPS = (0.001, 0.1, 0.25, 0.45)
 _PERSONAL_VERBS = ("REPORT", "BELIEF", "FACTIVE", "UPWARD", "REFUSES", "PERSONAL_SUBJECT")
-_SENTIENT = frozenset([*PERSONS, *UNKNOWN_NAMES, Kind.PEOPLE, Kind.DOERS, Kind.BODY, Kind.COUNTRY, Kind.SUM])
-_OWNED_BY_PEOPLE = ("PERSONAL_NOUN", "KIN")
-_PLAINLY_AGREES = {
-    "he": frozenset(PERSONS),
-    "she": frozenset(PERSONS),
-    "it": frozenset(Kind) - {*PERSONS, *UNKNOWN_NAMES, Kind.DOER},
-    "they": frozenset(PLURALS),
-}
-_CLAUSE_OPENERS = frozenset(["to", "that", "if", "whether", "how", "why", "when", "what", "who", "for"])
+_CLAUSE_OPENERS = frozenset(["to", "that", "if", "whether", "how", "why", "when", "what", "who", "for", "before"])
+_OF_PLACE = frozenset(["with", "around", "behind", "before", "near", "beside", "above", "beneath", "among", "about"])
+_FINITE = frozenset(["VBD", "VBZ", "VBP", "MD"])
+_LIKELY = {"he": UNKNOWN_NAMES, "it": (Kind.DOER, Kind.EPITHET), "they": ()}  # to agree, if they have been prominent
+_ELSEWHERE = (None,) * 8
 
 
-class Pronoun(NamedTuple):
-    """A third-person pronoun in its place. `person` is its nominative form."""
+class Features(NamedTuple):
+    """Those of a pronoun, and those of each candidate."""
 
-    referent: Referent
-    person: str
-    role: str
-    chain: list[Scope]
-    subjects: Sequence[Term] = ()  # those above it, outwards
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        return ("any", _COLUMN[self.person], *[OWNER] * (self.role == OWNER))
+    pronoun: Row
+    candidates: list[Row]
 
 
-def features_of(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]) -> list[Features]:
-    """The features of each candidate, which come latest first, and then those of having none."""
-    alternatives = _prominence(context, pronoun, candidates)
-    _add_place_in_sentence(context, pronoun, dict(zip(candidates, alternatives, strict=True)))
-    _add_fit(context, pronoun, candidates, alternatives)
-    _add_rivalry(context, pronoun, candidates, alternatives)
-    return [*alternatives, _having_none(context, pronoun)]
-
-
-def _prominence(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]) -> list[Features]:
-    """How recently, how often and in what roles each was mentioned."""
-    sentence, nearest = context.sentence, candidates[0].sentence
-    saliences = [entity.salience_in(sentence) for entity in candidates]
-    nouns = [entity.referent.anchor.lemma for entity in candidates]
-    kinds, column = _KINDS[pronoun.person], _COLUMN[pronoun.person]
-    highest, alternatives = max(saliences), []
-    for entity, salience, noun in zip(candidates, saliences, nouns, strict=True):
-        distance, topic = sentence - entity.sentence, sentence - entity.topic_in
-        features = [
-            kinds[entity.kind],
-            *_last_mention(distance, entity.role, entity.form, pronoun.role),
-            _MENTION[bisect(_MENTIONS, entity.count)],
-            _SALIENCE[bisect(_SALIENCES, salience)],
-            _TOPIC[topic if topic < 3 else 3],
-        ]
-        if salience == highest:
-            features.append("most salient")
-        if distance and entity.sentence == nearest:
-            features.append("in the latest sentence that has one")
-        if entity.pronoun:
-            features.append(
-                "same pronoun" + _NEARNESS[min(distance, 2)] if entity.pronoun == pronoun.person else "other pronoun"
+def features_of(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]) -> Features:
+    """The features of a pronoun, and of its candidates, which come latest first."""
+    selection, referent, sentence = standard_selection(), pronoun.referent, context.sentence
+    token, role, person = referent.anchor.tokens[0], pronoun.role, _PERSON[pronoun.person]
+    predicate = predicate_words(context.words, token) if role == SUBJECT else ()
+    slot, slot_word = _slot(context, referent, predicate, selection)
+    traits: list[Any] = []
+    for entity in candidates:
+        entity.traits = entity.traits or traits_of(entity, selection)
+        traits.append(entity.traits)
+    fits = selection.fits([trait[0] for trait in traits], slot_word.row)
+    saliences = [entity.salience * 0.5 ** (sentence - entity.sentence) for entity in candidates]
+    best_fit, highest, plain = max(fits), max(saliences), PLAINLY_AGREES[pronoun.person]
+    relations = _relations(context, pronoun) if candidates[0].sentence == sentence else {}
+    here, is_quoted, home, top = (
+        context.setting.start + token,
+        token in context.quoted,
+        context.drs.home,
+        context.drs.top,
+    )
+    likely, is_main = _LIKELY[person], role == SUBJECT and context.topic is None
+    later = {word.lemma for word in context.words[token + 1 :]}
+    rows: list[Row] = []
+    agreeing = subjects = 0
+    for rank, (entity, trait, fit, salience) in enumerate(zip(candidates, traits, fits, saliences, strict=True)):
+        distance, is_subject = sentence - entity.sentence, entity.subject_in == entity.sentence
+        near, topic, spoke = distance if distance < 2 else 2, sentence - entity.topic_in, sentence - entity.spoke_in
+        is_repeated = entity.pronoun == pronoun.person
+        agrees = entity.kind in plain or (is_repeated and entity.form != "guess")
+        agrees = agrees or (entity.kind in likely and (entity.subject_in >= 0 or entity.role == OWNER))
+        agreeing, subjects = agreeing + agrees, subjects + (agrees and is_subject)
+        is_barred = entity.barrier or entity.members or home.get(entity.referent, top) is not top
+        rows.append(
+            (
+                (person, _KIND[entity.kind]),
+                (person, distance if distance < 5 else 5),
+                bisect(_TOKENS, here - entity.setting.start - entity.last),
+                rank if rank < 7 else 7,
+                (person, agrees and (agreeing if agreeing < 4 else 4)),
+                (is_subject, agrees and is_subject and (subjects if subjects < 3 else 3)),
+                (role, entity.role, near),
+                (entity.form, near),
+                (person, bisect(_MENTIONS, entity.count)),
+                bisect(_SALIENCES, salience),
+                bisect(_SHARES, salience / highest),
+                (topic if topic < 4 else 4, entity.topics > 1),
+                (agrees, entity.subject_in >= 0, entity.is_first_topic),
+                (person, entity.has_acted, entity.is_known),
+                entity.pronoun and (is_repeated, near, bisect(_SURENESS, entity.sureness)),
+                (is_quoted, entity.was_quoted, spoke if spoke < 3 else 3),
+                is_barred and (context.barrier(entity), context.is_visible(entity, pronoun.chain)),
+                (len(context.memory.called(entity.noun)) > 1, entity.noun.rpartition(" ")[2] in later),
+                fit and (bisect(_FITS, fit), bisect(_GAPS, best_fit - fit)),
+                (slot_word.humanity, trait[10][0] > 5),
+                bool(slot) and trait[1] == slot,
+                *trait[3:],
+                (person, agrees, is_subject),
+                (person, is_main, topic if topic < 3 else 3),
+                is_repeated and near < 2 and (role, entity.role, near),
+                *(_ELSEWHERE if distance else _place(context, pronoun, entity, agrees, relations)),
             )
-        if entity.subject_in >= 0:
-            features.append("doubtful kind has been subject" if entity.kind in _DOUBTFUL else "has been subject")
-        if entity.has_acted:
-            features.append(f"{column} for a doubtful kind that has acted" if entity.kind in _DOUBTFUL else "has acted")
-        if entity.topics > 1:
-            features.append("often the topic")
-        if entity.is_first_topic:
-            features.append("first topic")
-        if entity.count == 1 and "LIGHT_NOUN" in entity.referent.anchor.keys:
-            features.append("light noun")
-        if nouns.count(noun) > 1 or len(context.memory.called(noun)) > 2:
-            features.append("repeated noun")
-        if not entity.is_known:
-            features.append("never named or described")
-        alternatives.append(features)
-    return alternatives
+        )
+    own = (*_in_its_text(context, pronoun), *_in_its_clause(context, pronoun, predicate), slot, slot_word.humanity)
+    return Features((*own, (person, slot_word.prominence), (person, min(agreeing, 4)), min(subjects, 3)), rows)
 
 
-@lru_cache(maxsize=1 << 12)
-def _last_mention(distance: int, role: str, form: str, pronoun_role: str) -> tuple[str, ...]:
-    near = _NEARNESS[min(distance, 2)]
-    return _SENTENCE[bisect(_SENTENCES, distance)], role + near, form + near, f"{pronoun_role} after {role}"
+def _slot(context: Context, pronoun: Referent, predicate: Sequence[Anchor], selection: Selection) -> tuple[str, Word]:
+    """The slot that a pronoun fills, or else the noun that it is said to be."""
+    slot = slot_of(context.setting, pronoun)
+    if predicate and predicate[0].tag == "JJ":
+        slot = f"is {predicate[0].lemma}"
+    elif type(noun := context.drs.equalities.get(pronoun, ("",))[0]) is Referent:
+        return "is", selection.word(noun.anchor.lemma)._replace(prominence=-1)
+    return slot, selection.word(slot) if slot else UNKNOWN
 
 
-def _add_place_in_sentence(context: Context, pronoun: Pronoun, alternatives: dict[Entity, Features]) -> None:
-    """Add how the grammar relates the pronoun to the candidates of its own sentence."""
-    role, token = pronoun.role, pronoun.referent.anchor.tokens[0]
-    before = context.word(token - 1).tag
-    own = {entity: features for entity, features in alternatives.items() if entity.sentence == context.sentence}
-    if not own:
-        return
-    for entity, features in own.items():
-        features.append("follows" if entity.last > token else _TOKEN[bisect(_TOKENS, token - entity.last)])
-        if before == "CC" and 1 < token - entity.last < 4:
-            features.append(f"conjoined with {role}")
-        if entity.form == "indefinite" and context.word(entity.last - 1).tag == "IN" and entity.kind not in PLURALS:
-            features.append("bare after a preposition")
-    opener = _OPENERS.get(before) if role == SUBJECT else None
-    related = [
-        (context.last_subject, f"last subject before {role}"),
-        (context.last_subject if opener else None, f"last subject before {opener}"),
-        (None if pronoun.subjects or role == SUBJECT else context.last_subject, f"understood subject before {role}"),
-        (_governor(context, pronoun), "governing subject"),
-        (context.entities.get(pronoun.subjects[0]) if pronoun.subjects else None, f"subject above {role}"),
-        (_owner_of(context, pronoun.subjects[0]) if pronoun.subjects else None, "owns the subject above"),
-        (_relative_head(context, token), "head of the relative clause"),
-        (_supposed(context, pronoun), "subject of the condition"),
-        (_head_above(context, pronoun.referent), "contains the owner" if role == OWNER else "contains it"),
-        *((mate, f"clause mate {name}") for mate, name in clause_mates(context, pronoun.referent).items()),
-    ]
-    for relative, feature in related:
-        if relative in own:
-            own[relative].append(feature)
+def _in_its_text(context: Context, pronoun: Pronoun) -> Row:
+    anchor, person, sentence = pronoun.referent.anchor, _PERSON[pronoun.person], context.sentence
+    last_in, fate = context.memory.pronouns.get(pronoun.person, (sentence, ""))
+    return (
+        person,
+        (anchor.form.lower(), pronoun.role),
+        bisect(PLACES, anchor.tokens[0]),
+        (person, min(sentence, 3)),
+        (person, fate, min(sentence - last_in, 2)),
+        (person, anchor.tokens[0] in context.quoted, sentence - context.memory.personal_in < 3),
+        (context.topic is not None, context.is_in_main_clause(pronoun.referent)),
+        context.words[-1].form == "?",
+        len(context.memory.recent) < 6,
+    )
 
 
-def _add_fit(context: Context, pronoun: Pronoun, candidates: Sequence[Entity], alternatives: list[Features]) -> None:
-    """Add whether each is accessible, is in a quotation, and suits the pronoun's verb."""
-    referent, is_subject, home = pronoun.referent, pronoun.role == SUBJECT, context.drs.home
-    is_quoted, speaks = referent.anchor.tokens[0] in context.quoted, is_subject and context.speaks(referent)
-    need = _need(pronoun, context.drs.roles.get(referent, ()))
-    for entity, features in zip(candidates, alternatives, strict=True):
-        if entity.barrier or entity.members or home.get(entity.referent, context.drs.top) is not context.drs.top:
-            barrier = context.barrier(entity)
-            if not context.is_visible(entity, pronoun.chain):
-                features.append(f"inaccessible {barrier or 'yet'}")
-            elif barrier:
-                features.append("bound")
-        if is_quoted or entity.was_quoted:
-            features.append(f"quoted {'both' if is_quoted == entity.was_quoted else 'it' if is_quoted else 'other'}")
-        if is_quoted and context.sentence - entity.spoke_in < 4:
-            features.append("takes part in the talk")
-        if speaks:
-            features += ["speaks again"] * (context.sentence - entity.spoke_in < 4) + ["named speaker"] * bool(
-                entity.name
-            )
-        if need:
-            is_sentient = entity.kind in _SENTIENT or entity.has_acted
-            features.append(f"{'person' if is_sentient else 'thing'} where a {need} is needed")
+def _in_its_clause(context: Context, pronoun: Pronoun, predicate: Sequence[Anchor]) -> Row:
+    """Its neighbours, and the signs that "it" is an expletive or stands for an event."""
+    token, person = pronoun.referent.anchor.tokens[0], _PERSON[pronoun.person]
+    before, after, first = context.word(token - 1), context.word(token + 1), predicate[0] if predicate else NO_ANCHOR
+    is_copula = bool(predicate) and any(word.lemma == "be" for word in context.words[token + 1 : first.tokens[0]])
+    opener, gap = "", 0
+    if person == "it" and pronoun.role != OWNER:
+        start = first.tokens[0] + 1 if predicate else token + 1
+        for place, word in enumerate(context.words[start : start + 9]):
+            if word.lemma in _CLAUSE_OPENERS or "MARK" in word.keys:
+                opener, gap = word.lemma if "WORD" in word.keys else ".", bisect((1, 3, 6), place)
+                break
+    return (
+        shape(before),
+        (pronoun.role, shape(after)),
+        (person, is_copula, first.tag),
+        person == "it" and first.lemma,
+        (opener, gap, is_copula),
+        (first.tag, opener not in ("", "."), gap < 2),
+        "EVENT_SUBJECT" in first.keys or (pronoun.role != OWNER and "EVENT_OBJECT" in before.keys),
+        (person, _need(context, pronoun)),
+    )
 
 
-def _need(pronoun: Pronoun, roles: Sequence[Predicate]) -> str:
-    """Whether the word that "it" or "they" depends on asks for a person or a thing."""
-    for name, (head, _), word in roles if pronoun.person in ("it", "they") else ():
+def _need(context: Context, pronoun: Pronoun) -> str:
+    """What the lists say that its verb or its noun asks for."""
+    for name, (head, _), word in context.drs.roles.get(pronoun.referent, ()):
         if name == "Recipient" or (name == "Agent" and not word.keys.isdisjoint(_PERSONAL_VERBS)):
-            return "person"
+            return "speaker" if "REPORT" in word.keys else "person"
         if name == "Theme" and not word.keys.isdisjoint(("PERSONAL_OBJECT", "THING_OBJECT")):
             return "person" if "PERSONAL_OBJECT" in word.keys else "thing"
-        if pronoun.role == OWNER and type(head) is Referent and not head.anchor.keys.isdisjoint(_OWNED_BY_PEOPLE):
-            return "person"
+        if type(head) is Referent and not head.anchor.keys.isdisjoint(("PERSONAL_NOUN", "KIN")):
+            return "kin" if "KIN" in head.anchor.keys else "person"
     return ""
 
 
-def _add_rivalry(
-    context: Context, pronoun: Pronoun, candidates: Sequence[Entity], alternatives: list[Features]
-) -> None:
-    """Add which candidate is the only one, or the latest, of those that plainly agree."""
-    plain = _PLAINLY_AGREES[pronoun.person]
-    sure = [
-        place for place, entity in enumerate(candidates) if entity.kind in plain or entity.pronoun == pronoun.person
-    ]
-    if sure:
-        is_alone = len(sure) == 1 or candidates[sure[1]].sentence < candidates[sure[0]].sentence
-        alternatives[sure[0]].append("only one that agrees in its sentence" if is_alone else "latest that agrees")
-    if len(sure) <= 1:
-        alternatives[sure[0] if sure else 0].append("only one that agrees" if sure else "latest, and none agrees")
-    subject = next((place for place, entity in enumerate(candidates) if entity.role == SUBJECT), None)
-    if subject is not None:
-        alternatives[subject].append("latest subject")
-    for entity, features in zip(candidates, alternatives, strict=True):
-        if entity.kind not in plain and entity.pronoun != pronoun.person:
-            features.append("doubtful subject" if entity.subject_in >= 0 else "doubtful, and never a subject")
-
-
-def _owner_of(context: Context, term: Term) -> Entity | None:
-    owners = (item for item in context.drs.about.get(term, ()) if item.anchor.tag in ("POS", "PRP$"))
-    return next((context.entities.get(item.arguments[-1]) for item in owners), None)
-
-
-def _having_none(context: Context, pronoun: Pronoun) -> Features:
-    signs = (
-        (pronoun.referent.anchor.tokens[0] in context.quoted, "none quoted"),
-        (pronoun.role == SUBJECT and context.speaks(pronoun.referent), "none speaks"),
-        (not context.own, "none first"),
-        (context.topic is not None, "none after a subject"),
-        (len(context.memory.recent) < _FEW, "none in a short text"),
-        (context.sentence - context.memory.personal_in < 3, "none in talk"),
+def _place(context: Context, pronoun: Pronoun, entity: Entity, agrees: bool, relations: dict[Any, str]) -> Row:
+    """How the grammar relates a pronoun to a candidate in its own sentence."""
+    token, role = pronoun.referent.anchor.tokens[0], pronoun.role
+    between = context.tags[entity.last + 1 : token]
+    verbs = sum(map(_FINITE.__contains__, between))
+    is_last_subject = entity is context.last_subject
+    return (
+        (role, agrees, relations.get(entity) or relations.get(entity.traits[2], "")),
+        (role, context.word(token - 1).lemma in _OF_PLACE, relations.get((entity, "mate"), "")),
+        not verbs and (role == OWNER, *between[:1]),
+        relations.get((entity, "head"), ""),
+        (role, is_last_subject, bool(pronoun.subjects)),
+        (verbs if verbs < 3 else 3, "," in between, "CC" in between),
+        len(between) < 3 and (role, *between),
+        (entity is context.topic or is_last_subject) and (is_last_subject, shape(context.word(token - 1))),
     )
-    features = ["none", f"none {pronoun.role}", *[feature for holds, feature in signs if holds]]
-    return features + _signs_of_no_antecedent(context, pronoun) if pronoun.person == "it" else features
 
 
-def clause_mates(context: Context, term: Term) -> dict[Entity, str]:
+def _relations(context: Context, pronoun: Pronoun) -> dict[Any, str]:
+    """What the entities of its sentence are to a pronoun. A place stands for the entity after a preposition there."""
+    entities, token = context.entities, pronoun.referent.anchor.tokens[0]
+    relations: dict[Any, str] = {_supposed(context, pronoun): "supposed", _governor(context, pronoun): "governor"}
+    for subject in pronoun.subjects[:1]:
+        owners = (item for item in context.drs.about.get(subject, ()) if item.anchor.tag in ("POS", "PRP$"))
+        relations |= {entities.get(item.arguments[-1]): "owns the subject" for item in owners}
+        for place in subject.anchor.tokens[-1:] if type(subject) is Referent else ():
+            relations[place] = relations[place + 1] = "in the subject"
+        relations[entities.get(subject)] = "subject"
+    relations |= {(mate, "mate"): name for mate, name in _clause_mates(context, pronoun.referent).items()}
+    relations[_head_above(context, token), "head"] = "above"
+    relations[_relative_head(context, token), "head"] = "relative"
+    return relations
+
+
+def _clause_mates(context: Context, term: Term) -> dict[Entity, str]:
     """The entities that take part in an event with it, or with what it owns or modifies, and their roles."""
     for _ in range(3):
         roles = context.drs.roles.get(term)
@@ -238,11 +215,8 @@ def clause_mates(context: Context, term: Term) -> dict[Entity, str]:
                 context.entities[role.arguments[-1]]: role.name if role.name in CORE_ROLES else "other"
                 for role in context.participants(term)
             }
-            return mates | {
-                total: mates[total.members[0]]
-                for total in context.own
-                if total.members[:1] and total.members[0] in mates
-            }
+            sums = [total for total in context.own if total.members and total.members[0] in mates]
+            return mates | {total: mates[total.members[0]] for total in sums}
     return {}
 
 
@@ -257,16 +231,17 @@ def _governor(context: Context, pronoun: Pronoun) -> Entity | None:
 
 def _relative_head(context: Context, token: int) -> Entity | None:
     """The entity that a subject's relative pronoun stands for, shortly before: "a man who sold his shop"."""
-    for place in range(token - 2, max(token - 7, 0), -1):
-        if context.word(place).tag in ("WP", "WDT") and context.word(place + 1).tag[:2] in ("VB", "MD", "RB"):
-            head = place - 1 - (context.word(place - 1).tag == ",")
+    tags = context.tags
+    for place in range(min(token, len(tags)) - 2, max(token - 9, 0), -1):
+        if tags[place] in ("WP", "WDT") and tags[place + 1][:2] in ("VB", "MD", "RB"):
+            head = place - 1 - (tags[place - 1] == ",")
             return next((entity for entity in context.own if entity.last == head), None)
     return None
 
 
-def _head_above(context: Context, pronoun: Referent) -> Entity | None:
+def _head_above(context: Context, token: int) -> Entity | None:
     """The entity whose noun phrase the pronoun seems to be part of: "damage caused by its staff"."""
-    for place in range(pronoun.anchor.tokens[0] - 1, max(pronoun.anchor.tokens[0] - 5, -1), -1):
+    for place in range(token - 1, max(token - 5, -1), -1):
         if context.word(place).tag not in ("IN", "TO", "VBN", "VBG", "WDT", "RB"):
             return next((entity for entity in context.own if entity.last == place and entity.role != SUBJECT), None)
     return None
@@ -280,34 +255,3 @@ def _supposed(context: Context, pronoun: Pronoun) -> Entity | None:
             subjects = [term for term in context.entities if term in context.subjects and isinstance(term, Referent)]
             return next((context.entities[term] for term in subjects if term.anchor.tokens > start), None)
     return None
-
-
-def _signs_of_no_antecedent(context: Context, pronoun: Pronoun) -> Features:
-    """What suggests that "it" is an expletive, or stands for an event or a clause."""
-    token = pronoun.referent.anchor.tokens[0]
-    if pronoun.role == OWNER:
-        return []
-    if pronoun.role != SUBJECT:
-        verb, after = context.word(token - 1), context.words[token + 1 : token + 3]
-        signs = ["none object of an event verb"] * ("EVENT_OBJECT" in verb.keys and pronoun.role == OBJECT)
-        return signs + ["none before adjective"] * any(word.tag in ("JJ", "JJR") for word in after[:1])
-    rest = predicate_words(context.words, token)
-    if not rest:
-        return []
-    is_copula = any(word.lemma == "be" for word in context.words[token + 1 : rest[0].tokens[0]])
-    signs = [f"none be {_PREDICATES.get(rest[0].tag, 'other')}" if is_copula else "none verb"]
-    signs += ["none event verb"] * ("EVENT_SUBJECT" in rest[0].keys)
-    opener = next((place for place, word in enumerate(rest[1:5]) if word.lemma in _CLAUSE_OPENERS), None)
-    if opener is not None:
-        signs.append(f"none {'be' if is_copula else 'verb'} {'then' if opener == 0 else 'later'} clause")
-    return signs
-
-
-def predicate_words(words: Sequence[Anchor], subject: int) -> Sequence[Anchor]:
-    """The words after a subject and its auxiliaries and adverbs."""
-    for place in range(subject + 1, len(words)):
-        word = words[place]
-        is_perfect = word.lemma == "have" and any(after.tag == "VBN" for after in words[place + 1 : place + 3])
-        if not (word.tag in ("MD", "RB") or word.lemma in ("be", "do") or is_perfect):
-            return words[place : place + 6]
-    return ()

@@ -16,7 +16,7 @@ def read_quotation(context: Context, line: int | None) -> None:
     sentence = context.sentence
     if quotation and sentence - quotation.sentence > _LONGEST:
         quotation = None
-    is_open, tags = bool(quotation and quotation.is_open), [word.tag for word in words]
+    is_open, tags = bool(quotation and quotation.is_open), context.tags
     if not is_open and _OPENS not in tags:
         context.memory.quotation = None
         return

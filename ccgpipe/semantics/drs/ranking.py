@@ -1,38 +1,79 @@
-"""A maximum-entropy choice among a pronoun's antecedents, of which one is to have none."""
+"""The network that ranks a pronoun's antecedents, of which one is to have none."""
 
+import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
-from itertools import repeat
+from itertools import chain, cycle, repeat
+from typing import Any
 
+import numpy as np
+
+from ccgpipe.semantics.drs.agreement import Pronoun
 from ccgpipe.semantics.drs.entities import Entity
-from ccgpipe.semantics.drs.pronoun_features import Features, Pronoun
-from ccgpipe.support.files import packaged, read_lines
+from ccgpipe.semantics.drs.pronoun_features import Features
+from ccgpipe.support.files import packaged
+from ccgpipe.support.numpy_files import read_npz
 
-WEIGHTS_FILE = "pronouns.tsv"
-COLUMNS = ("any", "he", "it", "they", "owner")  # a feature's weight is the sum of those that apply; "he" serves "she"
+RANKER_FILE = "pronouns.npz"
+Values = list[list[Hashable]]  # for each place in a row of features, those that have a vector
+
+
+class Vocabulary:
+    """Numbers the values of features from 1. An unknown one is 0."""
+
+    def __init__(self, values: Values) -> None:
+        self.values, self.size = values, 1
+        self._numbers: list[dict[Hashable, int]] = []
+        for known in values:
+            self._numbers.append({value: number for number, value in enumerate(known, self.size)})
+            self.size += len(known)
+
+    def numbers(self, rows: Sequence[Sequence[Hashable]]) -> np.ndarray:
+        numbers = map(dict.get, cycle(self._numbers), chain.from_iterable(rows), repeat(0))
+        return np.fromiter(numbers, np.intp).reshape(len(rows), len(self._numbers))
 
 
 class Ranker:
-    """Gives each alternative its probability. `weights` has, for each feature, a weight for each of the COLUMNS."""
+    """One hidden layer over the sum of the features' vectors.
 
-    def __init__(self, weights: Mapping[str, Sequence[float]]) -> None:
-        self.weights = weights
-        self._summed = cache(self._sum)
+    A candidate's layer sums its own vectors in `of_candidates` and the pronoun's in `of_pronouns[:, 0]`. That of having
+    none sums `of_pronouns[:, 1]`. A unit is rectified at its `floor`, and its share of the score is in `output`.
+    """
 
-    def probabilities(self, pronoun: Pronoun, candidates: Sequence[Entity], features: list[Features]) -> list[float]:
-        """`features` has those of each candidate, and last those of having no antecedent."""
-        weight = self._summed(pronoun.columns).get
-        odds = [math.exp(sum(map(weight, alternative, repeat(0.0)))) for alternative in features]
+    def __init__(self, pronouns: Vocabulary, candidates: Vocabulary, weights: dict[str, np.ndarray]) -> None:
+        self.pronouns, self.candidates = pronouns, candidates
+        self.weights = {name: array.astype(np.float32) for name, array in weights.items()}
+
+    def probabilities(self, pronoun: Pronoun, candidates: Sequence[Entity], features: Features) -> list[float]:
+        """The probability of each candidate, and last of having no antecedent."""
+        weights = self.weights
+        shared = weights["of_pronouns"].take(self.pronouns.numbers([features.pronoun])[0], 0).sum(0)
+        numbers = self.candidates.numbers(features.candidates)
+        hidden = np.empty((len(numbers) + 1, shared.shape[1]), np.float32)
+        np.add(weights["of_candidates"].take(numbers.T, 0).sum(0), shared[0], hidden[:-1])
+        hidden[-1] = shared[1]
+        scores = np.maximum(hidden, weights["floor"]).dot(weights["output"]).tolist()
+        best = max(scores)
+        odds = [math.exp(score - best) for score in scores]
         total = sum(odds)
         return [odd / total for odd in odds]
 
-    def _sum(self, columns: tuple[str, ...]) -> dict[str, float]:
-        places = [COLUMNS.index(column) for column in columns]
-        return {feature: sum(weights[place] for place in places) for feature, weights in self.weights.items()}
+    def arrays(self) -> dict[str, np.ndarray]:
+        values = json.dumps([self.pronouns.values, self.candidates.values]).encode()
+        halved = {name: array.astype(np.float16) for name, array in self.weights.items()}
+        return {"values": np.frombuffer(values, np.uint8), **halved}
+
+    @staticmethod
+    def from_arrays(arrays: dict[str, np.ndarray]) -> "Ranker":
+        def hashable(value: Any) -> Hashable:
+            return tuple(value) if type(value) is list else value
+
+        both = json.loads(arrays.pop("values").tobytes())
+        pronouns, candidates = (Vocabulary([list(map(hashable, known)) for known in values]) for values in both)
+        return Ranker(pronouns, candidates, arrays)
 
 
 @cache
 def standard_ranker() -> Ranker:
-    lines = (line for _, line in read_lines(packaged("grammar") / WEIGHTS_FILE) if not line.startswith("#"))
-    return Ranker({feature: list(map(float, weights)) for feature, *weights in (line.split("\t") for line in lines)})
+    return Ranker.from_arrays(read_npz(packaged("grammar") / RANKER_FILE))

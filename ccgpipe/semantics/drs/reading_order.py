@@ -6,9 +6,11 @@ The pronouns of an elided phrase come last, when their new subject is known.
 
 from operator import itemgetter
 
+from ccgpipe.semantics.drs.agreement import nominative
 from ccgpipe.semantics.drs.anaphora import members_of
+from ccgpipe.semantics.drs.binding import is_elided
 from ccgpipe.semantics.drs.mentions import Context
-from ccgpipe.semantics.drs.pronouns import is_elided
+from ccgpipe.semantics.drs.quotations import INDEXICALS
 from ccgpipe.semantics.drs.scopes import Pending, Scope
 from ccgpipe.semantics.drs.structure import Referent, Sort, Term, Trigger
 
@@ -19,6 +21,8 @@ _OPENING = ("IN", "WRB", "VBG", "VBN", "TO")  # the tags that begin an opening c
 _GATHERING = (Trigger.SUM, Trigger.GROUP)
 _PRONOMINAL = (Trigger.PRONOUN, Trigger.REFLEXIVE)
 _PRONOUNS = ("PRP", "PRP$")
+_FINITE = frozenset(["VBD", "VBZ", "VBP", "MD"])
+_NO_SUBJECT = frozenset([*_PRONOUNS, "CC", "WDT", "WP", *_FINITE])
 _place_and_order = itemgetter(0, 1)
 
 
@@ -90,16 +94,22 @@ def _speaker_phrase(context: Context) -> tuple[int, int, int] | None:
 
 
 def _anticipated_subject(context: Context) -> tuple[int, int, int] | None:
-    """A pronoun in an opening clause, and the bounds of the main subject: "When she woke, Ann left."."""
-    words = context.words
-    if not words or words[0].tag not in _OPENING:
+    """A pronoun in an opening clause or phrase, and the bounds of the subject after it: "When she woke, Ann left."."""
+    tags = context.tags
+    if "," not in tags or ("PRP" not in tags and "PRP$" not in tags):
         return None
-    tags = [word.tag for word in words]
-    comma = tags.index(",") if "," in tags else 0
-    pronoun = next((place for place in range(comma) if tags[place] in _PRONOUNS), None)
-    heads = [term.anchor.tokens[-1] for term in context.subjects if isinstance(term, Referent) and term.anchor.tokens]
-    head = min((head for head in heads if head > comma), default=None)
-    if pronoun is None or head is None or any(tag in (*_PRONOUNS, "CC", "WDT", "WP") for tag in tags[comma : head + 1]):
-        return None
-    is_repeated = any(word.lemma == words[head].lemma for word in words[:comma])
-    return None if is_repeated else (pronoun, comma + 1, head + 1)
+    words, subjects = context.words, context.subjects
+    heads = sorted([term.anchor.tokens[-1] for term in subjects if type(term) is Referent and term.anchor.tokens])
+    for pronoun, tag in enumerate(tags):
+        if tag not in _PRONOUNS or nominative(words[pronoun]) in INDEXICALS or "," not in tags[pronoun:]:
+            continue
+        start = next((place for place in range(pronoun, 0, -1) if tags[place - 1] == ","), 0)
+        comma = tags.index(",", pronoun)
+        head = next((head for head in heads if head > comma), None)
+        follows_verb = start > 1 and words[start - 2].lemma != "that" and not _FINITE.isdisjoint(tags[:start])
+        if tags[start] not in _OPENING or follows_verb or head is None:
+            continue
+        is_repeated = any(word.lemma == words[head].lemma for word in words[:comma])
+        if not is_repeated and _NO_SUBJECT.isdisjoint(tags[comma : head + 1]):
+            return pronoun, comma + 1, head + 1
+    return None
