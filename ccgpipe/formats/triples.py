@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from ccgpipe.formats.shared.escaping import printable, sentence_id
@@ -15,7 +16,7 @@ from ccgpipe.semantics.triples import Phrase, Triple, TripleReader
 _COLUMNS = """sentence subject relation object negated context
     subject_role subject_start subject_end object_role object_start object_end verb_start predicate confidence
     subject_entity subject_id subject_head subject_type object_entity object_id object_head object_type
-    document status"""
+    document status subject_words object_words"""
 HEADER = "\t".join(_COLUMNS.split()) + "\n"
 _NO_PHRASE: Any = Phrase._make([""] * len(Phrase._fields))
 _FORMULA_SIGNS = ("=", "+", "-", "@")
@@ -27,7 +28,7 @@ def document_entry(document: DocumentStream, templates: Templates | None = None)
         table, offsets = io.StringIO(), parse.word_spans
         writer = csv.writer(table, delimiter="\t", lineterminator="\n")
         for triple in triples:
-            subject, other = triple.subject or _NO_PHRASE, triple.object or _NO_PHRASE
+            subject, other = triple.subject, triple.object or _NO_PHRASE
             cells = [
                 *(sentence_id(parse.id, number), subject.text, triple.relation, other.text),
                 *("yes" if triple.negated else "no", " / ".join(triple.context)),
@@ -35,6 +36,7 @@ def document_entry(document: DocumentStream, templates: Templates | None = None)
                 *(offsets[triple.verb][0], triple.predicate, triple.confidence),
                 *(subject.entity, subject.id, subject.head_word, subject.type),
                 *(other.entity, other.id, other.head_word, other.type, name, parse.status),
+                *(subject.words, other.words),
             ]
             writer.writerow([_text(cell) if type(cell) is str else cell for cell in cells])
         yield table.getvalue()
@@ -44,8 +46,9 @@ def document_triples(
     document: DocumentStream, templates: Templates | None
 ) -> Iterator[tuple[int, Parse, list[Triple]]]:
     """Each sentence's number, its parse and its triples. One whose meaning is too large has none."""
-    meanings, reader = MeaningReader(templates), TripleReader()
-    for number, parse in enumerate(document.parses, document.first):
+    opening = list(islice(document.parses, 2))
+    meanings, reader = MeaningReader(templates), TripleReader(is_alone=len(opening) == 1)
+    for number, parse in enumerate(chain(opening, document.parses), document.first):
         yield number, parse, meanings.best(parse, number, reader.read)
 
 

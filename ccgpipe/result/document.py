@@ -82,7 +82,7 @@ class Document:
         """Who did what to whom, in all its sentences and with their pronouns resolved."""
         from ccgpipe.semantics.triples import TripleReader
 
-        reader = TripleReader()
+        reader = TripleReader(is_alone=len(self._meanings) == 1)
         return [triple for meaning in self._meanings for triple in reader.read(meaning)]
 
     def format(

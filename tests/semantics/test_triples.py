@@ -18,7 +18,7 @@ KINDS = LEXICON | {
     "TEST_NOUN": ("NN", "N", "cook chairman farm purchase plant mayor"),
     "TEST_PLURAL": ("NNS", "N", "police cats"),
     "YEAR": ("CD", "N", "1867"),
-    "HE": ("PRP", "NP", "he I"),
+    "HE": ("PRP", "NP", "he I they"),
     "OF": ("IN", "(NP\\NP)/NP", "of"),
     "BORN": ("VBN", "S[pss]\\NP", "born written"),
     "IS_PASSIVE": ("VBZ", f"({VP})/(S[pss]\\NP)", ""),
@@ -102,7 +102,7 @@ TRIPLES = {
     "nobody did not leave": ["nobody/did not leave/"],
     "no dog who barked left": ["NOT no dog who barked/left/"],
     "Ann did not see a town in|NOUN_PREP which Bob lived": ["NOT Ann/did not see/a town in which Bob lived"],
-    "Ann did not leave and Bob did|ELIDED": ["NOT Ann/did not leave/", "Bob/leave/"],
+    "Ann did not leave and Bob did|ELIDED": ["NOT Ann/did not leave/", "Bob/did leave/"],
     "every dog who barked left": ["every dog who barked/left/"],
     "the plant no|NO longer sold books": ["NOT the plant/no longer sold/books"],
     "Ann almost bought Acme": ["almost: Ann/almost bought/Acme"],
@@ -114,16 +114,15 @@ TRIPLES = {
         "planned: Acme/planned purchase of/Rex",
         "Acme 's planned purchase of Rex/left/",
     ],
-    "if Ann left , Bob slept": ["if: Ann/left/", "if: Bob/slept/"],
+    "if Ann left , Bob slept": ["if: if Ann left: Bob/slept/"],
     "what did|INVERTED Ann see": ["?: Ann/see/what"],
-    "chase Rex": ["!: /chase/Rex"],
     "police said Bob left": ["police/said/Bob left", "say: according to police: Bob/left/"],
-    "Ann did not say Bob left": ["NOT Ann/did not say/Bob left", "not say: Bob/left/"],
+    "Ann did not say Bob left": ["NOT Ann/did not say/Bob left"],
     "Ann knew Bob left": ["Ann/knew/Bob left", "Bob/left/"],
     "Ann wanted to see Bob": ["Ann/wanted/to see Bob", "want: Ann/wanted to see/Bob"],
     "Ann failed to see Bob": ["NOT Ann/failed to see/Bob"],
     "Ann stopped chasing Rex": ["Ann/stopped/chasing Rex", "stop: Ann/stopped chasing/Rex"],
-    "Ann prevented Bob from chasing Rex": ["Ann/prevented Bob from/chasing Rex", "prevent from: NOT Bob/chasing/Rex"],
+    "Ann prevented Bob from chasing Rex": ["Ann/prevented Bob from/chasing Rex", "prevent from: NOT Bob/chased/Rex"],
     "Ann said the plant no|NO longer sold books in Rome": [
         "Ann/said/the plant no longer sold books in Rome",
         "say: according to Ann: in Rome: NOT the plant/no longer sold/books",
@@ -133,17 +132,17 @@ TRIPLES = {
     "`` Ann saw Bob ''": ["quote: Ann/saw/Bob"],
     "Ann saw `` Rex ''": ["Ann/saw/Rex"],
     # What cannot stand alone
-    "this|DEMONSTRATIVE chased Rex": [],
+    "chase Rex": [],
     "Ann saw those|DEMONSTRATIVE who barked": ["Ann/saw/those who barked"],
     "Ann chased Rex in this|THIS way|N": ["Ann/chased/Rex"],
     "Ann chased Rex unlike|BETWEEN Bob": ["Ann/chased/Rex"],
     "Ann saw Bob as|BETWEEN a cook": ["Ann/saw Bob as/a cook"],
-    "if Ann saw a dog who barked , Bob slept": ["if: Ann/saw/a dog who barked", "if: Bob/slept/"],
+    "if Ann saw a dog who barked , Bob slept": ["if: if Ann saw a dog who barked: Bob/slept/"],
     # No verb
     "Ann , the chairman of Acme , left": ["Ann/is/the chairman of Acme", "Ann/is the chairman of/Acme", "Ann/left/"],
-    "the poet Bob left": ["Bob/is/the poet", "the poet Bob/left/"],
+    "the poet Bob left": ["Bob/is a/poet", "the poet Bob/left/"],
     "Ann lived in Austin , Texas": ["Ann/lived in/Austin , Texas", "Austin/is in/Texas"],
-    "Ann 's dog barked": ["Ann/has/dog", "Ann 's dog/barked/"],
+    "Ann 's dog barked": ["Ann/has a/dog", "Ann 's dog/barked/"],
     "Ann saw Acme 's purchase of Rex": ["Ann/saw/Acme 's purchase of Rex", "Acme/purchase of/Rex"],
     # Groups
     "Ann and Bob left": ["Ann/left/", "Bob/left/"],
@@ -183,26 +182,42 @@ def test_a_passive_has_the_rows_and_roles_of_its_active(text):
     ]
 
 
-def test_a_pronoun_keeps_its_words_and_gains_its_entity():
+def test_a_pronoun_gives_way_to_its_antecedent_and_keeps_its_offsets():
     *_, bought, sold = read(map(parsed, ["the poet Bob bought a book", "he sold it"]))
-    assert (sold.subject.text, sold.subject.entity, sold.object.text, sold.object.entity) == (
-        "he",
-        "Bob",
-        "it",
-        "a book",
-    )
+    assert (sold.subject.text, sold.subject.words, sold.subject.start, sold.subject.end) == ("Bob", "he", 0, 2)
+    assert (sold.object.text, sold.object.words, sold.object.entity) == ("a book", "it", "a book")
     assert (sold.subject.id, sold.object.id) == (bought.subject.id, bought.object.id)
     assert (bought.sentence, sold.sentence) == (0, 1)
 
 
-def test_an_entity_spells_out_its_pronoun():
-    *_, triple = read(map(parsed, ["Ann left", "her|HER dog barked"]))
-    assert (triple.subject.text, triple.subject.entity) == ("her dog", "Ann's dog")
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("her|HER dog barked", ["Ann's dog/barked/"]),
+        ("Bob saw her|HER dog in Rome", ["Bob/saw/Ann's dog", "Bob/saw Ann's dog in/Rome"]),
+        ("she saw her|HER dog in Rome", ["Ann/saw/Ann's dog", "Ann/saw her dog in/Rome"]),
+        ("Bob said she slept", ["Bob/said/Ann slept", "say: according to Bob: Ann/slept/"]),
+    ],
+)
+def test_a_pronoun_inside_a_phrase_is_spelled_out(text, rows):
+    assert list(map(brief, read(map(parsed, ["Ann left", text]))))[1:] == rows
 
 
-def test_a_pronoun_with_no_antecedent_keeps_its_own_words_and_ranks_low():
-    barked, left = read(map(parsed, ["her|HER dog barked", "she left"]))
-    assert left.subject.entity == "she" and left.confidence < 0.3 < barked.confidence
+@pytest.mark.parametrize(
+    "text",
+    ["they chased Rex", "this|DEMONSTRATIVE chased Rex", "this|THIS cook chased Rex", "what did|INVERTED Ann see"],
+)
+def test_a_row_that_needs_its_context_is_given_only_for_a_sentence_alone(text):
+    assert len(parsed(text).triples) == 1
+    assert list(map(brief, read(map(parsed, ["Rex left", text])))) == ["Rex/left/"]
+
+
+def test_a_long_sentence_keeps_its_specific_rows_or_else_its_best():
+    named = "the dog chased the cat and the cook slept and Ann bought a big farm"
+    assert list(map(brief, read([parsed(named)]))) == ["Ann/bought/a big farm"]
+    unnamed = "the dog chased the cat and the cook slept and the mayor bought a big farm"
+    assert list(map(brief, read([parsed(unnamed)]))) == ["the mayor/bought/a big farm"]
+    assert len(parsed(unnamed).triples) == 3
 
 
 def test_a_quotation_keeps_its_speaker_in_later_sentences():
@@ -234,20 +249,32 @@ def test_the_memory_of_entities_is_bounded(monkeypatch):
     assert len(reader._entities._known) == 4 and triples[0].subject.entity == "Ann"
 
 
+def doubted(text, probability, is_doubted):
+    parse = parsed(text, probabilities=True)
+    arcs = [arc._replace(probability=probability if is_doubted(arc) else 1.0) for arc in parse.dependencies]
+    return replace(parse, known_dependencies=parse.known_dependencies._replace(dependencies=arcs))
+
+
 def test_a_doubtful_dependency_lowers_the_confidence_of_its_row_alone():
-    parse = parsed("Ann bought Acme in 1867", probabilities=True)
-    arcs = [arc._replace(probability=0.2 if arc.head == 3 else 1.0) for arc in parse.dependencies]
-    doubted = replace(parse, known_dependencies=parse.known_dependencies._replace(dependencies=arcs))
-    sure, doubtful = (triple.confidence for triple in doubted.triples)
-    assert doubtful < 0.6 < 0.9 < sure <= 1
+    text = "Ann bought Acme in 1867"
+    sure, doubtful = (doubted(text, share, lambda arc: arc.head == 3).triples for share in (1.0, 0.85))
+    assert sure[0].confidence == doubtful[0].confidence and sure[1].confidence > doubtful[1].confidence
+
+
+def test_a_doubtful_attachment_stays_in_the_phrase_before_it():
+    parse = doubted("Ann saw a farm in Rome", 0.7, lambda arc: arc.head == 4)
+    assert list(map(brief, parse.triples)) == ["Ann/saw/a farm in Rome"]
+
+
+def test_a_doubtful_list_stays_whole():
+    [triple] = doubted("Ann saw Bob and Rex", 0.5, lambda arc: arc.argument == 4).triples
+    assert (brief(triple), triple.object.id) == ("Ann/saw/Bob and Rex", None)
 
 
 def test_a_participle_whose_attachment_is_doubtful_has_no_row():
-    parse = parsed("a book written in Rome left", probabilities=True)
-    for probability, predicates in ((1.0, ["was written in", "left"]), (0.1, ["left"])):
-        arcs = [arc._replace(probability=probability) for arc in parse.dependencies]
-        doubted = replace(parse, known_dependencies=parse.known_dependencies._replace(dependencies=arcs))
-        assert [triple.predicate for triple in doubted.triples] == predicates
+    for probability, predicates in ((1.0, ["was written in", "left"]), (0.2, ["left"])):
+        parse = doubted("a book written in Rome left", probability, lambda arc: True)
+        assert [triple.predicate for triple in parse.triples] == predicates
 
 
 def test_fragments_are_marked_and_assert_nothing():
@@ -272,7 +299,7 @@ def test_the_table_has_the_offsets_of_its_phrases(awkward, sample):
             assert 0 <= float(row["confidence"]) <= 1
             for side in ("subject", "object"):
                 words = parse.text[int(row[f"{side}_start"] or 0) : int(row[f"{side}_end"] or 0)]
-                assert row[side] == "'" * words.startswith(("=", "+", "-", "@")) + words
+                assert row[f"{side}_words"] == "'" * words.startswith(("=", "+", "-", "@")) + words
     assert count > len(sample)
 
 

@@ -2,13 +2,16 @@
 
 from itertools import chain
 
-from ccgpipe.semantics.drs.structure import Box, Referent, Sort, Term, all_conditions, boxes_of
+from ccgpipe.semantics.compose.tree import Node
+from ccgpipe.semantics.drs.structure import Box, Implication, Referent, Sort, Term, all_conditions, boxes_of
+from ccgpipe.semantics.triples.doubts import Doubts
 from ccgpipe.semantics.triples.extents import Extents, Span
 from ccgpipe.semantics.triples.index import Index
 from ccgpipe.semantics.triples.rows import Argument
 
 # Their equalities say what a thing is part of or made of, and not what it is.
 PARTITIVES = frozenset(["AMONG", "CONTENTS"])
+_SURE_LIST = 0.6
 _NO_NOUNS = frozenset(["EX", "TO", "VERB", "-LRB-"])  # a referent with such a word fills a gap, and names nothing
 
 
@@ -17,6 +20,7 @@ class Arguments:
 
     def __init__(self, index: Index, extents: Extents) -> None:
         self.index, self.extents, self.sentence = index, extents, index.sentence
+        self.doubts = Doubts(extents.parse)
         # What each predicate nominal or appositive describes
         self.described = {
             equality.left: equality.right
@@ -51,13 +55,29 @@ class Arguments:
             head = name
         return span and Argument(span, head - ("AMONG" in anchor.keys), role, term)
 
-    def participant(self, term: Term | None, role: str, verb: int) -> Argument | None:
-        """A verb's noun phrase. In "Ann is a cook who sings", it is Ann who sings."""
+    def participant(self, term: Term | None, role: str, verb: int, is_joint: bool = False) -> Argument | None:
+        """A verb's noun phrase. In "Ann is a cook who sings", it is Ann who sings.
+
+        An item of a list stands for the whole list if the row `is_joint`, or if the list may have been misread.
+        """
         other = self.described.get(term) if term else None
         if type(other) is Referent and type(term) is Referent and self.extents.modifies(verb, term.anchor.tokens[-1]):
-            is_named = "NAME" in term.anchor.keys
+            is_named = not term.anchor.keys.isdisjoint(("NAME", "LIGHT"))
             return (not is_named and self.phrase(other, role, verb)) or self.phrase(term, role, verb)
-        return self.phrase(term, role, verb)
+        phrase = self.phrase(term, role, verb)
+        listed = phrase and phrase.referent and self.extents.list_of(phrase.referent.anchor.tokens[-1])
+        if not phrase or not listed or listed.start <= verb < listed.end or not _has_and(listed):
+            return phrase
+        span = self.extents.span_of(listed) if is_joint or not self._is_even(listed) else None
+        return Argument(span, listed.head.anchor.tokens[-1], role, phrase.referent, is_list=True) if span else phrase
+
+    def _is_even(self, items: Node) -> bool:
+        """Whether a list is surely one of like things, each with its own words: not "her age and habits"."""
+        heads = [item.head.anchor for item in items.children]
+        names = {"NAME" in head.keys for head in heads}
+        openings = {self.extents.tags[item.start] in ("DT", "PRP$") for item in items.children}
+        is_alike = names == {True} or len(names) == len(openings) == 1
+        return is_alike and min(self.doubts.filling[head.tokens[-1]] for head in heads) >= _SURE_LIST
 
     def is_restricted(self, term: Term | None, verb: int) -> bool:
         """Whether the verb only narrows a noun: an empty one ("those who bark"), or as in "no dog that barks"."""
@@ -80,6 +100,13 @@ class Arguments:
             return _first_verb(self.index.prevented[holder.anchor.tokens], self.sentence)
         return _first_verb(modal.box, self.sentence) if modal else None
 
+    def condition(self, conditional: Implication) -> Span | None:
+        """The words of the clause after "if", or of one such as "had she left"."""
+        verb = _first_verb(conditional.antecedent, self.sentence)
+        word = conditional.anchor
+        clause = None if verb is None else self.extents.clause(verb, word.tokens[0])
+        return clause if clause is None or word.form else Span(min(word.tokens[0], clause.first), clause.last)
+
     def clause(self, verb: int | None, governor: int, role: str) -> Argument | None:
         """The clause of a verb. With no governor, it is an infinitive or a gerund."""
         if verb is None:
@@ -91,6 +118,10 @@ class Arguments:
         else:
             span = extents.clause(verb, governor)
         return span and Argument(span, verb, role)
+
+
+def _has_and(items: Node) -> bool:
+    return items.link is not None and items.link.anchor.lemma == "and" and "DENIES" not in items.link.anchor.keys
 
 
 def _first_verb(box: Box, sentence: int) -> int | None:

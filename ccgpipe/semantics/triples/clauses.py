@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ccgpipe.semantics.drs.structure import Anchor, Referent
 from ccgpipe.semantics.triples.arguments import Arguments
-from ccgpipe.semantics.triples.extents import Extents
+from ccgpipe.semantics.triples.entities import Entities
+from ccgpipe.semantics.triples.extents import Extents, Span
 from ccgpipe.semantics.triples.index import Place
 from ccgpipe.semantics.triples.rows import Argument, Kind, Row
-
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
+from ccgpipe.semantics.triples.voice import FINITE
 
 
 class Part(NamedTuple):
@@ -27,41 +27,54 @@ class Clause(NamedTuple):
     """An event or a state, with the words of its verb group."""
 
     referent: Referent
-    subject: Argument | None
+    subject: Argument
     relation: str
     words: str
     parts: list[Part]
     kind: Kind
 
 
-def rows_of(clause: Clause, arguments: Arguments) -> Iterator[Row]:
+def rows_of(clause: Clause, arguments: Arguments, entities: Entities) -> Iterator[Row]:
     """A row for each part, or else one with no object."""
     referent, subject, relation, words, parts, kind = clause
     index, extents, verb = arguments.index, arguments.extents, referent.anchor.tokens[0]
     is_future = index.is_future(referent)
-    texts = [_brief(part, extents) for part in parts] if len(parts) != 1 or not parts[0].has_row else [""]
-    for number, (argument, place, marker, link, is_kept, has_row) in enumerate(parts):
+    kept: tuple[Argument, ...] = ()
+    present = entities.of(subject.referent) if subject.referent and len(parts) > 1 else None
+    for number, part in enumerate(parts):
+        argument, place, marker, link, is_kept, has_row = part
         if has_row:
             own = f"{relation} {marker}" if argument.role == marker else relation
-            omitted = [text for at, text in enumerate(texts) if at > number or (at < number and not parts[at].is_kept)]
-            predicate = f"{words} {marker}".strip()
-            yield Row(subject, own, predicate, argument, verb, place, kind, link, tuple(omitted), is_future)
-        if is_kept:
-            words = f"{words} {texts[number]}"
+            omitted = () if place is None else _omitted(parts, number, extents)
+            predicate = f"{words} {marker}" if marker else words
+            yield Row(subject, own, predicate, argument, verb, place, kind, link, omitted, is_future, kept)
+        if is_kept and number + 1 < len(parts):
+            text = entities.name_for(argument) or entities.spelled_out(
+                _brief(argument, extents), present, argument.referent is None
+            )
+            text = text if argument.span.first else extents.uncapitalised(text, 0)
+            words, kept = " ".join(filter(None, (words, marker, text))), (*kept, argument)
             if relation == "be":  # "was a judge in 1990" is no being in 1990
                 relation = " ".join(filter(None, ("be", marker, extents.words[argument.head].lemma)))
-    if subject and kind is not Kind.REDUCED and not any(part.has_row for part in parts):
+    if not parts and kind is not Kind.REDUCED and not words.startswith("to "):
         yield Row(subject, relation, words, None, verb, index.home[referent], kind, is_future=is_future)
 
 
-def kind_of(group: Iterable[Anchor], subject: Argument | None, verb: int, extents: Extents) -> Kind:
-    """Whether the verb is finite or a command, and whether it modifies its subject."""
-    is_relative = subject is not None and extents.modifies(verb, subject.head)
-    if subject is None or any(word.tag in _FINITE for word in group):
+def kind_of(group: Iterable[Anchor], verb: int, extents: Extents) -> Kind:
+    """Whether the verb is finite, and whether it modifies a noun."""
+    is_relative = extents.is_in_noun_phrase(verb, -1)
+    if any(word.tag in FINITE for word in group):
         return Kind.RELATIVE if is_relative else Kind.CLAUSE
     return Kind.REDUCED if is_relative else Kind.PARTICIPLE
 
 
-def _brief(part: Part, extents: Extents) -> str:
-    span, head, _, referent = part.argument
-    return f"{part.marker} {extents.text(extents.shortened(span, head) if referent else span)}".strip()
+def _omitted(parts: list[Part], number: int, extents: Extents) -> tuple[str, ...]:
+    """The words of the parts that one part's row lacks."""
+    others = (part for at, part in enumerate(parts) if at > number or (at < number and not part.is_kept))
+    return tuple(f"{part.marker} {extents.text(_brief(part.argument, extents))}".strip() for part in others)
+
+
+def _brief(argument: Argument, extents: Extents) -> Span:
+    return (
+        extents.shortened(argument.span, argument.head) if argument.referent and not argument.is_list else argument.span
+    )

@@ -1,64 +1,69 @@
-"""A row's confidence: the parser's and the resolver's probabilities, and a weight for its construction."""
+"""A row's confidence: the probability that the text says it, by logistic regression. docs/triples.md has the method."""
 
-from math import prod
+from math import exp, log
 
-from ccgpipe.result import OK, Parse
+from ccgpipe.result import OK
+from ccgpipe.semantics.triples.arguments import Arguments
 from ccgpipe.semantics.triples.entities import Entities
 from ccgpipe.semantics.triples.rows import Kind, Row
+from ccgpipe.semantics.triples.standing import Standing
 
-_KINDS = {
-    Kind.CLAUSE: 1.0,
-    Kind.RELATIVE: 0.8,
-    Kind.PARTICIPLE: 0.6,
-    Kind.REDUCED: 0.6,
-    Kind.APPOSITION: 0.9,
-    Kind.ROLE: 0.9,
-    Kind.PLACE: 0.85,
-    Kind.EXAMPLE: 0.9,
-    Kind.NOMINALISATION: 0.85,
-    Kind.POSSESSIVE: 0.55,
-}
-_OPEN_PRONOUN = 0.3  # the row may be true, but does not say of what
-_FRAGMENTS, _EMBEDDED, _NO_OBJECT = 0.5, 0.82, 0.75
-# A dependency's probability is that of its category too, which a row seldom needs. These powers soften each doubt.
-_OWN, _BETWEEN, _SENTENCE = 0.15, 0.25, 0.06
-_LEAST = 0.38
+# All weights are in log odds.
+_BIAS = 3.3
+# Of log probabilities: the parse's, the weakest dependency's between the row's heads and among all its words,
+# that of its preposition, and the resolver's.
+_PARSE, _BETWEEN, _AMONG, _LINK, _RESOLVER = 0.2, 0.6, 0.3, 0.8, 0.7
+_KINDS = {Kind.RELATIVE: -0.5, Kind.REDUCED: -0.9, Kind.APPOSITION: -0.6, Kind.ROLE: -0.5, Kind.EXAMPLE: -0.3}
+_AFTER_MARK = -0.6  # a bracket, a colon or a dash comes before the row's last head
+_NEGATED, _REPORTED, _ATTRIBUTE, _OBLIQUE = -0.55, -0.65, -0.4, -0.25
+_CONJUNCT = -0.5  # as the subject
+_UNNAMED = -1.0  # a pronoun that is taken for a common noun
+_COVERAGE = 0.7  # times the share of the sentence that the row has
+_FRAGMENTS = -1.0
+_LEAST_FOR_PARSE, _LEAST = exp(-8), exp(-4)  # lower probabilities tell no more
+_MARKS = frozenset([":", "-LRB-"])
 
 
 class Confidence:
     """Scores the rows of one sentence."""
 
-    def __init__(self, parse: Parse, entities: Entities) -> None:
-        self.entities, self.whole = entities, 1.0 if parse.status == OK else _FRAGMENTS
-        self.arcs: list[tuple[int, int, float]] = []  # a head, its argument and the probability, weakest first
-        if parse.probability is not None:
-            self.whole *= parse.probability**_SENTENCE
-            for arc in parse.dependencies:
-                if arc.probability is not None:
-                    self.arcs.append((arc.head, arc.argument, arc.probability))
-            self.arcs.sort(key=lambda arc: arc[2])
+    def __init__(self, arguments: Arguments, entities: Entities) -> None:
+        self.extents, self.doubts, self.entities = arguments.extents, arguments.doubts, entities
+        parse = self.extents.parse
+        probability = 1.0 if parse.probability is None else max(parse.probability, _LEAST_FOR_PARSE)
+        self.base = _BIAS + _PARSE * log(probability) + _FRAGMENTS * (parse.status != OK)
+        self.first_mark = next((token for token, tag in enumerate(parse.pos) if tag in _MARKS), len(parse.pos))
 
-    def of(self, row: Row, depth: int) -> float:
-        """`depth` counts the words that the row is embedded under."""
-        arguments = [argument for argument in (row.subject, row.object) if argument]
-        certainties = (self.entities.certainty(argument.referent) for argument in arguments if argument.referent)
-        resolved = prod(_OPEN_PRONOUN if certainty is None else certainty for certainty in certainties)
-        return resolved * self._read(row, depth)
+    def of(self, row: Row, standing: Standing) -> float:
+        subject, other, doubts, arguments = row.subject, row.object, self.doubts, row.arguments
+        heads = row.verb, subject.head, other.head if other else row.verb
+        first, last = (
+            min(argument.span.first for argument in arguments),
+            max(argument.span.last for argument in arguments),
+        )
+        odds = (
+            self.base
+            + _BETWEEN * log(max(doubts.within(min(heads), max(heads)), _LEAST))
+            + _AMONG * log(max(doubts.within(first, last), _LEAST))
+            + (0.0 if row.link is None else _LINK * log(max(doubts.heading[row.link], _LEAST)))
+            + _KINDS.get(row.kind, 0.0)
+            + _AFTER_MARK * (self.first_mark < max(heads))
+            + _NEGATED * standing.negated
+            + _REPORTED * standing.is_reported
+            + _ATTRIBUTE * (other is not None and other.role == "attribute")
+            + _OBLIQUE * bool(row.kept)
+            + _CONJUNCT * (not subject.is_list and self.extents.list_of(subject.head) is not None)
+            + _COVERAGE * (row.length + 2) / len(self.extents.tags)
+            + self._resolution(row)
+        )
+        return 1 / (1 + exp(-odds))
 
-    def is_doubtful(self, row: Row, depth: int) -> bool:
-        """Whether a row that is not a finite clause's own is likelier to be wrong than of use."""
-        return row.kind is not Kind.CLAUSE and self._read(row, depth) < _LEAST
-
-    def _read(self, row: Row, depth: int) -> float:
-        """The confidence, but for the resolver's doubt."""
-        shape = _KINDS[row.kind] * _EMBEDDED**depth * (1.0 if row.object else _NO_OBJECT)
-        heads = (argument.head for argument in (row.subject, row.object) if argument)
-        return self.whole * shape * self._parsed({row.verb, row.verb if row.link is None else row.link, *heads})
-
-    def _parsed(self, tokens: set[int]) -> float:
-        """The doubt of the weakest dependency of the row's words, and of the weakest in the stretch between them."""
-        stretch = range(min(tokens), max(tokens) + 1)
-        own = next((probability for head, _, probability in self.arcs if head in tokens), 1.0)
-        inside = (probability for head, other, probability in self.arcs if head in stretch and other in stretch)
-        between = next(inside, 1.0)
-        return float(own**_OWN * between**_BETWEEN)
+    def _resolution(self, row: Row) -> float:
+        """The log odds that the row loses by the antecedents of its pronouns."""
+        entities, odds = self.entities, 0.0
+        for argument in row.arguments:
+            for pronoun in entities.pronouns_in(argument.span):
+                if entities.is_resolved(pronoun):
+                    is_unnamed = pronoun is argument.referent and not entities.of(pronoun).is_named
+                    odds += _RESOLVER * log(entities.certainty(pronoun)) + _UNNAMED * is_unnamed
+        return odds

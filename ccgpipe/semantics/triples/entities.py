@@ -5,13 +5,17 @@ from itertools import count
 from typing import NamedTuple
 
 from ccgpipe.semantics.discourse import SentenceMeaning
-from ccgpipe.semantics.drs.structure import Referent, Term
+from ccgpipe.semantics.drs.structure import Anchor, Referent, Term
 from ccgpipe.semantics.triples.arguments import PARTITIVES, Arguments
 from ccgpipe.semantics.triples.extents import Span
+from ccgpipe.semantics.triples.rows import Argument
 
 _REMEMBERED = 20_000
 _PRONOUNS = ("PRP", "PRP$")
 _LONGEST_INSERTED = 6  # words
+_SURE = 0.65  # a pronoun that the resolver gives less stands for nothing known
+_SURE_INSIDE = 0.75  # a phrase may still be of use with its pronoun, so replacing that needs more
+_PARTIES = frozenset(["i", "my", "we", "our", "you", "your"])
 
 
 class Entity(NamedTuple):
@@ -22,6 +26,7 @@ class Entity(NamedTuple):
     type: str
     is_named: bool = False
     is_pronoun: bool = False  # so far, nothing but a pronoun has stood for it
+    brief: str = ""  # the words that take the place of its pronouns
 
 
 class Entities:
@@ -35,19 +40,14 @@ class Entities:
     def turn_to(self, meaning: SentenceMeaning, arguments: Arguments) -> None:
         """Take up the next sentence."""
         self._arguments, self._tags = arguments, meaning.parse.entities
-        self._antecedents = {
-            mention.referent: (mention.antecedent, mention.confidence)
-            for mention in meaning.mentions
-            if mention.antecedent is not None
-        }
-        self._pronouns = {
-            mention.referent.anchor.tokens[0]: mention.referent
-            for mention in meaning.mentions
-            if mention.referent in self._antecedents
-            and mention.referent.anchor.sentence == meaning.index
-            and mention.referent.anchor.tag in _PRONOUNS
-            and "REFLEXIVE" not in mention.referent.anchor.keys
-        }
+        self._antecedents, self._pronouns = {}, {}
+        for referent, antecedent, confidence, *_ in meaning.mentions:
+            anchor = referent.anchor
+            is_pronoun = anchor.tag in _PRONOUNS and anchor.sentence == meaning.index
+            if antecedent is not None and (confidence >= _SURE if is_pronoun else not _is_later(antecedent, referent)):
+                self._antecedents[referent] = antecedent, confidence
+            if is_pronoun and "REFLEXIVE" not in anchor.keys:
+                self._pronouns[anchor.tokens[0]] = referent
         self._unnamed: set[Referent] = set()  # those whose names are being made
         for (left, right, anchor), place in arguments.index.equalities:
             if (
@@ -56,7 +56,7 @@ class Entities:
                 and type(left) is Referent
                 and type(right) is Referent
             ):
-                self._identify(right, left)
+                self._identify(right, left, anchor)
         if self._tags:  # a type can be read only while its sentence is at hand
             for mention in meaning.mentions:
                 self.of(mention.referent)
@@ -67,32 +67,70 @@ class Entities:
         self._remember(first, entity)
         return entity
 
-    def certainty(self, referent: Referent) -> float | None:
-        """How sure the resolver is of a mention's antecedent. None for a pronoun that stands for nothing known."""
-        if self.of(referent).is_pronoun:
-            return None
+    def certainty(self, referent: Referent) -> float:
+        """How sure the resolver is of a mention's antecedent, if it has one."""
         return self._antecedents[referent][1] if referent in self._antecedents else 1.0
 
-    def spelled_out(self, span: Span) -> str:
-        """A phrase's words, with its first pronoun replaced by what that stands for: "Ann's brother"."""
-        extents = self._arguments.extents
-        token = min(filter(span.holds, self._pronouns), default=None)
-        first = self._first(self._pronouns[token]) if token is not None else None
-        if token is None or first is None or first in self._unnamed:
-            return extents.text(span)
-        text, entity = extents.text(span), self.of(first)
-        if entity.is_pronoun or entity.name in text or len(entity.name.split()) > _LONGEST_INSERTED:
-            return text
-        start, end = (offset - extents.offsets[span.first][0] for offset in extents.offsets[token])
-        return text[:start] + (_possessive(entity.name) if extents.tags[token] == "PRP$" else entity.name) + text[end:]
+    def is_resolved(self, referent: Referent) -> bool:
+        return referent in self._antecedents
 
-    def _identify(self, mention: Referent, other: Referent) -> None:
+    def name_for(self, argument: Argument) -> str:
+        """The name that replaces a definite such as "the club", or "Ann's farm" for "whose farm", or else nothing."""
+        (first, last), referent, tags = argument.span, argument.referent, self._arguments.extents.tags
+        if referent is None or argument.is_list or argument.role == "attribute":
+            return ""
+        if tags[first - 1] == "WP$":
+            return self.of(referent).brief
+        is_bare = last == first + 1 and tags[first] == "DT" and tags[last] in ("NN", "NNS")
+        is_sure = is_bare and referent in self._antecedents and self.certainty(referent) >= _SURE
+        return self.of(referent).name if is_sure and self.of(referent).is_named else ""
+
+    def pronouns_in(self, span: Span) -> list[Referent]:
+        """The personal and possessive pronouns of a phrase, in order."""
+        return [pronoun for token, pronoun in sorted(self._pronouns.items()) if span.first <= token <= span.last]
+
+    def spelled_out(self, span: Span, present: Entity | None = None, is_clause: bool = False) -> str:
+        """A phrase's words, with the first pronoun for each entity replaced by its name: "Ann's brother".
+
+        The pronouns of an entity that is `present` in the row stay, and so do the "I" and "you" of a clause.
+        """
+        extents = self._arguments.extents
+        text = extents.text(span)
+        if not self._pronouns:
+            return text
+        pieces, origin, done, seen = [], extents.offsets[span.first][0], 0, {present and present.id}
+        for pronoun in self.pronouns_in(span):
+            anchor, first = pronoun.anchor, self._first(pronoun)
+            if first is pronoun or first in self._unnamed or (is_clause and anchor.lemma in _PARTIES):
+                continue
+            if span.first < span.last and self.certainty(pronoun) < _SURE_INSIDE:
+                continue
+            entity, token = self.of(first), anchor.tokens[0]
+            is_inside = first.anchor.sentence == anchor.sentence and span.holds(first.anchor.tokens[-1])
+            if entity.is_pronoun or entity.id in seen or is_inside or entity.brief in text:
+                continue
+            seen.add(entity.id)
+            start, end = (offset - origin for offset in extents.offsets[token])
+            if span.first == span.last:
+                return entity.brief
+            if len(entity.brief.split()) <= _LONGEST_INSERTED:
+                name = _possessive(entity.brief) if anchor.tag == "PRP$" else entity.brief
+                pieces += [text[done:start], name]
+                done = end
+                if token < span.last and (verb := extents.unclipped(token + 1)):  # "he's" is not "Bob's"
+                    pieces.append(f" {verb}")
+                    done = extents.offsets[token + 1][1] - origin
+        return "".join([*pieces, text[done:]])
+
+    def _identify(self, mention: Referent, other: Referent, link: Anchor) -> None:
         """Note that two phrases are one entity. A name replaces a description, and the id stays."""
         if ("PLURAL" in mention.anchor.keys) != ("PLURAL" in other.anchor.keys):
             return
         entity = self.of(mention)
         if entity.is_named and _is_name(other) and not _is_name(mention):
             return
+        if "VERB" in link.keys and (entity.is_pronoun or link.lemma != "be"):
+            return  # "he became Master" does not name him
         if _is_name(other) and not entity.is_named:
             named = self.of(other) if _is_name(self._first(other)) else self._new(other)
             entity = (
@@ -114,14 +152,18 @@ class Entities:
 
     def _new(self, first: Referent) -> Entity:
         anchor, arguments = first.anchor, self._arguments
-        name, kind = anchor.form, ""
+        name, brief, kind = anchor.form, anchor.form, ""
         if phrase := arguments.phrase(first, ""):
             self._unnamed.add(first)
-            name = self._name(first, phrase.span)
+            name = brief = self._name(first, phrase.span)
+            if not _is_name(first):
+                short = arguments.extents.shortened(phrase.span, phrase.head)
+                brief = name if short == phrase.span else self._name(first, short)
+                brief = arguments.extents.uncapitalised(brief, short.first)
             self._unnamed.discard(first)
             kind = self._tags[phrase.head].partition("-")[2] if self._tags else ""
         is_pronoun = anchor.tag in _PRONOUNS or ("NOUNLESS" in anchor.keys and name == anchor.form)
-        return Entity(name, next(self._numbers), kind, _is_name(first), is_pronoun)
+        return Entity(name, next(self._numbers), kind, _is_name(first), is_pronoun, brief)
 
     def _name(self, first: Referent, span: Span) -> str:
         if _is_name(first):
@@ -140,6 +182,11 @@ class Entities:
 
 def _possessive(name: str) -> str:
     return name + ("'" if name.endswith("s") else "'s")
+
+
+def _is_later(description: Term, referent: Referent) -> bool:
+    """Whether it only describes the referent, as in "my brother, a dentist"."""
+    return type(description) is Referent and not _is_name(description) and description.anchor[:2] > referent.anchor[:2]
 
 
 def _is_name(referent: Referent) -> bool:

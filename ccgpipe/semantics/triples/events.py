@@ -1,12 +1,12 @@
 """The clause of an event: its subject, its verb group and its other participants."""
 
-from ccgpipe.semantics.drs.structure import Anchor, Modal, Referent, Sort, Term
+from ccgpipe.semantics.drs.structure import Anchor, Referent, Sort, Term
 from ccgpipe.semantics.triples.arguments import Arguments
 from ccgpipe.semantics.triples.clauses import Clause, Part, kind_of
 from ccgpipe.semantics.triples.extents import Span
 from ccgpipe.semantics.triples.obliques import obliques_of
 from ccgpipe.semantics.triples.rows import Kind
-from ccgpipe.semantics.triples.voice import active
+from ccgpipe.semantics.triples.voice import active, as_predicate, is_plural
 
 _TIMES = frozenset(["DATE", "TIME", "PERIOD"])
 _PARTICLES = frozenset(["RP", "PARTICLE"])
@@ -21,7 +21,8 @@ class EventReader:
 
     def clause(self, event: Referent) -> Clause | None:
         anchor, verb = event.anchor, event.anchor.tokens[0]
-        target = self.categories[verb].target
+        word = self.extents.at[verb]
+        target = (word.category if word and "LISTED_VERB" in anchor.keys else self.categories[verb]).target
         if target.name != "S" or not anchor.form or anchor.tag[:2] not in ("VB", "JJ") or self._is_passed_on(event):
             return None
         roles = self.index.roles.get(event, {})
@@ -29,20 +30,21 @@ class EventReader:
         names = [name for name in ("Agent", "Recipient", "Theme", "Attribute") if name in roles]
         if not names or (names[0] != "Agent" and not is_passive and not self._is_ergative(anchor)):
             return None
-        subject = self.arguments.participant(roles[names[0]], names[0].lower(), verb)
-        if subject is None and not self._is_command(event):
+        group, controllers = self.extents.verb_group(anchor)
+        kind = kind_of(group, verb, self.extents)
+        subject = self.arguments.participant(roles[names[0]], names[0].lower(), verb, kind is not Kind.CLAUSE)
+        if subject is None:
             return None
         others = [said.arguments[-1] for said, _ in self.index.about[event] if said.anchor.tokens[0] < verb]
         if any(self.arguments.is_restricted(term, verb) for term in (*roles.values(), *others)):
             return None
         parts = self._parts(event, {name: roles[name] for name in names[1:]}, is_passive)
-        group, controllers = self.extents.verb_group(anchor)
-        kind = kind_of(group, subject, verb, self.extents)
         if (
             parts is None
             or self._dangles(anchor, kind)
             or (not parts and controllers and self._has_row(controllers[0]))
             or (not parts and self._needs_more(event, is_passive))
+            or (controllers and target.feature == "pss" and not is_passive)  # "is set to be replaced by"
         ):
             return None
         if "BY_OBJECT" in anchor.keys:  # its preposition goes with the gerund
@@ -50,13 +52,14 @@ class EventReader:
             group = [anchor if word.tokens[0] == verb else word for word in group]
         adverbs = self._adverbs(event, has_object=len(names) > 1)
         if target.feature in ("pss", "adj") and not is_passive:
-            words = " ".join([active(anchor, group, _is_plural(roles["Agent"])), *(adverb.lemma for adverb in adverbs)])
-        elif subject and self._is_elided(event, subject.head):
-            words = anchor.lemma
+            words = " ".join([active(anchor, group, is_plural(roles["Agent"])), *(adverb.lemma for adverb in adverbs)])
+        elif self._is_elided(event, subject.head):
+            if not (words := self._restored(anchor, subject.span)):
+                return None
         else:
-            words = self.extents.worded([*group, *adverbs])
+            words = as_predicate([*group, *adverbs], roles[names[0]], self.extents)
         if is_passive and not any("VERB" in word.keys for word in group if word is not anchor):  # "a plume called"
-            words = f"{_copula(anchor, _is_plural(roles[names[0]]))} {words}"
+            words = f"{_copula(anchor, is_plural(roles[names[0]]))} {words}"
         particles = [adverb.lemma for adverb in adverbs if not _PARTICLES.isdisjoint(adverb.keys)]
         relation = " ".join([f"be {anchor.form.lower()}" if is_passive else anchor.lemma, *particles])
         return Clause(event, subject, relation, words, parts, kind)
@@ -71,9 +74,12 @@ class EventReader:
             not content and event in self.index.contents and "DE_DICTO" not in anchor.keys
         ):
             return None
+        is_told = anchor.lemma == "tell" and len(parts) == 1 and not content and not is_passive
+        if is_told and not self.extents.words[parts[0].argument.head].keys.isdisjoint(("NAME", "AUDIENCE")):
+            return None  # what was told is in a quotation
         if len(parts) > 1 and "Recipient" in objects and "GIVES" in anchor.keys:
             parts = [parts[1], parts[0]._replace(marker="to")]
-        elif len(parts) > 1 or (parts and content and "ACCUSES" not in anchor.keys):  # "made him" is no whole fact
+        elif len(parts) > 1 or (parts and content):  # "made him" is no whole fact
             parts[0] = parts[0]._replace(has_row=False)
         obliques = obliques_of(event, self.arguments)
         governor = self.index.governors.get(event)
@@ -97,7 +103,7 @@ class EventReader:
             holder = next((state.holder for state, _ in self.index.states if state.referent is inner), None)
             argument = arguments.phrase(holder, "attribute")
             return argument and Part(argument, place, is_kept=True)
-        if inner is None and "DE_DICTO" in anchor.keys:
+        if inner is None and "DE_DICTO" in anchor.keys and not marker:
             return None
         head = inner.anchor.tokens[0] if inner else arguments.first_verb(event)
         argument = arguments.clause(head, anchor.tokens[0], marker or "content")
@@ -108,7 +114,10 @@ class EventReader:
             argument = argument._replace(span=Span(anchor.tokens[-1] + 1, last))
         feature = self.categories[first].target.feature
         if feature == "em" and self.extents.words[first].lemma == "that" and first < last:
-            argument, marker = argument._replace(span=Span(first + 1, last)), "that"
+            argument, marker = (
+                argument._replace(span=Span(first + 1 + (self.extents.tags[first + 1] == ","), last)),
+                "that",
+            )
         elif inner and inner.sort is Sort.STATE:
             argument = argument._replace(role="attribute")
         return Part(argument, place, marker, is_kept=True)
@@ -125,13 +134,19 @@ class EventReader:
         first = content.argument.span.first
         is_untensed = content.marker != "that" and self.extents.tags[first] in ("TO", "VBG")
         if is_untensed or content.argument.role == "attribute":
-            return [content, *obliques]
+            between = [part for part in obliques if verb < part.argument.head < first]
+            return [
+                *(part._replace(is_kept=True) for part in between),
+                content,
+                *(part for part in obliques if part not in between),
+            ]
         near = [part for part in obliques if verb < part.argument.head < first]
         return [*(part._replace(is_kept=True, has_row=False) for part in near), content]
 
     def _complement(self, verb: Anchor, obliques: list[Part], has_object: bool, is_passive: bool) -> Part | None:
         """The oblique that the verb cannot do without, as in "served as mayor"."""
-        first = next((part for part in obliques if part.argument.head > verb.tokens[0]), None)
+        following = (part for part in obliques if part.argument.head > verb.tokens[0])
+        first = next((part for part in following if part.argument.role != "time"), None)
         if first is None or first.link is None or first.argument.referent is None:
             return None
         keys = self.extents.words[first.link].keys
@@ -164,7 +179,9 @@ class EventReader:
         anchor = event.anchor
         if any(len(said.arguments) == 1 and said.anchor.tag == "TO" for said, _ in self.index.about[event]):
             return True
-        return is_passive and not anchor.keys.isdisjoint(("NEEDS_PHRASE", "BELIEF"))
+        if "REPORT" in anchor.keys or (is_passive and not anchor.keys.isdisjoint(("NEEDS_PHRASE", "BELIEF"))):
+            return True
+        return self.categories[anchor.tokens[0]].arity > 1 and len(anchor.tokens) == 1
 
     def _inner(self, event: Referent) -> Referent | None:
         """The event or state that a verb such as "begin" or "make" asserts."""
@@ -187,17 +204,17 @@ class EventReader:
         events = (event for event in self.index.events if event.anchor.tokens == verb.tokens)
         return any(event in self.index.contents and self.clause(event) for event in events)
 
-    def _is_command(self, event: Referent) -> bool:
-        place = self.index.home[event]
-        while place and type(place.condition) is not Modal:
-            place = place.outer
-        return place is not None and type(place.condition) is Modal and place.condition.base == "Command"
-
     def _dangles(self, verb: Anchor, kind: Kind) -> bool:
         """Whether a participle is not said of the subject that it was given: "…, meaning that", "is made using"."""
-        if kind not in (Kind.PARTICIPLE, Kind.REDUCED) or not verb.tokens[0]:
+        if kind not in (Kind.PARTICIPLE, Kind.REDUCED):
             return False
         before = verb.tokens[0] - 1
+        if before < 0:
+            return verb.tag == "VBG" and "FRAMES" in verb.keys
+        if self.extents.words[before].lemma == "not":  # "…, not counting"
+            return "COMMENTS" in verb.keys
+        if self.extents.words[before].lemma == "by":  # in "is cleaned by adding salt", someone else adds it
+            return any(category.target.feature == "pss" for category in self.categories[:before])
         if self.extents.words[before].lemma == "as" and verb.tag == "VBN":  # "…, as seen by"
             return True
         return "COMMENTS" in verb.keys and self.extents.tags[before] in (",", "VBN")
@@ -210,11 +227,14 @@ class EventReader:
         agents = (self.index.role(other, "Agent") for other in self.index.events if other.anchor.tokens == verb)
         return any(type(agent) is Referent and agent.anchor.tokens < verb for agent in agents)
 
+    def _restored(self, verb: Anchor, subject: Span) -> str:
+        """The words of the elided verb in "…, but Bob did not". Those after "than" or "if" are too often misread."""
+        words, tags = self.extents.words[subject.last + 1 : subject.last + 3], self.extents.tags
+        if tags[subject.first - 1] not in ("CC", ",") or not words or words[0].keys.isdisjoint(("do", "MD")):
+            return ""
+        return f"{self.extents.worded([words[0], *(word for word in words[1:] if word.lemma == 'not')])} {verb.lemma}"
 
-def _copula(participle: Anchor, is_plural: bool) -> str:
+
+def _copula(participle: Anchor, plural: bool) -> str:
     """The auxiliary that a bare passive lacks: "is known as", but "was built in"."""
-    return (("is", "are") if "LASTING" in participle.keys else ("was", "were"))[is_plural]
-
-
-def _is_plural(term: Term) -> bool:
-    return type(term) is Referent and not term.anchor.keys.isdisjoint(("PLURAL", "they", "we", "you", "i"))
+    return (("is", "are") if "LASTING" in participle.keys else ("was", "were"))[plural]

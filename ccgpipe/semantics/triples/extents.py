@@ -16,6 +16,9 @@ _EDGE_MARKS = frozenset([",", ":", ";", "."])
 _COORDINATIONS = (Op.COORDINATE, Op.GROUP, Op.SELECT)
 _NOWHERE = -1
 _LONG_PHRASE = 8  # tokens
+# Each in full: before anything else, and before a past participle.
+_CLITICS = {"s": ("is", "has"), "d": ("would", "had"), "re": ("are", "are"), "m": ("am", "am")}
+_CLITICS |= {"ve": ("have", "have"), "ll": ("will", "will")}
 _MODIFYING = frozenset(["IN", "WDT", "WP", "WP$", "WRB", "VBG", "VBN"])
 
 
@@ -27,6 +30,9 @@ class Span(NamedTuple):
 
     def holds(self, token: int) -> bool:
         return self.first <= token <= self.last
+
+    def covers(self, other: "Span") -> bool:
+        return self.first <= other.first and other.last <= self.last
 
 
 class VerbGroup(NamedTuple):
@@ -57,8 +63,44 @@ class Extents:
         return text.strip().lower()
 
     def worded(self, group: Sequence[Anchor]) -> str:
-        """The words of a verb group, without a first "to"."""
-        return self.joined(token for word in group[len(group) > 1 and group[0].tag == "TO" :] for token in word.tokens)
+        """The words of a verb group, without a first "to", and with a first "'s" or "'ve" in full."""
+        tokens = [token for word in group[len(group) > 1 and group[0].tag == "TO" :] for token in word.tokens]
+        verb = self.unclipped(tokens[0]) if tokens else ""
+        return f"{verb} {self.joined(tokens[1:])}".rstrip() if verb else self.joined(tokens)
+
+    def unclipped(self, token: int) -> str:
+        """The full form of a verb that leans on the word before it, or else nothing."""
+        form = self.parse.words[token]
+        if form[0] not in "'’" or not self.tags[token].startswith(("VB", "MD")):
+            return ""
+        following = self.parse.categories[token].argument if self.parse.categories[token].slash else None
+        is_perfect = following is not None and following.target.feature == "pt"
+        return _CLITICS.get(form[1:].lower(), ("", ""))[is_perfect]
+
+    def uncapitalised(self, text: str, first: int) -> str:
+        """A phrase's text for the middle of a row, without the capital that its determiner has as the first word."""
+        word = self.parse.words[first]
+        is_determiner = self.tags[first] in ("DT", "PRP$") and "NAME" not in self.words[first].keys
+        return (
+            word.lower() + text[len(word) :]
+            if is_determiner and word.istitle() and text.startswith(f"{word} ")
+            else text
+        )
+
+    def dependent_at(self, token: int, verb: int) -> Node | None:
+        """The argument or modifier of the verb that begins with the token."""
+        node = self.at[verb]
+        while node and (parent := node.parent) and parent.category.target.name == "S" and node.end <= token:
+            if node.category.is_modifier:
+                break
+            if parent.op is Op.APPLY and (other := parent.children[parent.children[0] is node]).start == token:
+                return other
+            node = parent
+        return None
+
+    def span_of(self, node: Node) -> Span | None:
+        """A constituent's words, without the asides that end it."""
+        return self._whole(node, _NOWHERE)
 
     def noun_phrase(self, head: int, avoided: int = _NOWHERE) -> Span | None:
         """The noun phrase around a word, without the asides that end it, or the modifier with the avoided token."""
@@ -86,6 +128,21 @@ class Extents:
         above = set(word.ancestors())
         shared = next((node for node in noun.ancestors() if node in above), None)
         return shared is not None and shared.category.name in _NOMINAL
+
+    def modifies_noun(self, token: int) -> bool:
+        """Whether the word is a modifier of a noun phrase, or of a word in one."""
+        return self.parse.categories[token].target.name in _NOMINAL
+
+    def list_of(self, head: int) -> Node | None:
+        """The list that a noun's phrase is an item of."""
+        node = self.at[head]
+        while node and (parent := node.parent) and parent.category.name in _NOMINAL:
+            if parent.op is Op.COORDINATE and parent.category.name == "NP" and node in parent.children:
+                return parent
+            if not node.category.is_atom:
+                break
+            node = parent
+        return None
 
     def is_in_noun_phrase(self, token: int, outer: int) -> bool:
         """Whether some noun phrase has the token, and not the outer one."""
@@ -143,7 +200,19 @@ class Extents:
             elif parent.op is not Op.COORDINATE:
                 break
             node = parent
-        return VerbGroup(sorted(words, key=lambda word: word.tokens), controllers)
+        words.sort(key=lambda word: word.tokens)
+        if words[0].tag in ("VBN", "VB", "VBG"):  # in "the farm that Ann has sold", Ann and "has" combine first
+            words[:0] = self._auxiliaries_before(words[0].tokens[0])
+        return VerbGroup(words, controllers)
+
+    def _auxiliaries_before(self, token: int) -> list[Anchor]:
+        first = token
+        for place in range(token - 1, -1, -1):
+            word = self.at[place]
+            if word is None or not (word.anchor.tag == "RB" or is_auxiliary(word)):
+                break
+            first = first if word.anchor.tag == "RB" else place
+        return self.words[first:token]
 
     def _adverbs(self, modifier: Node, verb: Anchor, phrase: Node) -> list[Anchor]:
         """The modifier, if it is an adverb between the subject and the verb, or a negation."""
@@ -167,7 +236,7 @@ class Extents:
         return [head.anchor, *(word for word in adverbs if len(others) < 3 or "NEGATIVE" in word.keys)]
 
     def _noun_phrase(self, head: int, avoided: int) -> Span | None:
-        node = self.at[head]
+        node = self.at[head - (self.tags[head] == "POS")]  # "McDonald's" with no noun
         if node is None:
             return None
         kept: dict[int, bool] = {}  # the phrase's tokens, and whether each is outside any aside

@@ -9,9 +9,9 @@ from ccgpipe.semantics.triples.index import Place
 from ccgpipe.semantics.triples.rows import Argument, Kind, Row
 
 _NOUN_OF = "NOUN_OF_"
-_UNOWNED = frozenset(["HAPPENING", "CONTENT", "CONTROLS", "TIME", "DATE", "MEASURE", "NAME"])
+_OWNED = frozenset(["OWNED", "ANIMAL", "PERSON", "BODY", "SOLE"])
+_UNIQUE = frozenset(["POS", "PRP$", "DT", "JJS", "RBS", "RANKING", "OFFICE", "SOLE"])
 _FIGURES = frozenset(["DATE", "NUMERAL", "TIME", "MEASURE"])  # beside a noun, they date or count it
-_ABSTRACT_ENDINGS = ("ion", "ment", "ance", "ence", "ness", "ing", "ity", "ism", "al", "ure")
 
 
 class NominalReader:
@@ -27,7 +27,7 @@ class NominalReader:
                 if not anchor.keys.isdisjoint(("APPOSITION", "MARK")):
                     yield from self._apposition(right, left, place)
                 elif "VERB" in anchor.keys and place is None:  # a copula
-                    subject = self.arguments.participant(right, "theme", anchor.tokens[0])
+                    subject = self.arguments.participant(right, "theme", anchor.tokens[0], "PLURAL" in left.anchor.keys)
                     group, _ = self.extents.verb_group(anchor)
                     if subject and "will" not in group[0].keys:
                         words = self.extents.worded(group)
@@ -53,13 +53,32 @@ class NominalReader:
         is_caption = ":" in self.extents.parse.words[attribute.span.last : subject.span.first]  # "Image: Ann Holt"
         if is_caption and self.extents.tags[attribute.span.first] != "DT":
             return
+        is_name = "NAME" in second.anchor.keys and attribute.span == (second.anchor.tokens[0], attribute.head)
+        if is_name and second.anchor.keys.isdisjoint(("TITLE", "OFFICE", "SOLE")):
+            return  # two names are a list, or a name and its abbreviation
+        if "KIN" in second.anchor.keys and attribute.span.last == attribute.head and not self._is_owned(second):
+            return  # "a sister" of nobody
         opening = {self.extents.tags[argument.span.first] for argument in (subject, attribute)}
         has_article = self.extents.tags[attribute.span.first] in ("DT", "PRP$")
         if "CD" not in opening and (has_article or "NAME" in first.anchor.keys or "NAME" in second.anchor.keys):
-            words = "are" if "PLURAL" in first.anchor.keys else "is one of" if "PLURAL" in second.anchor.keys else "is"
-            yield Row(subject, "be", words, attribute, attribute.head, place, Kind.APPOSITION)
-            if words != "is one of":
+            words = "are" if "PLURAL" in first.anchor.keys else "is"
+            if words == "are" or "PLURAL" not in second.anchor.keys:
+                yield self._description(subject, words, attribute, place)
                 yield from self._roles(subject, second, ("be", words), attribute.head, place)
+
+    def _is_owned(self, noun: Referent) -> bool:
+        return any(said.anchor.tag in ("POS", "PRP$") for said, _ in self.index.about.get(noun, ()))
+
+    def _description(self, subject: Argument, copula: str, attribute: Argument, place: Place | None) -> Row:
+        """The row of an apposition. "The poet Keats" says that he is a poet, and not that he is the only one."""
+        (first, last), words = attribute.span, self.extents.words
+        first += words[first].lemma == "the"
+        is_close = last == attribute.head and subject.span.first - last in (1, 2) and words[last + 1].tag != ","
+        is_unique = any(not word.keys.isdisjoint(_UNIQUE) for word in words[first : last + 1])
+        if copula == "is" and is_close and not is_unique and words[last].form.islower():
+            copula = f"is {_article(words[first].form)}"
+            attribute = attribute._replace(span=Span(first, last))
+        return Row(subject, "be", copula, attribute, attribute.head, place, Kind.APPOSITION)
 
     def _roles(
         self, subject: Argument, noun: Referent, copula: tuple[str, str], verb: int, place: Place | None
@@ -73,9 +92,11 @@ class NominalReader:
             if other is noun or type(other) is not Referent or "NAME" not in other.anchor.keys:
                 continue
             is_before = anchor.tokens[0] < noun.anchor.tokens[0]
-            if is_before and noun.anchor.keys.isdisjoint(("PERSON", "TITLE")) and "POS" not in anchor.keys:
+            if is_before and noun.anchor.keys.isdisjoint(("SOLE", "OFFICE", "TITLE")) and "POS" not in anchor.keys:
                 continue  # a Christmas special is no special of Christmas
             if "DATE" in other.anchor.keys or not (is_before or anchor.tag == "IN" or "of" in anchor.keys):
+                continue
+            if self._is_part_of_title(other, noun, is_before):
                 continue
             marker = "of" if is_before else self.extents.joined(anchor.tokens)
             span = self.extents.noun_phrase(noun.anchor.tokens[-1], anchor.tokens[0])
@@ -88,6 +109,14 @@ class NominalReader:
                 text, own = f"{copula[1]} {self.extents.text(span)} {marker}", self.index.place_of_noun(noun, place)
                 yield Row(subject, relation, text, name, verb, own, Kind.ROLE, anchor.tokens[0])
 
+    def _is_part_of_title(self, name: Referent, noun: Referent, is_before: bool) -> bool:
+        """Whether the name is no thing of its own: "City Councillor", "Secretary of State", "Ann's chief of staff"."""
+        words, keys = self.extents.words, name.anchor.keys
+        if len(name.anchor.tokens) == 1 and not keys.isdisjoint(("PLACE_NOUN", "RANK")):
+            return True
+        after = words[noun.anchor.tokens[-1] + 1 :][:1]
+        return is_before and (len(noun.anchor.tokens) > 1 or any(word.lemma == "of" for word in after))
+
     def _relation(self, noun: Referent, predicate: Predicate, place: Place | None) -> Iterator[Row]:
         keys, other, token = predicate.anchor.keys, predicate.arguments[-1], predicate.anchor.tokens[0]
         if other is noun:
@@ -98,16 +127,25 @@ class NominalReader:
         elif "LOCATION" in keys or ("in" in keys and _is_place(noun, "ORGANISATION") and _is_place(other)):
             if noun not in self.arguments.described and "NAME" in noun.anchor.keys & other.anchor.keys:
                 town, region = self._name(noun, "theme"), self._name(other, "in")
-                yield Row(town, "be in", "is in", region, region.head, place, Kind.PLACE)
+                if "in" in keys or self._is_address(town.span, region.span):
+                    yield Row(town, "be in", "is in", region, region.head, place, Kind.PLACE)
         elif not keys.isdisjoint(("POS", "PRP$")):
             yield from self._possessive(noun, other, token, place)
         elif "by" in keys and _verb_of(noun):
             yield from self._nominalisation(noun, self.arguments.phrase(other, "agent"), noun.anchor.tokens[0], place)
         elif not keys.isdisjoint(("include", "including", "such as")):
             whole, part = self.arguments.phrase(noun, "agent", token), self.arguments.phrase(other, "theme")
-            if whole and part and not self.arguments.is_restricted(noun, token):
-                words = self.extents.joined(predicate.anchor.tokens)
-                yield Row(whole, "include", words, part, token, place, Kind.EXAMPLE)
+            is_generic = place is not None and place.is_first and not place.condition.anchor.form
+            if whole and part and "PLURAL" in noun.anchor.keys:
+                own = place.outer if place and is_generic else place
+                if is_generic or not self.arguments.is_restricted(noun, token):
+                    yield Row(whole, "include", "include", part, token, own, Kind.EXAMPLE)
+
+    def _is_address(self, town: Span, region: Span) -> bool:
+        """Whether only a comma is between them, and they are not two names in the middle of a list."""
+        tags = list(self.extents.tags)
+        is_listed = tags[town.first - 2 : town.first] == tags[region.last : region.last + 2] == ["NNP", ","]
+        return tags[town.last + 1 : region.first] == [","] and not is_listed
 
     def _name(self, name: Referent, role: str) -> Argument:
         tokens = name.anchor.tokens
@@ -119,10 +157,10 @@ class NominalReader:
         whole = self.extents.noun_phrase(subject.head)
         if whole and whole.first <= title < subject.span.first and "PERSON" in self.extents.words[title].keys:
             attribute = Argument(Span(whole.first, title), title, "attribute")
-            yield Row(subject, "be", "is", attribute, title, place, Kind.APPOSITION)
+            yield self._description(subject, "is", attribute, place)
 
     def _possessive(self, noun: Referent, other: Term, mark: int, place: Place | None) -> Iterator[Row]:
-        """The row of "Ann's farm", unless the noun names an event."""
+        """The row of "Ann's farm", if the noun is a person or a thing that can be owned."""
         anchor, owner = noun.anchor, self.arguments.phrase(other, "agent")
         if owner is None or type(other) is not Referent or anchor.tokens[-1] < mark:
             return
@@ -130,8 +168,7 @@ class NominalReader:
         if _verb_of(noun):
             yield from self._nominalisation(noun, owner, mark + 1, place)
             return
-        is_abstract = anchor.lemma.endswith(_ABSTRACT_ENDINGS) and anchor.keys.isdisjoint(("ORGANISATION", "PERSON"))
-        if is_abstract or not _UNOWNED.isdisjoint(anchor.keys) or other.anchor.keys & {"DATE", "PRP$"}:
+        if _OWNED.isdisjoint(anchor.keys) or "NAME" in anchor.keys or other.anchor.keys & {"DATE", "PRP$"}:
             return
         is_described = noun in self.arguments.described or noun in self.arguments.described.values()
         whole = self.extents.noun_phrase(head)
@@ -140,7 +177,8 @@ class NominalReader:
             return
         if whole and not is_described and (is_someone or "NAME" in other.anchor.keys):
             owned = Argument(Span(mark + 1, self.extents.shortened(whole, head).last), head, "theme", noun)
-            yield Row(owner, "have", "has", owned, mark, place, Kind.POSSESSIVE)
+            words = "has" if "PLURAL" in anchor.keys else f"has {_article(self.extents.words[mark + 1].form)}"
+            yield Row(owner, "have", words, owned, mark, place, Kind.POSSESSIVE)
 
     def _nominalisation(self, noun: Referent, agent: Argument | None, first: int, place: Place | None) -> Iterator[Row]:
         """The row of "Google's purchase of YouTube", or of "the purchase of YouTube by Google"."""
@@ -155,6 +193,10 @@ class NominalReader:
                     relation = verb if marker == "of" else f"{verb} {marker}"
                     words, own = self.extents.joined(range(first, head + 2)), self.index.place_of_noun(noun, place)
                     yield Row(agent, relation, words, patient, head, own, Kind.NOMINALISATION, head + 1)
+
+
+def _article(word: str) -> str:
+    return "an" if word[0] in "aeioAEIO" else "a"
 
 
 def _is_place(referent: Referent, *others: str) -> bool:

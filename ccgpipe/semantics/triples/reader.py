@@ -6,24 +6,25 @@ from typing import NamedTuple
 
 from ccgpipe.result import Parse
 from ccgpipe.semantics.discourse import Discourse, SentenceMeaning, bounded
-from ccgpipe.semantics.drs.structure import Referent, Term
 from ccgpipe.semantics.triples.arguments import Arguments
 from ccgpipe.semantics.triples.clauses import rows_of
-from ccgpipe.semantics.triples.confidence import Confidence
 from ccgpipe.semantics.triples.entities import Entities, Entity
 from ccgpipe.semantics.triples.events import EventReader
 from ccgpipe.semantics.triples.extents import Extents
+from ccgpipe.semantics.triples.folding import Folder
 from ccgpipe.semantics.triples.index import Index
 from ccgpipe.semantics.triples.nominals import NominalReader
 from ccgpipe.semantics.triples.rows import Argument, Row
 from ccgpipe.semantics.triples.selection import select
 from ccgpipe.semantics.triples.standing import Standing, Standings
 from ccgpipe.semantics.triples.states import state_clause
+from ccgpipe.semantics.triples.voice import after_name
 
 
 class Phrase(NamedTuple):
     """A subject or an object. `start` and `end` index the sentence's text, and `head` its tokens.
 
+    `words` are those of the sentence. `text` has a name in place of each pronoun that is resolved.
     `entity` names what it stands for across the document, and `id` tells apart entities of the same name.
     """
 
@@ -36,6 +37,7 @@ class Phrase(NamedTuple):
     entity: str
     id: int | None  # None for a clause or an attribute
     type: str  # such as PER, if the parse has entity tags
+    words: str
 
 
 class Triple(NamedTuple):
@@ -45,7 +47,7 @@ class Triple(NamedTuple):
     embedded under, outermost first. A triple that has none, and is not negated, is a fact.
     """
 
-    subject: Phrase | None
+    subject: Phrase
     relation: str
     object: Phrase | None
     negated: bool
@@ -58,18 +60,21 @@ class Triple(NamedTuple):
 
 def find_triples(parse: Parse) -> list[Triple]:
     """The triples of a sentence that is read alone. Raises FormulaTooLarge past the limit on its meaning's size."""
-    return TripleReader().read(Discourse().add(parse))
+    return TripleReader(is_alone=True).read(Discourse().add(parse))
 
 
 class TripleReader:
-    """Reads the meanings of one document's sentences, in order. Its memory is bounded."""
+    """Reads the meanings of one document's sentences, in order. Its memory is bounded.
 
-    def __init__(self) -> None:
-        self._entities = Entities()
+    A sentence that `is_alone` in its document keeps the rows of its pronouns, though nothing resolves them.
+    """
+
+    def __init__(self, is_alone: bool = False) -> None:
+        self._entities, self._is_alone = Entities(), is_alone
 
     def read(self, meaning: SentenceMeaning) -> list[Triple]:
         with bounded():
-            return _Sentence(meaning, self._entities).triples()
+            return _Sentence(meaning, self._entities).triples(self._is_alone)
 
 
 class _Sentence:
@@ -77,66 +82,47 @@ class _Sentence:
         self.meaning, self.entities, self.extents = meaning, entities, Extents(meaning.tree)
         index = Index(meaning.drs, meaning.index)
         self.arguments = Arguments(index, self.extents)
-        self.standings = Standings(index, self._source, meaning.quoted)
+        self.standings = Standings(meaning, self.arguments, entities)
         entities.turn_to(meaning, self.arguments)
 
-    def triples(self) -> list[Triple]:
-        rows = select(self._rows(), self.standings, self.arguments, self.entities)
-        confidence = Confidence(self.meaning.parse, self.entities)
-        return [
-            self._triple(row, self._as_quoted(row, standing), confidence)
-            for row, standing in rows
-            if not confidence.is_doubtful(row, standing.depth)
-        ]
+    def triples(self, is_alone: bool) -> list[Triple]:
+        choices = select(self._rows(), self.standings, self.arguments, self.entities, is_alone)
+        return [self._triple(*choice) for choice in choices]
 
     def _rows(self) -> Iterator[Row]:
         arguments, index = self.arguments, self.arguments.index
+        folder = Folder(arguments)
         events = map(EventReader(arguments).clause, index.events)
         states = (state_clause(state, place, arguments) for state, place in index.states)
         for clause in filter(None, chain(events, states)):
-            yield from rows_of(clause, arguments)
+            yield from rows_of(folder.folded(clause), arguments, self.entities)
         yield from NominalReader(arguments).rows()
 
-    def _as_quoted(self, row: Row, standing: Standing) -> Standing:
-        """The row's standing, given that what is quoted is reported even where no verb says so."""
-        quoted = self.meaning.quoted
-        if row.verb not in quoted or standing.is_reported or (row.subject and row.subject.head not in quoted):
-            return standing
-        speaker = self.meaning.speaker
-        entity = self.entities.of(speaker) if type(speaker) is Referent else None
-        source = [f"according to {entity.name}"] if entity and not entity.is_pronoun else []
-        return standing._replace(context=("quote", *source, *standing.context))
-
-    def _triple(self, row: Row, standing: Standing, confidence: Confidence) -> Triple:
+    def _triple(self, row: Row, standing: Standing, confidence: float) -> Triple:
         is_partial = standing.is_downward and (standing.negated or not standing.context)
         context = (*standing.context, *["will"] * row.is_future, *(row.omitted if is_partial else ()))
-        subject, other = (argument and self._phrase(argument) for argument in (row.subject, row.object))
-        if subject and other and other.role == "attribute" and subject.entity == other.entity:  # "its mayor is Ann"
+        subject = self._phrase(row.subject)
+        other = row.object and self._phrase(row.object, row.subject)
+        if other and other.role == "attribute" and subject.entity == other.entity:  # "its mayor is Ann"
             subject = subject._replace(entity=subject.text)
-        score = round(confidence.of(row, standing.depth), 3)
+        predicate = row.predicate
+        if subject.words == "I" != subject.text:
+            predicate = after_name(predicate, self.extents.tags[row.subject.head + 1])
+        score = round(confidence, 3)
         return Triple(
-            subject, row.relation, other, standing.negated, context, row.verb, row.predicate, score, self.meaning.index
+            subject, row.relation, other, standing.negated, context, row.verb, predicate, score, self.meaning.index
         )
 
-    def _phrase(self, argument: Argument) -> Phrase:
-        span, head, role, referent = argument
-        parse, offsets = self.meaning.parse, self.extents.offsets
+    def _phrase(self, argument: Argument, subject: Argument | None = None) -> Phrase:
+        span, head, role, referent, is_list = argument
+        parse, offsets, entities = self.meaning.parse, self.extents.offsets, self.entities
         start, end = offsets[span.first][0], offsets[span.last][1]
-        text = parse.text[start:end]
-        if referent is None or role == "attribute":
-            entity = Entity(self.entities.spelled_out(span) if referent else text, None, "")
-        else:
-            entity = self.entities.of(referent)
+        present = entities.of(subject.referent) if subject and subject.referent else None
+        if referent and present and (present.is_named or span.first == span.last):
+            present = None  # "Ann sold Ann's farm" links to other rows, but "cats lick cats' paws" is no longer true
+        text = entities.name_for(argument) or entities.spelled_out(span, present, referent is None)
+        entity = entities.of(referent) if referent and not is_list and role != "attribute" else Entity(text, None, "")
         name = text if entity.is_pronoun else entity.name or text
-        return Phrase(text, role, start, end, head, parse.words[head], name, entity.id, entity.type)
-
-    def _source(self, term: Term) -> str:
-        """The words for the source of a report: its name if it has one."""
-        phrase = self.arguments.phrase(term, "")
-        if phrase is None or phrase.referent is None:
-            return ""
-        entity = self.entities.of(phrase.referent)
-        name = self.extents.text(phrase.span) if entity.is_pronoun else entity.name
-        if name == self.extents.text(phrase.span):
-            name = self.extents.text(self.extents.shortened(phrase.span, phrase.head))
-        return "" if name.lower() in ("i", "we") else name
+        return Phrase(
+            text, role, start, end, head, parse.words[head], name, entity.id, entity.type, parse.text[start:end]
+        )

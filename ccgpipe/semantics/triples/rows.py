@@ -30,12 +30,13 @@ class Argument(NamedTuple):
     head: int
     role: str
     referent: Referent | None = None
+    is_list: bool = False  # the words are those of a whole list, and the referent is one of its items
 
 
 class Row(NamedTuple):
     """One triple, still in tokens."""
 
-    subject: Argument | None
+    subject: Argument
     relation: str
     predicate: str
     object: Argument | None
@@ -45,3 +46,14 @@ class Row(NamedTuple):
     link: int | None = None  # the token that joins the object to the verb
     omitted: tuple[str, ...] = ()  # the event's other participants, which a denial may be about
     is_future: bool = False
+    kept: tuple[Argument, ...] = ()  # the participants that stand in the predicate
+
+    @property
+    def arguments(self) -> tuple[Argument, ...]:
+        """The subject, those in the predicate, and the object."""
+        return (self.subject, *self.kept, self.object) if self.object else (self.subject, *self.kept)
+
+    @property
+    def length(self) -> int:
+        """The number of its arguments' tokens."""
+        return sum(argument.span.last - argument.span.first + 1 for argument in self.arguments)

@@ -1,53 +1,103 @@
-"""Which of a sentence's rows are given: one copy of each, and none that cannot stand alone."""
+"""Which of a sentence's rows are given: one copy of each, and none that is likely to be wrong or of no use alone."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ccgpipe.semantics.drs.structure import Negation
 from ccgpipe.semantics.triples.arguments import Arguments
+from ccgpipe.semantics.triples.confidence import Confidence
 from ccgpipe.semantics.triples.entities import Entities
 from ccgpipe.semantics.triples.extents import Extents
 from ccgpipe.semantics.triples.rows import Kind, Row
 from ccgpipe.semantics.triples.standing import Standing, Standings
+from ccgpipe.semantics.triples.vagueness import Vagueness
 
-_DEEPEST = 3  # a clause under more words than this means little alone, and the row of an outer clause has its text
+_DEEPEST = 2  # a clause under more words than this means little alone, and the row of an outer clause has its text
+_LEAST_CONFIDENCE = 0.78
+_LEAST_SPECIFICITY = 0.6  # log odds
+_SHORT_SENTENCE = 12  # tokens
+
+
+class Choice(NamedTuple):
+    """A row that is given."""
+
+    row: Row
+    standing: Standing
+    confidence: float
 
 
 def select(
-    rows: Iterable[Row], standings: Standings, arguments: Arguments, entities: Entities
-) -> list[tuple[Row, Standing]]:
-    """The rows with their standings, in the order of their verbs."""
-    index = arguments.index
+    rows: Iterable[Row], standings: Standings, arguments: Arguments, entities: Entities, is_alone: bool
+) -> list[Choice]:
+    """The rows to give, in the order of their verbs. Whoever gave a sentence that `is_alone` has its context."""
+    confidence, vagueness = Confidence(arguments, entities), Vagueness(arguments.extents, entities)
+    choices = []
+    for row, standing in _distinct(rows, standings, arguments):
+        if _is_circular(row, entities) or (not is_alone and vagueness.names_nothing(row, standing)):
+            continue
+        if (score := confidence.of(row, standing)) >= _LEAST_CONFIDENCE:
+            choices.append(Choice(row, standing, score))
+    if not is_alone and len(arguments.extents.tags) > _SHORT_SENTENCE:
+        choices = _specific(choices, vagueness)
+    return sorted(choices, key=lambda choice: choice.row.verb)
+
+
+def _specific(choices: list[Choice], vagueness: Vagueness) -> list[Choice]:
+    """Those that are specific enough, or else the best of a main clause, so that a text with no names has rows."""
+    scored = [(vagueness.specificity(choice.row, choice.standing), choice) for choice in choices]
+    if specific := [choice for score, choice in scored if score >= _LEAST_SPECIFICITY]:
+        return specific
+    main = [pair for pair in scored if pair[1].row.kind is Kind.CLAUSE and pair[1].row.object]
+    return [max(main, key=lambda pair: pair[0])[1]] if main else []
+
+
+def _distinct(rows: Iterable[Row], standings: Standings, arguments: Arguments) -> list[tuple[Row, Standing]]:
+    """One copy of each row that says something of its own, with its standing."""
+    index, extents = arguments.index, arguments.extents
     # "No longer sells" presupposes a copy of its clause, which is no fact now.
     ended = {event.anchor.tokens[0] for event in index.events if standings.of(index.home[event]).has_ended}
     chosen: dict[tuple[object, ...], tuple[Row, Standing]] = {}
     for row in rows:
-        standing = standings.of(row.place)
+        standing = standings.of_row(row)
         if (
             standing.is_restriction
             or standing.depth > _DEEPEST
             or (row.verb in ended and not standing.has_ended)
-            or _only_narrows(row, standing, arguments.extents)
-            or _names_nothing(row, standing, entities)
+            or _only_narrows(row, standing, extents)
+            or _generalises(row, extents)
+            or _is_misread(row, extents)
+            or _has_unasked_wh(row, standing)
         ):
             continue
-        key = (row.subject and row.subject.span, row.predicate, row.object and row.object.span)
+        key = (row.subject.span, row.predicate, row.object and row.object.span)
         if key not in chosen or _rank(standing) < _rank(chosen[key][1]):
             chosen[key] = row, standing
-    # The copy that "worked again with Bob" presupposes has neither the "again" nor Bob.
-    by_fullness = sorted((row for row, _ in chosen.values()), key=lambda row: (bool(row.object), len(row.predicate)))
-    fullest = {(row.verb, row.subject and row.subject.span): row for row in by_fullness}
-    kept = [
-        (row, standing)
-        for row, standing in chosen.values()
-        if row.object or fullest[row.verb, row.subject and row.subject.span] is row
-    ]
-    return sorted(kept, key=lambda pair: pair[0].verb)
+    by_verb: dict[int, list[Row]] = {}
+    for row, _ in chosen.values():
+        by_verb.setdefault(row.verb, []).append(row)
+    return [pair for pair in chosen.values() if not any(_covers(other, pair[0]) for other in by_verb[pair[0].verb])]
+
+
+def _has_unasked_wh(row: Row, standing: Standing) -> bool:
+    """Whether an argument is a "what" that no question asks for."""
+    referents = (argument.referent for argument in row.arguments if argument.referent)
+    has_wh = any("WP" in referent.anchor.keys for referent in referents)
+    return has_wh and (row.relation == "be" or "?" not in standing.context)
+
+
+def _covers(row: Row, other: Row) -> bool:
+    """Whether one row of a verb has all of another, as that of a whole list has the row of an item."""
+    if row is other or not row.subject.span.covers(other.subject.span):
+        return False
+    if other.object is None:  # the copy that "worked again with Bob" presupposes has neither the "again" nor Bob
+        return row.object is not None or len(row.predicate) > len(other.predicate)
+    return row.object is not None and row.predicate == other.predicate and row.object.span.covers(other.object.span)
 
 
 def _only_narrows(row: Row, standing: Standing, extents: Extents) -> bool:
     """Whether the row only describes a noun that may stand for nothing, as in "is not the town where Ann lives"."""
-    place, subject = row.place, row.subject and row.subject.referent
-    is_description = row.kind in (Kind.RELATIVE, Kind.REDUCED) and subject and "NAME" not in subject.anchor.keys
+    place = row.place
+    is_description = row.kind in (Kind.RELATIVE, Kind.REDUCED, Kind.EXAMPLE)
     while place:
         is_denial = standing.negated and type(place.condition) is Negation
         if is_denial or (is_description and standing.depth):
@@ -58,16 +108,36 @@ def _only_narrows(row: Row, standing: Standing, extents: Extents) -> bool:
     return False
 
 
-def _names_nothing(row: Row, standing: Standing, entities: Entities) -> bool:
-    """Whether the row is about a "this" or a "many" that stands for nothing known, or a "what" that is not asked."""
+def _is_circular(row: Row, entities: Entities) -> bool:
+    """Whether a pronoun was taken for the row's own other argument."""
+    subject, other = row.subject.referent, row.object and row.object.referent
+    if subject is None or other is None or other.anchor.tag != "PRP" or "REFLEXIVE" in other.anchor.keys:
+        return False
+    return entities.of(subject).id == entities.of(other).id
+
+
+def _is_misread(row: Row, extents: Extents) -> bool:
+    """Whether an argument comes after a comma in a list that has no "and", and so describes the phrase before it."""
     for argument in (row.subject, row.object):
-        if argument and argument.referent and argument.span.first == argument.span.last:
-            keys = argument.referent.anchor.keys
-            if "NOUNLESS" in keys and entities.of(argument.referent).is_pronoun:
-                return True
-            if "WP" in keys and (row.relation == "be" or "?" not in standing.context):
-                return True
+        listed = argument and argument.referent and extents.list_of(argument.head)
+        if argument and listed and listed.link is None and argument.span.first >= listed.children[0].end:
+            return True
     return False
+
+
+def _generalises(row: Row, extents: Extents) -> bool:
+    """Whether the row says of all of a kind what only picks some out, as in "cells that sense light"."""
+    first, last = row.subject.span
+    referent = row.subject.referent
+    if row.kind not in (Kind.RELATIVE, Kind.REDUCED) or referent is None or "NAME" in referent.anchor.keys:
+        return False
+    is_bare = all(tag not in ("DT", "CD", "PRP$", "POS", "PRP") for tag in extents.tags[first : row.subject.head + 1])
+    return (
+        is_bare
+        and extents.modifies(row.verb, row.subject.head)
+        and last < row.verb
+        and "," not in extents.tags[last : row.verb]
+    )
 
 
 def _rank(standing: Standing) -> tuple[bool, int, bool]:

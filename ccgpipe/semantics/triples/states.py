@@ -6,6 +6,7 @@ from ccgpipe.semantics.triples.clauses import Clause, Part, kind_of
 from ccgpipe.semantics.triples.index import Place
 from ccgpipe.semantics.triples.obliques import oblique, obliques_of
 from ccgpipe.semantics.triples.rows import Argument
+from ccgpipe.semantics.triples.voice import as_predicate
 
 
 def state_clause(state: State, place: Place | None, arguments: Arguments) -> Clause | None:
@@ -30,18 +31,21 @@ def state_clause(state: State, place: Place | None, arguments: Arguments) -> Cla
     elif not is_copula and (span := extents.adjective_phrase(verb)):
         part = Part(Argument(span, anchor.tokens[-1], "attribute"), place)
         group = [word for word in group if not span.holds(word.tokens[0])]
-    subject = arguments.participant(holder, "theme", part.link if is_existential and part and part.link else verb)
+    # Each of two schools is not "the only schools".
+    is_joint = part is not None and part.argument.role == "attribute" and extents.tags[part.argument.head] == "NNS"
+    avoided = part.link if is_existential and part and part.link else verb
+    subject = arguments.participant(holder, "theme", avoided, is_joint)
     if subject is None or not group or arguments.is_restricted(holder, verb):
         return None
-    words, parts, kind = extents.worded(group), obliques_of(referent, arguments), kind_of(group, subject, verb, extents)
+    words, kind = as_predicate(group, holder, extents), kind_of(group, verb, extents)
+    parts = obliques_of(referent, arguments)
     if part and part.argument.referent is None and _is_completed(part, parts, arguments):
         part = part._replace(has_row=False)
     if part:
         return Clause(referent, subject, relation, words, [part._replace(is_kept=True), *parts], kind)
     parts = [part for part in parts if part.link is not None and "LOCATIVE" in extents.words[part.link].keys]
-    if not is_existential or not (parts or subject.span.last > subject.head):  # "there were problems" names nothing
-        return None
-    return Clause(referent, subject, "exist", words if parts else f"there {words}", parts, kind)
+    parts = [part for part in parts if not (part.argument.referent and "DATE" in part.argument.referent.anchor.keys)]
+    return Clause(referent, subject, "exist", words, parts, kind) if is_existential and parts else None
 
 
 def _is_completed(adjective: Part, obliques: list[Part], arguments: Arguments) -> bool:

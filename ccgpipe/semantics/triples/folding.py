@@ -1,0 +1,153 @@
+"""Where a clause may be cut into rows. A piece that the words before it need, or may belong to, stays with them."""
+
+from ccgpipe.semantics.compose.tree import Node
+from ccgpipe.semantics.triples.arguments import Arguments
+from ccgpipe.semantics.triples.clauses import Clause, Part
+from ccgpipe.semantics.triples.rows import Argument
+
+_TIMES = frozenset(["DATE", "TIME", "PERIOD"])
+_ENTITIES = frozenset(["NAME", "NNP", "NNPS", "PRP"])
+_FIGURES = frozenset(["NUMERAL", "MEASURE"])
+# These say something of the whole clause, or are in its row already.
+_DETACHED = frozenset(
+    ["DISCOURSE", "CONTRASTS", "CONDITION", "SOURCE", "ASIDE", "NEGATIVE", "RP", "PARTICLE", "SUBORDINATOR", "TEMPORAL"]
+) | {"VBG", "WRB", "CC", "by", "respectively", "again", "now", ":", ",", "-LRB-"}
+_BETWEEN_PARTS = frozenset(["RB", "RP", "CC", "JJ", "''", "-RRB-"])
+_POSSIBLE, _LIKELY, _SURE = 0.55, 0.75, 0.9  # probabilities of an attachment
+
+
+class Folder:
+    """Arranges the parts of one sentence's clauses."""
+
+    def __init__(self, arguments: Arguments) -> None:
+        self.extents, self.doubts = arguments.extents, arguments.doubts
+
+    def folded(self, clause: Clause) -> Clause:
+        """The clause with each part joined to the one before it, or following on from it, or free of it."""
+        verb = clause.referent.anchor.tokens[0]
+        ends = {*clause.referent.anchor.tokens, *(part.argument.span.last for part in clause.parts)}
+        ends.add(clause.subject.span.last)
+        parts = [part for part in clause.parts if self._belongs(part, clause, ends)]
+        if clause.parts and not parts:
+            return clause._replace(parts=[part._replace(has_row=False) for part in clause.parts])
+        starts = {self._start(part): part for part in parts if part.argument.head > verb}
+        at = 0
+        while at < len(parts):
+            part = parts[at]
+            end = part.argument.span.last
+            following = starts.get(end + 1) if end > verb else None
+            if following is None:
+                rest = self.extents.dependent_at(end + 1, verb) if end > verb else None
+                if rest and (longer := self._with_rest(part, rest)):
+                    parts[at] = longer
+                    continue
+            elif following in parts[at + 1 :] and self._joins(part, following):
+                parts[at] = _extended(part, following.argument.span.last)._replace(has_row=following.has_row)
+                parts = [other for other in parts if other.argument.span != following.argument.span]
+                continue
+            elif following in parts[at + 1 :] and not self._is_free(part, following):
+                is_whole = part.has_row and not self._needs(clause, part, following)
+                parts[at] = part._replace(is_kept=part.is_kept or not self._is_time(part), has_row=is_whole)
+            at += 1
+        # What comes before the verb is read last, after all that the verb needs.
+        parts.sort(key=lambda part: not part.is_kept and part.argument.head < verb)
+        return clause._replace(parts=parts)
+
+    def _belongs(self, part: Part, clause: Clause, ends: set[int]) -> bool:
+        """Whether a phrase with a preposition is surely the verb's own, and tells something in a row."""
+        argument = part.argument
+        if argument.referent is clause.subject.referent is not None:  # "is thought of"
+            return False
+        if any(other.argument.span.first < argument.span.first <= other.argument.span.last for other in clause.parts):
+            return False
+        if argument.role in ("time", "extent") and "PERIOD" in self.extents.words[argument.head].keys:
+            after = self.extents.words[argument.span.last + 1 : argument.span.last + 2]
+            return all(word.lemma not in ("after", "before") for word in after)  # "two days after he left"
+        if argument.role == "purpose":
+            return argument.span.first - 1 in ends
+        if part.link is None or (part.is_kept and argument.role != part.marker):
+            return True
+        before = self._start(part) - 1
+        if before < clause.referent.anchor.tokens[0]:
+            is_moved = argument.head < part.link or self.extents.tags[part.link + 1] in ("WDT", "WP")
+            if argument.referent is None:
+                return part.marker == "because"
+            return is_moved or part.is_kept or _is_entity(argument) or self._is_time(part)
+        return before in ends or self.extents.tags[before] in _BETWEEN_PARTS or self._is_time(part)
+
+    def _start(self, part: Part) -> int:
+        """The first token of a part, with its preposition."""
+        if part.link is None:
+            return part.argument.span.first
+        word = self.extents.at[part.link]
+        return min(word.start if word else part.link, part.link - part.marker.count(" "))
+
+    def _with_rest(self, part: Part, rest: Node) -> Part | None:
+        """The part with the words after it that no other part has, as in "finished the season last"."""
+        keys = rest.keys | self.extents.words[rest.start].keys
+        if not keys.isdisjoint(_DETACHED) or _is_entity(part.argument) or self._is_time(part):
+            return None
+        span = self.extents.span_of(rest)
+        return _extended(part, span.last) if span and span.last > part.argument.span.last else None
+
+    def _is_free(self, part: Part, following: Part) -> bool:
+        """Whether the following part only tells when, why or in which named place."""
+        argument = following.argument
+        if argument.referent is None:
+            return argument.role == "purpose" or self._has_key(following, "TEMPORAL", "BACKGROUND")
+        if self._is_time(following):
+            return not (self._is_ranked(part) and "DATE" not in argument.referent.anchor.keys)
+        return self._has_key(following, "LOCATIVE") and _is_entity(argument) and not self._is_ranked(part)
+
+    def _joins(self, part: Part, following: Part) -> bool:
+        """Whether the two are better one phrase: neither is a thing to link to, and they may well be one."""
+        argument = following.argument
+        if not part.has_row or following.place is not part.place or self._is_time(part):
+            return False
+        if following.link is None:
+            return argument.role == "purpose" and not _is_entity(part.argument)
+        probability = self.doubts.heading[following.link]
+        if _is_entity(part.argument):  # a name seldom has a phrase of its own
+            return probability < _POSSIBLE
+        if argument.referent is None:
+            return True
+        keys = argument.referent.anchor.keys
+        if _is_entity(argument) or "DATE" in keys or not _FIGURES.isdisjoint(keys):
+            return probability < _LIKELY
+        return part.argument.role not in ("theme", "recipient") or probability < _SURE
+
+    def _needs(self, clause: Clause, part: Part, following: Part) -> bool:
+        """Whether a row that ended with the part would be cut short: "replaced Bob", "made a deal", "is the first"."""
+        verb, argument = clause.referent.anchor.keys, part.argument
+        if f"NEEDS_{following.marker.upper()}" in verb or following.marker == "into" or self._is_ranked(part):
+            return True
+        if argument.role == "theme" and argument.referent and "PERIOD" in argument.referent.anchor.keys:
+            return True  # "spent two years"
+        if _is_entity(argument) or self._is_time(part):
+            return False
+        is_bare = argument.span.last == argument.head and argument.span.last - argument.span.first < 2
+        return argument.referent is None or "LIGHT_VERB" in verb or (is_bare and argument.role != "theme")
+
+    def _is_ranked(self, part: Part) -> bool:
+        """Whether it is the first or the largest of something that is yet to be named."""
+        span = part.argument.span
+        words = self.extents.words[span.first : part.argument.head + 1]
+        is_ranked = any(not word.keys.isdisjoint(("JJS", "RBS", "RANKING")) for word in words)
+        return is_ranked and span.last == part.argument.head and not self._is_time(part)
+
+    def _is_time(self, part: Part) -> bool:
+        referent = part.argument.referent
+        is_time = referent is not None and not _TIMES.isdisjoint(referent.anchor.keys)
+        return is_time or part.argument.role == "time" or self._has_key(part, "TEMPORAL")
+
+    def _has_key(self, part: Part, *keys: str) -> bool:
+        return part.link is not None and not self.extents.words[part.link].keys.isdisjoint(keys)
+
+
+def _extended(part: Part, last: int) -> Part:
+    return part._replace(argument=part.argument._replace(span=part.argument.span._replace(last=last)))
+
+
+def _is_entity(argument: Argument) -> bool:
+    """Whether it is a name or a pronoun, which a graph would link to."""
+    return argument.referent is not None and not _ENTITIES.isdisjoint(argument.referent.anchor.keys)
