@@ -111,9 +111,9 @@ def _only_narrows(row: Row, standing: Standing, extents: Extents) -> bool:
 def _is_circular(row: Row, entities: Entities) -> bool:
     """Whether a pronoun was taken for the row's own other argument."""
     subject, other = row.subject.referent, row.object and row.object.referent
-    if subject is None or other is None or other.anchor.tag != "PRP" or "REFLEXIVE" in other.anchor.keys:
+    if subject is None or other is None or "REFLEXIVE" in other.anchor.keys or row.relation == "be":
         return False
-    return entities.of(subject).id == entities.of(other).id
+    return "PRP" in (subject.anchor.tag, other.anchor.tag) and entities.of(subject).id == entities.of(other).id
 
 
 def _is_misread(row: Row, extents: Extents) -> bool:
