@@ -43,7 +43,7 @@ class Ranker:
 
     def __init__(self, pronouns: Vocabulary, candidates: Vocabulary, weights: dict[str, np.ndarray]) -> None:
         self.pronouns, self.candidates = pronouns, candidates
-        self.weights = {name: array.astype(np.float32) for name, array in weights.items()}
+        self.weights = {name: array.astype(np.float32, order="C") for name, array in weights.items()}
 
     def probabilities(self, pronoun: Pronoun, candidates: Sequence[Entity], features: Features) -> list[float]:
         """The probability of each candidate, and last of having no antecedent."""

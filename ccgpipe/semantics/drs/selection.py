@@ -28,7 +28,7 @@ class Selection:
     def __init__(self, arrays: dict[str, np.ndarray]) -> None:
         names, grades = arrays["names"].tobytes().decode().split("\n"), arrays["grades"].tolist()
         self._words = {name: Word(row, *grades[row]) for row, name in enumerate(names) if row}
-        self._vectors = arrays["vectors"].astype(np.float32) / 127
+        self._vectors = arrays["vectors"].astype(np.float32, order="C") / 127
 
     def word(self, name: str) -> Word:
         return self._words.get(name, UNKNOWN)
