@@ -30,7 +30,7 @@ def test_a_stored_neural_model_opens_whole(kind, tolerance, size):
     """78cc777 made these models and their outputs, the transformer's in float32. Never train them again."""
     folder, encoder = FORMAT_1.with_name(f"format-1-{kind}"), None
     if kind == "transformer":
-        pytest.importorskip("transformers")
+        pytest.importorskip("onnxruntime")
         encoder = FORMAT_1.with_name("format-1-encoder")
     pipeline = ccgpipe.load(folder, encoder=encoder, probabilities=True, small_network=size == "small")
     supertagger = Model(folder, encoder).scorer(size == "small")

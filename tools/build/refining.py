@@ -1,4 +1,4 @@
-"""The step that teaches a finished student, and its parser, the sentences that it found hard."""
+"""The step that teaches a finished student the sentences that it found hard."""
 
 from dataclasses import replace
 from itertools import chain
@@ -57,6 +57,7 @@ def build_refined(run: Run) -> None:
     small = train_student(student, windows, replace(TRAINING, embedding_rate=0.0), run.scratch / "small.pt")
     stages = dict(model.stages)
     stages["super"] = stored(run, joint._replace(small=small), TRAINING, shards[HARD])
+    stages["super"].training["model_labelled_words"] += model.stages["super"].training.get("model_labelled_words", 0)
     run.write(tuning.tuned(run, stages, TREEBANKS, fits_joint_weights=True))
 
 
