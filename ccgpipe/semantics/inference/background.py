@@ -6,6 +6,7 @@ from ccgpipe.errors import InputError
 from ccgpipe.result import Parse
 from ccgpipe.semantics.discourse import Discourse
 from ccgpipe.semantics.drs.structure import NOW, Box, Condition, Implication, Negation, Predicate, Sort
+from ccgpipe.semantics.inference.paraphrases import normalised
 from ccgpipe.semantics.inference.problem import is_whole
 from ccgpipe.semantics.inference.statements import Source, Statement, holding, predicates, rewritten, variables
 from ccgpipe.semantics.inference.times import TENSES, Calendar
@@ -17,7 +18,7 @@ def read_knowledge(parse: Parse, templates: Templates) -> Iterator[Statement]:
     meaning = Discourse(templates).add(parse)
     if not is_whole(meaning.drs) or parse.category.feature != "dcl":
         raise InputError(f"knowledge must be a statement, and this was not parsed as one: {parse.text}")
-    box = Calendar([meaning.basic()]).dated(meaning.basic())
+    box = Calendar([meaning.basic()]).dated(normalised(meaning.basic()))
     yield Statement(Source.KNOWLEDGE, parse.text, box)
     if len(box.conditions) == 1 and not box.referents:
         for relation in TENSES:

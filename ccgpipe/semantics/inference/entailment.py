@@ -8,9 +8,11 @@ from ccgpipe.result import Parse
 from ccgpipe.semantics.discourse import bounded
 from ccgpipe.semantics.drs.structure import Box, Negation, free_referents
 from ccgpipe.semantics.inference import scene
+from ccgpipe.semantics.inference.granted import Goal, definites, goal_of
 from ccgpipe.semantics.inference.knowledge import axioms
 from ccgpipe.semantics.inference.presuppositions import existence
 from ccgpipe.semantics.inference.problem import Problem
+from ccgpipe.semantics.inference.pronouns import links_used
 from ccgpipe.semantics.inference.prover import OutOfTime, Prover, require_z3
 from ccgpipe.semantics.inference.readings import consistent
 from ccgpipe.semantics.inference.statements import Source, Statement, holding
@@ -69,7 +71,9 @@ class Judge:
         label, reason, used = _Inquiry(problem, known, Prover(self.seconds)).outcome(self.strict)
         if reason == NOT_PROVABLE and not all(problem.is_analysed):
             reason = NO_ANALYSIS
-        return Verdict(label, reason, formulas, printer.proof(used))
+        return Verdict(
+            label, reason, formulas, printer.proof([*used, *links_used(problem.meanings, problem.values, used)])
+        )
 
 
 class _Inquiry:
@@ -81,7 +85,8 @@ class _Inquiry:
         self.claim = _closed(problem.claim)
 
     def outcome(self, strict: bool) -> _Outcome:
-        denied = [self._hypothesis(holding(Negation(self.claim)))]
+        goal = self._goal() if strict else Goal(self.claim, [])
+        denied = [self._hypothesis(holding(Negation(goal.box)))]
         # With no cases, "all dogs bark" would follow from "there are no dogs".
         affirmed = [self._hypothesis(self.claim), *existence(self.claim, has_conditionals=False)]
         while True:
@@ -96,10 +101,16 @@ class _Inquiry:
             if not self._withdraw(conflict):
                 return NEUTRAL, INCONSISTENT, conflict
         if proof is not None and any(one.source is Source.HYPOTHESIS for one in proof):
-            return ENTAILMENT, None, proof
+            return ENTAILMENT, None, [*proof, *goal.assumptions]
         if disproof is not None and self._is_contradiction(disproof):
             return CONTRADICTION, None, disproof
         return NEUTRAL, OUT_OF_TIME if self.is_late else NOT_PROVABLE, []
+
+    def _goal(self) -> Goal:
+        meanings, count = self.problem.meanings, len(self.problem.premises)
+        earlier = [one for meaning in meanings[:count] for one in definites(meaning)]
+        own = [one for meaning in meanings[count:] for one in definites(meaning)]
+        return goal_of(self.claim, own, [one for one in earlier if one.referent in self.problem.told.referents])
 
     def _is_contradiction(self, disproof: list[Statement]) -> bool:
         """Whether it needs the hypothesis, and is no mere clash of its own words, as in "a black and white dog"."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ccgpipe.semantics.drs.logic import basic
 from ccgpipe.semantics.drs.structure import NO_ANCHOR, Implication, Negation, Predicate, all_conditions
 from ccgpipe.semantics.drs.symbols import IN_STATE, symbol
-from ccgpipe.semantics.inference import degrees, people, presuppositions, scene, times
+from ccgpipe.semantics.inference import actual, degrees, people, presuppositions, scene, times
 from ccgpipe.semantics.inference.facts import standard_facts
 from ccgpipe.semantics.inference.lexical import derived_axioms, word_axioms
 from ccgpipe.semantics.inference.problem import Problem
@@ -31,7 +31,7 @@ def axioms(
     implied = [fact for law in postulates for fact in predicates(law.box) if "NOUN" in fact.anchor.keys]
     laws += [*degrees.degree_axioms(facts), *degrees.unit_axioms(facts)]
     laws += people.person_axioms(problem.asserted, facts, problem.names, strict)
-    laws += presuppositions.possession(facts)
+    laws += [*presuppositions.possession(facts), *actual.imitations(problem.predicates)]
     laws += word_axioms([*implied, *facts], wordnet, strict) if wordnet else ()
     laws += derived_axioms(facts, laws)
     laws += problem.calendar.axioms(facts)
@@ -47,10 +47,13 @@ def _taken_for_granted(problem: Problem) -> Iterator[Statement]:
     yield from presuppositions.distinct_names([told, claim], list(problem.names))
     yield from presuppositions.overlapping_majorities(facts)
     yield from presuppositions.containment(problem.predicates, list(problem.names))
-    yield from presuppositions.privation(told)
+    yield from presuppositions.specific_indefinites(told)
+    yield from actual.privation(told)
+    yield from actual.bans_on_actual_things(told)
     yield from presuppositions.distribution(told)
     yield from degrees.sizes_for_their_kinds(problem.asserted, facts)
     if problem.is_one_time:
+        yield from presuppositions.nonexistence(told)
         yield from times.compared_events(problem.predicates)
 
 

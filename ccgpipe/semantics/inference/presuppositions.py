@@ -7,7 +7,6 @@ from ccgpipe.semantics.drs.structure import (
     HEARER,
     NOW,
     Box,
-    Condition,
     Equality,
     Equivalence,
     Implication,
@@ -18,9 +17,9 @@ from ccgpipe.semantics.drs.structure import (
     Term,
     all_conditions,
     free_referents,
+    substituted,
     terms_of,
 )
-from ccgpipe.semantics.drs.symbols import IN_WORLD
 from ccgpipe.semantics.inference.facts import standard_facts
 from ccgpipe.semantics.inference.statements import (
     Source,
@@ -29,8 +28,6 @@ from ccgpipe.semantics.inference.statements import (
     plain,
     predicates,
     rule,
-    substituted,
-    suffix_of,
     variables,
 )
 from ccgpipe.semantics.inference.times import TENSES
@@ -48,6 +45,36 @@ def existence(box: Box, has_conditionals: bool) -> Iterator[Statement]:
                 yield Statement(Source.PRESUPPOSITION, f"{condition.anchor.form!r} speaks of some.", cases, True)
 
 
+def specific_indefinites(told: Box) -> Iterator[Statement]:
+    """That there are doves, if a rule is about those who "did not see some doves": it outscopes its negation."""
+    for cases in (one.antecedent for one in told.conditions if type(one) is Implication):
+        denials = [one for one in cases.conditions if type(one) is Negation]
+        for referent in cases.referents:
+            facts = tuple(one for one in cases.conditions if type(one) is Predicate and referent in one.arguments)
+            is_raised = any(
+                one.anchor[:2] < referent.anchor[:2] and referent in free_referents(one.box) for one in denials
+            )
+            if is_raised and facts and free_referents(holding(*facts)) == [referent]:
+                text = f"'Some {referent.anchor.form}' speaks of some."
+                yield Statement(Source.PRESUPPOSITION, text, Box((referent,), facts), True)
+
+
+def nonexistence(told: Box) -> Iterator[Statement]:
+    """That nothing is a ghost, if ghosts do not exist."""
+    for law in (one for one in told.conditions if type(one) is Implication and len(one.consequent.conditions) == 1):
+        denial = law.consequent.conditions[0]
+        facts = list(predicates(law.consequent))
+        words = [fact.anchor.lemma for fact in facts if fact.name[0].islower()]
+        if (
+            type(denial) is Negation
+            and words == ["exist"]
+            and any(NOW in fact.arguments[1:] for fact in facts if fact.name in TENSES)
+        ):
+            yield Statement(
+                Source.POSTULATE, "There is none of what does not exist.", holding(Negation(law.antecedent)), True
+            )
+
+
 def _is_law(universal: Implication, has_conditionals: bool) -> bool:
     """Whether it may well have no cases, as "everyone who cheats fails" and "all trespassers will be fined" may."""
     cases, outcome = list(predicates(universal.antecedent)), list(predicates(universal.consequent))
@@ -58,27 +85,6 @@ def _is_law(universal: Implication, has_conditionals: bool) -> bool:
     if any("MD" in fact.anchor.keys for fact in outcome + cases):
         return True
     return has_conditionals and any(fact.name in _LIGHT_NOUNS for fact in cases)
-
-
-def granted(claim: Box, strict: bool) -> list[Condition]:
-    """What a hypothesis takes for granted: what its names and dates say, and that the things it denies exist.
-
-    So "Ann ate no cake" proves "Ann did not eat the lemon cake", and "Room 12" needs no proof of being a room.
-    """
-    facts = [condition for condition in claim.conditions if type(condition) is Predicate]
-    denials = [one.anchor for one in claim.conditions if type(one) is Negation and "NEGATIVE" in one.anchor.keys]
-    # An indefinite after "not" stays under it, so one that is outside was presupposed.
-    is_one_denial = strict and len(denials) == 1 == len(claim.conditions) - len(facts)
-    later = [one for one in claim.referents if is_one_denial and one.anchor[:2] > denials[0][:2]]
-    linked = {term for fact in facts if set(fact.arguments).intersection(later) for term in fact.arguments}
-    is_apart = linked.isdisjoint(set(claim.referents).difference(later))
-    projected = later if is_apart and all(one.sort is Sort.ENTITY for one in later) else []
-    return [fact for fact in facts if _spells_out_a_name(fact) or any(one in fact.arguments for one in projected)]
-
-
-def _spells_out_a_name(fact: Predicate) -> bool:
-    is_ground = not any(isinstance(term, Referent) for term in fact.arguments)
-    return is_ground and "NAME" in fact.anchor.keys and (fact.name[0].isupper() or fact.name == fact.anchor.base)
 
 
 def majorities(claim: Box) -> Iterator[Statement]:
@@ -165,19 +171,6 @@ def possession(facts: Sequence[Predicate]) -> Iterator[Statement]:
         yield Statement(Source.POSTULATE, f"The {noun} that one has is one's own.", law, True)
         if names.isdisjoint(standard_facts().classes["LOSES"]):
             yield Statement(Source.PRESUPPOSITION, f"One has one's own {noun}.", rule([owned], having), True)
-
-
-def privation(box: Box) -> Iterator[Statement]:
-    """That a former senator is not a senator, nor a fake gun a gun."""
-    facts = [condition for condition in box.conditions if type(condition) is Predicate]
-    for adjective in facts:
-        if adjective.name in standard_facts().classes["DENIES"] and (world := adjective.arguments[-1]) in box.referents:
-            content = [
-                plain(fact) for fact in facts if suffix_of(fact.name) == IN_WORLD and fact.arguments[-1] is world
-            ]
-            if content:
-                law = holding(Implication(holding(adjective), holding(Negation(holding(*content)))))
-                yield Statement(Source.POSTULATE, f"The meaning of {adjective.name!r}.", law, True)
 
 
 def distribution(told: Box) -> Iterator[Statement]:

@@ -15,14 +15,16 @@ from ccgpipe.semantics.drs.structure import (
     Modal,
     Predicate,
     Term,
-    free_referents,
     merge,
+    substituted,
 )
 from ccgpipe.semantics.inference import people, reference, scene, times
 from ccgpipe.semantics.inference.degrees import with_ratios
-from ccgpipe.semantics.inference.presuppositions import granted
+from ccgpipe.semantics.inference.granted import spells_out_a_name
+from ccgpipe.semantics.inference.monotone import with_monotone_contents
+from ccgpipe.semantics.inference.paraphrases import normalised
 from ccgpipe.semantics.inference.pronouns import Pronouns, is_pronoun, without_guesses
-from ccgpipe.semantics.inference.statements import Source, Statement, holding, plain, predicates, substituted
+from ccgpipe.semantics.inference.statements import Source, Statement, holding, plain, predicates
 from ccgpipe.semantics.lexicon.templates import Templates
 
 
@@ -39,9 +41,10 @@ class Problem:
     def __init__(self, premises: Sequence[Parse], hypothesis: Sequence[Parse], templates: Templates, strict: bool):
         self.parses = [*premises, *hypothesis]
         self.names: dict[str, Anchor] = {}
+        self.values: dict[Term, Term] = {}  # of the referents that were replaced
         discourse = Discourse(templates)
-        meanings = list(map(discourse.add, self.parses))
-        resolved = list(without_guesses(meanings)) if strict else [meaning.drs for meaning in meanings]
+        self.meanings = meanings = list(map(discourse.add, self.parses))
+        resolved = [without_guesses(meaning) if strict else meaning.drs for meaning in meanings]
         resolved = reference.at_one_time(resolved)
         pronouns = Pronouns(self.parses, resolved[: len(premises)])
         resolved[len(premises) :] = map(pronouns.echoed, resolved[len(premises) :])
@@ -55,7 +58,7 @@ class Problem:
             if self.is_one_time or not strict:
                 resolved = [times.without_tense(box, keeps_events=strict) for box in resolved]
             resolved = resolved if strict else list(map(scene.without_states, resolved))
-            boxes = [_basic(with_ratios(times.with_before_clauses(box))) for box in self._identified(resolved)]
+            boxes = list(map(_basic, self._identified(resolved)))
             self.calendar = times.Calendar(boxes)
             boxes = list(map(self.calendar.dated, boxes))
         kept = [box if is_kept else Box() for box, is_kept in zip(boxes, self.is_analysed, strict=True)]
@@ -63,10 +66,9 @@ class Problem:
         self.told = merge(sentence.box for sentence in self.premises)
         self.asserted = [condition for condition in self.told.conditions if type(condition) is Predicate]
         claim = merge(boxes[len(premises) :])
-        self.granted = holding(*granted(claim, strict))
+        self.granted = holding(*filter(spells_out_a_name, claim.conditions))
         # A pronoun with no antecedent is of something in particular, so not just anything will do for it.
-        given = free_referents(self.granted)
-        sought = tuple(referent for referent in claim.referents if not is_pronoun(referent) and referent not in given)
+        sought = tuple(referent for referent in claim.referents if not is_pronoun(referent))
         self.claim = Box(sought, tuple(one for one in claim.conditions if one not in self.granted.conditions))
         self.claim = reference.as_individuals(self.claim, self.told) if strict else self.claim
         self.hypothesis = " ".join(parse.text for parse in hypothesis)
@@ -87,7 +89,7 @@ class Problem:
 
     def _identified(self, boxes: Sequence[Box]) -> Iterator[Box]:
         """Each sentence with constants for its names, and with each of its referents that is another's replaced."""
-        values: dict[Term, Term] = {}
+        values = self.values
         for box in boxes:
             own, kept = set(box.referents), []
             for condition in sorted(box.conditions, key=lambda condition: condition[0] != NAMED):
@@ -101,7 +103,8 @@ class Problem:
                     values.update({terms[0]: terms[1]} if terms[0] != terms[1] else {})
                 else:
                     kept.append(condition)
-            yield substituted(Box(box.referents, tuple(kept)), {term: _value(term, values) for term in values})
+            values.update({term: _value(term, values) for term in values})
+            yield substituted(Box(box.referents, tuple(kept)), values)
 
 
 def is_whole(box: Box) -> bool:
@@ -117,5 +120,6 @@ def _value(term: Term, values: dict[Term, Term]) -> Term:
 
 def _basic(box: Box) -> Box:
     """A basic DRS that keeps the sentence's referents, since later sentences may mention them."""
+    box = with_monotone_contents(with_ratios(times.with_before_clauses(box)))
     inner = basic(holding(*box.conditions))
-    return Box((*box.referents, *inner.referents), inner.conditions)
+    return normalised(Box((*box.referents, *inner.referents), inner.conditions))

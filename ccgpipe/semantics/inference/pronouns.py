@@ -1,22 +1,64 @@
 """Pronouns in a proof: a link that is a guess is cut, and one that the hypothesis repeats keeps its sense."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ccgpipe.result import Parse
 from ccgpipe.semantics.discourse import SentenceMeaning
-from ccgpipe.semantics.drs.structure import Box, Equality, Referent
+from ccgpipe.semantics.drs.structure import (
+    Box,
+    Condition,
+    Equality,
+    Predicate,
+    Referent,
+    Term,
+    all_conditions,
+    map_boxes,
+    terms_of,
+)
+from ccgpipe.semantics.inference.statements import Source, Statement, holding
 
 LEAST_CONFIDENCE = 0.8  # "Ann met Sue. She smiled." is just below it
 
 
-def without_guesses(meanings: Sequence[SentenceMeaning]) -> Iterator[Box]:
-    """Each sentence's DRS, with a pronoun left open if it could well be for another of the things mentioned."""
-    outermost = {referent for meaning in meanings for referent in meaning.drs.referents}
+def without_guesses(meaning: SentenceMeaning) -> Box:
+    """A sentence's DRS, with a pronoun left open if it could well be for something else."""
+    doubtful = (one for one in meaning.mentions if one.confidence < LEAST_CONFIDENCE and is_pronoun(one.referent))
+    guesses = {one.referent: one.antecedent for one in doubtful if one.antecedent is not None}
+
+    def is_link(condition: Condition) -> bool:
+        if type(condition) is Predicate and condition.name == "Member":  # of "they", for two who were named apart
+            return condition.arguments[1] in sums and condition.anchor.tag == "PRP"
+        return type(condition) is Equality and condition[:2] in guesses.items()
+
+    def cut(box: Box) -> Box:
+        kept = (map_boxes(one, cut) for one in box.conditions if not is_link(one))
+        return Box(tuple(one for one in box.referents if one not in guesses), tuple(kept))
+
+    sums = {one.referent for one in meaning.mentions if one.confidence < LEAST_CONFIDENCE}
+    if not sums:
+        return meaning.drs
+    # An open pronoun is of one thing in particular, so it may not stay bound under a negation or a quantifier.
+    box = cut(meaning.drs)
+    return Box((*box.referents, *guesses), box.conditions)
+
+
+def links_used(
+    meanings: Sequence[SentenceMeaning], values: Mapping[Term, Term], used: Sequence[Statement]
+) -> Iterator[Statement]:
+    """The antecedents that were chosen, and not forced by the grammar, for the pronouns that a proof speaks of."""
+    anchors = {condition.anchor for statement in used for condition in all_conditions(statement.box)}
     for meaning in meanings:
-        doubtful = (one for one in meaning.mentions if one.confidence < LEAST_CONFIDENCE and is_pronoun(one.referent))
-        guesses = {(one.referent, one.antecedent) for one in doubtful if one.antecedent in outermost}
-        kept = (one for one in meaning.drs.conditions if type(one) is not Equality or one[:2] not in guesses)
-        yield Box(meaning.drs.referents, tuple(kept))
+        for pronoun, antecedent, confidence, is_open in meaning.mentions:
+            is_chosen = LEAST_CONFIDENCE <= confidence < 1 and not is_open and is_pronoun(pronoun)
+            if is_chosen and isinstance(antecedent, Referent):
+                said = (one for one in all_conditions(meaning.drs) if pronoun in terms_of(one))
+                if not anchors.isdisjoint(one.anchor for one in said):
+                    text = f"{pronoun.anchor.form!r} refers to {antecedent.anchor.form!r}."
+                    yield Statement(
+                        Source.CONVENTION,
+                        text,
+                        holding(Equality(pronoun, values.get(antecedent, antecedent), pronoun.anchor)),
+                    )
 
 
 class Pronouns:

@@ -87,6 +87,7 @@ def _links(parse: Parse) -> set[_Link]:
 
 def _with_shared_tags(parses: Sequence[Parse]) -> list[Parse]:
     """Give a noun, a noun's modifier, or a verb with one same subject, the tag that it has most often."""
+    parses = _with_common_openers(parses)
     votes: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     uses = [[_use(parse, place) for place in range(len(parse.words))] for parse in parses]
     for parse, own in zip(parses, uses, strict=True):
@@ -99,6 +100,18 @@ def _with_shared_tags(parses: Sequence[Parse]) -> list[Parse]:
         tags = [best.get(use, tag) for use, tag in zip(own, parse.pos, strict=True)]
         retagged.append(parse if tags == list(parse.pos) else replace(parse, pos=tags))
     return retagged
+
+
+def _with_common_openers(parses: Sequence[Parse]) -> list[Parse]:
+    """Take the "Tofu" that begins a sentence for a common noun, if the others have "tofu" and never "Tofu"."""
+    inside = {word: tag for parse in parses for word, tag in zip(parse.words[1:], parse.pos[1:], strict=True)}
+
+    def retagged(parse: Parse) -> Parse:
+        word, tag = parse.words[0], inside.get(parse.words[0].lower(), "")
+        is_common = parse.pos[0].startswith("NNP") and word not in inside and tag in ("NN", "NNS")
+        return replace(parse, pos=[tag, *parse.pos[1:]]) if is_common and parse.categories[0].is_atom else parse
+
+    return list(map(retagged, parses))
 
 
 def _use(parse: Parse, place: int) -> tuple[str, ...]:

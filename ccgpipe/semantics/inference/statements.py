@@ -1,22 +1,19 @@
 """Statements: the formulas that the prover is given, each with its source. And the means to build and change them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from ccgpipe.semantics.drs.logic import indexed
 from ccgpipe.semantics.drs.structure import (
     Box,
     Condition,
-    Equality,
     Equivalence,
     Implication,
-    Modal,
     Negation,
     Predicate,
     Referent,
     Sort,
-    State,
-    Term,
     all_conditions,
     free_referents,
     map_boxes,
@@ -91,22 +88,6 @@ def rewritten(box: Box, change: Callable[[Predicate], Iterable[Condition]]) -> B
     return Box(box.referents, tuple(conditions))
 
 
-def substituted(box: Box, values: Mapping[Term, Term]) -> Box:
-    """The box with these terms replaced. A referent that is replaced is no longer introduced."""
-
-    def changed(condition: Condition) -> Condition:
-        if type(condition) is Predicate:
-            return condition._replace(arguments=tuple(values.get(term, term) for term in condition.arguments))
-        if type(condition) is Equality:
-            left, right = (values.get(term, term) for term in condition[:2])
-            return Equality(left, right, condition.anchor)
-        if isinstance(condition, (State, Modal)) and condition.holder is not None and condition.holder in values:
-            condition = condition._replace(holder=values[condition.holder])
-        return map_boxes(condition, lambda inner: substituted(inner, values))
-
-    return Box(tuple(own for own in box.referents if own not in values), tuple(map(changed, box.conditions)))
-
-
 def suffix_of(name: str) -> str:
     """The ending that says that a predicate takes a state, a world or both."""
     return next((suffix for suffix in _INDICES if name.endswith(suffix)), "")
@@ -123,13 +104,7 @@ def plain(predicate: Predicate) -> Predicate:
 def lifted(box: Box, suffix: str) -> Box:
     """The same law for every state, every world, or both."""
     indices = tuple(map(Referent, _INDICES[suffix]))
-
-    def indexed(predicate: Predicate) -> list[Predicate]:
-        name, arguments, anchor = predicate
-        is_fixed = name[0].isupper() and name not in ("Degree", "Value")
-        return [predicate if is_fixed else Predicate(name + suffix, (*arguments, *indices), anchor)]
-
-    law = rewritten(box, indexed)
+    law = indexed(box, suffix, *indices)
     if not law.referents and len(law.conditions) == 1 and type(only := law.conditions[0]) is Implication:
         return holding(only._replace(antecedent=Box((*indices, *only[0].referents), only[0].conditions)))
     return holding(Implication(Box(indices), law))

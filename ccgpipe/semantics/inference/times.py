@@ -19,6 +19,7 @@ from ccgpipe.semantics.drs.structure import (
     Sort,
     Term,
     map_boxes,
+    substituted,
 )
 from ccgpipe.semantics.inference.facts import standard_facts
 from ccgpipe.semantics.inference.statements import (
@@ -29,7 +30,6 @@ from ccgpipe.semantics.inference.statements import (
     predicates,
     rewritten,
     rule,
-    substituted,
     variables,
 )
 

@@ -1,0 +1,33 @@
+"""Constructions that say the same in other words, put into one form before the prover sees them."""
+
+from collections.abc import Iterator
+
+from ccgpipe.semantics.drs.structure import NOW, Box, Condition, Equality, Predicate, Referent, Term, map_boxes
+from ccgpipe.semantics.inference.facts import standard_facts
+
+
+def normalised(box: Box) -> Box:
+    """A basic DRS in which what is "located in" is in, a dog "named Rex" is Rex, and a bed "slept in" is an object."""
+    conditions = [map_boxes(condition, normalised) for condition in box.conditions]
+    for event in box.referents:
+        facts = [one for one in conditions if type(one) is Predicate and one.arguments[:1] == (event,)]
+        themes = [fact.arguments[1] for fact in facts if fact.name == "Theme"]
+        if len(themes) == 1 and event.anchor.tag == "VBN":
+            replacement = list(_paraphrase(event, themes[0], facts))
+            conditions = [*(one for one in conditions if not replacement or one not in facts), *replacement]
+    return Box(box.referents, tuple(conditions))
+
+
+def _paraphrase(event: Referent, theme: Term, facts: list[Predicate]) -> Iterator[Condition]:
+    """What stands for all the facts about a passive's event. Nothing, if they stay."""
+    rest = [fact for fact in facts if fact.name not in ("Theme", event.anchor.symbol) and fact[1][1:] != (NOW,)]
+    stranded = [fact for fact in rest if len(fact.arguments) == 1 and fact.anchor.tag in ("IN", "TO")]
+    is_stated = all(fact.name[0].islower() for fact in rest)  # it has no agent, and is not in the past
+    if event.anchor.symbol in standard_facts().classes["PLACES"] and is_stated:
+        yield from (fact._replace(arguments=(theme, *fact.arguments[1:])) for fact in rest)
+    elif event.anchor.symbol in standard_facts().classes["NAMES"] and [fact.name for fact in rest] == ["Attribute"]:
+        name = rest[0].arguments[1]
+        yield from (*facts, Equality(theme, name, event.anchor)) if isinstance(name, str) else ()
+    elif len(stranded) == 1:
+        yield from (fact for fact in facts if fact.name != "Theme" and fact is not stranded[0])
+        yield stranded[0]._replace(arguments=(event, theme))
