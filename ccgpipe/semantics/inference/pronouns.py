@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ccgpipe.result import Parse
 from ccgpipe.semantics.discourse import SentenceMeaning
+from ccgpipe.semantics.drs.mentions import Mention
 from ccgpipe.semantics.drs.structure import (
     Box,
     Condition,
@@ -17,29 +18,31 @@ from ccgpipe.semantics.drs.structure import (
 )
 from ccgpipe.semantics.inference.statements import Source, Statement, holding
 
-LEAST_CONFIDENCE = 0.8  # "Ann met Sue. She smiled." is just below it
+LEAST_CONFIDENCE = 0.9  # "Tom called Bill. He was sad." is below it
+_LEAST_OF_A_DESCRIPTION = 0.7  # "the dog" is the "a dog" before it, but "the club" need not be the team just named
 
 
 def without_guesses(meaning: SentenceMeaning) -> Box:
-    """A sentence's DRS, with a pronoun left open if it could well be for something else."""
-    doubtful = (one for one in meaning.mentions if one.confidence < LEAST_CONFIDENCE and is_pronoun(one.referent))
-    guesses = {one.referent: one.antecedent for one in doubtful if one.antecedent is not None}
+    """A sentence's DRS, with an anaphor left open if it could well be for something else."""
+    guesses = {one.referent: one.antecedent for one in meaning.mentions if _is_guess(one)}
 
     def is_link(condition: Condition) -> bool:
-        if type(condition) is Predicate and condition.name == "Member":  # of "they", for two who were named apart
-            return condition.arguments[1] in sums and condition.anchor.tag == "PRP"
+        if type(condition) is Predicate and condition.name == "Member":  # "they", for two who were named apart
+            return condition.arguments[1] in guesses and condition.anchor.tag.startswith("PRP")
         return type(condition) is Equality and condition[:2] in guesses.items()
 
     def cut(box: Box) -> Box:
         kept = (map_boxes(one, cut) for one in box.conditions if not is_link(one))
         return Box(tuple(one for one in box.referents if one not in guesses), tuple(kept))
 
-    sums = {one.referent for one in meaning.mentions if one.confidence < LEAST_CONFIDENCE}
-    if not sums:
-        return meaning.drs
-    # An open pronoun is of one thing in particular, so it may not stay bound under a negation or a quantifier.
-    box = cut(meaning.drs)
+    # An open anaphor is of one thing in particular, so it may not stay bound under a negation or a quantifier.
+    box = cut(meaning.drs) if guesses else meaning.drs
     return Box((*box.referents, *guesses), box.conditions)
+
+
+def _is_guess(mention: Mention) -> bool:
+    least = LEAST_CONFIDENCE if is_pronoun(mention.referent) else _LEAST_OF_A_DESCRIPTION
+    return mention.confidence < least and not mention.is_open
 
 
 def links_used(
