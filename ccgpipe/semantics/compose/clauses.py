@@ -1,4 +1,4 @@
-"""Subordinate clauses: conditions and reports take scope over their clause, and participles find their subjects."""
+"""Subordinate clauses: conditions, exceptions and sources take scope over their clause."""
 
 from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.syntax import (
@@ -9,25 +9,19 @@ from ccgpipe.semantics.compose.syntax import (
     prepositional_phrase,
     subject_of,
     verb_chain,
-    whole_phrase,
     without_argument,
 )
 from ccgpipe.semantics.compose.tree import (
     ADVERB,
     POSTMODIFIER,
-    VERB_PHRASE,
     Node,
     Op,
     Tree,
     applied,
-    changed,
     is_clause,
     partner,
-    silent,
 )
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
-
-_PROVISOS = ("provided", "assuming", "supposing")
 
 
 def lift_condition(tree: Tree, word: Node) -> None:
@@ -38,7 +32,7 @@ def lift_condition(tree: Tree, word: Node) -> None:
     modifier, complement = parts
     if word.keys & {"EXCEPT", "PROVISO"}:
         if modifier.category is ADVERB:
-            _lift(tree, modifier)
+            lift(tree, modifier)
         return
     if modifier.category.name == "S" and ("HABITUAL" in word.anchor.keys or complement.category.name != "S"):
         return  # a question, as in "show me where he is"
@@ -61,7 +55,7 @@ def lift_condition(tree: Tree, word: Node) -> None:
     if is_reduced and (complement.keys & {"UNSAID_SUBJECT"} or "SUBORDINATOR" in word.keys):
         word.mark("ANYONES")  # "if necessary" is not said of the subject
     if modifier.category.is_modifier and modifier.category.target.name == "S":
-        _lift(tree, modifier, above_subject=not is_reduced or "ANYONES" in word.keys)
+        lift(tree, modifier, above_subject=not is_reduced or "ANYONES" in word.keys)
 
 
 def read_viewpoint(tree: Tree, word: Node) -> None:
@@ -90,7 +84,7 @@ def read_viewpoint(tree: Tree, word: Node) -> None:
         word.mark("SOURCE")
     else:
         return
-    _lift(tree, modifier)
+    lift(tree, modifier)
 
 
 def read_sequel(_: Tree, word: Node) -> None:
@@ -107,7 +101,7 @@ def lift_aside(tree: Tree, word: Node) -> None:
     """Lift a clause that a comma sets off, such as "…, although it rained", out of any negation or modal."""
     parts = prepositional_phrase(word)
     if parts and parts[0].category is ADVERB and is_clause(parts[1].category) and "," in tree.keys_at(word.start - 1):
-        _lift(tree, parts[0], above_subject=False)
+        lift(tree, parts[0], above_subject=False)
 
 
 def _as_adjunct(tree: Tree, word: Node, complement: Node) -> Node | None:
@@ -134,7 +128,8 @@ def _as_adverbial(tree: Tree, word: Node, modifier: Node) -> Node | None:
     return adverbial
 
 
-def _lift(tree: Tree, modifier: Node, above_subject: bool = True) -> None:
+def lift(tree: Tree, modifier: Node, above_subject: bool = True) -> None:
+    """Put a verb phrase's modifier over its auxiliaries and its negation, and perhaps over its subject."""
     host = partner(modifier)
     if host is None or not is_verb_phrase(modifier.category.result) or modifier.parent is None:
         return
@@ -151,99 +146,3 @@ def _lift(tree: Tree, modifier: Node, above_subject: bool = True) -> None:
     parent = clause.parent
     lifted = Node(Op.UNDER, clause.category, [modifier, clause], 1)
     tree.replace(clause, lifted if clause.category.is_atom else applied(modifier, clause), parent)
-
-
-def read_change(tree: Tree, node: Node) -> None:
-    """Mend a change of type whose silent word depends on the words around it."""
-    child, result = node.children[0], node.category
-    if not result.is_modifier or not tree.holds(node):
-        return
-    source = child.category
-    if result.target.name == "S" and source.target.name == "S" and source.target.feature == "dcl":
-        _read_aside(tree, node, child)
-    elif result.target.name == "S" and "SUPPOSES" in child.keys and _is_verb_and_clause(child):
-        word, clause = child.children
-        word.retype(functor(result, FORWARD, clause.category)).mark("CONDITION")
-        tree.replace(node, applied(word, clause))
-    elif result.target.name == "S" and is_verb_phrase(source) and child.head.anchor.form.lower() in _PROVISOS:
-        _lift(tree, _spoken(tree, node, child, "CONDITION"))  # misparsed, but a condition all the same
-    elif result.target.name == "S" and result.result.is_atom and is_verb_phrase(source):
-        _lower_participle(tree, node, child)
-    elif source.target.feature == "to" and result is ADVERB and (noun := _controlling_noun(tree, node)):
-        word = silent(functor(POSTMODIFIER, FORWARD, source), child.head.anchor, "CONTROLLED")
-        tree.detach(node)
-        tree.modify(whole_phrase(noun), applied(word, child))
-    elif source.target.feature == "to" and result is ADVERB and _is_passive(partner(node)):
-        _spoken(tree, node, child, "IN_ORDER_TO")  # its subject is the unspoken agent
-    elif result is ADVERB and source.target.feature == "ng" and "RESULTS" in child.keys:
-        _lift(tree, _spoken(tree, node, child, "OF_THE_EVENT"), above_subject=False)  # "…, leading to losses"
-    elif result is ADVERB and source.target.feature in ("ng", "pss", "adj") and "," in tree.keys_at(node.start - 1):
-        _lift(tree, node, above_subject=False)
-    elif result.target.name in ("N", "NP") and (host := partner(node)):
-        if source.target.feature == "to" and is_verb_phrase(source) and not _is_own_subject(host, child):
-            _spoken(tree, node, child, "CONTROLLED")
-        elif source.name == "S" and "CONTENT" in host.keys:
-            _spoken(tree, node, child, "CONTENT_OF")
-
-
-def _controlling_noun(tree: Tree, infinitive: Node) -> Node | None:
-    """The "freedom" of "protects the freedom to copy", where the infinitive was taken for the verb's purpose."""
-    noun = tree.at[infinitive.start - 1] if infinitive.start else None
-    if noun is None or "CONTROLS" not in noun.keys or noun.keys & {"way", "time"} or not tree.can_detach(infinitive):
-        return None
-    return noun if noun.category.name == "N" and tree.holds(noun) and whole_phrase(noun).category.name == "NP" else None
-
-
-def _is_passive(phrase: Node | None) -> bool:
-    return phrase is not None and verb_chain(phrase)[-1].category.target.feature == "pss"
-
-
-def _is_verb_and_clause(node: Node) -> bool:
-    return node.op is Op.APPLY and node.children[0].op is Op.WORD and node.children[1].category.name == "S"
-
-
-def _spoken(tree: Tree, change: Node, child: Node, key: str) -> Node:
-    """Put a silent word in the place of a change of type, so that a template may choose it by its key."""
-    word = silent(functor(change.category, FORWARD, child.category), child.head.anchor, key)
-    return tree.replace(change, Node(Op.APPLY, change.category, [word, child]))
-
-
-def _read_aside(tree: Tree, node: Node, clause: Node) -> None:
-    """A clause that modifies another: "police say", or "should the pump fail"."""
-    first = tree.words[clause.start]
-    if clause.category.is_atom and first.form.lower() in ("should", "had", "were") and tree.at[clause.start]:
-        (tree.at[clause.start] or clause).mark("INVERTED")
-        _lift(tree, _spoken(tree, node, clause, "CONDITION"))
-    elif clause.category.is_atom and verb_chain(clause)[-1].anchor.keys & {"REPORT", "BELIEF"}:
-        _lift(tree, _spoken(tree, node, clause, "REPORTS"))
-    elif not clause.category.is_atom and clause.category.argument.name == "S":
-        _lift(tree, node)
-
-
-def _lower_participle(tree: Tree, node: Node, participle: Node) -> None:
-    """Attach "Having sold the farm, …" to the verb phrase, whose subject it shares."""
-    clause = partner(node)
-    while clause and clause.op is Op.COORDINATE:
-        clause = clause.children[0]
-    subject = clause and subject_of(clause.head)
-    predicate = subject and partner(subject)
-    if (
-        subject is None
-        or predicate is None
-        or predicate in node.ancestors()
-        or subject.keys & {"EX"}
-        or subject.category.feature == "expl"
-    ):
-        return
-    is_dangling = "DANGLES" in participle.keys and participle.category.target.feature == "ng"  # "Starting in May, …"
-    if not is_dangling and not participle.keys & {"CONDITION", "SOURCE"} and tree.can_detach(node):
-        tree.detach(node)
-        tree.modify(predicate, changed(functor(VERB_PHRASE, FORWARD, VERB_PHRASE), participle))
-
-
-def _is_own_subject(noun: Node, infinitive: Node) -> bool:
-    """Whether the noun does what its infinitive says, as in "the first ship to arrive" or "work to be done"."""
-    if "CONTROLS" in noun.keys:
-        return False
-    is_ranked = any(word.anchor.keys & {"SUPERLATIVE", "JJS", "RANKING"} for word in noun.leaves())
-    return is_ranked or "PERSON" in noun.keys or _is_passive(infinitive)

@@ -132,6 +132,14 @@ def read_by(tree: Tree, word: Node) -> None:
         word.mark("AGENT")
 
 
+def read_means(_: Tree, word: Node) -> None:
+    """Mark the "by" of "was made by melting sand", whose gerund's subject is the unspoken agent."""
+    parts = prepositional_phrase(word)
+    host = parts and parts[0].category is ADVERB and is_verb_phrase(parts[1].category) and partner(parts[0])
+    if host and (verb := verb_chain(host)[-1]).category.target.feature == "pss" and "ACCUSES" not in verb.keys:
+        word.mark("ANYONES")
+
+
 def _is_number(phrase: Node) -> bool:
     return "NUMERAL" in phrase.keys and phrase.end == phrase.head.end
 

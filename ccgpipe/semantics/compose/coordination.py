@@ -1,25 +1,21 @@
-"""Coordination: lists, apposition, groups, "neither … nor", "not … but" and "respectively"."""
+"""Coordination: lists, groups, "neither … nor", "not … but" and "respectively"."""
 
+from ccgpipe.semantics.compose.apposition import join_neighbours
 from ccgpipe.semantics.compose.plurals import is_collective
 from ccgpipe.semantics.compose.syntax import (
-    core_of,
     determiner_of,
     prepositional_phrase,
 )
 from ccgpipe.semantics.compose.tree import (
     CONJ,
     NP,
-    POSTMODIFIER,
     RELATION,
     Node,
     Op,
     Tree,
     applied,
     is_clause,
-    partner,
-    silent,
 )
-from ccgpipe.semantics.drs.naming import initials
 
 
 def pair_conjunctions(tree: Tree) -> None:
@@ -49,7 +45,7 @@ def read_lists(tree: Tree) -> None:
     for node in tree.coordinations:
         if node.category.name != "NP" or node.op is not Op.COORDINATE or not tree.holds(node):
             continue
-        _join_neighbours(tree, node)
+        join_neighbours(tree, node)
         if len(node.children) < 2:
             continue
         if node.link is None or node.link.anchor.keys & {"and", "&"}:
@@ -58,28 +54,6 @@ def read_lists(tree: Tree) -> None:
             node.link.mark("EXCEPT")
             exception = applied(node.link.retype(RELATION), tree.detach(node.children[-1]))
             tree.modify(node.children[0] if len(node.children) == 1 else node, exception)
-
-
-def _join_neighbours(tree: Tree, node: Node) -> None:
-    """Attach each item that describes or places the one before it."""
-    place, items = 1, node.children
-    has_regions = len(items) < 4 or all("PLACE" in item.keys and "CITY" not in item.keys for item in items[1::2])
-    while place < len(node.children) - bool(node.link):
-        first, second = node.children[place - 1 : place + 1]
-        relation = _relation(tree, first, second, is_alone=len(node.children) == 2)
-        if relation and (relation != "LOCATION" or has_regions or "COUNTRY" in second.keys):
-            modifier = applied(silent(RELATION, second.head.anchor, relation), tree.detach(second))
-            tree.modify(_described(tree, first, second) if relation == "APPOSITION" else first, modifier)
-        else:
-            place += 1
-
-
-def _described(tree: Tree, first: Node, second: Node) -> Node:
-    """What an appositive describes: in "the head of Acme, a small firm", the last name and not the person."""
-    last = tree.at[first.end - 1]
-    is_clash = "PERSON" in first.keys and not second.keys & {"PERSON", "NAME"}
-    is_inner = last and last is not first.head and "NAME" in last.keys and "PERSON" not in last.keys
-    return last if last and is_clash and is_inner and last.category.name == "NP" and tree.holds(last) else first
 
 
 def read_instead(tree: Tree, preposition: Node) -> None:
@@ -97,41 +71,6 @@ def read_instead(tree: Tree, preposition: Node) -> None:
         joined.link, preposition.parent = preposition.retype(CONJ), joined
         preposition.mark("DENIES")
         tree.replace(rival, joined, parent)
-
-
-def read_brackets(tree: Tree, mark: Node) -> None:
-    """Say how a noun phrase after a bracket, a colon or a dash relates to the one before."""
-    parts = prepositional_phrase(mark)
-    host = parts and parts[0].category is POSTMODIFIER and partner(parts[0])
-    if parts and host and parts[1].category.name == "NP":
-        mark.mark(_relation(tree, host, parts[1], is_alone=True) or "BESIDE")
-
-
-def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
-    """How the second of two noun phrases with only a comma between relates to the first; empty if they are a list."""
-    last = (tree.at[first.end - 1] or first).keys
-    left, right, article = first.keys, second.keys, determiner_of(second).keys
-    if "NAME" in last and "PLACE" in right and "CITY" not in right and "COUNTRY" not in last and "DATE" not in last:
-        return "LOCATION" if is_alone or "COUNTRY" in right or "PLACE" not in left or "CITY" in left else ""
-    is_named = ["NAME" in keys and "DATE" not in keys for keys in (left, right)]
-    describes = (
-        ("PERSON" in right and "PLURAL" not in right) if is_named[0] else "PERSON" in left and "PLURAL" not in left
-    )
-    if not is_alone:
-        return "APPOSITION" if is_named[0] != is_named[1] and describes else ""
-    if "DATE" in left | right or right & {"NUMERAL", "PRP"} or "PRP" in left:
-        return "BESIDE"
-    if is_named[1] and not is_named[0] and "PERSON" not in left and "BARE" in determiner_of(first).keys:
-        return "BESIDE"  # "good morning, Bob"
-    if all(is_named):
-        return "APPOSITION" if _is_acronym(first.head, second.head) else "BESIDE"
-    agree = ("PLURAL" in left) == ("PLURAL" in right) or any(is_named) or core_of(second).op is Op.COORDINATE
-    return "APPOSITION" if agree and (any(is_named) or article & {"a", "the", "PRP$", "POS"}) else "BESIDE"
-
-
-def _is_acronym(name: Node, short: Node) -> bool:
-    letters = short.anchor.form.replace(".", "")
-    return len(letters) > 1 and letters.isupper() and letters.lower() == initials(name.anchor.form)
 
 
 def share_object(tree: Tree, particle: Node) -> None:

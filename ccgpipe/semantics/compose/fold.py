@@ -90,7 +90,8 @@ class Fold:
             if category.is_atom:
                 return builder.noun(anchor, meaning)
             return _at_result(category.arity, meaning, partial(builder.noun, anchor))
-        if target.feature in ("dcl", "q", "inv") and anchor.tag in _TENSES and not (template and template.is_tensed):
+        is_finite = target.feature in ("dcl", "q", "inv") and anchor.tag in _TENSES and anchor.form != "be"
+        if is_finite and not (template and template.is_tensed):
             return _at_result(category.arity, meaning, partial(builder.finite, anchor, _TENSES[anchor.tag]))
         return meaning
 

@@ -27,6 +27,8 @@ def read_generic(_: Tree, verb: Node) -> None:
     if subject is None or is_definite(subject) or _is_subordinate(verb):
         return
     chain, core = verb_chain(verb), core_of(subject)
+    if "PLURAL" not in subject.keys and any("APPOSITION" in word.keys for word in subject.leaves()):
+        return
     if not _is_timeless(chain, subject) or (core.link and core.link.keys & {"or", "nor"}):
         return
     for phrase in core.children if core.op is Op.COORDINATE else [subject]:

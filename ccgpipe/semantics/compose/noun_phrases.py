@@ -56,6 +56,8 @@ def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: lis
     for modifier in reversed(modifiers):
         if "OF_ROLE" in modifier.anchor.keys and "PERSON" in noun.keys and noun.head.anchor.lemma.endswith(_ROLES):
             modifier.mark("RELATIVE")  # a poor swimmer
+        if "RANK" in modifier.anchor.keys and "JJ" in modifier.anchor.keys and "TITLE" in noun.keys:
+            modifier.mark("RELATIVE")  # a foreign minister
         if "NUMERAL" in modifier.anchor.keys and "PLURAL" in noun.keys:
             modifier.mark("COUNTS")
         noun = applied(modifier, noun)

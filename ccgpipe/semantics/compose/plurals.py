@@ -65,7 +65,9 @@ def is_collective(phrase: Node) -> bool:
     if subject and core_of(subject).op is Op.COORDINATE and _may_pair(core_of(subject), core_of(phrase)):
         return True
     if "of" in function.keys and (host := partner(frame_of(function.head).top)):
-        return bool(host.keys & {"GROUP", "MIXTURE"})
+        return bool(host.keys & {"GROUP", "MIXTURE", "COMPOSES"})
+    if function.keys & {"into", "from"} and (host := partner(frame_of(function.head).top)):
+        return "COMPOSES" in verb_chain(host)[-1].keys
     return "GATHERS" in function.keys
 
 

@@ -17,6 +17,7 @@ from ccgpipe.semantics.compose.syntax import (
 )
 from ccgpipe.semantics.compose.tree import (
     DETERMINER,
+    NOUN_MODIFIER,
     NP,
     POSTMODIFIER,
     RELATION,
@@ -70,6 +71,15 @@ def read_floating(tree: Tree, word: Node) -> None:
     )
     if is_plain and not is_collective(subject) and all(other.keys & {"be", "have", "MD"} for other in between):
         tree.modify(subject, tree.detach(word).retype(functor(NP, FORWARD, NP)))
+
+
+def read_such(tree: Tree, word: Node) -> None:
+    """Read "such" as "that" where the sentence has had the noun before: "if a term is void, such term …"."""
+    phrase = whole_phrase(word)
+    is_repeated = any(other.lemma == phrase.head.anchor.lemma for other in tree.words[: word.start])
+    if word.category is NOUN_MODIFIER and is_repeated and "BARE" in determiner_of(phrase).keys:
+        word.mark("SILENT")
+        determiner_of(phrase).anchor = word.anchor._replace(keys=frozenset(["that"]))
 
 
 def read_either(_: Tree, word: Node) -> None:

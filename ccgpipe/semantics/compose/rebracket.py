@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from ccgpipe.semantics.compose import (
+    apposition,
+    attachment,
     clauses,
     comparison,
     complements,
@@ -15,16 +17,21 @@ from ccgpipe.semantics.compose import (
     predicates,
     quantifiers,
 )
+from ccgpipe.semantics.compose.changes import read_change
 from ccgpipe.semantics.compose.ellipsis import drop_tag_question, read_ellipsis
 from ccgpipe.semantics.compose.figures import join_figures
 from ccgpipe.semantics.compose.names import join_names
 from ccgpipe.semantics.compose.noun_phrases import build_noun_phrases
 from ccgpipe.semantics.compose.set_phrases import join_set_phrases
+from ccgpipe.semantics.compose.titles import join_titles
 from ccgpipe.semantics.compose.tree import Node, Tree
 
 Repair = Callable[[Tree, Node], None]
 # In the order in which they are made, with the keys that set each off.
 _REPAIRS: list[tuple[Repair, str]] = [
+    (attachment.raise_conjunct, "and or"),
+    (attachment.raise_from_name, "IN TO"),
+    (attachment.read_relative, "WP WDT"),
     (comparison.read_comparison, "than as"),
     (comparison.read_order, "before after"),
     (predicates.read_dating, "in on at before after"),
@@ -56,10 +63,11 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (complements.read_weekday, "WEEKDAY"),
     (complements.read_value, "NUMERAL"),
     (coordination.read_instead, "INSTEAD_OF"),
-    (coordination.read_brackets, "MARK"),
+    (apposition.read_brackets, "MARK"),
     (clauses.lift_aside, "BACKGROUND"),
     (complements.read_existential, "EX"),
     (complements.read_by, "by"),
+    (complements.read_means, "by for in through"),
     (quantifiers.read_partitive, "of"),
     (quantifiers.read_exception, "EXCEPT but"),
     (plurals.read_count, "WHOLE"),
@@ -78,6 +86,7 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (generics.read_generic, "VBP VBZ MD"),
     (complements.read_prohibition, "MD"),
     (quantifiers.read_proviso, "APPROVAL"),
+    (quantifiers.read_such, "such"),
     (quantifiers.read_either, "either"),
     (quantifiers.link_inversely, "every each"),
     (quantifiers.read_some, "some someone somebody something"),
@@ -96,12 +105,13 @@ def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
         drop_tag_question(tree)
     join_set_phrases(tree)
     join_figures(tree)
+    join_titles(tree)
     join_names(tree)
     coordination.pair_conjunctions(tree)
     build_noun_phrases(tree)
     coordination.read_lists(tree)
     for change in tree.changes:
-        clauses.read_change(tree, change)
+        read_change(tree, change)
     words = [word for word in dict.fromkeys(tree.at) if word]
     wanted = [(order, place) for place, word in enumerate(words) for order in _repairs(word.anchor.keys)]
     for order, place in sorted(wanted):

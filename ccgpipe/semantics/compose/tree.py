@@ -212,6 +212,18 @@ class Tree:
         parent = host.parent
         return self.replace(host, applied(modifier, host), parent)
 
+    def move(self, source: Node, host: Node, modifier: Node) -> None:
+        """Give the host a modifier that has been detached from `source`."""
+        self.modify(host, modifier)
+        self.fit_spans(source)
+        self.fit_spans(modifier)
+
+    def fit_spans(self, node: Node) -> None:
+        """Recount the tokens of the nodes above this one."""
+        for outer in node.ancestors():
+            outer.start = min(child.start for child in outer.children)
+            outer.end = max(child.end for child in outer.children)
+
     def can_detach(self, node: Node) -> bool:
         """Whether the rest is well formed without it: it is a modifier, a conjunct or a fragment."""
         parent = node.parent

@@ -308,6 +308,7 @@ class Builder:
         events: list[Any] = []
         draft = clause(partial(_noted, events))
         if all(event in draft for event in events):
+            events = events[-1:] if word.keys & {"OF_THE_EVENT", "OF_THE_CLAUSE"} else events  # one cause, one effect
             related = tuple(item for event in events for item in relation(event))
         else:
             fact = self.referent(Sort.PROPOSITION, word)

@@ -1,0 +1,95 @@
+"""Noun phrases side by side: the second may describe the first, place it, deny it, or only be related to it."""
+
+from ccgpipe.semantics.compose.syntax import core_of, determiner_of, prepositional_phrase
+from ccgpipe.semantics.compose.tree import POSTMODIFIER, RELATION, Node, Op, Tree, applied, partner, silent
+from ccgpipe.semantics.drs.naming import initials
+
+APPOSITION, LOCATION, BESIDE, EMPHASIS, INSTEAD = "APPOSITION", "LOCATION", "BESIDE", "EMPHASIS", "AND_NOT"
+
+
+def join_neighbours(tree: Tree, node: Node) -> None:
+    """Attach each item that describes or places the one before it."""
+    place, items = 1, node.children
+    has_regions = len(items) < 4 or all("PLACE" in item.keys and "CITY" not in item.keys for item in items[1::2])
+    while place < len(node.children) - bool(node.link):
+        first, second = node.children[place - 1 : place + 1]
+        relation = _relation(tree, first, second, is_alone=len(node.children) == 2)
+        if relation and (relation != LOCATION or has_regions or "COUNTRY" in second.keys):
+            _gather(first, second)
+            modifier = applied(silent(RELATION, second.head.anchor, relation), tree.detach(second))
+            tree.modify(_described(tree, first, second) if relation == APPOSITION else first, modifier)
+        else:
+            place += 1
+
+
+def _gather(first: Node, second: Node) -> None:
+    """Make a group of the list in "two cities, Rome and Oslo", or each would be the other."""
+    items = core_of(second)
+    if items.op is Op.COORDINATE and (items.link is None or "and" in items.link.keys):
+        is_named = sum("NAME" in item.keys for item in items.children) > 1
+        items.op = Op.GROUP if is_named or first.keys & {"PLURAL", "NUMERAL"} else items.op
+
+
+def _described(tree: Tree, first: Node, second: Node) -> Node:
+    """What an appositive describes: in "the head of Acme, a small firm", the last name and not the person."""
+    last = tree.at[first.end - 1]
+    is_clash = "PERSON" in first.keys and not second.keys & {"PERSON", "NAME"}
+    is_inner = last and last is not first.head and "NAME" in last.keys and "PERSON" not in last.keys
+    return last if last and is_clash and is_inner and last.category.name == "NP" and tree.holds(last) else first
+
+
+def read_brackets(tree: Tree, mark: Node) -> None:
+    """Say how a noun phrase after a bracket, a colon or a dash relates to the one before."""
+    parts = prepositional_phrase(mark)
+    host = parts and parts[0].category is POSTMODIFIER and partner(parts[0])
+    if parts and host and parts[1].category.name == "NP":
+        _gather(host, parts[1])
+        mark.mark(_relation(tree, host, parts[1], is_alone=True) or BESIDE)
+
+
+def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
+    """How the second of two noun phrases with only a comma between relates to the first; empty if they are a list."""
+    last = (tree.at[first.end - 1] or first).keys
+    left, right, article = first.keys, second.keys, determiner_of(second).keys
+    is_bare = "MARK" not in tree.keys_at(second.start - 1)  # no comma
+    if second.op is Op.WORD and is_bare and right & {"REFLEXIVE", "all", "both"}:
+        return EMPHASIS
+    if is_alone and "not" in tree.keys_at(second.start) and "NEGATIVE" not in determiner_of(first).keys:
+        return APPOSITION if "a" in article and "NAME" in left else INSTEAD
+    if is_alone and "CITY" in right and "NAME" in last and not last & {"CITY", "COUNTRY", "PERSON", "DATE"}:
+        return LOCATION
+    if "NAME" in last and "PLACE" in right and "CITY" not in right and "COUNTRY" not in last and "DATE" not in last:
+        return LOCATION if is_alone or "COUNTRY" in right or "PLACE" not in left or "CITY" in left else ""
+    is_named = ["NAME" in keys and "DATE" not in keys for keys in (left, right)]
+    describes = (
+        ("PERSON" in right and "PLURAL" not in right) if is_named[0] else "PERSON" in left and "PLURAL" not in left
+    )
+    if not is_alone:
+        return APPOSITION if is_named[0] != is_named[1] and describes else ""
+    if _is_plainly_the_same(first, second, is_bare):
+        return APPOSITION
+    if "DATE" in left | right or right & {"NUMERAL", "PRP"} or "PRP" in left:
+        return BESIDE
+    if is_named[1] and not is_named[0] and "PERSON" not in left and "BARE" in determiner_of(first).keys:
+        return BESIDE  # "good morning, Bob"
+    if all(is_named):
+        return APPOSITION if _is_acronym(first.head, second.head) else BESIDE
+    agree = ("PLURAL" in left) == ("PLURAL" in right) or any(is_named) or core_of(second).op is Op.COORDINATE
+    return APPOSITION if agree and (any(is_named) or article & {"a", "the", "PRP$", "POS"}) else BESIDE
+
+
+def _is_plainly_the_same(first: Node, second: Node, is_bare: bool) -> bool:
+    """Whether it is as in "goalie Ann Lee", "Lee, a Republican", "Lee, one of the best" or "Monday, the first day"."""
+    left, right, article = first.keys, second.keys, determiner_of(second).keys
+    if left & {"DATE", "TIME"} and right & {"DATE", "TIME"}:
+        return ("DATE" in left) != ("DATE" in right) and "the" in article | determiner_of(first).keys
+    if "NAME" in left and "DATE" not in left:
+        is_one_of = "one" in right and len(second.leaves()) > 2
+        return is_one_of or (bool(article & {"a", "POS", "PRP$"}) and "MEASURE" not in right)
+    is_name = "NAME" in right and "DATE" not in right and not article & {"a", "POS", "PRP$"}
+    return is_bare and is_name and "NN" in left
+
+
+def _is_acronym(name: Node, short: Node) -> bool:
+    letters = short.anchor.form.replace(".", "")
+    return len(letters) > 1 and letters.isupper() and letters.lower() == initials(name.anchor.form)

@@ -1,0 +1,125 @@
+"""Attachments that the words speak against: by agreement, by parallel form, or since a name needs no narrowing."""
+
+from collections.abc import Iterator
+
+from ccgpipe.ccg.category import FORWARD, functor
+from ccgpipe.semantics.compose.syntax import core_of, determiner_of, prepositional_phrase, whole_phrase
+from ccgpipe.semantics.compose.tree import (
+    ADVERB,
+    NP,
+    POSTMODIFIER,
+    Node,
+    Op,
+    Tree,
+    applied,
+    partner,
+)
+from ccgpipe.semantics.lexicon.types import is_verb_phrase
+
+_PLACING = frozenset(["of", "in", "at", "on", "near", "upon", "than", "as", "per", "EXEMPLIFIES", "EXCEPT", "MARK"])
+_EITHER_NUMBER = frozenset(["GROUP", "QUANTITY", "PARTITIVE", "NUMERAL", "BODY", "ORGANISATION", "NNPS", "PEOPLE"])
+
+
+def _hosts_below(phrase: Node) -> Iterator[Node]:
+    """The noun phrases at the right edge of this one, from the outside in: "the mayor of the town", "the town"."""
+    while phrase.op is Op.APPLY and phrase.children[0].category is POSTMODIFIER:
+        parts = prepositional_phrase(phrase.children[0].head)
+        if not parts or parts[0] is not phrase.children[0] or parts[1].category.name != "NP" or "MARK" in parts[0].keys:
+            return
+        yield (phrase := parts[1])
+
+
+def _host_above(phrase: Node) -> Node | None:
+    """The noun phrase or verb phrase that this one ends, as an object of it or of one of its prepositions."""
+    parent = phrase.parent
+    if parent is None or parent.op is not Op.APPLY or parent.children[1] is not phrase:
+        return None
+    if parent.children[0].start > phrase.start or parent.children[0].category.is_modifier:
+        return None
+    if parent.category in (POSTMODIFIER, ADVERB) or parent.category.name == "PP":
+        parent = parent.parent
+    is_host = parent and parent.op is Op.APPLY and (parent.category.name == "NP" or is_verb_phrase(parent.category))
+    return parent if is_host else None
+
+
+def raise_from_name(tree: Tree, preposition: Node) -> None:
+    """Give the "for ships" of "an expansion of the Lahn for ships" to the phrase above the name, date or pronoun."""
+    parts = prepositional_phrase(preposition)
+    host = parts and parts[0].category is POSTMODIFIER and parts[1].category.name == "NP" and partner(parts[0])
+    if not parts or not host or host.op is not Op.WORD or not parts[0].parent or "," in tree.keys_at(host.end):
+        return
+    is_closed = host.keys & {"DATE", "PRP"} and not preposition.keys & {"of", "to", "MARK", "EXEMPLIFIES", "EXCEPT"}
+    is_dated = "DATE" in parts[1].keys and not preposition.keys & {"of", "to", "MARK"}
+    is_named = "NAME" in host.keys and "DATE" not in host.keys and (is_dated or not preposition.keys & _PLACING)
+    is_scale = "MEASURE" in host.keys & parts[1].keys and preposition.keys & {"from", "to"}
+    above = _host_above(parts[0].parent) if is_closed or is_named or is_scale else None
+    if above is None or "be" in above.keys:
+        return
+    tree.detach(parts[0])
+    category = POSTMODIFIER if above.category.name == "NP" else ADVERB
+    tree.move(host, above, applied(preposition.retype(functor(category, FORWARD, NP)), parts[1]))
+
+
+def read_relative(tree: Tree, pronoun: Node) -> None:
+    """Give a relative clause to the nearest noun phrase that agrees with its verb and its pronoun."""
+    parts = prepositional_phrase(pronoun)
+    host = parts and is_verb_phrase(parts[1].category) and partner(parts[0])
+    if not parts or not host or not parts[0].parent or not tree.can_detach(parts[0]):
+        return
+    modifier, clause = parts
+    if modifier.category is ADVERB:
+        nouns = (word for word in reversed(tree.at[: pronoun.start]) if word and word.keys & {"NOUN", "NAME"})
+        phrases = [whole_phrase(word) for word in nouns if host in word.ancestors() and "which" not in pronoun.keys]
+        rivals = [phrase for phrase in phrases if phrase.category.name == "NP"]
+        pronoun.mark("OF_THE_CLAUSE")  # "they lost, which was costly"
+    elif modifier.category is POSTMODIFIER and not _agrees(host, pronoun, clause, surely=False):
+        above = _host_above(modifier.parent)
+        rivals = [*reversed([*_hosts_below(host)]), *([above] if above and above.category.name == "NP" else [])]
+    else:
+        return
+    if rival := next((phrase for phrase in rivals if _agrees(phrase, pronoun, clause, surely=True)), None):
+        tree.detach(modifier)
+        pronoun.anchor = pronoun.anchor._replace(keys=pronoun.anchor.keys - {"OF_THE_CLAUSE"})
+        tree.move(host, rival, applied(pronoun.retype(functor(POSTMODIFIER, FORWARD, clause.category)), clause))
+
+
+def _agrees(phrase: Node, pronoun: Node, clause: Node, surely: bool) -> bool:
+    """Whether the phrase may be the clause's subject or, if `surely`, shows that it can be."""
+    keys, verb = phrase.keys, clause.head.anchor
+    is_plural = "PLURAL" in keys or core_of(phrase).op in (Op.COORDINATE, Op.GROUP)
+    if "who" in pronoun.keys and (keys & {"PLACE", "DATE", "TIME"} or (surely and not keys & {"PERSON", "PEOPLE"})):
+        return "PERSON" in keys
+    if "which" in pronoun.keys and "PERSON" in keys and "PERSON_OR_THING" not in keys:
+        return False
+    if keys & _EITHER_NUMBER or core_of(phrase).op is Op.COORDINATE:
+        return not surely or "who" in pronoun.keys
+    if verb.tag == "VBZ" or verb.form == "was":
+        return not is_plural
+    return (
+        is_plural if verb.tag == "VBP" or verb.form == "were" else not surely or bool(pronoun.keys & {"who", "which"})
+    )
+
+
+def raise_conjunct(tree: Tree, conjunction: Node) -> None:
+    """Read "a graduate of Yale and a poet", where the last conjunct has the form of the whole and not of its object."""
+    pair = conjunction.parent
+    if pair is None or pair.op is not Op.COORDINATE or pair.category.name != "NP" or len(pair.children) != 2:
+        return
+    above, (first, last) = _host_above(pair), pair.children
+    if above is None or above.category.name != "NP" or not pair.parent or pair.parent.head.keys & {"GATHERS"}:
+        return
+    outer, inner, own = (_form(phrase) for phrase in (above, first, last))
+    is_repeated = any(word.keys & {"of"} for word in last.leaves()) and "of" in pair.parent.keys
+    is_parallel = own == outer != inner and (own[0] in ("a", "PRP$") or is_repeated)
+    if is_parallel and "NAME" not in last.keys and not above.keys & {"GROUP", "MIXTURE", "QUANTITY", "PARTITIVE"}:
+        parent = above.parent
+        tree.replace(pair, first)
+        pair.children[0], above.parent = above, pair
+        tree.replace(above, pair, parent)
+        tree.fit_spans(first)
+
+
+def _form(phrase: Node) -> tuple[str, bool]:
+    """A noun phrase's kind of determiner, and whether it is plural."""
+    kinds = determiner_of(phrase).keys & {"a", "the", "PRP$", "BARE", "NAME"}
+    return min(kinds, default=""), "PLURAL" in phrase.keys

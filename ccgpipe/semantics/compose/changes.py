@@ -1,0 +1,148 @@
+"""Phrases that modify with no word to join them: participles, infinitives, reports and inverted conditions.
+
+The parser changes their type. What that means depends on the words around, so each may get a silent word.
+"""
+
+from ccgpipe.ccg.category import FORWARD, functor
+from ccgpipe.semantics.compose.clauses import lift
+from ccgpipe.semantics.compose.syntax import subject_of, verb_chain, whole_phrase
+from ccgpipe.semantics.compose.tree import (
+    ADVERB,
+    POSTMODIFIER,
+    VERB_PHRASE,
+    Node,
+    Op,
+    Tree,
+    applied,
+    changed,
+    frame_of,
+    partner,
+    silent,
+)
+from ccgpipe.semantics.lexicon.types import is_verb_phrase
+
+_PROVISOS = ("provided", "assuming", "supposing")
+
+
+def read_change(tree: Tree, node: Node) -> None:
+    """Mend a change of type that makes a modifier."""
+    if node.category.is_modifier and tree.holds(node):
+        (_read_adverbial if node.category.target.name == "S" else _read_adnominal)(tree, node, node.children[0])
+
+
+def _read_adverbial(tree: Tree, node: Node, child: Node) -> None:
+    feature = child.category.target.feature
+    if feature == "dcl":
+        _read_aside(tree, node, child)
+    elif "SUPPOSES" in child.keys and _is_verb_and_clause(child):
+        word, clause = child.children
+        word.retype(functor(node.category, FORWARD, clause.category)).mark("CONDITION")
+        tree.replace(node, applied(word, clause))
+    elif is_verb_phrase(child.category) and child.head.anchor.form.lower() in _PROVISOS:
+        lift(tree, _spoken(tree, node, child, "CONDITION"))  # misparsed, but a condition all the same
+    elif is_verb_phrase(child.category) and node.category.result.is_atom:
+        _lower_participle(tree, node, child)
+    elif node.category is ADVERB and feature == "to":
+        _read_infinitive(tree, node, child)
+    elif node.category is ADVERB and feature in ("ng", "pss", "adj"):
+        _read_participle(tree, node, child)
+
+
+def _read_infinitive(tree: Tree, node: Node, child: Node) -> None:
+    """An infinitive after a verb phrase, which is the subject's purpose unless the words say otherwise."""
+    if noun := _controlling_noun(tree, node):
+        word = silent(functor(POSTMODIFIER, FORWARD, child.category), child.head.anchor, "CONTROLLED")
+        tree.detach(node)
+        tree.modify(whole_phrase(noun), applied(word, child))
+    elif host := partner(node):
+        verb = verb_chain(host)[-1]
+        appeals = "APPEALS" in verb.keys and tree.keys_at(verb.end) & {"IN", "TO"}  # called on Ann to resign
+        if appeals or "be" in verb.keys or _is_passive(host):
+            _spoken(tree, node, child, "IN_ORDER_TO")  # its subject is someone else
+
+
+def _read_participle(tree: Tree, node: Node, child: Node) -> None:
+    """A participle after a verb phrase. In "…, leading to losses" its subject is the event."""
+    if child.category.target.feature == "ng" and child.op is not Op.COORDINATE and _is_result(child, partner(node)):
+        lift(tree, _spoken(tree, node, child, "OF_THE_EVENT"), above_subject=False)
+    elif "," in tree.keys_at(node.start - 1):
+        lift(tree, node, above_subject=False)
+
+
+def _is_result(participle: Node, host: Node | None) -> bool:
+    is_causative = participle.keys & {"make", "leave"} and len(frame_of(participle.head).arguments) > 1
+    is_means = "use" in participle.keys and _is_passive(host)
+    return host is not None and bool("RESULTS" in participle.keys or is_causative or is_means)
+
+
+def _read_adnominal(tree: Tree, node: Node, child: Node) -> None:
+    source, host = child.category, partner(node)
+    if host is None or node.category.target.name not in ("N", "NP"):
+        return
+    if source.target.feature == "to" and is_verb_phrase(source) and not _is_own_subject(host, child):
+        _spoken(tree, node, child, "CONTROLLED")
+    elif source.name == "S" and "CONTENT" in host.keys:
+        _spoken(tree, node, child, "CONTENT_OF")
+
+
+def _controlling_noun(tree: Tree, infinitive: Node) -> Node | None:
+    """The "freedom" of "protects the freedom to copy", where the infinitive was taken for the verb's purpose."""
+    noun = tree.at[infinitive.start - 1] if infinitive.start else None
+    if noun is None or "CONTROLS" not in noun.keys or noun.keys & {"way", "time"} or not tree.can_detach(infinitive):
+        return None
+    return noun if noun.category.name == "N" and tree.holds(noun) and whole_phrase(noun).category.name == "NP" else None
+
+
+def _is_passive(phrase: Node | None) -> bool:
+    return phrase is not None and verb_chain(phrase)[-1].category.target.feature == "pss"
+
+
+def _is_verb_and_clause(node: Node) -> bool:
+    return node.op is Op.APPLY and node.children[0].op is Op.WORD and node.children[1].category.name == "S"
+
+
+def _spoken(tree: Tree, change: Node, child: Node, key: str) -> Node:
+    """Put a silent word in the place of a change of type, so that a template may choose it by its key."""
+    word = silent(functor(change.category, FORWARD, child.category), child.head.anchor, key)
+    return tree.replace(change, Node(Op.APPLY, change.category, [word, child]))
+
+
+def _read_aside(tree: Tree, node: Node, clause: Node) -> None:
+    """A clause that modifies another: "police say", or "should the pump fail"."""
+    first = tree.words[clause.start]
+    if clause.category.is_atom and first.form.lower() in ("should", "had", "were") and tree.at[clause.start]:
+        (tree.at[clause.start] or clause).mark("INVERTED")
+        lift(tree, _spoken(tree, node, clause, "CONDITION"))
+    elif clause.category.is_atom and verb_chain(clause)[-1].anchor.keys & {"REPORT", "BELIEF"}:
+        lift(tree, _spoken(tree, node, clause, "REPORTS"))
+    elif not clause.category.is_atom and clause.category.argument.name == "S":
+        lift(tree, node)
+
+
+def _lower_participle(tree: Tree, node: Node, participle: Node) -> None:
+    """Attach "Having sold the farm, …" to the verb phrase, whose subject it shares."""
+    clause = partner(node)
+    while clause and clause.op is Op.COORDINATE:
+        clause = clause.children[0]
+    subject = clause and subject_of(clause.head)
+    predicate = subject and partner(subject)
+    if (
+        subject is None
+        or predicate is None
+        or predicate in node.ancestors()
+        or subject.keys & {"EX"}
+        or subject.category.feature == "expl"
+    ):
+        return
+    is_dangling = "DANGLES" in participle.keys and participle.category.target.feature == "ng"  # "Starting in May, …"
+    if not is_dangling and not participle.keys & {"CONDITION", "SOURCE"} and tree.can_detach(node):
+        tree.detach(node)
+        tree.modify(predicate, changed(functor(VERB_PHRASE, FORWARD, VERB_PHRASE), participle))
+
+
+def _is_own_subject(noun: Node, infinitive: Node) -> bool:
+    """Whether the noun does what its infinitive says, as in "the first ship to arrive" or "work to be done"."""
+    if "CONTROLS" in noun.keys:
+        return False
+    is_ranked = any(word.anchor.keys & {"SUPERLATIVE", "JJS", "RANKING"} for word in noun.leaves())
+    return is_ranked or "PERSON" in noun.keys or _is_passive(infinitive)
