@@ -27,7 +27,7 @@ _SEARCHES: dict[str, dict[str, Any]] = {
 
 
 class _Remembering(TransformerSupertagger):
-    """A supertagger that runs its network once on each batch, however often it is parsed."""
+    """A supertagger that runs its networks once on each batch, however often it is parsed."""
 
     def __init__(self, weights: TransformerWeights) -> None:
         super().__init__(weights)
@@ -59,6 +59,10 @@ def rows(name: str, gold: Path) -> Iterator[Sequence[object]]:
         model.parser = Parser(replace(parser.model, cost_weights=costs))
         yield title, *measure()
     model.parser = parser
+    both = TransformerSupertagger(weights)
+    both._ensemble.least_doubt = 0  # type: ignore[attr-defined]
+    model.supertagger = both
+    yield "both networks on every sentence", *measure()
     for member in weights.members() if weights.small else ():
         model.supertagger = model.small_supertagger = _Remembering(member)
         yield f"the network of {member.architecture.layers} layers alone", *measure()
