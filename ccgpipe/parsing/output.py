@@ -19,20 +19,20 @@ DependencyFields = tuple[int, Category, int, int, str, float | None]
 class DependencyRows:
     """One derivation's dependencies as rows of head, slot, argument and link. They become objects when read."""
 
-    __slots__ = ("_categories", "_rows")
+    __slots__ = ("_categories", "_probabilities", "rows")
 
-    def __init__(self, rows: "np.ndarray", categories: Sequence[Category]) -> None:
-        self._rows, self._categories = rows, categories
+    def __init__(self, rows: "np.ndarray", categories: Sequence[Category], probabilities: Sequence[float] = ()) -> None:
+        self.rows, self._categories, self._probabilities = rows, categories, probabilities
 
     def __iter__(self) -> Iterator[Dependency]:
         return map(tuple.__new__, repeat(Dependency), self.fields())  # several times faster than calling the class
 
     def fields(self) -> list[DependencyFields]:
         """The dependencies as plain tuples."""
-        categories = self._categories
+        categories, probabilities = self._categories, self._probabilities or repeat(None)
         return [
-            (head, categories[head], slot, word, LINK_NAMES[link], None)
-            for head, slot, word, link in self._rows.tolist()
+            (head, categories[head], slot, word, LINK_NAMES[link], probability)
+            for (head, slot, word, link), probability in zip(self.rows.tolist(), probabilities, strict=False)
         ]
 
 

@@ -15,7 +15,7 @@ from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
 from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.output import Candidate, ParserOutput, glued, led_by
 from ccgpipe.parsing.search.chart import SPANNED
-from ccgpipe.parsing.search.decoding import readings
+from ccgpipe.parsing.search.decoding import readings, with_probabilities
 from ccgpipe.parsing.search.levels import ForestLevel, forest_levels
 from ccgpipe.parsing.search.passes import TwoPassSearch
 from ccgpipe.parsing.search.schedule import ChartSchedule
@@ -128,6 +128,12 @@ class _BatchSearch:
         candidates = [self.tagged(number, candidate) for candidate in output.candidates]
         return output._replace(candidates=candidates, likeliest_pos=self._scored.pos[number])
 
+    def weighed(self, number: int, best: Candidate) -> ParserOutput | None:
+        """The list of one derivation that is known already. None if it is not the best of a forest with marginals."""
+        spanning, level = self._forest(self._sentence(number))
+        first = with_probabilities(self._passes, best, self._calibration) if spanning and level.tracks else None
+        return first and ParserOutput([first], True, self._scored.pos[number], self._passes.forest.count_derivations())
+
     def tagged(self, number: int, candidate: Candidate) -> Candidate:
         """The derivation with the POS tags that go with its categories."""
         return candidate._replace(pos=self._scored.pos_under([candidate.categories], number)[0])
@@ -135,6 +141,10 @@ class _BatchSearch:
     @cached_property
     def _schedule(self) -> ChartSchedule:
         return ChartSchedule(self._passes, self._search, is_steered=bool(self._constraints))
+
+    @cached_property
+    def _forest_levels(self) -> list[ForestLevel]:
+        return forest_levels(self._search, self._tracks)
 
     def _sentence(self, number: int) -> SentenceArrays:
         plain = self._batch.sentence(number)
@@ -145,7 +155,7 @@ class _BatchSearch:
         spanning = self._schedule.spanning_level(sentence)
         if spanning is None:
             self._passes.fill(sentence, self._schedule.narrowest)
-        return spanning, self._expand(sentence, spanning is not None, forest_levels(self._search, self._tracks))
+        return spanning, self._expand(sentence, spanning is not None, self._forest_levels)
 
     def _expand(self, sentence: SentenceArrays, is_spanned: bool, levels: list[ForestLevel]) -> ForestLevel:
         return next(level for level in levels if self._passes.expand(sentence, self._scoring, is_spanned, level))
@@ -200,6 +210,9 @@ def _led_by_the_best(
                     supposed[number].append(wide.tagged(number, candidate.weighted(probability)))
     outputs = []
     for number, ([best], is_spanning, *_) in enumerate(bests):
+        if is_spanning and search.nbest == 1 and (weighed := narrow.weighed(number, best)):
+            outputs.append(weighed)
+            continue
         output = (wide if is_spanning else narrow).ranked(number)
         if is_spanning and not output.is_spanning:
             output = narrow.ranked(number)

@@ -48,3 +48,11 @@ def test_the_shipped_models_lead_with_their_plain_parses(model, sample):
     lists = list(ccgpipe.load(model, nbest=7, distinct=model == "classic").pipe(texts))
     assert [replace(parse, alternatives=()).format("deps") for parse in lists] == plain
     assert len(lists[0].ranked) == 7
+
+
+def test_one_derivation_has_the_probabilities_that_it_has_at_the_top_of_a_list(case):
+    alone, leading = case.parse(probabilities=True), case.parse(probabilities=True, nbest=2)
+    assert alone.probability == pytest.approx(leading.probability) and 0 < alone.probability < 1
+    assert [arc[:5] for arc in alone.dependencies] == [arc[:5] for arc in leading.dependencies]
+    shares = [[arc.probability for arc in parse.dependencies] for parse in (alone, leading)]
+    assert shares[0] == pytest.approx(shares[1]) and min(shares[0]) < 0.999

@@ -9,16 +9,16 @@ import numpy as np
 
 from ccgpipe.ccg.dependencies import Dependency
 from ccgpipe.parsing.forest.nbest import ranked_derivations
-from ccgpipe.parsing.forest.packed import NO_LABEL
+from ccgpipe.parsing.forest.packed import NO_LABEL, InsideOutside, add_expectations
 from ccgpipe.parsing.grammar.entries import LINK_BITS
-from ccgpipe.parsing.output import Candidate, reading_of
+from ccgpipe.parsing.output import Candidate, DependencyRows, reading_of
 from ccgpipe.parsing.search import parts
+from ccgpipe.parsing.search.marginals import fill_probabilities, fill_trust
 from ccgpipe.parsing.search.passes import TwoPassSearch
 from ccgpipe.parsing.settings import Calibration, Search
 
 SEARCHED_PER_DISTINCT = 50  # derivations looked at for each distinct one that is wanted
 _TIE_BREAK = 1e-7
-_LEAST_KEPT = 1e-30
 
 
 def readings(
@@ -30,7 +30,7 @@ def readings(
     """
     forest, part_scores = passes.forest, passes.scores * calibration.sharpness
     log_total, expected = forest.marginals(part_scores)
-    scores, trust = forest.edge_scores(part_scores), _trust(passes, expected > 0, len(words), calibration)
+    scores, trust = forest.edge_scores(part_scores), _trust(passes, expected, len(words), calibration)
     log_total -= trust.sum()
     is_dependency = passes.parts >> parts.KIND_AT == parts.DEPENDENCY
     # A dependency is the same whatever its link.
@@ -64,11 +64,26 @@ def readings(
         yield Candidate(steps, categories, (), dependencies, min(math.exp(scores[edges].sum() - log_total), 1.0))
 
 
-def _trust(passes: TwoPassSearch, is_used: np.ndarray, length: int, calibration: Calibration) -> np.ndarray:
+def with_probabilities(passes: TwoPassSearch, best: Candidate, calibration: Calibration) -> Candidate | None:
+    """A derivation with the probabilities that `readings` gives it, and sooner. None unless it is the forest's best."""
+    tables, numbers, dependencies = passes.tables, passes.derivation(), best.dependencies
+    if type(dependencies) is not DependencyRows or list(map(tables.steps.__getitem__, numbers.tolist())) != best.steps:
+        return None
+    (edges, uses, nodes), scores = passes.forest, (passes.scores * calibration.sharpness).astype(np.float64)
+    expected, buffers = np.zeros(len(scores)), InsideOutside.of(len(edges), nodes)
+    log_total = add_expectations(edges, uses, nodes, scores, buffers, expected)
+    trust, steps = _trust(passes, expected, len(best.categories), calibration), tables.arrays.steps[numbers]
+    leaves, probabilities = steps["category"][steps["size"] == 0], np.empty(len(dependencies.rows))
+    fill_probabilities(passes.parts, expected, trust, leaves, dependencies.rows, probabilities)
+    probability = min(math.exp(buffers.best[-1] - log_total + trust.sum()), 1.0)
+    return Candidate(*best[:3], DependencyRows(dependencies.rows, best.categories, probabilities.tolist()), probability)
+
+
+def _trust(passes: TwoPassSearch, expected: np.ndarray, length: int, calibration: Calibration) -> np.ndarray:
     """The log-probability, for each word, that the forest has what it needs."""
-    is_word = is_used & (passes.parts >> parts.KIND_AT == parts.WORD)
-    kept = np.bincount(passes.parts[is_word] >> parts.FIRST_AT & parts.FIELD, np.exp(-passes.costs[is_word]), length)
-    return calibration.left_out * np.log(kept.clip(_LEAST_KEPT, 1)) - calibration.doubt
+    trust = np.empty(length)
+    fill_trust(passes.parts, passes.costs, expected, float(calibration.left_out), float(calibration.doubt), trust)
+    return trust
 
 
 def dependency_part(dependency: Dependency, category: int) -> int:
