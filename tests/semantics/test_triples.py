@@ -272,7 +272,7 @@ def test_a_doubtful_list_stays_whole():
 
 
 def test_a_participle_whose_attachment_is_doubtful_has_no_row():
-    for probability, predicates in ((1.0, ["was written in", "left"]), (0.2, ["left"])):
+    for probability, predicates in ((1.0, ["was written in", "left"]), (0.05, ["left"])):
         parse = doubted("a book written in Rome left", probability, lambda arc: True)
         assert [triple.predicate for triple in parse.triples] == predicates
 

@@ -108,7 +108,7 @@ class Folder:
             return argument.role == "purpose" and not _is_entity(part.argument)
         probability = self.doubts.heading[following.link]
         if _is_entity(part.argument):  # a name seldom has a phrase of its own
-            return probability < _POSSIBLE
+            return probability < _POSSIBLE and (part.marker, following.marker) != ("from", "to")
         if argument.referent is None:
             return True
         keys = argument.referent.anchor.keys
@@ -119,7 +119,8 @@ class Folder:
     def _needs(self, clause: Clause, part: Part, following: Part) -> bool:
         """Whether a row that ended with the part would be cut short: "replaced Bob", "made a deal", "is the first"."""
         verb, argument = clause.referent.anchor.keys, part.argument
-        if f"NEEDS_{following.marker.upper()}" in verb or following.marker == "into" or self._is_ranked(part):
+        is_needed = f"NEEDS_{following.marker.upper()}" in verb or following.marker == "into"
+        if (is_needed and part.link is None) or self._is_ranked(part):
             return True
         if argument.role == "theme" and argument.referent and "PERIOD" in argument.referent.anchor.keys:
             return True  # "spent two years"

@@ -13,9 +13,9 @@ from ccgpipe.semantics.triples.standing import Standing, Standings
 from ccgpipe.semantics.triples.vagueness import Vagueness
 
 _DEEPEST = 2  # a clause under more words than this means little alone, and the row of an outer clause has its text
-_LEAST_CONFIDENCE = 0.78
+_LEAST_CONFIDENCE, _EVEN = 0.78, 0.5
 _LEAST_SPECIFICITY = 0.6  # log odds
-_SHORT_SENTENCE = 12  # tokens
+_SHORT_SENTENCE = 12  # tokens; its few rows are all that it says, so it keeps any that is likelier right than wrong
 
 
 class Choice(NamedTuple):
@@ -31,13 +31,13 @@ def select(
 ) -> list[Choice]:
     """The rows to give, in the order of their verbs. Whoever gave a sentence that `is_alone` has its context."""
     confidence, vagueness = Confidence(arguments, entities), Vagueness(arguments.extents, entities)
-    choices = []
+    is_short, choices = len(arguments.extents.tags) <= _SHORT_SENTENCE, []
     for row, standing in _distinct(rows, standings, arguments):
         if _is_circular(row, entities) or (not is_alone and vagueness.names_nothing(row, standing)):
             continue
-        if (score := confidence.of(row, standing)) >= _LEAST_CONFIDENCE:
+        if (score := confidence.of(row, standing)) >= (_EVEN if is_short else _LEAST_CONFIDENCE):
             choices.append(Choice(row, standing, score))
-    if not is_alone and len(arguments.extents.tags) > _SHORT_SENTENCE:
+    if not is_alone and not is_short:
         choices = _specific(choices, vagueness)
     return sorted(choices, key=lambda choice: choice.row.verb)
 
