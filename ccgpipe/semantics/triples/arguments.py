@@ -20,6 +20,7 @@ class Arguments:
 
     def __init__(self, index: Index, extents: Extents) -> None:
         self.index, self.extents, self.sentence = index, extents, index.sentence
+        self._phrases: dict[Referent, Argument | None] = {}
         self.doubts = Doubts(extents.parse)
         # What each predicate nominal or appositive describes
         self.described = {
@@ -37,6 +38,14 @@ class Arguments:
         """A referent's noun phrase, without the modifier that has the verb. None if nothing was said for it."""
         if type(term) is not Referent or term.anchor.sentence != self.sentence or not term.anchor.tokens:
             return None
+        if term not in self._phrases:
+            self._phrases[term] = self._phrase(term, role, -1)
+        whole = self._phrases[term]
+        if whole is None or (whole.referent and not whole.span.first <= verb <= whole.span.last):
+            return whole and Argument(whole.span, whole.head, role, term)
+        return self._phrase(term, role, verb)
+
+    def _phrase(self, term: Referent, role: str, verb: int) -> Argument | None:
         anchor = term.anchor
         if term.sort is Sort.PROPOSITION:  # a gerund
             return self.clause(self.first_verb(term), -1, role) if not anchor.form else None

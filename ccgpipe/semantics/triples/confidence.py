@@ -35,12 +35,9 @@ class Confidence:
         self.first_mark = next((token for token, tag in enumerate(parse.pos) if tag in _MARKS), len(parse.pos))
 
     def of(self, row: Row, standing: Standing) -> float:
-        subject, other, doubts, arguments = row.subject, row.object, self.doubts, row.arguments
+        subject, other, doubts, spans = row.subject, row.object, self.doubts, [part.span for part in row.arguments]
         heads = row.verb, subject.head, other.head if other else row.verb
-        first, last = (
-            min(argument.span.first for argument in arguments),
-            max(argument.span.last for argument in arguments),
-        )
+        first, last = min(spans).first, max(spans).last
         odds = (
             self.base
             + _BETWEEN * log(max(doubts.within(min(heads), max(heads)), _LEAST))

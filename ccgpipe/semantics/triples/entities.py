@@ -48,6 +48,7 @@ class Entities:
                 self._antecedents[referent] = antecedent, confidence
             if is_pronoun and "REFLEXIVE" not in anchor.keys:
                 self._pronouns[anchor.tokens[0]] = referent
+        self._pronouns = dict(sorted(self._pronouns.items()))
         self._unnamed: set[Referent] = set()  # those whose names are being made
         for (left, right, anchor), place in arguments.index.equalities:
             if (
@@ -62,9 +63,11 @@ class Entities:
                 self.of(mention.referent)
 
     def of(self, referent: Referent) -> Entity:
-        first = self._first(referent)
-        entity = self._known.get(first) or self._new(first)
-        self._remember(first, entity)
+        first = self._first(referent) if referent in self._antecedents else referent
+        if entity := self._known.get(first):
+            self._known.move_to_end(first)
+        else:
+            self._remember(first, entity := self._new(first))
         return entity
 
     def certainty(self, referent: Referent) -> float:
@@ -87,7 +90,10 @@ class Entities:
 
     def pronouns_in(self, span: Span) -> list[Referent]:
         """The personal and possessive pronouns of a phrase, in order."""
-        return [pronoun for token, pronoun in sorted(self._pronouns.items()) if span.first <= token <= span.last]
+        if not self._pronouns:
+            return []
+        first, last = span
+        return [pronoun for token, pronoun in self._pronouns.items() if first <= token <= last]
 
     def spelled_out(self, span: Span, present: Entity | None = None, is_clause: bool = False) -> str:
         """A phrase's words, with the first pronoun for each entity replaced by its name: "Ann's brother".

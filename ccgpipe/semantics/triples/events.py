@@ -35,8 +35,10 @@ class EventReader:
         subject = self.arguments.participant(roles[names[0]], names[0].lower(), verb, kind is not Kind.CLAUSE)
         if subject is None:
             return None
-        others = [said.arguments[-1] for said, _ in self.index.about[event] if said.anchor.tokens[0] < verb]
-        if any(self.arguments.is_restricted(term, verb) for term in (*roles.values(), *others)):
+        others = (said.arguments[-1] for said, _ in self.index.about[event] if said.anchor.tokens[0] < verb)
+        if kind is not Kind.CLAUSE and any(
+            self.arguments.is_restricted(term, verb) for term in (*roles.values(), *others)
+        ):
             return None
         parts = self._parts(event, {name: roles[name] for name in names[1:]}, is_passive)
         if (
@@ -98,6 +100,8 @@ class EventReader:
     def _content(self, event: Referent) -> Part | None:
         """The clause or the predicate that a verb takes."""
         anchor, inner, arguments = event.anchor, self._inner(event), self.arguments
+        if inner is None and event not in self.index.contents and anchor.tokens not in self.index.prevented:
+            return None
         place, marker = self.index.home[event], anchor.lemma.split()[-1] if "BY_OBJECT" in anchor.keys else ""
         if inner and inner.anchor.tokens == anchor.tokens:  # "became president"
             holder = next((state.holder for state, _ in self.index.states if state.referent is inner), None)

@@ -12,8 +12,10 @@ _NOMINAL = ("N", "NP")
 _ALSO_NOMINAL = frozenset(["DATE", "MEASURE", "CD", "WP", "WDT"])  # whatever their category
 _SETTING_OFF = frozenset([",", ":", ";", "-LRB-"])
 _CLOSERS = {"-LRB-": "-RRB-", "``": "''"}
+_PAIRED = frozenset([*_CLOSERS, *_CLOSERS.values()])
 _EDGE_MARKS = frozenset([",", ":", ";", "."])
 _COORDINATIONS = (Op.COORDINATE, Op.GROUP, Op.SELECT)
+_WORD, _APPLY, _COORDINATE = Op.WORD, Op.APPLY, Op.COORDINATE  # an enum's members are slow to look up
 _NOWHERE = -1
 _LONG_PHRASE = 8  # tokens
 # Each in full: before anything else, and before a past participle.
@@ -48,6 +50,7 @@ class Extents:
     def __init__(self, tree: Tree) -> None:
         self.at, self.words, self.parse = tree.at, tree.words, tree.parse
         self.tags, self.offsets = tree.parse.pos, tree.parse.word_spans
+        self._has_lists = bool(tree.coordinations)
         self._phrases: dict[int, Span | None] = {}
 
     def text(self, span: Span) -> str:
@@ -55,12 +58,12 @@ class Extents:
 
     def joined(self, tokens: Iterable[int]) -> str:
         """The words in lower case, spaced as in the text."""
-        text, end = "", _NOWHERE
+        text, end, offsets, whole = "", _NOWHERE, self.offsets, self.parse.text
         for token in tokens:
-            start, stop = self.offsets[token]
-            text += " " * (start != end) + self.parse.text[start:stop]
+            start, stop = offsets[token]
+            text += whole[start:stop] if start == end or not text else f" {whole[start:stop]}"
             end = stop
-        return text.strip().lower()
+        return text.lower()
 
     def worded(self, group: Sequence[Anchor]) -> str:
         """The words of a verb group, without a first "to", and with a first "'s" or "'ve" in full."""
@@ -93,7 +96,7 @@ class Extents:
         while node and (parent := node.parent) and parent.category.target.name == "S" and node.end <= token:
             if node.category.is_modifier:
                 break
-            if parent.op is Op.APPLY and (other := parent.children[parent.children[0] is node]).start == token:
+            if parent.op is _APPLY and (other := parent.children[parent.children[0] is node]).start == token:
                 return other
             node = parent
         return None
@@ -135,9 +138,9 @@ class Extents:
 
     def list_of(self, head: int) -> Node | None:
         """The list that a noun's phrase is an item of."""
-        node = self.at[head]
+        node = self.at[head] if self._has_lists else None
         while node and (parent := node.parent) and parent.category.name in _NOMINAL:
-            if parent.op is Op.COORDINATE and parent.category.name == "NP" and node in parent.children:
+            if parent.op is _COORDINATE and parent.category.name == "NP" and node in parent.children:
                 return parent
             if not node.category.is_atom:
                 break
@@ -146,9 +149,11 @@ class Extents:
 
     def is_in_noun_phrase(self, token: int, outer: int) -> bool:
         """Whether some noun phrase has the token, and not the outer one."""
-        word = self.at[token]
-        noun = next((node for node in (word.ancestors() if word else ()) if node.category.name in _NOMINAL), None)
-        return noun is not None and not noun.start <= outer < noun.end
+        node = self.at[token]
+        while node and (node := node.parent):
+            if node.category.name in _NOMINAL:
+                return not node.start <= outer < node.end
+        return False
 
     def clause(self, inner: int, governor: int) -> Span | None:
         """The largest constituent that has the inner token, and not the word that governs it."""
@@ -173,7 +178,7 @@ class Extents:
         if node is None:
             return None
         kept = dict.fromkeys(node.anchor.tokens, True)
-        while (parent := node.parent) and parent.op is Op.APPLY and parent.category.target.feature == "adj":
+        while (parent := node.parent) and parent.op is _APPLY and parent.category.target.feature == "adj":
             function, argument = parent.children
             if node is function or (function.category.is_modifier and function.start < head):
                 self._gather(argument if node is function else function, kept, True)
@@ -197,7 +202,7 @@ class Extents:
                     controllers += [function.head.anchor] * (not is_auxiliary(function.head))
                 elif not function.category.is_raised:
                     break
-            elif parent.op is not Op.COORDINATE:
+            elif parent.op is not _COORDINATE:
                 break
             node = parent
         words.sort(key=lambda word: word.tokens)
@@ -247,7 +252,7 @@ class Extents:
         self._gather(node, kept, True)
         is_name = "NAME" in node.anchor.keys
         while (parent := node.parent) and parent.category.target.name in _NOMINAL:
-            if parent.op is Op.APPLY:
+            if parent.op is _APPLY:
                 function, argument = parent.children
                 other = argument if node is function else function
                 is_modifier = node.category.is_modifier and node.head.anchor.tag != "PDT"  # "all the banks"
@@ -283,16 +288,16 @@ class Extents:
         return is_after_name or "APPOSITION" not in marks or "NAME" not in modifier.children[1].keys
 
     def _gather(self, node: Node, kept: dict[int, bool], is_core: bool) -> None:
-        if not node.children:
-            if node.anchor.form and node.op is Op.WORD:
-                for token in node.anchor.tokens:
-                    kept[token] = is_core
-            return
         if node.link and node.op in _COORDINATIONS:
             self._gather(node.link, kept, is_core)
-        for child in node.children:
-            is_aside = is_core and child.category.is_modifier and node.category.is_atom and self._is_aside(child)
-            self._gather(child, kept, is_core and not is_aside)
+        may_have_aside = is_core and node.category.is_atom
+        for child in node.children or (node,):
+            is_own = is_core and not (may_have_aside and child.category.is_modifier and self._is_aside(child))
+            if child.children:
+                self._gather(child, kept, is_own)
+            elif child.op is _WORD and child.anchor.form:
+                for token in child.anchor.tokens:
+                    kept[token] = is_own
 
     def _whole(self, node: Node, governor: int) -> Span | None:
         kept: dict[int, bool] = {}
@@ -303,6 +308,9 @@ class Extents:
 
     def _run(self, head: int, kept: dict[int, bool]) -> Span:
         """The unbroken stretch of kept tokens around the head."""
+        first, last = min(kept, default=head), max(kept, default=head)
+        if last - first + 1 == len(kept) and kept.get(last) and first <= head <= last:
+            return self._tidied(first, last)
         first = last = head
         for token in range(head - 1, min(kept, default=head) - 1, -1):
             if token in kept:
@@ -322,7 +330,7 @@ class Extents:
         return word is None or (word.anchor.tag == "DT" and (word.parent is None or not self._is_attached(word.parent)))
 
     def _opens_list(self, token: int) -> bool:
-        return self.words[token].lemma in ("either", "both") and self.tags[token] == "CC"
+        return self.tags[token] == "CC" and self.words[token].lemma in ("either", "both")
 
     def _is_attached(self, node: Node) -> bool:
         return node.parent is not None and node in node.parent.children
@@ -337,7 +345,7 @@ class Extents:
         while first < last and tags[last] in _EDGE_MARKS:
             last -= 1
         inside = tags[first : last + 1]
-        for opener, closer in _CLOSERS.items():
+        for opener, closer in _CLOSERS.items() if not _PAIRED.isdisjoint(inside) else ():
             unclosed = inside.count(opener) - inside.count(closer)
             if unclosed > 0 and tags[first] == opener and first < last:
                 first += 1

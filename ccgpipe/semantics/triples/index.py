@@ -19,6 +19,7 @@ from ccgpipe.semantics.drs.structure import (
 )
 
 CLAUSAL = (Sort.EVENT, Sort.STATE, Sort.PROPOSITION)
+_EVENT = Sort.EVENT  # an enum's members are slow to look up
 _ROLES = frozenset(["Agent", "Recipient", "Theme", "Attribute", "Content"])
 # The universals that these words add only repeat their clause, to say that nothing else fits it.
 _EXCLUSIVE = frozenset(["only", "most", "SUPERLATIVE"])
@@ -68,7 +69,7 @@ class Index:
     def _add(self, box: Box, place: Place | None) -> None:
         for referent in box.referents:
             self.home[referent] = place
-            if referent.sort is Sort.EVENT and referent.anchor.sentence == self.sentence:
+            if referent.sort is _EVENT and referent.anchor.sentence == self.sentence:
                 self.events.append(referent)
         for condition in box.conditions:
             if condition.anchor.sentence != self.sentence:

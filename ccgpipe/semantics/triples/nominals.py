@@ -11,6 +11,7 @@ from ccgpipe.semantics.triples.rows import Argument, Kind, Row
 _NOUN_OF = "NOUN_OF_"
 _OWNED = frozenset(["OWNED", "ANIMAL", "PERSON", "BODY", "SOLE"])
 _UNIQUE = frozenset(["POS", "PRP$", "DT", "JJS", "RBS", "RANKING", "OFFICE", "SOLE"])
+_LINKS = frozenset(["NOUN", "LOCATION", "in", "POS", "PRP$", "by", "include", "including", "such as"])
 _FIGURES = frozenset(["DATE", "NUMERAL", "TIME", "MEASURE"])  # beside a noun, they date or count it
 
 
@@ -35,7 +36,8 @@ class NominalReader:
         for term, said in self.index.about.items():
             if type(term) is Referent and term.sort is Sort.ENTITY and term.anchor.sentence == self.index.sentence:
                 for predicate, place in said:
-                    if predicate.anchor is not term.anchor and not predicate.name[0].isupper():
+                    is_link = not _LINKS.isdisjoint(predicate.anchor.keys)
+                    if is_link and predicate.anchor is not term.anchor and not predicate.name[0].isupper():
                         yield from self._relation(term, predicate, place)
 
     def _apposition(self, first: Referent, second: Referent, place: Place | None) -> Iterator[Row]:

@@ -10,6 +10,7 @@ from ccgpipe.semantics.triples.index import CLAUSAL, Place
 from ccgpipe.semantics.triples.rows import Argument
 
 _BARE_ROLES = {"When": "time", "Extent": "extent"}
+_OWN_ROLES = frozenset([*_BARE_ROLES, "Purpose"])
 _RANGES = frozenset([("from", "to"), ("from", "until"), ("from", "through")])
 
 
@@ -17,12 +18,12 @@ def obliques_of(event: Referent, arguments: Arguments) -> list[Part]:
     """Those of an event or a state, in the order of the text."""
     parts, home = [], arguments.index.home[event]
     for predicate, place in arguments.index.about.get(event, ()):
-        if len(predicate.arguments) == 2:
+        if len(predicate.arguments) == 2 and (not predicate.name[0].isupper() or predicate.name in _OWN_ROLES):
             # The negation in "without" is in the relation's name already.
             own = home if place and place.condition.anchor is predicate.anchor else place
             if part := oblique(predicate, own, event.anchor.tokens[0], arguments):
                 parts.append(part)
-    return _with_ranges(sorted(parts, key=lambda part: part.argument.head))
+    return _with_ranges(sorted(parts, key=lambda part: part.argument.head)) if len(parts) > 1 else parts
 
 
 def _with_ranges(parts: list[Part]) -> list[Part]:

@@ -92,8 +92,9 @@ class _Sentence:
     def _rows(self) -> Iterator[Row]:
         arguments, index = self.arguments, self.arguments.index
         folder = Folder(arguments)
-        events = map(EventReader(arguments).clause, index.events)
-        states = (state_clause(state, place, arguments) for state, place in index.states)
+        reader, standing = EventReader(arguments), self.standings.of
+        events = (reader.clause(event) for event in index.events if standing(index.home[event]).has_rows)
+        states = (state_clause(state, place, arguments) for state, place in index.states if standing(place).has_rows)
         for clause in filter(None, chain(events, states)):
             yield from rows_of(folder.folded(clause), arguments, self.entities)
         yield from NominalReader(arguments).rows()

@@ -56,4 +56,4 @@ class Row(NamedTuple):
     @property
     def length(self) -> int:
         """The number of its arguments' tokens."""
-        return sum(argument.span.last - argument.span.first + 1 for argument in self.arguments)
+        return sum([last - first + 1 for (first, last), *_ in self.arguments])

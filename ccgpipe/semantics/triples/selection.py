@@ -12,8 +12,8 @@ from ccgpipe.semantics.triples.rows import Kind, Row
 from ccgpipe.semantics.triples.standing import Standing, Standings
 from ccgpipe.semantics.triples.vagueness import Vagueness
 
-_DEEPEST = 2  # a clause under more words than this means little alone, and the row of an outer clause has its text
 _LEAST_CONFIDENCE, _EVEN = 0.78, 0.5
+_MODIFYING = (Kind.RELATIVE, Kind.REDUCED)
 _LEAST_SPECIFICITY = 0.6  # log odds
 _SHORT_SENTENCE = 12  # tokens; its few rows are all that it says, so it keeps any that is likelier right than wrong
 
@@ -60,10 +60,9 @@ def _distinct(rows: Iterable[Row], standings: Standings, arguments: Arguments) -
     for row in rows:
         standing = standings.of_row(row)
         if (
-            standing.is_restriction
-            or standing.depth > _DEEPEST
+            not standing.has_rows
             or (row.verb in ended and not standing.has_ended)
-            or _only_narrows(row, standing, extents)
+            or (row.place and _only_narrows(row, standing, extents))
             or _generalises(row, extents)
             or _is_misread(row, extents)
             or _has_unasked_wh(row, standing)
@@ -80,9 +79,10 @@ def _distinct(rows: Iterable[Row], standings: Standings, arguments: Arguments) -
 
 def _has_unasked_wh(row: Row, standing: Standing) -> bool:
     """Whether an argument is a "what" that no question asks for."""
-    referents = (argument.referent for argument in row.arguments if argument.referent)
-    has_wh = any("WP" in referent.anchor.keys for referent in referents)
-    return has_wh and (row.relation == "be" or "?" not in standing.context)
+    for argument in row.arguments:
+        if argument.referent and "WP" in argument.referent.anchor.keys:
+            return row.relation == "be" or "?" not in standing.context
+    return False
 
 
 def _covers(row: Row, other: Row) -> bool:
@@ -97,7 +97,7 @@ def _covers(row: Row, other: Row) -> bool:
 def _only_narrows(row: Row, standing: Standing, extents: Extents) -> bool:
     """Whether the row only describes a noun that may stand for nothing, as in "is not the town where Ann lives"."""
     place = row.place
-    is_description = row.kind in (Kind.RELATIVE, Kind.REDUCED, Kind.EXAMPLE)
+    is_description = row.kind in _MODIFYING or row.kind is Kind.EXAMPLE
     while place:
         is_denial = standing.negated and type(place.condition) is Negation
         if is_denial or (is_description and standing.depth):
@@ -127,9 +127,8 @@ def _is_misread(row: Row, extents: Extents) -> bool:
 
 def _generalises(row: Row, extents: Extents) -> bool:
     """Whether the row says of all of a kind what only picks some out, as in "cells that sense light"."""
-    first, last = row.subject.span
-    referent = row.subject.referent
-    if row.kind not in (Kind.RELATIVE, Kind.REDUCED) or referent is None or "NAME" in referent.anchor.keys:
+    (first, last), referent = row.subject.span, row.subject.referent
+    if row.kind not in _MODIFYING or referent is None or "NAME" in referent.anchor.keys:
         return False
     is_bare = all(tag not in ("DT", "CD", "PRP$", "POS", "PRP") for tag in extents.tags[first : row.subject.head + 1])
     return (

@@ -20,6 +20,7 @@ from ccgpipe.semantics.triples.entities import Entities
 from ccgpipe.semantics.triples.index import Place
 from ccgpipe.semantics.triples.rows import Row
 
+_DEEPEST = 2  # a clause under more words than this means little alone, and the row of an outer clause has its text
 _MOODS = {"Question": "?", "Command": "!", "Fragment": "fragment"}
 _MODAL_PHRASES = {"have": "have to", "be": "possible"}
 # The phrase itself says "fewer than ten", so its row is not denied as well.
@@ -37,6 +38,10 @@ class Standing(NamedTuple):
     has_ended: bool = False
     depth: int = 0  # of embedding
     is_reported: bool = False  # a word outside any quotation marks takes it as its clause
+
+    @property
+    def has_rows(self) -> bool:
+        return not self.is_restriction and self.depth <= _DEEPEST
 
 
 ASSERTED = Standing()
