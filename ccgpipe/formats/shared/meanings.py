@@ -13,6 +13,7 @@ from ccgpipe.semantics.discourse import Discourse, SentenceMeaning, bounded
 from ccgpipe.semantics.drs.structure import Box, Predicate, Referent
 from ccgpipe.semantics.lexicon.templates import Templates
 from ccgpipe.semantics.scope_readings import scope_readings
+from ccgpipe.support.collector import collector_paused
 from ccgpipe.support.progress import log
 
 REFUSED = "Refused"
@@ -73,7 +74,8 @@ def best_meanings(document: DocumentStream, templates: Templates | None = None) 
     """The meaning of each sentence's best parse."""
     reader = MeaningReader(templates)
     numbered = enumerate(document.parses, document.first)
-    return [reader.best(parse, number, lambda meaning: meaning) for number, parse in numbered]
+    with collector_paused():
+        return [reader.best(parse, number, lambda meaning: meaning) for number, parse in numbered]
 
 
 def document_formula(document: DocumentStream, templates: Templates | None, write: Write) -> str | None:

@@ -24,6 +24,7 @@ def read_ellipsis(tree: Tree, auxiliary: Node, earlier: Tree | None) -> None:
     antecedent = _antecedent(tree, auxiliary, auxiliary)
     if antecedent is None and earlier:
         antecedent = _antecedent(earlier, auxiliary, None)
+        tree.lender = earlier if antecedent else tree.lender
     if antecedent is not None and "TO" in auxiliary.anchor.keys:  # the infinitive inside it
         inner = (node for node in antecedent.descendants() if is_verb_phrase(node.category) and node is not antecedent)
         antecedent = next((node for node in inner if node.category.target.feature == "b"), antecedent)

@@ -20,17 +20,21 @@ _UNIT_NAMES |= {"per cent": "percent", "km": "kilometre", "kilometer": "kilometr
 _UNIT_NAMES |= {"kilo": "kilogram", "liter": "litre", "cm": "centimetre", "centimeter": "centimetre", "lb": "pound"}
 BOUNDS = ("AT_LEAST", "AT_MOST", "MORE_THAN", "LESS_THAN", "EXACTLY", "ABOUT")
 _OR_SO = {"more": "AT_LEAST", "less": "AT_MOST", "few": "AT_MOST", "so": "ABOUT"}
+_FIGURES, _DASHES = frozenset(["CD", "MONTH", "WEEKDAY"]), frozenset("–-—")
+_ORDINALS = ("st", "nd", "rd", "th", "ST", "ND", "RD", "TH")
 _LONGEST_BOUND = 3
 
 
 def join_figures(tree: Tree) -> None:
-    if has_months := any("MONTH" in word.keys or "WEEKDAY" in word.keys for word in tree.words):
+    figures = [word for word in tree.words if not _FIGURES.isdisjoint(word.keys) or word.form[:1].isdigit()]
+    if any(word.form.istitle() and not word.keys.isdisjoint(("MONTH", "WEEKDAY")) for word in figures):
         _join_dates(tree)
     place = 0
-    for start, word in enumerate(tree.words):
+    for word in figures:
+        start = word.tokens[0]
         if start >= place and ("CD" in word.keys or word.form[:1].isdigit()) and _is_plain(tree, start):
             place = _join_time(tree, start) or _join_number(tree, start)
-    if place or has_months:
+    if figures and not _DASHES.isdisjoint(tree.parse.words):
         _join_ranges(tree)
 
 
@@ -38,7 +42,7 @@ def _join_ranges(tree: Tree) -> None:
     """Join two dates with a dash between."""
     for place, word in enumerate(tree.words[1:-1], 1):
         first, last = tree.at[place - 1], tree.at[place + 1]
-        if word.form in ("–", "-", "—") and first and last and "DATE" in first.keys & last.keys:
+        if word.form in _DASHES and first and last and "DATE" in first.keys & last.keys:
             _join_span(tree, first.start, last.end)
 
 
@@ -52,7 +56,7 @@ def _letter(tree: Tree, place: int) -> str:
     word = tree.words[place]
     if word.form.istitle() and not word.tag.startswith(("VB", "MD")) and word.keys & {"MONTH", "WEEKDAY"}:
         return "W" if "WEEKDAY" in word.keys else "M"
-    if word.tag not in ("CD", "JJ", "NN", "NNP", "RB"):
+    if word.tag not in ("CD", "JJ", "NN", "NNP", "RB") or not (word.form[0].isdigit() or word.form.endswith(_ORDINALS)):
         return _LETTERS.get(word.lemma, "-")
     if _is_year(word.form):
         return "Y"
@@ -141,9 +145,11 @@ def _join_number(tree: Tree, first: int) -> int:
     first -= words[first].lemma == "a" and "half" in tree.keys_at(first - 1)
     first -= "minus" in tree.keys_at(first - 1)
     for end in range(last + 1, min(last + 8, len(words) + 1)):
+        if words[end - 1].keys.isdisjoint(("CD", "half")):
+            continue
         forms = [word.form.lower() for word in words[first:end]]
         is_two_numbers = bool(tree.keys_at(end) & {"UNIT", "NOUN"}) and is_spoken_year(forms)  # twelve ten dollar bills
-        if words[end - 1].keys & {"CD", "half"} and numeral(forms) is not None and not is_two_numbers:
+        if numeral(forms) is not None and not is_two_numbers:
             last = end
     number = numeral([word.form.lower() for word in words[first:last]])
     start, end, unit, bound = first, last, "", ""

@@ -8,7 +8,7 @@ from ccgpipe.ccg.coindexation import coindex, coindex_change
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.result import OK
 from ccgpipe.semantics.compose.syntax import determiner_of
-from ccgpipe.semantics.compose.tree import NOUN_MODIFIER, Node, Op, Tree
+from ccgpipe.semantics.compose.tree import APPLY, CHANGE, NOUN_MODIFIER, WORD, Node, Op, Tree
 from ccgpipe.semantics.drs.structure import FRAGMENTS, NO_ANCHOR, Box, Referent, Sort, Term, Trigger
 from ccgpipe.semantics.lexicon.defaults import SILENT, closing_term
 from ccgpipe.semantics.lexicon.drafts import Draft, Meaning, abstract, anything, boxed, feed, individual
@@ -56,14 +56,16 @@ class Fold:
 
     def meaning(self, node: Node) -> Meaning:
         op, children = node.op, node.children
-        if op is Op.WORD:
+        if op is WORD:
             meaning = self._word(node)
-        elif op is Op.APPLY:
+        elif op is APPLY:
             function, argument = children
-            meaning = self._composed(
-                function.category, self.meaning(function), argument.category, self.meaning(argument), node.category
-            )
-        elif op is Op.CHANGE:
+            outer, first, second = function.category, self.meaning(function), self.meaning(argument)
+            if _is_plain_application(outer, node.category):
+                meaning = first(second)
+            else:
+                meaning = self._composed(outer, first, argument.category, second, node.category)
+        elif op is CHANGE:
             meaning = self._changed(children[0], node.category)
         else:
             meaning = _OTHERS[op](self, node)
@@ -259,6 +261,11 @@ _OTHERS: dict[Op, Callable[[Fold, Node], Meaning]] = {
     Op.TRACE: Fold._trace,
     Op.CONJUNCT: lambda fold, node: fold.meaning(node.children[1]),
 }
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_plain_application(function: Category, result: Category) -> bool:
+    return result.arity == function.arity - 1 and not is_verb_phrase(function)
 
 
 def _no_context(_: int) -> frozenset[str]:

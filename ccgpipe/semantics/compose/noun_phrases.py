@@ -2,9 +2,11 @@
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.semantics.compose.tree import (
+    APPLY,
     DETERMINER,
     NOUN_MODIFIER,
     NP,
+    WORD,
     N,
     Node,
     Op,
@@ -23,7 +25,7 @@ def build_noun_phrases(tree: Tree) -> None:
     for node in tree.bare_nouns:
         parent, noun = node.parent, node.children[-1]
         if parent is not None and node in parent.children and noun.category.name == "N":
-            determiner = node.children[0] if node.op is Op.APPLY and len(node.children) == 2 else None
+            determiner = node.children[0] if node.op is APPLY and len(node.children) == 2 else None
             phrase = _noun_phrase(tree, noun, determiner, [])
             phrase.start, phrase.end = min(phrase.start, node.start), max(phrase.end, node.end)
             tree.replace(node, phrase, parent)
@@ -31,26 +33,26 @@ def build_noun_phrases(tree: Tree) -> None:
 
 def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: list[Node]) -> Node:
     """The noun as a noun phrase. Its determiner and modifiers distribute over a conjunction of nouns."""
-    while noun.op is Op.APPLY and noun.children[0].category.is_modifier:
+    while noun.op is APPLY and noun.children[0].category.is_modifier:
         modifiers, noun = [*modifiers, noun.children[0]], noun.children[1]
     if noun.op is Op.COORDINATE and _are_several(noun, determiner):
         return _distributed(tree, noun, determiner, modifiers)
-    if determiner is not None and determiner.op is Op.WORD and _is_idle(tree, determiner, noun, modifiers):
+    if determiner is not None and determiner.op is WORD and _is_idle(tree, determiner, noun, modifiers):
         determiner = None
     if determiner is None and modifiers and "SHARED" not in modifiers[0].keys and _is_most_of_kind(modifiers[0], noun):
         modifiers = [modifiers[0].children[0].retype(NOUN_MODIFIER), modifiers[0].children[1], *modifiers[1:]]
-    if determiner is None and modifiers and modifiers[0].op is Op.WORD and "SHARED" not in modifiers[0].keys:
+    if determiner is None and modifiers and modifiers[0].op is WORD and "SHARED" not in modifiers[0].keys:
         first = modifiers[0]
         if _is_listed(tree, noun, NP) and _is_listed(tree, first, _PREDETERMINER):  # only Ann
             return applied(first.retype(_PREDETERMINER), _noun_phrase(tree, noun, None, modifiers[1:]))
         if _is_determiner(tree, first, noun):
             determiner, modifiers = first.retype(DETERMINER), modifiers[1:]
-    if determiner is None and noun.op is Op.WORD:
+    if determiner is None and noun.op is WORD:
         if "NAME" in noun.anchor.keys and modifiers:
             return _described_name(noun, modifiers)
         if not modifiers and (_is_listed(tree, noun, NP) or _is_fixed(tree, noun)):
             return noun if noun.category is NP else noun.retype(NP)
-    if determiner is not None and determiner.op is Op.WORD and determiner.anchor.lemma == "the" and modifiers:
+    if determiner is not None and determiner.op is WORD and determiner.anchor.lemma == "the" and modifiers:
         determiner, modifiers = _superlative(tree, determiner, noun, modifiers)
     _name_compounds(noun, modifiers)
     for modifier in reversed(modifiers):
@@ -85,7 +87,7 @@ def _name_compounds(noun: Node, modifiers: list[Node]) -> None:
     """Tell each noun in "stock market crash" the nouns after it, which its predicate is named with."""
     rest = noun.anchor.symbol if "NOUN" in noun.anchor.keys else ""
     for modifier in reversed(modifiers):
-        if not rest or modifier.op is not Op.WORD or "NOUN" not in modifier.anchor.keys:
+        if not rest or modifier.op is not WORD or "NOUN" not in modifier.anchor.keys:
             return
         if rest is not noun.anchor.symbol:
             modifier.anchor = modifier.anchor._replace(base=rest)
@@ -104,16 +106,16 @@ def _are_several(coordination: Node, determiner: Node | None) -> bool:
 
 def _is_most_of_kind(modifier: Node, noun: Node) -> bool:
     """Whether it is the "most modern" of "most modern cars", which has no article and so is no superlative."""
-    is_graded = modifier.op is Op.APPLY and modifier.children[1].category is NOUN_MODIFIER
+    is_graded = modifier.op is APPLY and modifier.children[1].category is NOUN_MODIFIER
     return is_graded and modifier.children[0].anchor.lemma == "most" and "PLURAL" in noun.keys
 
 
 def _is_idle(tree: Tree, determiner: Node, noun: Node, modifiers: list[Node]) -> bool:
     """Whether the article adds nothing, as in "the Thames" and "a few dogs"."""
     if determiner.anchor.lemma == "the":
-        return noun.op is Op.WORD and "NAME" in noun.anchor.keys and not any("JJS" in m.keys for m in modifiers)
+        return noun.op is WORD and "NAME" in noun.anchor.keys and not any("JJS" in m.keys for m in modifiers)
     first = modifiers[0] if modifiers else noun
-    if determiner.anchor.lemma != "a" or first.op is not Op.WORD or first.anchor.lemma not in ("few", "little"):
+    if determiner.anchor.lemma != "a" or first.op is not WORD or first.anchor.lemma not in ("few", "little"):
         return False
     if first.anchor.lemma == "little" and modifiers:
         return False
@@ -123,7 +125,7 @@ def _is_idle(tree: Tree, determiner: Node, noun: Node, modifiers: list[Node]) ->
 
 def _is_listed(tree: Tree, word: Node, category: Category) -> bool:
     """Whether a template gives the word a meaning with that category."""
-    if word.op is not Op.WORD or word.term:
+    if word.op is not WORD or word.term:
         return False
     return _is_term(tree.templates.for_word(category, word.anchor.keys, word.start, tree.before))
 
@@ -152,7 +154,7 @@ def _is_determiner(tree: Tree, word: Node, noun: Node) -> bool:
 def _described_name(name: Node, modifiers: list[Node]) -> Node:
     """A name after a title or a description, which is said of its bearer: "the poet Keats"."""
     last = modifiers[-1]
-    if last.op is Op.WORD and "NOUN" in last.anchor.keys and not last.term:
+    if last.op is WORD and "NOUN" in last.anchor.keys and not last.term:
         description, modifiers = leaf(N, last.anchor), modifiers[:-1]
     else:
         description = silent(N, name.anchor, "EMPTY")

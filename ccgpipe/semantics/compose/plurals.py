@@ -184,12 +184,12 @@ def _is_joint(phrase: Node, numeral: Node) -> bool:
     return is_agent and is_one_thing and not said.verb.keys & {"INDIVIDUAL", "STATIVE", "BELIEF", "FACTIVE", "MOTION"}
 
 
-def read_joint(_: Tree, noun: Node) -> None:
+def read_joint(_: Tree, numeral: Node) -> None:
     """Mark a plural agent whose deed may be no one member's, so that the prover does not take it for one."""
-    phrase = whole_phrase(noun)
-    if phrase.head is not noun or phrase.category.name != "NP":
-        return
-    predicate = predicate_of(phrase)
-    is_total = "TOTAL" in determiner_of(phrase).anchor.keys
-    if is_total or (predicate and "be" not in predicate.keys and _is_cumulative(_Predication.of(phrase, predicate))):
-        noun.mark("JOINT")
+    phrase = whole_phrase(numeral)
+    if "TOTAL" in numeral.anchor.keys and "PLURAL" in phrase.keys:
+        phrase.head.mark("JOINT")
+    subject = subject_of(_verb_above(phrase))
+    predicate = subject and "PLURAL" in subject.keys and predicate_of(subject)
+    if subject and predicate and "be" not in predicate.keys and _is_cumulative(_Predication.of(subject, predicate)):
+        subject.head.mark("JOINT")

@@ -71,7 +71,7 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (quantifiers.read_partitive, "of"),
     (quantifiers.read_exception, "EXCEPT but"),
     (plurals.read_count, "WHOLE"),
-    (plurals.read_joint, "PLURAL"),
+    (plurals.read_joint, "NUMERAL"),
     (quantifiers.read_unrealised, "of for with against as on from"),
     (quantifiers.read_bare_denial, "no"),
     (quantifiers.read_object, "INTENSIONAL AVERTS SEEKS about JJ DEPICTS"),
@@ -113,12 +113,12 @@ def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
     for change in tree.changes:
         read_change(tree, change)
     words = [word for word in dict.fromkeys(tree.at) if word]
-    wanted = [(order, place) for place, word in enumerate(words) for order in _repairs(word.anchor.keys)]
+    wanted = [(order, place) for place, word in enumerate(words) for order in _repairs(word.anchor.keys & _ANY_KEY)]
     for order, place in sorted(wanted):
         if tree.holds(words[place]):
             _REPAIRS[order][0](tree, words[place])
     for word in words:
-        if not word.anchor.keys.isdisjoint(_ELIDING) and word.category.arity < 3 and not word.term and tree.holds(word):
+        if not _ELIDING.isdisjoint(word.anchor.keys) and word.category.arity < 3 and not word.term and tree.holds(word):
             read_ellipsis(tree, word, earlier)
     return tree
 
@@ -126,4 +126,4 @@ def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
 @lru_cache(maxsize=1 << 16)
 def _repairs(keys: frozenset[str]) -> list[int]:
     """The places in _REPAIRS of those that a word sets off."""
-    return [] if keys.isdisjoint(_ANY_KEY) else [order for order, wanted in enumerate(_KEYS) if keys & wanted]
+    return [order for order, wanted in enumerate(_KEYS) if keys & wanted]

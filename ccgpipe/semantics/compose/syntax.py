@@ -3,7 +3,18 @@
 from itertools import takewhile
 
 from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, functor
-from ccgpipe.semantics.compose.tree import Node, Op, Tree, applied, frame_of, is_clause, partner, silent
+from ccgpipe.semantics.compose.tree import (
+    APPLY,
+    WORD,
+    Node,
+    Op,
+    Tree,
+    applied,
+    frame_of,
+    is_clause,
+    partner,
+    silent,
+)
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 _AUXILIARIES = frozenset(["be", "do", "have", "MD", "TO"])
@@ -34,7 +45,7 @@ def modifiers_of(chain: list[Node]) -> list[Node]:
 
 def clause_of(node: Node) -> Node:
     """The highest clause or verb phrase that has the same main verb: above its auxiliaries and its subject."""
-    while (parent := node.parent) and parent.op in (Op.APPLY, Op.UNDER) and parent.category.target.name == "S":
+    while (parent := node.parent) and parent.op in (APPLY, Op.UNDER) and parent.category.target.name == "S":
         function = parent.children[0]
         adjoins = function.category.is_modifier or parent.op is Op.UNDER
         if node is function and adjoins:
@@ -51,9 +62,9 @@ def subject_of(node: Node) -> Node | None:
     top = clause_of(node)
     while top.parent and top.parent.op is Op.COORDINATE and is_verb_phrase(top.category):
         top = clause_of(top.parent)
-    while top.op in (Op.APPLY, Op.UNDER) and top.category.name == "S":
+    while top.op in (APPLY, Op.UNDER) and top.category.name == "S":
         function, argument = top.children
-        if top.op is Op.APPLY and is_verb_phrase(function.category) and not function.category.is_modifier:
+        if top.op is APPLY and is_verb_phrase(function.category) and not function.category.is_modifier:
             return argument
         if not function.category.is_modifier:
             break
@@ -72,7 +83,7 @@ def predicate_of(phrase: Node) -> Node | None:
 def whole_phrase(word: Node) -> Node:
     """The noun phrase that a determiner or a noun belongs to, with all its modifiers."""
     node = word
-    while (parent := node.parent) and parent.op is Op.APPLY and parent.category.name in ("N", "NP"):
+    while (parent := node.parent) and parent.op is APPLY and parent.category.name in ("N", "NP"):
         function = parent.children[0]
         if node.category.name == "NP" and not (function.category.is_modifier and function is not node):
             break
@@ -84,7 +95,7 @@ def whole_phrase(word: Node) -> Node:
 
 def core_of(phrase: Node) -> Node:
     """The phrase without the modifiers around it."""
-    while phrase.op is Op.APPLY and phrase.children[0].category.is_modifier:
+    while phrase.op is APPLY and phrase.children[0].category.is_modifier:
         phrase = phrase.children[1]
     return phrase
 
@@ -94,7 +105,7 @@ def determiner_of(phrase: Node) -> Node:
     core = core_of(phrase)
     while core.op in (Op.COORDINATE, Op.SELECT):
         core = core_of(core.children[0])
-    return core.children[0].head if core.op is Op.APPLY and core.children[0].category.is_determiner else core.head
+    return core.children[0].head if core.op is APPLY and core.children[0].category.is_determiner else core.head
 
 
 def is_definite(phrase: Node) -> bool:
@@ -114,7 +125,7 @@ def has_pronoun(phrase: Node) -> bool:
 def prepositional_phrase(preposition: Node) -> tuple[Node, Node] | None:
     """The phrase that a preposition makes with its object, and that object."""
     parent = preposition.parent
-    if parent is None or parent.op is not Op.APPLY or parent.children[0] is not preposition:
+    if parent is None or parent.op is not APPLY or parent.children[0] is not preposition:
         return None
     if preposition.category.is_modifier or parent.category.arity != preposition.category.arity - 1:
         return None
@@ -132,13 +143,13 @@ def take_first(tree: Tree, word: Node, argument: Node) -> Node:
     """Give a word a further argument, which it takes before any other."""
     parent, category = word.parent, word.category
     word.retype(functor(category, FORWARD, argument.category))
-    return tree.replace(word, Node(Op.APPLY, category, [word, argument]), parent)
+    return tree.replace(word, Node(APPLY, category, [word, argument]), parent)
 
 
 def without_argument(word: Node, argument: Node) -> bool:
     """Take a word's rightward argument out of its category and out of the tree, if nothing else depends on it."""
     application = argument.parent
-    if application is None or application.parent is None or application.op is not Op.APPLY:
+    if application is None or application.parent is None or application.op is not APPLY:
         return False
     function = application.children[0]
     path = [word, *word.ancestors()]
@@ -149,9 +160,9 @@ def without_argument(word: Node, argument: Node) -> bool:
     ):
         return False
     path = path[: path.index(function) + 1]
-    if any(node.op not in (Op.WORD, Op.APPLY) for node in path) or word.term:
+    if any(node.op not in (WORD, APPLY) for node in path) or word.term:
         return False
-    if any(node.op is Op.APPLY and node.children[node.lead] not in path for node in path):
+    if any(node.op is APPLY and node.children[node.lead] not in path for node in path):
         return False
     depth = function.category.arity
     for node in path:
@@ -180,7 +191,7 @@ def without_gap(clause: Node) -> Node:
     is_open = all(
         node.category.slash == FORWARD and node.category.argument is clause.category.argument for node in path
     )
-    if is_open and "VERB" in last.anchor.keys and not last.term and all(node.op is Op.APPLY for node in path[1:]):
+    if is_open and "VERB" in last.anchor.keys and not last.term and all(node.op is APPLY for node in path[1:]):
         for node in path:
             node.retype(node.category.result)
         return clause

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, functor
@@ -17,7 +19,11 @@ N, NP, S, CONJ = map(Category.parse, ("N", "NP", "S", "conj"))
 NOUN_MODIFIER, DETERMINER, POSTMODIFIER = map(Category.parse, ("N/N", "NP/N", "NP\\NP"))
 VERB_PHRASE, ADJECTIVE, ADVERB = map(Category.parse, ("S\\NP", "S[adj]\\NP", "(S\\NP)\\(S\\NP)"))
 RELATION = functor(POSTMODIFIER, FORWARD, NP)  # a noun's preposition
+_start, _new = attrgetter("start"), tuple.__new__
 _LONGEST_PHRASE = 6  # words that one template may match
+_NO_KEYS = frozenset[str]()
+_ABSORBING = (Rule.LP, Rule.RP, Rule.LTC, Rule.RTC)  # of punctuation; the last two also change the type
+_CHILDLESS: list["Node"] = []  # shared by all words
 _VERBAL = ("dcl", "b", "ng", "pt", "pss")
 
 
@@ -37,6 +43,11 @@ class Op(Enum):
     RAISE = auto()  # a noun phrase, and the clause that has its TRACE
     TRACE = auto()
     FRAGMENTS = auto()
+
+
+# The commonest, since a member of an enum is slow to look up.
+WORD, APPLY, CHANGE, CONJUNCT = Op.WORD, Op.APPLY, Op.CHANGE, Op.CONJUNCT
+_PROJECTING = (Op.APPLY, Op.COORDINATE, Op.UNDER)
 
 
 class Node:
@@ -69,11 +80,17 @@ class Node:
     @property
     def keys(self) -> frozenset[str]:
         """Its head word's keys."""
-        return self.head.anchor.keys if self.children else self.anchor.keys
+        node = self
+        while node.children:
+            node = node.children[node.lead]
+        return node.anchor.keys
 
     def leaves(self) -> list["Node"]:
         """Its words, in the order of the text."""
-        return sorted((node for node in self.descendants() if node.op is Op.WORD), key=lambda node: node.start)
+        nodes = [self]
+        for node in nodes:
+            nodes += node.children
+        return sorted([node for node in reversed(nodes) if node.op is WORD], key=_start)
 
     def descendants(self) -> Iterator["Node"]:
         """The node and all below it, each before its children."""
@@ -90,7 +107,8 @@ class Node:
 
     def mark(self, *marks: str) -> None:
         """Give a word more keys, by which templates may choose it."""
-        self.anchor = self.anchor._replace(keys=self.anchor.keys.union(marks))
+        anchor = self.anchor
+        self.anchor = _new(Anchor, (*anchor[:5], _marked(anchor.keys, marks), *anchor[6:]))
 
     def retype(self, category: Category) -> "Node":
         """Give a word another category."""
@@ -98,27 +116,33 @@ class Node:
         return self
 
 
+@lru_cache(maxsize=1 << 14)
+def _marked(keys: frozenset[str], marks: tuple[str, ...]) -> frozenset[str]:
+    return keys.union(marks)
+
+
 def leaf(category: Category, anchor: Anchor) -> Node:
-    node = Node(Op.WORD, category, [])
+    node = Node(WORD, category, _CHILDLESS)
     node.anchor, node.start, node.end = anchor, anchor.tokens[0], anchor.tokens[-1] + 1
     return node
 
 
 def silent(category: Category, beside: Anchor, *keys: str) -> Node:
     """A word that is not spoken, and has only these keys."""
-    return leaf(category, Anchor(beside.sentence, beside.tokens, "", "", "", frozenset(keys), beside.symbol))
+    fields = beside.sentence, beside.tokens, "", "", "", _marked(_NO_KEYS, keys), beside.symbol
+    return leaf(category, Anchor(*fields))
 
 
 def applied(function: Node, argument: Node) -> Node:
     """A new application."""
     category = function.category
     if category.is_modifier:
-        return Node(Op.APPLY, argument.category, [function, argument], 1)
-    return Node(Op.APPLY, category.result, [function, argument], int(category.is_determiner))
+        return Node(APPLY, argument.category, [function, argument], 1)
+    return Node(APPLY, category.result, [function, argument], int(category.is_determiner))
 
 
 def changed(category: Category, child: Node) -> Node:
-    return Node(Op.CHANGE, category, [child])
+    return Node(CHANGE, category, [child])
 
 
 def is_clause(category: Category) -> bool:
@@ -136,7 +160,7 @@ class Frame(NamedTuple):
 
 def frame_of(word: Node) -> Frame:
     arguments, modifiers, node = [], [], word
-    while (parent := node.parent) and parent.op in (Op.APPLY, Op.COORDINATE, Op.UNDER):
+    while (parent := node.parent) and parent.op in _PROJECTING:
         if parent.op is not Op.COORDINATE:
             function, argument = parent.children
             if node is function and (function.category.is_modifier or parent.op is Op.UNDER):
@@ -145,18 +169,18 @@ def frame_of(word: Node) -> Frame:
                 arguments.append(argument)
             elif function.category.is_modifier or parent.op is Op.UNDER:
                 modifiers.append(function)
-            elif function.category.is_raised and function.op is Op.CHANGE:
+            elif function.category.is_raised and function.op is CHANGE:
                 arguments.append(function.children[0])
             else:
                 break
         node = parent
-    return Frame(arguments, modifiers, node)
+    return _new(Frame, (arguments, modifiers, node))
 
 
 def partner(node: Node) -> Node | None:
     """The other child of an application: a modifier's host, or an argument's functor."""
     parent = node.parent
-    return parent.children[parent.children[0] is node] if parent and parent.op is Op.APPLY else None
+    return parent.children[parent.children[0] is node] if parent and parent.op is APPLY else None
 
 
 class Tree:
@@ -164,12 +188,21 @@ class Tree:
 
     def __init__(self, parse: Parse, sentence: int, templates: Templates) -> None:
         self.parse, self.templates, self.reader = parse, templates, templates.reader
-        self.words = self.reader.read(parse, sentence)
+        self._leaves: list[Node] = []  # the tokens' own, though some have since left the tree
         self.at: list[Node | None] = []
+        self.words = self.reader.read(parse, sentence)
         self.bare_nouns: list[Node] = []  # every N that becomes a noun phrase
         self.coordinations: list[Node] = []
         self.changes: list[Node] = []
+        self.lender: Tree | None = None  # the sentence before, if an elided phrase is read from it
         self._top = Node(Op.FRAGMENTS, S, [self._built()])
+
+    def __del__(self) -> None:
+        """Take the nodes apart, so that no cycle waits for the garbage collector. They last only as long as this."""
+        for node in chain(self._leaves, self.at):
+            while node is not None:
+                node.children.clear()
+                node.link, node.parent, node = None, None, node.parent
 
     @property
     def root(self) -> Node:
@@ -177,7 +210,7 @@ class Tree:
 
     def keys_at(self, place: int) -> frozenset[str]:
         """The keys of the token there, and none beyond the sentence."""
-        return self.words[place].keys if 0 <= place < len(self.words) else frozenset()
+        return self.words[place].keys if 0 <= place < len(self.words) else _NO_KEYS
 
     def before(self, place: int) -> frozenset[str]:
         """What a template may ask of the words before this one."""
@@ -229,7 +262,7 @@ class Tree:
         parent = node.parent
         if parent is None or parent is self._top or node not in parent.children:
             return False
-        if parent.op is Op.APPLY:
+        if parent.op is APPLY:
             return parent.children[0] is node and node.category.is_modifier
         return parent.op in (Op.COORDINATE, Op.FRAGMENTS)
 
@@ -270,7 +303,7 @@ class Tree:
         for piece in pieces:
             if piece is not kept:
                 self.detach(piece)
-        while kept.op is Op.CHANGE and kept.children[0].category.name in ("N", "NP"):
+        while kept.op is CHANGE and kept.children[0].category.name in ("N", "NP"):
             kept = kept.children[0]
         word = self.replace(kept, leaf(kept.category, anchor))
         self.at[start:end] = [word] * (end - start)
@@ -282,14 +315,18 @@ class Tree:
         stack: list[Node] = []
         openers, words, at = self.templates.phrase_openers, self.words, self.at
         for step in self.parse.steps:
-            if not step.children:
-                node = leaf(step.category, words[len(at)])
-                node.signature = step.coindexation
+            _, category, children, signature = step
+            if not children:
+                node, place = Node(WORD, category, _CHILDLESS), len(at)
+                node.anchor, node.start, node.end, node.signature = words[place], place, place + 1, signature
                 at.append(node)
+                self._leaves.append(node)
+                stack.append(node)
                 if self.templates.path and self._is_users(node):
                     node.mark("OWN")
-            elif len(step.children) == 1:
-                node = self._changed(step.category, stack.pop())
+                continue
+            if len(children) == 1:
+                node = self._changed(category, stack.pop())
             else:
                 right = stack.pop()
                 node = self._joined(step, stack.pop(), right)
@@ -310,7 +347,7 @@ class Tree:
     def _phrase(self, node: Node) -> Node:
         """The node as one word, if a template matches its words."""
         words = self.words[node.start : node.end]
-        if len(words) < 2 or node.op is Op.CONJUNCT:
+        if len(words) < 2 or node.op is CONJUNCT:
             return node
         template = self.templates.for_phrase(node.category, words, self.before)
         if template is None:
@@ -326,21 +363,21 @@ class Tree:
         return node
 
     def _joined(self, step: Step, left: Node, right: Node) -> Node:
-        rule, category, (op, primary, lead) = step.rule, step.category.without_conj, _shape(step)
+        op, primary, lead, category = _shape(step)
         if op is not None:
             node = Node(op, category, [right, left] if primary else [left, right], lead)
-            if op is Op.APPLY and right.category.name == "N" and left.category.is_determiner:
+            if op is APPLY and right.category.name == "N" and left.category.is_determiner:
                 self.bare_nouns.append(node)
-            return _noun_conjunction(node, self.coordinations) if right.op is Op.CONJUNCT else node
-        kept, other = (right, left) if lead else (left, right)
-        if rule in (Rule.LP, Rule.RP, Rule.LTC, Rule.RTC):
+            return _noun_conjunction(node, self.coordinations) if right.op is CONJUNCT else node
+        rule, (kept, other) = step.rule, (right, left) if lead else (left, right)
+        if rule in _ABSORBING:
             self.at[other.start : other.end] = [None] * (other.end - other.start)
-            return kept if rule in (Rule.LP, Rule.RP) else self._changed(category, kept)
+            return kept if rule in _ABSORBING[:2] else self._changed(category, kept)
         if rule in (Rule.CONJ, Rule.UCP, Rule.FUNNY):
-            if right.op is Op.CONJUNCT:
+            if right.op is CONJUNCT:
                 self.at[left.start] = None
                 return right
-            return Node(Op.CONJUNCT, category, [left, self._changed(category, right) if rule is Rule.UCP else right], 1)
+            return Node(CONJUNCT, category, [left, self._changed(category, right) if rule is Rule.UCP else right], 1)
         if rule in (Rule.COORD, Rule.APPO):
             return self._coordinated(category, left, right)
         left, right = (_without_conjunction(child, self.at) for child in (left, right))
@@ -352,11 +389,11 @@ class Tree:
 
     def _coordinated(self, category: Category, left: Node, right: Node) -> Node:
         """A flat coordination. A comma takes the conjunction that ends its list."""
-        link, last = right.children if right.op is Op.CONJUNCT else (None, right)
+        link, last = right.children if right.op is CONJUNCT else (None, right)
         if link and link.category is not CONJ:
             self.at[link.start], link = None, None
-        rest, inner = [last], last.children[0] if last.op is Op.CHANGE and last.category is NP else last
-        if link is None and right.op is Op.CONJUNCT and inner.op is Op.COORDINATE:
+        rest, inner = [last], last.children[0] if last.op is CHANGE and last.category is NP else last
+        if link is None and right.op is CONJUNCT and inner.op is Op.COORDINATE:
             link, rest = inner.link, inner.children
             if inner is not last:
                 (self.bare_nouns if last in self.bare_nouns else self.changes).remove(last)
@@ -369,20 +406,22 @@ class Tree:
 
 
 @lru_cache(maxsize=1 << 14)
-def _shape(step: Step) -> tuple[Op | None, int, int]:
-    """A combinator's operation, whether its functor is on the right, and its lead. For another step, its head."""
+def _shape(step: Step) -> tuple[Op | None, int, int, Category]:
+    """A combinator's operation, whether its functor is on the right, its lead and its category."""
+    category = step.category.without_conj
     if step.rule in COMBINATORS or step.rule in SUBSTITUTION:
-        return Op.APPLY if step.rule in COMBINATORS else Op.SUBSTITUTE, step.primary, int(step.head != step.primary)
-    return None, 0, step.head
+        op = APPLY if step.rule in COMBINATORS else Op.SUBSTITUTE
+        return op, step.primary, int(step.head != step.primary), category
+    return None, 0, step.head, category
 
 
 def _noun_conjunction(node: Node, coordinations: list[Node]) -> Node:
     """Read CCGbank's flat `research and development`, where the first noun is N/N, as a coordination."""
     first, second = node.children
-    if second.op is not Op.CONJUNCT:
+    if second.op is not CONJUNCT:
         return node
     link, last = second.children
-    if first.op is not Op.WORD or first.category is not NOUN_MODIFIER or not first.anchor.tag.startswith("NN"):
+    if first.op is not WORD or first.category is not NOUN_MODIFIER or not first.anchor.tag.startswith("NN"):
         return Node(node.op, node.category, [first, last], node.lead)
     joined = Node(Op.COORDINATE, node.category, [first.retype(N), last])
     joined.link, link.parent = link, joined
@@ -392,7 +431,7 @@ def _noun_conjunction(node: Node, coordinations: list[Node]) -> Node:
 
 def _without_conjunction(node: Node, at: list[Node | None]) -> Node:
     """A conjunct that found no other."""
-    if node.op is not Op.CONJUNCT:
+    if node.op is not CONJUNCT:
         return node
     link, conjunct = node.children
     at[link.start : link.end] = [None] * (link.end - link.start)

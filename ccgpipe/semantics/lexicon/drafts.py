@@ -16,9 +16,11 @@ _new = tuple.__new__
 
 
 def boxed(draft: Draft) -> Box:
-    referents = tuple([item for item in draft if item.__class__ is Referent])
-    conditions = tuple([item for item in draft if item.__class__ is not Referent]) if referents else draft
-    return _new(Box, (referents, conditions))
+    referents: list[Referent] = []
+    conditions: list[Any] = []
+    for item in draft:
+        (referents if item.__class__ is Referent else conditions).append(item)
+    return _new(Box, (tuple(referents), tuple(conditions)))
 
 
 def unboxed(box: Box) -> Draft:

@@ -72,6 +72,8 @@ TENSED = "Perfect("  # a term with this takes no tense from its word's tag
 _EVENTUALITIES = (Sort.EVENT, Sort.STATE)
 _LIGHT_NOUNS = ("thing", "person", "one")
 _new = tuple.__new__
+# A member of an enum is slow to look up.
+_ENTITY, _TIME, _NAME, _DEFINITE = Sort.ENTITY, Sort.TIME, Trigger.NAME, Trigger.DEFINITE
 
 
 class Builder:
@@ -122,33 +124,35 @@ class Builder:
         return described
 
     def indefinite(self, word: Anchor, restriction: Property, scope: Property) -> Draft:
-        referent = self.referent(Sort.ENTITY, word)
+        referent = self.referent(_ENTITY, word)
         return (referent, *restriction(referent), *scope(referent))
 
     def presupposed(self, trigger: Trigger, referent: Referent, word: Anchor, content: Draft) -> Presupposition:
         return _new(Presupposition, (trigger, referent, boxed((referent, *content)), word, None))
 
     def definite(self, word: Anchor, restriction: Property, scope: Property) -> Draft:
-        referent = self.referent(Sort.ENTITY, word)
-        return (self.presupposed(Trigger.DEFINITE, referent, word, restriction(referent)), *scope(referent))
+        referent = self.referent(_ENTITY, word)
+        return (self.presupposed(_DEFINITE, referent, word, restriction(referent)), *scope(referent))
 
     def name(self, word: Anchor, restriction: Property, scope: Property) -> Draft:
-        referent = self.referent(Sort.TIME if "DATE" in word.keys else Sort.ENTITY, word)
-        content = [Predicate(part, (referent, value), word) for part, value in ((NAMED, word.symbol), *word.parts)]
-        if word.base and referent.sort is Sort.ENTITY:  # Room 12 is a room
+        referent = self.referent(_TIME if "DATE" in word.keys else _ENTITY, word)
+        content = [_new(Predicate, (NAMED, (referent, word.symbol), word))]
+        for part, value in word.parts:
+            content.append(Predicate(part, (referent, value), word))
+        if word.base and referent.sort is _ENTITY:  # Room 12 is a room
             content.append(Predicate(word.base, (referent,), word))
-        return (self.presupposed(Trigger.NAME, referent, word, (*content, *restriction(referent))), *scope(referent))
+        return (self.presupposed(_NAME, referent, word, (*content, *restriction(referent))), *scope(referent))
 
     def pronoun(self, word: Anchor, restriction: Property, scope: Property) -> Draft:
-        referent = self.referent(Sort.ENTITY, word)
+        referent = self.referent(_ENTITY, word)
         return (self.presupposed(Trigger.PRONOUN, referent, word, ()), *restriction(referent), *scope(referent))
 
     def reflexive(self, word: Anchor, scope: Property) -> Draft:
-        referent = self.referent(Sort.ENTITY, word)
+        referent = self.referent(_ENTITY, word)
         return (self.presupposed(Trigger.REFLEXIVE, referent, word, ()), *scope(referent))
 
     def controller(self, word: Anchor, noun: Term, scope: Property) -> Draft:
-        referent = self.referent(Sort.ENTITY, word)
+        referent = self.referent(_ENTITY, word)
         return (Presupposition(Trigger.CONTROLLED, referent, Box((referent,)), word, noun), *scope(referent))
 
     def group(
@@ -274,7 +278,7 @@ class Builder:
         relation = "During" if event in self._ongoing else "Time"
         if tense == PRESENT:
             return (_new(Predicate, (relation, (event, NOW), word)),)
-        time = Referent(Sort.TIME, word)
+        time = Referent(_TIME, word)
         order = (time, NOW) if tense == PAST else (NOW, time)
         return time, _new(Predicate, (relation, (event, time), word)), _new(Predicate, ("Before", order, word))
 
@@ -368,7 +372,7 @@ def _as_description(draft: Draft, entities: list[Term]) -> Draft:
     """Undo the entities' definiteness, and move what is said of each into its state, if it has one."""
     items: list[Any] = []
     for item in draft:
-        if type(item) is Presupposition and item.trigger is Trigger.DEFINITE and item.referent in entities:
+        if type(item) is Presupposition and item.trigger is _DEFINITE and item.referent in entities:
             items += unboxed(item.box)
         elif type(item) in (Negation, Disjunction):
             items.append(map_boxes(item, lambda box: boxed(_as_description(unboxed(box), entities))))

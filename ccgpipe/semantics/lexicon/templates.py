@@ -43,7 +43,7 @@ class Choices(NamedTuple):
         return Choices(keys, tuple(choice for choice in choices if len(choice) > 1))
 
     def allow(self, keys: frozenset[str]) -> bool:
-        return not self.keys.isdisjoint(keys) or any(choice <= keys for choice in self.sets)
+        return not self.keys.isdisjoint(keys) or any(map(keys.issuperset, self.sets))
 
 
 class Template(NamedTuple):
@@ -99,6 +99,7 @@ class Templates:
         self.phrase_openers = frozenset(
             key for template in self._words if _is_phrasal(template) for key in _keys_of(template.words[0])
         )
+        self._shapes = [(template, set(map(_shape, template.categories))) for template in self._words]
         self.change = cache(self._change)
         self._for_category = cache(self._select)
         self._for_keys = lru_cache(1 << 16)(self._narrow)
@@ -140,10 +141,11 @@ class Templates:
         return None
 
     def _select(self, category: Category, is_phrase: bool) -> list[Template]:
+        shape = _shape(category)
         return [
             template
-            for template in self._words
-            if template.repeats or _is_phrasal(template) == is_phrase
+            for template, shapes in self._shapes
+            if (not shapes or shape in shapes) and (template.repeats or _is_phrasal(template) == is_phrase)
             if not template.categories or any(_fits(category, pattern) for pattern in template.categories)
         ]
 
@@ -277,6 +279,13 @@ def _is_phrasal(template: Template) -> bool:
 
 def _keys_of(choices: Choices) -> frozenset[str]:
     return choices.keys.union(*choices.sets)
+
+
+def _shape(category: Category) -> str:
+    """What a category shares with every pattern that it fits."""
+    if category.is_atom:
+        return category.name
+    return f"({_shape(category.result)}{category.slash}{_shape(category.argument)})"
 
 
 def _fits(category: Category, pattern: Category) -> bool:

@@ -21,6 +21,7 @@ _ATOMS = {
 _MARKS = ("conj", "UNLISTED", "LRB", "RRB", "LQU", "RQU", ",", ".", ":", ";")
 
 
+@lru_cache(maxsize=1 << 14)
 def unknown_atoms(category: Category) -> list[str]:
     """The category's atoms that have no type."""
     if category.is_atom:

@@ -17,6 +17,7 @@ _UNTAGGED = "X"  # what a parser with a lexicon and no model writes
 _PENN = """CC CD DT EX FW IN JJ JJR JJS LS MD NN NNP NNPS NNS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG VBN
     VBP VBZ WDT WP WP$ WRB ADD AFX GW HYPH NFP XX SO AS"""
 _KNOWN_TAGS = frozenset([*_PENN.split(), _UNTAGGED])
+_KNOWN_MARKS = _KNOWN_TAGS | {",", ".", ":", "``", "''", "$"}
 _VERB_TAGS = {"dcl": "VBD", "ng": "VBG", "pss": "VBN", "pt": "VBN", "b": "VB"}
 _TAG_GROUPS = {
     "NOUN": ("NN", "NNS"),
@@ -24,6 +25,7 @@ _TAG_GROUPS = {
     "PLURAL": ("NNS", "NNPS"),
     "VERB": ("VB", "VBD", "VBG", "VBN", "VBP", "VBZ"),
 }
+_GROUPS_OF = {tag: [group for group, tags in _TAG_GROUPS.items() if tag in tags] for tag in _KNOWN_TAGS}
 _new = tuple.__new__
 
 
@@ -33,18 +35,19 @@ class WordReader:
     def __init__(self, classes: Mapping[str, frozenset[str]]) -> None:
         self.classes = classes
         self.keys = lru_cache(maxsize=1 << 16)(self._keys)
+        self._tagged = lru_cache(maxsize=1 << 16)(self._describe_tagged)
         self._fields = lru_cache(maxsize=1 << 16)(self._describe)
 
     def read(self, parse: Parse, sentence: int = 0) -> list[Anchor]:
         """An anchor for each word. Raises InputError for a model whose tags or atoms the templates do not know."""
         if parse.own_terms:
             raise InputError("a lexicon's own {semantics} are shown only by the format logic, and as terms")
-        if 2 * sum(map(_is_foreign, parse.pos)) > len(parse.pos):
+        if not _KNOWN_MARKS.issuperset(parse.pos) and 2 * sum(map(_is_foreign, parse.pos)) > len(parse.pos):
             tag = next(filter(_is_foreign, parse.pos))
             raise InputError(f"meanings need English with the Penn Treebank's POS tags, and {tag!r} is not one")
         own_lemmas = map((parse.own_lemmas or {}).get, zip(parse.words, parse.pos, strict=True))
         fields = map(self._fields, parse.words, parse.pos, parse.categories, own_lemmas)
-        return [_new(Anchor, (sentence, (place,), *rest)) for place, rest in enumerate(fields)]
+        return [_new(Anchor, (sentence, (place,)) + rest) for place, rest in enumerate(fields)]  # noqa: RUF005
 
     def retagged(self, anchor: Anchor, tag: str) -> Anchor:
         """The anchor of the same word as another part of speech."""
@@ -52,24 +55,25 @@ class WordReader:
 
     def _keys(self, lemma: str, tag: str) -> frozenset[str]:
         """What a template may call a word: `*`, its lemma, its tag, and its classes."""
-        groups = (group for group, tags in _TAG_GROUPS.items() if tag in tags)
-        return frozenset(["*", lemma, tag, *groups, *self.classes.get(lemma, ())])
+        return frozenset(["*", lemma, tag, *_GROUPS_OF.get(tag, ()), *self.classes.get(lemma, ())])
 
     def phrase(self, words: Sequence[Anchor], tag: str = "", marks: Iterable[str] = (), lemma: str = "") -> Anchor:
         """One anchor for several words. By default it has the last one's tag."""
-        lemma, tag = lemma or " ".join(word.lemma for word in words), tag or words[-1].tag
+        lemma, tag = lemma or " ".join([word.lemma for word in words]), tag or words[-1].tag
         tokens = words[0].tokens if len(words) == 1 else tuple(sorted([at for word in words for at in word.tokens]))
-        form, keys = " ".join(word.form for word in words if word.form), self.keys(lemma, tag).union(marks, ["WORD"])
+        form, keys = " ".join([word.form for word in words if word.form]), self.keys(lemma, tag).union(marks, ["WORD"])
         numerals = [word.form.lower() for word in words if "CD" in word.keys]
-        return Anchor(
-            words[0].sentence, tokens, form, lemma, tag, keys, symbol(lemma), numeral(numerals) if numerals else None
-        )
+        number = numeral(numerals) if numerals else None
+        return _new(Anchor, (words[0].sentence, tokens, form, lemma, tag, keys, symbol(lemma), number, "", ()))
 
     def _describe(self, form: str, tag: str, category: Category | None, own_lemma: str | None) -> tuple[Any, ...]:
         if category is not None:
             if atoms := unknown_atoms(category):
                 raise InputError(f"meanings need CCGbank's atoms S, NP, N and PP, and {atoms[0]} is not one")
             tag = self._believed_tag(form, tag, category)
+        return self._tagged(form, tag, own_lemma)
+
+    def _describe_tagged(self, form: str, tag: str, own_lemma: str | None) -> tuple[Any, ...]:
         lemma = (own_lemma or lemmatise(form, tag)).lower()
         kind = "WORD" if any(map(str.isalnum, form)) or tag in ("$", "#", "NN", "SYM") else "MARK"
         number = numeral([form.lower()]) if tag == "CD" else None
