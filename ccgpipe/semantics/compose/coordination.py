@@ -1,5 +1,6 @@
 """Coordination: lists, groups, "neither … nor", "not … but" and "respectively"."""
 
+from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.apposition import join_neighbours
 from ccgpipe.semantics.compose.plurals import is_collective
 from ccgpipe.semantics.compose.syntax import (
@@ -15,6 +16,7 @@ from ccgpipe.semantics.compose.tree import (
     Tree,
     applied,
     is_clause,
+    partner,
 )
 
 
@@ -78,7 +80,16 @@ def share_object(tree: Tree, particle: Node) -> None:
     node = particle.parent
     if node is None or node.op is not Op.COORDINATE or len(node.children) != 2 or node.children[0] is not particle:
         return
-    last = node.children[1]
+    last, rest = node.children[1], partner(node)
+    is_shared = rest and rest.category.name == "PP" and rest.start == node.end and last.op is Op.WORD
+    if rest and is_shared and "of" in rest.keys and (parts := prepositional_phrase(rest.head)):
+        # In "into and out of the hall", only the second has the "of".
+        last.anchor = tree.reader.phrase([last.anchor, rest.head.anchor], "IN")
+        tree.at[rest.start], node.category = last, functor(node.category.result, FORWARD, NP)
+        for preposition in node.children:
+            preposition.retype(node.category)
+        tree.replace(rest, parts[1])
+        return
     parts = prepositional_phrase(last.head)
     if parts and parts[0] is last and parts[1].category.name == "NP" and last.head.anchor.tag in ("IN", "TO"):
         parent, preposition = node.parent, last.head

@@ -25,6 +25,7 @@ from ccgpipe.semantics.compose.noun_phrases import build_noun_phrases
 from ccgpipe.semantics.compose.set_phrases import join_set_phrases
 from ccgpipe.semantics.compose.titles import join_titles
 from ccgpipe.semantics.compose.tree import Node, Tree
+from ccgpipe.semantics.compose.verb_lists import restore_verbs
 
 Repair = Callable[[Tree, Node], None]
 # In the order in which they are made, with the keys that set each off.
@@ -43,7 +44,7 @@ _REPAIRS: list[tuple[Repair, str]] = [
         complements.control_gerund,
         "TAKES_GERUND",
     ),
-    (coordination.share_object, "in on to up"),
+    (coordination.share_object, "in into on onto to up"),
     (predicates.join_seeking, "SEEKS"),
     (predicates.join_graded, "JJ JJR VBN"),
     (predicates.read_frequency, "FREQUENCY"),
@@ -109,6 +110,7 @@ def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
     join_names(tree)
     coordination.pair_conjunctions(tree)
     build_noun_phrases(tree)
+    restore_verbs(tree)
     coordination.read_lists(tree)
     for change in tree.changes:
         read_change(tree, change)
