@@ -106,8 +106,9 @@ class _Rewriter:
             }
             phrase = _copy(parse, node, forms, drops_articles=self._happens(0.6))
             has_bare_object = phrase.pos[1].startswith(("NN", "JJ"))
+            is_unstopped = not has_bare_object and self._happens(0.2)  # or it could be a title
             if has_bare_object or self._happens(0.25):  # the others are easy
-                yield parse, _capitalised(_stopped(phrase) if self._happens(0.85) else phrase)
+                yield parse, _capitalised(phrase if is_unstopped else _stopped(phrase))
 
     def _headlines(self) -> _Rewrites:
         """Clauses in the present tense, as headlines or as plain sentences."""
@@ -161,7 +162,7 @@ class _Rewriter:
     def _labels(self) -> _Rewrites:
         """Noun phrases that begin with a compound, alone on a line."""
         for parse, node in self._constituents:
-            if node.category.without_features is _NP and not node.category.conj and self._happens(0.3):
+            if node.category.without_features is _NP and not node.category.conj and self._happens(0.6):
                 phrase = _copy(parse, node, drops_articles=True)
                 if phrase.pos[:2] in (["NN", "NN"], ["NN", "NNS"]) and "".join(phrase.words[:2]).isalpha():
                     yield parse, _in_title_case(phrase, self._rng) if self._happens(0.2) else _capitalised(phrase)
