@@ -43,11 +43,11 @@ class Sizes(NamedTuple):
         return self.rounds[-1].raw_shards.stop
 
 
-_TOY_TEACHER = TransformerTraining(architecture=Architecture(1, 0, 4, 32, 16), epochs=1)
+_TOY_TEACHER = TransformerTraining(architecture=Architecture(1, 0, 4, 64, 16), epochs=6, rate=0.01, batch_pieces=256)
 TOY = Sizes(
     small_teacher=_TOY_TEACHER,
     large_teacher=_TOY_TEACHER,
-    rounds=(Round((32, 32, 2), slice(1), 1), Round((64, 32, 2), slice(1), 0), Round((64, 32, 2), slice(1), 0)),
+    rounds=(Round((32, 32, 2), slice(1), 25), Round((32, 64, 2), slice(1), 0), Round((32, 64, 2), slice(1), 0)),
     small_student=Round((32, 32, 1), slice(1), 0),
     classic_shards=1,
     hard_shards=1,
