@@ -220,6 +220,11 @@ def test_a_long_sentence_keeps_its_specific_rows_or_else_its_best():
     assert len(parsed(unnamed).triples) == 3
 
 
+def test_an_antecedent_that_no_row_had_is_named_by_its_phrase():
+    *_, triple = read(map(parsed, ["they chased a big farm", "Ann bought it"]))
+    assert brief(triple) == "Ann/bought/a big farm"
+
+
 def test_a_quotation_keeps_its_speaker_in_later_sentences():
     *_, triple = read(map(parsed, ["Ann said `` Bob left", "Rex barked ''"]))
     assert brief(triple) == "quote: according to Ann: Rex/barked/"

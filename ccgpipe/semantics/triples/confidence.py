@@ -14,6 +14,8 @@ _BIAS = 3.3
 # that of its preposition, and the resolver's.
 _PARSE, _BETWEEN, _AMONG, _LINK, _RESOLVER = 0.2, 0.6, 0.3, 0.8, 0.7
 _KINDS = {Kind.RELATIVE: -0.5, Kind.REDUCED: -0.9, Kind.APPOSITION: -0.6, Kind.ROLE: -0.5, Kind.EXAMPLE: -0.3}
+_DESCRIBING = (Kind.RELATIVE, Kind.REDUCED)
+_INNER = -0.5  # it describes the second noun of "a hospital in Berlin, which", and may be meant of the first
 _AFTER_MARK = -0.6  # a bracket, a colon or a dash comes before the row's last head
 _NEGATED, _REPORTED, _ATTRIBUTE, _OBLIQUE = -0.55, -0.65, -0.4, -0.25
 _CONJUNCT = -0.5  # as the subject
@@ -44,6 +46,7 @@ class Confidence:
             + _AMONG * log(max(doubts.within(first, last), _LEAST))
             + (0.0 if row.link is None else _LINK * log(max(doubts.heading[row.link], _LEAST)))
             + _KINDS.get(row.kind, 0.0)
+            + _INNER * (row.kind in _DESCRIBING and self._describes_inner_noun(row))
             + _AFTER_MARK * (self.first_mark < max(heads))
             + _NEGATED * standing.negated
             + _REPORTED * standing.is_reported
@@ -54,6 +57,12 @@ class Confidence:
             + self._resolution(row)
         )
         return 1 / (1 + exp(-odds))
+
+    def _describes_inner_noun(self, row: Row) -> bool:
+        for first, last in (argument.span for argument in row.arguments):
+            if first and last < row.verb and self.extents.tags[first - 1] == "IN":
+                return self.extents.modifies_noun(first - 1)
+        return False
 
     def _resolution(self, row: Row) -> float:
         """The log odds that the row loses by the antecedents of its pronouns."""

@@ -10,11 +10,10 @@ from ccgpipe.semantics.triples.arguments import PARTITIVES, Arguments
 from ccgpipe.semantics.triples.extents import Span
 from ccgpipe.semantics.triples.rows import Argument
 
-_REMEMBERED = 20_000
+_REMEMBERED, _WORDED = 20_000, 8  # entities; sentences
 _PRONOUNS = ("PRP", "PRP$")
 _LONGEST_INSERTED = 6  # words
-_SURE = 0.65  # a pronoun that the resolver gives less stands for nothing known
-_SURE_INSIDE = 0.75  # a phrase may still be of use with its pronoun, so replacing that needs more
+_SURE = 0.7  # a pronoun that the resolver gives less stands for nothing known
 _PARTIES = frozenset(["i", "my", "we", "our", "you", "your"])
 
 
@@ -30,17 +29,20 @@ class Entity(NamedTuple):
 
 
 class Entities:
-    """The entities of one document. Those mentioned longest ago are forgotten, and then named by their head word."""
+    """The entities of one sentence's referents, given those of the sentence before it.
 
-    def __init__(self) -> None:
-        self._known: OrderedDict[Term, Entity] = OrderedDict()
-        self._antecedents: dict[Term, tuple[Term, float]] = {}
-        self._numbers = count(1)
+    Memory is bounded: an entity that was last mentioned long ago is named by its head word.
+    """
 
-    def turn_to(self, meaning: SentenceMeaning, arguments: Arguments) -> None:
-        """Take up the next sentence."""
+    def __init__(self, meaning: SentenceMeaning, arguments: Arguments, previous: "Entities | None") -> None:
         self._arguments, self._tags = arguments, meaning.parse.entities
-        self._antecedents, self._pronouns = {}, {}
+        self._known: OrderedDict[Term, Entity] = previous._known if previous else OrderedDict()
+        self._numbers: count[int] = previous._numbers if previous else count(1)
+        self._earlier: list[Entities] = []  # they word what a pronoun takes up, though no row had it
+        if previous:
+            self._earlier, previous._earlier = [previous, *previous._earlier[:_WORDED]], []
+        self._antecedents: dict[Term, tuple[Term, float]] = {}
+        self._pronouns: dict[int, Referent] = {}
         for referent, antecedent, confidence, *_ in meaning.mentions:
             anchor = referent.anchor
             is_pronoun = anchor.tag in _PRONOUNS and anchor.sentence == meaning.index
@@ -109,8 +111,6 @@ class Entities:
             anchor, first = pronoun.anchor, self._first(pronoun)
             if first is pronoun or first in self._unnamed or (is_clause and anchor.lemma in _PARTIES):
                 continue
-            if span.first < span.last and self.certainty(pronoun) < _SURE_INSIDE:
-                continue
             entity, token = self.of(first), anchor.tokens[0]
             is_inside = first.anchor.sentence == anchor.sentence and span.holds(first.anchor.tokens[-1])
             if entity.is_pronoun or entity.id in seen or is_inside or entity.brief in text:
@@ -135,7 +135,7 @@ class Entities:
         entity = self.of(mention)
         if entity.is_named and _is_name(other) and not _is_name(mention):
             return
-        if "VERB" in link.keys and (entity.is_pronoun or link.lemma != "be"):
+        if "VERB" in link.keys and (entity.is_pronoun or link.lemma != "be" or "PLURAL" in other.anchor.keys):
             return  # "he became Master" does not name him
         if _is_name(other) and not entity.is_named:
             named = self.of(other) if _is_name(self._first(other)) else self._new(other)
@@ -158,6 +158,9 @@ class Entities:
 
     def _new(self, first: Referent) -> Entity:
         anchor, arguments = first.anchor, self._arguments
+        for earlier in self._earlier if anchor.sentence < arguments.sentence else ():
+            if earlier._arguments.sentence == anchor.sentence:
+                return earlier._new(first)
         name, brief, kind = anchor.form, anchor.form, ""
         if phrase := arguments.phrase(first, ""):
             self._unnamed.add(first)

@@ -44,6 +44,7 @@ class EventReader:
         if (
             parts is None
             or self._dangles(anchor, kind)
+            or self._lost_its_modal(group, roles[names[0]])
             or (not parts and controllers and self._has_row(controllers[0]))
             or (not parts and self._needs_more(event, is_passive))
             or (controllers and target.feature == "pss" and not is_passive)  # "is set to be replaced by"
@@ -222,6 +223,16 @@ class EventReader:
         if self.extents.words[before].lemma == "as" and verb.tag == "VBN":  # "…, as seen by"
             return True
         return "COMMENTS" in verb.keys and self.extents.tags[before] in (",", "VBN")
+
+    def _lost_its_modal(self, group: list[Anchor], subject: Term) -> bool:
+        """Whether a bare verb was read as a present tense, as the last of "Acme will grow and hire staff" can be."""
+        tags, token = self.extents.tags, group[0].tokens[0]
+        return (
+            group[0].tag == "VBP"
+            and tags[token - 1] in ("CC", "IN")
+            and "MD" in tags[:token]
+            and not is_plural(subject)
+        )
 
     def _is_elided(self, event: Referent, subject: int) -> bool:
         """Whether it is the copy in "Ann did not leave, but Bob did", whose auxiliaries are not its own."""

@@ -48,6 +48,7 @@ class Extents:
     """Finds phrases in one sentence's rebracketed tree."""
 
     def __init__(self, tree: Tree) -> None:
+        self.tree = tree  # its nodes last only as long as it does
         self.at, self.words, self.parse = tree.at, tree.words, tree.parse
         self.tags, self.offsets = tree.parse.pos, tree.parse.word_spans
         self._has_lists = bool(tree.coordinations)
@@ -118,6 +119,8 @@ class Extents:
             return span
         for token in range(head + 1, span.last + 1):
             word = self.at[token]
+            if "``" in self.tags[span.first : token]:
+                break
             follows_noun = self.tags[token - 1].startswith("NN")
             if follows_noun and word and word.anchor.tag in _MODIFYING and word.anchor.lemma != "of":
                 return self._tidied(span.first, token - 1)
@@ -295,6 +298,8 @@ class Extents:
             is_own = is_core and not (may_have_aside and child.category.is_modifier and self._is_aside(child))
             if child.children:
                 self._gather(child, kept, is_own)
+            elif child.op is Op.TRACE and child.link:  # a quantifier that was raised out of the phrase
+                self._gather(child.link, kept, is_own)
             elif child.op is _WORD and child.anchor.form:
                 for token in child.anchor.tokens:
                     kept[token] = is_own

@@ -28,7 +28,7 @@ class Folder:
         ends = {*clause.referent.anchor.tokens, *(part.argument.span.last for part in clause.parts)}
         ends.add(clause.subject.span.last)
         parts = [part for part in clause.parts if self._belongs(part, clause, ends)]
-        if clause.parts and not parts:
+        if clause.parts and (not parts or self._lacks_complement(clause, parts)):
             return clause._replace(parts=[part._replace(has_row=False) for part in clause.parts])
         starts = {self._start(part): part for part in parts if part.argument.head > verb}
         at = 0
@@ -39,11 +39,11 @@ class Folder:
             if following is None:
                 rest = self.extents.dependent_at(end + 1, verb) if end > verb else None
                 if rest and (longer := self._with_rest(part, rest)):
-                    parts[at] = longer
+                    parts = _replaced(parts, at, longer)
                     continue
             elif following in parts[at + 1 :] and self._joins(part, following):
-                parts[at] = _extended(part, following.argument.span.last)._replace(has_row=following.has_row)
-                parts = [other for other in parts if other.argument.span != following.argument.span]
+                longer = _extended(part, following.argument.span.last)
+                parts = _replaced(parts, at, longer._replace(has_row=following.has_row))
                 continue
             elif following in parts[at + 1 :] and not self._is_free(part, following):
                 is_whole = part.has_row and not self._needs(clause, part, following)
@@ -74,6 +74,15 @@ class Folder:
                 return part.marker == "because"
             return is_moved or part.is_kept or _is_entity(argument) or self._is_time(part)
         return before in ends or self.extents.tags[before] in _BETWEEN_PARTS or self._is_time(part)
+
+    def _lacks_complement(self, clause: Clause, parts: list[Part]) -> bool:
+        """Whether the phrase just after the verb is in no part, as when only the time is left of "turned into what"."""
+        tokens = clause.referent.anchor.tokens
+        phrase = self.extents.dependent_at(tokens[-1] + 1, tokens[0])
+        if phrase is None or phrase.head.anchor.tag in ("RB", "RP") or not phrase.keys.isdisjoint(_DETACHED):
+            return False
+        spans = (clause.subject.span, *(part.argument.span for part in parts))
+        return all(last < phrase.start or first >= phrase.end for first, last in spans)
 
     def _start(self, part: Part) -> int:
         """The first token of a part, with its preposition."""
@@ -122,8 +131,9 @@ class Folder:
         is_needed = f"NEEDS_{following.marker.upper()}" in verb or following.marker == "into"
         if (is_needed and part.link is None) or self._is_ranked(part):
             return True
-        if argument.role == "theme" and argument.referent and "PERIOD" in argument.referent.anchor.keys:
-            return True  # "spent two years"
+        keys = argument.referent.anchor.keys if argument.referent else frozenset()
+        if argument.role == "theme" and not keys.isdisjoint(("PERIOD", "REFLEXIVE")):
+            return True  # "spent two years", "found herself"
         if _is_entity(argument) or self._is_time(part):
             return False
         is_bare = argument.span.last == argument.head and argument.span.last - argument.span.first < 2
@@ -147,6 +157,12 @@ class Folder:
 
 def _extended(part: Part, last: int) -> Part:
     return part._replace(argument=part.argument._replace(span=part.argument.span._replace(last=last)))
+
+
+def _replaced(parts: list[Part], at: int, longer: Part) -> list[Part]:
+    """The parts with one of them longer, and without the later ones that it now has."""
+    later = (part for part in parts[at + 1 :] if not longer.argument.span.covers(part.argument.span))
+    return [*parts[:at], longer, *later]
 
 
 def _is_entity(argument: Argument) -> bool:

@@ -48,9 +48,12 @@ class NominalReader:
             return
         subject = self.arguments.phrase(first, "theme", second.anchor.tokens[-1])
         attribute = self.arguments.phrase(second, "attribute", first.anchor.tokens[-1])
-        if subject is None or attribute is None or "HONORIFIC" in second.anchor.keys:
+        if subject is None or attribute is None or not second.anchor.keys.isdisjoint(("HONORIFIC", "name", "word")):
             return
-        if ";" in self.extents.parse.words[subject.span.last : attribute.span.first]:
+        if (
+            second.anchor.tag.startswith("RB")
+            or ";" in self.extents.parse.words[subject.span.last : attribute.span.first]
+        ):
             return
         is_caption = ":" in self.extents.parse.words[attribute.span.last : subject.span.first]  # "Image: Ann Holt"
         if is_caption and self.extents.tags[attribute.span.first] != "DT":
@@ -98,7 +101,7 @@ class NominalReader:
                 continue  # a Christmas special is no special of Christmas
             if "DATE" in other.anchor.keys or not (is_before or anchor.tag == "IN" or "of" in anchor.keys):
                 continue
-            if self._is_part_of_title(other, noun, is_before):
+            if self._is_part_of_title(other, noun, is_before) or self._is_listed_word(other):
                 continue
             marker = "of" if is_before else self.extents.joined(anchor.tokens)
             span = self.extents.noun_phrase(noun.anchor.tokens[-1], anchor.tokens[0])
@@ -110,6 +113,11 @@ class NominalReader:
                 relation = f"{copula[0]} {noun.anchor.lemma} {marker}"
                 text, own = f"{copula[1]} {self.extents.text(span)} {marker}", self.index.place_of_noun(noun, place)
                 yield Row(subject, relation, text, name, verb, own, Kind.ROLE, anchor.tokens[0])
+
+    def _is_listed_word(self, name: Referent) -> bool:
+        """Whether it may be half of a name, as in "the minister for Trade and Industry"."""
+        is_known = not name.anchor.keys.isdisjoint(("PLACE", "FIRM", "PERSON"))
+        return len(name.anchor.tokens) == 1 and not is_known and self.extents.list_of(name.anchor.tokens[0]) is not None
 
     def _is_part_of_title(self, name: Referent, noun: Referent, is_before: bool) -> bool:
         """Whether the name is no thing of its own: "City Councillor", "Secretary of State", "Ann's chief of staff"."""

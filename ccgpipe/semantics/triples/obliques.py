@@ -69,14 +69,14 @@ def oblique(predicate: Predicate, place: Place | None, verb: int, arguments: Arg
             return None  # in "with the crew asleep", the clause lacks its subject
         return Part(argument, place, marker, link)
     marker = name if anchor.tag == "WRB" else marker  # "the town where she lives"
-    argument = arguments.participant(other, marker, verb)
+    argument = arguments.participant(other, marker, verb, is_joint=marker == "between")
     if argument is None or (marker == "of" and link < verb):  # "Of these, ten are…" is about the subject
         return None
     first, last = argument.span
     if "LIGHT" in other.anchor.keys and last - first == 1 and arguments.extents.tags[first] in ("DT", "PRP$"):
         return None  # "in this way", "for its part"
     is_time = not other.anchor.keys.isdisjoint(("TIME", "MEASURE", "PERIOD"))
-    if anchor.tag == "DT" or (is_time and link == last + 1):  # "the next day", "two days later"
+    if anchor.tag == "DT" or (link == last + 1 and (is_time or marker == "ago")):  # "the next day", "two days later"
         return Part(argument._replace(span=Span(min(first, link), max(last, link)), role="time"), place)
     if "FORMULAIC" not in other.anchor.keys or "PLURAL" in other.anchor.keys or argument.head != link + 1:
         return Part(argument, place, marker, link)

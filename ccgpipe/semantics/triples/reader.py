@@ -70,20 +70,22 @@ class TripleReader:
     """
 
     def __init__(self, is_alone: bool = False) -> None:
-        self._entities, self._is_alone = Entities(), is_alone
+        self._is_alone = is_alone
+        self._entities: Entities | None = None
 
     def read(self, meaning: SentenceMeaning) -> list[Triple]:
         with bounded():
-            return _Sentence(meaning, self._entities).triples(self._is_alone)
+            sentence = _Sentence(meaning, self._entities)
+            self._entities = sentence.entities
+            return sentence.triples(self._is_alone)
 
 
 class _Sentence:
-    def __init__(self, meaning: SentenceMeaning, entities: Entities) -> None:
-        self.meaning, self.entities, self.extents = meaning, entities, Extents(meaning.tree)
-        index = Index(meaning.drs, meaning.index)
-        self.arguments = Arguments(index, self.extents)
-        self.standings = Standings(meaning, self.arguments, entities)
-        entities.turn_to(meaning, self.arguments)
+    def __init__(self, meaning: SentenceMeaning, previous: Entities | None) -> None:
+        self.meaning, self.extents = meaning, Extents(meaning.tree)
+        self.arguments = Arguments(Index(meaning.drs, meaning.index), self.extents)
+        self.entities = Entities(meaning, self.arguments, previous)
+        self.standings = Standings(meaning, self.arguments, self.entities)
 
     def triples(self, is_alone: bool) -> list[Triple]:
         choices = select(self._rows(), self.standings, self.arguments, self.entities, is_alone)

@@ -65,16 +65,29 @@ def _distinct(rows: Iterable[Row], standings: Standings, arguments: Arguments) -
             or (row.place and _only_narrows(row, standing, extents))
             or _generalises(row, extents)
             or _is_misread(row, extents)
+            or (standing.negated and _holds_its_contrast(row))
             or _has_unasked_wh(row, standing)
         ):
             continue
         key = (row.subject.span, row.predicate, row.object and row.object.span)
         if key not in chosen or _rank(standing) < _rank(chosen[key][1]):
             chosen[key] = row, standing
-    by_verb: dict[int, list[Row]] = {}
-    for row, _ in chosen.values():
-        by_verb.setdefault(row.verb, []).append(row)
-    return [pair for pair in chosen.values() if not any(_covers(other, pair[0]) for other in by_verb[pair[0].verb])]
+    alike: dict[tuple[int, bool], list[Row]] = {}
+    for row, standing in chosen.values():
+        alike.setdefault((row.verb, standing.negated), []).append(row)
+    return [
+        (row, standing)
+        for row, standing in chosen.values()
+        if not any(_covers(other, row) for other in alike[row.verb, standing.negated])
+    ]
+
+
+def _holds_its_contrast(row: Row) -> bool:
+    """Whether the object has both sides of a "rather than", so that denying the row would deny both."""
+    place = row.place
+    if row.object is None or place is None or place.condition.anchor.keys.isdisjoint(("DENIES", "INSTEAD")):
+        return False
+    return row.object.span.first < place.condition.anchor.tokens[0] < row.object.span.last
 
 
 def _has_unasked_wh(row: Row, standing: Standing) -> bool:

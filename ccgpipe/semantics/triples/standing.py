@@ -18,7 +18,7 @@ from ccgpipe.semantics.drs.structure import (
 from ccgpipe.semantics.triples.arguments import Arguments
 from ccgpipe.semantics.triples.entities import Entities
 from ccgpipe.semantics.triples.index import Place
-from ccgpipe.semantics.triples.rows import Row
+from ccgpipe.semantics.triples.rows import Kind, Row
 
 _DEEPEST = 2  # a clause under more words than this means little alone, and the row of an outer clause has its text
 _MOODS = {"Question": "?", "Command": "!", "Fragment": "fragment"}
@@ -57,7 +57,10 @@ class Standings:
 
     def of_row(self, row: Row) -> Standing:
         """That of the row's box, given that what is quoted is reported even where no verb says so."""
-        standing = self.of(row.place)
+        standing, subject = self.of(row.place), row.subject.referent
+        is_title = row.kind is Kind.APPOSITION and subject is not None and "NAME" in subject.anchor.keys
+        if is_title and row.verb not in self.quoted and not standing.is_restriction:
+            return ASSERTED  # "police say that the poet Keats left": it is the writer who calls him a poet
         if row.verb not in self.quoted or standing.is_reported or row.subject.head not in self.quoted:
             return standing
         entity = self.entities.of(self.speaker) if type(self.speaker) is Referent else None
