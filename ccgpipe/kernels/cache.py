@@ -24,6 +24,7 @@ from llvmlite import binding
 from numba.core import caching, codegen
 from numba.core.runtime import rtsys
 
+from ccgpipe.kernels.ahead import start_ahead, wait_for
 from ccgpipe.support.progress import log
 
 config: Any = numba.config  # its settings exist only at run time
@@ -82,12 +83,15 @@ def cache_root() -> Path:
     return root
 
 
+def cpu() -> tuple[str, str]:
+    """LLVM's name for the CPU that numba compiles for, and its features."""
+    name = binding.get_host_cpu_name() if config.CPU_NAME is None else config.CPU_NAME
+    return name, codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+
+
 @cache
 def _target() -> str:
-    """The system and CPU that numba compiles for."""
-    name = binding.get_host_cpu_name() if config.CPU_NAME is None else config.CPU_NAME
-    features = codegen.get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
-    return f"{binding.get_process_triple()} {name} {features}"
+    return " ".join([binding.get_process_triple(), *cpu()])
 
 
 @cache
@@ -102,6 +106,12 @@ def build_digest(module: str) -> str:
 @cache
 def _cache_folder(module: str) -> Path:
     return cache_root() / "kernels" / f"{module.removeprefix('ccgpipe.')}-{build_digest(module)}"
+
+
+def compile_ahead(module: str, unless_cached: str) -> None:
+    """Have `module` compile its package's kernels in another process, unless the second module's are in the cache."""
+    if not config.BOUNDSCHECK and not any(_cache_folder(unless_cached).glob("*.nbc")):
+        start_ahead(module, cache_root())
 
 
 @cache
@@ -178,13 +188,18 @@ class KernelCache(caching.FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         """Load a kernel without importing numba's compiler, which takes longer than the rest of a start."""
         rtsys.initialize(target_context)
-        try:
-            compiled = self._load_overload(sig, target_context)
-        except Exception:  # the file is absent, or names a class that has gone: unpickling can raise anything
-            compiled = None
+        compiled = self._loaded(sig, target_context)
         if compiled is None:
             _announce_compilation()
+            if wait_for(self._py_func.__module__):
+                compiled = self._loaded(sig, target_context)
         return compiled
+
+    def _loaded(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return self._load_overload(sig, target_context)
+        except Exception:  # the file is absent, or names a class that has gone: unpickling can raise anything
+            return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         try:

@@ -9,6 +9,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
+from ccgpipe.kernels.backend import InnerCompiler, KernelCompiler
 from ccgpipe.kernels.cache import KernelCache, config
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -24,7 +25,8 @@ float64 = cast(Callable[[Any], float], np.float64)
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls or that allocates: cached on disk, and free of the GIL."""
-    dispatcher: Any = numba.njit(function, nogil=True, error_model="numpy", fastmath=_FAST_MATH)
+    options: dict[str, Any] = {"nogil": True, "no_cfunc_wrapper": True, "pipeline_class": KernelCompiler}
+    dispatcher: Any = numba.njit(function, error_model="numpy", fastmath=_FAST_MATH, **options)
     if not config.DISABLE_JIT and not config.BOUNDSCHECK:
         dispatcher._cache = KernelCache(function)
     return cast(Function, dispatcher)
@@ -54,7 +56,10 @@ def inner_kernel(function: Function) -> Function:
     It counts no references and is inlined, so passing it a tuple of arrays is free. It must not return an array.
     """
     options: dict[str, Any] = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(function, error_model="numpy", fastmath=_FAST_MATH, **options))
+    return cast(
+        Function,
+        numba.njit(function, error_model="numpy", fastmath=_FAST_MATH, pipeline_class=InnerCompiler, **options),
+    )
 
 
 def machine_code(definition: Callable[..., Any]) -> Callable[..., Any]:

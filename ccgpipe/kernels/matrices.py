@@ -11,12 +11,13 @@ from llvmlite import ir
 from numba.core import cgutils, types
 
 from ccgpipe.kernels import inner_kernel, kernel, machine_code
-from ccgpipe.kernels.vectors import REGISTER_BYTES, repeated
+from ccgpipe.kernels.products import repeated
+from ccgpipe.kernels.vectors import CPU_FEATURES
 
 # A tile of sums stays in vector registers: twelve of them, which leaves room for the operands.
-_LANES = max(REGISTER_BYTES // 4, 8)
+_LANES = 16 if "avx512bw" in CPU_FEATURES else 8
 _TILE_ROWS, _TILE_VECTORS = 6, 2
-_TILE_COLUMNS = _LANES * _TILE_VECTORS
+TILE_COLUMNS = _LANES * _TILE_VECTORS
 _DEPTH = 192  # of the part of the right matrix that stays in the nearest cache
 
 
@@ -62,7 +63,7 @@ def accumulate(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
     """Add left @ right to `out`, in float32. The rows of `out` and `right` are contiguous, and whole tiles long."""
     depth = len(right)
     for first in range(0, depth, _DEPTH):
-        for column in range(0, out.shape[1], _TILE_COLUMNS):
+        for column in range(0, out.shape[1], TILE_COLUMNS):
             for row in range(0, len(out), _TILE_ROWS):
                 _add_tile(out, left, right, row, column, first, min(first + _DEPTH, depth))
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ccgpipe.ccg.constraints import unmet
+from ccgpipe.kernels.cache import compile_ahead
 from ccgpipe.kernels.ragged import starts_of
 from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
 from ccgpipe.parsing.model import ParsingModel
@@ -37,6 +38,7 @@ class Parser:
     """The chart parser with a trained model. Threads parse side by side, each with its own chart and tables."""
 
     def __init__(self, model: ParsingModel, table_cache: TableCache = NO_CACHE) -> None:
+        compile_ahead("ccgpipe.parsing.warm_up", unless_cached="ccgpipe.parsing.search.batch")
         self.model, self._table_cache = model, table_cache
         self._plain_scoring = Scoring.of(model.keys, model.weights, model.cost_weights, model.kind, table_cache)
         self._joint_scoring = self._plain_scoring.under(model.joint) if model.joint else self._plain_scoring

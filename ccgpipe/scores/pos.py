@@ -9,7 +9,7 @@ import numpy as np
 from ccgpipe.ccg.category import Category
 from ccgpipe.kernels import kernel, uint64
 from ccgpipe.kernels.ragged import runs_of
-from ccgpipe.kernels.vectors import SCANNED, highest
+from ccgpipe.kernels.vectors import LANES, highest
 from ccgpipe.scores.distribution import TagDistribution
 
 _ENTRIES_AT_ONCE = 2048  # so that their scores stay in the cache
@@ -89,7 +89,7 @@ def _pair_scores(own: np.ndarray, by_category: np.ndarray, words: np.ndarray, ca
     """The tags' scores, [pairs, tags], for pairs of word and category, less each pair's highest."""
     tag_count = uint64(own.shape[1])
     scores = np.empty((len(words), own.shape[1]), np.float32)
-    padded = np.full(-(-own.shape[1] // SCANNED) * SCANNED, -np.inf, np.float32)
+    padded = np.full(-(-own.shape[1] // LANES) * LANES, -np.inf, np.float32)
     for pair in range(len(words)):
         word, category = uint64(words[pair]), uint64(categories[pair])
         for tag in range(tag_count):

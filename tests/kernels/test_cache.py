@@ -109,3 +109,23 @@ def test_the_chart_sees_its_constants_and_no_format():
     seen = {"/".join(path.parts[-2:]) for path in sources_seen_by("ccgpipe.parsing.search.chart")}
     assert {"grammar/tables.py", "parsing/settings.py", "scores/distribution.py", "kernels/compiler.py"} <= seen
     assert not any(name.startswith(("formats/", "tagging/", "result/")) for name in seen)
+
+
+@needs_cache
+@pytest.mark.skipif(
+    not hasattr(os, "sched_getaffinity") or len(os.sched_getaffinity(0)) < 2, reason="needs a second core"
+)
+@pytest.mark.parametrize(
+    ("warm_up", "expected"), [("from toy.top import bits; bits()", "3 cached"), ("raise SystemExit(1)", "3 compiled")]
+)
+def test_a_second_process_compiles_ahead_or_is_done_without(tmp_path, warm_up, expected):
+    (tmp_path / "toy" / "deep").mkdir(parents=True)
+    for name, source in (TOY | {"warm_up.py": warm_up}).items():
+        (tmp_path / "toy" / name).write_text(source)
+    script = f"""
+import sys; sys.path.append({str(tmp_path)!r})
+from ccgpipe.kernels.cache import compile_ahead
+from toy.top import bits
+compile_ahead("toy.warm_up", unless_cached="toy.top")
+print(bits(), "cached" if bits.stats.cache_hits else "compiled")"""
+    assert runs(tmp_path / "cache", script=script) == [f"{expected}\n"]

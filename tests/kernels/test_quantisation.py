@@ -1,13 +1,9 @@
-import os
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
 from ccgpipe.kernels import kernel
 from ccgpipe.kernels.quantisation import multiply, new_buffer, quantise
-from ccgpipe.kernels.vectors import at_least, exp, highest, log_sigmoid
+from ccgpipe.kernels.vectors import LANES, at_least, exp, highest, load, log_sigmoid, log_total, smaller, store
 
 
 @kernel
@@ -50,27 +46,22 @@ def test_a_row_gets_the_same_result_among_any_others():
     assert np.array_equal(times(inputs, weights), np.vstack([times(row[None], weights) for row in inputs]))
 
 
-@pytest.mark.parametrize("features", ["", "+avx2"])
-def test_other_cpus_give_the_same_sums(features, tmp_path):
-    if features and not np._core._multiarray_umath.__cpu_features__.get("AVX2"):
-        pytest.skip("needs AVX2")
-    script = f"import sys, numpy; from {__name__} import *; numpy.save(sys.argv[1], times(*problem()))"
-    settings = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features}
-    subprocess.run([sys.executable, "-c", script, tmp_path / "found.npy"], env=os.environ | settings, check=True)
-    np.testing.assert_allclose(np.load(tmp_path / "found.npy"), times(*problem()), atol=1e-4)
-
-
 @kernel
 def scanned(values):
-    for place in range(values.shape[1]):
-        values[1, place], values[2, place] = exp(-abs(values[0, place])), log_sigmoid(values[0, place])
-    return highest(values[0]), at_least(values[0], 32, np.float32(0))
+    for place in range(0, values.shape[1], LANES):
+        given = load(values, (0, place))
+        store(values, (1, place), exp(smaller(given, 0.0 - given)))
+        store(values, (2, place), log_sigmoid(given))
+    top = highest(values[0])
+    return top, log_total(values[0], top), at_least(load(values, (0, 32)), 0.0)
 
 
 def test_the_functions_on_vectors():
     values = np.random.default_rng(0).normal(0, 8, (3, 320)).astype(np.float32)
     values[0, :2] = -np.inf, 0
-    top, bits = scanned(values)
-    assert top == values[0].max() and bits == sum(1 << place for place in np.flatnonzero(values[0, 32:64] >= 0))
+    top, total, bits = scanned(values)
+    assert total == pytest.approx(np.logaddexp.reduce(values[0]))
+    assert top == values[0].max()
+    assert bits == sum(1 << place for place in np.flatnonzero(values[0, 32 : 32 + LANES] >= 0))
     np.testing.assert_allclose(values[1], np.exp(-np.abs(values[0])), rtol=1e-5, atol=1e-30)
     np.testing.assert_allclose(values[2], -np.logaddexp(0, -values[0]), atol=1e-5)

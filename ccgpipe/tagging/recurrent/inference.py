@@ -1,18 +1,28 @@
 """Inference: the kernels that run a trained recurrent network, with int8 matrices."""
 
-import math
-
 import numpy as np
 
-from ccgpipe.kernels import float32, inner_kernel, int64, kernel, prefetch, uint64
-from ccgpipe.kernels.quantisation import BLOCK_COLUMNS, TILE_ROWS, Buffer, multiply, new_buffer
+from ccgpipe.kernels import float32, inner_kernel, int64, kernel, prefetch
+from ccgpipe.kernels.products import BLOCK_COLUMNS, TILE_ROWS
+from ccgpipe.kernels.quantisation import multiply, new_buffer
 from ccgpipe.kernels.ragged import longest_run
-from ccgpipe.kernels.vectors import SCANNED, at_least, exp, highest, lowest_bit, new_rows
+from ccgpipe.kernels.vectors import (
+    LANES,
+    at_least,
+    copy_row,
+    filled,
+    highest,
+    load,
+    log_total,
+    lowest_bit,
+    new_rows,
+    store,
+)
 from ccgpipe.tagging.entries import Entries, insert_entry
 from ccgpipe.tagging.features.weights import Features, amount_of
 from ccgpipe.tagging.recurrent.recurrence import GATES, update_cells
 
-_SCORED_TOGETHER = 16  # words
+_SCORED_TOGETHER = 8  # words
 
 
 @kernel
@@ -20,8 +30,8 @@ def embed(embeddings: np.ndarray, scale: float, features: Features, vectors: np.
     """Set `vectors` (words, width) to the sums of the words' `embeddings` (predicates, width), times `scale`."""
     width = vectors.shape[1]
     for word in range(len(vectors)):
-        for place in range(uint64(width)):
-            vectors[word, place] = 0
+        for place in range(0, width, LANES):
+            store(vectors, (word, place), filled(0.0))
         for column in range(features.numbers.shape[1]):
             ahead = features.numbers[min(word + 2, len(vectors) - 1), column] * width
             for line in range(0, width, 64):
@@ -29,77 +39,87 @@ def embed(embeddings: np.ndarray, scale: float, features: Features, vectors: np.
             predicate = features.numbers[word, column]
             if predicate >= 0:
                 amount = float32(scale) * amount_of(features, word, column)
-                for place in range(uint64(width)):
-                    vectors[word, place] += amount * float32(embeddings[uint64(predicate), place])
+                for place in range(0, width, LANES):
+                    added = amount * load(embeddings, (predicate, place))
+                    store(vectors, (word, place), load(vectors, (word, place)) + added)
 
 
 @kernel
-def encode_sentences(
-    embeddings: np.ndarray,
-    scale: float,
-    numbers: np.ndarray,
-    amounts: np.ndarray,
+def run_layer(
+    vectors: np.ndarray,
     starts: np.ndarray,
     order: np.ndarray,
     from_word: np.ndarray,
     from_output: np.ndarray,
     merges: np.ndarray,
-) -> np.ndarray:
-    """Each word's vector after the last layer. `numbers` and `amounts` are Features, and `starts` is (sentences + 1,).
+) -> None:
+    """Add one layer's output to `vectors` (words, width). `starts` is (sentences + 1,).
 
-    `order` has the sentences longest first. A few run side by side in lanes, to fill a tile of the recurrence's
-    products. The matrices are stacked by layer, and those of the gates by direction too.
+    `order` has the sentences longest first. A few run side by side, to fill a tile of the recurrence's products.
+    `from_word` gives both directions' gates, and `from_output` is stacked by direction.
     """
-    width, memory = embeddings.shape[1], from_word.shape[2] * BLOCK_COLUMNS // GATES
-    lanes, longest = min(TILE_ROWS, len(order)), longest_run(starts)
-    vectors, buffer = new_rows(len(numbers), width), new_buffer(max(longest, lanes), max(width, 2 * memory))
-    gates = new_rows(longest * lanes, GATES * memory).reshape(longest, lanes, GATES * memory)
-    outputs = new_rows(lanes * longest, 2 * memory).reshape(lanes, longest, 2 * memory)
-    state = new_rows(3 * lanes, memory).reshape(3, lanes, memory)
-    embed(embeddings, scale, Features(numbers, amounts), vectors)
+    width, memory = vectors.shape[1], from_output.shape[1] * BLOCK_COLUMNS // GATES
+    longest, most = longest_run(starts), int64(0)
+    for place in range(min(TILE_ROWS, len(order))):
+        most += starts[order[place] + 1] - starts[order[place]]
+    words, step_starts = np.empty(most, np.int64), np.empty(longest + 1, np.int64)
+    inputs, gates, outputs = new_rows(most, width), new_rows(most, 2 * GATES * memory), new_rows(most, 2 * memory)
+    cells, buffer = new_rows(int64(TILE_ROWS), memory), new_buffer(most, max(width, 2 * memory))
     for group in range(0, len(order), TILE_ROWS):
-        sentences = [vectors[starts[number] : starts[number + 1]] for number in order[group : group + TILE_ROWS]]
-        lengths = np.array([len(words) for words in sentences])
-        for layer in range(len(merges)):
-            for direction in range(2):
-                for lane, words in enumerate(sentences):
-                    steps = gates[: len(words), lane][:: -1 if direction else 1]
-                    multiply(steps, words, from_word[layer, direction], buffer, np.bool_(False))
-                _recur(gates, lengths, from_output[layer, direction], direction, state, outputs, buffer)
-            for lane, words in enumerate(sentences):
-                multiply(words, outputs[lane, : len(words)], merges[layer], buffer, np.bool_(True))
-    return vectors
+        steps = _interleave(starts, order[group : group + TILE_ROWS], words, step_starts)
+        rows = step_starts[steps]
+        for row in range(rows):
+            copy_row(inputs[row], vectors[words[row]])
+        multiply(gates, inputs[:rows], from_word, buffer, False)
+        for direction in range(2):
+            _recur(gates, step_starts[: steps + 1], from_output[direction], direction, cells, outputs, buffer)
+        multiply(inputs, outputs[:rows], merges, buffer, True)
+        for row in range(rows):
+            copy_row(vectors[words[row]], inputs[row])
+
+
+@inner_kernel
+def _interleave(starts: np.ndarray, sentences: np.ndarray, words: np.ndarray, step_starts: np.ndarray) -> int:
+    """List the sentences' first words, then their second ones, and so on. Returns the number of such steps."""
+    steps, row = starts[sentences[0] + 1] - starts[sentences[0]], 0
+    step_starts[0] = 0
+    for step in range(steps):
+        for lane in range(len(sentences)):
+            word = starts[sentences[lane]] + step
+            if word < starts[sentences[lane] + 1]:
+                words[row] = word
+                row += 1
+        step_starts[step + 1] = row
+    return steps
 
 
 @inner_kernel
 def _recur(
     gates: np.ndarray,
-    lengths: np.ndarray,
+    step_starts: np.ndarray,
     from_output: np.ndarray,
     direction: int,
-    state: np.ndarray,
+    cells: np.ndarray,
     outputs: np.ndarray,
-    buffer: Buffer,
+    buffer: np.ndarray,
 ) -> None:
-    """Fill one direction's half of `outputs` (lanes, words, 2 * memory). The lanes' `lengths` must not rise.
+    """Fill one direction's half of `outputs` (rows, 2 * memory). `gates` (rows, 6 * memory) has what the words give.
 
-    `gates` (steps, lanes, 3 * memory) has what the words give them. `state` (3, lanes, memory) is a buffer for the
-    cells of two steps, and for the last outputs.
+    Going backwards, a shorter sentence joins in late. `cells` (lanes, memory) is a buffer.
     """
-    memory, running = uint64(state.shape[2]), len(lengths)
-    for lane in range(running):
-        for cell in range(memory):
-            state[1, lane, cell] = 0
-    for step in range(lengths[0]):
-        while lengths[running - 1] <= step:
-            running -= 1
-        if step:
-            multiply(gates[step], state[2, :running], from_output, buffer, np.bool_(True))
-        for lane in range(running):
-            update_cells(gates[step, lane], state[1 - step % 2, lane], state[step % 2, lane], state[2, lane])
-            word = lengths[lane] - 1 - step if direction else step
-            for cell in range(memory):
-                outputs[lane, word, uint64(direction) * memory + cell] = state[2, lane, cell]
+    memory, steps = cells.shape[1], len(step_starts) - 1
+    own_gates, own_outputs = gates[:, direction * GATES * memory :], outputs[:, direction * memory :]
+    for lane in range(len(cells)):
+        for cell in range(0, memory, LANES):
+            store(cells, (lane, cell), filled(0.0))
+    last = last_lanes = 0
+    for turn in range(steps):
+        step = steps - 1 - turn if direction else turn
+        first, lanes = step_starts[step], step_starts[step + 1] - step_starts[step]
+        multiply(own_gates[first:], own_outputs[last : last + min(lanes, last_lanes)], from_output, buffer, True)
+        for lane in range(lanes):
+            update_cells(own_gates[first + lane], cells[lane], cells[lane], own_outputs[first + lane])
+        last, last_lanes = first, lanes
 
 
 @kernel
@@ -113,7 +133,7 @@ def choose_tags(vectors: np.ndarray, matrix: np.ndarray, tag_count: int, margin:
     together = int64(_SCORED_TOGETHER)
     scores, buffer = new_rows(together, len(matrix) * BLOCK_COLUMNS), new_buffer(together, vectors.shape[1])
     for first in range(0, count, together):
-        multiply(scores, vectors[first : first + together], matrix, buffer, np.bool_(False))
+        multiply(scores, vectors[first : first + together], matrix, buffer, False)
         for word in range(first, min(first + together, count)):
             used = _add_entries(scores[word - first], tag_count, margin, entries, word, used)
     return entries.best, entries.sizes, entries.tags[:used].copy(), entries.log_probabilities[:used].copy()
@@ -122,17 +142,16 @@ def choose_tags(vectors: np.ndarray, matrix: np.ndarray, tag_count: int, margin:
 @inner_kernel
 def _add_entries(scores: np.ndarray, tag_count: int, margin: float, entries: Entries, word: int, used: int) -> int:
     """Add a word's best tag and its likely ones to `entries`, and return how many are then in use."""
-    top, total = highest(scores), float32(0)
-    for tag in range(uint64(len(scores) if margin >= 0 else 0)):
-        total += exp(scores[tag] - top)
-    floor, log_total = top - float32(max(margin, 0.0)), top + math.log(total)
+    top = highest(scores)
+    floor, shift = top - float32(max(margin, 0.0)), log_total(scores, top) if margin >= 0 else top
     entries.best[word] = entries.sizes[word] = 0
-    for block in range(0, tag_count, SCANNED):
-        bits = at_least(scores, block, floor) & (1 << min(tag_count - block, SCANNED)) - 1
+    for block in range(0, tag_count, 2 * LANES):
+        bits = at_least(load(scores, block), floor) | at_least(load(scores, block + LANES), floor) << LANES
+        bits &= (1 << min(tag_count - block, 2 * LANES)) - 1
         while bits:
             tag, bits = block + lowest_bit(bits), bits & bits - 1
             if scores[tag] > scores[entries.best[word]]:
                 entries.best[word] = tag
             if margin >= 0:
-                insert_entry(entries, word, used, tag, scores[tag] - log_total)
+                insert_entry(entries, word, used, tag, scores[tag] - shift)
     return used + entries.sizes[word]

@@ -20,7 +20,7 @@ from ccgpipe.tagging.features.contexts import ContextReader, Contexts
 from ccgpipe.tagging.features.index import PredicateIndex
 from ccgpipe.tagging.features.lexicon import TagDictionary
 from ccgpipe.tagging.features.weights import Features
-from ccgpipe.tagging.recurrent.inference import choose_tags, encode_sentences
+from ccgpipe.tagging.recurrent.inference import choose_tags, embed, run_layer
 from ccgpipe.tagging.recurrent.recurrence import GATES, Trace
 from ccgpipe.tagging.task import SIZE_STEP
 
@@ -110,22 +110,31 @@ class RecurrentNetwork:
         """Each word's final vector."""
         features, starts = self.features(reader, contexts), contexts.sentence_starts
         longest_first = (starts[:-1] - starts[1:]).argsort()
-        return encode_sentences(
-            self.embeddings, EMBEDDING_STEP, *features, starts, longest_first, *self._quantised[:-1]
-        )
+        vectors = aligned((len(features.numbers), self.embeddings.shape[1]))
+        embed(self.embeddings, EMBEDDING_STEP, features, vectors)
+        for matrices in self._quantised_layers:
+            run_layer(vectors, starts, longest_first, *matrices)
+        return vectors
 
     def entries(self, vectors: np.ndarray, beta: float | None) -> Entries:
         margin = -1.0 if beta is None else margin_of(beta)
-        return Entries(*choose_tags(vectors, self._quantised[-1], self._tag_count, margin))
+        return Entries(*choose_tags(vectors, self._quantised_scores, self._tag_count, margin))
 
     @cached_property
-    def _quantised(self) -> tuple[np.ndarray, ...]:
-        """The int8 matrices from a word to the gates, from an output to the gates, of the merges, and of the tags."""
-        (gates, merges, scores), width = self.layers, self.embeddings.shape[1]
+    def _quantised_layers(self) -> list[tuple[np.ndarray, ...]]:
+        """Each layer's int8 matrices: from a word to the gates, from an output to the gates, and of the merges."""
+        width = self.embeddings.shape[1]
+        return [
+            (
+                quantise(np.hstack(gates[:, :width]), gates[:, -1].ravel()),
+                quantise(gates[:, width:-1]),
+                quantise(merges),
+            )
+            for gates, merges in zip(self.layers.gates, self.layers.merges, strict=True)
+        ]
+
+    @cached_property
+    def _quantised_scores(self) -> np.ndarray:
+        scores = self.layers.scores
         is_tag = np.arange(scores.shape[1]) < self._tag_count
-        return (
-            quantise(gates[:, :, :width], gates[:, :, -1]),
-            quantise(gates[:, :, width:-1]),
-            quantise(merges),
-            quantise(scores[:-1] * is_tag, np.where(is_tag, scores[-1], -np.inf)),
-        )
+        return quantise(scores[:-1] * is_tag, np.where(is_tag, scores[-1], -np.inf))

@@ -10,6 +10,7 @@ import numpy as np
 
 from ccgpipe.kernels import float32, inner_kernel, kernel
 from ccgpipe.kernels.matrices import accumulate
+from ccgpipe.kernels.vectors import LANES, Floats, larger, load, smaller, store
 
 GATES = 3  # forget, output, and the new content
 _ONE, _HALF = float32(1), float32(0.5)
@@ -41,9 +42,9 @@ def schedule(starts: np.ndarray, lengths: np.ndarray) -> Schedule:
 
 
 @inner_kernel
-def _tanh(value: float) -> float:
-    """The tanh by Lambert's continued fraction. It is within 0.0001 and, unlike the library's, runs on vectors."""
-    value = min(max(value, -_SATURATED), _SATURATED)
+def _tanh(value: Floats) -> Floats:
+    """The tanh by Lambert's continued fraction. It is within 0.0001."""
+    value = smaller(larger(value, -_SATURATED), _SATURATED)
     square = value * value
     above = _NUMERATOR[0] + square * (_NUMERATOR[1] + square * (_NUMERATOR[2] + square))
     below = _DENOMINATOR[0] + square * (_DENOMINATOR[1] + square * (_DENOMINATOR[2] + square * _DENOMINATOR[3]))
@@ -58,16 +59,16 @@ def _copy(target: np.ndarray, source: np.ndarray) -> None:
 
 @inner_kernel
 def update_cells(gates: np.ndarray, before: np.ndarray, cells: np.ndarray, outputs: np.ndarray) -> None:
-    """One LSTM step. `gates` is (3 * memory,), and the rest are (memory,)."""
+    """One LSTM step. `gates` (3 * memory,) is left squashed. The rest are (memory,), and `before` may be `cells`."""
     size = len(cells)
-    for place in range(len(gates)):
-        gates[place] = _tanh(gates[place])
-    forget, show, content = gates[:size], gates[size : 2 * size], gates[2 * size :]
-    for cell in range(size):
+    for cell in range(0, size, LANES):
+        for gate in range(GATES):
+            store(gates, gate * size + cell, _tanh(load(gates, gate * size + cell)))
+        forget, show, content = load(gates, cell), load(gates, size + cell), load(gates, 2 * size + cell)
         # The cell is an average of numbers within ±1, so it needs no squashing on the way out.
-        cells[cell] = content[cell] + (_HALF + _HALF * forget[cell]) * (before[cell] - content[cell])
-    for cell in range(size):
-        outputs[cell] = (_HALF + _HALF * show[cell]) * cells[cell]
+        new = content + (_HALF + _HALF * forget) * (load(before, cell) - content)
+        store(cells, cell, new)
+        store(outputs, cell, (_HALF + _HALF * show) * new)
 
 
 @kernel

@@ -3,7 +3,6 @@
 A pair's score is the product of a short vector from each word, plus a score for their distance.
 """
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,11 +10,23 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.errors import ModelError
-from ccgpipe.kernels import float32, inner_kernel, int64, kernel, uint64
-from ccgpipe.kernels.matrices import accumulate
-from ccgpipe.kernels.quantisation import BLOCK_COLUMNS, multiply, new_buffer, quantise
+from ccgpipe.kernels import inner_kernel, int64, kernel, uint64
+from ccgpipe.kernels.matrices import TILE_COLUMNS, accumulate
+from ccgpipe.kernels.products import BLOCK_COLUMNS
+from ccgpipe.kernels.quantisation import multiply, new_buffer, quantise
 from ccgpipe.kernels.ragged import longest_run
-from ccgpipe.kernels.vectors import SCANNED, exp, highest, log_sigmoid, new_rows
+from ccgpipe.kernels.vectors import (
+    LANES,
+    copy_row,
+    filled,
+    highest,
+    larger,
+    load,
+    log_sigmoid,
+    log_total,
+    new_rows,
+    store,
+)
 from ccgpipe.storage.arrays import load_stage, require, save_stage
 from ccgpipe.tagging.task import SIZE_STEP
 
@@ -77,34 +88,34 @@ def score_structure(
     skipped = 0 if has_pairs else POS // BLOCK_COLUMNS
     hidden, outputs = new_rows(longest, width), new_rows(longest, (len(to_outputs) - skipped) * BLOCK_COLUMNS)
     pos = np.empty((len(vectors), len(to_outputs) * BLOCK_COLUMNS - POS), np.float32)
-    heads, spans, buffer = np.empty(cells, np.float32), np.empty(cells, np.float32), new_buffer(longest, width)
-    columns = -(-longest // SCANNED) * SCANNED * has_pairs
+    # A row is written as whole Floats, and the next one overwrites what spills.
+    heads, spans = np.empty(cells + LANES, np.float32), np.empty(cells + LANES, np.float32)
+    buffer = new_buffer(longest, width)
+    columns = -(-longest // TILE_COLUMNS) * TILE_COLUMNS * has_pairs
     scores, others, cell = new_rows(longest, columns), new_rows(int64(PAIR), columns), 0
     for sentence in range(len(starts) - 1):
         first, length = starts[sentence], starts[sentence + 1] - starts[sentence]
-        multiply(hidden, vectors[first : first + length], to_hidden, buffer, np.bool_(False))
+        multiply(hidden, vectors[first : first + length], to_hidden, buffer, False)
         for word in range(length):
-            for place in range(uint64(width)):
-                hidden[word, place] = max(hidden[word, place], float32(0))
-        multiply(outputs, hidden[:length], to_outputs[skipped:], buffer, np.bool_(False))
+            for place in range(0, width, LANES):
+                store(hidden, (word, place), larger(load(hidden, (word, place)), 0.0))
+        multiply(outputs, hidden[:length], to_outputs[skipped:], buffer, False)
         for word in range(length):
-            for tag in range(uint64(pos.shape[1])):
-                pos[first + word, tag] = outputs[word, uint64(POS - skipped * BLOCK_COLUMNS) + tag]
+            copy_row(pos[first + word], outputs[word, POS - skipped * BLOCK_COLUMNS :])
         if has_pairs:
-            padded = -(-length // SCANNED) * SCANNED
-            square = scores.reshape(scores.size)[: length * padded].reshape(length, padded)
+            square = scores[:length, : -(-length // TILE_COLUMNS) * TILE_COLUMNS]
             _score_heads(outputs[:length], others, square, heads[cell:])
             _score_spans(outputs[:length], others, square, spans[cell:])
             cell += length * length
-    return pos, heads, spans
+    return pos, heads[:cells], spans[:cells]
 
 
 @inner_kernel
 def _add_products(words: np.ndarray, role: int, others: np.ndarray, scores: np.ndarray) -> None:
     """Add each word's vector in a role, times each one's in the next role. `others` is a buffer for those."""
-    for place in range(PAIR):
-        for word in range(uint64(scores.shape[1])):
-            others[place, word] = 0
+    for word in range(len(words) // LANES * LANES, scores.shape[1], LANES):
+        for place in range(PAIR):
+            store(others, (place, word), filled(0.0))
     for word in range(uint64(len(words))):
         for place in range(uint64(PAIR)):
             others[place, word] = words[word, uint64(role + PAIR) + place]
@@ -120,33 +131,30 @@ def _class_of(distance: int) -> int:
 def _score_heads(words: np.ndarray, others: np.ndarray, scores: np.ndarray, heads: np.ndarray) -> None:
     length = len(words)
     for one in range(length):
-        for other in range(uint64(scores.shape[1])):
-            scores[one, other] = -np.inf
+        for other in range(0, scores.shape[1], LANES):
+            store(scores, (one, other), filled(-np.inf))
         for other in range(length):
             side = TO_RIGHT if other > one else TO_LEFT
             scores[one, other] = words[one, uint64(side + _class_of(abs(other - one)))]
     _add_products(words, int64(AS_DEPENDENT), others, scores)
     for one in range(length):
-        top, total = highest(scores[one]), float32(0)
-        for other in range(uint64(scores.shape[1])):
-            total += exp(scores[one, other] - top)
-        log_total = top + math.log(total)
-        for other in range(uint64(length)):
-            heads[uint64(one * length) + other] = scores[one, other] - log_total
+        shift = log_total(scores[one], highest(scores[one]))
+        for other in range(0, length, LANES):
+            store(heads, one * length + other, load(scores, (one, other)) - shift)
 
 
 @inner_kernel
 def _score_spans(words: np.ndarray, others: np.ndarray, scores: np.ndarray, spans: np.ndarray) -> None:
+    """Only a span of two words or more is scored. The others start at infinity, whose log-sigmoid is 0."""
     length = len(words)
     for first in range(length):
-        for last in range(uint64(scores.shape[1])):
-            scores[first, last] = 0
+        for last in range(0, scores.shape[1], LANES):
+            store(scores, (first, last), filled(np.inf))
         for last in range(first + 1, length):
             distance = _class_of(last - first)
             scores[first, last] = words[first, uint64(TO_LAST + distance)] + words[last, uint64(TO_FIRST + distance)]
     _add_products(words, int64(AS_FIRST), others, scores)
     for first in range(length):
-        for last in range(uint64(scores.shape[1])):
-            scores[first, last] = log_sigmoid(scores[first, last])
-        for last in range(uint64(length)):
-            spans[uint64(first * length) + last] = scores[first, last] if last > uint64(first) else float32(0)
+        for last in range(0, length, LANES):
+            is_scored = last + LANES > first + 1
+            store(spans, first * length + last, log_sigmoid(load(scores, (first, last))) if is_scored else filled(0.0))

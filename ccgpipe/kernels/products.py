@@ -1,0 +1,239 @@
+"""The int8 product in LLVM's instructions, with a path for each kind of CPU. quantisation.py explains the numbers.
+
+Every path gives the same sums. They differ in the instruction that multiplies bytes, and in how wide its sums are.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from llvmlite import ir
+from numba.core import cgutils
+
+# A matrix is in blocks of columns. A block has a line of bytes for every four rows, and then these three lines.
+BLOCK_COLUMNS, GROUP = 32, 4
+FIRST_SUMS, SCALES, BIASES = -3, -2, -1
+LINE = BLOCK_COLUMNS * GROUP
+INPUT_LENGTH, ZERO, TINY = 186, 128, 1e-20
+TILE_ROWS = 4
+CODES_AT = 32  # in a row of the buffer, which starts with the size of its codes' unit
+_BYTE, _SHORT, _INT, _LONG, _FLOAT = (*map(ir.IntType, (8, 16, 32, 64)), ir.FloatType())
+_POINTER = _BYTE.as_pointer()
+_READ_AT_ONCE = 32  # inputs; every depth is a multiple of it
+_LINES_AT_ONCE = 2
+
+
+class Path(NamedTuple):
+    """One way to multiply bytes."""
+
+    name: str
+    features: tuple[str, ...]  # that the CPU needs, by LLVM's names
+    register_bytes: int
+    instruction: str  # with none, LLVM chooses
+    is_dot: bool = False  # whether it adds four products to a 32-bit sum; if not, sums have 16 bits
+    is_signed: bool = False  # whether inputs are signed; if not, they are ZERO too large
+    tile_vectors: int = 2
+
+
+# The quickest first. On ARM, LLVM makes NEON's `smlal` of the last.
+PATHS = (
+    Path("AVX-512 VNNI", ("avx512bw", "avx512vnni"), 64, "llvm.x86.avx512.vpdpbusd.512", is_dot=True),
+    Path("AVX-VNNI", ("avx2", "avxvnni"), 32, "llvm.x86.avx512.vpdpbusd.256", is_dot=True),
+    Path("AVX-512", ("avx512bw",), 64, "llvm.x86.avx512.pmaddubs.w.512"),
+    Path("AVX2", ("avx2",), 32, "llvm.x86.avx2.pmadd.ub.sw"),
+    Path("SSSE3", ("ssse3",), 16, "llvm.x86.ssse3.pmadd.ub.sw.128"),
+    Path("ARM dot product", ("dotprod",), 16, "llvm.aarch64.neon.sdot.v4i32.v16i8", True, True, tile_vectors=4),
+    Path("portable", (), 16, "", is_signed=True),
+)
+
+
+def best_path(features: Collection[str]) -> Path:
+    return next(path for path in PATHS if all(feature in features for feature in path.features))
+
+
+class Arguments(NamedTuple):
+    """The arguments of the product's function. A stride is the bytes from one row to the next."""
+
+    out: Any
+    inputs: Any
+    matrix: Any
+    buffer: Any
+    out_stride: Any
+    input_stride: Any
+    buffer_stride: Any
+    rows: Any
+    blocks: Any
+    lines: Any  # of each block
+    adds: Any  # 1 if the old values of `out` stand for the biases
+
+
+def product_function(module: Any, path: Path) -> Any:
+    """The function of Arguments that quantises rows of inputs and multiplies them. It is added to the module once."""
+    function = cgutils.get_or_insert_function(
+        module, ir.FunctionType(ir.VoidType(), [_POINTER] * 4 + [_LONG] * 7), "int8_product"
+    )
+    if function.is_declaration:
+        function.linkage = "weak_odr"
+        function.attributes.add("noinline")
+        function.attributes.add("nounwind")
+        _Writer(function, path).write()
+    return function
+
+
+def repeated(builder: Any, value: Any, lanes: int) -> Any:
+    vector = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, _INT(0))
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, lanes)(None))
+
+
+def lanes_of(builder: Any, vector: Any, lanes: Sequence[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(list(lanes)))
+
+
+def halves(builder: Any, vector: Any) -> tuple[Any, Any]:
+    count = vector.type.count
+    return lanes_of(builder, vector, range(count // 2)), lanes_of(builder, vector, range(count // 2, count))
+
+
+class _Writer:
+    """A writer of the product's function.
+
+    Each float operation has a flag, or numba would add those that let LLVM reorder it, and paths would round apart.
+    """
+
+    def __init__(self, function: Any, path: Path) -> None:
+        self._builder, self._path = ir.IRBuilder(function.append_basic_block()), path
+        self._given, self._lanes = Arguments(*function.args), path.register_bytes // GROUP
+        self._groups = self._builder.add(self._given.lines, _LONG(FIRST_SUMS))
+
+    def write(self) -> None:
+        builder, given, zero = self._builder, self._given, _LONG(0)
+        for step in (self._find_scale, self._round_row):  # apart, so that no row waits for its square root
+            with self._loop(zero, given.rows) as row:
+                step(self._at(given.inputs, row, given.input_stride), self._at(given.buffer, row, given.buffer_stride))
+        tall = builder.sub(given.rows, builder.urem(given.rows, _LONG(TILE_ROWS)))
+        vectors, all_vectors = self._path.tile_vectors, BLOCK_COLUMNS // self._lanes
+        with self._loop(zero, given.blocks) as block:
+            with (
+                self._loop(zero, _LONG(LINE), vectors * self._path.register_bytes) as across,
+                self._loop(zero, tall, TILE_ROWS) as row,
+            ):
+                self._tile(block, across, row, TILE_ROWS, vectors)
+            with self._loop(tall, given.rows) as row:
+                self._tile(block, zero, row, 1, all_vectors)
+        builder.ret_void()
+
+    @contextmanager
+    def _loop(self, first: Any, end: Any, step: int = 1) -> Iterator[Any]:
+        with cgutils.for_range_slice(self._builder, first, end, _LONG(step)) as (index, _):
+            yield index
+
+    def _at(self, pointer: Any, index: Any, stride: Any = 1) -> Any:
+        index, stride = (_LONG(value) if isinstance(value, int) else value for value in (index, stride))
+        return self._builder.gep(pointer, [self._builder.mul(index, stride)])
+
+    def _load(self, pointer: Any, kind: Any) -> Any:
+        return self._builder.load(self._builder.bitcast(pointer, kind.as_pointer()), align=1)
+
+    def _store(self, pointer: Any, value: Any) -> None:
+        self._builder.store(value, self._builder.bitcast(pointer, value.type.as_pointer()), align=1)
+
+    def _call(self, name: str, kind: Any, *values: Any) -> Any:
+        signature = ir.FunctionType(kind, [value.type for value in values])
+        function = cgutils.get_or_insert_function(self._builder.module, signature, name)
+        return self._builder.call(function, values)
+
+    def _float(self, operation: str, one: Any, other: Any) -> Any:
+        return getattr(self._builder, operation)(one, other, flags=("nsz",))
+
+    def _fused(self, one: Any, other: Any, added: Any) -> Any:
+        return self._call(f"llvm.fmuladd.v{one.type.count}f32", one.type, one, other, added)
+
+    def _larger(self, one: Any, other: Any) -> Any:
+        return self._builder.select(self._builder.fcmp_ordered(">", one, other), one, other)
+
+    def _root(self, value: Any) -> Any:
+        return self._call("llvm.sqrt.f32", _FLOAT, value)
+
+    def _find_scale(self, values: Any, row: Any) -> None:
+        """Store the size of a unit, such that neither half of the rounded row is longer than INPUT_LENGTH."""
+        builder, floats = self._builder, ir.VectorType(_FLOAT, _READ_AT_ONCE)
+        squares = cgutils.alloca_once_value(builder, floats(None))
+        with self._loop(_LONG(0), self._groups, _READ_AT_ONCE // GROUP) as group:
+            read = self._load(self._at(values, group, 4 * GROUP), floats)
+            builder.store(self._fused(read, read, builder.load(squares)), squares)
+        sums = builder.load(squares)
+        while sums.type.count > GROUP:
+            sums = self._float("fadd", *halves(builder, sums))
+        sums = self._float("fadd", lanes_of(builder, sums, (0, 2)), lanes_of(builder, sums, (1, 3)))
+        length = self._root(self._larger(*(builder.extract_element(sums, _INT(half)) for half in range(2))))
+        # The most that rounding can add to a length is the root of depth / 8.
+        rounding = self._root(self._float("fmul", builder.sitofp(self._groups, _FLOAT), _FLOAT(GROUP / 8)))
+        scale = self._float("fdiv", length, self._float("fsub", _FLOAT(INPUT_LENGTH), rounding))
+        self._store(row, self._larger(scale, _FLOAT(TINY)))
+
+    def _round_row(self, values: Any, row: Any) -> None:
+        builder = self._builder
+        floats, integers, codes = (ir.VectorType(kind, _READ_AT_ONCE) for kind in (_FLOAT, _INT, _BYTE))
+        step = repeated(builder, self._float("fdiv", _FLOAT(1), self._load(row, _FLOAT)), _READ_AT_ONCE)
+        with self._loop(_LONG(0), self._groups, _READ_AT_ONCE // GROUP) as group:
+            read = self._load(self._at(values, group, 4 * GROUP), floats)
+            whole = builder.fptosi(self._fused(read, step, floats(ZERO + 0.5)), integers)
+            for name, limit in (("smax", 0), ("smin", 255)):
+                whole = self._call(f"llvm.{name}.v{_READ_AT_ONCE}i32", integers, whole, integers(limit))
+            rounded = builder.xor(builder.trunc(whole, codes), codes(-ZERO * self._path.is_signed))
+            self._store(self._at(self._at(row, CODES_AT), group, GROUP), rounded)
+
+    def _tile(self, block: Any, across: Any, row: Any, height: int, vectors: int) -> None:
+        """Work out `height` rows of a few columns, which start `across` bytes into the block's lines."""
+        builder, given, size = self._builder, self._given, self._path.register_bytes
+        first = self._at(self._at(given.matrix, builder.mul(block, given.lines), LINE), across)
+        end, floats = self._at(first, given.lines, LINE), ir.VectorType(_FLOAT, self._lanes)
+        rows = [builder.add(row, _LONG(step)) for step in range(height)]
+        buffers = [self._at(given.buffer, down, given.buffer_stride) for down in rows]
+        starts = [self._first_sums(self._at(end, FIRST_SUMS * LINE + place * size)) for place in range(vectors)]
+        sums = [[cgutils.alloca_once_value(builder, start) for start in starts] for _ in rows]
+        with self._loop(_LONG(0), self._groups, _LINES_AT_ONCE) as line:
+            for step in range(_LINES_AT_ONCE):
+                at, kind = self._at(self._at(first, line, LINE), step * LINE), ir.VectorType(_BYTE, size)
+                weights = [self._load(self._at(at, place * size), kind) for place in range(vectors)]
+                for buffer, totals in zip(buffers, sums, strict=True):
+                    four = self._load(self._at(self._at(buffer, line, GROUP), CODES_AT + step * GROUP), _INT)
+                    inputs = builder.bitcast(repeated(builder, four, self._lanes), kind)
+                    for part, total in zip(weights, totals, strict=True):
+                        builder.store(self._add_products(builder.load(total), inputs, part), total)
+        scales = [self._load(self._at(end, SCALES * LINE + place * size), floats) for place in range(vectors)]
+        for down, buffer, totals in zip(rows, buffers, sums, strict=True):
+            target = self._at(self._at(self._at(given.out, down, given.out_stride), block, LINE), across)
+            base = builder.select(builder.trunc(given.adds, ir.IntType(1)), target, self._at(end, BIASES * LINE))
+            unit = repeated(builder, self._load(buffer, _FLOAT), self._lanes)
+            for place, (scale, total) in enumerate(zip(scales, totals, strict=True)):
+                whole = builder.sitofp(self._column_sums(builder.load(total)), floats)
+                old = self._load(self._at(base, place * size), floats)
+                self._store(self._at(target, place * size), self._fused(self._float("fmul", scale, unit), whole, old))
+
+    def _first_sums(self, pointer: Any) -> Any:
+        """What a register of sums starts at. An unsigned path thereby takes off what ZERO will add."""
+        if self._path.is_dot:
+            kind = ir.VectorType(_INT, self._lanes)
+        else:
+            kind = ir.VectorType(_SHORT, self._lanes * (2 if self._path.instruction else GROUP))
+        return kind(None) if self._path.is_signed else self._load(pointer, kind)
+
+    def _add_products(self, total: Any, inputs: Any, weights: Any) -> Any:
+        builder, path, kind = self._builder, self._path, total.type
+        if not path.instruction:
+            return builder.add(total, builder.mul(builder.sext(inputs, kind), builder.sext(weights, kind)))
+        if not path.is_dot:
+            return builder.add(total, self._call(path.instruction, kind, inputs, weights))
+        if not path.is_signed:  # VNNI's older signature, which every LLVM reads
+            inputs, weights = builder.bitcast(inputs, kind), builder.bitcast(weights, kind)
+        return self._call(path.instruction, kind, total, inputs, weights)
+
+    def _column_sums(self, total: Any) -> Any:
+        """A 32-bit sum for each column. Only the sums of the two halves fit in 16 bits."""
+        builder = self._builder
+        while (count := total.type.count) > self._lanes:
+            if count == 2 * self._lanes:
+                total = builder.sext(total, ir.VectorType(_INT, count))
+            total = builder.add(*(lanes_of(builder, total, range(first, count, 2)) for first in range(2)))
+        return total
