@@ -4,6 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+from ccgpipe.kernels import kernel
 from ccgpipe.kernels.matrices import add_product
 from ccgpipe.kernels.ragged import running_total
 from ccgpipe.maxent import Settings
@@ -13,8 +14,8 @@ from ccgpipe.tagging.features.corpus import extend_lexicon, read_corpus
 from ccgpipe.tagging.features.lexicon import Lexicon, TagCounts, TagDictionary
 from ccgpipe.tagging.features.predicates import TAG, window
 from ccgpipe.tagging.features.raw_text import word_clusters, word_evidence
-from ccgpipe.tagging.features.weights import WeightRows
-from ccgpipe.tagging.linear.model import _filled_out
+from ccgpipe.tagging.features.weights import Features, WeightRows
+from ccgpipe.tagging.linear.scoring import WEIGHT_STEP, PackedRows, Sorter, add_row, padded, score_word
 from ccgpipe.tagging.linear.training import Problem, _history_keys
 from ccgpipe.tagging.recurrent.network import Layers
 from ccgpipe.tagging.recurrent.training import Minibatch, Parameters, differentiate
@@ -79,6 +80,7 @@ def test_the_history_can_overturn_a_words_strong_preference():
     model.rows.weights[:] = np.where(
         is_of_word, 9 / of_words.shape[1] * (model.rows.tags == 0), 12 * (model.rows.tags == 1)
     )
+    tagger.model = model.rounded(model.index, model.rows, 3, is_crf=False)
     exact = sequence_probabilities(tagger, words)
     assert tuple(tagger.tag([words]).ids) == max(exact, key=exact.get) == (1,) * len(words)
 
@@ -177,15 +179,34 @@ def test_a_tag_that_leaves_the_beam_is_still_listed():
     assert all(len(found) == 2 for found in tagger.tag([words], beta=0.1).probabilities()[0])
 
 
-def test_filling_out_long_rows_changes_no_score():
-    rng, tag_count = np.random.default_rng(0), 70
-    sizes = np.array([3, 0, 69, 23, 24, 70, 1, 40])
+@kernel
+def packed_scores(packed, features, tags, places, sorter, whole, chosen):
+    score_word(packed, features, 0, tags, sorter, whole)
+    for column in range(features.numbers.shape[1]):
+        add_row(packed, features.numbers[0, column], tags, places, chosen)
+
+
+@pytest.mark.parametrize("tag_count", [16, 70, 1100])
+def test_packing_the_rows_changes_no_score(tag_count):
+    rng = np.random.default_rng(0)
+    sizes = np.minimum([3, 0, 69, 15, 16, 17, tag_count, 1, 40], tag_count)
     tags = np.concatenate([np.sort(rng.permutation(tag_count)[:size]) for size in sizes]).astype(np.uint16)
-    rows = WeightRows(running_total(sizes).astype(np.uint32), tags, rng.normal(size=len(tags)).astype(np.float32))
-    filled = _filled_out(rows, tag_count)
-    assert np.diff(filled.starts).tolist() == [3, 0, 70, 23, 70, 70, 1, 70]
-    for predicate in range(len(sizes)):
-        before, after = (slice(*starts[predicate : predicate + 2]) for starts in (rows.starts, filled.starts))
-        weights = np.bincount(rows.tags[before], rows.weights[before], tag_count)
-        assert np.array_equal(np.bincount(filled.tags[after], filled.weights[after], tag_count), weights)
-        assert sizes[predicate] < 24 or np.array_equal(filled.weights[after], weights)
+    weights = np.float32(rng.integers(-300, 300, len(tags)) * WEIGHT_STEP)
+    packed = PackedRows.of(WeightRows(running_total(sizes).astype(np.uint32), tags, weights), tag_count)
+    features = Features(np.arange(-1, len(sizes), dtype=np.int32)[None], np.ones((1, 1), np.float32))
+    wanted, places = rng.permutation(tag_count)[:9].astype(np.int32), np.full(tag_count, 9, np.int32)
+    places[wanted] = range(9)
+    whole, chosen = np.ones(padded(tag_count), np.float32), np.zeros(10, np.float32)
+    packed_scores(packed, features, wanted, places, Sorter.with_room(len(sizes) + 1), whole, chosen)
+    assert whole[wanted].tolist() == chosen[:9].tolist() == np.bincount(tags, weights, tag_count)[wanted].tolist()
+
+
+def test_a_word_is_counted_in_every_case():
+    words = ["mcdonald", "McDonald", "MCDONALD", "Mcdonald", "anti-war", "Anti-war", "Anti-War", "É", "é", "1A", "ǅ"]
+    entries = np.array([[row, row % 3, row + 1] for row in range(len(words))])
+    counts = TagCounts({word: row for row, word in enumerate(words)}, entries)
+    lexicon = Lexicon("ABC", counts, TagCounts.empty(), {})
+    for word in [*words, "1a", "ǆ", "other"]:
+        rows = [row for row, known in enumerate(words) if known.lower() == word.lower()]
+        assert lexicon.folded_count(word) == entries[rows, 2].sum()
+    assert lexicon.folded_tags("mcDONALD") == ["A", "C", "B"]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, pairwise, repeat
+from itertools import accumulate, chain, pairwise, repeat, starmap
 from typing import NamedTuple, get_args
 from zlib import crc32
 
@@ -33,6 +33,7 @@ ABSENT = NO_KEY  # the value of an attribute that is None, and the key of a pred
 NO_TAG = -1  # in a history: before the sentence, or outside the tag set
 CACHED_TYPES = 100_000
 _CACHES = fork_safe_lock()
+_NO_KEYS = np.zeros((0, 0), np.int64)
 _OUTSIDE = 1  # the value of every attribute beyond the ends of the sentence
 _LEFT, _RIGHT, _FIRST, _LAST, _MAJORITY = range(len(get_args(Reach)))
 # A predicate as the kernels see it: which earlier tags it reads, and the columns and offsets of the rest.
@@ -75,7 +76,7 @@ class _TypeCache(dict[str, int]):
     """A row of numbers for each string. It starts afresh when it is full, so that memory stays flat."""
 
     def __init__(self, describe: Callable[[list[str]], np.ndarray], width: int) -> None:
-        self._describe = describe
+        self._describe, self.width = describe, width
         self._table = np.empty((CACHED_TYPES, width), np.uint32)
         self._new: list[str] = []
 
@@ -109,12 +110,16 @@ class ContextReader:
         self._of_pos = [a for a in attributes if isinstance(a, PosAttribute)]
         ordered = dict.fromkeys([*self._of_words, *self._of_pos, *attributes])
         self._columns = {attribute: column for column, attribute in enumerate(ordered)}
-        self._words = _TypeCache(self._describe_words, len(self._of_words) + 1)
+        self._amounts = [a for a in attributes_of(predicates) if isinstance(a, WordAmounts)]
+        widths = [len(self._of_words), *(a.width for a in self._amounts), 1]
+        self._words = _TypeCache(self._describe_words, sum(widths))  # its attributes, amounts and row in the lexicon
+        self._amounts_at = dict(zip(self._amounts, starmap(slice, pairwise(accumulate(widths))), strict=False))
         self._pos = _TypeCache(self._describe_pos, len(self._of_pos) + 1)
         self.known_words: np.ndarray | None = None  # the attributes of the lexicon's words, by its rows
         self._no_pos = self._pos.rows([""])
         self._of_sentences = [(a, at) for a, at in self._columns.items() if isinstance(a, DocumentAttribute | Spread)]
-        self._real = [p for p in predicates if p.is_real]
+        self._real = [(a, at, _seed(p)) for p in predicates for a, at in p.atoms if isinstance(a, RealAttribute)]
+        self._real_starts = list(accumulate((attribute.width for attribute, _, _ in self._real), initial=0))
         self.static = self._templates([p for p in predicates if not p.history and not p.is_real])
         self.historical = self._templates([p for p in predicates if p.history])
         self.has_memory = LAST_TAG in self._columns
@@ -146,12 +151,17 @@ class ContextReader:
     def _describe_anew(self, words: list[str]) -> np.ndarray:
         lexicon = self._lexicon
         rows = list(map(lexicon.words.row, words))
-        counted = list(zip(words, lexicon.words.totals[rows].tolist(), strict=True))
-        columns = []
-        for attribute in self._of_words:
-            describe, below = attribute.describe, attribute.below or math.inf
-            columns.append(hashed([describe(word, lexicon) if count < below else None for word, count in counted]))
-        return np.array([*columns, rows], np.uint32).T.copy()
+        counts = lexicon.words.totals[rows]
+        values = np.zeros((len(words), self._words.width), np.uint32)
+        for column, attribute in enumerate(self._of_words):
+            places = np.flatnonzero(counts < (attribute.below or math.inf))
+            some = words if len(places) == len(words) else map(words.__getitem__, places.tolist())
+            values[places, column] = hashed(map(attribute.describe, some, repeat(lexicon)))
+        for amounts, columns in self._amounts_at.items():
+            none = [0.0] * amounts.width
+            values[:, columns].view(np.float32)[:] = [amounts.describe(word, lexicon) or none for word in words]
+        values[:, -1] = rows
+        return values
 
     def _describe_pos(self, tags: list[str]) -> np.ndarray:
         return np.transpose(
@@ -165,7 +175,8 @@ class ContextReader:
             self._pos.rows(batch.pos.names).take(batch.pos.ids, 0) if batch.pos else self._no_pos.repeat(len(words), 0)
         )
         values = np.zeros((len(words), len(self._columns)), np.uint32)
-        values[:, :first_pos], values[:, first_pos : first_pos + len(self._of_pos)] = of_words[:, :-1], of_pos[:, :-1]
+        values[:, :first_pos] = of_words[:, :first_pos]
+        values[:, first_pos : first_pos + len(self._of_pos)] = of_pos[:, :-1]
         for attribute, column in self._of_sentences:
             if isinstance(attribute, DocumentAttribute):
                 documents = (batch.sentences[first:end] for first, end in pairwise(batch.document_starts()))
@@ -174,36 +185,30 @@ class ContextReader:
             else:
                 source, where = self._columns[attribute.source], self._columns[attribute.where]
                 _spread(values, starts, source, where, get_args(Reach).index(attribute.reach), column)
-        keys, amounts = np.empty((len(words), 0), np.int64), np.empty((len(words), 0), np.float32)
-        if self._real:
-            pos = batch.pos or Tagging(("",), np.zeros(len(words), np.int32), starts)
-            keys, amounts = map(
-                np.hstack, zip(*(self._read_real(predicate, words, pos) for predicate in self._real), strict=True)
-            )
+        shape = len(words), self._real_starts[-1]
+        keys, amounts = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
+        sources: dict[RealAttribute, tuple[np.ndarray, ...]] = {}
+        for (attribute, offset, seed), first in zip(self._real, self._real_starts, strict=False):
+            if attribute not in sources:
+                sources[attribute] = self._read_real(attribute, of_words, batch.pos)
+            _place_real(*sources[attribute], starts, offset, seed, first, keys, amounts)
         given = np.full(len(words), NO_TAG, np.int32)
         return Contexts(starts, values, of_words[:, -1].copy(), of_pos[:, -1].copy(), keys, amounts, given)
 
-    def _read_real(self, predicate: Predicate, words: list[str], pos: Tagging) -> tuple[np.ndarray, np.ndarray]:
-        [(attribute, offset)] = predicate.atoms
-        assert isinstance(attribute, RealAttribute)
-        values = np.tile(np.arange(attribute.width), (len(words), 1))
-        amounts = np.zeros(values.shape, np.float32)
+    def _read_real(self, attribute: RealAttribute, of_words: np.ndarray, pos: Tagging | None) -> tuple[np.ndarray, ...]:
+        """Each word's values and their amounts, both (words, width)."""
+        values = np.tile(np.arange(attribute.width), (len(of_words), 1))
         if isinstance(attribute, WordAmounts):
-            for place, word in enumerate(words):
-                if described := attribute.describe(word, self._lexicon):
-                    amounts[place] = described
-        elif pos.distribution is None:
-            values[:, 0], amounts[:, 0] = np.array(hashed(pos.names), np.int64)[pos.ids], 1.0
+            return values, of_words[:, self._amounts_at[attribute]].copy().view(np.float32)
+        amounts, names = np.zeros(values.shape, np.float32), np.array(hashed(pos.names if pos else [""]), np.int64)
+        if pos is None or pos.distribution is None:
+            values[:, 0], amounts[:, 0] = names[pos.ids if pos else 0], 1.0
         else:
             entries = pos.distribution.word_starts[:-1, None] + values
             exists = entries < pos.distribution.word_starts[1:, None]
-            values[exists] = np.array(hashed(pos.names), np.int64)[pos.distribution.tags[entries[exists]]]
+            values[exists] = names[pos.distribution.tags[entries[exists]]]
             amounts[exists] = np.exp(pos.distribution.log_probabilities[entries[exists]])
-        values, amounts = np.roll(values, -offset, axis=0), np.roll(amounts, -offset, axis=0)
-        starts, lengths = pos.sentence_starts, np.diff(pos.sentence_starts)
-        source = np.arange(len(words)) + offset
-        amounts[(source < np.repeat(starts[:-1], lengths)) | (source >= np.repeat(starts[1:], lengths))] = 0
-        return np.where(amounts > 0, values << 31 ^ _seed(predicate), ABSENT), amounts
+        return values, amounts
 
     def recall(self, sentence: Contexts, words: Sequence[str], last_tags: dict[str, int]) -> None:
         """Fill in the attribute LAST_TAG for one sentence."""
@@ -212,12 +217,11 @@ class ContextReader:
 
     def keys(self, contexts: Contexts, wanted: np.ndarray) -> np.ndarray:
         """A row for each wanted word: the keys of the predicates that ignore the history."""
-        keys = _keys(self.static, contexts.values, contexts.sentence_starts, wanted)
-        return np.hstack([keys, contexts.real_keys[wanted]]) if self._real else keys
+        return _keys(self.static, contexts.values, contexts.sentence_starts, wanted, contexts.real_keys)
 
     def history_stems(self, contexts: Contexts, wanted: np.ndarray) -> np.ndarray:
         """A row for each wanted word: the unfinished keys of the predicates that read earlier tags."""
-        return _keys(self.historical, contexts.values, contexts.sentence_starts, wanted)
+        return _keys(self.historical, contexts.values, contexts.sentence_starts, wanted, _NO_KEYS)
 
 
 def _seed(predicate: Predicate) -> int:
@@ -225,34 +229,58 @@ def _seed(predicate: Predicate) -> int:
 
 
 @kernel
-def _keys(templates: np.ndarray, values: np.ndarray, starts: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """The predicates' keys, as (wanted words, templates); ABSENT where one does not hold.
+def _keys(
+    templates: np.ndarray, values: np.ndarray, starts: np.ndarray, wanted: np.ndarray, more: np.ndarray
+) -> np.ndarray:
+    """The predicates' keys, as (wanted words, templates); ABSENT where one does not hold. Those of `more` follow.
 
     `values` is (words, attributes), `starts` is (sentences + 1,), and `wanted` is bool (words,).
     """
-    count = 0
+    count, row = 0, uint64(0)
     for word in range(len(wanted)):
         count += wanted[word]
-    keys = np.empty((count, len(templates)), np.int64)
-    row = 0
+    keys = np.empty((count, len(templates) + more.shape[1]), np.int64)
     for sentence in range(len(starts) - 1):
         start, end = starts[sentence], starts[sentence + 1]
         for word in range(start, end):
-            if not wanted[word]:
+            if not wanted[uint64(word)]:
                 continue
             for number in range(len(templates)):
                 template = templates[number]
                 key, holds = template.seed, True
-                for atom in range(template.size):
-                    source = word + template.offsets[atom]
-                    value = _OUTSIDE
-                    if start <= source < end:
-                        value = int64(values[uint64(source), uint32(template.columns[atom])])
-                    holds &= value != ABSENT
-                    key = mix(key, value)
+                for atom in range(MOST_ATOMS):
+                    if atom < template.size:
+                        source = word + template.offsets[atom]
+                        value = _OUTSIDE
+                        if uint64(source - start) < uint64(end - start):
+                            value = int64(values[uint64(source), uint32(template.columns[atom])])
+                        holds &= value != ABSENT
+                        key = mix(key, value)
                 keys[row, number] = key if holds else ABSENT
-            row += 1
+            for number in range(more.shape[1]):
+                keys[row, uint64(len(templates) + number)] = more[uint64(word), number]
+            row += uint64(1)
     return keys
+
+
+@kernel
+def _place_real(
+    values: np.ndarray,
+    shares: np.ndarray,
+    starts: np.ndarray,
+    offset: int,
+    seed: int,
+    first: int,
+    keys: np.ndarray,
+    amounts: np.ndarray,
+) -> None:
+    """Fill a real-valued predicate's columns, from `first` on, with the values and shares of the word at `offset`."""
+    for sentence in range(len(starts) - 1):
+        for word in range(starts[sentence] - min(offset, 0), starts[sentence + 1] - max(offset, 0)):
+            for place in range(values.shape[1]):
+                amounts[word, first + place] = shares[word + offset, place]
+                if shares[word + offset, place] > 0:
+                    keys[word, first + place] = values[word + offset, place] << 31 ^ seed
 
 
 @inner_kernel

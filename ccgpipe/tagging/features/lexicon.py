@@ -1,7 +1,7 @@
 """The lexicon of what training saw with each word, and the tag dictionary that follows from it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
+from itertools import count, filterfalse
 from typing import Any
 
 import numpy as np
@@ -46,12 +46,6 @@ class TagCounts:
         added = np.column_stack([numbers[strings.ids], tags, np.full(len(tags), times)])[tags >= 0]
         return TagCounts.merged(rows, np.concatenate([self.entries, added]))
 
-    def folded(self) -> "TagCounts":
-        """The same counts with case ignored."""
-        rows: dict[str, int] = {}
-        numbers = np.array([rows.setdefault(name.lower(), len(rows)) for name in self.rows], np.int32)
-        return TagCounts.merged(rows, np.column_stack([numbers[self.entries[:, 0]], self.entries[:, 1:]]))
-
     def smoothed(self, tag_count: int) -> np.ndarray:
         """The counts, [strings, tags], and a little more, so that no pair is impossible."""
         counts = np.full((len(self.rows), tag_count), _SMOOTHING / max(len(self.rows), 1))
@@ -83,18 +77,37 @@ class Lexicon:
 
     def folded_count(self, word: str) -> int:
         """How often the word was seen, in any case."""
-        return self._folded.totals.item(self._folded.row(word.lower()))
+        return sum(map(self.words.totals.item, self._spellings(word.lower())))
 
     def tags(self, word: str) -> list[str]:
         """The word's tags, commonest first."""
         return [self.names[tag] for tag in self.words.tags_of(word)]
 
     def folded_tags(self, word: str) -> list[str]:
-        return [self.names[tag] for tag in self._folded.tags_of(word.lower())]
+        """The word's tags in any case, commonest first."""
+        words, rows = self.words, self._spellings(word.lower())
+        counts: dict[int, int] = {}
+        for row in rows:
+            for _, tag, times in words.entries[words.starts.item(row) : words.starts.item(row + 1)].tolist():
+                counts[tag] = counts.get(tag, 0) + times
+        return [self.names[tag] for tag in sorted(sorted(counts), key=counts.__getitem__, reverse=True)] if rows else []
+
+    def _spellings(self, lower: str) -> list[int]:
+        """The rows of the words that are this one in lower case."""
+        rows = self.words.rows
+        usual = {lower, lower.title(), lower.upper()} if lower.isascii() else {lower}
+        return [*map(rows.__getitem__, filter(rows.__contains__, usual)), *self._odd_spellings.get(lower, ())]
 
     @cached_property
-    def _folded(self) -> TagCounts:
-        return self.words.folded()
+    def _odd_spellings(self) -> dict[str, list[int]]:
+        """The rows of the words that `_spellings` would not guess, such as McDonald, by their lower case."""
+        odd: dict[str, list[int]] = {}
+        words = self.words.rows
+        mixed = filterfalse(str.isupper, filterfalse(str.istitle, filterfalse(str.islower, words)))
+        for word in {*mixed, *filterfalse(str.isascii, words)}:
+            if word != word.lower():
+                odd.setdefault(word.lower(), []).append(words[word])
+        return odd
 
     def number(self, sentences: Iterable[Sequence[str]]) -> np.ndarray:
         """The number of every tag in turn, or -1 for one outside the tag set."""

@@ -10,19 +10,36 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels import float32, inner_kernel, int64, kernel, uint32
+from ccgpipe.kernels import float32, inner_kernel, int64, kernel, uint32, uint64
 from ccgpipe.kernels.table import find
+from ccgpipe.kernels.vectors import (
+    LANES,
+    at_least,
+    bit_count,
+    copy_row,
+    exp,
+    filled,
+    highest,
+    larger,
+    largest,
+    load,
+    log_total,
+    lowest_bit,
+    store,
+)
 from ccgpipe.tagging.entries import Entries, insert_entry
 from ccgpipe.tagging.features.contexts import NO_TAG, history_key
-from ccgpipe.tagging.features.weights import Features, WeightRows, add_row, score_word
+from ccgpipe.tagging.features.weights import Features
+from ccgpipe.tagging.linear.scoring import PackedRows, Sorter, add_row, padded, score_word
 
-NEGLIGIBLE = 16.0  # a score this far below the best adds nothing to a sum in single precision
-_TIGHTENING = 0.5
+_TIGHTENING, _WIDEST_MARGIN = float32(0.5), float32(32)  # for a beam that has too many arcs
+_LOWEST = float32(-1e30)  # above the padding of a row of scores, and below all else
+_TINY = 1e-300
 _DEAD_END = -1  # the target of an arc that only records a tag
 _STATE = np.dtype(
     [
-        ("score", np.float64),  # of the best path here
-        ("forward", np.float64),  # the log weight of all paths here
+        ("score", np.float64),  # of the best path here, less the best at this word
+        ("forward", np.float64),  # the weight of all paths here; each word has its own unit
         ("marginal", np.float64),
         ("last", np.int32),
         ("second_last", np.int32),
@@ -31,7 +48,7 @@ _STATE = np.dtype(
 )
 _ARC = np.dtype(
     [
-        ("score", np.float64),
+        ("forward", np.float64),
         ("marginal", np.float64),
         ("source", np.int64),
         ("target", np.int64),
@@ -55,7 +72,7 @@ class BeamSettings(NamedTuple):
 class ModelArrays(NamedTuple):
     """A log-linear tagger as its kernels read it."""
 
-    rows: WeightRows
+    weights: PackedRows
     slots: np.ndarray  # the hash table from a predicate's key to its number
     historical: np.ndarray  # TEMPLATE (templates,): those that read earlier tags
     set_starts: np.ndarray  # (sets + 1,): where each set of the tag dictionary starts in set_tags
@@ -79,25 +96,29 @@ class _Lattice(NamedTuple):
     states: np.ndarray  # _STATE (words * width + 1,)
     arcs: np.ndarray  # _ARC (words * (width + tags),)
     arc_starts: np.ndarray  # (words + 1,)
-    candidates: np.ndarray  # (tags,): the shortlist of one word
-    static: np.ndarray  # (tags,): its scores without the history
-    scores: np.ndarray  # (tags,): and with one state's history
-    options: np.ndarray  # (width, tags): by live state and candidate
+    sorter: Sorter
+    scores: np.ndarray  # (padded tags,): one word's, without the history
+    candidates: np.ndarray  # (tags,): its shortlist
+    places: np.ndarray  # (tags,): each one's place in that, or else the last column of `options`
+    static: np.ndarray  # the candidates' scores, then minus infinity
+    options: np.ndarray  # by live state and candidate, padded likewise
     marginals: np.ndarray  # (tags,): 0 between words
 
 
 def decode(model: ModelArrays, words: Words, search: BeamSettings, tag_count: int) -> Entries:
     """The best tag sequence of each sentence and, given a beta, the tags whose marginals are within it."""
     longest = int(np.diff(words.sentence_starts).max(initial=0))
-    most_listed = tag_count if search.beta <= 1 else 0
+    most_listed, columns = tag_count if search.beta <= 1 else 0, padded(tag_count) + LANES
     lattice = _Lattice(
         np.empty(longest * search.width + 1, _STATE),
         np.empty(longest * (search.width + most_listed), _ARC),
         np.empty(longest + 1, np.int64),
+        Sorter.with_room(words.features.numbers.shape[1]),
+        np.zeros(padded(tag_count), np.float32),
         np.empty(tag_count, np.int32),
-        np.empty(tag_count, np.float32),
-        np.empty(tag_count, np.float32),
-        np.empty((search.width, tag_count), np.float64),
+        np.full(tag_count, columns - 1, np.int32),
+        np.empty(columns, np.float32),
+        np.zeros((search.width, columns), np.float32),
         np.zeros(tag_count, np.float64),
     )
     count = len(words.sets)
@@ -114,7 +135,7 @@ def _decode(model: ModelArrays, words: Words, search: BeamSettings, lattice: _La
     for sentence in range(len(words.sentence_starts) - 1):
         start = words.sentence_starts[sentence]
         length = words.sentence_starts[sentence + 1] - start
-        states[0].score = states[0].forward = states[0].marginal = 0.0
+        states[0].score, states[0].forward, states[0].marginal = 0.0, 1.0, 0.0
         states[0].last = states[0].second_last = NO_TAG
         live, end, lattice.arc_starts[0] = int64(0), int64(1), 0
         for position in range(length):
@@ -127,7 +148,7 @@ def _decode(model: ModelArrays, words: Words, search: BeamSettings, lattice: _La
             arc = arcs[states[best].best_arc]
             entries.best[start + position], best = arc.tag, arc.source
         if search.beta <= 1:
-            _forward_backward(lattice, length, live, end)
+            _backward(lattice, length, live, end)
             used = _add_entries(lattice, start, length, search.beta, entries, used)
 
 
@@ -147,15 +168,22 @@ def _step(
     allowed = model.set_tags[model.set_starts[tag_set] : model.set_starts[tag_set + 1]]
     lattice.candidates[0], count = allowed[0], 1
     if row >= 0:
-        score_word(model.rows, words.features, row, allowed, lattice.static)
-        count = _shortlist(lattice.static, allowed, search.shortlist, lattice.candidates)
+        score_word(model.weights, words.features, row, allowed, lattice.sorter, lattice.scores)
+        count = _shortlist(lattice.scores, allowed, search.shortlist, lattice.candidates)
     given = words.given[start + position]
     if given != NO_TAG:
         count = _put_first(lattice.candidates, count, given)
-    _score_options(model, words, search, lattice, row, lattice.candidates[:count], live, end)
+    if search.is_local and count == 1:
+        for state in range(live, end):
+            store(lattice.options, (state - live, 0), filled(-np.inf))
+            lattice.options[state - live, 0] = lattice.states[state].score
+    else:
+        _score_options(model, words, search, lattice, row, lattice.candidates[:count], live, end)
     if given != NO_TAG:  # it was scored among its rivals, so it is evidence for the tags before it too
         count = 1
-    return _extend(search, lattice, position, lattice.candidates[:count], live, end)
+        for state in range(end - live):
+            store(lattice.options, (state, 1), filled(-np.inf))
+    return _extend(search, lattice, position, count, live, end)
 
 
 @inner_kernel
@@ -172,11 +200,15 @@ def _put_first(candidates: np.ndarray, count: int, tag: int) -> int:
 @inner_kernel
 def _shortlist(scores: np.ndarray, allowed: np.ndarray, margin: float, kept: np.ndarray) -> int:
     """Copy to `kept` the `allowed` tags whose `scores` (tags,) are within the margin. Returns how many."""
-    lowest, count = _highest(scores, allowed) - margin, 0
+    best = scores[uint32(allowed[0])]
+    for place in range(len(allowed)):
+        score = scores[uint32(allowed[place])]
+        best = score if score > best else best
+    lowest, count = best - float32(margin), uint64(0)
     for place in range(len(allowed)):
         kept[count] = allowed[place]
-        count += scores[uint32(allowed[place])] >= lowest
-    return count
+        count += uint64(scores[uint32(allowed[place])] >= lowest)
+    return int64(count)
 
 
 @inner_kernel
@@ -191,127 +223,116 @@ def _score_options(
     end: int,
 ) -> None:
     """Score each way to follow a live state with a candidate. Only the history is scored anew for each."""
-    options, scores = lattice.options, lattice.scores
-    if search.is_local and len(candidates) == 1:
-        for state in range(live, end):
-            options[state - live, 0] = lattice.states[state].score
-        return
+    count, nowhere = len(candidates), lattice.options.shape[1] - 1
+    columns = -(-count // LANES) * LANES
+    for place in range(count):
+        tag = uint32(candidates[place])
+        lattice.static[place], lattice.places[tag] = lattice.scores[tag], place
+    store(lattice.static, count, filled(-np.inf))
     for state in range(live, end):
-        source = lattice.states[state]
-        for place in range(len(candidates)):
-            scores[uint32(candidates[place])] = lattice.static[uint32(candidates[place])]
+        source, options = lattice.states[uint64(state)], lattice.options[uint64(state - live)]
+        copy_row(options[:columns], lattice.static)
         for number in range(len(model.historical)):
             key = history_key(model.historical[number], words.stems[row, number], source.last, source.second_last)
-            predicate = find(model.slots, key)
-            if predicate >= 0:
-                add_row(model.rows, predicate, float32(1), candidates, scores)
-        base = source.score - (_log_total(scores, candidates) if search.is_local else 0.0)
-        for place in range(len(candidates)):
-            options[state - live, place] = base + scores[uint32(candidates[place])]
-
-
-@inner_kernel
-def _highest(scores: np.ndarray, candidates: np.ndarray) -> float:
-    highest = scores[candidates[0]]
-    for place in range(len(candidates)):
-        highest = max(highest, scores[uint32(candidates[place])])
-    return highest
-
-
-@inner_kernel
-def _log_total(scores: np.ndarray, candidates: np.ndarray) -> float:
-    highest, total = _highest(scores, candidates), float32(0)
-    for place in range(len(candidates)):
-        gap = scores[uint32(candidates[place])] - highest
-        if gap > -NEGLIGIBLE:
-            total += math.exp(gap)
-    return highest + math.log(total)
+            add_row(model.weights, find(model.slots, key), candidates, lattice.places, options)
+    for place in range(count):
+        lattice.places[uint32(candidates[place])] = nowhere
+    for state in range(live, end):
+        options = lattice.options[uint64(state - live), :columns]
+        base = lattice.states[uint64(state)].score - (log_total(options, highest(options)) if search.is_local else 0.0)
+        for place in range(0, columns, LANES):
+            store(options, place, load(options, place) + base)
 
 
 @inner_kernel
 def _best_and_lowest(options: np.ndarray, states: int, candidates: int, search: BeamSettings) -> tuple[float, float]:
     """The best of `options` (states, candidates), and the beam's threshold: within the margin and the width."""
-    best = options[0, 0]
+    bests = load(options, (0, 0))
     for state in range(states):
-        for place in range(candidates):
-            best = max(best, options[state, place])
-    lowest = best - search.margin
+        for place in range(0, candidates, LANES):
+            bests = larger(bests, load(options, (state, place)))
+    best = largest(bests)
+    lowest = max(best - float32(search.margin), _LOWEST)
     while states * candidates > search.width and lowest < best:
         kept = 0
         for state in range(states):
-            for place in range(candidates):
-                kept += options[state, place] >= lowest
+            for place in range(0, candidates, LANES):
+                kept += bit_count(at_least(load(options, (state, place)), lowest))
         if kept <= search.width:
             break
-        lowest = min(best, max(lowest + _TIGHTENING, best - 2 * NEGLIGIBLE))
+        lowest = min(best, max(lowest + _TIGHTENING, best - _WIDEST_MARGIN))
     return best, lowest
 
 
 @inner_kernel
-def _extend(search: BeamSettings, lattice: _Lattice, position: int, candidates: np.ndarray, live: int, end: int) -> int:
-    """Make arcs of the options within the beam, and return the new end of the states."""
-    states, arcs = lattice.states, lattice.arcs
-    best, lowest = _best_and_lowest(lattice.options, end - live, len(candidates), search)
-    arc, new_end = lattice.arc_starts[position], end
-    for source in range(live, end):
-        for place in range(len(candidates)):
-            score = lattice.options[source - live, place]
-            if score < lowest or arc - lattice.arc_starts[position] == search.width:
-                continue
-            last = candidates[place] if search.order > 0 else NO_TAG
-            second_last = states[source].last if search.order > 1 else NO_TAG
-            target = end
-            while target < new_end and (states[target].last != last or states[target].second_last != second_last):
-                target += 1
-            state = states[target]
-            if target == new_end:
-                new_end += 1
-                state.last, state.second_last, state.forward, state.marginal = last, second_last, -np.inf, 0.0
-                state.score, state.best_arc = score, arc
-            elif score > state.score:
-                state.score, state.best_arc = score, arc
-            arcs[arc].score, arcs[arc].tag = score - states[source].score, candidates[place]
-            arcs[arc].source, arcs[arc].target = source, target
-            arc += 1
-    for place in range(len(candidates) if search.beta <= 1 else 0):
-        score = lattice.options[0, place]
-        for source in range(1, end - live):
-            score = max(score, lattice.options[source, place])
-        if best - search.reach <= score < lowest:
-            arcs[arc].tag, arcs[arc].target, arcs[arc].marginal = candidates[place], _DEAD_END, math.exp(score - best)
+def _extend(search: BeamSettings, lattice: _Lattice, position: int, count: int, live: int, end: int) -> int:
+    """Make arcs of the options within the beam, and return the new end of the states. There are `count` candidates."""
+    states, arcs, options = lattice.states, lattice.arcs, lattice.options
+    best, lowest = _best_and_lowest(options, end - live, count, search)
+    first_arc = arc = lattice.arc_starts[position]
+    new_end, unit = end, _total_forward(states, live, end) if search.beta <= 1 else 1.0
+    for number in range(live, end):
+        source = states[uint64(number)]
+        for first in range(0, count, LANES):
+            bits = at_least(load(options, (number - live, first)), lowest)
+            while bits and arc - first_arc < search.width:
+                place, bits = uint64(first + lowest_bit(bits)), bits & bits - 1
+                score, tag = options[uint64(number - live), place] - best, lattice.candidates[place]
+                last, second_last = tag if search.order > 0 else NO_TAG, source.last if search.order > 1 else NO_TAG
+                target = end
+                while target < new_end and not _has_history(states[uint64(target)], last, second_last):
+                    target += 1
+                state, new = states[uint64(target)], arcs[uint64(arc)]
+                if target == new_end:
+                    new_end += 1
+                    state.last, state.second_last, state.forward, state.marginal = last, second_last, _TINY, 0.0
+                    state.score = -np.inf
+                if score > state.score:
+                    state.score, state.best_arc = score, arc
+                new.tag, new.source, new.target = tag, number, target
+                if search.beta <= 1:
+                    new.forward = source.forward / unit * math.exp(score - source.score)
+                    state.forward += new.forward
+                arc += 1
+    for first in range(0, count if search.beta <= 1 else 0, LANES):
+        scores = load(options, (0, first))
+        for number in range(1, end - live):
+            scores = larger(scores, load(options, (number, first)))
+        store(lattice.static, 0, exp(scores - best))
+        bits = at_least(scores, max(best - float32(search.reach), _LOWEST)) & ~at_least(scores, lowest)
+        while bits:
+            lane, bits, new = lowest_bit(bits), bits & bits - 1, arcs[uint64(arc)]
+            new.tag, new.target, new.marginal = lattice.candidates[first + lane], _DEAD_END, lattice.static[lane]
             arc += 1
     lattice.arc_starts[position + 1] = arc
     return new_end
 
 
 @inner_kernel
-def _log_add(first: float, second: float) -> float:
-    high, low = max(first, second), min(first, second)
-    return high if low == -np.inf else high + math.log1p(math.exp(low - high))
+def _has_history(state: np.void, last: int, second_last: int) -> bool:
+    return (state["last"] == last) & (state["second_last"] == second_last)
 
 
 @inner_kernel
-def _forward_backward(lattice: _Lattice, length: int, live: int, end: int) -> None:
-    """The marginal of every arc.
+def _total_forward(states: np.ndarray, live: int, end: int) -> float:
+    total = 0.0
+    for state in range(live, end):
+        total += states[uint64(state)].forward
+    return total
 
-    Going back, each state's probability is shared among the arcs into it by their forward weights.
-    """
-    states, arcs = lattice.states, lattice.arcs
-    for number in range(lattice.arc_starts[length]):
-        arc = arcs[number]
-        if arc.target != _DEAD_END:
-            states[arc.target].forward = _log_add(states[arc.target].forward, states[arc.source].forward + arc.score)
-    total = -np.inf
+
+@inner_kernel
+def _backward(lattice: _Lattice, length: int, live: int, end: int) -> None:
+    """The marginal of every arc. Each state's probability is shared among the arcs into it by their forward weights."""
+    states, arcs, total = lattice.states, lattice.arcs, _total_forward(lattice.states, live, end)
     for state in range(live, end):
-        total = _log_add(total, states[state].forward)
-    for state in range(live, end):
-        states[state].marginal = math.exp(states[state].forward - total)
+        states[state].marginal = states[state].forward / total
     for number in range(lattice.arc_starts[length] - 1, -1, -1):
-        arc = arcs[number]
+        arc = arcs[uint64(number)]
         if arc.target != _DEAD_END:
-            source, target = states[arc.source], states[arc.target]
-            arc.marginal = target.marginal * math.exp(source.forward + arc.score - target.forward)
-            source.marginal += arc.marginal
+            target = states[uint64(arc.target)]
+            arc.marginal = target.marginal * (arc.forward / target.forward)
+            states[uint64(arc.source)].marginal += arc.marginal
 
 
 @inner_kernel
@@ -320,14 +341,14 @@ def _add_entries(lattice: _Lattice, start: int, length: int, beta: float, entrie
     arcs, marginals = lattice.arcs, lattice.marginals
     for position in range(length):
         first, end = lattice.arc_starts[position], lattice.arc_starts[position + 1]
-        highest = total = 0.0
+        top = total = 0.0
         for number in range(first, end):  # dead ends come last
-            share = arcs[number].marginal * (highest if arcs[number].target == _DEAD_END else 1)
+            share = arcs[number].marginal * (top if arcs[number].target == _DEAD_END else 1)
             marginals[arcs[number].tag] += share
-            highest, total = max(highest, marginals[arcs[number].tag]), total + share
+            top, total = max(top, marginals[arcs[number].tag]), total + share
         for number in range(first, end):
             tag = arcs[number].tag
-            if marginals[tag] > 0 and marginals[tag] >= beta * highest:
+            if marginals[tag] > 0 and marginals[tag] >= beta * top:
                 insert_entry(entries, start + position, used, tag, math.log(marginals[tag] / total))
             marginals[tag] = 0
         used += entries.sizes[start + position]

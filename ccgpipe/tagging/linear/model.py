@@ -15,15 +15,14 @@ from ccgpipe.tagging.features.index import PredicateIndex
 from ccgpipe.tagging.features.lexicon import TagDictionary
 from ccgpipe.tagging.features.weights import Features, WeightRows
 from ccgpipe.tagging.linear import beam
+from ccgpipe.tagging.linear.scoring import WEIGHT_STEP, PackedRows
 
-WEIGHT_STEP = 1 / 32  # stored weights are multiples of this
 _BEAM_WIDTH = 12
 _BEAM_MARGIN = 4.0
 _HISTORY_MARGIN = 6.0  # added to the beam's for a tag's score without the history; a chunker needs this much
 _MARGINALS_MARGIN, _MARGINALS_WIDTH = 5.0, 16
 _LATTICE_WIDTH = 256
 _CRF_MARGIN = 6.0  # more, since a later word can outweigh any lead
-_LONG_ROW = 24  # features; so long a row is quicker to add whole, in vector registers
 
 
 class LinearModel:
@@ -36,9 +35,7 @@ class LinearModel:
         self.rows = rows
         self.kind = "crf" if is_crf else "maxent"
         self._tag_count = tag_count
-        self._decoding_rows = rows
-        if tag_count > _LONG_ROW:
-            self._decoding_rows = WeightRows(**table_cache("rows", lambda: _filled_out(rows, tag_count)._asdict()))
+        self._packed = PackedRows(**table_cache("rows", lambda: PackedRows.of(rows, tag_count)._asdict()))
 
     @classmethod
     def rounded(cls, index: PredicateIndex, rows: WeightRows, tag_count: int, is_crf: bool) -> "LinearModel":
@@ -80,9 +77,7 @@ class LinearModel:
         rows = np.where(wanted, np.cumsum(wanted) - 1, -1)
         stems = reader.history_stems(contexts, wanted)
         words = beam.Words(contexts.sentence_starts, sets, rows, features, stems, contexts.given)
-        model = beam.ModelArrays(
-            self._decoding_rows, self.index.slots, reader.historical, dictionary.starts, dictionary.tags
-        )
+        model = beam.ModelArrays(self._packed, self.index.slots, reader.historical, dictionary.starts, dictionary.tags)
         return beam.decode(model, words, self._search(reader.historical, beta), self._tag_count)
 
     def _search(self, historical: np.ndarray, beta: float | None) -> beam.BeamSettings:
@@ -99,15 +94,3 @@ class LinearModel:
             shortlist = max(margin, reach) + _HISTORY_MARGIN
         given = math.inf if beta is None else float(beta)
         return beam.BeamSettings(order, self.kind != "crf", width, margin, shortlist, reach, given)
-
-
-def _filled_out(rows: WeightRows, tag_count: int) -> WeightRows:
-    """The same weights, with zeros for the tags that each long row lacks."""
-    sizes = np.diff(rows.starts)
-    is_long, owners = sizes >= _LONG_ROW, np.repeat(np.arange(len(sizes)), sizes)
-    starts = running_total(np.where(is_long, tag_count, sizes))
-    places = starts[owners] + np.where(is_long[owners], rows.tags, np.arange(len(owners)) - rows.starts[owners])
-    tags, weights = np.zeros(starts[-1], rows.tags.dtype), np.zeros(starts[-1], rows.weights.dtype)
-    tags[starts[:-1][is_long, None] + np.arange(tag_count)] = np.arange(tag_count)
-    tags[places], weights[places] = rows.tags, rows.weights
-    return WeightRows(starts.astype(np.uint32), tags, weights)
