@@ -1,7 +1,10 @@
+import math
+
 import pytest
 
 import ccgpipe
 from ccgpipe.ccg.rules import Rule
+from ccgpipe.parsing.search import passes
 
 INTRANSITIVE = "S[dcl]\\NP"
 UNLIKELY_VERB = [("Dogs", "NNS", "N"), ("bark", "VBP", {"PP/NP": 0.99, INTRANSITIVE: 0.01})]
@@ -56,3 +59,14 @@ def test_a_chart_over_the_limit_still_gives_a_result(tiny_model, settings):
         "Dogs chase cars and cats chase birds in the park . " * 8
     )
     assert parse.status == "fragments" and len(parse.categories) == 88
+
+
+@pytest.mark.parametrize("beam", [0.5, 0.02])
+def test_the_guess_at_a_sentences_excess_changes_no_parse(sample, monkeypatch, beam):
+    """Words in the wrong order need unlikely categories, so their charts are filled again."""
+    sentences = [parse.words for parse in sample[::4]] + [parse.words[:9][::-1] for parse in sample[::8]]
+    pipeline, found = ccgpipe.load("classic", beam=beam), []
+    for excess in (math.inf, 0.0, passes.USUAL_EXCESS):
+        monkeypatch.setattr(passes, "USUAL_EXCESS", excess)
+        found.append([parse.steps for parse in pipeline.pipe(sentences)])
+    assert found[0] == found[1] == found[2]

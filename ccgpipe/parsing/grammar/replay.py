@@ -72,16 +72,20 @@ class Plans:
 
         `steps` has derivations or runs of fragments in postorder, and `starts` where each begins. words: TOKEN.
         """
+        done = np.zeros(len(starts) - 1, bool)
         while True:
+            is_whole = not done.any()
             leaves, rows, row_starts, misses, fits = _replay_derivations(
-                self.arrays, self._tables.arrays.steps, steps, starts, words, self._room
+                self.arrays, self._tables.arrays.steps, steps, starts, words, self._room, done
             )
             if not fits:
                 self._room *= 2
-            elif len(misses):
+            elif len(misses):  # a parent's plan is named by its children's, so there may be many rounds
                 self.add(misses)
-            else:
+            elif is_whole:
                 return leaves, rows.copy(), row_starts
+            else:
+                done[:] = False
 
 
 @inner_kernel
@@ -154,18 +158,30 @@ def _fill_slots(entries: np.ndarray, first: int, end: int, filled: np.ndarray, c
 
 @kernel
 def _replay_derivations(
-    plans: PlanArrays, table: np.ndarray, steps: np.ndarray, step_starts: np.ndarray, words: np.ndarray, room: int
+    plans: PlanArrays,
+    table: np.ndarray,
+    steps: np.ndarray,
+    step_starts: np.ndarray,
+    words: np.ndarray,
+    room: int,
+    done: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, bool]:
-    """Replay derivations: the result of `Plans.dependencies`, the missing plans' keys, and whether there was room."""
+    """Replay derivations: the result of `Plans.dependencies`, the missing plans' keys, and whether there was room.
+
+    Those that are `done` are skipped, and any that miss no plan become so.
+    """
     signatures, starts = np.empty(MAX_WORDS + 2, np.int64), np.empty(MAX_WORDS + 2, np.int64)
     entries, filled, misses = np.empty(room, np.int64), np.empty(room, np.int64), np.empty(len(steps), np.int64)
     rows, row_starts = np.empty((room, 4), np.int16), np.empty(len(step_starts), np.int64)
     leaves = np.empty(len(words), np.int32)
     missed = earlier_words = row_starts[0] = starts[0] = int64(0)
     for sentence in range(len(step_starts) - 1):
-        depth, word, count = 0, int64(0), int64(0)
+        depth, word, count, missed_before = 0, int64(0), int64(0), missed
         for place in range(step_starts[sentence], step_starts[sentence + 1]):
             step = table[steps[place]]
+            if done[sentence]:
+                word += step.size == 0
+                continue
             base, top = depth - step.size, starts[depth]
             if not step.size:
                 leaves[earlier_words + word] = steps[place]
@@ -189,6 +205,6 @@ def _replay_derivations(
                 missed += 1
             depth, word = base + 1, word + (step.size == 0)
             starts[depth] = end
-        earlier_words += word
+        earlier_words, done[sentence] = earlier_words + word, missed == missed_before
         row_starts[sentence + 1] = add_rows(filled[:count], rows, row_starts[sentence])
     return leaves, rows[: row_starts[-1]], row_starts, misses[:missed], True

@@ -44,7 +44,16 @@ LINK = np.dtype(
         ("cost", np.float32),
     ]
 )
-CELL = np.dtype([("first", np.int32), ("end", np.int32), ("members", np.int64), ("partners", np.int64)])
+CELL = np.dtype(
+    [
+        ("first", np.int32),
+        ("end", np.int32),
+        ("members", np.int64),
+        ("partners", np.int64),
+        ("least", np.float32),  # the cost of its cheapest item
+        ("floor", np.float32),  # the cost of its words' cheapest categories
+    ]
+)
 
 
 class Chart(NamedTuple):
@@ -92,6 +101,7 @@ def fill_chart(
     exempt: int,
     spans: np.ndarray,
     span_margin: float,
+    excess: float,
 ) -> int:
     """Run CKY over a sentence, and return the outcome.
 
@@ -100,6 +110,7 @@ def fill_chart(
     brackets: as in SentenceArrays; empty if there are none. lacks: [its labels, categories], with a bit for each label
     that a category does not fit. A required constituent loses the states in `exempt`.
     spans: as in SentenceArrays, or empty. One that costs more than `span_margin` is skipped, unless it is the whole.
+    A link is left out if it costs over `excess` more than its words' cheapest categories.
     A chart that is too big keeps the cells that were finished, and the rest are empty.
     """
     counts, length = chart.counts, len(words)
@@ -109,19 +120,20 @@ def fill_chart(
         for start in range(length - width + 1):
             end, first = start + width, counts[ITEMS]
             bracket = int64(brackets[start, end] if len(brackets) else OPEN)
+            floor = chart.cells[start, end - 1].floor + chart.cells[end, end - 1].floor if width > 1 else float32(0)
             if width == 1:
                 counts[ROOM] = max_edges + WORD_ROOM * end // length
                 _add_word(grammar, chart, words[start], supertags, start, margin, cutoff)
             elif not is_full and bracket != CROSSING:
                 counts[ROOM], cost = max_edges, spans[start, end - 1] if len(spans) and width < length else float32(0)
                 if cost <= span_margin:
-                    _add_binary(grammar, chart, start, end, seen_only, states, cost)
+                    _add_binary(grammar, chart, start, end, seen_only, states, cost, floor + float32(excess))
             if counts[ITEMS] > first:
                 _add_unary(grammar, chart, first, seen_only, states, lacks, bracket)
             for item in range(first, counts[ITEMS] if bracket >= 0 else first):
                 chart.items[item].state &= ~exempt
             is_full = is_full or counts[LINKS] >= max_edges or counts[WORK] >= _WORK_PER_EDGE * max_edges
-            _close_cell(grammar, chart, start, end, first)
+            _close_cell(grammar, chart, start, end, first, floor)
     if is_full:
         return TOO_BIG
     if counts[MISSES]:
@@ -135,16 +147,28 @@ def fill_chart(
 
 
 @inner_kernel
-def _close_cell(grammar: GrammarArrays, chart: Chart, start: int, end: int, first: int) -> None:
+def _close_cell(grammar: GrammarArrays, chart: Chart, start: int, end: int, first: int, floor: float) -> None:
     members = partners = int64(0)
+    least = float32(np.inf)
     for item in range(first, chart.counts[ITEMS]):
-        category = chart.items[item].category
+        category, least = chart.items[item].category, min(least, chart.items[item].cost)
         partners |= grammar.categories[category].partners
         if not chart.items[item].state & ENDS_IN_MARK:
             members |= int64(1) << (category & 63)
     cell = chart.cells[start, end]
     cell.first, cell.end, cell.members, cell.partners = first, chart.counts[ITEMS], members, partners
+    cell.least, cell.floor = least, least if end == start + 1 else floor
     chart.cells[end, start] = cell
+
+
+@inner_kernel
+def least_excess(chart: Chart, length: int) -> float:
+    """How much more the cheapest spanning analysis costs than its words' cheapest categories; infinite with none."""
+    cell, least = chart.cells[0, length], float32(np.inf)
+    for item in range(cell.first, cell.end):
+        if chart.items[item].is_root:
+            least = min(least, chart.items[item].cost)
+    return least - cell.floor
 
 
 @inner_kernel
@@ -245,22 +269,31 @@ def _unfinished(lacked: int) -> int:
 
 @inner_kernel
 def _add_binary(
-    grammar: GrammarArrays, chart: Chart, start: int, end: int, seen_only: bool, states: int, span_cost: float
+    grammar: GrammarArrays,
+    chart: Chart,
+    start: int,
+    end: int,
+    seen_only: bool,
+    states: int,
+    span_cost: float,
+    highest: float,
 ) -> None:
+    """Combine the items on each side of every split, unless together they cost more than `highest`."""
     items, first, work = chart.items, chart.counts[ITEMS], 0
     for split in range(start + 1, end):
         lefts, rights = chart.cells[uint64(start), uint64(split)], chart.cells[uint64(end), uint64(split)]
-        if not rights.members & (lefts.partners if seen_only else -1):
+        if not rights.members & (lefts.partners if seen_only else -1) or lefts.least + rights.least > highest:
             continue
         for left in range(uint64(lefts.first), uint64(lefts.end)):  # an unsigned index needs no test of its sign
             category = int64(items[left].category)
             partners = grammar.categories[uint64(category)].partners if seen_only else -1
-            if not partners & rights.members:
+            spare = highest - items[left].cost
+            if not partners & rights.members or rights.least > spare:
                 continue
             work += rights.end - rights.first
             for right in range(uint64(rights.first), uint64(rights.end)):
                 other = int64(items[right].category)
-                if not partners >> (other & 63) & 1:
+                if not partners >> (other & 63) & 1 or items[right].cost > spare:
                     continue
                 entry = (
                     find(grammar.seen_pairs, pair_key(category, other))

@@ -17,7 +17,7 @@ from ccgpipe.parsing.grammar.normal_form import ALL_STATES, CHANGED, EISNER, RAI
 from ccgpipe.parsing.grammar.replay import Plans
 from ccgpipe.parsing.grammar.tables import Tables
 from ccgpipe.parsing.output import DependencyRows
-from ccgpipe.parsing.search.batch import LEVEL, STEPS_PER_WORD, best_derivations
+from ccgpipe.parsing.search.batch import LEVEL, STEPS_PER_WORD, USUAL_EXCESS, best_derivations
 from ccgpipe.parsing.search.builder import EDGES, NODES, PARTS, USES, ForestBuilder
 from ccgpipe.parsing.search.chart import ITEMS, MISSES, SPANNED, WORD_ROOM, Chart, fill_chart
 from ccgpipe.parsing.search.expansion import expand
@@ -89,7 +89,7 @@ class TwoPassSearch:
         while done < len(ends) - 1:
             done = best_derivations(
                 self.tables.arrays, self.plans.arrays, scoring, self._chart, self._out, batch, self._roots,
-                self._states, levels, margin_of(search.beam), done, steps, ends,
+                self._states, levels, margin_of(search.beam), USUAL_EXCESS, done, steps, ends,
             )  # fmt: skip
         return steps[: ends[-1]], ends
 
@@ -113,7 +113,7 @@ class TwoPassSearch:
                 self.tables.arrays, chart, sentence.words, sentence.supertags, self._roots,
                 margin_of(level.beta), level.cutoff, level.seen_rules, self._states, level.max_edges,
                 sentence.brackets, self._lacks(sentence.labels) if sentence.labels else _NO_LABELS,
-                _ABOUT_BRACKETING * exempts, spans, margin_of(level.span_beta),
+                _ABOUT_BRACKETING * exempts, spans, margin_of(level.span_beta), np.inf,
             )  # fmt: skip
             # Even a chart that is too big gets its missing entries, or it would depend on earlier sentences.
             if level.seen_rules or not chart.counts[MISSES]:
