@@ -27,13 +27,11 @@ class DependencyRows:
     def __iter__(self) -> Iterator[Dependency]:
         return map(tuple.__new__, repeat(Dependency), self.fields())  # several times faster than calling the class
 
-    def fields(self) -> list[DependencyFields]:
+    def fields(self) -> Iterator[DependencyFields]:
         """The dependencies as plain tuples."""
-        categories, probabilities = self._categories, self._probabilities or repeat(None)
-        return [
-            (head, categories[head], slot, word, LINK_NAMES[link], probability)
-            for (head, slot, word, link), probability in zip(self.rows.tolist(), probabilities, strict=False)
-        ]
+        heads, slots, words, links = self.rows.T.tolist()
+        categories, names = map(self._categories.__getitem__, heads), map(LINK_NAMES.__getitem__, links)
+        return zip(heads, categories, slots, words, names, self._probabilities or repeat(None), strict=False)
 
 
 class Candidate(NamedTuple):

@@ -210,7 +210,7 @@ def _known_dependencies(parse: Parse) -> Iterable[Dependency] | None:
     return known.dependencies if known and known.steps is parse.steps and known.grammar is parse.grammar else None
 
 
-def dependency_fields(parse: Parse) -> Sequence[DependencyFields]:
+def dependency_fields(parse: Parse) -> Iterable[DependencyFields]:
     """A parse's dependencies as tuples, for printers, which are quicker if no objects are made and kept."""
     known = None if "dependencies" in vars(parse) else _known_dependencies(parse)
     return known.fields() if type(known) is DependencyRows else parse.dependencies

@@ -30,6 +30,11 @@ def _exceptions(heading: str) -> dict[str, str]:
 
 
 @cache
+def _listed(heading: str) -> tuple[str, ...]:
+    return tuple(word_lists("lemmas")[heading])
+
+
+@cache
 def _compound_plural() -> re.Pattern[str]:
     return re.compile(rf"(.{{3,}}?)({'|'.join(sorted(word_lists('lemmas')['compound noun']))})")
 
@@ -41,11 +46,12 @@ def lemmatise(word: str, pos: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _lemmatise(word: str, pos: str) -> str:
-    if not any(map(str.isalpha, word)):
+    is_plain = word.isalpha() and word.isascii()
+    if not (is_plain or any(map(str.isalpha, word))):
         return word
     if word in ("iff", "Iff"):  # its form is "if"
         return "iff"
-    form = model_forms([word])[0]
+    form = word if is_plain else model_forms([word])[0]
     # Taggers often miss a plural that has no s, or that is spelt like a singular, and take a first word for a name.
     if pos != "NNS" and (singular := _irregular_singular(form.lower())):
         return form[0] + singular[1:] if pos == "NNPS" else singular
@@ -74,7 +80,8 @@ def _lemma(word: str, pos: str) -> str:
 def _irregular_singular(word: str) -> str | None:
     """The singular, if the word can only be a plural."""
     plurals = _exceptions("plural")
-    if word not in plurals and (compound := _compound_plural().fullmatch(word)):
+    may_be_compound = word not in plurals and word.endswith(_listed("compound noun"))
+    if may_be_compound and (compound := _compound_plural().fullmatch(word)):
         return compound[1] + plurals[compound[2]]
     return plurals.get(word)
 
@@ -110,7 +117,7 @@ def _verb(word: str, pos: str) -> str:
         return "have"
     if word in irregular:
         return irregular[word]
-    for prefix in word_lists("lemmas")["verb prefix"]:
+    for prefix in filter(word.startswith, _listed("verb prefix")):
         rest = word.removeprefix(prefix)
         if len(rest) > 2 and rest in irregular:
             return prefix + irregular[rest]
