@@ -16,7 +16,6 @@ from tools.figures.reporting import CCGPIPE, cost_of, print_table, run_tool
 from tools.figures.train_baseline import add_candc_options, plain
 
 BASELINE, DEFAULT = "C&C", "default"
-_COPIES = 5
 _SAMPLE = 500  # sentences, for the accurate model
 _OURS = {
     DEFAULT: ("default", "default"),
@@ -34,11 +33,10 @@ class Texts(NamedTuple):
 
     start: Path
     once: Path
-    copies: Path
 
     @staticmethod
     def of(sentences: list[list[str]], work: Path) -> "Texts":
-        parts = (sentences[:1], sentences, sentences * _COPIES)
+        parts = (sentences[:1], sentences)
         return Texts(*(_write_tokens(part, work / f"{len(part)}.tokens") for part in parts))
 
 
@@ -88,25 +86,23 @@ def _rows(scores: Mapping[str, Scores], chosen: Sequence[bool]) -> Iterator[tupl
         yield name, counts.labelled.f1, counts.unlabelled.f1, counts.category_accuracy, counts.coverage
 
 
-def _seconds(timers: Mapping[str, Timer], texts: Texts, path: Path, repeats: int) -> dict[str, float]:
+def _seconds(timers: Mapping[str, Timer], texts: Texts, repeats: int) -> dict[str, float]:
     """Each system's median CPU seconds, less start-up. The systems take turns."""
-    runs = [[(timer(texts.start), timer(path)) for timer in timers.values()] for _ in range(repeats)]
+    runs = [[(timer(texts.start), timer(texts.once)) for timer in timers.values()] for _ in range(repeats)]
     medians = ([*map(statistics.median, zip(*system_runs, strict=True))] for system_runs in zip(*runs, strict=True))
     return {name: whole - start for name, (start, whole) in zip(timers, medians, strict=True)}
 
 
 def rates(unit: str, count: int, timers: Mapping[str, Timer], texts: Texts, repeats: int) -> dict[str, float]:
-    """Print the rates for one pass and for the copies, which are timed once. Returns the former."""
+    """Print and return each system's rate, for one pass through the text."""
     for timer in timers.values():
         timer(texts.start)  # fills the caches on disk
-    once, copies = _seconds(timers, texts, texts.once, repeats), _seconds(timers, texts, texts.copies, 1)
-
-    def cells(seconds: Mapping[str, float], name: str, size: int) -> tuple[object, ...]:
-        return round(size / seconds[name]), seconds[BASELINE] / seconds[name] if BASELINE in seconds else "-"
-
-    rows = ((name, *cells(once, name, count), *cells(copies, name, count * _COPIES)) for name in timers)
-    print_table((f"{unit} a second", "one pass", "times C&C", f"{_COPIES} copies", "times C&C"), rows)
-    return {name: count / seconds for name, seconds in once.items()}
+    speeds = {name: count / seconds for name, seconds in _seconds(timers, texts, repeats).items()}
+    rows = (
+        (name, round(speeds[name]), speeds[name] / speeds[BASELINE] if BASELINE in speeds else "-") for name in speeds
+    )
+    print_table(("system", f"{unit} a second", "times C&C"), rows)
+    return speeds
 
 
 def parsing(
@@ -123,10 +119,10 @@ def parsing(
         timers[BASELINE] = partial(candc.parse, "deps", ())
         others = {name: partial(candc.parse, "deps", _schedule(betas)) for name, betas in _CANDC_SCHEDULES.items()}
     speeds = rates("sentences", len(sentences), timers, texts, repeats)
-    more = {name: len(sentences) / seconds for name, seconds in _seconds(others, texts, texts.once, 1).items()}
+    more = {name: len(sentences) / seconds for name, seconds in _seconds(others, texts, 1).items()}
     if accurate:
         timer, sample = _ours("parse", "-f", "deps", "--model", "accurate"), Texts.of(sentences[:_SAMPLE], work)
-        more["accurate"] = len(sentences[:_SAMPLE]) / _seconds({"": timer}, sample, sample.once, 1)[""]
+        more["accurate"] = len(sentences[:_SAMPLE]) / _seconds({"": timer}, sample, 1)[""]
     print_table(("sentences a second", "one pass, timed once"), more.items())
     return speeds | more
 
@@ -169,7 +165,7 @@ def main() -> None:
     candc = CandC(arguments.candc.resolve(), work / "candc", arguments.python2) if arguments.candc else None
     gold = plain(read_auto(arguments.treebank / f"masc.{arguments.split}.auto"))
     gold = [parse for parse in gold if len(parse.words) > 1]  # C&C garbles these, and they have no dependencies
-    lines = arguments.tokens.read_text("utf-8").splitlines()
+    lines = dict.fromkeys(arguments.tokens.read_text("utf-8").splitlines())  # no sentence is timed twice
     sentences = [[safe_word(word) for word in line.split() if word not in ('"', "``", "''")] for line in lines]
     sentences = list(filter(None, sentences))
     speeds = parsing(sentences, work, candc, arguments.repeats, arguments.accurate) if "parsing" in measures else {}
