@@ -171,6 +171,7 @@ def test_a_tag_that_leaves_the_beam_is_still_listed():
     tagger, words = train_tagger(Task("toy", (LOWER[0], TAG[-1])), noisy_examples()), list("abdca")
     weights, tags = tagger.model.rows.weights, tagger.model.rows.tags
     weights[:] = np.where(tags == 2, -4, weights / 4)
+    tagger.model = tagger.model.rounded(tagger.model.index, tagger.model.rows, 3, is_crf=False)
     exact = sequence_probabilities(tagger, words)
     for place, found in enumerate(tagger.tag([words], beta=1e-6).probabilities()[0]):
         expected = sum(p for own, p in exact.items() if own[place] == 2)

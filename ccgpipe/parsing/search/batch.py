@@ -66,7 +66,7 @@ def best_derivations(
                 )  # fmt: skip
                 links += chart.counts[LINKS]
                 needed = least_excess(chart, len(words)) + beam_margin
-                if outcome == TOO_BIG or needed <= excess:
+                if outcome == TOO_BIG or not needed > excess:  # so written that NaN ends the loop
                     break
                 outcome, excess = UNSPANNED, needed + _ROUNDING
         if outcome == SPANNED:
