@@ -215,8 +215,8 @@ def test_a_row_that_needs_its_context_is_given_only_for_a_sentence_alone(text):
 def test_a_long_sentence_keeps_its_specific_rows_or_else_its_best():
     named = "the dog chased the cat and the cook slept and Ann bought a big farm"
     assert list(map(brief, read([parsed(named)]))) == ["Ann/bought/a big farm"]
-    unnamed = "the dog chased the cat and the cook slept and the mayor bought a big farm"
-    assert list(map(brief, read([parsed(unnamed)]))) == ["the mayor/bought/a big farm"]
+    unnamed = "the dog chased the cat and the cook slept and the big mayor bought a big farm"
+    assert list(map(brief, read([parsed(unnamed)]))) == ["the big mayor/bought/a big farm"]
     assert len(parsed(unnamed).triples) == 3
 
 

@@ -11,6 +11,8 @@ from ccgpipe.semantics.triples.index import Place
 from ccgpipe.semantics.triples.rows import Argument, Kind, Row
 from ccgpipe.semantics.triples.voice import FINITE
 
+_LONGEST_PREDICATE = 11  # words, before its last preposition
+
 
 class Part(NamedTuple):
     """A participant other than the subject."""
@@ -43,7 +45,7 @@ def rows_of(clause: Clause, arguments: Arguments, entities: Entities) -> Iterato
     present = entities.of(subject.referent) if subject.referent and len(parts) > 1 else None
     for number, part in enumerate(parts):
         argument, place, marker, link, is_kept, has_row = part
-        if has_row:
+        if has_row and words.count(" ") < _LONGEST_PREDICATE:
             own = f"{relation} {marker}" if argument.role == marker else relation
             omitted = () if place is None else _omitted(parts, number, extents)
             predicate = f"{words} {marker}" if marker else words

@@ -4,7 +4,7 @@ from math import exp, log
 
 from ccgpipe.result import OK
 from ccgpipe.semantics.triples.arguments import Arguments
-from ccgpipe.semantics.triples.entities import Entities
+from ccgpipe.semantics.triples.entities import SURE, Entities
 from ccgpipe.semantics.triples.rows import Kind, Row
 from ccgpipe.semantics.triples.standing import Standing
 
@@ -18,8 +18,10 @@ _DESCRIBING = (Kind.RELATIVE, Kind.REDUCED)
 _INNER = -0.5  # it describes the second noun of "a hospital in Berlin, which", and may be meant of the first
 _AFTER_MARK = -0.6  # a bracket, a colon or a dash comes before the row's last head
 _NEGATED, _REPORTED, _ATTRIBUTE, _OBLIQUE = -0.55, -0.65, -0.4, -0.25
+_EXTENT, _HABIT = -0.7, -0.7  # a bare measure; a "when" that is read as a condition
 _CONJUNCT = -0.5  # as the subject
 _UNNAMED = -1.0  # a pronoun that is taken for a common noun
+_UNSURE = -2.2  # a pronoun that is replaced though the resolver is not sure
 _COVERAGE = 0.7  # times the share of the sentence that the row has
 _FRAGMENTS = -1.0
 _LEAST_FOR_PARSE, _LEAST = exp(-8), exp(-4)  # lower probabilities tell no more
@@ -51,6 +53,8 @@ class Confidence:
             + _NEGATED * standing.negated
             + _REPORTED * standing.is_reported
             + _ATTRIBUTE * (other is not None and other.role == "attribute")
+            + _EXTENT * (other is not None and other.role == "extent")
+            + _HABIT * ("when" in standing.context or "where" in standing.context)
             + _OBLIQUE * bool(row.kept)
             + _CONJUNCT * (not subject.is_list and self.extents.list_of(subject.head) is not None)
             + _COVERAGE * (row.length + 2) / len(self.extents.tags)
@@ -71,5 +75,7 @@ class Confidence:
             for pronoun in entities.pronouns_in(argument.span):
                 if entities.is_resolved(pronoun):
                     is_unnamed = pronoun is argument.referent and not entities.of(pronoun).is_named
-                    odds += _RESOLVER * log(entities.certainty(pronoun)) + _UNNAMED * is_unnamed
+                    certainty = entities.certainty(pronoun)
+                    is_unsure = certainty < SURE and pronoun.anchor.tokens[0] == argument.span.first
+                    odds += _RESOLVER * log(certainty) + _UNNAMED * is_unnamed + _UNSURE * is_unsure
         return odds

@@ -13,7 +13,7 @@ from ccgpipe.semantics.triples.rows import Argument
 _REMEMBERED, _WORDED = 20_000, 8  # entities; sentences
 _PRONOUNS = ("PRP", "PRP$")
 _LONGEST_INSERTED = 6  # words
-_SURE = 0.7  # a pronoun that the resolver gives less stands for nothing known
+SURE = 0.7  # with less from the resolver, a definite, or a pronoun inside a phrase, keeps its words
 _PARTIES = frozenset(["i", "my", "we", "our", "you", "your"])
 
 
@@ -46,7 +46,7 @@ class Entities:
         for referent, antecedent, confidence, *_ in meaning.mentions:
             anchor = referent.anchor
             is_pronoun = anchor.tag in _PRONOUNS and anchor.sentence == meaning.index
-            if antecedent is not None and (confidence >= _SURE if is_pronoun else not _is_later(antecedent, referent)):
+            if antecedent is not None and (is_pronoun or not _is_later(antecedent, referent)):
                 self._antecedents[referent] = antecedent, confidence
             if is_pronoun and "REFLEXIVE" not in anchor.keys:
                 self._pronouns[anchor.tokens[0]] = referent
@@ -87,8 +87,8 @@ class Entities:
         if tags[first - 1] == "WP$":
             return self.of(referent).brief
         is_bare = last == first + 1 and tags[first] == "DT" and tags[last] in ("NN", "NNS")
-        is_sure = is_bare and referent in self._antecedents and self.certainty(referent) >= _SURE
-        return self.of(referent).name if is_sure and self.of(referent).is_named else ""
+        is_sure = is_bare and referent in self._antecedents and self.certainty(referent) >= SURE
+        return self.of(referent).brief if is_sure and self.of(referent).is_named else ""
 
     def pronouns_in(self, span: Span) -> list[Referent]:
         """The personal and possessive pronouns of a phrase, in order."""
@@ -112,8 +112,10 @@ class Entities:
             if first is pronoun or first in self._unnamed or (is_clause and anchor.lemma in _PARTIES):
                 continue
             entity, token = self.of(first), anchor.tokens[0]
+            if token > span.first and self.certainty(pronoun) < SURE:
+                seen.add(entity.id)
             is_inside = first.anchor.sentence == anchor.sentence and span.holds(first.anchor.tokens[-1])
-            if entity.is_pronoun or entity.id in seen or is_inside or entity.brief in text:
+            if entity.is_pronoun or entity.id in seen or is_inside or entity.name in text:
                 continue
             seen.add(entity.id)
             start, end = (offset - origin for offset in extents.offsets[token])
@@ -165,7 +167,9 @@ class Entities:
         if phrase := arguments.phrase(first, ""):
             self._unnamed.add(first)
             name = brief = self._name(first, phrase.span)
-            if not _is_name(first):
+            if _is_name(first) and anchor.tokens[0] and arguments.extents.words[anchor.tokens[0] - 1].lemma == "the":
+                brief = f"the {name}"
+            elif not _is_name(first):
                 short = arguments.extents.shortened(phrase.span, phrase.head)
                 brief = name if short == phrase.span else self._name(first, short)
                 brief = arguments.extents.uncapitalised(brief, short.first)

@@ -5,7 +5,7 @@ from ccgpipe.semantics.triples.arguments import Arguments
 from ccgpipe.semantics.triples.clauses import Clause, Part, kind_of
 from ccgpipe.semantics.triples.extents import Span
 from ccgpipe.semantics.triples.obliques import obliques_of
-from ccgpipe.semantics.triples.rows import Kind
+from ccgpipe.semantics.triples.rows import Argument, Kind
 from ccgpipe.semantics.triples.voice import active, as_predicate, is_plural
 
 _TIMES = frozenset(["DATE", "TIME", "PERIOD"])
@@ -44,10 +44,13 @@ class EventReader:
         if (
             parts is None
             or self._dangles(anchor, kind)
-            or self._lost_its_modal(group, roles[names[0]])
+            or self._lost_its_modal(group, subject)
             or (not parts and controllers and self._has_row(controllers[0]))
             or (not parts and self._needs_more(event, is_passive))
-            or (controllers and target.feature == "pss" and not is_passive)  # "is set to be replaced by"
+            or (
+                target.feature == "pss" and not is_passive and any(word.tag == "TO" for word in group)
+            )  # "is to be led by"
+            or (kind is not Kind.CLAUSE and any(word.tag == "JJ" for word in controllers) and group[0].tag == "JJ")
         ):
             return None
         if "BY_OBJECT" in anchor.keys:  # its preposition goes with the gerund
@@ -55,14 +58,14 @@ class EventReader:
             group = [anchor if word.tokens[0] == verb else word for word in group]
         adverbs = self._adverbs(event, has_object=len(names) > 1)
         if target.feature in ("pss", "adj") and not is_passive:
-            words = " ".join([active(anchor, group, is_plural(roles["Agent"])), *(adverb.lemma for adverb in adverbs)])
+            words = " ".join([active(anchor, group, is_plural(subject)), *(adverb.lemma for adverb in adverbs)])
         elif self._is_elided(event, subject.head):
             if not (words := self._restored(anchor, subject.span)):
                 return None
         else:
-            words = as_predicate([*group, *adverbs], roles[names[0]], self.extents)
+            words = as_predicate([*group, *adverbs], subject, self.extents)
         if is_passive and not any("VERB" in word.keys for word in group if word is not anchor):  # "a plume called"
-            words = f"{_copula(anchor, is_plural(roles[names[0]]))} {words}"
+            words = f"{_copula(anchor, is_plural(subject))} {words}"
         particles = [adverb.lemma for adverb in adverbs if not _PARTICLES.isdisjoint(adverb.keys)]
         relation = " ".join([f"be {anchor.form.lower()}" if is_passive else anchor.lemma, *particles])
         return Clause(event, subject, relation, words, parts, kind)
@@ -224,7 +227,7 @@ class EventReader:
             return True
         return "COMMENTS" in verb.keys and self.extents.tags[before] in (",", "VBN")
 
-    def _lost_its_modal(self, group: list[Anchor], subject: Term) -> bool:
+    def _lost_its_modal(self, group: list[Anchor], subject: Argument) -> bool:
         """Whether a bare verb was read as a present tense, as the last of "Acme will grow and hire staff" can be."""
         tags, token = self.extents.tags, group[0].tokens[0]
         return (

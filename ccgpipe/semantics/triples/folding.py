@@ -7,6 +7,7 @@ from ccgpipe.semantics.triples.rows import Argument
 
 _TIMES = frozenset(["DATE", "TIME", "PERIOD"])
 _ENTITIES = frozenset(["NAME", "NNP", "NNPS", "PRP"])
+_NAMING = frozenset(["NNP", "NNPS", "CD"])
 _FIGURES = frozenset(["NUMERAL", "MEASURE"])
 # These say something of the whole clause, or are in its row already.
 _DETACHED = frozenset(
@@ -63,6 +64,10 @@ class Folder:
         if argument.role in ("time", "extent") and "PERIOD" in self.extents.words[argument.head].keys:
             after = self.extents.words[argument.span.last + 1 : argument.span.last + 2]
             return all(word.lemma not in ("after", "before") for word in after)  # "two days after he left"
+        if self.extents.words[argument.head].lemma == "today" and len(clause.parts) > 1:
+            return (
+                "VBD" in self.extents.tags[: clause.referent.anchor.tokens[0] + 1]
+            )  # with a present, it only means "now"
         if argument.role == "purpose":
             return argument.span.first - 1 in ends
         if part.link is None or (part.is_kept and argument.role != part.marker):
@@ -72,7 +77,17 @@ class Folder:
             is_moved = argument.head < part.link or self.extents.tags[part.link + 1] in ("WDT", "WP")
             if argument.referent is None:
                 return part.marker == "because"
-            return is_moved or part.is_kept or _is_entity(argument) or self._is_time(part)
+            # Before the verb, only a name or a date adds much to a row that the clause has anyway.
+            is_definite = not _NAMING.isdisjoint(self.extents.tags[argument.span.first : argument.span.last + 1])
+            is_setting = self._is_time(part) or self._has_key(part, "LOCATIVE")
+            return (
+                is_moved
+                or part.is_kept
+                or _is_entity(argument)
+                or (is_setting and (is_definite or len(clause.parts) == 1))
+            )
+        if self.extents.tags[before] == "," and self._has_key(part, "LOCATIVE"):
+            return self.doubts.heading[part.link] >= _SURE or self._is_time(part)
         return before in ends or self.extents.tags[before] in _BETWEEN_PARTS or self._is_time(part)
 
     def _lacks_complement(self, clause: Clause, parts: list[Part]) -> bool:

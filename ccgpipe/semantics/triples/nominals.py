@@ -122,7 +122,7 @@ class NominalReader:
     def _is_part_of_title(self, name: Referent, noun: Referent, is_before: bool) -> bool:
         """Whether the name is no thing of its own: "City Councillor", "Secretary of State", "Ann's chief of staff"."""
         words, keys = self.extents.words, name.anchor.keys
-        if len(name.anchor.tokens) == 1 and not keys.isdisjoint(("PLACE_NOUN", "RANK")):
+        if len(name.anchor.tokens) == 1 and not keys.isdisjoint(("PLACE_NOUN", "RANK", "BODY")):
             return True
         after = words[noun.anchor.tokens[-1] + 1 :][:1]
         return is_before and (len(noun.anchor.tokens) > 1 or any(word.lemma == "of" for word in after))

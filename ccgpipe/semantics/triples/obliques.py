@@ -53,7 +53,11 @@ def oblique(predicate: Predicate, place: Place | None, verb: int, arguments: Arg
     if name[0].isupper() or not anchor.form or "MARK" in anchor.keys:
         return None
     link, marker = anchor.tokens[-1], arguments.extents.joined(anchor.tokens)
-    if "ASIDE" in anchor.keys or ("CIRCUMSTANCE" in anchor.keys and _is_set_off(anchor.tokens[0], verb, arguments)):
+    if (
+        marker == "away"
+        or "ASIDE" in anchor.keys
+        or ("CIRCUMSTANCE" in anchor.keys and _is_set_off(anchor.tokens[0], verb, arguments))
+    ):
         return None
     if not {"JJS", "RBS"}.isdisjoint(arguments.extents.tags[link + 1 : link + 2]) and other.sort in CLAUSAL:
         return None  # "at best"

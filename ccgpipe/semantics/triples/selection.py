@@ -1,6 +1,7 @@
 """Which of a sentence's rows are given: one copy of each, and none that is likely to be wrong or of no use alone."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 from ccgpipe.semantics.drs.structure import Negation
@@ -14,7 +15,7 @@ from ccgpipe.semantics.triples.vagueness import Vagueness
 
 _LEAST_CONFIDENCE, _EVEN = 0.78, 0.5
 _MODIFYING = (Kind.RELATIVE, Kind.REDUCED)
-_LEAST_SPECIFICITY = 0.6  # log odds
+_SPECIFIC, _PASSABLE = 0.8, -0.2  # log odds
 _SHORT_SENTENCE = 12  # tokens; its few rows are all that it says, so it keeps any that is likelier right than wrong
 
 
@@ -45,10 +46,11 @@ def select(
 def _specific(choices: list[Choice], vagueness: Vagueness) -> list[Choice]:
     """Those that are specific enough, or else the best of a main clause, so that a text with no names has rows."""
     scored = [(vagueness.specificity(choice.row, choice.standing), choice) for choice in choices]
-    if specific := [choice for score, choice in scored if score >= _LEAST_SPECIFICITY]:
-        return specific
-    main = [pair for pair in scored if pair[1].row.kind is Kind.CLAUSE and pair[1].row.object]
-    return [max(main, key=lambda pair: pair[0])[1]] if main else []
+    if specific := [choice for score, choice in scored if score >= _SPECIFIC]:
+        rows = [choice.row for choice in specific]
+        return [choice for choice in specific if not vagueness.is_a_step(choice.row, rows)]
+    main = [(score, choice) for score, choice in scored if choice.row.kind is Kind.CLAUSE and score >= _PASSABLE]
+    return [max(main, key=itemgetter(0))[1]] if main else []
 
 
 def _distinct(rows: Iterable[Row], standings: Standings, arguments: Arguments) -> list[tuple[Row, Standing]]:

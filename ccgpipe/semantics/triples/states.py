@@ -37,7 +37,7 @@ def state_clause(state: State, place: Place | None, arguments: Arguments) -> Cla
     subject = arguments.participant(holder, "theme", avoided, is_joint)
     if subject is None or not group or arguments.is_restricted(holder, verb):
         return None
-    words, kind = as_predicate(group, holder, extents), kind_of(group, verb, extents)
+    words, kind = as_predicate(group, subject, extents), kind_of(group, verb, extents)
     parts = obliques_of(referent, arguments)
     if part and part.argument.referent is None and _is_completed(part, parts, arguments):
         part = part._replace(has_row=False)

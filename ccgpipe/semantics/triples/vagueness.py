@@ -1,6 +1,6 @@
 """The rows of a running text that tell nothing without it: they may be true, but do not say of what."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import log
 
 from ccgpipe.semantics.drs.structure import Referent
@@ -19,6 +19,7 @@ _BIAS, _LOG_LENGTH = -0.8, 0.8
 _NAMED_SUBJECT, _NAMED_OTHER, _CLAUSE = 1.2, 0.8, 0.25
 _SHORT_SUBJECT, _BARE_SUBJECT, _BARE_OTHER = -0.4, -0.5, -0.9  # a bare one is like "the club"
 _ATTRIBUTE, _DATE, _NO_OBJECT, _NEGATED, _OPEN_PRONOUN = -0.6, -0.5, -0.9, -0.4, -0.6
+_UNTENSED = -0.8
 _KINDS = {Kind.RELATIVE: -0.8, Kind.REDUCED: -0.8, Kind.APPOSITION: 0.4, Kind.POSSESSIVE: -1.5, Kind.EXAMPLE: -0.5}
 
 
@@ -55,10 +56,23 @@ class Vagueness:
             + _NAMED_OTHER * any(map(self._is_named, others))
             + _BARE_OTHER * any(self._is_bare(argument) and not self._is_named(argument) for argument in others)
             + _KINDS.get(row.kind, 0.0)
+            + _UNTENSED * row.predicate.startswith("to ")
             + _NEGATED * standing.negated
             + _OPEN_PRONOUN * any(entities.of(pronoun).is_pronoun for pronoun in pronouns)
             + (_NO_OBJECT if other is None else _weight_of_object(other))
         )
+
+    def is_a_step(self, row: Row, others: Iterable[Row]) -> bool:
+        """Whether it ends at a short common noun, and another row has it all and goes on: "finished the season"."""
+        other = row.object
+        if (
+            other is None
+            or other.span.last - other.span.first > 2
+            or other.role == "attribute"
+            or self._is_named(other)
+        ):
+            return False
+        return any(longer.verb == row.verb and other in longer.kept for longer in others)
 
     def _is_named(self, argument: Argument) -> bool:
         """Whether it has a name in it, or stands for something that has."""

@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from ccgpipe.semantics.drs.structure import Anchor, Referent, Term
+from ccgpipe.semantics.drs.structure import Anchor
 from ccgpipe.semantics.triples.extents import Extents
+from ccgpipe.semantics.triples.rows import Argument
 from ccgpipe.text.wordlists import word_lists
 
 FINITE = ("VBD", "VBZ", "VBP", "MD")
 _VERBS = frozenset([*FINITE, "VB", "VBG", "VBN"])
+_PLURALS = frozenset(["PLURAL", "and", "they", "we", "you", "i"])
 _PREFIXES = ("", "fore", "mis", "out", "over", "re", "under", "with")
 _TAKES_ES = re.compile(r"(?:[sxzo]|[cs]h)$")
 _TAKES_IES = re.compile(r"[^aeiou]y$")
@@ -21,7 +23,7 @@ def active(verb: Anchor, group: Sequence[Anchor], plural: bool) -> str:
     lemma, *particles = verb.lemma.split()
     adverbs = [word.lemma if word.lemma == "not" else word.form.lower() for word in helpers if word.tag == "RB"]
     tensed = next((word for word in helpers if word.tag in FINITE), None)
-    is_present = tensed.tag in ("VBZ", "VBP") if tensed else "LASTING" in verb.keys and not helpers
+    is_present = tensed.tag in ("VBZ", "VBP") if tensed else "GOES_ON" in verb.keys and not helpers
     participle = verb.form.split()[0].lower()
     if tensed and tensed.tag == "MD":
         words = [tensed.lemma, *adverbs, lemma]
@@ -36,11 +38,12 @@ def active(verb: Anchor, group: Sequence[Anchor], plural: bool) -> str:
     return " ".join([*words, *particles])
 
 
-def as_predicate(group: Sequence[Anchor], subject: Term, extents: Extents) -> str:
+def as_predicate(group: Sequence[Anchor], subject: Argument, extents: Extents) -> str:
     """A verb group's words. A present participle takes the tense of the nearest finite verb, and an infinitive "to"."""
     at, verb = next(((at, word) for at, word in enumerate(group) if word.tag in _VERBS), (0, group[0]))
     if verb.tag == "VB" and all(word.tag != "MD" for word in group):
-        return f"to {extents.worded(group)}" if extents.tags[verb.tokens[0] - 1] == "TO" else extents.worded(group)
+        words = extents.worded(group)
+        return f"to {words}" if extents.tags[verb.tokens[0] - 1] == "TO" and " to " not in words else words
     if verb.tag != "VBG":
         return extents.worded(group)
     token, tags = verb.tokens[0], extents.tags
@@ -51,8 +54,8 @@ def as_predicate(group: Sequence[Anchor], subject: Term, extents: Extents) -> st
     return " ".join(filter(None, (before, tensed, after)))
 
 
-def is_plural(term: Term) -> bool:
-    return type(term) is Referent and not term.anchor.keys.isdisjoint(("PLURAL", "they", "we", "you", "i"))
+def is_plural(subject: Argument) -> bool:
+    return subject.is_list or (subject.referent is not None and not _PLURALS.isdisjoint(subject.referent.anchor.keys))
 
 
 def _finite(participle: Anchor, is_past: bool, plural: bool) -> str:
