@@ -14,12 +14,17 @@ def join_neighbours(tree: Tree, node: Node) -> None:
     while place < len(node.children) - bool(node.link):
         first, second = node.children[place - 1 : place + 1]
         relation = _relation(tree, first, second, is_alone=len(node.children) == 2)
-        if relation and (relation != LOCATION or has_regions or "COUNTRY" in second.keys):
+        is_listed = place == len(node.children) - 2 and "CITY" not in first.keys and _are_regions(node.children[place:])
+        if relation and (relation != LOCATION or (not is_listed and (has_regions or "COUNTRY" in second.keys))):
             _gather(first, second)
             modifier = applied(silent(RELATION, second.head.anchor, relation), tree.detach(second))
             tree.modify(_described(tree, first, second) if relation == APPOSITION else first, modifier)
         else:
             place += 1
+
+
+def _are_regions(items: list[Node]) -> bool:
+    return all(item.op is Op.WORD and "PLACE" in item.keys and "CITY" not in item.keys for item in items)
 
 
 def _gather(first: Node, second: Node) -> None:
@@ -54,6 +59,9 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
     is_bare = "MARK" not in tree.keys_at(second.start - 1)  # no comma
     if second.op is Op.WORD and is_bare and right & {"REFLEXIVE", "all", "both"}:
         return EMPHASIS
+    if (opener := tree.at[second.start]) and "only" in opener.keys and opener.category.is_modifier:
+        opener.mark("SILENT")
+        return BESIDE
     if is_alone and "not" in tree.keys_at(second.start) and "NEGATIVE" not in determiner_of(first).keys:
         return APPOSITION if "a" in article and "NAME" in left else INSTEAD
     if is_alone and "CITY" in right and "NAME" in last and not last & {"CITY", "COUNTRY", "PERSON", "DATE"}:

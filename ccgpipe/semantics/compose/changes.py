@@ -34,12 +34,16 @@ def _read_adverbial(tree: Tree, node: Node, child: Node) -> None:
     feature = child.category.target.feature
     if feature == "dcl":
         _read_aside(tree, node, child)
-    elif "SUPPOSES" in child.keys and _is_verb_and_clause(child):
+    elif "SUPPOSES" in child.keys and _takes(child, "S"):
         word, clause = child.children
         word.retype(functor(node.category, FORWARD, clause.category)).mark("CONDITION")
         tree.replace(node, applied(word, clause))
     elif is_verb_phrase(child.category) and child.head.anchor.form.lower() in _PROVISOS:
         lift(tree, _spoken(tree, node, child, "CONDITION"))  # misparsed, but a condition all the same
+    elif child.head.anchor.form.lower() in ("barring", "failing", "pending") and _takes(child, "NP"):
+        word, phrase = child.children
+        word.retype(functor(node.category, FORWARD, phrase.category)).mark("PROVISO")
+        tree.replace(node, applied(word, phrase))
     elif is_verb_phrase(child.category) and node.category.result.is_atom:
         _lower_participle(tree, node, child)
     elif node.category is ADVERB and feature == "to":
@@ -97,8 +101,8 @@ def _is_passive(phrase: Node | None) -> bool:
     return phrase is not None and verb_chain(phrase)[-1].category.target.feature == "pss"
 
 
-def _is_verb_and_clause(node: Node) -> bool:
-    return node.op is Op.APPLY and node.children[0].op is Op.WORD and node.children[1].category.name == "S"
+def _takes(node: Node, atom: str) -> bool:
+    return node.op is Op.APPLY and node.children[0].op is Op.WORD and node.children[1].category.name == atom
 
 
 def _spoken(tree: Tree, change: Node, child: Node, key: str) -> Node:

@@ -65,12 +65,19 @@ def read_viewpoint(tree: Tree, word: Node) -> None:
         return
     modifier, complement = parts
     is_opening = modifier.category.slash == FORWARD
+    if "upon" in word.keys:  # "upon request" may never come
+        is_pending = modifier.parent and clause_of(modifier.parent).head.anchor.tag in ("MD", "VBZ", "VBP")
+        word.mark(*["CONDITION"] * bool(is_pending and (is_opening or "FORMALITY" in complement.keys)))
+        if "CONDITION" in word.keys:
+            lift(tree, modifier)
+        return
     if "without" in word.keys:
         if is_opening and modifier.parent and clause_of(modifier.parent).head.anchor.tag not in ("VBD", "VBN"):
             word.mark("LACKING")  # "without water, plants die"
         return
     if word.keys & {"for", "to"}:
         is_person = complement.keys & {"PERSON", "PRP"} and complement.category.name == "NP"
+        is_person = is_person and not any("TO" in other.keys for other in complement.leaves())  # "for Ann to win"
         if not (is_opening and is_person and modifier.parent and "be" in modifier.parent.keys):
             return
         word.mark("SOURCE")

@@ -22,6 +22,8 @@ BOUNDS = ("AT_LEAST", "AT_MOST", "MORE_THAN", "LESS_THAN", "EXACTLY", "ABOUT")
 _OR_SO = {"more": "AT_LEAST", "less": "AT_MOST", "few": "AT_MOST", "so": "ABOUT"}
 _FIGURES, _DASHES = frozenset(["CD", "MONTH", "WEEKDAY"]), frozenset("–-—")
 _ORDINALS = ("st", "nd", "rd", "th", "ST", "ND", "RD", "TH")
+_SHORT_SUM = re.compile(r"([0-9.]+)(k|m|bn|tn)", re.IGNORECASE)
+_MAGNITUDES = {"k": "thousand", "m": "million", "bn": "billion", "tn": "trillion"}
 _LONGEST_BOUND = 3
 
 
@@ -156,6 +158,8 @@ def _join_number(tree: Tree, first: int) -> int:
     if "CURRENCY" in tree.keys_at(start - 1):
         start -= 1
         unit = words[start].lemma
+        if short := _SHORT_SUM.fullmatch(words[first].form):  # $5m
+            number = numeral([short[1], _MAGNITUDES[short[2].lower()]])
         number = -number if number is not None and _has_minus(tree, start) else number
     if _is_named_year(tree, start, end, number) and number is not None:
         _join_date(tree, start, end, {"Year": number})
@@ -216,10 +220,10 @@ def _is_named_year(tree: Tree, start: int, end: int, number: Fraction | None) ->
 
 
 def _is_range(tree: Tree, start: int, end: int) -> bool:
-    """Whether the number and the next make one vague number: "five to ten", but not "from five to ten"."""
+    """Whether the number and the next make one vague number, as in "five to ten days"."""
     if "and" in tree.keys_at(end):
         return "between" in tree.keys_at(start - 1) and not _is_year(tree.words[end + 1].form)
-    return "from" not in tree.keys_at(start - 1) and not tree.parse.categories[end - 1].is_atom
+    return not tree.parse.categories[end - 1].is_atom
 
 
 def _unit(tree: Tree, place: int) -> tuple[str, int]:

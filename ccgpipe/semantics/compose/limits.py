@@ -1,12 +1,15 @@
 """What limits a claim and what only seems to: "but not when", a negation over a modal, and asides on a quantifier."""
 
 from ccgpipe.ccg.category import FORWARD, functor
+from ccgpipe.semantics.compose.clauses import lift
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
     core_of,
     determiner_of,
+    modifiers_of,
     prepositional_phrase,
     subject_of,
+    verb_chain,
 )
 from ccgpipe.semantics.compose.tree import (
     ADVERB,
@@ -16,6 +19,7 @@ from ccgpipe.semantics.compose.tree import (
     Tree,
     applied,
     frame_of,
+    is_clause,
     partner,
     silent,
 )
@@ -39,6 +43,7 @@ def read_denied_adjunct(tree: Tree, negation: Node) -> None:
     if phrase is None or phrase.op is not Op.APPLY or phrase.start < negation.start - 1 or "SILENT" in negation.keys:
         return
     adjunct = applied(word.retype(functor(ADVERB, FORWARD, complement.category)), complement)
+    word.mark(*["PENDING"] * ("because" in word.keys))  # a reason that is denied need not be true
     phrase = tree.replace(phrase, applied(negation.retype(functor(ADVERB, FORWARD, ADVERB)), adjunct))
     is_timeless = complement.head.anchor.tag in ("VBZ", "VBP")
     is_condition = "CONDITION" in word.keys or ("HABITUAL" in word.keys and is_timeless)
@@ -62,6 +67,34 @@ def _rival(phrase: Node, word: Node) -> Node | None:
     nearby = [*(host.children[:1] if host else ()), *(node for node in phrase.ancestors() if node.end == phrase.end)]
     adjuncts = (node for node in nearby if node.category is ADVERB and node.op is Op.APPLY)
     return next((node for node in adjuncts if node.head.anchor.lemma == word.anchor.lemma), None)
+
+
+def read_comment(tree: Tree, negation: Node) -> None:
+    """Keep a reason, a concession or a comment outside the denial: "because it rained, Ann did not go"."""
+    above = next((node for node in negation.ancestors() if is_clause(node.category)), None)
+    if above is None or negation.keys & {"SILENT", "DENIES_ADJUNCT", "without"}:
+        return
+    top = clause_of(above)
+    for modifier in modifiers_of(verb_chain(top)):
+        is_before = modifier.end <= negation.start
+        if (is_before or "," in tree.keys_at(modifier.start - 1)) and _is_comment(tree, modifier):
+            category = functor(modifier.category, FORWARD, modifier.category)
+            wrapper = silent(category, modifier.head.anchor, "ON_THE_FACT")
+            parent = modifier.parent
+            wrapped = tree.replace(modifier, Node(Op.APPLY, modifier.category, [wrapper, modifier]), parent)
+            if not is_before:
+                lift(tree, wrapped)
+
+
+def _is_comment(tree: Tree, modifier: Node) -> bool:
+    keys, lemma = modifier.keys, modifier.head.anchor.lemma
+    if modifier.category.arity > 2 or not modifier.parent or modifier.parent.op is not Op.APPLY:
+        return False
+    if modifier.op is Op.WORD:
+        return lemma.endswith("ly") and not keys & {"FREQUENCY", "HEDGE", "DISCOURSE", "DATES", "only", "currently"}
+    takes_clause = modifier.op is Op.APPLY and modifier.children[1].category.name == "S"
+    is_reason = "for" in keys and "reason" in tree.keys_at(modifier.end - 1)
+    return bool(keys & {"GRANTED", "COMMENTS"} or (takes_clause and keys & {"since", "as", "while"}) or is_reason)
 
 
 def read_ever(_: Tree, adverb: Node) -> None:

@@ -4,7 +4,7 @@ from ccgpipe.semantics.compose.syntax import whole_phrase
 from ccgpipe.semantics.compose.tree import NOUN_MODIFIER, Node, Op, Tree, partner
 from ccgpipe.semantics.drs.symbols import symbol
 
-_RELATIONAL = ("al", "ic", "ary", "ar")  # endings of adjectives that name a field, as in "social media"
+RELATIONAL = ("al", "ic", "ary", "ar")  # endings of adjectives that name a field, as in "social media"
 
 
 def read_rank(tree: Tree, word: Node) -> None:
@@ -22,7 +22,7 @@ def read_rank(tree: Tree, word: Node) -> None:
 
 def read_relational(tree: Tree, adjective: Node) -> None:
     """Mark the "social" of "social media strategist", which is not said of the strategist."""
-    if adjective.category is not NOUN_MODIFIER or not adjective.anchor.lemma.endswith(_RELATIONAL):
+    if adjective.category is not NOUN_MODIFIER or not adjective.anchor.lemma.endswith(RELATIONAL):
         return
     following = tree.at[adjective.end] if adjective.end < len(tree.at) else None
     if following and following.category is NOUN_MODIFIER and "NOUN" in following.keys:
@@ -44,6 +44,6 @@ def join_kinds(tree: Tree, conjunction: Node) -> None:
         return
     words = tree.words[node.start : node.end]
     if any(
-        word.keys & {"NOUN", "PROPER"} or word.form[0].isupper() or word.lemma.endswith(_RELATIONAL) for word in words
+        word.keys & {"NOUN", "PROPER"} or word.form[0].isupper() or word.lemma.endswith(RELATIONAL) for word in words
     ):
         tree.collapse(node.start, node.end, tree.reader.phrase(words, "JJ", ["GRADED"]))

@@ -1,6 +1,7 @@
 """Noun phrases. CCGbank hides names, numerals and many determiners under N; here each takes its place above it."""
 
 from ccgpipe.ccg.category import Category
+from ccgpipe.semantics.compose.modifiers import RELATIONAL
 from ccgpipe.semantics.compose.tree import (
     APPLY,
     DETERMINER,
@@ -15,9 +16,11 @@ from ccgpipe.semantics.compose.tree import (
     leaf,
     silent,
 )
+from ccgpipe.semantics.drs.structure import Anchor
 from ccgpipe.semantics.lexicon.templates import Template
 
 _ROLES = ("mer", "ger", "cer", "yer", "ner", "ver", "ist", "friend", "cook", "student")
+_PLAIN_PEOPLE = frozenset(["person", "human", "man", "woman", "boy", "girl", "child", "KIN", "INDEFINITE"])
 _PREDETERMINER = Category.parse("NP/NP")
 
 
@@ -56,14 +59,24 @@ def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: lis
         determiner, modifiers = _superlative(tree, determiner, noun, modifiers)
     _name_compounds(noun, modifiers)
     for modifier in reversed(modifiers):
-        if "OF_ROLE" in modifier.anchor.keys and "PERSON" in noun.keys and noun.head.anchor.lemma.endswith(_ROLES):
-            modifier.mark("RELATIVE")  # a poor swimmer
-        if "RANK" in modifier.anchor.keys and "JJ" in modifier.anchor.keys and "TITLE" in noun.keys:
-            modifier.mark("RELATIVE")  # a foreign minister
-        if "NUMERAL" in modifier.anchor.keys and "PLURAL" in noun.keys:
+        keys = modifier.anchor.keys
+        if "NUMERAL" in keys and "PLURAL" in noun.keys and not tree.keys_at(modifier.start - 1) >= {"LABELLED", "NN"}:
             modifier.mark("COUNTS")
+        elif "JJ" in keys and "PERSON" in noun.keys:
+            modifier.mark(*_of_role(modifier.anchor, noun.head.anchor))
         noun = applied(modifier, noun)
     return applied(determiner or silent(DETERMINER, noun.head.anchor, "BARE"), noun)
+
+
+def _of_role(adjective: Anchor, noun: Anchor) -> list[str]:
+    """The marks of an adjective that is of a role, not its holder: a poor swimmer, a legal adviser, the late king."""
+    if noun.keys & _PLAIN_PEOPLE:
+        return []
+    if "OUT_OF_ROLE" in adjective.keys:
+        return ["PRIVATIVE"]
+    is_skill = "OF_ROLE" in adjective.keys and noun.lemma.endswith(_ROLES)
+    is_field = adjective.lemma.endswith(RELATIONAL) or adjective.keys & {"RANK", "new", "complete", "total", "true"}
+    return ["RELATIVE"] * bool(is_skill or (is_field and "NATIONALITY" not in adjective.keys))
 
 
 def _distributed(tree: Tree, nouns: Node, determiner: Node | None, modifiers: list[Node]) -> Node:

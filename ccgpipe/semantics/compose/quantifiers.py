@@ -82,6 +82,13 @@ def read_such(tree: Tree, word: Node) -> None:
         determiner_of(phrase).anchor = word.anchor._replace(keys=frozenset(["that"]))
 
 
+def read_near(_: Tree, adverb: Node) -> None:
+    """Mark the "almost" of "almost a decade", which hedges the noun phrase and not the clause."""
+    phrase = partner(adverb) if adverb.category.is_modifier and adverb.category.result is NP else None
+    if phrase and not determiner_of(phrase).keys & {"NEGATIVE", "UNIVERSAL", "any", "anyone", "anything"}:
+        adverb.mark("NOT_QUITE")
+
+
 def read_either(_: Tree, word: Node) -> None:
     """Mark the "either" of "either party may" as free choice."""
     predicate = word.category.is_determiner and predicate_of(whole_phrase(word))
@@ -232,7 +239,9 @@ def read_partitive(tree: Tree, preposition: Node) -> None:
         if "number" not in keys or not is_definite(host):
             preposition.mark("CONTENTS")  # a group of dogs is dogs
     elif keys & {"PARTITIVE", "WHOLE"} and "MEASURE" not in keys and not others:
-        if any(word.anchor.keys & {"NUMERAL", "PRP"} for word in core_of(whole).leaves()) or _is_list(whole):
+        is_part = "PLURAL" not in whole.keys and "all" not in keys and is_definite(whole)  # most of the cake
+        is_counted = any(word.anchor.keys & {"NUMERAL", "PRP"} for word in core_of(whole).leaves())
+        if is_part or is_counted or _is_list(whole):
             preposition.mark("COUNTED")
         preposition.retype(_PARTITIVE).mark("AMONG")
         if modifier.parent:
