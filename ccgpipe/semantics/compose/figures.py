@@ -154,7 +154,7 @@ def _join_number(tree: Tree, first: int) -> int:
         if numeral(forms) is not None and not is_two_numbers:
             last = end
     number = numeral([word.form.lower() for word in words[first:last]])
-    start, end, unit, bound = first, last, "", ""
+    start, end, unit, bound, least = first, last, "", "", None
     if "CURRENCY" in tree.keys_at(start - 1):
         start -= 1
         unit = words[start].lemma
@@ -170,7 +170,7 @@ def _join_number(tree: Tree, first: int) -> int:
         start, number, end = start - ("between" in tree.keys_at(start - 1)), None, end + 2
         end += bool(tree.keys_at(end) & MULTIPLIERS)
     elif [word.lemma for word in words[end : end + 2]] == ["out", "of"] and "CD" in tree.keys_at(end + 2):
-        number, end = None, end + 3  # a proportion
+        least, number, end = number, None, end + 3  # a proportion
     vague = " ".join(word.lemma for word in words[first:end])
     if not unit:
         unit, end = _unit(tree, end)
@@ -182,11 +182,14 @@ def _join_number(tree: Tree, first: int) -> int:
         base = _UNIT_NAMES.get(unit, unit) if right == end else ""
         marks += ["MEASURE", *tree.reader.keys(base, "") & {"PERIOD"}] * bool(base) + ["ZERO"] * (number == 0)
         marks += ["WHOLE"] * (number is not None and number.denominator == 1 and number >= 0) + ["ONE"] * (number == 1)
+        marks += ["PROPORTION"] * (least is not None and (left, right) == (first, end) and not base)
         marks += ["FRACTION"] * (number is not None and 0 < number < 1)
         value = number_text(number) if number is not None else vague
         name = " ".join(filter(None, [*(word.lemma for word in words[left:start]), bound, value, base])).lower()
         anchor = tree.reader.phrase(words[left:right], "CD", filter(None, marks), name)
-        if tree.collapse(left, right, anchor._replace(number=number, base=base and symbol(base))):
+        if tree.collapse(
+            left, right, anchor._replace(number=least if "PROPORTION" in marks else number, base=base and symbol(base))
+        ):
             return right
     return last
 

@@ -18,18 +18,17 @@ _PARTICULAR = frozenset(["NAME", "PRP$", "this", "mine", "yours", "ours"])
 _PLAIN_PEOPLE = frozenset(["person", "man", "woman", "human"])
 
 
-def read_generic(_: Tree, verb: Node) -> None:
+def read_generic(tree: Tree, verb: Node) -> None:
     """Make a rule of a timeless clause whose subject is a bare noun, or is "a" with a definition or a duty."""
-    is_finite = verb.category.target.feature == "dcl" and (
-        "MD" not in verb.keys or verb.keys & {*_DUTIES, "can", "may"}
-    )
-    subject = subject_of(verb) if is_finite else None
+    subject = subject_of(verb) if verb.category.target.feature == "dcl" else None
     if subject is None or is_definite(subject) or _is_subordinate(verb):
         return
-    chain, core = verb_chain(verb), core_of(subject)
     if "PLURAL" not in subject.keys and any("APPOSITION" in word.keys for word in subject.leaves()):
         return
-    if not _is_timeless(chain, subject) or (core.link and core.link.keys & {"or", "nor"}):
+    chain, core, is_law = verb_chain(verb), core_of(subject), _is_law(tree, verb, subject)
+    if "MD" in verb.keys and not is_law and not verb.keys & {*_DUTIES, "can", "may"}:
+        return
+    if not (is_law or _is_timeless(chain, subject)) or (core.link and core.link.keys & {"or", "nor"}):
         return
     for phrase in core.children if core.op is Op.COORDINATE else [subject]:
         determiner = determiner_of(phrase)
@@ -37,10 +36,24 @@ def read_generic(_: Tree, verb: Node) -> None:
         is_vague = any(word.keys & {"QUANTITY", "NUMERAL"} for word in words) or phrase.keys & {"QUANTITY", "one"}
         if is_vague or not phrase.keys & {"NOUN", "PLURAL", "INDEFINITE", "VBG"}:
             continue
-        if "BARE" in determiner.keys and not _tells_of_some(chain, subject):
+        if "BARE" in determiner.keys and (is_law or not _tells_of_some(chain, subject)):
             determiner.mark("GENERIC" if "PLURAL" in phrase.keys else "KIND")
         elif determiner.keys & {"a", "someone", "somebody"} and _is_rule(chain, subject):
             determiner.mark("GENERIC")
+
+
+def _is_law(tree: Tree, verb: Node, subject: Node) -> bool:
+    """Whether a plural's cases are divided by "either", or are those "who pay" and so "will" get something."""
+    if "PLURAL" not in subject.keys or ("MD" in verb.keys and not verb.keys & {"will", "can"}):
+        return False
+    if any(word.category.target.feature in ("ng", "pt") for word in verb_chain(verb)):
+        return False
+    is_divided = any("either" in tree.keys_at(place) for place in (subject.end, subject.end + 1, subject.end + 2))
+    words = subject.leaves()
+    is_defined = any(word.keys & {"WP", "WDT"} for word in words) and any("VBP" in word.keys for word in words)
+    return is_divided or (
+        "will" in verb.keys and is_defined and "," not in tree.parse.words[subject.start : verb.start]
+    )
 
 
 def _is_subordinate(verb: Node) -> bool:

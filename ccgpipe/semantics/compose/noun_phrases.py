@@ -114,7 +114,9 @@ def _are_several(coordination: Node, determiner: Node | None) -> bool:
     if coordination.link is not None and "and" not in coordination.link.anchor.keys:
         return all("NAME" in conjunct.keys for conjunct in coordination.children)
     keys = [conjunct.keys for conjunct in coordination.children]
-    return not all("PERSON" in own and not own & {"PLURAL", "KIN", "NAME"} for own in keys)
+    return bool(determiner.keys & {"every", "each"}) or not all(
+        "PERSON" in own and not own & {"PLURAL", "KIN", "NAME"} for own in keys
+    )
 
 
 def _is_most_of_kind(modifier: Node, noun: Node) -> bool:

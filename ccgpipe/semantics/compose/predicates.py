@@ -1,6 +1,7 @@
 """Predicates of several words: particles, the complements of adjectives, graded adjectives and bare times."""
 
 from ccgpipe.ccg.category import Category
+from ccgpipe.semantics.compose.sharing import restrict_times
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
     fuse,
@@ -137,7 +138,9 @@ def join_time(tree: Tree, noun: Node) -> None:
     marks = ["RATE"] if words[0].anchor.lemma == "a" and len(words) == 2 else ["WHEN", "NAME", "DATE"]
     marks += [*(["EVERY_TIME"] if quantifiers and len(words) == 2 else [])]
     anchor = tree.reader.phrase([word.anchor for word in words], "NN", marks)
-    tree.collapse(phrase.start, phrase.end, anchor._replace(base=noun.anchor.symbol, parts=noun.anchor.parts))
+    word = tree.collapse(phrase.start, phrase.end, anchor._replace(base=noun.anchor.symbol, parts=noun.anchor.parts))
+    if word and "EVERY_TIME" in marks:
+        restrict_times(tree, word)
 
 
 def join_seeking(tree: Tree, verb: Node) -> None:

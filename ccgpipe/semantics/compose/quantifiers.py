@@ -66,11 +66,14 @@ def read_floating(tree: Tree, word: Node) -> None:
     if not subject or "PLURAL" not in subject.keys or core_of(subject).op is Op.COORDINATE or not tree.can_detach(word):
         return
     between = tree.words[subject.end : word.start]
-    is_plain = determiner_of(subject).keys & {"the", "BARE", "PRP$", "POS"} and not any(
+    is_named = subject.op is Op.WORD and "NAME" in subject.keys  # the Vikings
+    is_plain = (is_named or determiner_of(subject).keys & {"the", "BARE", "PRP$", "POS"}) and not any(
         "NUMERAL" in other.keys for other in subject.leaves()
     )
     if is_plain and not is_collective(subject) and all(other.keys & {"be", "have", "MD"} for other in between):
-        tree.modify(subject, tree.detach(word).retype(functor(NP, FORWARD, NP)))
+        parent, category = subject.parent, DETERMINER if is_named else functor(NP, FORWARD, NP)
+        tree.detach(word).retype(category)
+        tree.replace(subject, applied(word, subject.retype(N) if is_named else subject), parent)
 
 
 def read_such(tree: Tree, word: Node) -> None:
@@ -133,14 +136,19 @@ def read_existence(_: Tree, verb: Node) -> None:
 
 def link_inversely(tree: Tree, word: Node) -> None:
     """Give "every" scope over the noun phrase that it is inside: "a member of every team" is one for each."""
-    phrase = whole_phrase(word)
+    phrase = _quantified_by(word)
     preposition = partner(phrase)
     modifier = phrase.parent
     if not preposition or not modifier or modifier.category is not POSTMODIFIER or phrase.category.name != "NP":
         return
     host = modifier.parent
-    if host and preposition.keys & {"of", "from", "in"} and determiner_of(host).anchor.keys & {"a", "the", "ONE"}:
+    if host is None:
+        return
+    article = determiner_of(host).anchor.keys
+    if "all" not in word.keys and preposition.keys & {"of", "from", "in"} and article & {"a", "the", "ONE"}:
         raise_over(tree, phrase, whole_phrase(host))
+    elif "for" in preposition.keys and "a" in article and (verb := partner(whole_phrase(host))) and "have" in verb.keys:
+        raise_over(tree, phrase, whole_phrase(host))  # she has a key for all the doors
 
 
 def _is_licensed(tree: Tree, phrase: Node) -> bool:
@@ -166,7 +174,7 @@ def _is_licensed(tree: Tree, phrase: Node) -> bool:
 def _licenses(sibling: Node, words: list[Node]) -> bool:
     if sibling.category.is_modifier and sibling.op is not Op.WORD and sibling.keys & {"CONDITION"}:
         return False  # the consequent
-    return any(word.keys & {"NEGATIVE", "DOWNWARD", "CONDITION", "AT_MOST", "LESS_THAN"} for word in words)
+    return any(word.keys & {"NEGATIVE", "DOWNWARD", "CONDITION", "AT_MOST", "LESS_THAN", "EXACTLY"} for word in words)
 
 
 def raise_over(tree: Tree, phrase: Node, clause: Node) -> Node:

@@ -16,6 +16,7 @@ from ccgpipe.semantics.compose import (
     plurals,
     predicates,
     quantifiers,
+    sharing,
 )
 from ccgpipe.semantics.compose.changes import read_change
 from ccgpipe.semantics.compose.ellipsis import drop_tag_question, read_ellipsis
@@ -73,6 +74,8 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (complements.read_means, "by for in through"),
     (quantifiers.read_partitive, "of"),
     (quantifiers.read_exception, "EXCEPT but"),
+    (sharing.share_bound, "AT_MOST LESS_THAN EXACTLY"),
+    (sharing.read_not_both, "both"),
     (plurals.read_count, "WHOLE"),
     (plurals.read_joint, "NUMERAL"),
     (quantifiers.read_unrealised, "of for with against as on from"),
@@ -91,7 +94,7 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (quantifiers.read_such, "such"),
     (quantifiers.read_near, "almost nearly"),
     (quantifiers.read_either, "either"),
-    (quantifiers.link_inversely, "every each"),
+    (quantifiers.link_inversely, "every each all"),
     (quantifiers.read_some, "some someone somebody something"),
     (quantifiers.read_existence, "exist"),
     (quantifiers.read_any, "any anyone anybody anything"),

@@ -13,6 +13,7 @@ from ccgpipe.semantics.lexicon.numbers import NUMBER_WORDS, numeral
 from ccgpipe.semantics.lexicon.types import is_verb_phrase, unknown_atoms
 from ccgpipe.text.lemmas import lemmatise
 
+_EITHER_SEX = dict.fromkeys(["he/she", "she/he", "s/he", "him/her"], ("they", "PRP")) | {"his/her": ("their", "PRP$")}
 _UNTAGGED = "X"  # what a parser with a lexicon and no model writes
 _PENN = """CC CD DT EX FW IN JJ JJR JJS LS MD NN NNP NNPS NNS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG VBN
     VBP VBZ WDT WP WP$ WRB ADD AFX GW HYPH NFP XX SO AS"""
@@ -67,6 +68,8 @@ class WordReader:
         return _new(Anchor, (words[0].sentence, tokens, form, lemma, tag, keys, symbol(lemma), number, "", ()))
 
     def _describe(self, form: str, tag: str, category: Category | None, own_lemma: str | None) -> tuple[Any, ...]:
+        if form.lower() in _EITHER_SEX:
+            (own_lemma, tag), category = _EITHER_SEX[form.lower()], None
         if category is not None:
             if atoms := unknown_atoms(category):
                 raise InputError(f"meanings need CCGbank's atoms S, NP, N and PP, and {atoms[0]} is not one")
