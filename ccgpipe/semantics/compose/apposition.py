@@ -76,7 +76,7 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
         return APPOSITION if is_named[0] != is_named[1] and describes else ""
     if _is_plainly_the_same(first, second, is_bare):
         return APPOSITION
-    if "DATE" in left | right or right & {"NUMERAL", "PRP"} or "PRP" in left:
+    if "DATE" in left | right or ("TIME" in left) != ("TIME" in right) or right & {"NUMERAL", "PRP"} or "PRP" in left:
         return BESIDE
     if is_named[1] and not is_named[0] and "PERSON" not in left and "BARE" in determiner_of(first).keys:
         return BESIDE  # "good morning, Bob"
@@ -92,7 +92,7 @@ def _is_plainly_the_same(first: Node, second: Node, is_bare: bool) -> bool:
     if left & {"DATE", "TIME"} and right & {"DATE", "TIME"}:
         return ("DATE" in left) != ("DATE" in right) and "the" in article | determiner_of(first).keys
     if "NAME" in left and "DATE" not in left:
-        is_one_of = "one" in right and len(second.leaves()) > 2
+        is_one_of = bool(right & {"one", "ONE"}) and "MEASURE" not in right and len(second.leaves()) > 2
         return is_one_of or (bool(article & {"a", "POS", "PRP$"}) and "MEASURE" not in right)
     is_name = "NAME" in right and "DATE" not in right and not article & {"a", "POS", "PRP$"}
     return is_bare and is_name and "NN" in left

@@ -83,6 +83,18 @@ def read_relative(tree: Tree, pronoun: Node) -> None:
         tree.move(host, rival, applied(pronoun.retype(functor(POSTMODIFIER, FORWARD, clause.category)), clause))
 
 
+def lower_relative(tree: Tree, determiner: Node) -> None:
+    """Give the clause of "a fee for each copy that you sell" to the quantifier, which needs it as its restriction."""
+    phrase = whole_phrase(determiner)
+    above = _host_above(phrase) if phrase.category.name == "NP" and phrase.end > determiner.end else None
+    clause = partner(above) if above and above.category.name == "NP" else None
+    if not above or not clause or clause.category is not POSTMODIFIER or clause.start != phrase.end:
+        return
+    is_plain = "that" not in determiner.keys or determiner.anchor.form.lower() == "those"
+    if is_plain and (clause.keys & {"WP", "WDT", "that"} or clause.op is Op.CHANGE) and tree.can_detach(clause):
+        tree.move(above, phrase, tree.detach(clause))
+
+
 def _agrees(phrase: Node, pronoun: Node, clause: Node, surely: bool) -> bool:
     """Whether the phrase may be the clause's subject or, if `surely`, shows that it can be."""
     keys, verb = phrase.keys, clause.head.anchor

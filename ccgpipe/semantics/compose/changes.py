@@ -5,9 +5,10 @@ The parser changes their type. What that means depends on the words around, so e
 
 from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.clauses import lift
-from ccgpipe.semantics.compose.syntax import subject_of, verb_chain, whole_phrase
+from ccgpipe.semantics.compose.syntax import subject_of, verb_chain, whole_phrase, without_gap
 from ccgpipe.semantics.compose.tree import (
     ADVERB,
+    NP,
     POSTMODIFIER,
     VERB_PHRASE,
     Node,
@@ -38,7 +39,7 @@ def _read_adverbial(tree: Tree, node: Node, child: Node) -> None:
         word, clause = child.children
         word.retype(functor(node.category, FORWARD, clause.category)).mark("CONDITION")
         tree.replace(node, applied(word, clause))
-    elif is_verb_phrase(child.category) and child.head.anchor.form.lower() in _PROVISOS:
+    elif is_verb_phrase(child.category) and child.head.anchor.form.lower() in _PROVISOS and _is_set_off(tree, node):
         lift(tree, _spoken(tree, node, child, "CONDITION"))  # misparsed, but a condition all the same
     elif child.head.anchor.form.lower() in ("barring", "failing", "pending") and _takes(child, "NP"):
         word, phrase = child.children
@@ -50,6 +51,10 @@ def _read_adverbial(tree: Tree, node: Node, child: Node) -> None:
         _read_infinitive(tree, node, child)
     elif node.category is ADVERB and feature in ("ng", "pss", "adj"):
         _read_participle(tree, node, child)
+
+
+def _is_set_off(tree: Tree, node: Node) -> bool:
+    return node.start == 0 or "MARK" in tree.keys_at(node.start - 1) or "that" in tree.keys_at(node.start + 1)
 
 
 def _read_infinitive(tree: Tree, node: Node, child: Node) -> None:
@@ -83,10 +88,16 @@ def _read_adnominal(tree: Tree, node: Node, child: Node) -> None:
     source, host = child.category, partner(node)
     if host is None or node.category.target.name not in ("N", "NP"):
         return
-    if source.target.feature == "to" and is_verb_phrase(source) and not _is_own_subject(host, child):
+    if source.target.feature == "to" and source.argument is NP and source.slash == FORWARD and _is_right(host):
+        _spoken(tree, node, without_gap(child), "CONTROLLED")  # a right to inspect is not inspected
+    elif source.target.feature == "to" and is_verb_phrase(source) and not _is_own_subject(host, child):
         _spoken(tree, node, child, "CONTROLLED")
     elif source.name == "S" and "CONTENT" in host.keys:
         _spoken(tree, node, child, "CONTENT_OF")
+
+
+def _is_right(noun: Node) -> bool:
+    return "CONTROLS" in noun.keys and not noun.keys & {"offer", "promise", "plan", "decision", "time", "agreement"}
 
 
 def _controlling_noun(tree: Tree, infinitive: Node) -> Node | None:

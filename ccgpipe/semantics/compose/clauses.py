@@ -6,6 +6,7 @@ from ccgpipe.semantics.compose.syntax import (
     determiner_of,
     has_pronoun,
     is_definite,
+    modifiers_of,
     prepositional_phrase,
     subject_of,
     verb_chain,
@@ -51,11 +52,33 @@ def lift_condition(tree: Tree, word: Node) -> None:
         modifier = _as_adjunct(tree, word, modifier) or modifier
     elif modifier.category is POSTMODIFIER and "SUBORDINATOR" in word.keys:
         modifier = _as_adverbial(tree, word, modifier) or modifier
+    if modifier.category is ADVERB and "CONDITION" in word.keys and not word.keys & {"UNLESS", "IFF", "BUT_NOT"}:
+        _read_only(modifier, word)
     is_reduced = is_verb_phrase(complement.category)
     if is_reduced and (complement.keys & {"UNSAID_SUBJECT"} or "SUBORDINATOR" in word.keys):
         word.mark("ANYONES")  # "if necessary" is not said of the subject
-    if modifier.category.is_modifier and modifier.category.target.name == "S":
+    if (alternatives := modifier.parent) and alternatives.op is Op.COORDINATE and modifier.category.is_modifier:
+        _read_alternatives(tree, alternatives)
+    elif modifier.category.is_modifier and modifier.category.target.name == "S":
         lift(tree, modifier, above_subject=not is_reduced or "ANYONES" in word.keys)
+
+
+def _read_alternatives(tree: Tree, conditions: Node) -> None:
+    """Read "if A, or if B" as two conditionals that both hold, once all of the list are known for conditions."""
+    if all("CONDITION" in node.keys and not node.keys & {"UNLESS", "ONLY_IF", "IFF"} for node in conditions.children):
+        if (link := conditions.link) and "or" in link.keys:
+            link.anchor = link.anchor._replace(keys=link.keys - {"or"} | {"and"})
+        if conditions.category.target.name == "S":
+            lift(tree, conditions)
+
+
+def _read_only(condition: Node, word: Node) -> None:
+    """Read "only pays if" as "pays only if"."""
+    adverbs = modifiers_of(verb_chain(clause_of(condition.parent))) if condition.parent else []
+    for adverb in adverbs:
+        if adverb.op is Op.WORD and "only" in adverb.keys and adverb.start < condition.start:
+            adverb.mark("SILENT")
+            word.mark("ONLY_IF")
 
 
 def read_viewpoint(tree: Tree, word: Node) -> None:
@@ -76,7 +99,7 @@ def read_viewpoint(tree: Tree, word: Node) -> None:
             word.mark("LACKING")  # "without water, plants die"
         return
     if word.keys & {"for", "to"}:
-        is_person = complement.keys & {"PERSON", "PRP"} and complement.category.name == "NP"
+        is_person = bool(complement.keys & {"PERSON", "PRP"}) and "PLURAL" not in complement.keys
         is_person = is_person and not any("TO" in other.keys for other in complement.leaves())  # "for Ann to win"
         if not (is_opening and is_person and modifier.parent and "be" in modifier.parent.keys):
             return

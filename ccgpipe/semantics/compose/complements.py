@@ -128,7 +128,7 @@ def read_by(tree: Tree, word: Node) -> None:
     is_time = bool(keys & {"TIME", "DATE"}) or bool(keys & {"end", "start", "middle"})
     is_place = "LANDMARK" in keys and "ENCLOSES" not in verb.keys
     is_place = is_place or ("SITUATES" in verb.keys and not keys & {"PERSON", "PRP", "NAME"})
-    if not (is_means or is_time or is_place or keys & {"MEASURE", "VBG", "half"} or _is_number(parts[1])):
+    if not (is_means or is_time or is_place or keys & {"MEASURE", "VBG", "SHARE"} or _is_number(parts[1])):
         word.mark("AGENT")
 
 
@@ -136,7 +136,9 @@ def read_means(_: Tree, word: Node) -> None:
     """Mark the "by" of "was made by melting sand", whose gerund's subject is the unspoken agent."""
     parts = prepositional_phrase(word)
     host = parts and parts[0].category is ADVERB and is_verb_phrase(parts[1].category) and partner(parts[0])
-    if host and (verb := verb_chain(host)[-1]).category.target.feature == "pss" and "ACCUSES" not in verb.keys:
+    if parts and host and "as" in word.keys:  # "as agreed"
+        word.mark(*["ANYONES"] * ("UNSAID_SUBJECT" in parts[1].keys))
+    elif host and (verb := verb_chain(host)[-1]).category.target.feature == "pss" and "ACCUSES" not in verb.keys:
         word.mark("ANYONES")
 
 

@@ -154,6 +154,8 @@ def _join_number(tree: Tree, first: int) -> int:
         if numeral(forms) is not None and not is_two_numbers:
             last = end
     number = numeral([word.form.lower() for word in words[first:last]])
+    if number is not None and [word.form for word in words[last : last + 3]] == ["(", number_text(number), ")"]:
+        last += 3  # "thirty (30)"
     start, end, unit, bound, least = first, last, "", "", None
     if "CURRENCY" in tree.keys_at(start - 1):
         start -= 1

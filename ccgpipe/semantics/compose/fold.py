@@ -149,7 +149,7 @@ class Fold:
         category, link = node.category, node.link
         conjuncts = [self.meaning(child) for child in node.children]
         is_conjunction = link is None or link.anchor.keys.isdisjoint(_DISJOINING) or "ADDS" in link.anchor.keys
-        if category.is_modifier and is_conjunction and node.children[0].keys.isdisjoint(("IN", "TO")):
+        if category.is_modifier and is_conjunction and node.children[0].keys.isdisjoint(("IN", "TO", "CONDITION")):
             return lambda modified: reduce(lambda inner, modifier: modifier(inner), reversed(conjuncts), modified)
         if category.name == "NP" and is_conjunction:
             return self._gathered(node, conjuncts, Trigger.SUM)

@@ -244,7 +244,7 @@ def read_partitive(tree: Tree, preposition: Node) -> None:
     if "SETTLEMENT" in keys and "PLURAL" not in keys and "NAME" in whole.keys and _is_bare_name(whole, host):
         preposition.mark("APPOSITION")  # the city of Lyon
     elif keys & {"GROUP", "QUANTITY"} and keys & {"NOUN", "a lot"} and "BARE" in determiner_of(whole).anchor.keys:
-        if "number" not in keys or not is_definite(host):
+        if not keys & {"number", "range", "total", "variety"} or not is_definite(host):
             preposition.mark("CONTENTS")  # a group of dogs is dogs
     elif keys & {"PARTITIVE", "WHOLE"} and "MEASURE" not in keys and not others:
         is_part = "PLURAL" not in whole.keys and "all" not in keys and is_definite(whole)  # most of the cake
