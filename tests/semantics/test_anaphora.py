@@ -26,8 +26,8 @@ VP, ADVERB = "S[dcl]\\NP", "(S\\NP)\\(S\\NP)"
 # kind: tag, category, and the words that have it unless a bar gives them another
 LEXICON = {
     "NAME": ("NNP", "N", "Ann Sue Bob Tom Smith Turpin Rex Google Paris Bank England Organization WHO Corp License"),
-    "SURNAME": ("NNP", "N", "Bush Ford Washington Texas France Hulk"),
-    "OFFICE": ("NNP", "N/N", "President Governor Henry George"),
+    "SURNAME": ("NNP", "N", "Bush Ford Washington Texas France Hulk Warren ABC Okoye Academy Arts Sciences Inc. Wales"),
+    "OFFICE": ("NNP", "N/N", "President Governor Henry George Elizabeth Swimmer Adaeze"),
     "DID": ("VBD", VP, ""),
     "TOO": ("RB", ADVERB, "too"),
     "FOR": ("IN", "(NP\\NP)/NP", "for"),
@@ -35,7 +35,8 @@ LEXICON = {
     "N": (
         "NN",
         "N",
-        "dog cat donkey farmer boy student book car mother son company city mayor picture governor king girl",
+        "dog cat donkey farmer boy student book car mother son company city mayor picture king girl"
+        " governor club country",
     ),
     "NS": ("NNS", "N", "boys apples children"),
     "PRO": ("PRP", "NP", "he she it they I you we him them himself herself themselves me"),
@@ -157,6 +158,12 @@ def free_in(box, seen=frozenset()):
         ("Bob said “ he left ”", "he>?"),
         ("Tom left . Bob said Ann sang . “ he slept ”", "he>Tom"),
         ("Ann 's mother left . her mother slept", "her>Ann mother>mother"),
+        ("Elizabeth Warren left . Warren sold her car", "Warren>Elizabeth_Warren her>Elizabeth_Warren"),
+        ("Google sold their car", "their>Google"),
+        ("Swimmer Adaeze Okoye left . she slept", "she>Adaeze_Okoye"),
+        ("Google sold each of its apples", "its>Google"),
+        ("he sold his car", "he>? his>he"),
+        ("Bob left . when she woke , Ann sang", "she>Ann"),
     ],
 )
 def test_pronouns(text, expected):
@@ -225,6 +232,10 @@ def test_a_pronoun_with_two_equal_antecedents_stays_open():
         ("Google bought a car . the company sold it", "company>Google it>car"),
         ("Ann liked Paris . the city slept", "city>Paris"),
         ("Ann left . the company slept", ""),
+        ("some|THIS of the boys left . the boys slept", ""),
+        ("ABC bought a car . the club sold it", "club>ABC it>car"),
+        ("Okoye bought a car . the club sold it", "it>car"),
+        ("the king of Wales left . the country slept", ""),
     ],
 )
 def test_definites(text, expected):
@@ -251,6 +262,9 @@ def test_definites(text, expected):
         ("Ann saw Paris , Texas . Ann liked Paris . Ann saw Paris , Texas", ["ann", "paris", "texas"]),
         ("President Bush left . Governor Bush slept . President Bush sang", ["bush", "bush_governor"]),
         ("Governor George Bush left . President George Bush slept . Mr Bush sang", ["george_bush"]),
+        ("the Academy of Arts and Sciences left", ["academy_of_arts_and_sciences"]),
+        ("Acme|FIRST ,|COMMA Inc. left . Acme|NAME slept", ["acme_inc"]),
+        ("Swimmer Adaeze Okoye left . Okoye slept", ["adaeze_okoye"]),
         ("Henry Ford bought Ford", ["ford", "henry_ford"]),
         ("Henry Ford left . Ford is a company", ["ford", "henry_ford"]),
         ("George Washington left . Washington is a city", ["george_washington", "washington"]),

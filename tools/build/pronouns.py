@@ -26,7 +26,7 @@ from tools.figures.reporting import print_table, run_tool
 
 _HELD_OUT = 4  # every so many of GUM's documents
 _NETWORKS = 3
-_SHORT_WEIGHT = 2.0  # of the short texts' examples
+_SHORT_WEIGHT = 3.0  # of the short texts' examples
 _CONFIDENCES = (0.65, 0.8, 0.9)
 
 

@@ -11,6 +11,7 @@ _SINGULAR_VERBS = frozenset(["is", "was", "has", "does"])
 _FIRST_NAMES = frozenset(["MALE_NAME", "FEMALE_NAME", "FIRST_NAME"])
 _HEADS = frozenset(["ORGANISATION", "PLACE_NOUN", "NAME_HEAD"])  # the common noun in a name
 _EMPLOYED = frozenset(["work", "shop", "write", "job"])  # "for" or "at" after one has a firm as its object
+_SUFFIXES = frozenset(["inc", "inc.", "ltd", "ltd.", "llc", "jr", "jr.", "sr", "sr."])
 _COMMON_TAGS = ("NN", "NNS", "JJ", "JJR", "VBG", "VBN")
 _LONGEST_PERSON = 4  # words
 
@@ -228,7 +229,12 @@ def _ends(tree: Tree, start: int, end: int, is_name: Sequence[bool]) -> list[int
         while last < len(tree.words) and is_name[last]:
             last += 1
         takes_of = bool(keys & _HEADS) and bool(joiner & {"of", "for"}) and "this" not in tree.keys_at(start - 1)
-        if last > following and (takes_of or joiner & {"&", "NAME_PARTICLE"} or _is_one_name(tree, start, end, last)):
+        is_joined = takes_of or joiner & {"&", "NAME_PARTICLE"}
+        has_suffix = "," in joiner and tree.keys_at(end + 1) & _SUFFIXES  # Acme, Inc.
+        has_epithet = "the" in joiner and end == start + 1 and keys & _FIRST_NAMES  # William the Conqueror
+        if last > following and (
+            is_joined or ((has_suffix or has_epithet) and last == end + 2) or _is_one_name(tree, start, end, last)
+        ):
             end = last
         elif _is_label(tree, end) and not keys & {"CD"}:
             end += 1
@@ -248,8 +254,10 @@ def _is_one_name(tree: Tree, start: int, end: int, last: int) -> bool:
     verb = tree.words[last] if last < len(tree.words) else None
     if start == 0 and verb and (verb.tag == "VBZ" or verb.form in _SINGULAR_VERBS):
         return True
-    if tree.keys_at(start) & {"department", "ministry", "office"} and tree.keys_at(start + 1) & {"of", "for"}:
-        return "the" not in tree.keys_at(end + 1)  # the Department of Trade and Industry
+    words, rest = tree.words[start:end], tree.words[end + 1 : last]
+    if any("ORGANISATION" in word.keys and after.lemma in ("of", "for") for word, after in pairwise(words)):
+        is_another = rest[0].form.isupper() or any(word.keys & _HEADS for word in rest)
+        return "the" not in tree.keys_at(end + 1) and not is_another  # the Academy of Arts and Sciences
     is_firm = "ORGANISATION" in tree.keys_at(last - 1) and "ORGANISATION" not in tree.keys_at(end - 1)
     is_employer = bool(tree.keys_at(start - 1) & {"for", "at"}) and bool(tree.keys_at(start - 2) & _EMPLOYED)
     return (is_firm and last - end > 2 and end - start == 1) or is_employer
@@ -257,7 +265,7 @@ def _is_one_name(tree: Tree, start: int, end: int, last: int) -> bool:
 
 def _join(tree: Tree, start: int, end: int, marks: list[str]) -> bool:
     words = tree.words[start:end]
-    if len(words) == 1 and words[0].tag == "NNPS" and not marks and not words[0].keys & {"PLACE", "FIRM"}:
+    if len(words) == 1 and words[0].tag == "NNPS" and not marks and not _classes(tree, words) & {"PLACE", "FIRM"}:
         return True  # a people or a team, which is a plural noun
     if "POS" in tree.keys_at(end):
         _lift_possessive(tree, start, end)
@@ -297,16 +305,13 @@ def _lift_possessive(tree: Tree, start: int, end: int) -> None:
 
 def _fit_spans(tree: Tree, start: int, end: int) -> None:
     """Recount the tokens of the nodes above these words, after a change to their children."""
-    for word in dict.fromkeys(tree.at[start:end]):
-        for node in word.ancestors() if word else ():
-            node.start, node.end = (
-                min(child.start for child in node.children),
-                max(child.end for child in node.children),
-            )
+    for word in filter(None, dict.fromkeys(tree.at[start:end])):
+        tree.fit_spans(word)
 
 
 def _name(tree: Tree, words: Sequence[Anchor], marks: list[str]) -> Anchor:
-    lemma = " ".join(word.form for word in words).lower() if len(words) > 1 else words[0].lemma
+    is_as_written = len(words) > 1 or words[0].tag == "NNPS"
+    lemma = " ".join(word.form for word in words).lower() if is_as_written else words[0].lemma
     anchor, kinds = tree.reader.phrase(words, "NNP", [], lemma), _kinds(tree, words)
     if marks:
         kinds = set() if len(marks) > 1 else kinds & {"MALE", "FEMALE"}

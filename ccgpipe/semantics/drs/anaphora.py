@@ -9,6 +9,8 @@ from ccgpipe.semantics.drs.ranking import Ranker
 from ccgpipe.semantics.drs.scopes import OpenDrs, Pending
 from ccgpipe.semantics.drs.structure import Equality, Referent, Term, Trigger
 
+_CONTROLLED = Trigger.CONTROLLED  # an enum's members are slow to look up
+
 
 def bind(context: Context, referent: Referent, pending: Pending | None, ranker: Ranker) -> None:
     """Note a mention. If it is an anaphor with an antecedent, add their equality to its presupposition."""
@@ -18,7 +20,7 @@ def bind(context: Context, referent: Referent, pending: Pending | None, ranker: 
     trigger = pending.presupposition.trigger
     if binder := _BINDERS.get(trigger):
         binder(context, referent, pending)
-    elif trigger is not Trigger.CONTROLLED:
+    elif trigger is not _CONTROLLED:
         bind_pronoun(context, referent, pending, ranker)
     elif (controller := _controller(context.drs, pending.presupposition.about or "")) is not None:
         pending.content.conditions.append(Equality(referent, controller, referent.anchor))

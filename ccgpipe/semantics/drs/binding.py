@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ccgpipe.semantics.drs.agreement import AGREES, PLAINLY_AGREES, Pronoun
+from ccgpipe.semantics.drs.agreement import AGREES, PLAINLY_AGREES, Pronoun, nominative
 from ccgpipe.semantics.drs.entities import GENDERS, PERSONS, PLURALS, Choice, Entity, Kind
 from ccgpipe.semantics.drs.mentions import OWNER, SUBJECT, Context
 from ccgpipe.semantics.drs.scopes import DENIED, QUANTIFIED
@@ -20,6 +20,15 @@ def binding_subject(context: Context, pronoun: Pronoun, original: Choice | None,
     entity = context.entities.get(subject)
     is_accessible = entity and not entity.members and context.is_visible(entity, pronoun.chain)
     return subject if is_accessible and is_elided(context, pronoun.referent, subjects) else None
+
+
+def repeated_subject(context: Context, pronoun: Pronoun) -> Choice | None:
+    """What the subject was found to be, in "he lost his hat" or "they sold their house"."""
+    subject = pronoun.subjects[0] if pronoun.subjects and pronoun.role == OWNER else None
+    if type(subject) is not Referent or pronoun.person == "it" or nominative(subject.anchor) != pronoun.person:
+        return None
+    entity, mention = context.entities.get(subject), context.mentions.get(subject)
+    return Choice(entity, mention.confidence) if entity and mention else None
 
 
 def is_elided(context: Context, pronoun: Referent, subjects: Sequence[Term]) -> bool:
@@ -73,6 +82,18 @@ def only_bound(context: Context, pronoun: Pronoun, candidates: Sequence[Entity])
     is_sure = len(candidates) == 1 or entity.kind in plain
     is_expletive = pronoun.person == "it" and pronoun.role == SUBJECT  # if a storm comes, it is best to stay
     return entity if is_restricted and is_sure and not is_expletive else None
+
+
+def only_topic(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]) -> Entity | None:
+    """The latest topic, if it is the only plural, or was just called "he" or "she" and has no prominent rival."""
+    entity, sentence = candidates[0], context.sentence
+    if sentence - entity.topic_in > 1 or entity.sureness < 0.9 or entity.form == "pair" or context.quoted:
+        return None
+    if entity.kind in GENDERS and entity.pronoun == pronoun.person:
+        is_alone = all(other.subject_in < sentence - 2 and other.kind not in PERSONS for other in candidates[1:])
+    else:
+        is_alone = pronoun.person == "they" and entity.kind in PLURALS and len(candidates) == 1
+    return entity if is_alone and not context.barrier(entity) else None
 
 
 def is_out_of_reach(context: Context, pronoun: Pronoun, entity: Entity) -> bool:

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from ccgpipe.semantics.drs.agreement import AGREES, NEUTER, Pronoun, nominative
 from ccgpipe.semantics.drs.entities import GENDERS, PERSONS, PLURALS, UNKNOWN_NAMES, Entity, Kind
-from ccgpipe.semantics.drs.mentions import INSIDE, OWNER, SUBJECT, Context
+from ccgpipe.semantics.drs.mentions import INSIDE, OWNER, Context
 from ccgpipe.semantics.drs.quotations import participant
 from ccgpipe.semantics.drs.scopes import DENIED, QUANTIFIED
 from ccgpipe.semantics.drs.selection import standard_selection
@@ -45,8 +45,8 @@ def candidates_for(context: Context, pronoun: Pronoun) -> list[Entity]:
             candidates.append(entity)
     if pronoun.role == OWNER:  # "his father" is not the father's
         owned = context.drs.roles[pronoun.referent][0].arguments[0]
-        noun = owned.anchor.lemma if type(owned) is Referent else ""
-        candidates = [entity for entity in candidates if entity.referent.anchor.lemma != noun]
+        noun = owned.anchor.form if type(owned) is Referent else ""
+        candidates = [entity for entity in candidates if entity.referent.anchor.form != noun]
     if person == "it" and any(map(_is_person, candidates)) and _awaits_a_person(context, pronoun):
         candidates = [entity for entity in candidates if not _is_person(entity)]
     if person == "they" and (pair := _pair(context, pronoun, excluded)):
@@ -64,7 +64,7 @@ def _agreement(context: Context, person: str) -> Callable[[Entity], bool]:
     """The test of whether an entity may agree with a pronoun."""
     kinds = AGREES[person]
     if person == "it":  # also a title such as "The Flintstones"
-        return lambda entity: entity.kind in kinds or (entity.role == SUBJECT and entity.referent.anchor.tag == "NNPS")
+        return lambda entity: entity.kind in kinds or entity.referent.anchor.tag == "NNPS"
     if person == "they":
         return lambda entity: entity.kind in PLURALS or _takes_singular_they(context, entity)
     return lambda entity: entity.kind in kinds or (entity.kind in NEUTER and _may_be_human(entity))
@@ -82,8 +82,10 @@ def _takes_singular_they(context: Context, entity: Entity) -> bool:
     kind = entity.kind
     if kind is _BODY or (kind is _PERSON and entity.form == "indefinite"):
         return True
-    if kind is _NONE or kind in GENDERS:
+    if kind is _NONE or kind in GENDERS or entity.form == "conjunct":
         return False
+    if not entity.referent.anchor.keys.isdisjoint(("CROWD", "BODY_SORTAL")):
+        return True
     if entity.name:
         return entity.subject_in >= 0 or entity.role == OWNER or entity.count > 1
     return entity.subject_in >= 0 and (kind in AGREES["they"] or entity.has_acted or _is_quantified(context, entity))
@@ -105,6 +107,9 @@ def _excluded(context: Context, pronoun: Pronoun) -> list[Entity]:
     excluded = [] if is_resulting else context.co_arguments(pronoun.referent)
     if pronoun.role == INSIDE:  # a contract for it is not it
         excluded += filter(None, [context.entities.get(context.drs.roles[pronoun.referent][0].arguments[0])])
+    part = token - 1 - (context.word(token - 1).lemma == "of")
+    if "PARTITIVE" in context.word(part).keys:  # all its books, most of them
+        excluded += [entity for entity in context.own if entity.last == part]
     if token in context.quoted:
         speaker = participant(context, "i") or _last_speaker(context)
         excluded += filter(None, [speaker, participant(context, "you")])
@@ -140,5 +145,5 @@ def _pair(context: Context, pronoun: Pronoun, excluded: list[Entity]) -> Entity 
         return None
     total = copy(max(pair, key=lambda entity: entity.salience_in(sentence)))
     total.kind, total.members, total.form, total.pronoun, total.name = Kind.SUM, tuple(pair), "pair", "", ""
-    total.traits = ()
+    total.traits = None
     return total

@@ -1,18 +1,22 @@
 """Binding definite descriptions: one refers back only if all that it says is known of its antecedent."""
 
 from collections.abc import Hashable, Iterator
+from itertools import islice
 
 from ccgpipe.semantics.drs.entities import PERSONS, PLURALS, Entity, Kind, kind_of
-from ccgpipe.semantics.drs.mentions import Context
+from ccgpipe.semantics.drs.mentions import OBJECT, OWNER, SUBJECT, Context
 from ccgpipe.semantics.drs.scopes import Pending, Scope
-from ccgpipe.semantics.drs.structure import NAMED, Predicate, Referent, Sort, Term
+from ccgpipe.semantics.drs.structure import NAMED, Anchor, Predicate, Referent, Sort, Term
 
 Description = frozenset[Hashable]
 _UNSAID = frozenset([NAMED, "same", "Time", "During"])
 _SHIFTING = frozenset(["next", "following", "previous", "other"])  # "the next day" is another day each time
+_SORTALS = ("BODY_SORTAL", "PLACE_SORTAL", "WORK_SORTAL")
 _REACH = 8  # in sentences, of a description that repeats no earlier definite
 _REACH_OF_NAME = 2  # of "the city" for a name
 _ENTITY, _EVENT, _DEGREE = Sort.ENTITY, Sort.EVENT, Sort.DEGREE  # an enum's members are slow to look up
+_LATEST = 30  # entities among which a text's topic is sought
+_SURE = 0.7  # that a pronoun was of a name
 _LONGEST = 60  # facts that are kept of one entity
 
 
@@ -27,10 +31,20 @@ def introduce_indefinite(context: Context, referent: Referent) -> None:
 
 def _can_be_recalled(context: Context, referent: Referent, entity: Entity) -> bool:
     """Whether its noun may stand for it later. Someone who was the mayor is no longer "the mayor"."""
+    if entity.kind in PLURALS and _is_part(context, referent.anchor):
+        return False
     if entity.referent is referent:
         return referent not in context.drs.in_state or referent not in context.drs.equalities
     verb = context.drs.equalities[referent][2].anchor
     return not (entity.kind in PERSONS and verb.tag in ("VBD", "VBN", "VB"))
+
+
+def _is_part(context: Context, noun: Anchor) -> bool:
+    """Whether an indefinite has its noun from a whole. "Some of the guests" are not later "the guests"."""
+    tags, place = context.tags, min(noun.tokens[0], len(context.tags)) - 1
+    while place > 0 and tags[place].startswith(("JJ", "NN", "CD")):
+        place -= 1
+    return place > 0 and tags[place] in ("DT", "PRP$") and context.words[place - 1].lemma == "of"
 
 
 def bind_definite(context: Context, referent: Referent, pending: Pending) -> None:
@@ -95,10 +109,36 @@ def _named(context: Context, referent: Referent, chain: list[Scope]) -> tuple[En
         entity
         for entity in context.called(f"~{anchor.symbol}")
         if context.sentence - entity.sentence <= _REACH_OF_NAME and context.is_visible(entity, chain)
+        # The country is often the writer's own, not one that was named in passing.
+        if entity.kind is not Kind.COUNTRY or entity.count > 1 or entity.role in (SUBJECT, OBJECT, OWNER)
     ]
     if len(named) > 1:
         named = [entity for entity in named if context.sentence - entity.topic_in <= 1]
+    elif not named and not anchor.keys.isdisjoint(_SORTALS):
+        return _named_topic(context, referent, chain), 0.6
     return (named[0] if len(named) == 1 else None), 0.75
+
+
+def _named_topic(context: Context, referent: Referent, chain: list[Scope]) -> Entity | None:
+    """The name that the text has just been about, if it could be the club, the town or the film."""
+    latest = dict.fromkeys([*context.own, *islice(reversed(context.memory.recent), _LATEST)])
+    topics = [entity for entity in latest if 0 < context.sentence - entity.topic_in <= _REACH_OF_NAME and entity.names]
+    topics = [entity for entity in topics if _could_be(entity, referent.anchor.keys)]
+    is_clear = len(topics) == 1 and topics[0] not in context.co_arguments(referent)
+    return topics[0] if is_clear and context.is_visible(topics[0], chain) else None
+
+
+def _could_be(named: Entity, noun: frozenset[str]) -> bool:
+    """Whether a name's kind suits a noun. One of unknown kind must have been called "it" or "they"."""
+    keys = named.background[0].anchor.keys
+    if named.kind is Kind.BODY:
+        return "BODY_SORTAL" in noun and ("FIRM" in keys or "HEADED" not in keys)
+    if named.kind in (Kind.PLACE, Kind.COUNTRY):
+        is_unlisted = keys.isdisjoint(("HEADED", "CITY", "COUNTRY"))
+        return "GROUP" in noun if named.pronoun == "they" else "PLACE_SORTAL" in noun and is_unlisted
+    if named.kind in PERSONS or named.sureness < _SURE or named.noun not in named.names:  # or said to be another thing
+        return False
+    return named.pronoun in ("it", "they") if "BODY_SORTAL" in noun else named.pronoun == "it" and "WORK_SORTAL" in noun
 
 
 def _known(context: Context, entity: Entity) -> Description:

@@ -1,12 +1,13 @@
 """What a text has been about: its entities, how salient each is, and a bounded memory of them."""
 
 from collections import OrderedDict
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from ccgpipe.semantics.drs.structure import Anchor, Condition, Predicate, Referent, Term
+from ccgpipe.semantics.drs.structure import Anchor, Condition, Referent
 
 _REMEMBERED_WORDS = 5000  # names and nouns
 _FOR_EACH_WORD = 12  # entities
@@ -91,38 +92,61 @@ def kind_of(keys: frozenset[str], lemma: str) -> Kind:
 class Setting(NamedTuple):
     """What is kept of a sentence while its entities are recent. `start` counts the words before it."""
 
-    words: Sequence[Anchor] = ()
-    subjects: Collection[Term] = ()
-    roles: Mapping[Term, list[Predicate]] = {}
-    start: int = 0
+    words: Sequence[Anchor]
+    start: int
 
 
+NO_SETTING = Setting((), 0)
+
+
+class Traits(NamedTuple):
+    """What the ranker needs of a mention."""
+
+    noun: int  # its row among the selectional preferences
+    is_human: bool
+    preposition: int  # the place of the one before it, or -1
+    features: tuple[Hashable, ...]
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class Entity:
     """One thing, however often it is mentioned. `referent` is that of its first mention."""
 
-    name = ""  # its constant
+    referent: Referent
+    kind: Kind
+    name: str = ""  # its constant
     names: tuple[str, ...] = ()  # what it has been called
-    qualifier = ""  # what tells it from a namesake: a person's office, or where a place is
+    noun: str = field(init=False)  # a name's is what it was last said to be
+    qualifier: str = ""  # what tells it from a namesake: a person's office, or where a place is
     description: frozenset[Hashable] = frozenset()  # what its noun phrases have said of it
     background: tuple[Condition, ...] = ()  # the little that a later sentence's formula repeats
     members: "tuple[Entity, ...]" = ()  # of a sum that has no referent in the DRS yet
-    barrier = ""  # what makes it inaccessible to later sentences, if anything does
-    is_known = True  # false while only open pronouns have referred to it
-    pronoun, sureness = "", 1.0  # the last that referred to it, or may have
-    count, salience, topics = 0, 0.0, 0  # `topics` counts the sentences that were about it
-    is_first_topic = False
-    has_acted = False  # as only people do
-    # Its last mention: the token, grammatical role and form, and whether it was quoted.
-    last, role, form, was_quoted = -1, "", "", False
-    setting = Setting()
-    traits: tuple[Hashable, ...] = ()  # the ranker's features of that mention, once they have been needed
+    barrier: str = ""  # what makes it inaccessible to later sentences, if anything does
+    is_known: bool = True  # false while only open pronouns have referred to it
+    pronoun: str = ""  # the last that referred to it, or may have
+    sureness: float = 1.0  # that it did
+    count: int = 0
+    salience: float = 0.0
+    topics: int = 0  # the sentences that were about it
+    is_first_topic: bool = False
+    has_acted: bool = False  # as only people do
+    # Its last mention: the referent, sentence, token, grammatical role and form, and whether it was quoted.
+    mention: Referent = field(init=False)
+    sentence: int = field(init=False)
+    last: int = -1
+    role: str = ""
+    form: str = ""
+    was_quoted: bool = False
+    setting: Setting = NO_SETTING
+    traits: Traits | None = None
     # The last sentences in which it was a subject, the main subject, and the one who says something.
-    subject_in = topic_in = spoke_in = _NEVER
+    subject_in: int = _NEVER
+    topic_in: int = _NEVER
+    spoke_in: int = _NEVER
 
-    def __init__(self, referent: Referent, kind: Kind) -> None:
-        self.referent = self.mention = referent
-        self.kind, self.noun = kind, referent.anchor.lemma  # a name's noun is what it was last said to be
-        self.sentence = referent.anchor.sentence  # of its last mention
+    def __post_init__(self) -> None:
+        anchor = self.referent.anchor
+        self.mention, self.noun, self.sentence = self.referent, anchor.lemma, anchor.sentence
 
     def salience_in(self, sentence: int) -> float:
         """Its salience, which halves with each sentence (Lappin and Leass 1994)."""
@@ -166,9 +190,9 @@ class Memory:
         self.quotation: Quotation | None = None
         self.choices: dict[Anchor, Choice] = {}  # of the last sentence's pronouns, which an ellipsis may copy
 
-    def called(self, word: str) -> Sequence[Entity]:
+    def called(self, word: str) -> list[Entity]:
         """The entities with this noun or this word in their name, the latest last."""
-        return self._by_word.get(word, ())
+        return self._by_word.get(word) or []
 
     def file(self, word: str, entity: Entity) -> None:
         entities = self._by_word.get(word)
@@ -193,4 +217,4 @@ class Memory:
     def forget(self, entity: Entity) -> None:
         """Take an entity from among those that a pronoun may refer to."""
         self.recent.pop(entity, None)
-        entity.setting = Entity.setting
+        entity.setting = NO_SETTING

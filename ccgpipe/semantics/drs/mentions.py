@@ -3,7 +3,17 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ccgpipe.semantics.drs.entities import PLURALS, UNKNOWN_NAMES, Choice, Entity, Kind, Memory, Setting, kind_of
+from ccgpipe.semantics.drs.entities import (
+    NO_SETTING,
+    PLURALS,
+    UNKNOWN_NAMES,
+    Choice,
+    Entity,
+    Kind,
+    Memory,
+    Setting,
+    kind_of,
+)
 from ccgpipe.semantics.drs.scopes import OpenDrs, Pending, Scope
 from ccgpipe.semantics.drs.structure import (
     NO_ANCHOR,
@@ -48,7 +58,7 @@ class Context:
         self.drs, self.memory, self.subjects, self.words = drs, memory, subjects, words
         self.sentence = words[0].sentence if words else 0  # an elided phrase's anchors have an earlier one
         self.tags = [word.tag for word in words]
-        self.setting = Setting(words, subjects, drs.roles, memory.length)
+        self.setting = Setting(words, memory.length)
         self.quoted: Collection[int] = ()  # the tokens inside quotation marks
         self.speaker: Term | None = None  # who is said to say them
         self.addressee: Term | None = None
@@ -74,7 +84,7 @@ class Context:
         if entity is not None and not (entity.name and "NAME" in anchor.keys):
             entity.learn(kind)
             if form != "name" and (entity.name or not entity.is_known):
-                entity.noun, entity.traits = anchor.lemma, ()
+                entity.noun, entity.traits = anchor.lemma, None
             if entity.role != SUBJECT and self.role_of(referent) == SUBJECT:  # the mayor, Ann Lee, left
                 self.notice(referent, entity, entity.form, SUBJECT)
             self.entities[referent] = entity
@@ -145,19 +155,15 @@ class Context:
     def notice(self, referent: Referent, entity: Entity, form: str, role: str) -> None:
         """Count a mention towards an entity's salience. A copy of it does not count again."""
         sentence, token = self.sentence, referent.anchor.tokens[-1]
-        self.own[entity] = self.own.pop(entity, [])
+        self.own[entity] = self.own.pop(entity, None) or []
         if entity.last == token and entity.sentence == sentence:
             return
         role = role or self.role_of(referent)
-        entity.salience = (entity.salience_in(sentence) if entity.count else 0.0) + _SALIENCE[role]
+        entity.salience = entity.salience_in(sentence) + _SALIENCE[role] if entity.count else _SALIENCE[role]
         entity.count += 1
         entity.sentence, entity.last, entity.role, entity.form = sentence, token, role, form
-        entity.was_quoted, entity.mention, entity.setting, entity.traits = (
-            token in self.quoted,
-            referent,
-            self.setting,
-            (),
-        )
+        entity.was_quoted, entity.mention = token in self.quoted, referent
+        entity.setting, entity.traits = self.setting, None
         if role is SUBJECT:
             entity.subject_in = sentence
             if self.topic is None and self.is_in_main_clause(referent):
@@ -197,10 +203,6 @@ class Context:
         if type(head) is not Referent or head.sort is not _ENTITY:
             return OBLIQUE
         return MODIFIER if "NAME" in anchor.keys else OWNER if anchor.tag in ("POS", "PRP$", "PRP") else INSIDE
-
-    def speaks(self, referent: Term) -> bool:
-        """Whether it is the agent of a report."""
-        return any(role.name == "Agent" and "REPORT" in role.anchor.keys for role in self.drs.roles.get(referent, ()))
 
     def participants(self, event: Term) -> list[Predicate]:
         """The roles of an event that entities fill."""
@@ -242,7 +244,7 @@ class Context:
     def called(self, word: str) -> list[Entity]:
         """The entities that are filed under a word, accessible or not, the latest first."""
         own, earlier = self.filed.get(word), self.memory.called(word)
-        return list(dict.fromkeys([*reversed(own), *reversed(earlier)])) if own else list(reversed(earlier))
+        return list(dict.fromkeys(own[::-1] + earlier[::-1])) if own else earlier[::-1]
 
     def is_visible(self, entity: Entity, chain: list[Scope]) -> bool:
         """Whether the entity is accessible from the first of these scopes."""
@@ -279,7 +281,7 @@ class Context:
             if entity.kind is not _NONE:
                 memory.touch(entity)
             else:
-                entity.setting = Entity.setting
+                entity.setting = NO_SETTING
         accessible = {entity for entity in kept.values() if not entity.barrier}
         for word, entities in self.filed.items():
             for entity in entities:

@@ -8,8 +8,9 @@ from ccgpipe.semantics.drs.scopes import Pending
 from ccgpipe.semantics.drs.structure import NAMED, Anchor, Predicate, Referent
 
 ALIAS = "alias="  # begins the key of the acronym that followed a name in brackets
-_SUFFIXES = ("jr", "jr.", "sr", "sr.")
+_SUFFIXES = (",", "jr", "jr.", "sr", "sr.")
 _PLACES = (Kind.PLACE, Kind.COUNTRY)
+_NONE = Kind.NONE  # an enum's members are slow to look up
 _MOST_NAMES = 6  # of one entity
 _NOUNS_OF_CLASS = {"FIRM": ("company", "firm"), "CITY": ("city",), "COUNTRY": ("country", "nation")}
 
@@ -45,7 +46,7 @@ def bind_name(context: Context, referent: Referent, pending: Pending) -> None:
         entity.names += (anchor.lemma,)
     for word in words:
         context.file(word, entity)
-    if kind is not Kind.NONE:
+    if kind is not _NONE:
         _file_descriptions(context, referent, entity)
 
 
@@ -120,14 +121,14 @@ def _bearer(context: Context, referent: Referent, kind: Kind, known: list[Entity
         is_bare = " " not in anchor.lemma and "PERSON" not in context.word(anchor.tokens[0] - 1).keys
         surnamed = [entity for entity in known if is_bare and entity.names[0].endswith(" " + anchor.lemma)]
         known = [entity for entity in known if entity.kind not in GENDERS or entity.kind is kind or entity in surnamed]
-    if kind is Kind.FEMALE and "mrs" in context.word(anchor.tokens[0] - 1).lemma:  # not Smith, but his wife
+    if kind in GENDERS and "mrs" in context.word(anchor.tokens[0] - 1).lemma:  # not Smith, but his wife
         known = [entity for entity in known if entity.kind is kind or " " in entity.names[0]]
     same = [entity for entity in known if entity.names[0] == anchor.lemma or entity.name == anchor.symbol]
     if len(same) > 1 and all(entity.qualifier for entity in same):  # the latest
         return same[0], 0.7
     if len(same) > 1 and kind not in GENDERS:
         same = [entity for entity in same if entity.name == f"{anchor.symbol}_other"]
-    if same or kind is Kind.NONE:
+    if same or kind is _NONE:
         return (same[0] if same else None), 1.0
     longer = [entity for entity in known if _is_another_form(context, referent, kind, entity)]
     others = longer and context.co_arguments(referent)  # Henry Ford founded Ford

@@ -3,13 +3,20 @@
 from ccgpipe.semantics.drs.scopes import OpenDrs, Pending, Scope
 from ccgpipe.semantics.drs.structure import Implication, Modal, Negation, Predicate, Presupposition, State, Trigger
 
+_NAME, _FACT = Trigger.NAME, Trigger.FACT  # an enum's members are slow to look up
+
 
 def project(drs: OpenDrs, pending: Pending) -> None:
     """Move a presupposition's referents and conditions to the scope where they belong."""
     content = pending.content
     site = content.parent
     assert site
-    target = site if site.parent is None else _highest(drs, pending, site.chain())
+    if site.parent is None:
+        target = site
+    elif pending.presupposition.trigger is _NAME and len(content.conditions) == 1 and len(content.referents) == 1:
+        target = drs.top  # a bare name depends on nothing
+    else:
+        target = _highest(drs, pending, site.chain())
     target.referents += content.referents
     target.conditions[target.presupposed : target.presupposed] = content.conditions
     target.presupposed += len(content.conditions)
@@ -21,12 +28,12 @@ def project(drs: OpenDrs, pending: Pending) -> None:
 def _highest(drs: OpenDrs, pending: Pending, chain: list[Scope]) -> Scope:
     content = pending.content
     limit = 0 if content.stays else len(chain) - 1
-    for scope in set(map(drs.home.get, content.terms())):
+    for scope in set(map(drs.home.get, content.terms())) - {None, content}:
         while scope is not None and scope is not content and scope not in chain:
             scope = scope.parent  # a presupposition that is not yet placed will end up at least this high
         if scope is not None and scope is not content:
             limit = min(limit, chain.index(scope))
-    if pending.presupposition.trigger is Trigger.FACT:
+    if pending.presupposition.trigger is _FACT:
         limit = min(limit, _filter(drs, pending, chain))
     # What a universal or a condition binds is taken for granted of all its cases: it does not narrow them.
     if limit and type(chain[limit].owner) is Implication and chain[limit - 1].owner is chain[limit].owner:
@@ -44,7 +51,8 @@ def _filter(drs: OpenDrs, pending: Pending, chain: list[Scope]) -> int:
     words = [condition for condition in said if condition.name[0].islower()]
     if words and _was_raised(drs, words):
         return 0
-    is_timely = "BACKGROUND" not in pending.presupposition.anchor.keys or any(word.name == "Before" for word in said)
+    keys = pending.presupposition.anchor.keys
+    is_timely = "BACKGROUND" not in keys or "GRANTED" in keys or any(word.name == "Before" for word in said)
     for place, scope in enumerate(chain):
         owner = scope.owner
         if type(owner) is Modal and owner.holder is not None and "FACTIVE" not in owner.anchor.keys:

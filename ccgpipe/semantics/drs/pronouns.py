@@ -6,8 +6,10 @@ from ccgpipe.semantics.drs.binding import (
     is_out_of_reach,
     is_variable,
     only_bound,
+    only_topic,
     own_copy,
     reflexive_antecedent,
+    repeated_subject,
 )
 from ccgpipe.semantics.drs.candidates import candidates_for
 from ccgpipe.semantics.drs.entities import GENDERS, Choice, Entity, Kind
@@ -22,7 +24,8 @@ from ccgpipe.semantics.drs.structure import Equality, Predicate, Referent, Term,
 _KIND = {"he": Kind.MALE, "she": Kind.FEMALE, "it": Kind.THING, "they": Kind.THINGS, "": Kind.UNKNOWN}
 LEAST_PROBABILITY = 0.55  # of an antecedent, below which the pronoun stays open
 _NEGLIGIBLE, _LIKELY = 0.02, 0.3
-_SURE = 0.7  # enough to learn an antecedent's gender, or to take a pronoun for something new
+_NEW = 0.7  # of having no antecedent, above which a pronoun stands for something new
+_SURE = 0.8  # enough to learn an antecedent's gender
 
 
 def bind_pronoun(context: Context, referent: Referent, pending: Pending, ranker: Ranker) -> None:
@@ -72,6 +75,8 @@ def _bind_to_subject(context: Context, referent: Referent, pending: Pending, sub
 
 
 def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
+    if repeated := repeated_subject(context, pronoun):
+        return repeated
     candidates = candidates_for(context, pronoun)
     if not candidates:
         return Choice(None)
@@ -82,13 +87,15 @@ def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
         return Choice(variables[0])
     if donkey := only_bound(context, pronoun, candidates):
         return Choice(donkey, 0.95)
+    if only := only_topic(context, pronoun, candidates):
+        return Choice(only, 0.95)
     if pronoun.person == "it" and not variables and is_of_event(context, pronoun):
         return Choice(None)
     candidates = variables or candidates
     probabilities = ranker.probabilities(pronoun, candidates, features_of(context, pronoun, candidates))
     best = max(range(len(candidates)), key=probabilities.__getitem__)
     entity = candidates[best]
-    if probabilities[-1] > _SURE or is_out_of_reach(context, pronoun, entity):
+    if probabilities[-1] > _NEW or is_out_of_reach(context, pronoun, entity):
         return Choice(None)
     shares = zip(candidates, probabilities[:-1], strict=True)
     return Choice(entity, sum(share for other, share in shares if share > _NEGLIGIBLE and _are_alike(entity, other)))

@@ -5,6 +5,7 @@ import math
 from collections.abc import Hashable, Sequence
 from functools import cache
 from itertools import chain, cycle, repeat
+from sys import intern
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ class Vocabulary:
 
     def numbers(self, rows: Sequence[Sequence[Hashable]]) -> np.ndarray:
         numbers = map(dict.get, cycle(self._numbers), chain.from_iterable(rows), repeat(0))
-        return np.fromiter(numbers, np.intp).reshape(len(rows), len(self._numbers))
+        return np.fromiter(numbers, np.intp, len(rows) * len(self._numbers)).reshape(len(rows), len(self._numbers))
 
 
 class Ranker:
@@ -67,7 +68,10 @@ class Ranker:
     @staticmethod
     def from_arrays(arrays: dict[str, np.ndarray]) -> "Ranker":
         def hashable(value: Any) -> Hashable:
-            return tuple(value) if type(value) is list else value
+            """A feature's value. Interned strings are quicker to compare."""
+            if type(value) is list:
+                return tuple(map(hashable, value))
+            return intern(value) if type(value) is str else value
 
         both = json.loads(arrays.pop("values").tobytes())
         pronouns, candidates = (Vocabulary([list(map(hashable, known)) for known in values]) for values in both)

@@ -12,13 +12,14 @@ from ccgpipe.semantics.drs.binding import is_elided
 from ccgpipe.semantics.drs.mentions import Context
 from ccgpipe.semantics.drs.quotations import INDEXICALS
 from ccgpipe.semantics.drs.scopes import Pending, Scope
-from ccgpipe.semantics.drs.structure import Referent, Sort, Term, Trigger
+from ccgpipe.semantics.drs.structure import Presupposition, Referent, Sort, Term, Trigger
 
 # A place in the order, a tie-breaker, and a referent to bind or else a presupposition to project.
 Step = tuple[float, int, Referent | None, Pending | None]
 _NOMINAL = frozenset(["NOUN", "PROPER", "INDEFINITE", "PARTITIVE"])
 _OPENING = ("IN", "WRB", "VBG", "VBN", "TO")  # the tags that begin an opening clause or phrase
 _GATHERING = (Trigger.SUM, Trigger.GROUP)
+_DEFINITE = Trigger.DEFINITE  # an enum's members are slow to look up
 _PRONOMINAL = (Trigger.PRONOUN, Trigger.REFLEXIVE)
 _PRONOUNS = ("PRP", "PRP$")
 _FINITE = frozenset(["VBD", "VBZ", "VBP", "MD"])
@@ -39,7 +40,7 @@ def steps_of(context: Context) -> list[Step]:
     pronouns: set[int] = set()  # their anchors, which copies share
     for order, pending in enumerate(drs.pending):
         (trigger, referent, _, _, _), content, last = pending
-        end = max(early.get(last, last), inner_ends.get(content, 0)) if early or inner_ends else last
+        end = max(early.get(last, last), inner_ends.get(content, 0)) if early or content in inner_ends else last
         if referent:
             place = _place(referent, early) if early else referent.anchor.tokens[-1]
             if trigger in _PRONOMINAL:
@@ -50,14 +51,16 @@ def steps_of(context: Context) -> list[Step]:
             elif trigger in _GATHERING:
                 parts = [part for part in members_of(pending) if isinstance(part, Referent)]
                 place = max([place, *(ends.get(part, _place(part, early)) for part in parts)])
-            elif end > place and trigger is Trigger.DEFINITE and not _may_bind_inside(context, referent, last):
+            elif end > place and trigger is _DEFINITE and not _may_bind_inside(context, referent, last):
                 place = end  # all that its description mentions is then known
             end = ends[referent] = max(end, place)
             steps.append((place, 2 * order, referent, pending))
         steps.append((end, 2 * order + 1, None, pending))
         scope = content.parent
-        while scope and scope.parent:  # an outer presupposition waits for those inside it
-            inner_ends[scope], scope = max(end, inner_ends.get(scope, 0)), scope.parent
+        while scope and scope.parent:
+            if type(scope.owner) is Presupposition:  # an outer one waits for those inside it
+                inner_ends[scope] = max(end, inner_ends.get(scope, 0))
+            scope = scope.parent
     steps.sort(key=_place_and_order)
     return steps
 

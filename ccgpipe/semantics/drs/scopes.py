@@ -19,7 +19,6 @@ from ccgpipe.semantics.drs.structure import (
     Term,
     Trigger,
     boxes_of,
-    map_boxes,
     terms_of,
 )
 
@@ -82,7 +81,8 @@ class Scope:
         """The finished box. The scope lets go of those inside it, so that no cycle waits for the garbage collector."""
         conditions = [item.closed() if type(item) is _Open else item for item in self.conditions]
         self.conditions = []
-        self.referents.sort(key=_position)
+        if len(self.referents) > 1:
+            self.referents.sort(key=_position)
         return _new(Box, (tuple(self.referents), tuple(conditions)))
 
 
@@ -94,8 +94,12 @@ class _Open(NamedTuple):
     scopes: list[Scope]
 
     def closed(self) -> Condition:
-        scopes = iter(self.scopes)
-        return map_boxes(self.condition, lambda _: next(scopes).closed())
+        condition, scopes = self
+        if type(condition) is Disjunction:
+            return Disjunction(tuple([scope.closed() for scope in scopes]), condition.anchor)
+        if len(scopes) == 2:
+            return _new(type(condition), (scopes[0].closed(), scopes[1].closed(), condition.anchor))
+        return _new(type(condition), (*condition[:-2], scopes[0].closed(), condition.anchor))
 
 
 class Pending(NamedTuple):
@@ -165,10 +169,11 @@ class OpenDrs:
         if type(condition) is Implication:
             antecedent = self._opened(condition.antecedent, scope, condition)
             return [antecedent, self._opened(condition.consequent, antecedent, condition)]
-        scopes = [self._opened(box, scope, condition) for box in boxes_of(condition)]
         if type(condition) is State:
-            scopes[0].is_asserted = scope.is_asserted
-        return scopes
+            inner = self._opened(condition.box, scope, condition)
+            inner.is_asserted = scope.is_asserted
+            return [inner]
+        return [self._opened(box, scope, condition) for box in boxes_of(condition)]
 
     def is_in_description(self, term: Term) -> bool:
         """Whether it is an indefinite inside a definite that is not yet placed, as in "the owner of a dog"."""
