@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
@@ -20,26 +21,38 @@ _COLUMNS = """sentence subject relation object negated context
 HEADER = "\t".join(_COLUMNS.split()) + "\n"
 _NO_PHRASE: Any = Phrase._make([""] * len(Phrase._fields))
 _FORMULA_SIGNS = ("=", "+", "-", "@")
+_NEEDS_ESCAPING = re.compile(r'"|\t *[=+@-]')
 
 
 def document_entry(document: DocumentStream, templates: Templates | None = None) -> Iterator[str]:
     name = "" if document.id is None else str(document.id)
     for number, parse, triples in document_triples(document, templates):
-        table, offsets = io.StringIO(), parse.word_spans
-        writer = csv.writer(table, delimiter="\t", lineterminator="\n")
-        for triple in triples:
-            subject, other = triple.subject, triple.object or _NO_PHRASE
-            cells = [
-                *(sentence_id(parse.id, number), subject.text, triple.relation, other.text),
-                *("yes" if triple.negated else "no", " / ".join(triple.context)),
-                *(subject.role, subject.start, subject.end, other.role, other.start, other.end),
-                *(offsets[triple.verb][0], triple.predicate, triple.confidence),
-                *(subject.entity, subject.id, subject.head_word, subject.type),
-                *(other.entity, other.id, other.head_word, other.type, name, parse.status),
-                *(subject.words, other.words),
-            ]
-            writer.writerow([_text(cell) if type(cell) is str else cell for cell in cells])
-        yield table.getvalue()
+        sentence, offsets = sentence_id(parse.id, number), parse.word_spans
+        yield "".join(
+            [_line(_cells(triple, sentence, offsets[triple.verb][0], name, parse.status)) for triple in triples]
+        )
+
+
+def _cells(triple: Triple, sentence: str, verb_start: int, document: str, status: str) -> list[str]:
+    subject, other = triple.subject, triple.object or _NO_PHRASE
+    return [
+        sentence, subject.text, triple.relation, other.text,
+        "yes" if triple.negated else "no", " / ".join(triple.context),
+        subject.role, str(subject.start), str(subject.end), other.role, str(other.start), str(other.end),
+        str(verb_start), triple.predicate, str(triple.confidence),
+        subject.entity, str(subject.id or ""), subject.head_word, subject.type,
+        other.entity, str(other.id or ""), other.head_word, other.type,
+        document, status, subject.words, other.words,
+    ]  # fmt: skip
+
+
+def _line(cells: list[str]) -> str:
+    line = "\t".join(cells)
+    if "".join(cells).isprintable() and not _NEEDS_ESCAPING.search(f"\t{line}"):
+        return f"{line}\n"
+    table = io.StringIO()
+    csv.writer(table, delimiter="\t", lineterminator="\n").writerow(map(_text, cells))
+    return table.getvalue()
 
 
 def document_triples(

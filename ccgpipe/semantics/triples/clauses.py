@@ -47,7 +47,7 @@ def rows_of(clause: Clause, arguments: Arguments, entities: Entities) -> Iterato
         argument, place, marker, link, is_kept, has_row = part
         if has_row and words.count(" ") < _LONGEST_PREDICATE:
             own = f"{relation} {marker}" if argument.role == marker else relation
-            omitted = () if place is None else _omitted(parts, number, extents)
+            omitted = () if place is None or len(parts) == 1 else _omitted(parts, number, extents)
             predicate = f"{words} {marker}" if marker else words
             yield Row(subject, own, predicate, argument, verb, place, kind, link, omitted, is_future, kept)
         if is_kept and number + 1 < len(parts):

@@ -10,8 +10,8 @@ class Doubts:
         self.heading, self.filling = [1.0] * len(parse.words), [1.0] * len(parse.words)
         self.arcs: list[tuple[float, int, int]] = []  # a probability, a head and its argument
         if parse.probability is not None:
-            arcs = [(arc[5], arc[0], arc[3]) for arc in dependency_fields(parse) if arc[5] is not None]
-            self.arcs = sorted(arcs)
+            fields = dependency_fields(parse)
+            self.arcs = sorted([(share, head, word) for head, _, _, word, _, share in fields if share is not None])
             for probability, head, argument in reversed(self.arcs):
                 self.heading[head] = self.filling[argument] = probability
 

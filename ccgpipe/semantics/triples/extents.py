@@ -68,6 +68,8 @@ class Extents:
 
     def worded(self, group: Sequence[Anchor]) -> str:
         """The words of a verb group, without a first "to", and with a first "'s" or "'ve" in full."""
+        if len(group) == 1 and group[0].form.isalpha():
+            return group[0].form.lower()
         tokens = [token for word in group[len(group) > 1 and group[0].tag == "TO" :] for token in word.tokens]
         verb = self.unclipped(tokens[0]) if tokens else ""
         return f"{verb} {self.joined(tokens[1:])}".rstrip() if verb else self.joined(tokens)

@@ -25,11 +25,13 @@ class Folder:
 
     def folded(self, clause: Clause) -> Clause:
         """The clause with each part joined to the one before it, or following on from it, or free of it."""
+        if not clause.parts:
+            return clause
         verb = clause.referent.anchor.tokens[0]
         ends = {*clause.referent.anchor.tokens, *(part.argument.span.last for part in clause.parts)}
         ends.add(clause.subject.span.last)
         parts = [part for part in clause.parts if self._belongs(part, clause, ends)]
-        if clause.parts and (not parts or self._lacks_complement(clause, parts)):
+        if not parts or self._lacks_complement(clause, parts):
             return clause._replace(parts=[part._replace(has_row=False) for part in clause.parts])
         starts = {self._start(part): part for part in parts if part.argument.head > verb}
         at = 0
@@ -52,14 +54,16 @@ class Folder:
             at += 1
         # What comes before the verb is read last, after all that the verb needs.
         parts.sort(key=lambda part: not part.is_kept and part.argument.head < verb)
-        return clause._replace(parts=parts)
+        return clause if parts == clause.parts else clause._replace(parts=parts)
 
     def _belongs(self, part: Part, clause: Clause, ends: set[int]) -> bool:
         """Whether a phrase with a preposition is surely the verb's own, and tells something in a row."""
         argument = part.argument
         if argument.referent is clause.subject.referent is not None:  # "is thought of"
             return False
-        if any(other.argument.span.first < argument.span.first <= other.argument.span.last for other in clause.parts):
+        if len(clause.parts) > 1 and any(
+            other.argument.span.first < argument.span.first <= other.argument.span.last for other in clause.parts
+        ):
             return False
         if argument.role in ("time", "extent") and "PERIOD" in self.extents.words[argument.head].keys:
             after = self.extents.words[argument.span.last + 1 : argument.span.last + 2]

@@ -120,7 +120,8 @@ class _Sentence:
         span, head, role, referent, is_list = argument
         parse, offsets, entities = self.meaning.parse, self.extents.offsets, self.entities
         start, end = offsets[span.first][0], offsets[span.last][1]
-        present = entities.of(subject.referent) if subject and subject.referent else None
+        has_pronoun = subject and entities.pronouns_in(span)
+        present = entities.of(subject.referent) if has_pronoun and subject and subject.referent else None
         if referent and present and (present.is_named or span.first == span.last):
             present = None  # "Ann sold Ann's farm" links to other rows, but "cats lick cats' paws" is no longer true
         text = entities.name_for(argument) or entities.spelled_out(span, present, referent is None)
