@@ -57,6 +57,11 @@ class Arguments:
         if self.extents.parse.categories[head].feature == "expl":
             return None
         span = self.extents.noun_phrase(head, verb)
+        if span and span.first < head and self.extents.words[span.first].lemma == "not":
+            is_quantified = not self.extents.words[span.first + 1].keys.isdisjoint(
+                ("UNIVERSAL", "QUANTITY", "RB", "JJR")
+            )
+            span = span if is_quantified else Span(span.first + 1, span.last)  # the row itself is negated
         if span and anchor.tag == "PDT":
             nouns = (noun for noun, other in self.described.items() if other is term and type(noun) is Referent)
             head = next((noun.anchor.tokens[-1] for noun in nouns), head)

@@ -42,6 +42,7 @@ def rows_of(clause: Clause, arguments: Arguments, entities: Entities) -> Iterato
     index, extents, verb = arguments.index, arguments.extents, referent.anchor.tokens[0]
     is_future = index.is_future(referent)
     kept: tuple[Argument, ...] = ()
+    hedge = "used to" * (kind is not Kind.REDUCED and words.startswith("used to "))
     present = entities.of(subject.referent) if subject.referent and len(parts) > 1 else None
     for number, part in enumerate(parts):
         argument, place, marker, link, is_kept, has_row = part
@@ -49,7 +50,7 @@ def rows_of(clause: Clause, arguments: Arguments, entities: Entities) -> Iterato
             own = f"{relation} {marker}" if argument.role == marker else relation
             omitted = () if place is None or len(parts) == 1 else _omitted(parts, number, extents)
             predicate = f"{words} {marker}" if marker else words
-            yield Row(subject, own, predicate, argument, verb, place, kind, link, omitted, is_future, kept)
+            yield Row(subject, own, predicate, argument, verb, place, kind, link, omitted, is_future, kept, hedge)
         if is_kept and number + 1 < len(parts):
             text = entities.name_for(argument) or entities.spelled_out(
                 _brief(argument, extents), present, argument.referent is None
@@ -59,7 +60,7 @@ def rows_of(clause: Clause, arguments: Arguments, entities: Entities) -> Iterato
             if relation == "be":  # "was a judge in 1990" is no being in 1990
                 relation = " ".join(filter(None, ("be", marker, extents.words[argument.head].lemma)))
     if not parts and kind is not Kind.REDUCED and not words.startswith("to "):
-        yield Row(subject, relation, words, None, verb, index.home[referent], kind, is_future=is_future)
+        yield Row(subject, relation, words, None, verb, index.home[referent], kind, is_future=is_future, hedge=hedge)
 
 
 def kind_of(group: Iterable[Anchor], verb: int, extents: Extents) -> Kind:

@@ -69,9 +69,11 @@ class Confidence:
         return False
 
     def _resolution(self, row: Row) -> float:
-        """The log odds that the row loses by the antecedents of its pronouns."""
+        """The log odds that the row loses by the antecedents of its pronouns, definites and short names."""
         entities, odds = self.entities, 0.0
         for argument in row.arguments:
+            if argument.referent and argument.referent.anchor.tag != "PRP":
+                odds += _RESOLVER * log(max(entities.certainty(argument.referent), _LEAST))
             for pronoun in entities.pronouns_in(argument.span):
                 if entities.is_resolved(pronoun):
                     is_unnamed = pronoun is argument.referent and not entities.of(pronoun).is_named

@@ -13,7 +13,7 @@ from ccgpipe.semantics.triples.rows import Argument
 _REMEMBERED, _WORDED = 20_000, 8  # entities; sentences
 _PRONOUNS = ("PRP", "PRP$")
 _LONGEST_INSERTED = 6  # words
-SURE = 0.7  # with less from the resolver, a definite, or a pronoun inside a phrase, keeps its words
+SURE, _SURE_DEFINITE = 0.7, 0.6  # with less from the resolver, a pronoun in mid phrase, or a definite, keeps its words
 _PARTIES = frozenset(["i", "my", "we", "our", "you", "your"])
 
 
@@ -34,7 +34,9 @@ class Entities:
     Memory is bounded: an entity that was last mentioned long ago is named by its head word.
     """
 
-    def __init__(self, meaning: SentenceMeaning, arguments: Arguments, previous: "Entities | None") -> None:
+    def __init__(
+        self, meaning: SentenceMeaning, arguments: Arguments, previous: "Entities | None", is_alone: bool
+    ) -> None:
         self._arguments, self._tags = arguments, meaning.parse.entities
         self._known: OrderedDict[Term, Entity] = previous._known if previous else OrderedDict()
         self._numbers: count[int] = previous._numbers if previous else count(1)
@@ -43,10 +45,18 @@ class Entities:
             self._earlier, previous._earlier = [previous, *previous._earlier[:_WORDED]], []
         self._antecedents: dict[Term, tuple[Term, float]] = {}
         self._pronouns: dict[int, Referent] = {}
+        # "The painting was thought to be a Vermeer" does not name it.
+        supposed = [
+            {left, right} for (left, right, link), place in arguments.index.equalities if place and "VERB" in link.keys
+        ]
         for referent, antecedent, confidence, *_ in meaning.mentions:
             anchor = referent.anchor
             is_pronoun = anchor.tag in _PRONOUNS and anchor.sentence == meaning.index
-            if antecedent is not None and (is_pronoun or not _is_later(antecedent, referent)):
+            if is_pronoun:  # in a sentence alone, it can keep its row with no antecedent
+                is_taken = confidence >= SURE or not is_alone
+            else:
+                is_taken = not _is_later(antecedent, referent) and {referent, antecedent} not in supposed
+            if antecedent is not None and is_taken:
                 self._antecedents[referent] = antecedent, confidence
             if is_pronoun and "REFLEXIVE" not in anchor.keys:
                 self._pronouns[anchor.tokens[0]] = referent
@@ -87,7 +97,7 @@ class Entities:
         if tags[first - 1] == "WP$":
             return self.of(referent).brief
         is_bare = last == first + 1 and tags[first] == "DT" and tags[last] in ("NN", "NNS")
-        is_sure = is_bare and referent in self._antecedents and self.certainty(referent) >= SURE
+        is_sure = is_bare and referent in self._antecedents and self.certainty(referent) >= _SURE_DEFINITE
         return self.of(referent).brief if is_sure and self.of(referent).is_named else ""
 
     def pronouns_in(self, span: Span) -> list[Referent]:
@@ -197,7 +207,7 @@ def _possessive(name: str) -> str:
     return name + ("'" if name.endswith("s") else "'s")
 
 
-def _is_later(description: Term, referent: Referent) -> bool:
+def _is_later(description: Term | None, referent: Referent) -> bool:
     """Whether it only describes the referent, as in "my brother, a dentist"."""
     return type(description) is Referent and not _is_name(description) and description.anchor[:2] > referent.anchor[:2]
 

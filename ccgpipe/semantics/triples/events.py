@@ -44,6 +44,7 @@ class EventReader:
         if (
             parts is None
             or self._dangles(anchor, kind)
+            or (kind is Kind.RELATIVE and self.extents.lacks_relative_pronoun(verb))
             or self._lost_its_modal(group, subject)
             or (not parts and controllers and self._has_row(controllers[0]))
             or (not parts and self._needs_more(event, is_passive))

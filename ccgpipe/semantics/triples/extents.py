@@ -137,6 +137,21 @@ class Extents:
         shared = next((node for node in noun.ancestors() if node in above), None)
         return shared is not None and shared.category.name in _NOMINAL
 
+    def lacks_relative_pronoun(self, verb: int) -> bool:
+        """Whether a finite verb phrase was made a noun's modifier with no "who", as in "the bomb fled"."""
+        node = self.at[verb]
+        while node and node.parent and node.parent.category.target.name == "S":
+            node = node.parent
+        is_changed = node is not None and node.parent is not None and node.parent.op is Op.CHANGE
+        return (
+            is_changed and node is not None and is_verb_phrase(node.category) and node.category.target.feature == "dcl"
+        )
+
+    def has_paired_list(self, span: Span) -> bool:
+        """Whether the phrase has all the items of a list that "respectively" takes one at a time."""
+        lists = self.tree.coordinations
+        return any(node.op is Op.SELECT and span.first <= node.start and node.end <= span.last + 1 for node in lists)
+
     def modifies_noun(self, token: int) -> bool:
         """Whether the word is a modifier of a noun phrase, or of a word in one."""
         return self.parse.categories[token].target.name in _NOMINAL
@@ -337,7 +352,7 @@ class Extents:
         return word is None or (word.anchor.tag == "DT" and (word.parent is None or not self._is_attached(word.parent)))
 
     def _opens_list(self, token: int) -> bool:
-        return self.tags[token] == "CC" and self.words[token].lemma in ("either", "both")
+        return self.tags[token] == "CC" and self.words[token].lemma in ("either", "neither", "both")
 
     def _is_attached(self, node: Node) -> bool:
         return node.parent is not None and node in node.parent.children

@@ -12,7 +12,7 @@ _FIGURES = frozenset(["NUMERAL", "MEASURE"])
 # These say something of the whole clause, or are in its row already.
 _DETACHED = frozenset(
     ["DISCOURSE", "CONTRASTS", "CONDITION", "SOURCE", "ASIDE", "NEGATIVE", "RP", "PARTICLE", "SUBORDINATOR", "TEMPORAL"]
-) | {"VBG", "WRB", "CC", "by", "respectively", "again", "now", ":", ",", "-LRB-"}
+) | {"VBG", "WRB", "CC", "by", "respectively", "again", "now", "any", ":", ",", "-LRB-"}
 _BETWEEN_PARTS = frozenset(["RB", "RP", "CC", "JJ", "''", "-RRB-"])
 _POSSIBLE, _LIKELY, _SURE = 0.55, 0.75, 0.9  # probabilities of an attachment
 
@@ -31,6 +31,8 @@ class Folder:
         ends = {*clause.referent.anchor.tokens, *(part.argument.span.last for part in clause.parts)}
         ends.add(clause.subject.span.last)
         parts = [part for part in clause.parts if self._belongs(part, clause, ends)]
+        if not parts and all(part.argument.head < verb and not part.is_kept for part in clause.parts):
+            return clause._replace(parts=[])
         if not parts or self._lacks_complement(clause, parts):
             return clause._replace(parts=[part._replace(has_row=False) for part in clause.parts])
         starts = {self._start(part): part for part in parts if part.argument.head > verb}

@@ -195,14 +195,26 @@ class NominalReader:
         head, verb = noun.anchor.tokens[-1], _verb_of(noun)
         if agent is None or agent.referent is None or not agent.referent.anchor.keys.isdisjoint(("TIME", "DATE")):
             return
-        for predicate, _ in self.index.about[noun]:
-            marker = predicate.anchor.lemma
-            if predicate.anchor.tokens[0] == head + 1 and len(predicate.arguments) == 2 and marker != "by":
-                patient = self.arguments.phrase(predicate.arguments[1], "theme" if marker == "of" else marker)
+        own, hedge = self.index.place_of_noun(noun, place), self._hedge(noun)
+        for (_, (_, *others), anchor), _ in self.index.about[noun]:
+            is_owner = anchor.tag == "POS" and agent.head > head and self.extents.words[head + 1].lemma == "by"
+            if others and (is_owner or (anchor.tokens[0] == head + 1 and anchor.lemma != "by")):
+                marker = "of" if is_owner else anchor.lemma  # "the city's destruction by the Romans"
+                patient = self.arguments.phrase(others[0], "theme" if marker == "of" else marker)
                 if patient and (marker == "of" or "DATE" not in self.extents.words[patient.head].keys):
                     relation = verb if marker == "of" else f"{verb} {marker}"
-                    words, own = self.extents.joined(range(first, head + 2)), self.index.place_of_noun(noun, place)
-                    yield Row(agent, relation, words, patient, head, own, Kind.NOMINALISATION, head + 1)
+                    words = f"{self.extents.joined(range(first, head + 1))} {marker}"
+                    yield Row(agent, relation, words, patient, head, own, Kind.NOMINALISATION, head + 1, hedge=hedge)
+
+    def _hedge(self, event_noun: Referent) -> str:
+        """The word by which the noun's event may never have happened: "blocked the sale", "talks on the sale"."""
+        for host, said in self.index.about.items():
+            if type(host) is Referent and host is not event_noun:
+                for predicate, place in said:
+                    is_open = "OCCURS" in host.anchor.keys and (place is not None or self.index.is_future(host))
+                    if predicate.arguments[-1] is event_noun and (is_open or "PROSPECTIVE" in host.anchor.keys):
+                        return host.anchor.lemma
+        return ""
 
 
 def _article(word: str) -> str:

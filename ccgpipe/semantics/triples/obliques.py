@@ -94,4 +94,5 @@ def oblique(predicate: Predicate, place: Place | None, verb: int, arguments: Arg
 
 def _is_set_off(preposition: int, verb: int, arguments: Arguments) -> bool:
     """Whether its phrase opens the clause or follows a comma, as in ", with ten still missing"."""
-    return preposition < verb or arguments.extents.tags[preposition - 1] == ","
+    tags = arguments.extents.tags
+    return (preposition < verb or tags[preposition - 1] == ",") and "WP" not in tags[preposition + 1 : preposition + 2]

@@ -75,20 +75,20 @@ class TripleReader:
 
     def read(self, meaning: SentenceMeaning) -> list[Triple]:
         with bounded():
-            sentence = _Sentence(meaning, self._entities)
+            sentence = _Sentence(meaning, self._entities, self._is_alone)
             self._entities = sentence.entities
-            return sentence.triples(self._is_alone)
+            return sentence.triples()
 
 
 class _Sentence:
-    def __init__(self, meaning: SentenceMeaning, previous: Entities | None) -> None:
-        self.meaning, self.extents = meaning, Extents(meaning.tree)
+    def __init__(self, meaning: SentenceMeaning, previous: Entities | None, is_alone: bool) -> None:
+        self.meaning, self.extents, self.is_alone = meaning, Extents(meaning.tree), is_alone
         self.arguments = Arguments(Index(meaning.drs, meaning.index), self.extents)
-        self.entities = Entities(meaning, self.arguments, previous)
+        self.entities = Entities(meaning, self.arguments, previous, is_alone)
         self.standings = Standings(meaning, self.arguments, self.entities)
 
-    def triples(self, is_alone: bool) -> list[Triple]:
-        choices = select(self._rows(), self.standings, self.arguments, self.entities, is_alone)
+    def triples(self) -> list[Triple]:
+        choices = select(self._rows(), self.standings, self.arguments, self.entities, self.is_alone)
         return [self._triple(*choice) for choice in choices]
 
     def _rows(self) -> Iterator[Row]:
@@ -103,7 +103,12 @@ class _Sentence:
 
     def _triple(self, row: Row, standing: Standing, confidence: float) -> Triple:
         is_partial = standing.is_downward and (standing.negated or not standing.context)
-        context = (*standing.context, *["will"] * row.is_future, *(row.omitted if is_partial else ()))
+        context = (
+            *standing.context,
+            *[row.hedge] * bool(row.hedge),
+            *["will"] * row.is_future,
+            *(row.omitted if is_partial else ()),
+        )
         subject = self._phrase(row.subject)
         other = row.object and self._phrase(row.object, row.subject)
         if other and other.role == "attribute" and subject.entity == other.entity:  # "its mayor is Ann"

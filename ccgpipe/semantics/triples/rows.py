@@ -47,6 +47,7 @@ class Row(NamedTuple):
     omitted: tuple[str, ...] = ()  # the event's other participants, which a denial may be about
     is_future: bool = False
     kept: tuple[Argument, ...] = ()  # the participants that stand in the predicate
+    hedge: str = ""  # a word that keeps the row from being a fact, though the DRS has no box for it
 
     @property
     def arguments(self) -> tuple[Argument, ...]:

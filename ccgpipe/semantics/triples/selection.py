@@ -68,6 +68,7 @@ def _distinct(rows: Iterable[Row], standings: Standings, arguments: Arguments) -
             or _generalises(row, extents)
             or _is_misread(row, extents)
             or (standing.negated and _holds_its_contrast(row))
+            or (row.object and row.object.referent and extents.has_paired_list(row.object.span))
             or _has_unasked_wh(row, standing)
         ):
             continue

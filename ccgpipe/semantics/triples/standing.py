@@ -116,7 +116,9 @@ class Standings:
         is_adjunct = governor is not None and (
             governor.name == "Purpose" or words[0] == governor.anchor.lemma or "TEMPORAL" in governor.anchor.keys
         )
-        if (is_adjunct or (holder.sort is Sort.ENTITY and not anchor.form)) and _is_untensed(modal):
+        if (
+            (is_adjunct and holder.sort is not Sort.EVENT) or (holder.sort is Sort.ENTITY and not anchor.form)
+        ) and _is_untensed(modal):
             outer = outer._replace(is_restriction=True)
         if not self._tells_standing(holder, anchor):
             outer = outer._replace(is_restriction=True)
@@ -154,7 +156,10 @@ class Standings:
         is_report = not _ATTRIBUTING.isdisjoint(holder.anchor.keys) and "ask" not in holder.anchor.lemma.split()
         agent = self.index.role(holder, "Agent") if is_report else None
         source = self._source(agent) if agent else ""
-        word = "be to" if holder.anchor.lemma == "be" else holder.anchor.lemma
+        word = holder.anchor.lemma
+        if word == "be":  # "it is a myth that", "is to leave"
+            noun = self.index.role(holder, "Theme")
+            word = noun.anchor.lemma if isinstance(noun, Referent) else "be to"
         return [word, *[f"according to {source}"] * bool(source)]
 
 
