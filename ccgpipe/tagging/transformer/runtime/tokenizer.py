@@ -39,7 +39,7 @@ def read_tokenizer(folder: Path, config: dict[str, Any]) -> tuple[Tokenizer, Mar
     tokenizer.encode_special_tokens = True
     defaults = _ROBERTA_MARKS if kind.endswith("roberta") else _BERT_MARKS
     marks = [settings.get(role) or default for role, default in defaults.items()]
-    numbers = [tokenizer.token_to_id(mark if isinstance(mark, str) else mark["content"]) for mark in marks]
+    numbers: list[Any] = [tokenizer.token_to_id(mark if isinstance(mark, str) else mark["content"]) for mark in marks]
     return None if None in numbers else (tokenizer, Marks(*numbers))
 
 
