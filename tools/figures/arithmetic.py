@@ -56,8 +56,8 @@ def peak_rate() -> float:
     """The products a second of one core's multipliers, at the best of several tries. PATH must name an instruction."""
 
     def seconds() -> float:
-        started = time.perf_counter()
+        started = time.process_time()
         _spin(_TURNS)
-        return time.perf_counter() - started
+        return time.process_time() - started
 
     return _TURNS * _CHAINS * PATH.register_bytes / min(seconds() for _ in range(20))

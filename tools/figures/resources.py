@@ -36,7 +36,7 @@ from tools.figures.reporting import Cost, cost_of, print_table
 Rows = Iterator[Sequence[object]]
 _HERE = Path(ccgpipe.__file__).parents[1]
 _DEPS = "parse -i tokens -f deps"
-# The commands that are timed, and whether each is also timed in another checkout.
+# The commands that are timed, and whether each is also timed in the release.
 _COMMANDS = {
     "`default`, from tokens to dependencies": (_DEPS, True),
     "… `--preset fast`": (f"{_DEPS} --preset fast", True),
@@ -117,7 +117,7 @@ def starts(lines: list[str], folder: Path, beside: Path | None) -> Rows:
     one = _written(folder / "one", _as_typed(lines[:1]))
     for number, checkout in enumerate(filter(None, (_HERE, beside))):
         cost = _run("parse", one, checkout, NUMBA_CACHE_DIR=str(folder / f"cache-{number}"))
-        yield "the other checkout" if number else "this one", cost.seconds, cost.cpu_seconds
+        yield "the release" if number else "today", cost.seconds, cost.cpu_seconds
 
 
 def sizes(lines: list[str], folder: Path, long: Path | None) -> Rows:
@@ -195,20 +195,20 @@ def profile(lines: list[str]) -> list[tuple[str, object]]:
 
     def timed(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
         def run(*arguments: Any) -> Any:
-            started = time.perf_counter()
+            started = time.process_time()
             result = method(*arguments)
-            spent[name] += time.perf_counter() - started
+            spent[name] += time.process_time() - started
             return result
 
         return run
 
     for name, (owner, method) in _STAGES.items():
         setattr(owner, method, timed(name, getattr(owner, method)))
-    started, count, words = time.perf_counter(), 0, 0
+    started, count, words = time.process_time(), 0, 0
     for batch in batches(sentences_in("\n".join(lines), "tokens")):
         Format("deps").entries(parse_batch(pipeline, batch), 1)
         count, words = count + len(batch), words + sum(len(sentence.words) for sentence in batch)
-    spent["the rest: reading, hard sentences, Python"] = time.perf_counter() - started - sum(spent.values())
+    spent["the rest: reading, hard sentences, Python"] = time.process_time() - started - sum(spent.values())
     rows: list[tuple[str, object]] = [(f"{name} (µs)", round(1e6 * spent[name] / count)) for name in spent]
     model = Model()
     products = products_per_word(joint.JointTagger.load(model.stages["super"].folder, model.tagger("super")))
@@ -237,7 +237,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tokens", type=Path, help="the text to time: a sentence a line")
     parser.add_argument("--only", nargs="+", choices=_TABLES, default=_TABLES, help="the tables to make")
-    parser.add_argument("--beside", type=Path, help="another checkout to compare with")
+    parser.add_argument("--beside", type=Path, help="a checkout of the last release, to compare with")
     parser.add_argument("--long", type=Path, help="running text, a paragraph a line, with ten times as many words")
     parser.add_argument("--accurate", action="store_true", help="time that model's command instead of the others")
     parser.add_argument("--repeats", type=int, default=3)
@@ -248,7 +248,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         if "commands" in wanted:
-            headings = ("command", "sentences a second", "times the other checkout", "seconds to start", "peak MB")
+            headings = ("command", "sentences a second", "times the release", "seconds to start", "peak MB")
             print_table(headings, commands(lines, folder, arguments.repeats, beside, arguments.accurate))
         if "first" in wanted:
             print_table(("the first run", "seconds", "CPU seconds"), starts(lines, folder, beside))
