@@ -38,11 +38,12 @@ class Parser:
     """The chart parser with a trained model. Threads parse side by side, each with its own chart and tables."""
 
     def __init__(self, model: ParsingModel, table_cache: TableCache = NO_CACHE) -> None:
-        compile_ahead("ccgpipe.parsing.warm_up", unless_cached="ccgpipe.parsing.search.batch")
+        compile_ahead("ccgpipe.parsing.search.warm_up", unless_cached="ccgpipe.parsing.search.batch")
         self.model, self._table_cache = model, table_cache
         self._plain_scoring = Scoring.of(model.keys, model.weights, model.cost_weights, model.kind, table_cache)
         self._joint_scoring = self._plain_scoring.under(model.joint) if model.joint else self._plain_scoring
         self._idle = [TwoPassSearch(model.grammar, model.seen, table_cache)]
+        self._idle[0].load_replay()
 
     def parse(
         self, scored: ScoredBatch, search: Search, alternatives: Alternatives | None = None

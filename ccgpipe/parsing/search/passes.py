@@ -23,7 +23,7 @@ from ccgpipe.parsing.search.chart import ITEMS, MISSES, SPANNED, WORD_ROOM, Char
 from ccgpipe.parsing.search.expansion import expand
 from ccgpipe.parsing.search.levels import ForestLevel
 from ccgpipe.parsing.search.scoring import Scoring
-from ccgpipe.parsing.search.tokens import NO_COSTS, BatchArrays, Encoder, Labels, SentenceArrays
+from ccgpipe.parsing.search.tokens import NO_COSTS, TOKEN, BatchArrays, Encoder, Labels, SentenceArrays
 from ccgpipe.parsing.settings import MAX_WORDS, Level, Search
 from ccgpipe.scores.batch import ScoredBatch
 from ccgpipe.scores.distribution import margin_of
@@ -56,6 +56,10 @@ class TwoPassSearch:
         self._usual_roots, self._room = self.tables.numbers(grammar.roots), 0
         self._steps = self._categories = np.zeros(0, object)  # by step number, to look up a batch at once
         self._trace_room = np.empty(8 * MAX_WORDS, np.int32)
+
+    def load_replay(self) -> None:
+        """Load or compile the kernel of `replay` now: on a first run, another process is still compiling the others."""
+        self.plans.dependencies(np.zeros(0, np.int32), np.zeros(1, np.int64), np.zeros(0, TOKEN))
 
     def start(self, scored: ScoredBatch, search: Search, normal_form: bool) -> BatchArrays:
         """Get ready for a batch, and give it as the kernels read it."""

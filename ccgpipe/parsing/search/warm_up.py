@@ -1,4 +1,4 @@
-"""A parse of one word with no model, which compiles the parser's kernels. See kernels/ahead.py."""
+"""A parse of one word with no model, which compiles the search's kernels. See kernels/ahead.py."""
 
 import numpy as np
 
