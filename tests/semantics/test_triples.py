@@ -83,6 +83,7 @@ TRIPLES = {
     "Ann left without Bob": ["Ann/left without/Bob"],
     "Ann left in place|N of Bob": ["Ann/left in place of/Bob"],
     "Ann is|IS_ADJ tired": ["Ann/is/tired"],
+    "Ann is|IS_ADJ tired in 1867": ["Ann/is/tired", "Ann/is tired in/1867"],
     "Ann bought and Bob sold a book": ["Ann/bought/a book", "Bob/sold/a book"],
     "Ann saw a town in|NOUN_PREP which Bob lived": ["Ann/saw/a town in which Bob lived", "Bob/lived in/a town"],
     "Ann is a cook who chased Rex": ["Ann/is/a cook who chased Rex", "Ann/chased/Rex"],
@@ -148,6 +149,7 @@ TRIPLES = {
     "Ann blocked Acme 's purchase of Rex": ["Ann/blocked/Acme 's purchase of Rex", "block: Acme/purchase of/Rex"],
     "Ann used to chase Rex": ["used to: Ann/used to chase/Rex"],
     # Groups
+    "Ann saw Tring|TEST_NAME and Dorr|TEST_NAME": ["Ann/saw/Tring and Dorr"],
     "Ann and Bob left": ["Ann/left/", "Bob/left/"],
     "Ann and Bob met": ["Ann and Bob/met/"],
     "Ann and Bob are|ARE the two|COUNT cats": ["Ann and Bob/are/the two cats"],

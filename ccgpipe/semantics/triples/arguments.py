@@ -11,6 +11,7 @@ from ccgpipe.semantics.triples.rows import Argument
 
 # Their equalities say what a thing is part of or made of, and not what it is.
 PARTITIVES = frozenset(["AMONG", "CONTENTS"])
+_KNOWN = frozenset(["PLACE", "FIRM", "ORGANISATION", "FIRST_NAME", "MALE_NAME", "FEMALE_NAME", "NATIONALITY", "DATE"])
 _SURE_LIST = 0.6
 _NO_NOUNS = frozenset(["EX", "TO", "VERB", "-LRB-"])  # a referent with such a word fills a gap, and names nothing
 
@@ -82,6 +83,7 @@ class Arguments:
         listed = phrase and phrase.referent and self.extents.list_of(phrase.referent.anchor.tokens[-1])
         if not phrase or not listed or listed.start <= verb < listed.end or not _has_and(listed):
             return phrase
+        is_joint = is_joint or (verb < listed.start and _may_be_one_name(listed))
         span = self.extents.span_of(listed) if is_joint or not self._is_even(listed) else None
         return Argument(span, listed.head.anchor.tokens[-1], role, phrase.referent, is_list=True) if span else phrase
 
@@ -132,6 +134,13 @@ class Arguments:
         else:
             span = extents.clause(verb, governor)
         return span and Argument(span, verb, role)
+
+
+def _may_be_one_name(items: Node) -> bool:
+    """Whether it is two capitalised words that are not known as names, as in "read Pride and Prejudice"."""
+    return items.end - items.start == 3 and all(
+        "NAME" in item.keys and _KNOWN.isdisjoint(item.keys) for item in items.children
+    )
 
 
 def _has_and(items: Node) -> bool:

@@ -302,6 +302,8 @@ class Extents:
             return True
         if self.tags[modifier.start - 1] not in _SETTING_OFF:
             return False
+        if self.tags[modifier.start - 1] == "," and set(self.tags[modifier.start - 2 : modifier.end]) == {",", "NNP"}:
+            return "," in self.tags[modifier.start : modifier.end]  # a name after a name places it, known or not
         marks = modifier.children[0].anchor.keys if modifier.children else frozenset()
         if "LOCATION" in marks or ("BESIDE" in marks and "DATE" in modifier.children[1].keys):
             return False

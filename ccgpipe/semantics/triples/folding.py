@@ -92,6 +92,8 @@ class Folder:
                 or _is_entity(argument)
                 or (is_setting and (is_definite or len(clause.parts) == 1))
             )
+        if self.extents.tags[before] == "," and part.marker == "to" and before - 1 in ends:
+            return any(other.marker == "from" for other in clause.parts)
         if self.extents.tags[before] == "," and self._has_key(part, "LOCATIVE"):
             return self.doubts.heading[part.link] >= _SURE or self._is_time(part)
         return before in ends or self.extents.tags[before] in _BETWEEN_PARTS or self._is_time(part)

@@ -52,7 +52,7 @@ def _is_completed(adjective: Part, obliques: list[Part], arguments: Arguments) -
     """Whether the phrase just after an adjective belongs to it, as in "more faithful to the book"."""
     after = adjective.argument.span.last + 1
     words = arguments.extents.words
-    nouns = (words[part.argument.head] for part in obliques if part.link == after and part.argument.referent)
+    nouns = (part.argument.referent.anchor for part in obliques if part.link == after and part.argument.referent)
     return any((noun.keys | words[after].keys).isdisjoint(("TEMPORAL", "TIME", "DATE")) for noun in nouns)
 
 
