@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
 from ccgpipe.pipeline.entailment import decide, load_reader, make_judge
-from ccgpipe.semantics.inference.verdict import CONTRADICTION, ENTAILMENT, NEUTRAL, OUT_OF_TIME
+from ccgpipe.semantics.inference.entailment import SECONDS
+from ccgpipe.semantics.inference.verdict import CONTRADICTION, ENTAILMENT, NEUTRAL, OUT_OF_TIME, Verdict
 from ccgpipe.support.files import read_lines
 from ccgpipe.text.problems import Problem, read_problems
 from ccgpipe.treebank.corpora.catalogue import data_folder
@@ -48,32 +49,36 @@ def _text(element: ElementTree.Element) -> str:
     return " ".join("".join(element.itertext()).split())
 
 
-def scores(names: Sequence[str], model: str | None, most: int | None) -> Iterator[Sequence[object]]:
-    """Precision and recall are of the answers other than neutral. The speed includes parsing, but not start-up."""
+def scores(names: Sequence[str], model: str | None, most: int | None, seconds: float) -> Iterator[Sequence[object]]:
+    """Precision and recall are of the answers other than neutral. The speed is in CPU time, and includes parsing.
+
+    A problem is answered with WordNet straight after it is answered without, so that its parses are still remembered.
+    """
+    reader = load_reader(model)
     for name in names:
-        for wordnet in (False, True) if name in _WITH_WORDNET else (False,):
-            reader = load_reader(model)
-            judge = make_judge(reader, wordnet, strict=name != "sick")
-            decide(judge, reader, "A dog barks.", "A dog barks.")
-            for title, problems in labelled(name).items():
-                chosen, counts, start = problems[:most], Counter[str](), time.perf_counter()
-                for problem in chosen:
-                    verdict, label = decide(judge, reader, problem.premises, problem.hypothesis), problem.label.lower()
-                    answer = _NOT_ENTAILMENT if name == "med" and verdict != ENTAILMENT else verdict.label
-                    is_claim, is_wanted = (one not in (NEUTRAL, _NOT_ENTAILMENT) for one in (answer, label))
-                    counts.update(right=answer == label, found=is_claim and answer == label)
-                    counts.update(claimed=is_claim, wanted=is_wanted, late=verdict.reason == OUT_OF_TIME)
-                speed, accuracy = len(chosen) / (time.perf_counter() - start), 100 * counts["right"] / len(chosen)
-                precision, recall = (100 * counts["found"] / max(1, counts[key]) for key in ("claimed", "wanted"))
-                yield (
-                    title + ", WordNet" * wordnet,
-                    len(chosen),
-                    accuracy,
-                    precision,
-                    recall,
-                    int(counts["late"]),
-                    speed,
-                )
+        choices = (False, True) if name in _WITH_WORDNET else (False,)
+        judges = [make_judge(reader, wordnet, seconds, strict=name != "sick") for wordnet in choices]
+        decide(judges[0], reader, "A dog barks.", "A dog barks.")
+        for title, problems in labelled(name).items():
+            chosen, tallies, spent = problems[:most], [Counter[str]() for _ in judges], 0.0
+            for problem in chosen:
+                for judge, tally in zip(judges, tallies, strict=True):
+                    start = time.process_time()
+                    verdict = decide(judge, reader, problem.premises, problem.hypothesis)
+                    spent += 0.0 if judge.wordnet else time.process_time() - start
+                    tally.update(_outcome(verdict, problem.label.lower(), has_two_labels=name == "med"))
+            for wordnet, tally in zip(choices, tallies, strict=True):
+                shares = (("right", "problems"), ("found", "claimed"), ("found", "wanted"))
+                figures = [100 * tally[part] / max(1, tally[whole]) for part, whole in shares]
+                speed = "" if wordnet else len(chosen) / spent
+                yield (title + ", WordNet" * wordnet, len(chosen), *figures, int(tally["late"]), speed)
+
+
+def _outcome(verdict: Verdict, label: str, has_two_labels: bool) -> dict[str, int]:
+    answer = _NOT_ENTAILMENT if has_two_labels and verdict != ENTAILMENT else verdict.label
+    is_claim, is_wanted = (one not in (NEUTRAL, _NOT_ENTAILMENT) for one in (answer, label))
+    counts = {"problems": 1, "right": answer == label, "found": is_claim and answer == label}
+    return counts | {"claimed": is_claim, "wanted": is_wanted, "late": verdict.reason == OUT_OF_TIME}
 
 
 def main() -> None:
@@ -81,8 +86,9 @@ def main() -> None:
     parser.add_argument("sets", nargs="+", choices=_SETS)
     parser.add_argument("--model", metavar="MODEL")
     parser.add_argument("--first", type=int, metavar="N", help="only so many problems of each set")
+    parser.add_argument("--seconds", type=float, default=SECONDS, help="for a problem; give more on a busy machine")
     arguments = parser.parse_args()
-    print_table(_HEADINGS, scores(arguments.sets, arguments.model, arguments.first))
+    print_table(_HEADINGS, scores(arguments.sets, arguments.model, arguments.first, arguments.seconds))
 
 
 if __name__ == "__main__":

@@ -140,7 +140,11 @@ def sizes_for_their_kinds(told: Sequence[Predicate], facts: Sequence[Predicate])
         nouns.setdefault(fact.arguments[0], set()).add(fact.name)
     bare = {fact.name: fact for fact in facts if len(fact.arguments) == 1 and fact.name in standard_facts().signs}
     relative = {(fact.name, fact.arguments[1]): fact for fact in facts if _is_positive(fact) and fact.arguments[1:]}
+    # An old friend or a heavy smoker is so in that role alone.
+    roles = {fact.name for fact in told if "PERSON" in fact.anchor.keys} - standard_facts().classes["PEOPLE"]
     for (_, noun), fact in relative.items():
+        if noun in roles and _adjective(fact) not in ("tall", "short"):
+            continue
         for entity in (entity for entity, own in nouns.items() if own == {noun} and _adjective(fact) in bare):
             one, other = bare[_adjective(fact)]._replace(arguments=(entity,)), fact._replace(arguments=(entity, noun))
             law = holding(Equivalence(holding(one), holding(other)))

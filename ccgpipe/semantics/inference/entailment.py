@@ -8,6 +8,7 @@ from ccgpipe.result import Parse
 from ccgpipe.semantics.discourse import bounded
 from ccgpipe.semantics.drs.structure import Box, Negation, free_referents
 from ccgpipe.semantics.inference import scene
+from ccgpipe.semantics.inference.articles import demanding
 from ccgpipe.semantics.inference.granted import Goal, definites, goal_of
 from ccgpipe.semantics.inference.knowledge import axioms
 from ccgpipe.semantics.inference.presuppositions import existence
@@ -110,7 +111,8 @@ class _Inquiry:
         meanings, count = self.problem.meanings, len(self.problem.premises)
         earlier = [one for meaning in meanings[:count] for one in definites(meaning)]
         own = [one for meaning in meanings[count:] for one in definites(meaning)]
-        return goal_of(self.claim, own, [one for one in earlier if one.referent in self.problem.told.referents])
+        goal = goal_of(self.claim, own, [one for one in earlier if one.referent in self.problem.told.referents])
+        return goal._replace(box=demanding(goal.box, self.problem))
 
     def _is_contradiction(self, disproof: list[Statement]) -> bool:
         """Whether it needs the hypothesis, and is no mere clash of its own words, as in "a black and white dog"."""

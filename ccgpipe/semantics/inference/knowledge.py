@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from ccgpipe.semantics.drs.logic import basic
 from ccgpipe.semantics.drs.structure import NO_ANCHOR, Implication, Negation, Predicate, all_conditions
 from ccgpipe.semantics.drs.symbols import IN_STATE, symbol
-from ccgpipe.semantics.inference import actual, degrees, people, presuppositions, scene, times
+from ccgpipe.semantics.inference import actual, degrees, groups, people, presuppositions, reference, scene, times
 from ccgpipe.semantics.inference.facts import standard_facts
-from ccgpipe.semantics.inference.lexical import derived_axioms, word_axioms
+from ccgpipe.semantics.inference.lexical import derived_axioms, plural_names, word_axioms
 from ccgpipe.semantics.inference.problem import Problem
 from ccgpipe.semantics.inference.statements import Source, Statement, lifted, plain, predicates, suffix_of
 from ccgpipe.semantics.inference.wordnet import WordNet
@@ -23,7 +23,7 @@ def axioms(
     known = _relevant(background, {fact.name for fact in problem.facts})
     facts = [*problem.facts, *(plain(fact) for statement in known for fact in predicates(statement.box))]
     laws = [*known, *presuppositions.impersonal_you(problem.told, problem.claim)]
-    laws += () if strict else [*scene.absolute_adjectives(facts), *scene.compounds(facts)]
+    laws += () if strict else [*scene.absolute_adjectives(facts), *scene.compounds(facts), *scene.portions(facts)]
     facts += [fact for law in laws[len(known) :] for fact in predicates(law.box)]
     postulates = [law._replace(box=problem.calendar.dated(law.box)) for law in _postulates(templates, facts, strict)]
     laws += postulates
@@ -33,6 +33,7 @@ def axioms(
     laws += people.person_axioms(problem.asserted, facts, problem.names, strict)
     laws += [*presuppositions.possession(facts), *actual.imitations(problem.predicates)]
     laws += word_axioms([*implied, *facts], wordnet, strict) if wordnet else ()
+    laws += plural_names(facts)
     laws += derived_axioms(facts, laws)
     laws += problem.calendar.axioms(facts)
     return [*_wherever_needed(laws, problem), *_taken_for_granted(problem)]
@@ -50,7 +51,10 @@ def _taken_for_granted(problem: Problem) -> Iterator[Statement]:
     yield from presuppositions.specific_indefinites(told)
     yield from actual.privation(told)
     yield from actual.bans_on_actual_things(told)
-    yield from presuppositions.distribution(told)
+    yield from groups.distribution(told)
+    yield from groups.singly(claim)
+    yield from groups.all_that_one_has(problem.meanings, [box for _, box in problem.premises])
+    yield from reference.apart_from_totals(told, list(problem.names))
     yield from degrees.sizes_for_their_kinds(problem.asserted, facts)
     if problem.is_one_time:
         yield from presuppositions.nonexistence(told)

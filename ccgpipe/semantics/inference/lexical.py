@@ -5,7 +5,7 @@ from itertools import permutations
 
 from ccgpipe.semantics.drs.structure import NOW, Box, Implication, Predicate, Sort, Term
 from ccgpipe.semantics.inference.degrees import FOR_ITS_KIND, is_noun
-from ccgpipe.semantics.inference.statements import Source, Statement, never, rule, variables
+from ccgpipe.semantics.inference.statements import Source, Statement, exactly_when, holding, never, rule, variables
 from ccgpipe.semantics.inference.wordnet import WordNet
 
 _PARTS_OF_SPEECH = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
@@ -68,6 +68,20 @@ def _not_both(one: Predicate, other: Predicate, transitive: set[str], strict: bo
     roles += [("During", NOW)] * strict
     said = [Predicate(role, (event, term)) for event in (first, second) for role, term in roles]
     yield never(one._replace(arguments=(first,)), other._replace(arguments=(second,)), *said)
+
+
+def plural_names(facts: Sequence[Predicate]) -> Iterator[Statement]:
+    """That one of "all New Yorkers" is "a New Yorker"."""
+    (x,) = variables(1)
+    kinds = {
+        fact.name: fact._replace(arguments=(x,))
+        for fact in facts
+        if len(fact.arguments) == 1 and "NAME" in fact.anchor.keys
+    }
+    for name, fact in kinds.items():
+        if plural := kinds.get(name + "s"):
+            text = f"{plural.anchor.form!r} is the plural of {fact.anchor.form!r}."
+            yield Statement(Source.POSTULATE, text, exactly_when(fact, holding(plural)), True)
 
 
 def derived_axioms(facts: Sequence[Predicate], laws: Sequence[Statement]) -> list[Statement]:

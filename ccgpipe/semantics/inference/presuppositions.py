@@ -18,7 +18,6 @@ from ccgpipe.semantics.drs.structure import (
     all_conditions,
     free_referents,
     substituted,
-    terms_of,
 )
 from ccgpipe.semantics.inference.facts import standard_facts
 from ccgpipe.semantics.inference.statements import (
@@ -162,33 +161,21 @@ def possession(facts: Sequence[Predicate]) -> Iterator[Statement]:
     names = {fact.name for fact in facts}
     relations = [fact for fact in facts if fact.name.endswith("_of") and len(fact.arguments) == 2]
     others = {fact.name for fact in relations if not fact.anchor.keys & {"POS", "PRP$"}}
-    for fact in {fact.name: fact for fact in relations if "have" in names and fact.name not in others}.values():
+    themes = [(fact.anchor.lemma, fact.arguments[1]) for fact in facts if fact.name == "Theme"]
+    objects = {
+        verb: {one.anchor.symbol for own, one in themes if own == verb and isinstance(one, Referent)}
+        for verb in ("own", "have")
+    }
+    for fact in {fact.name: fact for fact in relations if fact.name not in others}.values():
         (event,), (thing, owner), noun = variables(1, Sort.EVENT), variables(2), fact.name.removesuffix("_of")
+        # Where the texts speak only of owning cars, "her cars" are those that she owns.
+        verb = "own" if noun in objects["own"] - objects["have"] else "have"
+        if verb not in names:
+            continue
         roles: dict[str, Term] = {"Agent": owner, "Theme": thing, "Time": NOW}
-        having = [Predicate("have", (event,)), *(Predicate(role, (event, term)) for role, term in roles.items())]
+        having = [Predicate(verb, (event,)), *(Predicate(role, (event, term)) for role, term in roles.items())]
         owned = fact._replace(arguments=(thing, owner))
         law = rule([*having, Predicate(noun, (thing,))], [owned])
         yield Statement(Source.POSTULATE, f"The {noun} that one has is one's own.", law, True)
         if names.isdisjoint(standard_facts().classes["LOSES"]):
             yield Statement(Source.PRESUPPOSITION, f"One has one's own {noun}.", rule([owned], having), True)
-
-
-def distribution(told: Box) -> Iterator[Statement]:
-    """What "they" did, each member did, unless it is the kind of thing that is done together or is measured."""
-    members: dict[Term, list[Term]] = {}
-    for fact in told.conditions:
-        if type(fact) is Predicate and fact.name == "Member":
-            members.setdefault(fact.arguments[1], []).append(fact.arguments[0])
-    for group, parts in members.items():
-        own = [one for one in told.conditions if group in free_referents(holding(one)) and one[0] != "Member"]
-        events = {terms_of(one)[0] for one in own if type(one) is Predicate}
-        said = [fact for fact in predicates(told) if events.intersection(fact.arguments[:1])]
-        others = [term for fact in said for term in fact.arguments[1:] if isinstance(term, Referent) and term != group]
-        is_joint = any(fact.anchor.keys & {"COLLECTIVE", "MUTUAL", "GROUP", "together", "NUMERAL"} for fact in said)
-        is_counted = any(term.sort is Sort.DEGREE or "PLURAL" in term.anchor.keys for term in others)
-        if not is_joint and not is_counted and isinstance(group, Referent) and "PRP" in group.anchor.keys:
-            for part in parts:
-                text = f"What holds of {group.anchor.form!r} holds of each."
-                given = holding(Predicate("Member", (part, group)), *own)
-                law = holding(Implication(given, substituted(holding(*own), {group: part})))
-                yield Statement(Source.CONVENTION, text, law, True)

@@ -23,7 +23,7 @@ from ccgpipe.semantics.inference.degrees import with_ratios
 from ccgpipe.semantics.inference.granted import spells_out_a_name
 from ccgpipe.semantics.inference.monotone import with_monotone_contents
 from ccgpipe.semantics.inference.paraphrases import normalised
-from ccgpipe.semantics.inference.pronouns import Pronouns, is_pronoun, without_guesses
+from ccgpipe.semantics.inference.pronouns import ClosedRanker, Pronouns, is_pronoun, without_guesses
 from ccgpipe.semantics.inference.statements import Source, Statement, holding, plain, predicates
 from ccgpipe.semantics.lexicon.templates import Templates
 
@@ -43,6 +43,7 @@ class Problem:
         self.names: dict[str, Anchor] = {}
         self.values: dict[Term, Term] = {}  # of the referents that were replaced
         discourse = Discourse(templates)
+        discourse.ranker = ClosedRanker()
         self.meanings = meanings = list(map(discourse.add, self.parses))
         resolved = [without_guesses(meaning) if strict else meaning.drs for meaning in meanings]
         resolved = reference.at_one_time(resolved)

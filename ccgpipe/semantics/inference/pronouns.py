@@ -4,7 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ccgpipe.result import Parse
 from ccgpipe.semantics.discourse import SentenceMeaning
+from ccgpipe.semantics.drs.agreement import Pronoun
+from ccgpipe.semantics.drs.entities import Entity
 from ccgpipe.semantics.drs.mentions import Mention
+from ccgpipe.semantics.drs.pronoun_features import Features
+from ccgpipe.semantics.drs.ranking import Ranker, standard_ranker
 from ccgpipe.semantics.drs.structure import (
     Box,
     Condition,
@@ -19,6 +23,7 @@ from ccgpipe.semantics.drs.structure import (
 from ccgpipe.semantics.inference.statements import Source, Statement, holding
 
 LEAST_CONFIDENCE = 0.9  # "Tom called Bill. He was sad." is below it
+_UNLIKELY = 0.35  # to have no antecedent
 _LEAST_OF_A_DESCRIPTION = 0.7  # "the dog" is the "a dog" before it, but "the club" need not be the team just named
 
 
@@ -62,6 +67,18 @@ def links_used(
                         text,
                         holding(Equality(pronoun, values.get(antecedent, antecedent), pronoun.anchor)),
                     )
+
+
+class ClosedRanker(Ranker):
+    """The standard ranker, for a text with no outside: a pronoun that may well have an antecedent has one."""
+
+    def __init__(self) -> None:
+        standard = standard_ranker()
+        self.pronouns, self.candidates, self.weights = standard.pronouns, standard.candidates, standard.weights
+
+    def probabilities(self, pronoun: Pronoun, candidates: Sequence[Entity], features: Features) -> list[float]:
+        *shares, of_none = super().probabilities(pronoun, candidates, features)
+        return [*(share / (1 - of_none) for share in shares), 0.0] if of_none < _UNLIKELY else [*shares, of_none]
 
 
 class Pronouns:

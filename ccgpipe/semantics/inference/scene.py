@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from ccgpipe.semantics.drs.structure import Box, Negation, Predicate, State, all_conditions, free_referents
-from ccgpipe.semantics.inference.degrees import FOR_ITS_KIND
+from ccgpipe.semantics.inference.degrees import FOR_ITS_KIND, is_noun
+from ccgpipe.semantics.inference.facts import standard_facts
 from ccgpipe.semantics.inference.statements import Source, Statement, exactly_when, holding, rewritten, rule, variables
 
 
@@ -28,14 +29,26 @@ def absolute_adjectives(facts: Sequence[Predicate]) -> Iterator[Statement]:
 
 
 def compounds(facts: Sequence[Predicate]) -> Iterator[Statement]:
-    """A wall of bricks, or made of them, is a brick wall."""
-    x, y = variables(2)
+    """A wall of bricks, or made of them, is a brick wall, and a toy for a dog is a dog toy; and the converse."""
+    (x, y), names = variables(2), {fact.name for fact in facts}
     for fact in {fact.name: fact for fact in facts if len(fact.arguments) == 1 and "NOUN" in fact.anchor.keys}.values():
         modifier, _, noun = fact.name.partition("_")
-        for relation in (f"{noun}_of", "of") if noun and modifier == fact.anchor.symbol else ():
-            given = [Predicate(noun, (x,)), Predicate(relation, (x, y)), Predicate(modifier, (y,))]
-            law = rule(given, [fact._replace(arguments=(x,))])
-            yield Statement(Source.CONVENTION, f"A {noun} of {modifier} is a {modifier} {noun}.", law)
+        relations = (f"{noun}_of", f"{noun}_for", "of") if noun and modifier == fact.anchor.symbol else ()
+        for relation in filter(names.__contains__, relations):
+            phrase = [Predicate(noun, (x,)), Predicate(relation, (x, y)), Predicate(modifier, (y,))]
+            text = f"A {noun} {relation.rpartition('_')[2]} {modifier} is a {modifier} {noun}."
+            law = exactly_when(fact._replace(arguments=(x,)), Box((y,), tuple(phrase)))
+            yield Statement(Source.CONVENTION, text, law, True)
+
+
+def portions(facts: Sequence[Predicate]) -> Iterator[Statement]:
+    """The bread in a scene is a piece of bread."""
+    (x,) = variables(1)
+    for portion in (fact for fact in facts if fact.name in standard_facts().classes["PORTIONS"]):
+        part = portion.name.removesuffix("_of")
+        for noun in (fact for fact in facts if is_noun(fact) and fact.arguments == portion.arguments[1:]):
+            law = rule([noun._replace(arguments=(x,))], [Predicate(part, (x,)), portion._replace(arguments=(x, x))])
+            yield Statement(Source.CONVENTION, f"Any {noun.name} is a {part} of {noun.name}.", law, True)
 
 
 def without_states(box: Box) -> Box:

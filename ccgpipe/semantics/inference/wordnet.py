@@ -17,7 +17,7 @@ Word = tuple[str, str]  # a lemma, and n, v, a or r
 _FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _SYSTEM_FOLDERS = ("/usr/share/wordnet", "/usr/local/WordNet-3.0/dict")
 _IN_NLTK = [name + ending for name in ("wordnet", "wordnet31", "wordnet2021") for ending in ("", ".zip")]
-_HYPERNYMS = ("@", "@i")
+_KIND_OF, _INSTANCE_OF = _HYPERNYMS = ("@", "@i")
 _ENTAILED, _SIMILAR, _ANTONYM = "*", "&", "!"
 _LOOSELY_ALIKE = ("&", "$", "+", "\\")  # similar adjective, verb group, derived form, pertainym
 _PEOPLE = "18"  # the lexicographers' file of nouns for people, where a dog is a man and so is a cat
@@ -66,9 +66,11 @@ class WordNet:
         waiting += [
             head for sense in waiting if self._fields(sense)[1] == "s" for head in self._related(sense, (_SIMILAR,))
         ]
-        if strict and word[1] == "n":  # a further sense shows in its hypernym, unless it is a figure for a person
+        if (
+            strict and word[1] == "n"
+        ):  # a further sense shows in its hypernym, unless it is a name or a figure for a person
             further = (sense for sense in senses[1:_USUAL_SENSES] if self._fields(sense)[0] != _PEOPLE)
-            waiting += [hypernym for sense in further for hypernym in self._related(sense, _HYPERNYMS)]
+            waiting += [hypernym for sense in further for hypernym in self._related(sense, (_KIND_OF,))]
         found = set()
         while waiting:
             if (synset := waiting.pop()) not in found:

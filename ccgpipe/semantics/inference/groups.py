@@ -1,0 +1,98 @@
+"""What passes between a group and its members."""
+
+from collections.abc import Iterator, Sequence
+
+from ccgpipe.semantics.discourse import SentenceMeaning
+from ccgpipe.semantics.drs.structure import (
+    NOW,
+    Box,
+    Condition,
+    Implication,
+    Predicate,
+    Referent,
+    Sort,
+    Term,
+    free_referents,
+    merge,
+    substituted,
+    terms_of,
+)
+from ccgpipe.semantics.inference.statements import Source, Statement, holding, predicates
+
+_JOINT = frozenset(["COLLECTIVE", "MUTUAL", "GROUP", "JOINTLY", "RECIPROCAL"])
+_OF_A_GROUP = ("Member", "Parts")
+
+
+def distribution(told: Box) -> Iterator[Statement]:
+    """What "they" did, each member did, unless it is the kind of thing that is done together or is measured."""
+    for group, parts in _members(told).items():
+        own = [one for one in told.conditions if group in free_referents(holding(one)) and one[0] != "Member"]
+        events = {terms_of(one)[0] for one in own if type(one) is Predicate}
+        said = [fact for fact in predicates(told) if events.intersection(fact.arguments[:1])]
+        if _is_distributive(group, said) and isinstance(group, Referent) and "PRP" in group.anchor.keys:
+            for part in parts:
+                text = f"What holds of {group.anchor.form!r} holds of each."
+                given = holding(Predicate("Member", (part, group)), *own)
+                law = holding(Implication(given, substituted(holding(*own), {group: part})))
+                yield Statement(Source.CONVENTION, text, law, True)
+
+
+def singly(claim: Box) -> Iterator[Statement]:
+    """That "Ann and Bob wrote two books" is true if each wrote two, though it need not mean that."""
+    for group, parts in _members(claim).items():
+        said = tuple(one for one in claim.conditions if one[0] not in _OF_A_GROUP or group not in terms_of(one))
+        is_joint = any(fact.anchor.keys & _JOINT or fact.anchor.lemma == "same" for fact in predicates(claim))
+        is_described = any(type(one) is Predicate and one.arguments[0] == group for one in said)
+        if group in claim.referents and not is_joint and not is_described and set(parts).isdisjoint(claim.referents):
+            each = merge(said_of(Box(claim.referents, said), group, part) for part in parts)
+            text = "What each of them did, they did."
+            yield Statement(Source.CONVENTION, text, holding(Implication(each, claim)), True)
+
+
+def all_that_one_has(meanings: Sequence[SentenceMeaning], boxes: Sequence[Box]) -> Iterator[Statement]:
+    """That after "Ann has some hens", "they" are all the hens that she has (Evans 1980). `boxes` are the premises'."""
+    for meaning, box in zip(meanings, boxes, strict=False):
+        plurals = {one.antecedent for one in meaning.mentions if one.referent.anchor.tag == "PRP"}
+        for earlier in boxes[: meaning.index]:
+            for group in (own for own in earlier.referents if own in plurals and own in free_referents(box)):
+                said = list(predicates(box))
+                is_plain = len(said) == len(box.conditions) and _is_distributive(group, said)
+                if is_plain and (description := _possession_of(group, earlier)):
+                    one = Referent(Sort.ENTITY)
+                    given, then = said_of(description, group, one), said_of(box, group, one)
+                    law = Implication(Box((one, *given.referents), given.conditions), then)
+                    text = f"The pronoun is for all those {group.anchor.form}."
+                    yield Statement(Source.CONVENTION, text, holding(law), True)
+
+
+def _possession_of(group: Referent, box: Box) -> Box | None:
+    """A sentence without its quantity, if all that it says is that someone now has this plural."""
+    facts = [one for one in box.conditions if type(one) is Predicate]
+    verbs = [fact for fact in facts if "VERB" in fact.anchor.keys and len(fact.arguments) == 1]
+    if "PLURAL" not in group.anchor.keys or len(verbs) != 1 or verbs[0].name not in ("have", "own", "possess"):
+        return None
+    event, shapes = verbs[0].arguments[0], {fact[:2] for fact in facts}
+    if len(facts) < len(box.conditions) or not {("Theme", (event, group)), ("Time", (event, NOW))} <= shapes:
+        return None
+    kept: list[Condition] = [fact for fact in facts if not fact.anchor.keys & {"QUANTITY", "NUMERAL"}]
+    return Box(tuple(one for one in box.referents if one is event), tuple(kept))
+
+
+def _members(box: Box) -> dict[Term, list[Term]]:
+    members: dict[Term, list[Term]] = {}
+    for fact in box.conditions:
+        if type(fact) is Predicate and fact.name == "Member":
+            members.setdefault(fact.arguments[1], []).append(fact.arguments[0])
+    return members
+
+
+def _is_distributive(group: Term, said: Sequence[Predicate]) -> bool:
+    others = [term for fact in said for term in fact.arguments[1:] if isinstance(term, Referent) and term != group]
+    is_counted = any(term.sort is Sort.DEGREE or "PLURAL" in term.anchor.keys for term in others)
+    return not is_counted and not any(fact.anchor.keys & {*_JOINT, "NUMERAL"} for fact in said)
+
+
+def said_of(box: Box, group: Term, member: Term) -> Box:
+    """The box as said of one member, with referents of its own."""
+    fresh: dict[Term, Referent] = {one: Referent(one.sort, one.anchor) for one in box.referents if one != group}
+    return Box(tuple(fresh.values()), substituted(box, {**fresh, group: member}).conditions)
