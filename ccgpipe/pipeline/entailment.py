@@ -9,6 +9,7 @@ from pathlib import Path
 from ccgpipe.errors import InputError
 from ccgpipe.pipeline.pipeline import Pipeline, load
 from ccgpipe.result import OK, Parse
+from ccgpipe.result.document import Document
 from ccgpipe.semantics.inference.background import read_knowledge
 from ccgpipe.semantics.inference.entailment import SECONDS, Judge
 from ccgpipe.semantics.inference.hints import missed
@@ -20,7 +21,7 @@ from ccgpipe.semantics.lexicon.templates import Templates, load_templates
 from ccgpipe.support.files import ENCODING, PathName, read_lines
 from ccgpipe.text.marked import marked
 
-Text = str | Parse
+Text = str | Parse | Document
 _REMEMBERED_TEXTS = 4096  # problems often share premises
 
 
@@ -34,9 +35,9 @@ class Reader:
     def parses(self, texts: Text | Iterable[Text]) -> list[Parse]:
         parses: list[Parse] = []
         for text in texts if isinstance(texts, Sequence) and not isinstance(texts, str) else [texts]:
-            if not isinstance(text, str | Parse):
-                raise InputError(f"a premise or hypothesis is a string or a Parse, not {text!r:.40}")
-            parses += [text] if isinstance(text, Parse) else self._parsed(text)
+            if not isinstance(text, Text):
+                raise InputError(f"a premise or hypothesis is a string, a Parse or a Document, not {text!r:.40}")
+            parses += self._parsed(text) if isinstance(text, str) else [text] if isinstance(text, Parse) else text
         return parses
 
     def reread(self, parse: Parse, adjectives: set[str]) -> Parse:
@@ -115,6 +116,7 @@ def decide(judge: Judge, reader: Reader, premises: Text | Sequence[Text], hypoth
     if not claim:
         raise InputError("the hypothesis is empty")
     texts = [*premises, hypothesis] if isinstance(premises, Sequence) else [premises, hypothesis]
+    texts += [parse for text in texts if isinstance(text, Document) for parse in text]  # the user's own parses stay
     adjectives = predicative_adjectives([*given, *claim])
     given, claim = ([one if one in texts else reader.reread(one, adjectives) for one in own] for own in (given, claim))
     return judge.verdict(given, claim)

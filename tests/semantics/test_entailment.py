@@ -90,6 +90,26 @@ def test_a_proof_names_the_words_and_axioms_that_it_needs(wordnet):
     assert verdict.explain().splitlines()[:2] == ["entailment: a dog barked", "  premise: a big poodle barked loudly"]
 
 
+def test_a_proof_names_the_antecedent_that_it_chose():
+    proof = entails("Ann left; she slept; Ann slept").proof
+    assert [(used.source, used.text) for used in proof] == [
+        ("premise", "she slept"),
+        ("convention", "'she' refers to 'Ann'."),
+    ]
+
+
+def test_a_document_may_be_the_premises():
+    assert (
+        ccgpipe.entails(ccgpipe.Document([parsed("Ann left"), parsed("she slept")]), parsed("Ann slept"))
+        == "entailment"
+    )
+
+
+def test_in_one_scene_a_thing_is_a_piece_of_it():
+    problem = "Ann saw a bone; Ann saw a piece|N of|NOUN_PREP a bone"
+    assert (entails(problem), entails(problem, strict=False)) == ("neutral", "entailment")
+
+
 def test_a_verdict_is_its_label_and_keeps_its_proof_when_pickled():
     verdict = pickle.loads(pickle.dumps(entails("Ann left; nobody left")))
     assert (verdict, repr(verdict), json.dumps(verdict)) == ("contradiction", "'contradiction'", '"contradiction"')

@@ -30,6 +30,16 @@ def test_a_made_up_plural_is_that_of_its_singular():
     assert (plural.tokens[0].pos, plural.tokens[0].lemma) == ("NNS", "zorpus")
 
 
+def test_a_first_word_is_no_name_if_it_is_a_noun_elsewhere():
+    opener = parsed("Tofu|NAME slept")
+    assert consistent([opener, parsed("Ann saw tofu|N")])[0].pos[0] == "NN"
+    assert consistent([opener, parsed("Ann saw tofu|N"), parsed("Ann saw Tofu|NAME")])[0].pos[0] == "NNP"
+
+
+def test_a_first_word_is_a_name_if_it_is_one_elsewhere():
+    assert consistent([parsed("Kofi|N slept"), parsed("Ann saw Kofi|NAME")])[0].pos[0] == "NNP"
+
+
 def test_a_modifier_gets_the_tag_that_it_has_most_often():
     adjective = parsed("a fat|ADJ dog barked")
     noun = replace(adjective, pos=["DT", "NN", "NN", "VBD"])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 from ccgpipe.semantics.drs.structure import (
     Box,
@@ -91,9 +91,10 @@ def _adjective(fact: Predicate) -> str:
 
 def _related(words: set[str]) -> Iterator[tuple[str, str, bool]]:
     """The pairs of these words that share a scale, and whether they are opposites."""
-    for high, low in standard_facts().scales:
-        for first, second in combinations([word for word in high + low if word in words], 2):
-            yield first, second, (first in high) != (second in high)
+    roles = sorted({"", *("".join(word.partition(FOR_ITS_KIND + "_")[1:]) for word in words)})  # a better cook
+    for (high, low), role in product(standard_facts().scales, roles):
+        for first, second in combinations([word for word in high + low if word + role in words], 2):
+            yield first + role, second + role, (first in high) != (second in high)
 
 
 def _positives_related(first: str, second: str, is_opposite: bool, facts: list[Predicate]) -> Iterator[Statement]:
@@ -141,7 +142,13 @@ def sizes_for_their_kinds(told: Sequence[Predicate], facts: Sequence[Predicate])
     bare = {fact.name: fact for fact in facts if len(fact.arguments) == 1 and fact.name in standard_facts().signs}
     relative = {(fact.name, fact.arguments[1]): fact for fact in facts if _is_positive(fact) and fact.arguments[1:]}
     # An old friend or a heavy smoker is so in that role alone.
-    roles = {fact.name for fact in told if "PERSON" in fact.anchor.keys} - standard_facts().classes["PEOPLE"]
+    named = (
+        fact
+        for fact in filter(is_noun, told)
+        if isinstance(fact.arguments[0], str) and fact.name.endswith(("er", "or", "ist"))
+    )
+    roles = {fact.name for fact in (*named, *(fact for fact in told if "PERSON" in fact.anchor.keys))}
+    roles -= standard_facts().classes["PEOPLE"]
     for (_, noun), fact in relative.items():
         if noun in roles and _adjective(fact) not in ("tall", "short"):
             continue

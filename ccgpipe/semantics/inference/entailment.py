@@ -70,7 +70,8 @@ class Judge:
             return Verdict(NEUTRAL, NO_ANALYSIS, formulas)
         known = axioms(problem, self.templates, self.background, self.wordnet, self.strict)
         label, reason, used = _Inquiry(problem, known, Prover(self.seconds)).outcome(self.strict)
-        if reason == NOT_PROVABLE and not all(problem.is_analysed):
+        has_clauses = all(parse.category.target.name == "S" for parse in problem.parses)
+        if reason == NOT_PROVABLE and not (all(problem.is_analysed) and has_clauses):
             reason = NO_ANALYSIS
         return Verdict(
             label, reason, formulas, printer.proof([*used, *links_used(problem.meanings, problem.values, used)])

@@ -1,13 +1,17 @@
 """What passes between a group and its members."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations
 
 from ccgpipe.semantics.discourse import SentenceMeaning
 from ccgpipe.semantics.drs.structure import (
     NOW,
     Box,
     Condition,
+    Equality,
     Implication,
+    Negation,
     Predicate,
     Referent,
     Sort,
@@ -17,9 +21,11 @@ from ccgpipe.semantics.drs.structure import (
     substituted,
     terms_of,
 )
-from ccgpipe.semantics.inference.statements import Source, Statement, holding, predicates
+from ccgpipe.semantics.inference.degrees import is_noun
+from ccgpipe.semantics.inference.statements import Source, Statement, holding, predicates, variables
 
 _JOINT = frozenset(["COLLECTIVE", "MUTUAL", "GROUP", "JOINTLY", "RECIPROCAL"])
+_MOST_COUNTED = 4
 _OF_A_GROUP = ("Member", "Parts")
 
 
@@ -47,6 +53,40 @@ def singly(claim: Box) -> Iterator[Statement]:
             each = merge(said_of(Box(claim.referents, said), group, part) for part in parts)
             text = "What each of them did, they did."
             yield Statement(Source.CONVENTION, text, holding(Implication(each, claim)), True)
+
+
+def counted(claim: Box, told: Sequence[Predicate]) -> Iterator[Statement]:
+    """That what holds of one thing and of another holds of two. A group's members may have one each."""
+    groups, facts = _members(claim), [one for one in claim.conditions if type(one) is Predicate]
+    counts = [fact for fact in facts if fact.name == "AtLeast" and fact.arguments[0] in claim.referents]
+    if len(counts) != 1 or len(groups) > 1 or any(fact.anchor.keys & _JOINT for fact in predicates(claim)):
+        return
+    things, number = counts[0].arguments
+    nouns = {fact.name for fact in facts if is_noun(fact) and fact.arguments[0] == things}
+    bearers = {fact.arguments[0]: fact for fact in told if fact.name in nouns}
+    if not isinstance(number, Fraction) or not 2 <= number <= min(len(bearers), _MOST_COUNTED):
+        return
+    ones = variables(int(number))
+    said = Box(claim.referents, tuple(one for one in claim.conditions if one is not counts[0]))
+    cases = [said_of(said, things, one) for one in ones]
+    for group, parts in groups.items():
+        if len(parts) != len(ones) or group not in claim.referents:
+            return
+        own = Box(claim.referents, tuple(one for one in said.conditions if one[0] not in _OF_A_GROUP))
+        cases = [said_of(substituted(own, {group: part}), things, one) for part, one in zip(parts, ones, strict=True)]
+    apart = Box(tuple(ones), tuple(_differ(*pair) for pair in combinations(ones, 2)))
+    yield Statement(
+        Source.POSTULATE, f"So many different ones are {number}.", holding(Implication(merge([apart, *cases]), claim))
+    )
+    others = {fact.arguments[0] for fact in told if fact.name == "other"}
+    for first, second in combinations(bearers, 2):
+        if second in others or (isinstance(first, str) and isinstance(second, str)):
+            text = "Another, or one with another name, is a different one."
+            yield Statement(Source.CONVENTION, text, holding(_differ(first, second)), True)
+
+
+def _differ(first: Term, second: Term) -> Negation:
+    return Negation(holding(Equality(first, second)))
 
 
 def all_that_one_has(meanings: Sequence[SentenceMeaning], boxes: Sequence[Box]) -> Iterator[Statement]:

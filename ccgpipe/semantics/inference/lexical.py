@@ -31,12 +31,17 @@ def word_axioms(facts: Sequence[Predicate], wordnet: WordNet, strict: bool) -> I
                 yield from (
                     Statement(Source.WORDNET, text, law, True) for law in _not_both(one, other, transitive, strict)
                 )
-            elif first < second and (first[1] != "n" or not strict or "PERSON" in one.anchor.keys & other.anchor.keys):
+            elif first < second and (first[1] != "n" or not strict or _are_of_two_sexes(one, other)):
                 yield Statement(Source.WORDNET, text, never(one, other), True)
         elif strict and (one.name in transitive) != (other.name in transitive):
             continue  # to run a shop is not to travel
         elif wordnet.implies(first, second, strict) or (one.name not in transitive and wordnet.involves(first, second)):
             yield Statement(Source.WORDNET, f"{first[0]!r} implies {second[0]!r}.", rule([one], [other]), True)
+
+
+def _are_of_two_sexes(one: Predicate, other: Predicate) -> bool:
+    """Other opposite nouns are mostly converses, and a parent is a child too."""
+    return {"MALE", "FEMALE"} <= one.anchor.keys | other.anchor.keys
 
 
 def _idiomatic(facts: Sequence[Predicate], wordnet: WordNet) -> set[str]:

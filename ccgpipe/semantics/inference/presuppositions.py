@@ -1,11 +1,12 @@
 """What texts take for granted: that "all" speaks of some, that names differ, and that owners have what they own."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
 from ccgpipe.semantics.drs.structure import (
     HEARER,
     NOW,
+    Anchor,
     Box,
     Equality,
     Equivalence,
@@ -99,16 +100,16 @@ def majorities(claim: Box) -> Iterator[Statement]:
                     yield Statement(Source.PRESUPPOSITION, '"Most" speaks of some.', Box(own, box.conditions), True)
 
 
-def containment(facts: Sequence[Predicate], names: Sequence[str]) -> Iterator[Statement]:
+def containment(facts: Sequence[Predicate], names: Mapping[str, Anchor]) -> Iterator[Statement]:
     """What is in Paris is in whatever Paris is in. That holds of named places, and not of "in love"."""
     relations = {fact.name: fact for fact in facts if plain(fact).name == "in" and len(plain(fact).arguments) == 2}
     places = [name for name in names if any(fact.name == "in" and fact.arguments[1:2] == (name,) for fact in facts)]
     for relation in relations.values() if len(places) + len(relations) > 2 else ():
         x, region, *indices = variables(len(relation.arguments))
-        for place in names[:_MOST_NAMES]:
+        for place in list(names)[:_MOST_NAMES]:
             given = [relation._replace(arguments=(x, place, *indices)), Predicate("in", (place, region))]
             law = rule(given, [relation._replace(arguments=(x, region, *indices))])
-            yield Statement(Source.POSTULATE, f"What is in {place} is wherever that is.", law, True)
+            yield Statement(Source.POSTULATE, f"What is in {names[place].form} is wherever that is.", law, True)
 
 
 def impersonal_you(told: Box, claim: Box) -> Iterator[Statement]:

@@ -22,7 +22,7 @@ from ccgpipe.semantics.inference import people, reference, scene, times
 from ccgpipe.semantics.inference.degrees import with_ratios
 from ccgpipe.semantics.inference.granted import spells_out_a_name
 from ccgpipe.semantics.inference.monotone import with_monotone_contents
-from ccgpipe.semantics.inference.paraphrases import normalised
+from ccgpipe.semantics.inference.paraphrases import normalised, with_senses_apart
 from ccgpipe.semantics.inference.pronouns import ClosedRanker, Pronouns, is_pronoun, without_guesses
 from ccgpipe.semantics.inference.statements import Source, Statement, holding, plain, predicates
 from ccgpipe.semantics.lexicon.templates import Templates
@@ -60,6 +60,7 @@ class Problem:
                 resolved = [times.without_tense(box, keeps_events=strict) for box in resolved]
             resolved = resolved if strict else list(map(scene.without_states, resolved))
             boxes = list(map(_basic, self._identified(resolved)))
+            boxes = with_senses_apart(boxes) if strict else boxes
             self.calendar = times.Calendar(boxes)
             boxes = list(map(self.calendar.dated, boxes))
         kept = [box if is_kept else Box() for box, is_kept in zip(boxes, self.is_analysed, strict=True)]

@@ -57,8 +57,9 @@ def links_used(
     anchors = {condition.anchor for statement in used for condition in all_conditions(statement.box)}
     for meaning in meanings:
         for pronoun, antecedent, confidence, is_open in meaning.mentions:
-            is_chosen = LEAST_CONFIDENCE <= confidence < 1 and not is_open and is_pronoun(pronoun)
-            if is_chosen and isinstance(antecedent, Referent):
+            if is_open or confidence < LEAST_CONFIDENCE or not is_pronoun(pronoun):
+                continue
+            if isinstance(antecedent, Referent) and (confidence < 1 or antecedent.anchor.sentence < meaning.index):
                 said = (one for one in all_conditions(meaning.drs) if pronoun in terms_of(one))
                 if not anchors.isdisjoint(one.anchor for one in said):
                     text = f"{pronoun.anchor.form!r} refers to {antecedent.anchor.form!r}."

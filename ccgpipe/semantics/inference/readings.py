@@ -87,7 +87,7 @@ def _links(parse: Parse) -> set[_Link]:
 
 def _with_shared_tags(parses: Sequence[Parse]) -> list[Parse]:
     """Give a noun, a noun's modifier, or a verb with one same subject, the tag that it has most often."""
-    parses = _with_common_openers(parses)
+    parses = _with_shared_openers(parses)
     votes: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     uses = [[_use(parse, place) for place in range(len(parse.words))] for parse in parses]
     for parse, own in zip(parses, uses, strict=True):
@@ -102,14 +102,19 @@ def _with_shared_tags(parses: Sequence[Parse]) -> list[Parse]:
     return retagged
 
 
-def _with_common_openers(parses: Sequence[Parse]) -> list[Parse]:
-    """Take the "Tofu" that begins a sentence for a common noun, if the others have "tofu" and never "Tofu"."""
+def _with_shared_openers(parses: Sequence[Parse]) -> list[Parse]:
+    """Tell by the other sentences whether a first word's capital is a name's: "Tofu" is "tofu", but "Tweety" a name."""
     inside = {word: tag for parse in parses for word, tag in zip(parse.words[1:], parse.pos[1:], strict=True)}
+    names = {word for parse in parses for word, tag in zip(parse.words, parse.pos, strict=True) if tag == "NNP"}
 
     def retagged(parse: Parse) -> Parse:
-        word, tag = parse.words[0], inside.get(parse.words[0].lower(), "")
-        is_common = parse.pos[0].startswith("NNP") and word not in inside and tag in ("NN", "NNS")
-        return replace(parse, pos=[tag, *parse.pos[1:]]) if is_common and parse.categories[0].is_atom else parse
+        word, tag = parse.words[0], parse.pos[0]
+        if tag.startswith("NNP") and word not in inside and inside.get(word.lower()) in ("NN", "NNS"):
+            tag = inside[word.lower()]
+        elif tag == "NN" and word in names and word.lower() not in inside:
+            tag = "NNP"
+        is_changed = tag != parse.pos[0] and parse.categories[0].is_atom
+        return replace(parse, pos=[tag, *parse.pos[1:]]) if is_changed else parse
 
     return list(map(retagged, parses))
 

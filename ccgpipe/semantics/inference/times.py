@@ -37,6 +37,7 @@ PARTS = ("Year", "Month", "Day", "Week", "Weekday", "Clock", "Moment")  # the mo
 PRECEDES = "Precedes"  # two times, and the parts by which they are compared
 TENSES = ("Time", "During")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_DAWN, _DUSK = 6 * 60, 18 * 60  # in minutes
 _WITHIN = ("in", "on", "at", "during", "When")
 _ORDERS = ("before", "prior_to", "after")
 _PERIODS = {"day": "Weekday", "month": "Month"}
@@ -139,8 +140,10 @@ class Calendar:
                 self._dates.setdefault(fact.arguments[0], {})[fact.name] = fact
         parts = {"Year" if name == "Decade" else name for date in self._dates.values() for name in date}
         parts |= {_CYCLES.get(name, name) for name in parts}
-        if "Clock" in parts and any(fact.anchor.keys & {"WHEN", "TIME"} for fact in facts):
-            parts.add("Year")  # "yesterday" or "the next day": the clocks may be of different days
+        clocks = [part_number("Clock", date["Clock"][1][1]) or 0 for date in self._dates.values() if "Clock" in date]
+        spans_midnight = bool(clocks) and min(clocks) < _DAWN and max(clocks) >= _DUSK
+        if spans_midnight or (clocks and any(fact.anchor.keys & {"WHEN", "TIME"} for fact in facts)):
+            parts.add("Year")  # 11 pm and 1 am, "yesterday" or "the next day": the clocks may be of different days
         self._parts = [name for name in PARTS if name in parts or name == "Moment"]
 
     def dated(self, box: Box) -> Box:
