@@ -13,6 +13,8 @@ from ccgpipe.semantics.drs.structure import (
     Box,
     Condition,
     Equality,
+    Implication,
+    Negation,
     Predicate,
     Referent,
     Term,
@@ -79,7 +81,14 @@ class ClosedRanker(Ranker):
 
     def probabilities(self, pronoun: Pronoun, candidates: Sequence[Entity], features: Features) -> list[float]:
         *shares, of_none = super().probabilities(pronoun, candidates, features)
-        return [*(share / (1 - of_none) for share in shares), 0.0] if of_none < _UNLIKELY else [*shares, of_none]
+        if of_none >= _UNLIKELY:
+            return [*shares, of_none]
+        # "If a farmer owns a donkey, he …" stands on its own: what earlier sentences mention is no rival.
+        best, sentence = candidates[shares.index(max(shares))], pronoun.referent.anchor.sentence
+        is_rule = any(type(scope.owner) in (Implication, Negation) for scope in pronoun.chain)
+        if is_rule and best.sentence == sentence and best.form == "indefinite":
+            shares = [share * (one.sentence == sentence) for share, one in zip(shares, candidates, strict=True)]
+        return [*(share / sum(shares) for share in shares), 0.0]
 
 
 class Pronouns:
