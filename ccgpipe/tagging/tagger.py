@@ -24,6 +24,9 @@ from ccgpipe.tagging.task import MODELS, Task
 
 _WORDS_A_CALL = 8192  # bounds the memory in use, and the wait for Ctrl-C
 POS_BETA = 0.01
+# Once so large a block has been freed, glibc keeps twice as much for reuse. Otherwise it gives a batch's buffers back
+# to the system, and the next batch faults every page in again.
+np.empty(31 << 20, np.uint8)
 
 
 def check_beta(beta: float | None) -> None:
