@@ -19,7 +19,7 @@ _BIAS, _LOG_LENGTH = -0.8, 0.8
 _NAMED_SUBJECT, _NAMED_OTHER, _CLAUSE = 1.2, 0.8, 0.25
 _SHORT_SUBJECT, _BARE_SUBJECT, _BARE_OTHER = -0.4, -0.5, -0.9  # a bare one is like "the club"
 _ATTRIBUTE, _DATE, _NO_OBJECT, _NEGATED, _OPEN_PRONOUN = -0.6, -0.5, -0.9, -0.4, -0.6
-_UNTENSED = -0.8
+_UNTENSED, _BARE_TITLE = -0.8, -1.5
 _KINDS = {Kind.RELATIVE: -0.8, Kind.REDUCED: -0.8, Kind.APPOSITION: 0.4, Kind.POSSESSIVE: -1.5, Kind.EXAMPLE: -0.5}
 
 
@@ -35,7 +35,7 @@ class Vagueness:
             return True
         if any(self._lacks_noun(argument, argument is row.subject) for argument in row.arguments):
             return True
-        if self._points_back(row.subject) or (row.kept and row.object and self._points_back(row.object)):
+        if self._points_back(row.subject) or (row.object and self._points_back(row.object)):
             return True
         pronouns = [pronoun for pronoun in self._pronouns(row) if self.entities.of(pronoun).is_pronoun]
         if not pronouns:
@@ -56,6 +56,7 @@ class Vagueness:
             + _NAMED_OTHER * any(map(self._is_named, others))
             + _BARE_OTHER * any(self._is_bare(argument) and not self._is_named(argument) for argument in others)
             + _KINDS.get(row.kind, 0.0)
+            + _BARE_TITLE * (row.kind is Kind.APPOSITION and other is not None and self._is_bare_title(other))
             + _UNTENSED * row.predicate.startswith("to ")
             + _NEGATED * standing.negated
             + _OPEN_PRONOUN * any(entities.of(pronoun).is_pronoun for pronoun in pronouns)
@@ -87,6 +88,10 @@ class Vagueness:
         first, last = argument.span
         return last == first + 1 and self.extents.words[first].lemma == "the"
 
+    def _is_bare_title(self, attribute: Argument) -> bool:
+        """Whether it is like the "President" of "President Obama", which does not say of what."""
+        return attribute.span.first == attribute.span.last and self.extents.parse.words[attribute.head].istitle()
+
     def _lacks_noun(self, argument: Argument, is_subject: bool) -> bool:
         """Whether it is a "this", a "many" or a "6%" with no antecedent, or lacks the owner that "whose" gave it."""
         (first, last), referent, words = argument.span, argument.referent, self.extents.words
@@ -96,7 +101,9 @@ class Vagueness:
             return self.entities.of(referent).brief.startswith(words[first].form)
         if "NOUNLESS" in referent.anchor.keys and self.entities.of(referent).is_pronoun:
             return True
-        is_counted = is_subject and all(not word.keys.isdisjoint(_COUNTING) for word in words[first : last + 1])
+        is_counted = (is_subject or words[last].lemma == "one") and all(
+            not word.keys.isdisjoint(_COUNTING) for word in words[first : last + 1]
+        )
         return is_counted and "DATE" not in referent.anchor.keys and not self.entities.is_resolved(referent)
 
     def _points_back(self, argument: Argument) -> bool:
