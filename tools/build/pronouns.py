@@ -26,13 +26,22 @@ from tools.figures.reporting import print_table, run_tool
 
 _HELD_OUT = 4  # every so many of GUM's documents
 _NETWORKS = 3
+_EXCERPT = 6  # sentences
 _SHORT_WEIGHT = 3.0  # of the short texts' examples
 _CONFIDENCES = (0.65, 0.8, 0.9)
+
+
+def excerpt(document: Composed) -> Composed:
+    """A few sentences from the first after the opening that has a pronoun, whose antecedent may then be missing."""
+    later = list(document.sentences.items())[1:]
+    starts = (at for at, (_, sentence) in enumerate(later) if any(word.tag == "PRP" for word in sentence.words))
+    return Composed(document.gold, dict(later[next(starts, len(later)) :][:_EXCERPT]))
 
 
 def train(documents: Sequence[Composed], short: Sequence[Composed]) -> Ranker:
     """Fit a first ranker to the right readings, and then a second to the texts as the first reads them."""
     first = fit([example for document in [*documents[::3], *short] for example in Reading(document, None).examples()])
+    documents = [*documents, *map(excerpt, documents[::3])]
     examples = [example for document in documents for example in Reading(document, first).examples()]
     examples += [example for document in short for example in Reading(document, first).examples(_SHORT_WEIGHT)]
     return fit(examples, _NETWORKS)

@@ -17,6 +17,7 @@ _REACH_OF_NAME = 2  # of "the city" for a name
 _ENTITY, _EVENT, _DEGREE = Sort.ENTITY, Sort.EVENT, Sort.DEGREE  # an enum's members are slow to look up
 _LATEST = 30  # entities among which a text's topic is sought
 _SURE = 0.7  # that a pronoun was of a name
+_PREDICATES = frozenset([Predicate])
 _LONGEST = 60  # facts that are kept of one entity
 
 
@@ -161,8 +162,9 @@ def record_descriptions(context: Context) -> None:
 def describe(context: Context, referent: Referent, content: Scope) -> Description:
     """What a definite says of its referent. Where it denies or quantifies, only the same words will match it."""
     facts = _facts(context, referent)
-    has_others = any(other.sort is _ENTITY for other in content.referents if other is not referent)
-    if has_others or any(type(item) is not Predicate for item in content.conditions):
+    others = content.referents
+    has_others = len(others) > 1 and any(other.sort is _ENTITY for other in others if other is not referent)
+    if has_others or not _PREDICATES.issuperset(map(type, content.conditions)):
         facts.append(frozenset(_wording(context, referent, content)))
     return frozenset(facts)
 
@@ -190,7 +192,8 @@ def _facts(context: Context, referent: Referent) -> list[Hashable]:
             continue
         for name, arguments, _ in drs.about.get(event, ()):
             if name not in _UNSAID:
-                others = [_key(context, term) for term in arguments[1:] if term is not referent]
+                is_alone = len(arguments) == 1 or arguments[1:] == (referent,)
+                others = () if is_alone else [_key(context, term) for term in arguments[1:] if term is not referent]
                 facts.append((event.anchor.symbol, role.name, name, *others))
                 if name == "Agent" and others and "OWNS" in event.anchor.keys:  # Ann has a dog: her dog
                     facts.append((f"{referent.anchor.symbol}_of", others[0]))
@@ -199,7 +202,7 @@ def _facts(context: Context, referent: Referent) -> list[Hashable]:
 
 def _key(context: Context, term: Term) -> Hashable:
     """What stands for a term in a description: its entity if it refers to one, and otherwise its words."""
-    if not isinstance(term, Referent):
+    if type(term) is not Referent:
         return term
     entity = context.entities.get(term)
     if entity and (entity.referent is not term or not context.drs.is_in_description(term)):

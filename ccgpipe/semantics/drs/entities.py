@@ -182,7 +182,7 @@ class Memory:
 
     def __init__(self) -> None:
         self._by_word: OrderedDict[str, list[Entity]] = OrderedDict()
-        self.recent: dict[Entity, None] = {}  # the latest last
+        self.recent: OrderedDict[Entity, None] = OrderedDict()  # the latest last
         self.length = 0  # in words
         self.has_topic = False
         self.pronouns: dict[str, tuple[int, str]] = {}  # the sentence and the fate of the last of each person
@@ -209,10 +209,11 @@ class Memory:
         self._by_word.move_to_end(word)
 
     def touch(self, entity: Entity) -> None:
-        self.recent.pop(entity, None)
-        self.recent[entity] = None
-        if len(self.recent) > _RECENT:
-            self.forget(next(iter(self.recent)))
+        recent = self.recent
+        recent[entity] = None
+        recent.move_to_end(entity)
+        if len(recent) > _RECENT:
+            recent.popitem(last=False)[0].setting = NO_SETTING
 
     def forget(self, entity: Entity) -> None:
         """Take an entity from among those that a pronoun may refer to."""

@@ -32,9 +32,11 @@ SUBJECT, OBJECT, OWNER, OBLIQUE, INSIDE, MODIFIER = "subject", "object", "owner"
 _SALIENCE = {SUBJECT: 3.0, OBJECT: 1.8, OWNER: 2.0, OBLIQUE: 1.0, INSIDE: 0.8, MODIFIER: 0.4}
 _TOPIC = 1.0  # more salience
 _SINGULAR = ("each", "one", "either", "neither", "none")
+_BEFORE_NOUN = frozenset(["JJ", "JJR", "JJS", "NN", "NNS", "NNP", "NNPS", "CD", "DT", "PRP$", "POS"])
 _DISJOINT_PREPOSITIONS = ("to", "at", "for", "by", "against")  # "Ann spoke to her" is not of Ann; "near her" may be
 _DEEPEST = 4  # nouns between a pronoun and its verb
 _ENTITY, _NONE = Sort.ENTITY, Kind.NONE  # an enum's members are slow to look up
+_PLURALS = frozenset(PLURALS)
 _new = tuple.__new__
 
 
@@ -78,7 +80,7 @@ class Context:
         """A new entity for a noun or a name, unless the phrase only describes one that was just mentioned."""
         anchor = referent.anchor
         kind = kind_of(anchor.keys, anchor.lemma) if referent.sort is _ENTITY else _NONE
-        if form == "indefinite" and kind in PLURALS and self._is_one_of(anchor):
+        if form == "indefinite" and kind in _PLURALS and self._is_one_of(anchor):
             kind = kind_of(anchor.keys - {"PLURAL"}, anchor.lemma)
         entity = self.described_by(referent) if referent in self.drs.equalities else None
         if entity is not None and not (entity.name and "NAME" in anchor.keys):
@@ -101,12 +103,12 @@ class Context:
 
     def _is_one_of(self, noun: Anchor) -> bool:
         """Whether a plural noun describes a single thing, as in "each of the boys" or "a species"."""
-        place = noun.tokens[0] - 1
-        while self.word(place).tag.startswith(("JJ", "NN", "CD", "DT", "PRP$", "POS")):
-            if self.word(place).lemma == "a" and noun.form.lower() == noun.lemma:
+        words, place = self.words, min(noun.tokens[0], len(self.words)) - 1
+        while place >= 0 and words[place].tag in _BEFORE_NOUN:
+            if words[place].lemma == "a" and noun.form.lower() == noun.lemma:
                 return noun.lemma.endswith("s")
             place -= 1
-        return self.word(place).lemma == "of" and self.word(place - 1).lemma in _SINGULAR
+        return place > 0 and words[place].lemma == "of" and words[place - 1].lemma in _SINGULAR
 
     def described_by(self, referent: Referent) -> Entity | None:
         """The entity that a phrase is in apposition to, or is said to be."""
@@ -155,7 +157,7 @@ class Context:
     def notice(self, referent: Referent, entity: Entity, form: str, role: str) -> None:
         """Count a mention towards an entity's salience. A copy of it does not count again."""
         sentence, token = self.sentence, referent.anchor.tokens[-1]
-        self.own[entity] = self.own.pop(entity, None) or []
+        self.own[entity] = self.own.pop(entity, [])
         if entity.last == token and entity.sentence == sentence:
             return
         role = role or self.role_of(referent)

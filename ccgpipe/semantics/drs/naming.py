@@ -96,13 +96,19 @@ def _file_descriptions(context: Context, referent: Referent, entity: Entity) -> 
         if "NOUN" in title.anchor.keys and len(title.arguments) == 1:
             entity.learn(kind_of(title.anchor.keys, title.anchor.lemma))
             context.file(title.name, entity)
-    nouns = [noun for key, implied in _NOUNS_OF_CLASS.items() if key in anchor.keys for noun in implied]
+    nouns = _implied_nouns(anchor.keys, anchor.lemma)
     if entity.kind in UNKNOWN_NAMES and any(map(_suits_a_firm, context.drs.roles.get(referent, ()))):
-        entity.kind, nouns = Kind.BODY, [*_NOUNS_OF_CLASS["FIRM"]]
-    if " " in anchor.lemma and "HEADED" in anchor.keys:  # the University of Leeds, the Tweed River
-        nouns.append(_head(anchor.lemma))
+        entity.kind, nouns = Kind.BODY, _implied_nouns(frozenset(["FIRM"]), "")
     for noun in nouns:
-        context.file(f"~{noun}", entity)
+        context.file(noun, entity)
+
+
+@lru_cache(maxsize=1 << 12)
+def _implied_nouns(keys: frozenset[str], name: str) -> tuple[str, ...]:
+    nouns = [noun for key, implied in _NOUNS_OF_CLASS.items() if key in keys for noun in implied]
+    if " " in name and "HEADED" in keys:  # the University of Leeds, the Tweed River
+        nouns.append(_head(name))
+    return tuple(f"~{noun}" for noun in nouns)
 
 
 def _suits_a_firm(role: Predicate) -> bool:

@@ -22,7 +22,7 @@ from ccgpipe.semantics.drs.scopes import Pending
 from ccgpipe.semantics.drs.structure import Equality, Predicate, Referent, Term, Trigger
 
 _KIND = {"he": Kind.MALE, "she": Kind.FEMALE, "it": Kind.THING, "they": Kind.THINGS, "": Kind.UNKNOWN}
-LEAST_PROBABILITY = 0.55  # of an antecedent, below which the pronoun stays open
+LEAST_PROBABILITY = 0.6  # of an antecedent, below which the pronoun stays open
 _NEGLIGIBLE, _LIKELY = 0.02, 0.3
 _NEW = 0.7  # of having no antecedent, above which a pronoun stands for something new
 _SURE = 0.8  # enough to learn an antecedent's gender

@@ -102,17 +102,17 @@ def _anticipated_subject(context: Context) -> tuple[int, int, int] | None:
     if "," not in tags or ("PRP" not in tags and "PRP$" not in tags):
         return None
     words, subjects = context.words, context.subjects
-    heads = sorted([term.anchor.tokens[-1] for term in subjects if type(term) is Referent and term.anchor.tokens])
     for pronoun, tag in enumerate(tags):
         if tag not in _PRONOUNS or nominative(words[pronoun]) in INDEXICALS or "," not in tags[pronoun:]:
             continue
         start = next((place for place in range(pronoun, 0, -1) if tags[place - 1] == ","), 0)
         comma = tags.index(",", pronoun)
-        head = next((head for head in heads if head > comma), None)
         follows_verb = start > 1 and words[start - 2].lemma != "that" and not _FINITE.isdisjoint(tags[:start])
-        if tags[start] not in _OPENING or follows_verb or head is None:
+        if tags[start] not in _OPENING or follows_verb:
             continue
+        heads = [token for term in subjects if type(term) is Referent for token in term.anchor.tokens[-1:]]
+        head = min((head for head in heads if head > comma), default=0)
         is_repeated = any(word.lemma == words[head].lemma for word in words[:comma])
-        if not is_repeated and _NO_SUBJECT.isdisjoint(tags[comma : head + 1]):
+        if head and not is_repeated and _NO_SUBJECT.isdisjoint(tags[comma : head + 1]):
             return pronoun, comma + 1, head + 1
     return None

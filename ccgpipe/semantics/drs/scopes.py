@@ -122,6 +122,7 @@ class OpenDrs:
         self.equalities: dict[Term, tuple[Term, Scope, Equality]] = {}  # both ways
         self.in_state: set[Term] = set()  # those whose noun holds only while a state lasts
         self._end = 0  # the last token of what has been opened
+        self._depth = 0  # of presuppositions, outside which no end is needed
         self.top = self._opened(box, None, None)
 
     def _opened(self, box: Box, parent: Scope | None, owner: Condition | None) -> Scope:
@@ -133,8 +134,7 @@ class OpenDrs:
         for condition in box.conditions:
             if type(condition) is Predicate:
                 conditions.append(condition)
-                _, arguments, anchor = condition
-                if arguments:
+                if arguments := condition.arguments:
                     first = arguments[0]
                     if home.get(first) is level:
                         if first in about:
@@ -145,11 +145,13 @@ class OpenDrs:
                                 self.in_state.add(first)
                     if len(arguments) == 2:
                         roles.setdefault(arguments[1], []).append(condition)
-                if (tokens := anchor.tokens) and tokens[-1] > end:
+                if self._depth and (tokens := condition.anchor.tokens) and tokens[-1] > end:
                     end = tokens[-1]
             elif type(condition) is Presupposition:
                 self._end = condition.anchor.tokens[-1]
+                self._depth += 1
                 content = self._opened(condition.box, scope, condition)
+                self._depth -= 1
                 self.pending.append(_new(Pending, (condition, content, self._end)))
                 if condition.referent:
                     self.origin[condition.referent] = content
