@@ -221,12 +221,12 @@ class EventReader:
         if before < 0:
             return verb.tag == "VBG" and "FRAMES" in verb.keys
         if self.extents.words[before].lemma == "not":  # "…, not counting"
-            return "COMMENTS" in verb.keys
+            return "DANGLES" in verb.keys
         if self.extents.words[before].lemma == "by":  # in "is cleaned by adding salt", someone else adds it
             return any(category.target.feature == "pss" for category in self.categories[:before])
         if self.extents.words[before].lemma == "as" and verb.tag == "VBN":  # "…, as seen by"
             return True
-        return "COMMENTS" in verb.keys and self.extents.tags[before] in (",", "VBN")
+        return "DANGLES" in verb.keys and self.extents.tags[before] in (",", "VBN")
 
     def _lost_its_modal(self, group: list[Anchor], subject: Argument) -> bool:
         """Whether a bare verb was read as a present tense, as the last of "Acme will grow and hire staff" can be."""

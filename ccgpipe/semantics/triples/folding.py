@@ -35,7 +35,8 @@ class Folder:
             return clause._replace(parts=[])
         if not parts or self._lacks_complement(clause, parts):
             return clause._replace(parts=[part._replace(has_row=False) for part in clause.parts])
-        starts = {self._start(part): part for part in parts if part.argument.head > verb}
+        later = (part for part in parts if part.argument.head > verb)
+        starts = {start: part for part in later if (start := self._start(part)) <= part.argument.span.first}
         at = 0
         while at < len(parts):
             part = parts[at]
