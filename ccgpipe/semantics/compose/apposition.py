@@ -47,7 +47,10 @@ def read_brackets(tree: Tree, mark: Node) -> None:
     """Say how a noun phrase after a bracket, a colon or a dash relates to the one before."""
     parts = prepositional_phrase(mark)
     host = parts and parts[0].category is POSTMODIFIER and partner(parts[0])
-    if parts and host and parts[1].category.name == "NP":
+    is_speaker = host and host.end < 4 and host.keys & {"PERSON", "PEOPLE", "NAME", "BODY", "CONTENT"}
+    if parts and is_speaker and parts[1].category.name == "S" and parts[0].parent is tree.root:
+        mark.mark("CONTENT_OF")  # "Police: driver stole bus"
+    elif parts and host and parts[1].category.name == "NP":
         _gather(host, parts[1])
         mark.mark(_relation(tree, host, parts[1], is_alone=True) or BESIDE)
 

@@ -123,6 +123,7 @@ def raise_conjunct(tree: Tree, conjunction: Node) -> None:
     outer, inner, own = (_form(phrase) for phrase in (above, first, last))
     is_repeated = any(word.keys & {"of"} for word in last.leaves()) and "of" in pair.parent.keys
     is_parallel = own == outer != inner and (own[0] in ("a", "PRP$") or is_repeated)
+    is_parallel |= own == outer and "PERSON" in above.keys & last.keys and "PERSON" not in first.keys
     if is_parallel and "NAME" not in last.keys and not above.keys & {"GROUP", "MIXTURE", "QUANTITY", "PARTITIVE"}:
         parent = above.parent
         tree.replace(pair, first)

@@ -33,7 +33,10 @@ def read_change(tree: Tree, node: Node) -> None:
 
 def _read_adverbial(tree: Tree, node: Node, child: Node) -> None:
     feature = child.category.target.feature
-    if feature == "dcl":
+    if _takes(child, "S") and child.children[0].keys & {"HABITUAL", "CONDITION"} and child.category.is_atom:
+        word, clause = child.children  # "once" was taken for an adverb
+        tree.replace(node, applied(word.retype(functor(node.category, FORWARD, clause.category)), clause))
+    elif feature == "dcl":
         _read_aside(tree, node, child)
     elif "SUPPOSES" in child.keys and _takes(child, "S"):
         word, clause = child.children

@@ -88,6 +88,10 @@ def read_viewpoint(tree: Tree, word: Node) -> None:
         return
     modifier, complement = parts
     is_opening = modifier.category.slash == FORWARD
+    if word.keys & {"per", "under"}:
+        is_source = is_opening and ("per" in word.keys or "PROPOSAL" in complement.keys)
+        word.mark(*["SOURCE"] * is_source)
+        return
     if "upon" in word.keys:  # "upon request" may never come
         is_pending = modifier.parent and clause_of(modifier.parent).head.anchor.tag in ("MD", "VBZ", "VBP")
         word.mark(*["CONDITION"] * bool(is_pending and (is_opening or "FORMALITY" in complement.keys)))

@@ -188,6 +188,17 @@ def read_weekday(tree: Tree, day: Node) -> None:
         tree.modify(function, day)
 
 
+def read_role(tree: Tree, preposition: Node) -> None:
+    """Keep the phrase in "is an expert on bees" with its noun, so that it does not pass to the person's other roles."""
+    parts = prepositional_phrase(preposition)
+    host = parts and parts[0].category is POSTMODIFIER and partner(parts[0])
+    if not parts or not host or not host.keys & {"PERSON", "POST"} or parts[1].keys & {"PLACE", "DATE", "TIME"}:
+        return
+    verb = partner(whole_phrase(host))
+    if verb and verb.keys & {"be", "become"} and verb.start < host.start and not host.keys & {"PLAIN_PERSON", "NAME"}:
+        preposition.mark(*["COMPLEMENT"] * ("there" not in tree.keys_at(verb.start - 1)))
+
+
 def read_value(tree: Tree, figure: Node) -> None:
     """Mark the "be" of "the rent is $900": the rent has that value for a time, and is not the value."""
     function = partner(whole_phrase(figure))

@@ -52,10 +52,14 @@ def read_lists(tree: Tree) -> None:
             continue
         if node.link is None or node.link.anchor.keys & {"and", "&"}:
             node.op = Op.GROUP if is_collective(node) else node.op
-        elif "but" in node.link.anchor.keys and determiner_of(node.children[0]).keys & {"UNIVERSAL", "NEGATIVE"}:
+        elif "but" in node.link.anchor.keys and _is_quantified(tree, node.children[0]):
             node.link.mark("EXCEPT")
             exception = applied(node.link.retype(RELATION), tree.detach(node.children[-1]))
             tree.modify(node.children[0] if len(node.children) == 1 else node, exception)
+
+
+def _is_quantified(tree: Tree, phrase: Node) -> bool:
+    return bool((determiner_of(phrase).keys | tree.keys_at(phrase.start)) & {"UNIVERSAL", "NEGATIVE", "any"})
 
 
 def read_instead(tree: Tree, preposition: Node) -> None:

@@ -25,7 +25,9 @@ def read_ellipsis(tree: Tree, auxiliary: Node, earlier: Tree | None) -> None:
     if antecedent is None and earlier:
         antecedent = _antecedent(earlier, auxiliary, None)
         tree.lender = earlier if antecedent else tree.lender
-    if antecedent is not None and "TO" in auxiliary.anchor.keys:  # the infinitive inside it
+    is_thwarted = tree.keys_at(auxiliary.start - 2) & {"but"} and "PRP" in tree.keys_at(auxiliary.start - 1)
+    is_thwarted = is_thwarted and "do" in auxiliary.keys and antecedent is not None and "UPWARD" in antecedent.keys
+    if antecedent is not None and ("TO" in auxiliary.anchor.keys or is_thwarted):  # the infinitive inside it
         inner = (node for node in antecedent.descendants() if is_verb_phrase(node.category) and node is not antecedent)
         antecedent = next((node for node in inner if node.category.target.feature == "b"), antecedent)
     if antecedent is None:

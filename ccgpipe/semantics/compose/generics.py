@@ -14,8 +14,8 @@ from ccgpipe.semantics.compose.syntax import (
 from ccgpipe.semantics.compose.tree import Node, Op, Tree, frame_of, partner
 
 _DUTIES = frozenset(["must", "shall", "should"])
+_AMOUNTS = frozenset(["QUANTITY", "SHARE", "one"])
 _PARTICULAR = frozenset(["NAME", "PRP$", "this", "mine", "yours", "ours"])
-_PLAIN_PEOPLE = frozenset(["person", "man", "woman", "human"])
 
 
 def read_generic(tree: Tree, verb: Node) -> None:
@@ -33,7 +33,11 @@ def read_generic(tree: Tree, verb: Node) -> None:
     for phrase in core.children if core.op is Op.COORDINATE else [subject]:
         determiner = determiner_of(phrase)
         words = [word for word in core_of(phrase).leaves() if not word.keys >= {"kind", "JJ"}]
-        is_vague = any(word.keys & {"QUANTITY", "NUMERAL"} for word in words) or phrase.keys & {"QUANTITY", "one"}
+        is_vague = any(word.keys & {"QUANTITY", "NUMERAL"} for word in words) or phrase.keys & {
+            "QUANTITY",
+            "SHARE",
+            "one",
+        }
         if is_vague or not phrase.keys & {"NOUN", "PLURAL", "INDEFINITE", "VBG"}:
             continue
         if "BARE" in determiner.keys and (is_law or not _tells_of_some(chain, subject)):
@@ -132,5 +136,5 @@ def _is_rule(chain: list[Node], subject: Node) -> bool:
     # Neither "a friend of Ann is a poet" nor "a student is a spy" defines anything.
     if any(word.keys & _PARTICULAR for word in subject.leaves() if word.start > subject.head.start):
         return False
-    are_roles = all("PERSON" in node.keys and not node.keys & _PLAIN_PEOPLE for node in (subject, kinds[0]))
+    are_roles = all("PERSON" in node.keys and "PLAIN_PERSON" not in node.keys for node in (subject, kinds[0]))
     return not (are_roles and len(subject.leaves()) == len(kinds[0].leaves()) == 2)

@@ -115,6 +115,13 @@ def read_denied_modal(_: Tree, modal: Node) -> None:
         modal.mark("DENIED")
 
 
+def read_inability(_: Tree, modal: Node) -> None:
+    """Mark the "can" of "can make no promise", which the object's negation outscopes."""
+    objects = frame_of(verb_chain(modal)[-1]).arguments if "MD" in modal.keys and not modal.term else []
+    phrases = [node for node in objects if node.category.name == "NP" and node.start > modal.start]
+    modal.mark(*["DENIED_BELOW"] * any("NEGATIVE_QUANTIFIER" in determiner_of(node).keys for node in phrases))
+
+
 def read_aside(tree: Tree, word: Node) -> None:
     """Keep "…, including managers" or "…, who are adults" from narrowing the quantifier before it."""
     modifier = frame_of(word).top

@@ -1,7 +1,7 @@
 """Modifiers of nouns that are not simply true of what the noun describes."""
 
-from ccgpipe.semantics.compose.syntax import whole_phrase
-from ccgpipe.semantics.compose.tree import NOUN_MODIFIER, Node, Op, Tree, partner
+from ccgpipe.semantics.compose.syntax import determiner_of, prepositional_phrase, whole_phrase
+from ccgpipe.semantics.compose.tree import NOUN_MODIFIER, POSTMODIFIER, Node, Op, Tree, partner
 from ccgpipe.semantics.drs.symbols import symbol
 
 RELATIONAL = ("al", "ic", "ary", "ar")  # endings of adjectives that name a field, as in "social media"
@@ -18,6 +18,16 @@ def read_rank(tree: Tree, word: Node) -> None:
     if len(rest) > 1:
         word.anchor = word.anchor._replace(base=symbol(" ".join(rest)))
         word.mark("RANKS")
+
+
+def read_share(tree: Tree, preposition: Node) -> None:
+    """Name the "of" of "a third of adult women" after all its object, since nothing follows for a third of women."""
+    parts = prepositional_phrase(preposition)
+    share = parts and parts[0].category is POSTMODIFIER and partner(parts[0])
+    if parts and share and ("SHARE" in share.keys or share.head.anchor.base == "percent"):
+        words = [word.anchor.lemma for word in parts[1].leaves() if word.anchor.form]
+        if len(words) > 1 and "BARE" in determiner_of(parts[1]).keys:
+            preposition.anchor = preposition.anchor._replace(symbol=symbol(" ".join(["of", *words])))
 
 
 def read_relational(tree: Tree, adjective: Node) -> None:

@@ -20,7 +20,6 @@ from ccgpipe.semantics.drs.structure import Anchor
 from ccgpipe.semantics.lexicon.templates import Template
 
 _ROLES = ("mer", "ger", "cer", "yer", "ner", "ver", "ist", "friend", "cook", "student")
-_PLAIN_PEOPLE = frozenset(["person", "human", "man", "woman", "boy", "girl", "child", "KIN", "INDEFINITE"])
 _PREDETERMINER = Category.parse("NP/NP")
 
 
@@ -70,7 +69,7 @@ def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: lis
 
 def _of_role(adjective: Anchor, noun: Anchor) -> list[str]:
     """The marks of an adjective that is of a role, not its holder: a poor swimmer, a legal adviser, the late king."""
-    if noun.keys & _PLAIN_PEOPLE:
+    if noun.keys & {"PLAIN_PERSON", "KIN", "INDEFINITE"}:
         return []
     if "OUT_OF_ROLE" in adjective.keys:
         return ["PRIVATIVE"]
@@ -89,6 +88,8 @@ def _distributed(tree: Tree, nouns: Node, determiner: Node | None, modifiers: li
     shared = [modifier for modifier in shared if modifier.category.target.name == "N" and modifier.category.is_modifier]
     for modifier in shared:
         modifier.head.mark("SHARED")
+    if _excepts(nouns, determiner):
+        determiner, shared = None, []
     conjuncts += [_noun_phrase(tree, noun, determiner, shared) for noun in nouns.children[1:]]
     nouns.category, nouns.children = NP, conjuncts
     for conjunct in conjuncts:
@@ -107,9 +108,15 @@ def _name_compounds(noun: Node, modifiers: list[Node]) -> None:
         rest = f"{modifier.anchor.symbol}_{rest}"
 
 
+def _excepts(nouns: Node, determiner: Node | None) -> bool:
+    """Whether it is the "country but France" of "every country but France"."""
+    is_quantified = determiner is not None and bool(determiner.keys & {"UNIVERSAL", "NEGATIVE", "any"})
+    return is_quantified and nouns.link is not None and "but" in nouns.link.keys and "INSTEAD" not in nouns.link.keys
+
+
 def _are_several(coordination: Node, determiner: Node | None) -> bool:
     """Whether conjoined nouns describe different things, as "the chairman and founder" does not."""
-    if determiner is None:
+    if determiner is None or _excepts(coordination, determiner):
         return True
     if coordination.link is not None and "and" not in coordination.link.anchor.keys:
         return all("NAME" in conjunct.keys for conjunct in coordination.children)

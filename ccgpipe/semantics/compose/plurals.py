@@ -142,7 +142,7 @@ def _is_collective_noun(phrase: Node) -> bool:
         return True  # several things that are one thing
     words = phrase.leaves()
     is_related = any(word.anchor.keys & {"of", "to", "POS", "PRP$"} for word in words)
-    is_counted = any(word.anchor.tag == "CD" and word.end <= phrase.head.start for word in words)
+    is_counted = any(word.keys & {"CD", "only"} and word.end <= phrase.head.start for word in words)
     return is_counted or (bool(phrase.keys & {"KIN", "MUTUAL"}) and not is_related)
 
 

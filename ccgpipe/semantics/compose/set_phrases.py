@@ -43,6 +43,9 @@ def join_set_phrases(tree: Tree) -> None:
                 tree.collapse(start, stop, tree.reader.phrase(tree.words[start:stop]))
             elif "IDIOM" in classes:
                 _join_idiom(tree, start, stop)
+            elif "ONLY_ADVERB" in classes:
+                if all(category.target.name == "S" for category in tree.parse.categories[start:stop]):
+                    tree.collapse(start, stop, tree.reader.phrase(tree.words[start:stop], "RB"))
             elif "SET_PHRASE" in classes and not (phrase[-1] == "little" and _is_adjective(tree, stop - 1)):
                 tree.collapse(start, stop, tree.reader.phrase(tree.words[start:stop], "RB"))
             if (word := tree.at[start]) and word.end == stop:
