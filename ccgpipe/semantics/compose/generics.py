@@ -41,7 +41,9 @@ def read_generic(tree: Tree, verb: Node) -> None:
         if is_vague or not phrase.keys & {"NOUN", "PLURAL", "INDEFINITE", "VBG"}:
             continue
         if "BARE" in determiner.keys and (is_law or not _tells_of_some(chain, subject)):
-            determiner.mark("GENERIC" if "PLURAL" in phrase.keys else "KIND")
+            standards = _objects(chain[-1], subject) if "COMPARES" in chain[-1].keys else []  # dearer than any silver
+            for bare in (phrase, *(node for node in standards if "BARE" in determiner_of(node).keys)):
+                determiner_of(bare).mark("GENERIC" if "PLURAL" in bare.keys else "KIND")
         elif determiner.keys & {"a", "someone", "somebody"} and _is_rule(chain, subject):
             determiner.mark("GENERIC")
 

@@ -69,7 +69,7 @@ def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: lis
 
 def _of_role(adjective: Anchor, noun: Anchor) -> list[str]:
     """The marks of an adjective that is of a role, not its holder: a poor swimmer, a legal adviser, the late king."""
-    if noun.keys & {"PLAIN_PERSON", "KIN", "INDEFINITE"}:
+    if noun.keys & {"PLAIN_PERSON", "KIN", "INDEFINITE"} and noun.lemma != "friend":
         return []
     if "OUT_OF_ROLE" in adjective.keys:
         return ["PRIVATIVE"]

@@ -63,10 +63,12 @@ def read_floating(tree: Tree, word: Node) -> None:
     """Read "the boys all left" as "all the boys left"."""
     host = partner(word) if word.category.is_modifier and word.category.target.name == "S" else None
     subject = host and subject_of(host)
-    if not subject or "PLURAL" not in subject.keys or core_of(subject).op is Op.COORDINATE or not tree.can_detach(word):
+    if not subject or core_of(subject).op is Op.COORDINATE or not tree.can_detach(word):
         return
     between = tree.words[subject.end : word.start]
     is_named = subject.op is Op.WORD and "NAME" in subject.keys  # the Vikings
+    if "PLURAL" not in (tree.keys_at(subject.head.end - 1) if is_named else subject.keys):
+        return
     is_plain = (is_named or determiner_of(subject).keys & {"the", "BARE", "PRP$", "POS"}) and not any(
         "NUMERAL" in other.keys for other in subject.leaves()
     )
