@@ -8,6 +8,7 @@ from ccgpipe.ccg.derivation import Derivation
 from ccgpipe.ccg.grammar import default_grammar
 from ccgpipe.ccg.rules import Rule, Step
 from ccgpipe.formats import Format
+from ccgpipe.formats.shared.layout import lay_out
 from ccgpipe.semantics.discourse import Discourse
 from ccgpipe.semantics.drs.formulas import to_text
 from ccgpipe.semantics.drs.logic import basic
@@ -15,6 +16,7 @@ from ccgpipe.semantics.drs.structure import NO_ANCHOR, Box, Equivalence, Negatio
 from ccgpipe.semantics.inference.prover import is_consistent
 from ccgpipe.semantics.lexicon.drafts import boxed
 from ccgpipe.semantics.lexicon.primitives import Builder
+from ccgpipe.semantics.lexicon.templates import load_templates
 from ccgpipe.semantics.lexicon.terms import compile_term
 from ccgpipe.semantics.step_terms import step_terms
 from tests.oracles import all_derivations
@@ -186,3 +188,9 @@ def test_an_exploding_coordination_is_refused_and_the_run_goes_on(caplog):
 def test_pictures_show_terms_when_asked(name):
     parse = parsed("every dog barked")
     assert "λx.dog(x)" in parse.format(name, terms=True) and "λ" not in parse.format(name)
+
+
+def test_the_terms_of_a_derivation_that_is_cut_end_in_its_formula():
+    parse = parsed("every big dog who chased a small cat gave Ann a book")
+    panels = lay_out(parse, 60, load_templates())
+    assert len(panels) > 1 and [panel.number for panel in panels] == [*range(1, len(panels)), 0]

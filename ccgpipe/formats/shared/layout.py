@@ -169,7 +169,7 @@ def remarks(parse: Parse) -> Iterator[tuple[Parse, str]]:
 def lay_out(parse: Parse, width: int, templates: Templates | None = None) -> list[Panel]:
     """A panel for the sentence, then one for each subtree cut from it. Only very long categories exceed `width`.
 
-    With `templates`, each step has its lambda term.
+    With `templates`, each step has its lambda term, and the sentence's panel comes last, to end in its formula.
     """
     words = [shorten(word) for word in parse.words]
     subtrees, waiting = [], [_cut(parse, words, _terms(parse, templates), width)]
@@ -177,7 +177,8 @@ def lay_out(parse: Parse, width: int, templates: Templates | None = None) -> lis
         subtrees.append(waiting.pop())
         waiting.extend(item for item in reversed(subtrees[-1].items) if isinstance(item, _Subtree))
     numbers = {id(subtree): number for number, subtree in enumerate(subtrees)}
-    return [_panel(subtree, words, numbers) for subtree in subtrees]
+    in_order = subtrees if templates is None else [*subtrees[1:], subtrees[0]]
+    return [_panel(subtree, words, numbers) for subtree in in_order]
 
 
 def _terms(parse: Parse, templates: Templates | None) -> Iterator[str]:

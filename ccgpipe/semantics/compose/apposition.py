@@ -67,6 +67,9 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
         return BESIDE
     if is_alone and "not" in tree.keys_at(second.start) and "NEGATIVE" not in determiner_of(first).keys:
         return APPOSITION if "a" in article and "NAME" in left else INSTEAD
+    is_placed = tree.keys_at(first.start - 1) & {"in", "near"} and first.op is Op.WORD and second.op is Op.WORD
+    if is_alone and is_placed and "NAME" in left & right and not (left | right) & {"DATE", "PERSON", "ORGANISATION"}:
+        return LOCATION if "CITY" not in right and "COUNTRY" not in left else BESIDE
     if is_alone and "CITY" in right and "NAME" in last and not last & {"CITY", "COUNTRY", "PERSON", "DATE"}:
         return LOCATION
     if "NAME" in last and "PLACE" in right and "CITY" not in right and "COUNTRY" not in last and "DATE" not in last:

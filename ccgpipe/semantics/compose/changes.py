@@ -5,7 +5,14 @@ The parser changes their type. What that means depends on the words around, so e
 
 from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.clauses import lift
-from ccgpipe.semantics.compose.syntax import subject_of, verb_chain, whole_phrase, without_gap
+from ccgpipe.semantics.compose.syntax import (
+    determiner_of,
+    predicate_of,
+    subject_of,
+    verb_chain,
+    whole_phrase,
+    without_gap,
+)
 from ccgpipe.semantics.compose.tree import (
     ADVERB,
     NP,
@@ -36,6 +43,10 @@ def _read_adverbial(tree: Tree, node: Node, child: Node) -> None:
     if _takes(child, "S") and child.children[0].keys & {"HABITUAL", "CONDITION"} and child.category.is_atom:
         word, clause = child.children  # "once" was taken for an adverb
         tree.replace(node, applied(word.retype(functor(node.category, FORWARD, clause.category)), clause))
+    elif child.category.name == "NP" and determiner_of(child).keys & {"NEGATIVE"} and tree.can_detach(node):
+        tree.detach(node)  # "No thanks, …" denies nothing that follows
+    elif "permitting" in child.keys and child.end - child.start > 1:
+        _spoken(tree, node, child, "PROVISO")
     elif feature == "dcl":
         _read_aside(tree, node, child)
     elif "SUPPOSES" in child.keys and _takes(child, "S"):
@@ -91,12 +102,24 @@ def _read_adnominal(tree: Tree, node: Node, child: Node) -> None:
     source, host = child.category, partner(node)
     if host is None or node.category.target.name not in ("N", "NP"):
         return
-    if source.target.feature == "to" and source.argument is NP and source.slash == FORWARD and _is_right(host):
+    if _takes(child, "NP") and "REPORT" in child.keys and source.target.feature == "dcl":
+        _read_inverted_report(tree, node, child)
+    elif source.target.feature == "to" and source.argument is NP and source.slash == FORWARD and _is_right(host):
         _spoken(tree, node, without_gap(child), "CONTROLLED")  # a right to inspect is not inspected
     elif source.target.feature == "to" and is_verb_phrase(source) and not _is_own_subject(host, child):
         _spoken(tree, node, child, "CONTROLLED")
     elif source.name == "S" and "CONTENT" in host.keys:
         _spoken(tree, node, child, "CONTENT_OF")
+
+
+def _read_inverted_report(tree: Tree, node: Node, report: Node) -> None:
+    """Read the "say engineers" of "the leak, say engineers, did harm" as the source of its clause."""
+    (verb, speaker), predicate = report.children, predicate_of(whole_phrase(node.parent or node))
+    if predicate and tree.can_detach(node) and "," in tree.keys_at(node.start - 1):
+        tree.detach(node)
+        verb.retype(functor(ADVERB, FORWARD, NP)).mark("SOURCE")
+        tree.modify(predicate, modifier := applied(verb, speaker))
+        lift(tree, modifier)
 
 
 def _is_right(noun: Node) -> bool:

@@ -41,6 +41,9 @@ def read_comparison(tree: Tree, than: Node) -> None:
     start, end, mark = span
     word = tree.at[end - 1]
     assert word
+    is_scaled = standard.op is Op.APPLY and "NAME" in standard.keys and standard.children[0].keys & {"at", "in"}
+    if is_scaled and not standard.leaves()[-1].keys & {"PLACE", "DATE"}:
+        return  # "better than Bob at chess" has a scale of its own
     if "SHARED" in word.anchor.keys or word.term or _is_beyond_analysis(tree, start, end, than, parts[1]):
         return
     if word.anchor.lemma in ("more", "few", "less", "many", "much"):

@@ -45,6 +45,19 @@ def read_noun_clause(tree: Tree, word: Node) -> None:
         tree.replace(parts[0], applied(word, without_gap(parts[1])))
 
 
+def read_clefted_noun(tree: Tree, word: Node) -> None:
+    """Read "it is a lie that …", which was taken for a cleft, as the noun's content."""
+    parts = prepositional_phrase(word)
+    copula = parts and parts[0].category is POSTMODIFIER and partner(parts[0])
+    if not parts or not copula or "be" not in copula.keys or copula.op is not Op.APPLY or not has_subject(parts[1]):
+        return
+    noun = copula.children[1]
+    if "CONTENT" in noun.keys and noun.category.name == "NP" and without_argument(copula.head, parts[0]):
+        word.retype(_NOUN_CLAUSE).mark("CONTENT_OF", *noun.keys & {"fact"})
+        copula.head.mark("EXISTS")
+        tree.modify(noun, applied(word, without_gap(parts[1])))
+
+
 def read_gerund(tree: Tree, preposition: Node) -> None:
     """Give the gerund of "prevent Ann from leaving" or "accuse Ann of lying" the verb's object as its subject."""
     parts = prepositional_phrase(preposition)
@@ -125,7 +138,9 @@ def read_by(tree: Tree, word: Node) -> None:
     if verb.category.target.feature != "pss" and verb.anchor.tag != "VBN":
         return
     is_means = "MEANS" in keys and parts[1].end - parts[1].start == 1 and "PLURAL" not in keys
-    is_time = bool(keys & {"TIME", "DATE"}) or bool(keys & {"end", "start", "middle"})
+    is_means |= "NN" in keys and parts[1].end - parts[1].start == 1 and "ORDERS_BY" in verb.keys  # sorted by author
+    is_means |= "HANDLE" in keys and "the" in determiner_of(parts[1]).keys and "GRASPS" in verb.keys
+    is_time = bool(keys & {"TIME", "DATE", "end", "start", "middle"}) or "FEAST" in tree.keys_at(parts[1].head.start)
     is_place = "LANDMARK" in keys and "ENCLOSES" not in verb.keys
     is_place = is_place or ("SITUATES" in verb.keys and not keys & {"PERSON", "PRP", "NAME"})
     if not (is_means or is_time or is_place or keys & {"MEASURE", "VBG", "SHARE"} or _is_number(parts[1])):

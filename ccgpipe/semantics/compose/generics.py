@@ -33,11 +33,7 @@ def read_generic(tree: Tree, verb: Node) -> None:
     for phrase in core.children if core.op is Op.COORDINATE else [subject]:
         determiner = determiner_of(phrase)
         words = [word for word in core_of(phrase).leaves() if not word.keys >= {"kind", "JJ"}]
-        is_vague = any(word.keys & {"QUANTITY", "NUMERAL"} for word in words) or phrase.keys & {
-            "QUANTITY",
-            "SHARE",
-            "one",
-        }
+        is_vague = any(word.keys & {"QUANTITY", "NUMERAL"} for word in words) or phrase.keys & _AMOUNTS
         if is_vague or not phrase.keys & {"NOUN", "PLURAL", "INDEFINITE", "VBG"}:
             continue
         if "BARE" in determiner.keys and (is_law or not _tells_of_some(chain, subject)):

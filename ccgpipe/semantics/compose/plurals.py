@@ -157,7 +157,7 @@ def read_count(tree: Tree, numeral: Node) -> None:
     if determiner_of(phrase) is numeral and _is_joint(phrase, numeral):
         numeral.mark("TOTAL")
         return
-    is_scale = any("SCALE" in word.keys for word in tree.words[: numeral.start])
+    is_scale = any(word.keys & {"SCALE", "lose", "lead", "trail", "beat"} for word in tree.words[: numeral.start])
     if function and function.keys & {"to", "from", "by"} and not is_scale:
         return
     is_amount = function and not predicate and "TOTALS" in function.keys and "AGENT" not in function.keys

@@ -291,6 +291,8 @@ def read_bare_denial(_: Tree, determiner: Node) -> None:
 
 def read_object(tree: Tree, verb: Node) -> None:
     """Mark a verb such as "seek" as intensional if its object is indefinite, and so may not exist."""
+    if "give" in verb.keys:  # it is only here in case it has become "give up"
+        return
     if "DEPICTS" in verb.keys and "NOUN" in verb.keys and "of" in tree.keys_at(verb.end):
         verb = tree.at[verb.end] or verb  # a picture of a unicorn
     for argument in frame_of(verb).arguments if "JJ" not in verb.keys or "AVERTS" in verb.keys else ():

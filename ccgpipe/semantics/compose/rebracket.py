@@ -25,7 +25,7 @@ from ccgpipe.semantics.compose.figures import join_figures
 from ccgpipe.semantics.compose.names import join_names
 from ccgpipe.semantics.compose.noun_phrases import build_noun_phrases
 from ccgpipe.semantics.compose.set_phrases import join_set_phrases
-from ccgpipe.semantics.compose.titles import join_titles
+from ccgpipe.semantics.compose.titles import join_titles, read_first_word
 from ccgpipe.semantics.compose.tree import Node, Tree
 from ccgpipe.semantics.compose.verb_lists import restore_verbs
 
@@ -66,6 +66,7 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (predicates.join_time, "TIME DATE"),
     (complements.read_truth, "true false possible impossible FACTIVE"),
     (complements.read_noun_clause, "that"),
+    (complements.read_clefted_noun, "that"),
     (complements.read_specification, "SPECIFIED"),
     (complements.read_weekday, "WEEKDAY"),
     (complements.read_value, "NUMERAL"),
@@ -86,7 +87,7 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (quantifiers.read_unrealised, "of for with against as on from"),
     (complements.read_role, "on in with at from"),
     (quantifiers.read_bare_denial, "no"),
-    (quantifiers.read_object, "INTENSIONAL AVERTS SEEKS about JJ DEPICTS"),
+    (quantifiers.read_object, "INTENSIONAL AVERTS SEEKS give about JJ DEPICTS"),
     (coordination.pair_up, "respectively"),
     (clauses.read_viewpoint, "in as for to without upon per under"),
     (clauses.read_sequel, "after while"),
@@ -118,6 +119,7 @@ def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
         drop_tag_question(tree)
     join_set_phrases(tree)
     join_figures(tree)
+    read_first_word(tree)
     join_titles(tree)
     join_names(tree)
     coordination.pair_conjunctions(tree)

@@ -1,14 +1,25 @@
-"""Titles and other names with words that are not nouns, such as "Behind the Sofa": each becomes one name."""
+"""Names that their tags hide: titles such as "Behind the Sofa", and an unknown word that begins a sentence."""
 
 import re
 
-from ccgpipe.semantics.compose.tree import Tree
+from ccgpipe.semantics.compose.tree import N, Tree
 
 # A letter for each token: a Capitalised noun or adjective, another capitalised Word, a small word, or a quotation mark.
 _TITLE = re.compile(r"(?<=<)[CW][CWs]*[CW](?=,?>)|(?<![CW^])C+W[CW]*|(?<![CW^<])W+C[CW]*")
 _SMALL = frozenset(["DT", "IN", "TO", "CC", "POS"])
 _NOMINAL = ("NN", "JJ", "CD", "VBN", "VBG", "FW")
+_COMMON = re.compile(r".{3,}(?:ion|ment|ness|ism|ing|[ae]nc[ey]|ure|age|ogy|ics|ship|hood|ware|acy|ity|ium|gen|sis)")
 _MARKS = {"``": "<", "''": ">", ",": ",", ":": "^", ".": "^", "-LRB-": "^"}
+
+
+def read_first_word(tree: Tree) -> None:
+    """Take a bare, singular first word for a name, as in "Kofi is rich", unless it is known to be a common noun."""
+    word, node = tree.words[0], tree.at[0]
+    if word.tag != "NN" or not node or node.anchor is not word or node.category is not N or not word.form.istitle():
+        return
+    is_common = word.lemma in tree.reader.classes or _COMMON.fullmatch(word.lemma)
+    if word.form.isalpha() and not is_common and tree.keys_at(1) & {"VERB", "MD", "RB", "POS"}:
+        node.anchor = tree.words[0] = tree.reader.retagged(word, "NNP")
 
 
 def join_titles(tree: Tree) -> None:
