@@ -3,11 +3,9 @@
 import json
 import math
 import re
-from collections.abc import Iterable
-from itertools import count
+from collections.abc import Sequence
 from json.encoder import encode_basestring as _string
 from numbers import Integral
-from operator import add
 from typing import Any
 
 from ccgpipe.ccg.category import Category
@@ -63,8 +61,9 @@ def _analysis(parse: Parse) -> str:
             members += f', "{name}": {_number(value)}'
     if parse.unmet:
         members += f', "unmet": [{", ".join(map(_constraint, parse.unmet))}]'
-    leaves = map(add, map(_LEAVES.__getitem__, parse.categories), map(_LEAF_ENDS.__getitem__, count()))
-    tokens, tree = _tokens(parse), nest(parse.steps, leaves, _BRACKETS.__getitem__)
+    categories = list(map(_CATEGORIES.__getitem__, parse.categories))
+    leaves = [f'{{"category": {category}{_LEAF_ENDS[index]}' for index, category in enumerate(categories)]
+    tokens, tree = _tokens(parse, categories), nest(parse.steps, leaves, _BRACKETS.__getitem__)
     return f'{members}, "tokens": [{tokens}], "dependencies": [{_dependencies(parse)}], "tree": {tree}'
 
 
@@ -75,21 +74,18 @@ def _constraint(constraint: Constraint) -> str:
     return json.dumps(members, ensure_ascii=False)
 
 
-def _tokens(parse: Parse) -> str:
+def _tokens(parse: Parse, categories: Sequence[str]) -> str:
     tagged = zip(parse.words, parse.pos, strict=True)
     lemmas = parse.own_lemmas
     words = [_word(token, lemmas.get(token)) for token in tagged] if lemmas else map(_WORDS.__getitem__, tagged)
-    starts, ends = zip(*parse.word_spans, strict=True)
-    columns: list[Iterable[str]] = [
-        words,
-        map(_CATEGORIES.__getitem__, parse.categories),
-        map(_STARTS.__getitem__, starts),
-        map(_ENDS.__getitem__, ends),
+    tokens = [
+        f'{word}{category}, "start": {start}, "end": {end}'
+        for word, category, (start, end) in zip(words, categories, parse.word_spans, strict=True)
     ]
     for name, tags in (("chunk", parse.chunks), ("entity", parse.entities)):
         if tags:
-            columns.append([f', "{name}": {_string(tag)}' for tag in tags])
-    return "}, ".join(map("".join, zip(*columns, strict=True))) + "}"
+            tokens = [f'{token}, "{name}": {_string(tag)}' for token, tag in zip(tokens, tags, strict=True)]
+    return "}, ".join(tokens) + "}"
 
 
 def _word(tagged: tuple[str, str], lemma: str | None = None) -> str:
@@ -101,7 +97,7 @@ def _word(tagged: tuple[str, str], lemma: str | None = None) -> str:
 def _dependencies(parse: Parse) -> str:
     return ", ".join(
         [
-            f"{_HEADS[head]}{_CATEGORIES[category]}{_SLOTS[slot]}{_NUMBERS[argument]}{_LINKS[link]}"
+            f"{_HEADS[head]}{_CATEGORIES[category]}{_SLOTS[slot]}{argument}{_LINKS[link]}"
             f"{'' if probability is None else _PROBABILITY + _number(probability)}}}"
             for head, category, slot, argument, link, probability in dependency_fields(parse)
         ]
@@ -123,8 +119,5 @@ _CATEGORIES = Memo[Category, str](lambda category: _string(category.text))
 _HEADS = Memo[int, str]('{"head": %d, "category": '.__mod__)
 _SLOTS = Memo[int, str](', "slot": %d, "argument": '.__mod__)
 _LINKS = Memo[str, str](lambda link: f', "long_range": true, "link": "{link}"' if link else ', "long_range": false')
-_NUMBERS = Memo[int, str](str)
-_STARTS, _ENDS = Memo[int, str](', "start": %d'.__mod__), Memo[int, str](', "end": %d'.__mod__)
-_LEAVES = Memo[Category, str](lambda category: f'{{"category": {_string(category.text)}')
 _LEAF_ENDS = Memo[int, str](', "rule": "word", "index": %d, "children": []}'.__mod__)
 _PROBABILITY = ', "probability": '

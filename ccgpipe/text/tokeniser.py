@@ -1,15 +1,11 @@
 """A Penn Treebank tokeniser. Tokens are slices of the text, and cover all but its white space."""
 
 import re
-from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import chain, compress, count
-from operator import not_
 
 import regex
 
 from ccgpipe.support.locks import cached_property
-from ccgpipe.support.memo import Memo
 from ccgpipe.text.characters import APOSTROPHES, MAX_TOKEN_CHARACTERS, SUPERSCRIPTS
 from ccgpipe.text.wordlists import WordLists, any_listed, word_lists
 
@@ -62,9 +58,6 @@ _TOKEN = r"""
     ) [\p{{M}}\p{{Cf}}\p{{Emoji_Modifier}}]*+
   | {invisible}++
 """
-# The commonest chunks with marks, which that pattern splits in the same way unless the word is listed.
-_PLAIN = re.compile(r"""(["(]?)(?P<word>[A-Za-z0-9]{2,}+(?:-[A-Za-z0-9]{2,}+)*+)('s(?!\.))?(,|\.$)?(")?""")
-_LONGEST_CACHED = 40  # characters of a chunk
 _OPENING_QUOTE = re.compile(rf"[{APOSTROPHES}](?<![\w.)\]{APOSTROPHES}].)(?=\w)")
 # It runs over the apostrophes in it's and talkin', if it can still close after them.
 _QUOTATION = re.compile(
@@ -81,36 +74,31 @@ class Tokeniser:
         listed = (lists[name] for name in ("leading", "general", "ambiguous", "numbering", "whole"))
         self._special = FUSED.union(word.lower().rstrip(".") for words in listed for word in words)
         self._whole = re.compile(rf"(?:{any_listed(lists['whole'])})(?!\w)")
-        self._cached_tokens = lru_cache(maxsize=1 << 14)(self._tokens)
-        self._inner_tokens = Memo(self._tokens_anywhere)
+        self._cached_tokens = lru_cache(maxsize=1 << 14)(self._chunk_tokens)
 
     def __call__(self, text: str) -> list[str]:
         """The tokens of one sentence."""
+        tokens: list[str] = []
         chunks = _with_quotes_apart(text, self._whole).split()
-        if max(map(len, chunks), default=0) < _LONGEST_CACHED:
-            inner, placed = list(map(self._inner_tokens.__getitem__, chunks[:-1])), self._cached_tokens
-        else:
-            inner, placed = list(map(self._tokens_anywhere, chunks[:-1])), self._tokens
-        for index in compress(count(), map(not_, inner)):
-            inner[index] = placed(chunks[index], chunks[index + 1][0])
-        return [*chain.from_iterable(inner), *placed(chunks[-1], _LAST)] if chunks else []
+        for index, chunk in enumerate(chunks, 1):
+            # Most are plain words, and the pattern is slow.
+            if chunk.isalnum() and chunk.isascii() and chunk.lower() not in FUSED:
+                tokens.append(chunk)
+            elif chunk[-1] in ".," and self._is_plain(word := chunk[:-1]):
+                tokens += word, chunk[-1]
+            elif len(chunk) > MAX_TOKEN_CHARACTERS:
+                tokens.append(chunk)
+            else:
+                # Only a stop's reading depends on what follows, and only on its first character.
+                following = _LAST if index == len(chunks) else chunks[index][0] if chunk[-1] == "." else _ANY
+                tokens += (self._cached_tokens if len(chunk) < 40 else self._chunk_tokens)(chunk, following)
+        return tokens
 
-    def _tokens_anywhere(self, chunk: str) -> Sequence[str]:
-        """The tokens of a chunk that is not the last. None yet if it ends in a stop, which needs what follows."""
-        return () if chunk[-1] == "." else self._tokens(chunk, _ANY)
+    def _is_plain(self, word: str) -> bool:
+        return len(word) > 1 and word.isalnum() and word.isascii() and word.lower() not in self._special
 
-    def _tokens(self, chunk: str, following: str) -> Sequence[str]:
-        """The tokens of a chunk, before the character `following`. Most are plain words, and the pattern is slow."""
-        if (chunk.isalnum() and chunk.isascii() and chunk.lower() not in FUSED) or len(chunk) > MAX_TOKEN_CHARACTERS:
-            return (chunk,)
-        if (plain := _PLAIN.fullmatch(chunk)) and self._is_ordinary(plain["word"].lower(), chunk):
-            return tuple(filter(None, plain.groups()))
-        return tuple(self._pattern.findall(f"{chunk} {following}")[:-1])
-
-    def _is_ordinary(self, word: str, chunk: str) -> bool:
-        """Whether no list has a say in a chunk with this word."""
-        is_listed = word in self._special or not self._special.isdisjoint(word.split("-"))
-        return not is_listed and not self._whole.search(chunk)
+    def _chunk_tokens(self, chunk: str, following: str) -> list[str]:
+        return self._pattern.findall(f"{chunk} {following}")[:-1]
 
     @cached_property
     def _pattern(self) -> regex.Pattern[str]:

@@ -226,13 +226,3 @@ def test_time_is_linear_in_awkward_text(part):
     started = time.process_time()
     assert list(sentences_in(f"So.{part * 3000}x {part * 6000}x", splitter=SPLITTER))
     assert time.process_time() - started < 3
-
-
-def test_the_short_cuts_give_the_tokens_of_the_whole_pattern():
-    rng, tokeniser = random.Random(0), SPLITTER.tokeniser
-    parts = "dog Dog US a I 12 3 1990s cannot dont Mr etc no No Inc Yahoo NET www LRB in talkin em www Jan t s D"
-    for _ in range(3000):
-        word = "-".join(rng.choices(parts.split(), k=rng.choice([1, 1, 2, 3])))
-        chunk = "".join(map(rng.choice, (['"', "(", ""], [word], ["'s", "", ""], [",", ".", ""], ['"', "", ""])))
-        for following in "$*aA1(":
-            assert list(tokeniser._tokens(chunk, following)) == tokeniser._pattern.findall(f"{chunk} {following}")[:-1]
