@@ -188,10 +188,10 @@ class ContextReader:
         shape = len(words), self._real_starts[-1]
         keys, amounts = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
         sources: dict[RealAttribute, tuple[np.ndarray, ...]] = {}
-        for (attribute, offset, seed), first in zip(self._real, self._real_starts, strict=False):
-            if attribute not in sources:
-                sources[attribute] = self._read_real(attribute, of_words, batch.pos)
-            _place_real(*sources[attribute], starts, offset, seed, first, keys, amounts)
+        for (real, offset, seed), first in zip(self._real, self._real_starts, strict=False):
+            names, shares = sources[real] = sources.get(real) or self._read_real(real, of_words, batch.pos)
+            _place_real(names, shares, starts, offset, seed, first, keys, amounts)
+
         given = np.full(len(words), NO_TAG, np.int32)
         return Contexts(starts, values, of_words[:, -1].copy(), of_pos[:, -1].copy(), keys, amounts, given)
 
