@@ -11,7 +11,6 @@ from ccgpipe.semantics.drs.structure import (
     Predicate,
     Sort,
     Term,
-    all_conditions,
     boxes_of,
     map_boxes,
 )
@@ -75,7 +74,7 @@ def _de_re(condition: Condition, is_downward: bool) -> Condition:
     def changed(box: Box) -> Box:
         is_inside = is_downward != (box is reversed_box)
         conditions = [_de_re(one, is_inside) for one in box.conditions]
-        objects = {one.arguments[1] for one in all_conditions(box) if one[0] in ("Theme", "Recipient")}
+        objects = {one.arguments[1] for one in predicates(box) if one.name in ("Theme", "Recipient")}
         heads: dict[Term, Anchor] = {
             one: one.anchor for one in box.referents if is_inside and one in objects and one.sort is Sort.ENTITY
         }

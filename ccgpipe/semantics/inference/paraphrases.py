@@ -27,8 +27,9 @@ def _paraphrase(event: Referent, theme: Term, facts: list[Predicate]) -> Iterato
     if event.anchor.symbol in standard_facts().classes["PLACES"] and is_stated:
         yield from (fact._replace(arguments=(theme, *fact.arguments[1:])) for fact in rest)
     elif event.anchor.symbol in standard_facts().classes["NAMES"] and [fact.name for fact in rest] == ["Attribute"]:
-        name = rest[0].arguments[1]
-        yield from (*facts, Equality(theme, name, event.anchor)) if isinstance(name, str) else ()
+        if isinstance(name := rest[0].arguments[1], str):
+            yield from facts
+            yield Equality(theme, name, event.anchor)
     elif len(stranded) == 1:
         yield from (fact for fact in facts if fact.name != "Theme" and fact is not stranded[0])
         yield stranded[0]._replace(arguments=(event, theme))
