@@ -15,7 +15,7 @@ from ccgpipe.training.neural.targets import Targets
 from ccgpipe.training.rewriting import rewritten
 from tools.build import tuning
 from tools.build.base import TREEBANKS
-from tools.build.reshaping import averaged, shallower
+from tools.build.reshaping import shallower
 from tools.build.run import Run, Step
 from tools.build.student import stored, training_shards, windows_of
 from tools.data.construction_bank import building as bank
@@ -27,7 +27,6 @@ MIXTURE = {HARD: 9, RAW: 2, UD: 2, "masc": 3, "craft": 2, bank.NAME: 2, REWRITTE
 FINISHING_MIXTURE = {HARD: 6, RAW: 2, UD: 3, "masc": 6, "craft": 3, bank.NAME: 2, REWRITTEN: 1}
 TRAINING = StudentTraining(rate=0.0015, embedding_rate=0.03)
 _REWRITTEN_SHARDS = 15  # of raw text, beside MASC
-EARLIER_SHARE = 1 / 3  # of the student as it was, in the final weights
 
 
 def _small_network(model: Model) -> JointTagger:
@@ -50,7 +49,7 @@ def build_refined(run: Run) -> None:
     counts.update(word for parse in chain.from_iterable(corpora.values()) for word in parse.words)
     student = stored_student(model, counts, has_read_them=True)
     windows = windows_of(shards, sizes.refining_windows, sizes, MIXTURE, FINISHING_MIXTURE)
-    joint = averaged(student.joint, train_student(student, windows, TRAINING, run.scratch / "large.pt"), EARLIER_SHARE)
+    joint = train_student(student, windows, TRAINING, run.scratch / "large.pt")
     old_small = _small_network(model)
     student = Student(shallower(old_small, len(old_small.network.layers.gates), joint), student.sightings)
     windows = windows_of(shards, sizes.small_refining_windows, sizes, MIXTURE, FINISHING_MIXTURE)
