@@ -73,7 +73,7 @@ def read_relative(tree: Tree, pronoun: Node) -> None:
         rivals = [phrase for phrase in phrases if phrase.category.name == "NP"]
         pronoun.mark("OF_THE_CLAUSE")  # "they lost, which was costly"
     elif modifier.category is POSTMODIFIER and not _agrees(host, pronoun, clause, surely=False):
-        above = _host_above(modifier.parent)
+        above = _host_above(modifier.parent or host)
         rivals = [*reversed([*_hosts_below(host)]), *([above] if above and above.category.name == "NP" else [])]
     else:
         return
