@@ -1,7 +1,10 @@
 """Every repair must leave a tree whose categories still fit, or the fold would apply a meaning to the wrong thing."""
 
+import gc
+
 import pytest
 
+from ccgpipe import Document
 from ccgpipe.semantics.compose.rebracket import rebracket
 from ccgpipe.semantics.compose.tree import Op, Tree
 from ccgpipe.semantics.lexicon.templates import load_templates
@@ -59,3 +62,21 @@ def test_a_word_of_the_wrong_category_is_found(place):
 )
 def test_ellipsis_reaches_neither_itself_nor_past_its_sentence(pipeline, text):
     assert is_first_order(pipeline.document(text).logic)
+
+
+def test_a_freed_tree_leaves_no_cycle_for_the_collector():
+    tree = rebracketed(parsed("every dog chased Ann and Bob"))
+    root, word = tree.root, tree.at[0]
+    assert root.children and word.parent
+    del tree
+    assert not root.children and word.parent is None
+
+
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_reading_a_document_leaves_the_collector_as_it_was(is_enabled):
+    document = Document([parsed("Ann left")])
+    (gc.enable if is_enabled else gc.disable)()
+    try:
+        assert document.drs.referents and gc.isenabled() is is_enabled
+    finally:
+        gc.enable()
