@@ -7,7 +7,7 @@ from ccgpipe.semantics.drs.structure import NO_ANCHOR, Implication, Negation, Pr
 from ccgpipe.semantics.drs.symbols import IN_STATE, symbol
 from ccgpipe.semantics.inference import actual, degrees, groups, people, presuppositions, reference, scene, times
 from ccgpipe.semantics.inference.facts import standard_facts
-from ccgpipe.semantics.inference.lexical import derived_axioms, plural_names, word_axioms
+from ccgpipe.semantics.inference.lexical import derived_axioms, places_of_roles, plural_names, word_axioms
 from ccgpipe.semantics.inference.problem import Problem
 from ccgpipe.semantics.inference.statements import Source, Statement, lifted, plain, predicates, suffix_of
 from ccgpipe.semantics.inference.wordnet import WordNet
@@ -33,7 +33,7 @@ def axioms(
     laws += people.person_axioms(problem.asserted, facts, problem.names, strict)
     laws += [*presuppositions.possession(facts), *actual.imitations(problem.predicates)]
     laws += word_axioms([*implied, *facts], wordnet, strict) if wordnet else ()
-    laws += plural_names(facts)
+    laws += [*plural_names(facts), *places_of_roles(facts)]
     laws += derived_axioms(facts, laws)
     laws += problem.calendar.axioms(facts)
     return [*_wherever_needed(laws, problem), *_taken_for_granted(problem)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from ccgpipe.semantics.drs.structure import NOW, Box, Implication, Predicate, Sort, Term
+from ccgpipe.semantics.drs.symbols import symbol
 from ccgpipe.semantics.inference.degrees import FOR_ITS_KIND, is_noun
 from ccgpipe.semantics.inference.statements import Source, Statement, exactly_when, holding, never, rule, variables
 from ccgpipe.semantics.inference.wordnet import WordNet
@@ -87,6 +88,18 @@ def plural_names(facts: Sequence[Predicate]) -> Iterator[Statement]:
         if plural := kinds.get(name + "s"):
             text = f"{plural.anchor.form!r} is the plural of {fact.anchor.form!r}."
             yield Statement(Source.POSTULATE, text, exactly_when(fact, holding(plural)), True)
+
+
+def places_of_roles(facts: Sequence[Predicate]) -> Iterator[Statement]:
+    """That "a client at the fair" is one of the "clients at the fair", where only the first has a complement."""
+    pair, relations = tuple(variables(2)), {fact.name: fact for fact in facts if len(fact.arguments) == 2}
+    nouns = {fact.arguments[0]: fact for fact in filter(is_noun, facts)}
+    for place in (fact for fact in facts if fact.anchor.tag == "IN" and len(fact.arguments) == 2):
+        noun = nouns.get(place.arguments[0])
+        role = noun and relations.get(symbol(f"{noun.name} {place.name}"))
+        if noun and role and noun.anchor.tokens[-1:] == (min(place.anchor.tokens, default=0) - 1,):
+            law = rule([role._replace(arguments=pair)], [place._replace(arguments=pair)])
+            yield Statement(Source.POSTULATE, f"'{noun.name} {place.name}' has one meaning throughout.", law, True)
 
 
 def derived_axioms(facts: Sequence[Predicate], laws: Sequence[Statement]) -> list[Statement]:
