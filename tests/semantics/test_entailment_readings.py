@@ -40,6 +40,11 @@ def test_a_first_word_is_a_name_if_it_is_one_elsewhere():
     assert consistent([parsed("Kofi|N slept"), parsed("Ann saw Kofi|NAME")])[0].pos[0] == "NNP"
 
 
+def test_a_first_word_is_an_adjective_if_it_is_one_after_a_verb():
+    opener = replace(parsed("Tired|ADJ dogs barked"), pos=["NN", "NNS", "VBD"])
+    assert consistent([opener, parsed("Ann is|IS_ADJ tired")])[0].pos[0] == "JJ"
+
+
 def test_a_modifier_gets_the_tag_that_it_has_most_often():
     adjective = parsed("a fat|ADJ dog barked")
     noun = replace(adjective, pos=["DT", "NN", "NN", "VBD"])

@@ -103,12 +103,15 @@ def _with_shared_tags(parses: Sequence[Parse]) -> list[Parse]:
 
 
 def _with_shared_openers(parses: Sequence[Parse]) -> list[Parse]:
-    """Tell by the other sentences whether a first word's capital is a name's: "Tofu" is "tofu", but "Tweety" a name."""
+    """Tell by the other sentences what a first word is: "Tofu" is "tofu", "Tweety" a name, and "Kind" an adjective."""
     inside = {word: tag for parse in parses for word, tag in zip(parse.words[1:], parse.pos[1:], strict=True)}
+    adjectives = predicative_adjectives(parses)
     names = {word for parse in parses for word, tag in zip(parse.words, parse.pos, strict=True) if tag == "NNP"}
 
     def retagged(parse: Parse) -> Parse:
         word, tag = parse.words[0], parse.pos[0]
+        if tag == "NN" and parse.categories[0] is _MODIFIER and word.lower() in adjectives:  # kind people
+            return replace(parse, pos=["JJ", *parse.pos[1:]])
         if tag.startswith("NNP") and word not in inside and inside.get(word.lower()) in ("NN", "NNS"):
             tag = inside[word.lower()]
         elif tag == "NN" and word in names and word.lower() not in inside:
