@@ -20,7 +20,9 @@ from ccgpipe.semantics.compose.tree import (
     Tree,
     applied,
     is_clause,
+    leaf,
     partner,
+    silent,
 )
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
@@ -88,6 +90,11 @@ def read_viewpoint(tree: Tree, word: Node) -> None:
         return
     modifier, complement = parts
     is_opening = modifier.category.slash == FORWARD
+    if _is_set_off(tree, modifier) and _names_viewpoint(tree, word, complement):
+        word.mark("SOURCE")
+        return
+    if word.keys & {"by", "from", "on"}:
+        return
     if word.keys & {"per", "under"}:
         is_source = is_opening and ("per" in word.keys or "PROPOSAL" in complement.keys)
         word.mark(*["SOURCE"] * is_source)
@@ -119,6 +126,40 @@ def read_viewpoint(tree: Tree, word: Node) -> None:
     else:
         return
     lift(tree, modifier)
+
+
+def _is_set_off(tree: Tree, modifier: Node) -> bool:
+    return modifier.category.slash == FORWARD or "," in tree.keys_at(modifier.start - 1)
+
+
+def _names_viewpoint(tree: Tree, preposition: Node, noun: Node) -> bool:
+    """Whether the two are like "by Ann's account", and not like "on account of"."""
+    words = [word.lemma for word in tree.words[noun.head.start : noun.head.start + 3]]
+    names = (" ".join([preposition.anchor.lemma, *words[:size]]) for size in (1, 3))
+    return noun.head.start > noun.start and any("VIEWPOINT" in tree.reader.keys(name, "") for name in names)
+
+
+def read_reporter(tree: Tree, verb: Node) -> None:
+    """Read "as Ann sees it", "the way Ann tells it" and "as far as Ann knows" as the sources of their clauses."""
+    clause = clause_of(verb)
+    has_dummy = bool(tree.keys_at(verb.end) & {"it", "thing", "matter"})
+    for modifier in clause.ancestors():
+        is_adverbial = modifier.category.is_modifier and modifier.category.target.name == "S"
+        if not is_adverbial or modifier.category.arity > 2 or not _is_set_off(tree, modifier):
+            continue
+        opener = " ".join(word.lemma for word in tree.words[modifier.start : clause.start])
+        if has_dummy and opener.startswith("to hear "):  # "to hear Ann tell it"
+            hedge = tree.reader.phrase(tree.words[modifier.start : modifier.end], "RB", ["HEDGE"])
+            lift(tree, tree.replace(modifier, leaf(modifier.category, hedge)))
+            return
+        is_report = opener in ("as far as", "so far as") or (has_dummy and opener in ("as", "the way"))
+        if is_report and clause.category.name == "S":
+            if has_dummy and (dummy := tree.at[verb.end]):
+                dummy.mark("GAP")  # its "it" has no antecedent
+                verb.mark("BELIEF")
+            source = silent(functor(modifier.category, FORWARD, clause.category), verb.anchor, "REPORTS")
+            lift(tree, tree.replace(modifier, applied(source, clause)))
+            return
 
 
 def read_sequel(_: Tree, word: Node) -> None:

@@ -3,6 +3,7 @@
 from ccgpipe.ccg.category import FORWARD, Category, functor
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
+    core_of,
     determiner_of,
     fuse,
     has_subject,
@@ -239,6 +240,28 @@ def read_aspect(_: Tree, verb: Node) -> None:
             objects = (node for node in frame_of(inner).arguments if node.category.name == "NP")
             if any("BARE" not in determiner_of(node).keys for node in objects):
                 verb.mark("UNFINISHED")
+
+
+def read_creation(_: Tree, verb: Node) -> None:
+    """Mark the noun of "is building a house" or "a house is being built", which may never be finished."""
+    if "VERB" not in verb.keys or verb.category.target.name != "S":
+        return
+    top = clause_of(verb)
+    chain, governor = verb_chain(top), partner(top)
+    place = next((place for place, word in enumerate(chain) if word.category.target.feature == "ng"), None)
+    is_progressive = bool(place and "be" in chain[place - 1].keys)
+    is_relative = place == 0 and top.parent is not None and top.parent.category is POSTMODIFIER
+    is_begun = governor is not None and "UNFINISHED" in governor.keys
+    if not (is_progressive or is_relative or is_begun):
+        return
+    is_passive = verb.category.target.feature == "pss"
+    objects = [node for node in frame_of(verb).arguments if node.category.name == "NP" and node.start > verb.start]
+    made = subject_of(verb) if is_passive else objects[-1] if objects else None
+    core = made and core_of(made)
+    for phrase in (core.children if core.op in (Op.COORDINATE, Op.GROUP) else [core]) if core else ():
+        is_mass = "BARE" in determiner_of(phrase).keys and "PLURAL" not in phrase.keys
+        if not (is_definite(phrase) or is_mass) and "NOUN" in phrase.keys:
+            phrase.head.mark("IN_THE_MAKING")
 
 
 def read_truth(tree: Tree, adjective: Node) -> None:

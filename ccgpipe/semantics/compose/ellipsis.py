@@ -43,7 +43,7 @@ def read_ellipsis(tree: Tree, auxiliary: Node, earlier: Tree | None) -> None:
     tree.replace(clause, applied(auxiliary.retype(Category.parse("S[dcl]\\NP")), subjects[0]))
     predicate = _restore(tree, auxiliary, antecedent)
     if echo.anchor.lemma != "so" and not tree.holds(echo):
-        tree.modify(predicate, leaf(ADVERB, echo.anchor._replace(keys=frozenset(["not"]))))
+        tree.modify(predicate, leaf(ADVERB, echo.anchor._replace(keys=frozenset(["not", "NEGATIVE"]))))
 
 
 def drop_tag_question(tree: Tree) -> None:

@@ -19,7 +19,7 @@ from ccgpipe.semantics.compose.tree import (
 from ccgpipe.semantics.drs.structure import Anchor
 from ccgpipe.semantics.lexicon.templates import Template
 
-_ROLES = ("mer", "ger", "cer", "yer", "ner", "ver", "ist", "friend", "cook", "student")
+_ROLES = ("mer", "ger", "cer", "yer", "ner", "ver", "ker", "ist", "friend", "cook", "student")
 _PREDETERMINER = Category.parse("NP/NP")
 
 
@@ -45,6 +45,8 @@ def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: lis
         modifiers = [modifiers[0].children[0].retype(NOUN_MODIFIER), modifiers[0].children[1], *modifiers[1:]]
     if determiner is None and modifiers and modifiers[0].op is WORD and "SHARED" not in modifiers[0].keys:
         first = modifiers[0]
+        if first.anchor.form.lower() == "little" and noun.keys >= {"MASS", "NN"} and "VAGUE" not in first.keys:
+            first.mark("FEW")  # "little bread" is not much
         if _is_listed(tree, noun, NP) and _is_listed(tree, first, _PREDETERMINER):  # only Ann
             return applied(first.retype(_PREDETERMINER), _noun_phrase(tree, noun, None, modifiers[1:]))
         if _is_determiner(tree, first, noun):

@@ -115,7 +115,7 @@ def _has_joint_result(said: _Predication) -> bool:
 
 def _has_group_noun(said: _Predication) -> bool:
     """They are "a couple", "sisters" or "the two owners"."""
-    return "be" in said.verb.keys and any(map(_is_collective_noun, said.objects))
+    return bool(said.verb.keys & {"be", "make", "become", "remain"}) and any(map(_is_collective_noun, said.objects))
 
 
 def _has_group_verb(said: _Predication) -> bool:

@@ -47,9 +47,20 @@ def join_set_phrases(tree: Tree) -> None:
                 if all(category.target.name == "S" for category in tree.parse.categories[start:stop]):
                     tree.collapse(start, stop, tree.reader.phrase(tree.words[start:stop], "RB"))
             elif "SET_PHRASE" in classes and not (phrase[-1] == "little" and _is_adjective(tree, stop - 1)):
-                tree.collapse(start, stop, tree.reader.phrase(tree.words[start:stop], "RB"))
+                _join_adverb(tree, start, stop)
             if (word := tree.at[start]) and word.end == stop:
                 end = stop
+
+
+def _join_adverb(tree: Tree, start: int, end: int) -> None:
+    """Make one word of a set phrase. A hedge such as "weather permitting" is an adverb, even if parsed as a noun."""
+    word = tree.collapse(start, end, tree.reader.phrase(tree.words[start:end], "RB"))
+    change = word.parent if word and "HEDGE" in word.keys else None
+    while change and change.parent and change.parent.op is Op.CHANGE and change.op is Op.CHANGE:
+        change = change.parent
+    if word and change and change in tree.changes and change.category.is_modifier:
+        tree.changes.remove(change)
+        tree.replace(change, word.retype(change.category))
 
 
 def _is_adjective(tree: Tree, place: int) -> bool:
