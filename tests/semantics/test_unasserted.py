@@ -52,6 +52,7 @@ IS, THERE_IS = "is|PROGRESSIVE", "there is|IS_THERE"
         (f"Ann {IS} writing a book", f"Ann {IS} writing two books", "neutral"),
         (f"Ann {IS} building a big house", f"a house {IS} being built", "entailment"),
         (f"Ann {IS} building a house", f"Ann {IS} building no house", "contradiction"),
+        (f"Ann {IS} building a house and Bob saw the house", f"Ann {IS} building a house that Bob saw", "entailment"),
         (f"Ann {IS} chasing a dog", f"{THERE_IS} a dog", "entailment"),
         ("to hear Ann tell|BARE_TV it , Bob left", "Bob left", "neutral"),
         ("Weather permitting , Bob left", "Bob left", "neutral"),

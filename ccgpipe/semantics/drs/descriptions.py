@@ -155,7 +155,8 @@ def record_descriptions(context: Context) -> None:
         if drs.home.get(entity.referent, top) is top and len(entity.description) < _LONGEST:
             for referent in referents:
                 said = drs.about.get(referent, ())
-                if said and (referent not in drs.origin or (len(said) > 1 and "NAME" in referent.anchor.keys)):
+                is_described = said or "IN_THE_MAKING" in referent.anchor.keys
+                if is_described and (referent not in drs.origin or (len(said) > 1 and "NAME" in referent.anchor.keys)):
                     entity.description = entity.description.union(_facts(context, referent))
 
 
@@ -185,6 +186,8 @@ def _facts(context: Context, referent: Referent) -> list[Hashable]:
         for name, arguments, _ in drs.about.get(referent, ())
         if name not in _UNSAID
     ]
+    if "IN_THE_MAKING" in referent.anchor.keys:  # what is being built may be called "the house"
+        facts.append(referent.anchor.symbol)
     origin = drs.origin.get(referent) or drs.home[referent]
     for role in drs.roles.get(referent, ()):
         event = role.arguments[0]
