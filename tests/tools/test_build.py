@@ -125,7 +125,9 @@ def test_a_step_runs_again_only_if_it_is_missing_or_its_inputs_change(built, cap
     assert started() == ["labels"]
     (tmp_path / "other.txt").write_text("Some other text stands here.\n")
     options = [option for option in options if not option.startswith("--text")]
-    assert started("base", "labels", f"--text={tmp_path}") == ["labels"]
+    assert started("base", "labels", f"--text={tmp_path}", "--shards=5") == ["labels"]
+    with pytest.raises(InputError, match="no text is left"):
+        started("hard-labels", f"--text={tmp_path}")
 
 
 def test_a_missing_input_is_named(tmp_path):

@@ -62,10 +62,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     work = options.work.absolute()
     usual = {name: work / name for name in _INPUTS} | {"text": data_folder() / raw_text.NAME}
     paths = {name: (vars(options)[name] or usual[name]).absolute() for name in _INPUTS}
-    sizes = (TOY if options.toy else Sizes())._replace(most_shards=options.shards)
-    for name in options.steps or STEPS:
-        command = _command(name, options)
-        Run(STEPS[name], work, paths, sizes, command, options.encoder, options.leave_out, options.jobs).complete()
+    for step in map(STEPS.__getitem__, options.steps or STEPS):
+        ignored = {name: parser.get_default(name) for name in ("leave_out", "shards") if name not in step.options}
+        given = argparse.Namespace(**vars(options) | ignored)
+        sizes = (TOY if given.toy else Sizes())._replace(most_shards=given.shards)
+        Run(step, work, paths, sizes, _command(step.name, given), given.encoder, given.leave_out, given.jobs).complete()
 
 
 if __name__ == "__main__":

@@ -87,4 +87,4 @@ def build_teacher(run: Run) -> None:
     run.write(tuning.tuned(run, {"super": stage, "parser": parser}))
 
 
-TEACHER = Step("teacher", build_teacher, ("treebank", "base"), [UD])
+TEACHER = Step("teacher", build_teacher, ("treebank", "base"), [UD], ["leave_out"])

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ccgpipe.errors import InputError
 from ccgpipe.scores.supertagger import Supertagger
 from ccgpipe.support.files import output_folder
 from ccgpipe.support.progress import log
@@ -19,7 +20,7 @@ from ccgpipe.treebank.corpora.catalogue import corpus_files
 from tools.build.run import Run, Step
 from tools.data.left_out import known_sentences
 from tools.data.raw_text import RawText
-from tools.data.shards import CONVENTIONS, UD
+from tools.data.shards import CONVENTIONS, UD, shards_in
 from tools.data.ud import read_conllu
 from tools.data.ud_corrections import ud_conventions, with_ud_attachments, with_ud_tags
 
@@ -48,8 +49,8 @@ def label_text(run: Run) -> None:
 
 
 def label_hard_text(run: Run) -> None:
-    """Label the sentences that the student is least sure of, in the text that it has not read."""
-    unread = islice(_raw_shards(run), run.sizes.raw_shards, None)
+    """Label the sentences that the student is least sure of, in the text after that of `labels`."""
+    unread = islice(_raw_shards(run), len(shards_in(run.path("labels"))), None)
     supertagger = run.model("student").supertagger
     hard = chain.from_iterable(hardest(shard, supertagger) for shard in unread)
     _store(run, islice(shards_of(hard), run.sizes.hard_shards))
@@ -77,6 +78,10 @@ def _labelled(run: Run, shards: Iterable[Shard]) -> list[Path]:
 
 def _store(run: Run, shards: Iterable[Shard]) -> None:
     paths = _labelled(run, islice(shards, run.sizes.most_shards))
+    if not paths:
+        raise InputError(
+            "no text is left to label; give more, or let `labels` take less with --shards", run.path("text")
+        )
     with _signed_output(run) as folder:
         for number, path in enumerate(paths):
             shutil.copyfile(path, folder / f"{number:04}.npz")
@@ -90,6 +95,9 @@ def _signed_output(run: Run) -> Iterator[Path]:
         run.sign(folder)
 
 
-UD_LABELS = Step("ud-labels", label_ud, ("treebank", "teacher"), [UD])
-LABELS = Step("labels", label_text, ("treebank", "splitter", "teacher", "text"))
-HARD_LABELS = Step("hard-labels", label_hard_text, ("treebank", "splitter", "student", "teacher", "text"))
+_OPTIONS = ("leave_out", "shards")
+UD_LABELS = Step("ud-labels", label_ud, ("treebank", "teacher"), [UD], ["leave_out"])
+LABELS = Step("labels", label_text, ("treebank", "splitter", "teacher", "text"), options=_OPTIONS)
+HARD_LABELS = Step(
+    "hard-labels", label_hard_text, ("treebank", "splitter", "student", "teacher", "text", "labels"), options=_OPTIONS
+)

@@ -55,7 +55,8 @@ def build_refined(run: Run) -> None:
     windows = windows_of(shards, sizes.small_refining_windows, sizes, MIXTURE, FINISHING_MIXTURE)
     small = train_student(student, windows, replace(TRAINING, embedding_rate=0.0), run.scratch / "small.pt")
     stages = dict(model.stages)
-    stages["super"] = stored(run, joint._replace(small=small), TRAINING, shards[HARD])
+    stage = stored(run, joint._replace(small=small), TRAINING, shards[HARD]).continuing(model.stages["super"])
+    stages["super"] = replace(stage, data=list(dict.fromkeys(stage.data)))
     stages["super"].training["model_labelled_words"] += model.stages["super"].training.get("model_labelled_words", 0)
     run.write(tuning.tuned(run, stages, TREEBANKS, fits_joint_weights=True))
 

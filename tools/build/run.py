@@ -29,6 +29,7 @@ class Step(NamedTuple):
     build: Callable[["Run"], None]
     inputs: Sequence[str]  # earlier steps, or `text`
     corpora: Sequence[str] = ()
+    options: Sequence[str] = ()  # those of `leave_out` and `shards` that it obeys
 
 
 @dataclass

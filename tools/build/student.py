@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, cycle, islice, pairwise
 from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -43,7 +44,7 @@ FINISHING_MIXTURE = {RAW: 9, UD: 3, "masc": 6, "craft": 3, bank.NAME: 2}
 def word_vectors(source: str, words: Sequence[str]) -> np.ndarray:
     """The main components of the encoder's embeddings of each word: of its pieces, its last one, and in title case."""
     encoder = load_encoder(source, layers=1)
-    table = encoder.module.get_parameter("embeddings.word_embeddings.weight").detach()
+    table = cast(Any, encoder.module).get_input_embeddings().weight.detach()
     lower, title = ([encoder.pieces.of([case(word)])[0] for word in words] for case in (str.lower, str.capitalize))
 
     def means(bags: Sequence[Sequence[int]]) -> torch.Tensor:
@@ -102,7 +103,8 @@ def build_student(run: Run) -> None:
     shards = training_shards(run, corpora, {RAW: "labels"})
 
     def windows(part: Round) -> list[list[Path]]:
-        raw = shards[RAW][part.raw_shards] or shards[RAW]  # a short text is read again
+        is_short = len(shards[RAW]) < run.sizes.raw_shards
+        raw = shards[RAW] if is_short else shards[RAW][part.raw_shards]
         return windows_of({**shards, RAW: raw}, part.windows, run.sizes, MIXTURE, FINISHING_MIXTURE)
 
     student = untrained(run, corpora, RawText(run.path("text")).word_counts())

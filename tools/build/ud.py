@@ -10,7 +10,10 @@ import conllu
 import numpy as np
 
 import ccgpipe
+from ccgpipe.pipeline.model import Model
 from ccgpipe.text.lemmas import lemmatise
+from ccgpipe.text.reading import sentences_in
+from ccgpipe.text.splitter import Splitter
 from ccgpipe.treebank.corpora.catalogue import corpus_files
 from ccgpipe.ud.model import STAGE, ArcTemplates, UdModel
 from tools.build.run import Run, Step
@@ -47,11 +50,14 @@ def case_labels(sentences: Sequence[conllu.TokenList]) -> frozenset[str]:
     return frozenset(label for label, count in counts.items() if count >= _RAREST and ":" in label)
 
 
-def examples_of(sentences: Sequence[conllu.TokenList], parsers: Sequence[Path | str]) -> Iterator[Example]:
+def examples_of(
+    sentences: Sequence[conllu.TokenList], parsers: Sequence[Path | str], splitter: Splitter
+) -> Iterator[Example]:
     """The sentences as examples, with the parsers taking turns."""
     for turn, name in enumerate(parsers):
         share = sentences[turn :: len(parsers)]
-        parses = ccgpipe.load(name).pipe(sentence.metadata["text"] for sentence in share)
+        text = "\n".join(sentence.metadata["text"] for sentence in share)
+        parses = ccgpipe.load(name).pipe(sentences_in(text, "lines", splitter))
         yield from filter(None, map(example, parses, share))
 
 
@@ -78,14 +84,14 @@ def accuracy(model: UdModel, examples: Sequence[Example]) -> dict[str, float]:
 def build_converter(run: Run) -> None:
     """Train the converter on all the sentences."""
     sentences = list(read_conllu(corpus_files(CORPUS)))
-    examples = list(examples_of(sentences, [run.path(name) for name in _PARSERS]))
+    examples = list(examples_of(sentences, [run.path(name) for name in _PARSERS], run.model("splitter").splitter))
     counts = {"sentences": len(examples), "words": sum(len(example.heads) for example in examples)}
     stage = run.trainer([CORPUS], credits([CORPUS])).store(STAGE, train(sentences, examples), **counts)
     settings = {"attacher": ATTACHER._asdict(), "labeller": LABELLER._asdict(), "parsers": list(_PARSERS)}
     run.write({STAGE: replace(stage, settings=settings)})
 
 
-CONVERTER = Step("ud", build_converter, ("refined", "classic"), [CORPUS])
+CONVERTER = Step("ud", build_converter, ("splitter", "refined", "classic"), [CORPUS])
 
 
 def main() -> None:
@@ -95,9 +101,9 @@ def main() -> None:
     for sentence in read_conllu(corpus_files(CORPUS)):
         document += starts_document(sentence)
         (kept if document % _HELD_OUT else held_out).append(sentence)
-    model = train(kept, list(examples_of(kept, ["default", "default", "classic"])))
+    model = train(kept, list(examples_of(kept, ["default", "default", "classic"], Model().splitter)))
     for name in ("default", "classic"):
-        print(name, accuracy(model, list(examples_of(held_out, [name]))))
+        print(name, accuracy(model, list(examples_of(held_out, [name], Model().splitter))))
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def read_passages(part: str) -> Iterator[Annotated]:
 
 
 def annotated(name: str, text: str, labels: list[str]) -> Annotated:
-    numbers, phrases, parts, marked = dict[str, int](), [], dict[int, set[int]](), dict[str, set[int]]()
+    numbers, phrases, parts, marked = dict[str, int](), list[Phrase](), dict[int, set[int]](), dict[str, set[int]]()
 
     def entity(label: str) -> int:
         """The number of a label's entity, whose phrases are added when it is first seen."""

@@ -33,7 +33,11 @@ def stored_parses(shard: Targets, model: Model) -> list[Parse]:
     """The shard's own derivations, which the model's parser finds again from their categories, heads and spans."""
     shard = Targets.joined([sentence for sentence in shard.sentences() if sentence.head_probabilities[0, 0]])
     trees = derivations(model, _scores(shard, slice(1), 0))
-    return [Parse.from_tree(*sentence) for sentence in zip(shard.words, shard.pos, trees, strict=True) if sentence[2]]
+    return [
+        Parse.from_tree(words, pos, tree)
+        for words, pos, tree in zip(shard.words, shard.pos, trees, strict=True)
+        if tree
+    ]
 
 
 def _scores(shard: Targets, columns: slice, span_column: int) -> ScoredBatch:

@@ -84,7 +84,8 @@ class Targets(NamedTuple):
         word = cell = 0
         for words, pos in zip(self.words, self.pos, strict=True):
             rows, cells = slice(word, word + len(words)), slice(cell, cell + len(words) ** 2)
-            yield Targets([words], [pos], self.tagset, *(array[rows] for array in self[3:7]), self.spans[cells])  # type: ignore[call-arg, arg-type]
+            arrays = [*(array[rows] for array in self[3:7]), self.spans[cells]]
+            yield Targets([words], [pos], self.tagset, *arrays)
             word, cell = rows.stop, cells.stop
 
     @staticmethod
@@ -93,7 +94,7 @@ class Targets(NamedTuple):
         tagset = list(dict.fromkeys(chain.from_iterable(tagsets.values())))
         numbers = {key: np.array([*map(tagset.index, tags), 0], np.int16) for key, tags in tagsets.items()}
         categories = np.concatenate([numbers[id(part.tagset)][part.categories] for part in parts])
-        words, pos = ([row for part in parts for row in part[field]] for field in range(2))
+        words, pos = [row for part in parts for row in part.words], [row for part in parts for row in part.pos]
         return Targets(
             words, pos, tagset, categories, *map(np.concatenate, zip(*(part[4:] for part in parts), strict=True))
         )
