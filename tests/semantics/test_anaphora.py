@@ -156,6 +156,7 @@ def free_in(box, seen=frozenset()):
         ("Bob left . “ I liked my dog . I sang ” he cried", "I>? my>I he>Bob I>Bob"),
         ("Bob said “ I left . I sang ” . I slept", "I>Bob I>speaker"),
         ("Bob said “ he left ”", "he>?"),
+        ("Bob said “ I Saw|TV Tom ”", "I>?"),
         ("Tom left . Bob said Ann sang . “ he slept ”", "he>Tom"),
         ("Ann 's mother left . her mother slept", "her>Ann mother>mother"),
         ("Elizabeth Warren left . Warren sold her car", "Warren>Elizabeth_Warren her>Elizabeth_Warren"),

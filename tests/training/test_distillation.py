@@ -27,7 +27,7 @@ def test_labelling_carries_on_where_it_stopped(tmp_path, monkeypatch):
     teacher, shards = Model(), [[["Rain", "fell", "."]], [["Go", "home", "!"]]]
     [first], labelled = label(teacher, shards[:1], tmp_path), []
     monkeypatch.setattr(
-        labelling, "teacher_targets", lambda _, words: labelled.append(words) or teacher_targets(_, words)
+        labelling, "teacher_targets", lambda _, words, small: labelled.append(words) or teacher_targets(_, words)
     )
     paths = label(teacher, shards, tmp_path)
     assert paths[0] == first and labelled == shards[1:] and Targets.load(paths[1]).words == shards[1]

@@ -7,6 +7,7 @@ from ccgpipe.semantics.drs.structure import HEARER, SPEAKER, Equality, Predicate
 
 INDEXICALS = {"i": SPEAKER, "you": HEARER, "we": "we"}
 _OPENS, _CLOSES = "``", "''"
+_MINOR_TAGS = ("DT", "IN", "CC", "TO")
 _LONGEST = 12  # sentences, after which a quotation is taken to have lost its closing mark
 
 
@@ -26,7 +27,8 @@ def read_quotation(context: Context, line: int | None) -> None:
         if is_open:
             quoted.add(place)
     context.quoted = quoted
-    _find_report(context)
+    if not _is_title(context):
+        _find_report(context)
     resumes = quotation and line is not None and quotation.resumes_on == line and tags[0] == _OPENS
     if quotation is None or not (was_open or (resumes and context.speaker is None)):
         quotation = Quotation(sentence)
@@ -36,6 +38,13 @@ def read_quotation(context: Context, line: int | None) -> None:
     quotation.is_open, quotation.resumes_on = is_open, line if ends_in_report else None
     quotation.sentence = sentence if _OPENS in tags else quotation.sentence
     context.memory.quotation = quotation
+
+
+def _is_title(context: Context) -> bool:
+    """Whether what is quoted is in title case, like a song's name. Nobody says that."""
+    forms = [context.words[place].form for place in context.quoted if context.tags[place] not in _MINOR_TAGS]
+    initials = [form[0] for form in forms if form[0].isalpha()]
+    return len(initials) > 1 and all(map(str.isupper, initials))
 
 
 def _find_report(context: Context) -> None:
