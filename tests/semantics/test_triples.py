@@ -77,6 +77,7 @@ TRIPLES = {
     "Ann bought Acme in 1867": ["Ann/bought/Acme", "Ann/bought Acme in/1867"],
     "Ann served as mayor in 1867": ["Ann/served as/mayor", "Ann/served as mayor in/1867"],
     "Ann gave|TV Bob up": ["Ann/gave up/Bob"],
+    "Ann left|TV Bob behind|RESPECTIVELY": ["Ann/left behind/Bob"],
     "Ann left yesterday": ["Ann/left/yesterday"],
     "Ann gave Bob a book": ["Ann/gave/a book", "Ann/gave a book to/Bob"],
     "Ann began to chase Rex": ["Ann/began to chase/Rex"],

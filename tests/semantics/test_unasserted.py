@@ -26,6 +26,8 @@ parsed = parser_for(
         "IS_PP": ("VBZ", f"({VP})/PP", ""),
         "AGAINST": ("IN", "PP/NP", "against"),
         "TO_HEAR": ("VB", "((S[b]\\NP)/(S[b]\\NP))/NP", "hear"),
+        "TELLS": ("VBD", f"({VP})/S[dcl]", ""),
+        "EARLIER": ("RB", ADVERB, ""),
         "COULD": ("MD", f"({VP})/(S[b]\\NP)", "could"),
     }
 )
@@ -39,6 +41,7 @@ IS, THERE_IS = "is|PROGRESSIVE", "there is|IS_THERE"
         ("Bob did not leave , as Ann tells it", "Bob did not leave", "neutral"),
         ("The way Ann tells it , Bob left", "Bob left", "neutral"),
         ("As Ann saw Rex , Bob left", "Bob left", "entailment"),
+        ("Ann said|TELLS before|EARLIER Bob left", "Bob left", "neutral"),
         ("Bob left as Ann saw it", "Bob left", "entailment"),
         ("By Ann 's account , Bob left", "Bob left", "neutral"),
         ("Bob left , by Ann 's reckoning", "Bob left", "neutral"),

@@ -115,7 +115,9 @@ def with_before_clauses(box: Box) -> Box:
     clauses = {one.holder: one for one in box.conditions if type(one) is Modal and one.force is Force.EXACTLY}
     conditions = [map_boxes(condition, with_before_clauses) for condition in box.conditions]
     for place, condition in enumerate(box.conditions):
-        if type(condition) is Predicate and condition.name == "before" and condition.arguments[-1] in clauses:
+        if type(condition) is not Predicate or condition.name != "before" or len(condition.arguments) != 2:
+            continue
+        if condition.arguments[-1] in clauses:
             modal, (event, _), anchor = clauses[condition.arguments[-1]], condition.arguments, condition.anchor
             clause = modal.box
             tensed = (one.arguments[0] for one in clause.conditions if type(one) is Predicate and one.name in TENSES)
