@@ -41,7 +41,7 @@ IS, THERE_IS = "is|PROGRESSIVE", "there is|IS_THERE"
         ("Bob did not leave , as Ann tells it", "Bob did not leave", "neutral"),
         ("The way Ann tells it , Bob left", "Bob left", "neutral"),
         ("As Ann saw Rex , Bob left", "Bob left", "entailment"),
-        ("Ann said|TELLS before|EARLIER Bob left", "Bob left", "neutral"),
+        ("Ann murmured|TELLS before|EARLIER Bob left", "Bob left", "neutral"),
         ("Bob left as Ann saw it", "Bob left", "entailment"),
         ("By Ann 's account , Bob left", "Bob left", "neutral"),
         ("Bob left , by Ann 's reckoning", "Bob left", "neutral"),
