@@ -1,4 +1,4 @@
-"""The steps in which the teacher labels text. Its small network does so alone, at twice the speed of both."""
+"""The steps in which the teacher labels text. Its small network does so alone, since that is quicker."""
 
 import json
 import shutil
