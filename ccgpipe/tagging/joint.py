@@ -42,6 +42,14 @@ class JointTagger(NamedTuple):
         tagger.model = network
         return JointTagger(tagger, self.layers)
 
+    def small_tagger(self, folder: Path) -> Tagger:
+        """The tagger whose network has these word vectors, under the small layers that `folder` stores."""
+        try:
+            network = self.network.with_layers(load_stage(folder, _LAYERS)[1])
+        except (LookupError, ValueError) as error:
+            raise ModelError(f"{folder}: the supertagger is damaged, or from a newer release ({error!r})") from None
+        return self.with_network(network).tagger
+
     def save(self, folder: Path) -> None:
         self.tagger.save(folder)
         self.layers.save(folder)
@@ -70,11 +78,7 @@ class JointSupertagger(Supertagger):
     def smaller(self) -> "JointSupertagger":
         """The supertagger with the small network that was stored beside this one."""
         folder = self._folder / SMALL
-        try:
-            network = self._joint.network.with_layers(load_stage(folder, _LAYERS)[1])
-        except (LookupError, ValueError) as error:
-            raise ModelError(f"{folder}: the supertagger is damaged, or from a newer release ({error!r})") from None
-        return JointSupertagger(folder, self._joint.with_network(network).tagger, self._pos_tagger)
+        return JointSupertagger(folder, self._joint.small_tagger(folder), self._pos_tagger)
 
     def score(self, words: Sentences, pos: GivenTags, beta: float, structure: bool = True) -> ScoredBatch:
         (tagger, layers, _), network = self._joint, self._joint.network

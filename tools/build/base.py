@@ -7,7 +7,6 @@ from ccgpipe.evaluation import score_tags
 from ccgpipe.pipeline.model import Model
 from ccgpipe.result import Parse
 from ccgpipe.storage.manifest import Stage
-from ccgpipe.support.files import output_folder
 from ccgpipe.tagging.sentences import Batch, Example
 from ccgpipe.tagging.span_tasks import CHUNKS, ENTITIES
 from ccgpipe.tagging.tagger import Tagger
@@ -26,10 +25,9 @@ TREEBANKS = (*TREE_CORPORA, bank.NAME)
 
 def build_treebank(run: Run) -> None:
     """Convert the open treebanks, and generate the construction bank."""
-    with output_folder(run.output) as folder:
+    with run.writing_files() as folder:
         build_open_treebank(folder)
         bank.write_bank(folder)
-        run.sign(folder)
 
 
 def treebank_trainer(run: Run) -> tuple[StageTrainer, list[Parse]]:

@@ -3,7 +3,6 @@
 import json
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 
@@ -11,7 +10,6 @@ import numpy as np
 
 from ccgpipe.errors import InputError
 from ccgpipe.scores.supertagger import Supertagger
-from ccgpipe.support.files import output_folder
 from ccgpipe.support.progress import log
 from ccgpipe.text.reading import sentences_in
 from ccgpipe.training.distillation.labelling import identity, label, shards_of
@@ -37,7 +35,7 @@ def label_ud(run: Run) -> None:
     forms = (sentence.forms for sentence in sentences_in(text, "lines"))
     teacher, labelled = run.model("teacher"), list(map(Targets.load, _labelled(run, shards_of(forms, _known(run)))))
     retagged = [with_ud_tags(shard, gold) for shard in labelled]
-    with _signed_output(run) as folder:
+    with run.writing_files() as folder:
         (folder / CONVENTIONS).write_text(json.dumps(ud_conventions(labelled, retagged)), "utf-8")
         for number, shard in enumerate(retagged):
             with_ud_attachments(shard, gold, teacher).save(folder / f"{number:04}.npz")
@@ -82,17 +80,10 @@ def _store(run: Run, shards: Iterable[Shard]) -> None:
         raise InputError(
             "no text is left to label; give more, or let `labels` take less with --shards", run.path("text")
         )
-    with _signed_output(run) as folder:
+    with run.writing_files() as folder:
         for number, path in enumerate(paths):
             shutil.copyfile(path, folder / f"{number:04}.npz")
     log.info("%s: %d shards", run.step.name, len(paths))
-
-
-@contextmanager
-def _signed_output(run: Run) -> Iterator[Path]:
-    with output_folder(run.output) as folder:
-        yield folder
-        run.sign(folder)
 
 
 _OPTIONS = ("leave_out", "shards")

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from itertools import chain
 
-from ccgpipe.pipeline.model import Model
-from ccgpipe.storage.arrays import load_stage
 from ccgpipe.storage.manifest import SMALL
 from ccgpipe.tagging.joint import JointTagger
 from ccgpipe.training.distillation.reparsing import stored_parses
@@ -15,7 +13,6 @@ from ccgpipe.training.neural.targets import Targets
 from ccgpipe.training.rewriting import rewritten
 from tools.build import tuning
 from tools.build.base import TREEBANKS
-from tools.build.reshaping import shallower
 from tools.build.run import Run, Step
 from tools.build.student import stored, training_shards, windows_of
 from tools.data.construction_bank import building as bank
@@ -27,13 +24,6 @@ MIXTURE = {HARD: 9, RAW: 2, UD: 2, "masc": 3, "craft": 2, bank.NAME: 2, REWRITTE
 FINISHING_MIXTURE = {HARD: 6, RAW: 2, UD: 3, "masc": 6, "craft": 3, bank.NAME: 2, REWRITTEN: 1}
 TRAINING = StudentTraining(rate=0.0015, embedding_rate=0.03)
 _REWRITTEN_SHARDS = 15  # of raw text, beside MASC
-
-
-def _small_network(model: Model) -> JointTagger:
-    folder = model.stages["super"].folder
-    large = JointTagger.load(folder, model.tagger("super"))
-    network = large.network.with_layers(load_stage(folder / SMALL, "layers")[1])
-    return JointTagger.load(folder / SMALL, large.with_network(network).tagger)
 
 
 def build_refined(run: Run) -> None:
@@ -50,8 +40,8 @@ def build_refined(run: Run) -> None:
     student = stored_student(model, counts, has_read_them=True)
     windows = windows_of(shards, sizes.refining_windows, sizes, MIXTURE, FINISHING_MIXTURE)
     joint = train_student(student, windows, TRAINING, run.scratch / "large.pt")
-    old_small = _small_network(model)
-    student = Student(shallower(old_small, len(old_small.network.layers.gates), joint), student.sightings)
+    folder = model.stages["super"].folder / SMALL
+    student = Student(JointTagger.load(folder, joint.small_tagger(folder)), student.sightings)
     windows = windows_of(shards, sizes.small_refining_windows, sizes, MIXTURE, FINISHING_MIXTURE)
     small = train_student(student, windows, replace(TRAINING, embedding_rate=0.0), run.scratch / "small.pt")
     stages = dict(model.stages)

@@ -3,7 +3,8 @@
 import hashlib
 import json
 import subprocess
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +14,7 @@ from ccgpipe.errors import InputError
 from ccgpipe.pipeline.model import Model
 from ccgpipe.result import Parse
 from ccgpipe.storage.manifest import MANIFEST, Stage, checksum, write_model
+from ccgpipe.support.files import output_folder
 from ccgpipe.support.progress import log
 from ccgpipe.training.data import read_derivations
 from ccgpipe.training.stages import StageTrainer
@@ -91,8 +93,12 @@ class Run:
         }
         write_model(self.output, {**stages, **made})
 
-    def sign(self, folder: Path) -> None:
-        (folder / RECORD).write_text(json.dumps(self.record, indent=1), "utf-8")
+    @contextmanager
+    def writing_files(self) -> Iterator[Path]:
+        """An empty folder that becomes the output, with this step's record, once it is complete."""
+        with output_folder(self.output) as folder:
+            yield folder
+            (folder / RECORD).write_text(json.dumps(self.record, indent=1), "utf-8")
 
     def complete(self) -> None:
         """Run the step, unless it has finished with the same inputs and settings."""

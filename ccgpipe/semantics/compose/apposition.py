@@ -2,7 +2,7 @@
 
 from ccgpipe.semantics.compose.syntax import core_of, determiner_of, prepositional_phrase
 from ccgpipe.semantics.compose.tree import POSTMODIFIER, RELATION, Node, Op, Tree, applied, partner, silent
-from ccgpipe.semantics.drs.naming import initials
+from ccgpipe.semantics.drs.naming import abbreviates
 
 APPOSITION, LOCATION, BESIDE, EMPHASIS, INSTEAD = "APPOSITION", "LOCATION", "BESIDE", "EMPHASIS", "AND_NOT"
 
@@ -87,7 +87,7 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
     if is_named[1] and not is_named[0] and "PERSON" not in left and "BARE" in determiner_of(first).keys:
         return BESIDE  # "good morning, Bob"
     if all(is_named):
-        return APPOSITION if _is_acronym(first.head, second.head) else BESIDE
+        return APPOSITION if abbreviates(second.head.anchor, first.head.anchor) else BESIDE
     agree = ("PLURAL" in left) == ("PLURAL" in right) or any(is_named) or core_of(second).op is Op.COORDINATE
     return APPOSITION if agree and (any(is_named) or article & {"a", "the", "PRP$", "POS"}) else BESIDE
 
@@ -102,8 +102,3 @@ def _is_plainly_the_same(first: Node, second: Node, is_bare: bool) -> bool:
         return is_one_of or (bool(article & {"a", "POS", "PRP$"}) and "MEASURE" not in right)
     is_name = "NAME" in right and "DATE" not in right and not article & {"a", "POS", "PRP$"}
     return is_bare and is_name and "NN" in left
-
-
-def _is_acronym(name: Node, short: Node) -> bool:
-    letters = short.anchor.form.replace(".", "")
-    return len(letters) > 1 and letters.isupper() and letters.lower() == initials(name.anchor.form)

@@ -183,8 +183,13 @@ def _is_another_form(context: Context, referent: Referent, kind: Kind, entity: E
     return False
 
 
-def _is_acronym(short: Anchor, full: Anchor) -> bool:
+def abbreviates(short: Anchor, full: Anchor) -> bool:
+    """Whether one name is the other's initials, in capitals."""
     letters = short.form.replace(".", "")
-    if not letters.isupper() or letters.lower() != initials(full.form) or len(letters) < 2:
+    return len(letters) > 1 and letters.isupper() and letters.lower() == initials(full.form)
+
+
+def _is_acronym(short: Anchor, full: Anchor) -> bool:
+    if not abbreviates(short, full):
         return False
-    return len(letters) > 2 or not full.keys.isdisjoint(("COUNTRY", "ORGANISATION"))
+    return len(short.form.replace(".", "")) > 2 or not full.keys.isdisjoint(("COUNTRY", "ORGANISATION"))
