@@ -30,9 +30,9 @@ class Sizes(NamedTuple):
     # The network for `--preset fast`: the first round's first layers, taught to read the final word vectors.
     small_student: Round = Round((128, 64, 2), slice(137, 300), 14)
     classic_shards: int = 60
-    hard_shards: int = 80
-    refining_windows: int = 50
-    small_refining_windows: int = 8
+    hard_shards: int = 160
+    refining_windows: int = 100
+    small_refining_windows: int = 10
     finishing_windows: int = 4  # at the end of each round, with more of the gold data
     window_share: float = 1.0  # of the usual number of shards in a window
     most_shards: int | None = None  # that a step labels
