@@ -16,13 +16,13 @@ from ccgpipe.kernels.vectors import CPU_FEATURES
 
 # A tile of sums stays in vector registers: twelve of them, which leaves room for the operands.
 _LANES = 16 if "avx512bw" in CPU_FEATURES else 8
-_TILE_ROWS, _TILE_VECTORS = 6, 2
+TILE_ROWS, _TILE_VECTORS = 6, 2
 TILE_COLUMNS = _LANES * _TILE_VECTORS
 _DEPTH = 192  # of the part of the right matrix that stays in the nearest cache
 
 
 @machine_code
-def _add_tile(_: Any, out: Any, left: Any, right: Any, row: Any, column: Any, first: Any, end: Any) -> Any:
+def add_tile(_: Any, out: Any, left: Any, right: Any, row: Any, column: Any, first: Any, end: Any) -> Any:
     """Add left[rows, first:end] @ right[first:end, columns] to the tile of `out` at (row, column)."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -39,7 +39,7 @@ def _add_tile(_: Any, out: Any, left: Any, right: Any, row: Any, column: Any, fi
 
         # Rows past the end repeat the last one, and so store the same sums again.
         last = builder.sub(builder.extract_value(arrays[0].shape, 0), row.type(1))
-        rows = [builder.add(row, row.type(step)) for step in range(_TILE_ROWS)]
+        rows = [builder.add(row, row.type(step)) for step in range(TILE_ROWS)]
         rows = [builder.select(builder.icmp_signed("<", down, last), down, last) for down in rows]
         targets = [[vector_address(0, down, number) for number in range(_TILE_VECTORS)] for down in rows]
         sums = [[cgutils.alloca_once_value(builder, builder.load(t, align=4)) for t in line] for line in targets]
@@ -64,8 +64,8 @@ def accumulate(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> None:
     depth = len(right)
     for first in range(0, depth, _DEPTH):
         for column in range(0, out.shape[1], TILE_COLUMNS):
-            for row in range(0, len(out), _TILE_ROWS):
-                _add_tile(out, left, right, row, column, first, min(first + _DEPTH, depth))
+            for row in range(0, len(out), TILE_ROWS):
+                add_tile(out, left, right, row, column, first, min(first + _DEPTH, depth))
 
 
 @kernel

@@ -3,6 +3,7 @@
 Every path gives the same sums. They differ in the instruction that multiplies bytes, and in how wide its sums are.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -16,11 +17,11 @@ FIRST_SUMS, SCALES, BIASES = -3, -2, -1
 LINE = BLOCK_COLUMNS * GROUP
 INPUT_LENGTH, ZERO, TINY = 186, 128, 1e-20
 TILE_ROWS = 4
-CODES_AT = 32  # in a row of the buffer, which starts with the size of its codes' unit
+CODES_AT = 32  # in a rounded row, which starts with the size of its codes' unit
 _BYTE, _SHORT, _INT, _LONG, _FLOAT = (*map(ir.IntType, (8, 16, 32, 64)), ir.FloatType())
 _POINTER = _BYTE.as_pointer()
 _READ_AT_ONCE = 32  # inputs; every depth is a multiple of it
-_LINES_AT_ONCE = 2
+_LINES_AT_ONCE = 2  # with more, LLVM reorders the sums and runs out of registers
 
 
 class Path(NamedTuple):
@@ -51,33 +52,17 @@ def best_path(features: Collection[str]) -> Path:
     return next(path for path in PATHS if all(feature in features for feature in path.features))
 
 
-class Arguments(NamedTuple):
-    """The arguments of the product's function. A stride is the bytes from one row to the next."""
-
-    out: Any
-    inputs: Any
-    matrix: Any
-    buffer: Any
-    out_stride: Any
-    input_stride: Any
-    buffer_stride: Any
-    rows: Any
-    blocks: Any
-    lines: Any  # of each block
-    adds: Any  # 1 if the old values of `out` stand for the biases
+def rounding_function(module: Any, path: Path) -> Any:
+    """The function (codes, inputs, their two strides, rows, groups of inputs) that quantises rows of inputs."""
+    return _Rounder.function(module, path, "int8_rounding", [_POINTER] * 2 + [_LONG] * 4)
 
 
 def product_function(module: Any, path: Path) -> Any:
-    """The function of Arguments that quantises rows of inputs and multiplies them. It is added to the module once."""
-    function = cgutils.get_or_insert_function(
-        module, ir.FunctionType(ir.VoidType(), [_POINTER] * 4 + [_LONG] * 7), "int8_product"
-    )
-    if function.is_declaration:
-        function.linkage = "weak_odr"
-        function.attributes.add("noinline")
-        function.attributes.add("nounwind")
-        _Writer(function, path).write()
-    return function
+    """The function (out, codes, matrix, the first two's strides, rows, blocks, lines of a block, adds) that multiplies.
+
+    A stride is the bytes from one row to the next. If `adds` is 1, the old values of `out` stand for the biases.
+    """
+    return _Multiplier.function(module, path, "int8_product", [_POINTER] * 3 + [_LONG] * 6)
 
 
 def repeated(builder: Any, value: Any, lanes: int) -> Any:
@@ -94,33 +79,31 @@ def halves(builder: Any, vector: Any) -> tuple[Any, Any]:
     return lanes_of(builder, vector, range(count // 2)), lanes_of(builder, vector, range(count // 2, count))
 
 
-class _Writer:
-    """A writer of the product's function.
+class _Writer(ABC):
+    """A writer of one function.
 
     Each float operation has a flag, or numba would add those that let LLVM reorder it, and paths would round apart.
     """
 
     def __init__(self, function: Any, path: Path) -> None:
         self._builder, self._path = ir.IRBuilder(function.append_basic_block()), path
-        self._given, self._lanes = Arguments(*function.args), path.register_bytes // GROUP
-        self._groups = self._builder.add(self._given.lines, _LONG(FIRST_SUMS))
+        self._arguments, self._lanes = function.args, path.register_bytes // GROUP
 
-    def write(self) -> None:
-        builder, given, zero = self._builder, self._given, _LONG(0)
-        for step in (self._find_scale, self._round_row):  # apart, so that no row waits for its square root
-            with self._loop(zero, given.rows) as row:
-                step(self._at(given.inputs, row, given.input_stride), self._at(given.buffer, row, given.buffer_stride))
-        tall = builder.sub(given.rows, builder.urem(given.rows, _LONG(TILE_ROWS)))
-        vectors, all_vectors = self._path.tile_vectors, BLOCK_COLUMNS // self._lanes
-        with self._loop(zero, given.blocks) as block:
-            with (
-                self._loop(zero, _LONG(LINE), vectors * self._path.register_bytes) as across,
-                self._loop(zero, tall, TILE_ROWS) as row,
-            ):
-                self._tile(block, across, row, TILE_ROWS, vectors)
-            with self._loop(tall, given.rows) as row:
-                self._tile(block, zero, row, 1, all_vectors)
-        builder.ret_void()
+    @classmethod
+    def function(cls, module: Any, path: Path, name: str, kinds: Sequence[Any]) -> Any:
+        """The module's function of this name, which is written if it is not there yet."""
+        function = cgutils.get_or_insert_function(module, ir.FunctionType(ir.VoidType(), kinds), name)
+        if function.is_declaration:
+            function.linkage = "weak_odr"
+            function.attributes.add("noinline")
+            function.attributes.add("nounwind")
+            writer = cls(function, path)
+            writer._write()
+            writer._builder.ret_void()
+        return function
+
+    @abstractmethod
+    def _write(self) -> None: ...
 
     @contextmanager
     def _loop(self, first: Any, end: Any, step: int = 1) -> Iterator[Any]:
@@ -147,6 +130,16 @@ class _Writer:
 
     def _fused(self, one: Any, other: Any, added: Any) -> Any:
         return self._call(f"llvm.fmuladd.v{one.type.count}f32", one.type, one, other, added)
+
+
+class _Rounder(_Writer):
+    """The writer of the function that quantises."""
+
+    def _write(self) -> None:
+        codes, inputs, code_stride, input_stride, rows, self._groups = self._arguments
+        for step in (self._find_scale, self._round_row):  # apart, so that no row waits for its square root
+            with self._loop(_LONG(0), rows) as row:
+                step(self._at(inputs, row, input_stride), self._at(codes, row, code_stride))
 
     def _larger(self, one: Any, other: Any) -> Any:
         return self._builder.select(self._builder.fcmp_ordered(">", one, other), one, other)
@@ -183,29 +176,49 @@ class _Writer:
             rounded = builder.xor(builder.trunc(whole, codes), codes(-ZERO * self._path.is_signed))
             self._store(self._at(self._at(row, CODES_AT), group, GROUP), rounded)
 
-    def _tile(self, block: Any, across: Any, row: Any, height: int, vectors: int) -> None:
-        """Work out `height` rows of a few columns, which start `across` bytes into the block's lines."""
-        builder, given, size = self._builder, self._given, self._path.register_bytes
-        first = self._at(self._at(given.matrix, builder.mul(block, given.lines), LINE), across)
-        end, floats = self._at(first, given.lines, LINE), ir.VectorType(_FLOAT, self._lanes)
-        rows = [builder.add(row, _LONG(step)) for step in range(height)]
-        buffers = [self._at(given.buffer, down, given.buffer_stride) for down in rows]
+
+class _Multiplier(_Writer):
+    """The writer of the function that multiplies."""
+
+    def _write(self) -> None:
+        builder, zero = self._builder, _LONG(0)
+        out, codes, matrix, self._out_stride, self._code_stride, rows, blocks, self._lines, self._adds = self._arguments
+        tall = builder.sub(rows, builder.urem(rows, _LONG(TILE_ROWS)))
+        shapes = (zero, tall, TILE_ROWS, self._path.tile_vectors), (tall, rows, 1, BLOCK_COLUMNS // self._lanes)
+        with self._loop(zero, blocks) as block:
+            weights = self._at(matrix, builder.mul(block, self._lines), LINE)
+            for first, end, height, vectors in shapes:
+                with (
+                    self._loop(zero, _LONG(LINE), vectors * self._path.register_bytes) as across,
+                    self._loop(first, end, height) as row,
+                ):
+                    corner = self._at(self._at(self._at(out, row, self._out_stride), block, LINE), across)
+                    inputs = self._at(codes, row, self._code_stride)
+                    self._tile(corner, inputs, self._at(weights, across), height, vectors)
+
+    def _tile(self, out: Any, codes: Any, first: Any, height: int, vectors: int) -> None:
+        """Work out `height` rows of a few columns, whose weights start at `first`."""
+        builder, size = self._builder, self._path.register_bytes
+        end, floats = self._at(first, self._lines, LINE), ir.VectorType(_FLOAT, self._lanes)
+        rows = [self._at(codes, down, self._code_stride) for down in range(height)]
         starts = [self._first_sums(self._at(end, FIRST_SUMS * LINE + place * size)) for place in range(vectors)]
         sums = [[cgutils.alloca_once_value(builder, start) for start in starts] for _ in rows]
-        with self._loop(_LONG(0), self._groups, _LINES_AT_ONCE) as line:
+        with self._loop(_LONG(0), builder.add(self._lines, _LONG(FIRST_SUMS)), _LINES_AT_ONCE) as line:
             for step in range(_LINES_AT_ONCE):
                 at, kind = self._at(self._at(first, line, LINE), step * LINE), ir.VectorType(_BYTE, size)
                 weights = [self._load(self._at(at, place * size), kind) for place in range(vectors)]
-                for buffer, totals in zip(buffers, sums, strict=True):
-                    four = self._load(self._at(self._at(buffer, line, GROUP), CODES_AT + step * GROUP), _INT)
+                for row, totals in zip(rows, sums, strict=True):
+                    four = self._load(self._at(self._at(row, line, GROUP), CODES_AT + step * GROUP), _INT)
                     inputs = builder.bitcast(repeated(builder, four, self._lanes), kind)
                     for part, total in zip(weights, totals, strict=True):
                         builder.store(self._add_products(builder.load(total), inputs, part), total)
         scales = [self._load(self._at(end, SCALES * LINE + place * size), floats) for place in range(vectors)]
-        for down, buffer, totals in zip(rows, buffers, sums, strict=True):
-            target = self._at(self._at(self._at(given.out, down, given.out_stride), block, LINE), across)
-            base = builder.select(builder.trunc(given.adds, ir.IntType(1)), target, self._at(end, BIASES * LINE))
-            unit = repeated(builder, self._load(buffer, _FLOAT), self._lanes)
+        adds = builder.trunc(self._adds, ir.IntType(1))
+        bases = builder.select(adds, out, self._at(end, BIASES * LINE))
+        base_stride = builder.select(adds, self._out_stride, _LONG(0))
+        for down, (row, totals) in enumerate(zip(rows, sums, strict=True)):
+            target, base = self._at(out, down, self._out_stride), self._at(bases, down, base_stride)
+            unit = repeated(builder, self._load(row, _FLOAT), self._lanes)
             for place, (scale, total) in enumerate(zip(scales, totals, strict=True)):
                 whole = builder.sitofp(self._column_sums(builder.load(total)), floats)
                 old = self._load(self._at(base, place * size), floats)

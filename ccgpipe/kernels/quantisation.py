@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numba.core import cgutils, types
 
-from ccgpipe.kernels import kernel, machine_code
+from ccgpipe.kernels import inner_kernel, machine_code
 from ccgpipe.kernels.products import (
     BLOCK_COLUMNS,
     CODES_AT,
@@ -20,22 +20,22 @@ from ccgpipe.kernels.products import (
     LINE,
     TINY,
     ZERO,
-    Arguments,
     Path,
     best_path,
     product_function,
+    rounding_function,
 )
-from ccgpipe.kernels.vectors import CPU_FEATURES, aligned
+from ccgpipe.kernels.vectors import CPU_FEATURES, LANES, aligned
 
 PATH = best_path(CPU_FEATURES)
 _WEIGHT_LENGTH = 176  # times INPUT_LENGTH, it is under 2 ** 15
 _LARGEST_WEIGHT = 63  # x86 would clip a larger pair of products
 
 
-@kernel
-def new_buffer(rows: int, inputs: int) -> np.ndarray:
-    """A buffer for quantised rows of inputs."""
-    return np.empty((rows, CODES_AT + inputs), np.uint8)
+@inner_kernel
+def code_columns(depth: int) -> int:
+    """The columns of float32 in which `round_rows` keeps a row of this many inputs. They are whole Floats."""
+    return -(-(CODES_AT + depth) // (4 * LANES)) * LANES
 
 
 def quantise(weights: np.ndarray, biases: np.ndarray | float = 0.0, path: Path = PATH) -> np.ndarray:
@@ -56,26 +56,46 @@ def quantise(weights: np.ndarray, biases: np.ndarray | float = 0.0, path: Path =
     return matrix
 
 
+def _arrays(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
+    pairs = zip(signature.args, arguments, strict=True)
+    return [context.make_array(kind)(context, builder, value) for kind, value in pairs if isinstance(kind, types.Array)]
+
+
+def _addresses(builder: Any, arrays: list[Any]) -> list[Any]:
+    """The arrays' pointers, and then the first two's strides."""
+    pointers = [builder.bitcast(array.data, cgutils.voidptr_t) for array in arrays]
+    return pointers + [builder.extract_value(array.strides, 0) for array in arrays[:2]]
+
+
 @machine_code
-def multiply(_: Any, out: Any, inputs: Any, matrix: Any, buffer: Any, adds: Any) -> Any:
-    """Set the first rows of `out` to `inputs` @ weights + biases. With `adds`, its old values stand for the biases.
+def round_rows(_: Any, codes: Any, inputs: Any) -> Any:
+    """Quantise `inputs`, each row of which is contiguous, into the first rows of `codes`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        arrays = _arrays(context, builder, signature, arguments)
+        rows, depth = cgutils.unpack_tuple(builder, arrays[1].shape)
+        sizes = [rows, builder.udiv(depth, cgutils.intp_t(GROUP))]
+        builder.call(rounding_function(builder.module, PATH), _addresses(builder, arrays) + sizes)
+        return context.get_dummy_value()
+
+    return types.void(codes, inputs), generate
+
+
+@machine_code
+def multiply(_: Any, out: Any, codes: Any, matrix: Any, adds: Any) -> Any:
+    """Set the first rows of `out` to `codes` @ weights + biases. With `adds`, its old values stand for the biases.
 
     The matrix and each row must be contiguous, but the rows may lie any way. The matrix says how much of each is used.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        arrays = [context.make_array(signature.args[n])(context, builder, arguments[n]) for n in range(4)]
-        out, inputs, matrix, buffer = arrays
-        given = Arguments._make(
-            [
-                *(builder.bitcast(array.data, cgutils.voidptr_t) for array in arrays),
-                *(builder.extract_value(array.strides, 0) for array in (out, inputs, buffer)),
-                builder.extract_value(inputs.shape, 0),
-                *(builder.extract_value(matrix.shape, axis) for axis in range(2)),
-                builder.zext(arguments[4], cgutils.intp_t),
-            ]
+        arrays = _arrays(context, builder, signature, arguments)
+        rows, [blocks, lines, _] = (
+            builder.extract_value(arrays[1].shape, 0),
+            cgutils.unpack_tuple(builder, arrays[2].shape),
         )
-        builder.call(product_function(builder.module, PATH), given)
+        sizes = [rows, blocks, lines, builder.zext(arguments[3], cgutils.intp_t)]
+        builder.call(product_function(builder.module, PATH), _addresses(builder, arrays) + sizes)
         return context.get_dummy_value()
 
-    return types.void(out, inputs, matrix, buffer, types.boolean), generate
+    return types.void(out, codes, matrix, types.boolean), generate

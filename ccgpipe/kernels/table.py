@@ -75,6 +75,15 @@ def expect(slots: np.ndarray, key: int) -> None:
     prefetch(slots, _home(slots, key))
 
 
+@inner_kernel
+def set_default(slots: np.ndarray, key: int, value: int) -> int:
+    """The key's value, which becomes `value` if it has none. The table must have room."""
+    slot = slots[_slot(slots, key)]
+    if slot.key == NO_KEY:
+        slot.key, slot.value = key, value
+    return slot.value
+
+
 @kernel
 def _insert(slots: np.ndarray, rows: np.ndarray) -> None:
     """Put `rows`, [entries], into `slots`, which has room for them. Both hold a key and a value."""

@@ -52,7 +52,7 @@ class PosScores(NamedTuple):
     def _best(self, by_word: np.ndarray, categories: np.ndarray) -> list[str]:
         scores = self.by_category.take(categories, 0)
         scores += by_word
-        return list(map(self.names.__getitem__, scores.argmax(1).tolist()))
+        return np.array(self.names, object).take(scores.argmax(1)).tolist()
 
     def marginals(self, categories: TagDistribution) -> np.ndarray:
         """The tags' log-probabilities, [words, tags], summed over the likely categories."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels import inner_kernel
+from ccgpipe.kernels import inner_kernel, uint64
 
 
 class Entries(NamedTuple):
@@ -33,10 +33,9 @@ class Entries(NamedTuple):
 @inner_kernel
 def insert_entry(entries: Entries, word: int, first: int, tag: int, log_probability: float) -> None:
     """Add an entry to those of a word, which begin at `first` and stay best first."""
-    place = first + entries.sizes[word]
-    while place > first and entries.log_probabilities[place - 1] < log_probability:
-        entries.tags[place] = entries.tags[place - 1]
-        entries.log_probabilities[place] = entries.log_probabilities[place - 1]
+    tags, logs, place = entries.tags, entries.log_probabilities, first + entries.sizes[uint64(word)]
+    while place > first and logs[uint64(place - 1)] < log_probability:
+        tags[uint64(place)], logs[uint64(place)] = tags[uint64(place - 1)], logs[uint64(place - 1)]
         place -= 1
-    entries.tags[place], entries.log_probabilities[place] = tag, log_probability
-    entries.sizes[word] += 1
+    tags[uint64(place)], logs[uint64(place)] = tag, log_probability
+    entries.sizes[uint64(word)] += 1

@@ -39,7 +39,7 @@ class Tagging(NamedTuple):
         return cls(tuple(numbers), ids, starts_of(sentences))
 
     def sentences(self) -> list[list[str]]:
-        return self._by_sentence(list(map(self.names.__getitem__, self.ids.tolist())))
+        return self._by_sentence(np.array(self.names, object).take(self.ids).tolist())
 
     def probabilities(self) -> list[list[dict[str, float]]]:
         """Each word's likely tags, likeliest first. With no distribution, its one tag is certain."""

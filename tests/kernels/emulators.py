@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from llvmlite import binding, ir
 
-from ccgpipe.kernels.products import CODES_AT, product_function
+from ccgpipe.kernels.products import CODES_AT, GROUP, product_function, rounding_function
 
 ARM_START = """
 .globl _start
@@ -69,15 +69,19 @@ def program(path, triple, out, inputs, matrix, adds):
     """A module whose function `run` multiplies these arrays, and leaves the result in the global `out`."""
     module = ir.Module()
     module.triple, byte = triple, ir.IntType(8)
-    buffer = np.zeros((len(inputs), CODES_AT + inputs.shape[1]), np.uint8)
-    pointers = []
-    for name, array in {"out": out, "inputs": inputs, "matrix": matrix, "buffer": buffer}.items():
+    codes, pointers = np.zeros((len(inputs), CODES_AT + inputs.shape[1]), np.uint8), {}
+    for name, array in {"out": out, "inputs": inputs, "matrix": matrix, "codes": codes}.items():
         variable = ir.GlobalVariable(module, ir.ArrayType(byte, array.nbytes), name)
         variable.initializer = variable.value_type(bytearray(array.tobytes()))
-        pointers.append(variable.bitcast(byte.as_pointer()))
-    numbers = [*(array.strides[0] for array in (out, inputs, buffer)), len(inputs), *matrix.shape[:2], int(adds)]
+        pointers[name] = variable.bitcast(byte.as_pointer())
     builder = ir.IRBuilder(ir.Function(module, ir.FunctionType(ir.VoidType(), []), "run").append_basic_block())
-    builder.call(product_function(module, path), [*pointers, *map(ir.IntType(64), numbers)])
+    rounding = codes.strides[0], inputs.strides[0], len(inputs), inputs.shape[1] // GROUP
+    product = out.strides[0], codes.strides[0], len(inputs), *matrix.shape[:2], int(adds)
+    for function, names, numbers in (
+        (rounding_function, ("codes", "inputs"), rounding),
+        (product_function, ("out", "codes", "matrix"), product),
+    ):
+        builder.call(function(module, path), [*map(pointers.get, names), *map(ir.IntType(64), numbers)])
     builder.ret_void()
     return binding.parse_assembly(str(module))
 

@@ -2,13 +2,15 @@ import numpy as np
 import pytest
 
 from ccgpipe.kernels import kernel
-from ccgpipe.kernels.quantisation import multiply, new_buffer, quantise
+from ccgpipe.kernels.quantisation import code_columns, multiply, quantise, round_rows
 from ccgpipe.kernels.vectors import LANES, at_least, exp, highest, load, log_sigmoid, log_total, smaller, store
 
 
 @kernel
 def product(out, inputs, matrix, adds):
-    multiply(out, inputs, matrix, new_buffer(len(inputs), inputs.shape[1]), adds)
+    codes = np.empty((len(inputs), code_columns(inputs.shape[1])), np.float32)
+    round_rows(codes, inputs)
+    multiply(out, codes, matrix, adds)
     return out
 
 

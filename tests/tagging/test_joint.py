@@ -1,5 +1,5 @@
 import shutil
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import pytest
@@ -11,8 +11,10 @@ from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.taggers import pos_tags
 from ccgpipe.scores.pos import _pair_scores
 from ccgpipe.storage.arrays import load_stage, save_stage
+from ccgpipe.tagging.features.index import distinct_rows
 from ccgpipe.tagging.joint import JointSupertagger
-from ccgpipe.tagging.sentences import Batch
+from ccgpipe.tagging.recurrent.output import COMMON
+from ccgpipe.tagging.sentences import Batch, Tagging
 from tests.conftest import SAMPLE
 
 
@@ -28,7 +30,7 @@ def test_a_sentence_gets_the_same_scores_in_any_batch(model, sample):
     assert np.array_equal(together.heads[3], alone.heads[0]) and np.array_equal(together.spans[3], alone.spans[0])
 
 
-@pytest.mark.parametrize("lengths", [(1, 1), (3, 9, 1), (5, 5, 5, 5), (2, 30, 7, 7, 1, 12, 8, 3, 20, 4, 6)])
+@pytest.mark.parametrize("lengths", [(1, 1), (3, 9, 1), (5, 5, 5, 5), (2, 30, 7, 1, 12, 8, 3) * 3])
 def test_sentences_that_share_a_tile_get_the_vectors_that_each_gets_alone(model, sample, lengths):
     tagger, words = model.tagger("super"), (word for parse in sample for word in parse.words)
 
@@ -37,6 +39,24 @@ def test_sentences_that_share_a_tile_get_the_vectors_that_each_gets_alone(model,
 
     sentences = [list(islice(words, length)) for length in lengths]
     assert np.array_equal(vectors(sentences), np.concatenate([vectors([sentence]) for sentence in sentences]))
+
+
+def test_words_share_their_first_vectors_only_if_all_their_keys_and_amounts_are_the_same():
+    rng = np.random.default_rng(0)
+    keys, amounts = rng.integers(3, size=(300, 3)), rng.integers(2, size=(300, 2)).astype(np.float32)
+    rows, (firsts, types) = np.hstack([keys, amounts]), distinct_rows(keys, amounts)
+    assert np.array_equal(rows[firsts][types], rows) and len(firsts) == len(np.unique(rows, axis=0))
+
+
+@pytest.mark.parametrize("beta", [1.0, 0.01])
+def test_skipping_implausible_categories_loses_few_likely_ones(model, sample, beta):
+    tagger, words = model.tagger("super"), [parse.words for parse in sample]
+    no_pos = Tagging.from_strings([[""] * len(sentence) for sentence in words])
+    every, some = (list(chain(*tagger.tag(words, no_pos, beta=own).probabilities())) for own in (0.0, beta))
+    assert all(len(word) == len(tagger.tags) for word in every)
+    wanted = [{tag: p for tag, p in word.items() if p >= beta * max(word.values())} for word in every]
+    assert any(tagger.tags.index(tag) >= COMMON for word in wanted for tag in word)
+    assert np.mean([found == pytest.approx(word, rel=0.01) for found, word in zip(some, wanted, strict=True)]) > 0.99
 
 
 @pytest.mark.parametrize("tag_count", [1, 32, 45])

@@ -33,17 +33,20 @@ def rounded_weights(weights):
 
 
 class Quantised(torch.overrides.TorchFunctionMode):
-    """Int8 operands for each product with a matrix of weights, and the continued fraction for tanh."""
+    """Int8 operands for each product with a matrix of weights, and the rational function for tanh."""
 
     def __torch_function__(self, function, types, arguments=(), options=None):
         if function.__name__ in ("addmm", "baddbmm", "matmul") and arguments[-1].shape[-2] not in (1, PAIR):
             *bias, inputs, weights = arguments
+            if function.__name__ == "matmul":  # a merge, which takes each direction apart
+                halves = zip(inputs.chunk(2, -1), weights.detach().chunk(2), strict=True)
+                return sum(rounded_inputs(rows) @ rounded_weights(matrix) for rows, matrix in halves)
             arguments = (*bias, rounded_inputs(inputs), rounded_weights(weights.detach()))
         if function.__name__ == "sigmoid_":
-            x, tail = (arguments[0] / 2).clamp(-4.97, 4.97), 13
-            for odd in (11, 9, 7, 5, 3, 1):
-                tail = odd + x * x / tail
-            return (1 + x / tail) / 2
+            x = (arguments[0] / 2).clamp(-4, 4)
+            tanh = x * (12.282762 + x**2) / (12.297739 + 5.060253 * x**2 + 0.07803939 * x**4)
+            assert (tanh - (arguments[0] / 2).tanh()).abs().max() < 1e-3
+            return (1 + tanh) / 2
         return function(*arguments, **options or {})
 
 
@@ -58,7 +61,7 @@ def errors(joint, words):
     network, reader, size = joint.network, joint.tagger.reader, len(words)
     contexts = reader.read(Batch([words], None, None))
     vectors = network.vectors(reader, contexts)
-    _, sizes, tags, categories = network.entries(vectors, 1e-4)
+    _, sizes, tags, categories = network.entries(vectors, 0.0)
     pos, heads, spans = score_structure(vectors, contexts.sentence_starts, *joint.layers.quantised(), True)
     predicates = torch.tensor(network.features(reader, contexts).numbers).long()
     trainable = JointNetwork(network, joint.layers, torch.zeros(0, 1).double()).double().eval()

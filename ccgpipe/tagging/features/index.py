@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from ccgpipe.kernels.table import HashTable
+from ccgpipe.kernels import int64, kernel
+from ccgpipe.kernels.hashing import mix
+from ccgpipe.kernels.table import HashTable, set_default
 from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
 from ccgpipe.storage.arrays import require
 from ccgpipe.support import cluster
 from ccgpipe.tagging.features.contexts import ABSENT
 
 UNKNOWN = -1
+_SLOT = np.dtype([("key", np.int64), ("value", np.int64)])
 
 
 class PredicateIndex:
@@ -29,6 +32,30 @@ class PredicateIndex:
     def extended(self, keys: np.ndarray) -> "PredicateIndex":
         """The index with these distinct keys too. The old ones keep their numbers."""
         return PredicateIndex(np.concatenate([self.keys, keys[self.numbers(keys) == UNKNOWN]]))
+
+
+def distinct_rows(keys: np.ndarray, amounts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first word with each distinct row of keys and amounts, and each word's place among those."""
+    firsts, places = np.empty((2, len(keys)), np.int64)
+    slots = np.zeros(2 << len(keys).bit_length(), _SLOT)
+    return firsts[: _number_rows(keys, amounts.view(np.int32), slots, firsts, places)], places
+
+
+@kernel
+def _number_rows(
+    keys: np.ndarray, amounts: np.ndarray, slots: np.ndarray, firsts: np.ndarray, places: np.ndarray
+) -> int:
+    """Fill `firsts` and `places`, and return how many rows are distinct. A row is known by its 64-bit hash."""
+    count = int64(0)
+    for word in range(len(keys)):
+        key = int64(0)
+        for column in range(keys.shape[1]):
+            key = mix(key, keys[word, column])
+        for column in range(amounts.shape[1]):
+            key = mix(key, int64(amounts[word, column]))
+        firsts[count], places[word] = word, set_default(slots, key | 1, count)
+        count += places[word] == count
+    return count
 
 
 def counted(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ccgpipe.kernels import kernel, uint64
+from ccgpipe.kernels import kernel, prefetch, uint32, uint64
 from ccgpipe.kernels.ragged import running_total
 from ccgpipe.scores.distribution import IN_POS_DICTIONARY, IN_WORD_DICTIONARY
 from ccgpipe.storage.arrays import require, require_indices
@@ -199,12 +199,15 @@ def _flags(
     tags: np.ndarray,
 ) -> np.ndarray:
     """The dictionary flags of `tags`, which `word_starts` (words + 1,) indexes. `set_starts` indexes `members`."""
-    flags = np.empty(len(tags), np.uint8)
+    flags, last_holders = np.empty(len(tags), np.uint8), np.empty(by_pos.shape[1], np.int64)
+    for tag in range(len(last_holders)):
+        last_holders[tag] = -1
     for word in range(len(sets)):
-        first, end = uint64(set_starts[sets[word]]), uint64(set_starts[sets[word] + 1])
-        for entry in range(word_starts[word], word_starts[word + 1]):
-            is_member = False
-            for member in range(first, end):
-                is_member |= members[member] == tags[entry]
-            flags[entry] = by_pos[pos_rows[word], tags[entry]] | IN_WORD_DICTIONARY * is_member
+        prefetch(set_starts, sets[min(word + 8, len(sets) - 1)])
+        prefetch(members, set_starts[sets[min(word + 4, len(sets) - 1)]])
+        for member in range(uint64(set_starts[sets[word]]), uint64(set_starts[sets[word] + 1])):
+            last_holders[uint32(members[member])] = word
+        for entry in range(uint64(word_starts[word]), uint64(word_starts[word + 1])):
+            tag = uint32(tags[entry])
+            flags[entry] = by_pos[pos_rows[word], tag] | IN_WORD_DICTIONARY * (last_holders[tag] == word)
     return flags

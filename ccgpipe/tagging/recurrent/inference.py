@@ -1,28 +1,34 @@
 """Inference: the kernels that run a trained recurrent network, with int8 matrices."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ccgpipe.kernels import float32, inner_kernel, int64, kernel, prefetch
-from ccgpipe.kernels.products import BLOCK_COLUMNS, TILE_ROWS
-from ccgpipe.kernels.quantisation import multiply, new_buffer
-from ccgpipe.kernels.ragged import longest_run
-from ccgpipe.kernels.vectors import (
-    LANES,
-    at_least,
-    copy_row,
-    filled,
-    highest,
-    load,
-    log_total,
-    lowest_bit,
-    new_rows,
-    store,
-)
-from ccgpipe.tagging.entries import Entries, insert_entry
+from ccgpipe.kernels.products import BLOCK_COLUMNS
+from ccgpipe.kernels.quantisation import code_columns, multiply, round_rows
+from ccgpipe.kernels.vectors import LANES, copy_row, filled, load, new_rows, store
 from ccgpipe.tagging.features.weights import Features, amount_of
 from ccgpipe.tagging.recurrent.recurrence import GATES, update_cells
 
-_SCORED_TOGETHER = 8  # words
+SIDE_BY_SIDE = 16  # sentences, so that a block of weights is used a few times while it is in the nearest cache
+
+
+class QuantisedLayers(NamedTuple):
+    """The recurrent layers' int8 matrices. Each is stacked by layer and then by direction."""
+
+    from_word: np.ndarray  # to the gates
+    from_output: np.ndarray  # to the next step's gates
+    merges: np.ndarray  # from an output to a change of its word's vector
+
+
+class _Step(NamedTuple):
+    """The buffers of one step, with a row for each sentence."""
+
+    gates: np.ndarray
+    cells: np.ndarray
+    outputs: np.ndarray
+    codes: np.ndarray  # of the outputs
 
 
 @kernel
@@ -45,37 +51,49 @@ def embed(embeddings: np.ndarray, scale: float, features: Features, vectors: np.
 
 
 @kernel
-def run_layer(
-    vectors: np.ndarray,
-    starts: np.ndarray,
-    order: np.ndarray,
-    from_word: np.ndarray,
-    from_output: np.ndarray,
-    merges: np.ndarray,
-) -> None:
-    """Add one layer's output to `vectors` (words, width). `starts` is (sentences + 1,).
+def run_layers(
+    embedded: np.ndarray, types: np.ndarray, starts: np.ndarray, order: np.ndarray, layers: QuantisedLayers
+) -> np.ndarray:
+    """The words' final vectors, (words, width). `types` (words,) has each one's row in `embedded`.
 
-    `order` has the sentences longest first. A few run side by side, to fill a tile of the recurrence's products.
-    `from_word` gives both directions' gates, and `from_output` is stacked by direction.
+    `starts` is (sentences + 1,), and `order` has the sentences longest first.
     """
-    width, memory = vectors.shape[1], from_output.shape[1] * BLOCK_COLUMNS // GATES
-    longest, most = longest_run(starts), int64(0)
-    for place in range(min(TILE_ROWS, len(order))):
+    width, memory = embedded.shape[1], layers.from_output.shape[2] * BLOCK_COLUMNS // GATES
+    lanes, most = int64(SIDE_BY_SIDE), int64(0)
+    for place in range(min(lanes, len(order))):
         most += starts[order[place] + 1] - starts[order[place]]
-    words, step_starts = np.empty(most, np.int64), np.empty(longest + 1, np.int64)
-    inputs, gates, outputs = new_rows(most, width), new_rows(most, 2 * GATES * memory), new_rows(most, 2 * memory)
-    cells, buffer = new_rows(int64(TILE_ROWS), memory), new_buffer(most, max(width, 2 * memory))
-    for group in range(0, len(order), TILE_ROWS):
-        steps = _interleave(starts, order[group : group + TILE_ROWS], words, step_starts)
-        rows = step_starts[steps]
-        for row in range(rows):
-            copy_row(inputs[row], vectors[words[row]])
-        multiply(gates, inputs[:rows], from_word, buffer, False)
+    words, row_types, step_starts = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most + 1, np.int64)
+    vectors, rows, codes = (
+        new_rows(len(types), width),
+        new_rows(most, width),
+        new_rows(max(most, lanes), code_columns(width)),
+    )
+    step = _Step(
+        new_rows(lanes, GATES * memory),
+        new_rows(lanes, memory),
+        new_rows(lanes, memory),
+        new_rows(lanes, code_columns(memory)),
+    )
+    # What a word gives to the first layer's gates depends only on its type.
+    first_gates = new_rows(2 * len(embedded), GATES * memory).reshape(2, len(embedded), GATES * memory)
+    for first in range(0, len(embedded), lanes):
+        some = embedded[first : first + lanes]
+        round_rows(codes, some)
         for direction in range(2):
-            _recur(gates, step_starts[: steps + 1], from_output[direction], direction, cells, outputs, buffer)
-        multiply(inputs, outputs[:rows], merges, buffer, True)
-        for row in range(rows):
-            copy_row(vectors[words[row]], inputs[row])
+            multiply(first_gates[direction, first:], codes[: len(some)], layers.from_word[0, direction], False)
+    for group in range(0, len(order), lanes):
+        steps = _interleave(starts, order[group : group + lanes], words, step_starts)
+        for row in range(step_starts[steps]):
+            row_types[row] = types[words[row]]
+            copy_row(rows[row], embedded[row_types[row]])
+        for layer in range(len(layers.merges)):
+            if layer:
+                round_rows(codes, rows[: step_starts[steps]])
+            for direction in range(2):
+                _recur(layers, layer, direction, step_starts[: steps + 1], first_gates, row_types, codes, step, rows)
+        for row in range(step_starts[steps]):
+            copy_row(vectors[words[row]], rows[row])
+    return vectors
 
 
 @inner_kernel
@@ -95,63 +113,40 @@ def _interleave(starts: np.ndarray, sentences: np.ndarray, words: np.ndarray, st
 
 @inner_kernel
 def _recur(
-    gates: np.ndarray,
-    step_starts: np.ndarray,
-    from_output: np.ndarray,
+    layers: QuantisedLayers,
+    layer: int,
     direction: int,
-    cells: np.ndarray,
-    outputs: np.ndarray,
-    buffer: np.ndarray,
+    step_starts: np.ndarray,
+    first_gates: np.ndarray,
+    types: np.ndarray,
+    codes: np.ndarray,
+    step: _Step,
+    rows: np.ndarray,
 ) -> None:
-    """Fill one direction's half of `outputs` (rows, 2 * memory). `gates` (rows, 6 * memory) has what the words give.
+    """Add what one direction of a layer finds to `rows`, from their `codes` or, in the first layer, `first_gates`.
 
-    Going backwards, a shorter sentence joins in late. `cells` (lanes, memory) is a buffer.
+    Going backwards, a shorter sentence joins in late.
     """
-    memory, steps = cells.shape[1], len(step_starts) - 1
-    own_gates, own_outputs = gates[:, direction * GATES * memory :], outputs[:, direction * memory :]
-    for lane in range(len(cells)):
-        for cell in range(0, memory, LANES):
-            store(cells, (lane, cell), filled(0.0))
-    last = last_lanes = 0
+    gates, cells, outputs, output_codes = step
+    steps, last_lanes = len(step_starts) - 1, 0
     for turn in range(steps):
-        step = steps - 1 - turn if direction else turn
-        first, lanes = step_starts[step], step_starts[step + 1] - step_starts[step]
-        multiply(own_gates[first:], own_outputs[last : last + min(lanes, last_lanes)], from_output, buffer, True)
+        position = steps - 1 - turn if direction else turn
+        first, lanes = step_starts[position], step_starts[position + 1] - step_starts[position]
+        if layer:
+            multiply(gates, codes[first : first + lanes], layers.from_word[layer, direction], False)
+        else:
+            for lane in range(lanes):
+                copy_row(gates[lane], first_gates[direction, types[first + lane]])
+        for lane in range(last_lanes, lanes):
+            for cell in range(0, cells.shape[1], LANES):
+                store(cells, (lane, cell), filled(0.0))
+        multiply(gates, output_codes[: min(lanes, last_lanes)], layers.from_output[layer, direction], True)
         for lane in range(lanes):
-            update_cells(own_gates[first + lane], cells[lane], cells[lane], own_outputs[first + lane])
-        last, last_lanes = first, lanes
-
-
-@kernel
-def choose_tags(vectors: np.ndarray, matrix: np.ndarray, tag_count: int, margin: float) -> tuple[np.ndarray, ...]:
-    """The output layer, as the fields of Entries. With a margin below 0, only the best tags are found."""
-    count, used = len(vectors), 0
-    most = 0 if margin < 0 else count * tag_count  # only the pages that are used cost anything
-    entries = Entries(
-        np.empty(count, np.int32), np.empty(count, np.int32), np.empty(most, np.int32), np.empty(most, np.float32)
-    )
-    together = int64(_SCORED_TOGETHER)
-    scores, buffer = new_rows(together, len(matrix) * BLOCK_COLUMNS), new_buffer(together, vectors.shape[1])
-    for first in range(0, count, together):
-        multiply(scores, vectors[first : first + together], matrix, buffer, False)
-        for word in range(first, min(first + together, count)):
-            used = _add_entries(scores[word - first], tag_count, margin, entries, word, used)
-    return entries.best, entries.sizes, entries.tags[:used].copy(), entries.log_probabilities[:used].copy()
-
-
-@inner_kernel
-def _add_entries(scores: np.ndarray, tag_count: int, margin: float, entries: Entries, word: int, used: int) -> int:
-    """Add a word's best tag and its likely ones to `entries`, and return how many are then in use."""
-    top = highest(scores)
-    floor, shift = top - float32(max(margin, 0.0)), log_total(scores, top) if margin >= 0 else top
-    entries.best[word] = entries.sizes[word] = 0
-    for block in range(0, tag_count, 2 * LANES):
-        bits = at_least(load(scores, block), floor) | at_least(load(scores, block + LANES), floor) << LANES
-        bits &= (1 << min(tag_count - block, 2 * LANES)) - 1
-        while bits:
-            tag, bits = block + lowest_bit(bits), bits & bits - 1
-            if scores[tag] > scores[entries.best[word]]:
-                entries.best[word] = tag
-            if margin >= 0:
-                insert_entry(entries, word, used, tag, scores[tag] - shift)
-    return used + entries.sizes[word]
+            if not layer:  # the word that is about a step ahead; this arithmetic hides the wait for it
+                ahead = min(max(first + lane + (-lanes if direction else lanes), 0), step_starts[steps] - 1)
+                for cell in range(0, gates.shape[1], LANES):
+                    prefetch(first_gates[direction, types[ahead]], cell)
+            update_cells(gates[lane], cells[lane], cells[lane], outputs[lane], False)
+        round_rows(output_codes, outputs[:lanes])
+        multiply(rows[first:], output_codes[:lanes], layers.merges[layer, direction], True)
+        last_lanes = lanes

@@ -17,10 +17,11 @@ from ccgpipe.storage.arrays import require
 from ccgpipe.support.locks import cached_property
 from ccgpipe.tagging.entries import Entries
 from ccgpipe.tagging.features.contexts import ContextReader, Contexts
-from ccgpipe.tagging.features.index import PredicateIndex
+from ccgpipe.tagging.features.index import PredicateIndex, distinct_rows
 from ccgpipe.tagging.features.lexicon import TagDictionary
 from ccgpipe.tagging.features.weights import Features
-from ccgpipe.tagging.recurrent.inference import choose_tags, embed, run_layer
+from ccgpipe.tagging.recurrent.inference import QuantisedLayers, embed, run_layers
+from ccgpipe.tagging.recurrent.output import choose_tags, output_matrix
 from ccgpipe.tagging.recurrent.recurrence import GATES, Trace
 from ccgpipe.tagging.task import SIZE_STEP
 
@@ -99,7 +100,7 @@ class RecurrentNetwork:
         return RecurrentNetwork(self.index, self.embeddings, layers, self._tag_count)
 
     def decode(self, reader: ContextReader, contexts: Contexts, _: TagDictionary, beta: float | None) -> Entries:
-        """The best tags and, given a beta, the likely ones. Every tag is scored, whatever the tag dictionary says."""
+        """The best tags and, given a beta, the likely ones. The tag dictionary rules none out."""
         return self.entries(self.vectors(reader, contexts), beta)
 
     def features(self, reader: ContextReader, contexts: Contexts) -> Features:
@@ -108,33 +109,28 @@ class RecurrentNetwork:
 
     def vectors(self, reader: ContextReader, contexts: Contexts) -> np.ndarray:
         """Each word's final vector."""
-        features, starts = self.features(reader, contexts), contexts.sentence_starts
-        longest_first = (starts[:-1] - starts[1:]).argsort()
-        vectors = aligned((len(features.numbers), self.embeddings.shape[1]))
-        embed(self.embeddings, EMBEDDING_STEP, features, vectors)
-        for matrices in self._quantised_layers:
-            run_layer(vectors, starts, longest_first, *matrices)
-        return vectors
+        keys, starts = reader.keys(contexts, np.ones(len(contexts.values), bool)), contexts.sentence_starts
+        firsts, types = distinct_rows(keys, contexts.amounts)
+        features = Features(self.index.numbers(keys.take(firsts, 0)), contexts.amounts.take(firsts, 0))
+        embedded = aligned((len(firsts), self.embeddings.shape[1]))
+        embed(self.embeddings, EMBEDDING_STEP, features, embedded)
+        return run_layers(embedded, types, starts, (starts[:-1] - starts[1:]).argsort(), self._quantised_layers)
 
     def entries(self, vectors: np.ndarray, beta: float | None) -> Entries:
-        margin = -1.0 if beta is None else margin_of(beta)
-        return Entries(*choose_tags(vectors, self._quantised_scores, self._tag_count, margin))
+        # Only the pages that are used cost anything.
+        entries = Entries.allocate(len(vectors), 0 if beta is None else len(vectors) * self._tag_count)
+        choose_tags(vectors, self._quantised_scores, -1.0 if beta is None else margin_of(beta), entries)
+        return entries.trimmed()
 
     @cached_property
-    def _quantised_layers(self) -> list[tuple[np.ndarray, ...]]:
-        """Each layer's int8 matrices: from a word to the gates, from an output to the gates, and of the merges."""
-        width = self.embeddings.shape[1]
-        return [
-            (
-                quantise(np.hstack(gates[:, :width]), gates[:, -1].ravel()),
-                quantise(gates[:, width:-1]),
-                quantise(merges),
-            )
-            for gates, merges in zip(self.layers.gates, self.layers.merges, strict=True)
-        ]
+    def _quantised_layers(self) -> QuantisedLayers:
+        (gates, merges, _), width = self.layers, self.embeddings.shape[1]
+        return QuantisedLayers(
+            quantise(gates[:, :, :width], gates[:, :, -1]),
+            quantise(gates[:, :, width:-1]),
+            quantise(merges.reshape(len(merges), 2, -1, width)),
+        )
 
     @cached_property
     def _quantised_scores(self) -> np.ndarray:
-        scores = self.layers.scores
-        is_tag = np.arange(scores.shape[1]) < self._tag_count
-        return quantise(scores[:-1] * is_tag, np.where(is_tag, scores[-1], -np.inf))
+        return output_matrix(self.layers.scores, self._tag_count)

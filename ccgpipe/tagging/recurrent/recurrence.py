@@ -14,9 +14,8 @@ from ccgpipe.kernels.vectors import LANES, Floats, larger, load, smaller, store
 
 GATES = 3  # forget, output, and the new content
 _ONE, _HALF = float32(1), float32(0.5)
-_SATURATED = float32(4.97)
-_NUMERATOR = tuple(map(float32, [135135, 17325, 378]))
-_DENOMINATOR = tuple(map(float32, [135135, 62370, 3150, 28]))
+_SATURATED, _NUMERATOR = float32(4), float32(12.282762)
+_DENOMINATOR = tuple(map(float32, [12.297739, 5.060253, 0.07803939]))
 
 
 class Schedule(NamedTuple):
@@ -43,12 +42,10 @@ def schedule(starts: np.ndarray, lengths: np.ndarray) -> Schedule:
 
 @inner_kernel
 def _tanh(value: Floats) -> Floats:
-    """The tanh by Lambert's continued fraction. It is within 0.0001."""
+    """The tanh by a minimax rational function. It is within 0.0003 up to where it saturates, at 0.999."""
     value = smaller(larger(value, -_SATURATED), _SATURATED)
     square = value * value
-    above = _NUMERATOR[0] + square * (_NUMERATOR[1] + square * (_NUMERATOR[2] + square))
-    below = _DENOMINATOR[0] + square * (_DENOMINATOR[1] + square * (_DENOMINATOR[2] + square * _DENOMINATOR[3]))
-    return value * above / below
+    return value * (_NUMERATOR + square) / (_DENOMINATOR[0] + square * (_DENOMINATOR[1] + square * _DENOMINATOR[2]))
 
 
 @inner_kernel
@@ -58,13 +55,19 @@ def _copy(target: np.ndarray, source: np.ndarray) -> None:
 
 
 @inner_kernel
-def update_cells(gates: np.ndarray, before: np.ndarray, cells: np.ndarray, outputs: np.ndarray) -> None:
-    """One LSTM step. `gates` (3 * memory,) is left squashed. The rest are (memory,), and `before` may be `cells`."""
+def update_cells(gates: np.ndarray, before: np.ndarray, cells: np.ndarray, outputs: np.ndarray, traces: bool) -> None:
+    """One LSTM step. With `traces`, `gates` (3 * memory,) is left squashed.
+
+    The rest are (memory,), and `before` may be `cells`.
+    """
     size = len(cells)
     for cell in range(0, size, LANES):
-        for gate in range(GATES):
-            store(gates, gate * size + cell, _tanh(load(gates, gate * size + cell)))
-        forget, show, content = load(gates, cell), load(gates, size + cell), load(gates, 2 * size + cell)
+        forget, show = _tanh(load(gates, cell)), _tanh(load(gates, size + cell))
+        content = _tanh(load(gates, 2 * size + cell))
+        if traces:
+            store(gates, cell, forget)
+            store(gates, size + cell, show)
+            store(gates, 2 * size + cell, content)
         # The cell is an average of numbers within ±1, so it needs no squashing on the way out.
         new = content + (_HALF + _HALF * forget) * (load(before, cell) - content)
         store(cells, cell, new)
@@ -98,7 +101,7 @@ def run_forward(
         for place in range(count):
             before = trace.cells[earlier + place] if step else nothing
             output = outputs[words[starts[step] + place], half:]
-            update_cells(trace.gates[first + place], before, trace.cells[first + place], output)
+            update_cells(trace.gates[first + place], before, trace.cells[first + place], output, True)
         earlier = first
 
 

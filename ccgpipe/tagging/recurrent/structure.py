@@ -11,9 +11,9 @@ import numpy as np
 
 from ccgpipe.errors import ModelError
 from ccgpipe.kernels import inner_kernel, int64, kernel, uint64
-from ccgpipe.kernels.matrices import TILE_COLUMNS, accumulate
+from ccgpipe.kernels.matrices import TILE_COLUMNS, TILE_ROWS, add_tile
 from ccgpipe.kernels.products import BLOCK_COLUMNS
-from ccgpipe.kernels.quantisation import multiply, new_buffer, quantise
+from ccgpipe.kernels.quantisation import code_columns, multiply, quantise, round_rows
 from ccgpipe.kernels.ragged import longest_run
 from ccgpipe.kernels.vectors import (
     LANES,
@@ -74,7 +74,6 @@ class StructureLayers(NamedTuple):
         return quantise(self.hidden[:-1], self.hidden[-1]), quantise(self.outputs[:-1], self.outputs[-1])
 
 
-@kernel
 def score_structure(
     vectors: np.ndarray, starts: np.ndarray, to_hidden: np.ndarray, to_outputs: np.ndarray, has_pairs: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -82,44 +81,63 @@ def score_structure(
 
     `vectors` is (words, width), and `starts` is (sentences + 1,).
     """
-    longest, width, cells = longest_run(starts), vectors.shape[1], 0
-    for sentence in range(len(starts) - 1):
-        cells += (starts[sentence + 1] - starts[sentence]) ** 2 * has_pairs
-    skipped = 0 if has_pairs else POS // BLOCK_COLUMNS
-    hidden, outputs = new_rows(longest, width), new_rows(longest, (len(to_outputs) - skipped) * BLOCK_COLUMNS)
+    lengths = starts[1:] - starts[:-1]
+    cells = lengths.dot(lengths) * has_pairs
     pos = np.empty((len(vectors), len(to_outputs) * BLOCK_COLUMNS - POS), np.float32)
     # A row is written as whole Floats, and the next one overwrites what spills.
-    heads, spans = np.empty(cells + LANES, np.float32), np.empty(cells + LANES, np.float32)
-    buffer = new_buffer(longest, width)
-    columns = -(-longest // TILE_COLUMNS) * TILE_COLUMNS * has_pairs
-    scores, others, cell = new_rows(longest, columns), new_rows(int64(PAIR), columns), 0
+    pairs = np.empty((2, cells + LANES), np.float32)
+    _score_structure(vectors, starts, to_hidden, to_outputs[0 if has_pairs else POS // BLOCK_COLUMNS :], pos, pairs)
+    return pos, pairs[0, :cells], pairs[1, :cells]
+
+
+@kernel
+def _score_structure(
+    vectors: np.ndarray,
+    starts: np.ndarray,
+    to_hidden: np.ndarray,
+    to_outputs: np.ndarray,
+    pos: np.ndarray,
+    pairs: np.ndarray,
+) -> None:
+    """Fill `pos` and, if `to_outputs` has their columns, the rows of `pairs` with the heads and the spans."""
+    longest, width, first_pos = longest_run(starts), vectors.shape[1], len(to_outputs) * BLOCK_COLUMNS - pos.shape[1]
+    sums, hidden, codes = new_rows(longest, width), new_rows(longest, width), new_rows(longest, code_columns(width))
+    outputs = new_rows(longest, len(to_outputs) * BLOCK_COLUMNS)
+    columns = -(-longest // TILE_COLUMNS) * TILE_COLUMNS if first_pos else 0
+    scores, others, cell = new_rows(longest, columns), new_rows(int64(AS_LAST), columns), 0
     for sentence in range(len(starts) - 1):
         first, length = starts[sentence], starts[sentence + 1] - starts[sentence]
-        multiply(hidden, vectors[first : first + length], to_hidden, buffer, False)
-        for word in range(length):
+        round_rows(codes, vectors[first : first + length])
+        multiply(sums, codes[:length], to_hidden, False)
+        for word in range(length):  # not in place, or LLVM would use masked stores, which are slow
             for place in range(0, width, LANES):
-                store(hidden, (word, place), larger(load(hidden, (word, place)), 0.0))
-        multiply(outputs, hidden[:length], to_outputs[skipped:], buffer, False)
+                store(hidden, (word, place), larger(load(sums, (word, place)), 0.0))
+        round_rows(codes, hidden[:length])
+        multiply(outputs, codes[:length], to_outputs, False)
         for word in range(length):
-            copy_row(pos[first + word], outputs[word, POS - skipped * BLOCK_COLUMNS :])
-        if has_pairs:
-            square = scores[:length, : -(-length // TILE_COLUMNS) * TILE_COLUMNS]
-            _score_heads(outputs[:length], others, square, heads[cell:])
-            _score_spans(outputs[:length], others, square, spans[cell:])
+            copy_row(pos[first + word], outputs[word, first_pos:])
+        if first_pos:
+            _score_heads(outputs[:length], others, scores[:length], pairs[0, cell:])
+            _score_spans(outputs[:length], others, scores[:length], pairs[1, cell:])
             cell += length * length
-    return pos, heads[:cells], spans[:cells]
 
 
 @inner_kernel
 def _add_products(words: np.ndarray, role: int, others: np.ndarray, scores: np.ndarray) -> None:
-    """Add each word's vector in a role, times each one's in the next role. `others` is a buffer for those."""
-    for word in range(len(words) // LANES * LANES, scores.shape[1], LANES):
-        for place in range(PAIR):
+    """Add each word's vector in a role, times each one's in the next role. `others` is a buffer for those.
+
+    A span's last word never comes before its first, so those tiles are left out.
+    """
+    length = len(words)
+    for word in range(length // LANES * LANES, -(-length // TILE_COLUMNS) * TILE_COLUMNS, LANES):
+        for place in range(role, role + PAIR):
             store(others, (place, word), filled(0.0))
-    for word in range(uint64(len(words))):
-        for place in range(uint64(PAIR)):
-            others[place, word] = words[word, uint64(role + PAIR) + place]
-    accumulate(scores, words[:, role:], others)
+    for word in range(uint64(length)):
+        for place in range(uint64(role), uint64(role + PAIR)):
+            others[place, word] = words[word, uint64(PAIR) + place]
+    for column in range(0, length, TILE_COLUMNS):
+        for row in range(0, min(length, column + TILE_COLUMNS) if role == AS_FIRST else length, TILE_ROWS):
+            add_tile(scores, words, others, row, column, role, role + PAIR)
 
 
 @inner_kernel
@@ -130,15 +148,16 @@ def _class_of(distance: int) -> int:
 @inner_kernel
 def _score_heads(words: np.ndarray, others: np.ndarray, scores: np.ndarray, heads: np.ndarray) -> None:
     length = len(words)
+    columns = -(-length // TILE_COLUMNS) * TILE_COLUMNS
     for one in range(length):
-        for other in range(0, scores.shape[1], LANES):
+        for other in range(length // LANES * LANES, columns, LANES):
             store(scores, (one, other), filled(-np.inf))
         for other in range(length):
             side = TO_RIGHT if other > one else TO_LEFT
             scores[one, other] = words[one, uint64(side + _class_of(abs(other - one)))]
     _add_products(words, int64(AS_DEPENDENT), others, scores)
     for one in range(length):
-        shift = log_total(scores[one], highest(scores[one]))
+        shift = log_total(scores[one, :columns], highest(scores[one, :columns]))
         for other in range(0, length, LANES):
             store(heads, one * length + other, load(scores, (one, other)) - shift)
 
@@ -148,11 +167,12 @@ def _score_spans(words: np.ndarray, others: np.ndarray, scores: np.ndarray, span
     """Only a span of two words or more is scored. The others start at infinity, whose log-sigmoid is 0."""
     length = len(words)
     for first in range(length):
-        for last in range(0, scores.shape[1], LANES):
+        for last in range(0, -(-length // TILE_COLUMNS) * TILE_COLUMNS, LANES):
             store(scores, (first, last), filled(np.inf))
         for last in range(first + 1, length):
             distance = _class_of(last - first)
-            scores[first, last] = words[first, uint64(TO_LAST + distance)] + words[last, uint64(TO_FIRST + distance)]
+            score = words[first, uint64(TO_LAST + distance)] + words[uint64(last), uint64(TO_FIRST + distance)]
+            scores[first, uint64(last)] = score
     _add_products(words, int64(AS_FIRST), others, scores)
     for first in range(length):
         for last in range(0, length, LANES):
