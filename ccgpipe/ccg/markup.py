@@ -35,6 +35,7 @@ class Markup:
         self.signatures = {(entry.category, entry.word): entry.signature for entry in entries if entry.signature}
         self._silent = {(entry.category, entry.word): entry.silent for entry in entries if entry.silent is not None}
         self.words = tuple(dict.fromkeys([ANY_WORD, *(entry.word for entry in entries)]))
+        self.by_word = frozenset(entry.category for entry in entries if entry.word != ANY_WORD)
         self._numbers = {word: number for number, word in enumerate(self.words)}
 
     def number(self, word: str) -> int:

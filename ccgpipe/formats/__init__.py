@@ -2,7 +2,8 @@
 
 A format's module has one printer, and `HEADER` and `FOOTER` if its files need them. The printer is either
 
-    entry(parse, number) -> str                    for one sentence, or
+    entry(parse, number) -> str                    for one sentence,
+    entries(parses, first) -> str                  for consecutive sentences, if it is quicker in bulk, or
     document_entry(document) -> Iterable[str]      for a whole document, which is a DocumentStream.
 
 It also takes, as keywords, `templates` if it shows meanings, and those of its OPTIONS that are given.
@@ -147,6 +148,8 @@ class Format:
 
             alone = (DocumentStream(parse.document, at, at, iter([parse])) for at, parse in enumerate(parses, first))
             return "".join(chain.from_iterable(map(self.document_entry, alone)))
+        if hasattr(self._printer, "entries"):
+            return _as_text(self._printer.entries(list(self._shown(parses)), first))
         entry = partial(self._printer.entry, **self._keywords)
         return _as_text("".join(map(entry, self._shown(parses), count(first))))
 
@@ -177,10 +180,18 @@ class Format:
     def chunks(self, parses: Iterable["Parse"]) -> Iterator[str]:
         """A whole file, which is written as the parses are read."""
         if not self.prints_documents:
-            return self.frame(map(self.entry, parses, count(1)))
+            return self.frame(self._in_batches(parses))
         from ccgpipe.result.stream import documents_in
 
         return self.frame(chain.from_iterable(map(self.document_entry, documents_in(parses))))
+
+    def _in_batches(self, parses: Iterable["Parse"]) -> Iterator[str]:
+        from ccgpipe.text.batches import batches
+
+        first = 1
+        for batch in batches(parses) if hasattr(self._printer, "entries") else ([parse] for parse in parses):
+            yield self.entries(batch, first)
+            first += len(batch)
 
     def document(self, parses: Iterable["Parse"]) -> str:
         """A whole file as one string."""

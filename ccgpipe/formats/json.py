@@ -4,31 +4,61 @@ import json
 import math
 import re
 from collections.abc import Sequence
+from itertools import chain
 from json.encoder import encode_basestring as _string
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.constraints import Constraint
 from ccgpipe.ccg.rules import Step
-from ccgpipe.formats.shared.nesting import Brackets, nest
+from ccgpipe.ccg.signature import LINK_NAMES
+from ccgpipe.formats.shared.weaving import Section, are_last, once_each, only_at, woven
+from ccgpipe.parsing.output import Derivations
 from ccgpipe.result import Parse
-from ccgpipe.result.parse import dependency_fields
+from ccgpipe.result.columns import columns_of
+from ccgpipe.support.columns import Column, combined, listed, numbered
 from ccgpipe.support.memo import Memo
 from ccgpipe.text.lemmas import lemmatise
 
 # Legal in a JSON string, but many readers of lines would break there, and UTF-8 has no surrogates.
 _UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+_GAPS = (", ", "")  # after an item of a list, and after its last
 
 
-def entry(parse: Parse, number: int) -> str:
-    return line(parse, "")
+def entries(parses: Sequence[Parse], first: int) -> str:
+    return lines(parses)
 
 
-def line(parse: Parse, members: str) -> str:
-    """A sentence's object. `members` is the JSON of any further ones, each after a comma."""
-    others = ", ".join([f"{{{_analysis(other)}}}" for other in parse.alternatives])
-    text = f"""{{{_place(parse)}, {_analysis(parse)}{others and f', "alternatives": [{others}]'}{members}}}\n"""
+def lines(parses: Sequence[Parse], members: str = "") -> str:
+    """Each sentence's object. `members` is the JSON of any further ones, each after a comma.
+
+    It is written as text, since the json module is slow, and recurses where a derivation can be too deep for that.
+    """
+    ranked, openings, closings, ending = [], [], [], f"{_safe(members)}}}\n"
+    for parse in parses:
+        ranked.append(parse)
+        openings.append(_safe(f'{{{_place(parse)}, {_outcome(parse)}, "tokens": ['))
+        for rank, other in enumerate(parse.alternatives):
+            closings.append("}, " if rank else ', "alternatives": [')
+            ranked.append(other)
+            openings.append(_safe(f'{{{_outcome(other)}, "tokens": ['))
+        closings.append(f"}}]{ending}" if parse.alternatives else ending)
+    table = columns_of(ranked)
+    return woven(
+        once_each(openings),
+        Section(table.word_starts, _tokens(ranked, table)),
+        once_each(['], "dependencies": ['] * len(ranked)),
+        Section(table.dependency_starts, _dependencies(table)),
+        once_each(['], "tree": '] * len(ranked)),
+        Section(table.step_starts, _tree(table)),
+        once_each(closings),
+    )
+
+
+def _safe(text: str) -> str:
     return text if text.isascii() else _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
@@ -53,18 +83,14 @@ _encode = json.JSONEncoder(
 ).encode
 
 
-def _analysis(parse: Parse) -> str:
-    # Written as text, since the json module recurses and a derivation can be too deep for that.
+def _outcome(parse: Parse) -> str:
     members = f'"status": "{parse.status}"'
     for name, value in (("probability", parse.probability), ("derivation_count", parse.derivation_count)):
         if value is not None:
             members += f', "{name}": {_number(value)}'
     if parse.unmet:
         members += f', "unmet": [{", ".join(map(_constraint, parse.unmet))}]'
-    categories = list(map(_CATEGORIES.__getitem__, parse.categories))
-    leaves = [f'{{"category": {category}{_LEAF_ENDS[index]}' for index, category in enumerate(categories)]
-    tokens, tree = _tokens(parse, categories), nest(parse.steps, leaves, _BRACKETS.__getitem__)
-    return f'{members}, "tokens": [{tokens}], "dependencies": [{_dependencies(parse)}], "tree": {tree}'
+    return members
 
 
 def _constraint(constraint: Constraint) -> str:
@@ -74,34 +100,73 @@ def _constraint(constraint: Constraint) -> str:
     return json.dumps(members, ensure_ascii=False)
 
 
-def _tokens(parse: Parse, categories: Sequence[str]) -> str:
-    tagged = zip(parse.words, parse.pos, strict=True)
-    lemmas = parse.own_lemmas
-    words = [_word(token, lemmas.get(token)) for token in tagged] if lemmas else map(_WORDS.__getitem__, tagged)
-    tokens = [
-        f'{word}{category}, "start": {start}, "end": {end}'
-        for word, category, (start, end) in zip(words, categories, parse.word_spans, strict=True)
+def _tokens(parses: Sequence[Parse], table: Derivations) -> list[Column[str]]:
+    words: list[str] = []
+    for parse in parses:
+        tagged, lemmas = zip(parse.words, parse.pos, strict=True), parse.own_lemmas
+        words += [_word(token, lemmas.get(token)) for token in tagged] if lemmas else map(_WORDS.__getitem__, tagged)
+    spans = np.fromiter(chain.from_iterable(chain.from_iterable([parse.word_spans for parse in parses])), np.intp)
+    gaps, ends = Column(_GAPS, are_last(table.word_starts)), numbered(spans[1::2])
+    columns = [
+        listed(words),
+        table.categories.mapped(_CATEGORIES.__getitem__),
+        numbered(spans[::2]).mapped(', "start": {}'.format),
     ]
-    for name, tags in (("chunk", parse.chunks), ("entity", parse.entities)):
-        if tags:
-            tokens = [f'{token}, "{name}": {_string(tag)}' for token, tag in zip(tokens, tags, strict=True)]
-    return "}, ".join(tokens) + "}"
+    if not any(parse.chunks or parse.entities for parse in parses):
+        return [*columns, combined(', "end": {}}}{}'.format, ends, gaps)]
+    tags = list(chain.from_iterable(map(_further_tags, parses)))
+    return [*columns, ends.mapped(', "end": {}'.format), listed(tags), gaps.mapped("}".__add__)]
 
 
 def _word(tagged: tuple[str, str], lemma: str | None = None) -> str:
     word, pos = tagged
     lemma = lemma or lemmatise(word, pos)
-    return f'{{"word": {_string(word)}, "lemma": {_string(lemma)}, "pos": {_string(pos)}, "category": '
+    return _safe(f'{{"word": {_string(word)}, "lemma": {_string(lemma)}, "pos": {_string(pos)}, "category": ')
 
 
-def _dependencies(parse: Parse) -> str:
-    return ", ".join(
-        [
-            f"{_HEADS[head]}{_CATEGORIES[category]}{_SLOTS[slot]}{argument}{_LINKS[link]}"
-            f"{'' if probability is None else _PROBABILITY + _number(probability)}}}"
-            for head, category, slot, argument, link, probability in dependency_fields(parse)
-        ]
-    )
+def _further_tags(parse: Parse) -> list[str]:
+    members = [""] * len(parse.words)
+    for name, tags in (("chunk", parse.chunks), ("entity", parse.entities)):
+        if tags:
+            members = [f'{before}, "{name}": {_safe(_string(tag))}' for before, tag in zip(members, tags, strict=True)]
+    return members
+
+
+def _dependencies(table: Derivations) -> list[Column[str]]:
+    heads, slots, arguments, links = table.dependencies.T
+    gaps, kinds = Column(_GAPS, are_last(table.dependency_starts)), Column(_LINKS, links)
+    columns = [
+        numbered(heads).mapped('{{"head": {}, "category": '.format),
+        combined(
+            '{}, "slot": {}, "argument": '.format,
+            table.head_categories.mapped(_CATEGORIES.__getitem__),
+            numbered(slots),
+        ),
+    ]
+    if not table.probabilities:
+        return [*columns, combined("{}{}".format, numbered(arguments), combined("{}}}{}".format, kinds, gaps))]
+    shares = ["" if share is None else f', "probability": {_number(share)}' for share in table.probabilities]
+    return [*columns, combined("{}{}".format, numbered(arguments), kinds), listed(shares), gaps.mapped("}".__add__)]
+
+
+def _tree(table: Derivations) -> list[Column[str]]:
+    """The trees, with a row for each step in preorder. A word's row closes the steps that end with it."""
+    steps = table.steps.mapped(lambda step: step)
+    sizes = np.array([len(step.children) for step in steps.values]).take(steps.codes)
+    [leaves], count = (sizes == 0).nonzero(), len(sizes)
+    # With the steps on a stack, each lies where its first word lay. So by height, a word leads the steps that it opens.
+    by_height = (1 - sizes).cumsum().argsort(kind="stable")
+    opens = sizes.take(by_height) == 0
+    first_words = by_height[opens].take(opens.cumsum() - 1)
+    preorder = by_height[::-1].take(first_words[::-1].argsort(kind="stable"))
+    [rows] = (sizes.take(preorder) == 0).nonzero()
+    indices = np.arange(len(leaves)) - table.word_starts[:-1].repeat(np.diff(table.word_starts))
+    closed, gaps = numbered(np.diff(leaves, append=count) - 1), Column(_GAPS, are_last(table.word_starts))
+    return [
+        Column(list(map(_OPENINGS.__getitem__, steps.values)), steps.codes.take(preorder)),
+        only_at(rows, count, numbered(indices).mapped('{}, "children": []}}'.format)),
+        only_at(rows, count, combined(lambda ended, gap: "]}" * ended + gap, closed, gaps)),
+    ]
 
 
 def _number(value: float) -> str:
@@ -109,15 +174,12 @@ def _number(value: float) -> str:
     return repr(float(value)).removesuffix(".0") if math.isfinite(value) else "null"
 
 
-def _brackets(step: Step) -> Brackets:
-    return f'{{"category": {_string(step.category.text)}, "rule": "{step.rule}", "children": [', ", ", "]}"
+def _opening(step: Step) -> str:
+    rest = f'"{step.rule}", "children": [' if step.children else '"word", "index": '
+    return f'{{"category": {_CATEGORIES[step.category]}, "rule": {rest}'
 
 
 # The pieces that recur, since this format is printed in bulk.
-_WORDS, _BRACKETS = Memo(_word), Memo(_brackets)
+_WORDS, _OPENINGS = Memo(_word), Memo(_opening)
 _CATEGORIES = Memo[Category, str](lambda category: _string(category.text))
-_HEADS = Memo[int, str]('{"head": %d, "category": '.__mod__)
-_SLOTS = Memo[int, str](', "slot": %d, "argument": '.__mod__)
-_LINKS = Memo[str, str](lambda link: f', "long_range": true, "link": "{link}"' if link else ', "long_range": false')
-_LEAF_ENDS = Memo[int, str](', "rule": "word", "index": %d, "children": []}'.__mod__)
-_PROBABILITY = ', "probability": '
+_LINKS = [f', "long_range": true, "link": "{link}"' if link else ', "long_range": false' for link in LINK_NAMES]

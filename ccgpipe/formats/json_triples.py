@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from ccgpipe.formats.json import line
+from ccgpipe.formats.json import lines
 from ccgpipe.formats.triples import as_json, document_triples
 from ccgpipe.result.stream import DocumentStream
 from ccgpipe.semantics.lexicon.templates import Templates
@@ -11,4 +11,4 @@ from ccgpipe.semantics.lexicon.templates import Templates
 
 def document_entry(document: DocumentStream, templates: Templates | None = None) -> Iterator[str]:
     for _, parse, found in document_triples(document, templates):
-        yield line(parse, f', "triples": {json.dumps(list(map(as_json, found)), ensure_ascii=False)}')
+        yield lines([parse], f', "triples": {json.dumps(list(map(as_json, found)), ensure_ascii=False)}')

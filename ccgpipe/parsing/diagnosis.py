@@ -141,8 +141,9 @@ class Diagnosis:
         return Reason(BETA, f"{self._phrase(leaf)} {cause}", leaf.start, leaf.end, amount)
 
     def _closed_spans(self, tree: Derivation, level: Level) -> Iterator[Reason]:
-        for node in tree.postorder() if self._scored.spans else ():
-            probability = math.exp(-self._sentence.spans[node.start, node.end - 1])
+        spans = self._sentence.spans.reshape(-1, len(self._sentence.words))
+        for node in tree.postorder() if len(spans) else ():
+            probability = math.exp(spans[node.start, node.end - 1])
             if len(node.children) == 2 and node.end - node.start < len(self._words) and probability < level.span_beta:
                 cause = (
                     f"has a chance of {probability:.2g} of being a constituent, and spans under {level.span_beta:.2g}"

@@ -1,8 +1,9 @@
 """The parser's result for one sentence. Positions index the words that it was given."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, repeat
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.ccg.dependencies import Dependency
@@ -12,6 +13,8 @@ from ccgpipe.ccg.signature import LINK_NAMES
 
 if TYPE_CHECKING:
     import numpy as np
+
+    from ccgpipe.support.columns import Column
 
 DependencyFields = tuple[int, Category, int, int, str, float | None]
 
@@ -59,6 +62,44 @@ class ParserOutput(NamedTuple):
     likeliest_pos: Sequence[str]  # the tags before any category was chosen, which chunks and entities rest on
     derivation_count: float | None = None  # in the chart, when asked for
     doubtful_tags: Sequence[int] = ()  # the words whose given POS tags a candidate may break
+
+
+class Derivations(NamedTuple):
+    """Many derivations end to end. Each array of starts, [derivations + 1], indexes what follows it."""
+
+    step_starts: "np.ndarray"
+    steps: "Column[Step]"  # in postorder
+    word_starts: "np.ndarray"
+    categories: "Column[Category]"
+    dependency_starts: "np.ndarray"
+    dependencies: "np.ndarray"  # rows, as in DependencyRows
+    head_categories: "Column[Category]"
+    probabilities: Sequence[float | None] = ()  # of the dependencies, if any has one
+
+    def unpack(self, number: int) -> tuple[list[Step], list[Category], DependencyRows]:
+        """One derivation's steps, its words' categories and its dependencies."""
+        categories = self.categories.part(self.word_starts[number], self.word_starts[number + 1])
+        rows = self.dependencies[self.dependency_starts[number] : self.dependency_starts[number + 1]]
+        steps = self.steps.part(self.step_starts[number], self.step_starts[number + 1])
+        return steps, categories, DependencyRows(rows, categories)
+
+
+@dataclass
+class BestDerivations(Sequence[ParserOutput]):
+    """The results for a batch, each of one derivation. They stay in arrays until they are read."""
+
+    derivations: Derivations
+    pos: Sequence[Sequence[str]]
+    are_spanning: Sequence[bool]
+    likeliest_pos: Sequence[Sequence[str]]
+
+    def __len__(self) -> int:
+        return len(self.pos)
+
+    def __getitem__(self, number: Any) -> Any:
+        steps, categories, dependencies = self.derivations.unpack(range(len(self))[number])
+        best = Candidate(steps, categories, self.pos[number], dependencies)
+        return ParserOutput([best], self.are_spanning[number], self.likeliest_pos[number])
 
 
 def reading_of(dependencies: Iterable[Dependency]) -> frozenset[tuple[int, int, int]]:

@@ -1,6 +1,6 @@
 """The parser: it tries each level of the schedule until a sentence has an analysis."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -11,10 +11,10 @@ import numpy as np
 
 from ccgpipe.ccg.constraints import unmet
 from ccgpipe.kernels.cache import compile_ahead
-from ccgpipe.kernels.ragged import starts_of
+from ccgpipe.kernels.ragged import runs_of, starts_of
 from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
 from ccgpipe.parsing.model import ParsingModel
-from ccgpipe.parsing.output import Candidate, ParserOutput, glued, led_by
+from ccgpipe.parsing.output import BestDerivations, Candidate, ParserOutput, glued, led_by
 from ccgpipe.parsing.search.chart import SPANNED
 from ccgpipe.parsing.search.decoding import readings, with_probabilities
 from ccgpipe.parsing.search.levels import ForestLevel, forest_levels
@@ -47,7 +47,7 @@ class Parser:
 
     def parse(
         self, scored: ScoredBatch, search: Search, alternatives: Alternatives | None = None
-    ) -> list[ParserOutput]:
+    ) -> Sequence[ParserOutput]:
         """Parse a batch, with one result a sentence. Only the runners-up of an n-best list draw on `alternatives`."""
         if search.decoder != "viterbi" or (search.lexicon_only and not search.is_best_only):
             return self.decode(scored, search)  # Viterbi's derivation has no claim to come first
@@ -99,7 +99,7 @@ class _BatchSearch:
         normal_form = model.normal_form if search.normal_form is None else search.normal_form
         self._scored, self._batch = scored, passes.start(scored, search, normal_form)
 
-    def best(self) -> list[ParserOutput]:
+    def best(self) -> BestDerivations:
         """Each sentence's Viterbi derivation. One call of a kernel finds all but the hard ones."""
         passes, batch, spanned = self._passes, self._batch, [True] * len(self._scored.words)
         if self._search.seen_rules and not (self._tracks or self._constraints):
@@ -112,14 +112,14 @@ class _BatchSearch:
                 spanned[number] = self._forest(self._sentence(number))[0] is not None
                 runs[number] = passes.derivation()
             numbers, starts = np.concatenate(runs), starts_of(runs)
-        steps, categories, dependencies = passes.replay(numbers, starts, batch.words, batch.starts)
-        for number in hard:
-            steps[number] = steps[number] if spanned[number] else glued(steps[number])
-        bests = map(Candidate, steps, categories, self._scored.pos_under(categories), dependencies)
-        return [
-            ParserOutput([best], is_spanning, pos)
-            for best, is_spanning, pos in zip(bests, spanned, self._scored.pos, strict=True)
-        ]
+        derivations = passes.replay(numbers, starts, batch.words, batch.starts)
+        if not all(spanned):
+            for number in (number for number in hard if not spanned[number]):
+                runs[number] = passes.tables.step_numbers(glued(derivations.unpack(number)[0]))
+            steps = derivations.steps._replace(codes=np.concatenate(runs))
+            derivations = derivations._replace(step_starts=starts_of(runs), steps=steps)
+        pos = self._scored.pos_under(runs_of(derivations.categories.part(0, len(batch.words)), batch.starts))
+        return BestDerivations(derivations, pos, spanned, self._scored.pos)
 
     def ranked(self, number: int, length: int | None = None) -> ParserOutput:
         """One sentence's n-best list. With a `length`, it is the top of the first forest, however short."""

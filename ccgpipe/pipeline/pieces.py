@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from itertools import islice, repeat
+from itertools import compress, islice, repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -124,23 +124,27 @@ class PieceParser:
     def plan(self, forms: Sequence[str]) -> SentencePlan:
         return SentencePlan(forms, self._drops_quotes)
 
-    def parse_sentences(self, sentences: Sequence[Sentence], forms: _Forms) -> list[ParserOutput]:
+    def parse_sentences(self, sentences: Sequence[Sentence], forms: _Forms) -> Sequence[ParserOutput]:
         """Each sentence's analysis. The pieces of all of them are parsed together."""
         plans = list(map(SentencePlan.unless_whole, forms, repeat(self._drops_quotes)))
-        pieces: list[Piece] = []
-        for plan, whole in zip(plans, map(Piece.of, sentences, forms), strict=True):
-            pieces += map(whole.part, plan.pieces) if plan else (whole,)
-        parsed = iter(self._parse_holding_tags(pieces))
-        outputs = [
-            plan.output_back(list(islice(parsed, len(plan.pieces))), self.grammar) if plan else next(parsed)
-            for plan in plans
-        ]
+        wholes = list(map(Piece.of, sentences, forms))
+        outputs = self._parse_by_plans(wholes, plans) if any(plans) else self._parse_holding_tags(wholes)
         if self.search.lexicon_only:
             for sentence, words, plan, output in zip(sentences, forms, plans, outputs, strict=True):
                 self._warn_of_gaps(
                     sentence, [form for at, form in enumerate(words) if not (plan and at in plan.quotes)], output
                 )
         return outputs
+
+    def _parse_by_plans(self, wholes: Sequence[Piece], plans: Sequence[SentencePlan | None]) -> list[ParserOutput]:
+        pieces: list[Piece] = []
+        for plan, whole in zip(plans, wholes, strict=True):
+            pieces += map(whole.part, plan.pieces) if plan else (whole,)
+        parsed = iter(self._parse_holding_tags(pieces))
+        return [
+            plan.output_back(list(islice(parsed, len(plan.pieces))), self.grammar) if plan else next(parsed)
+            for plan in plans
+        ]
 
     def _warn_of_gaps(self, sentence: Sentence, forms: Sequence[str], output: ParserOutput) -> None:
         """With only a lexicon, say which words it lacks, and if a list of every derivation was cut short."""
@@ -150,13 +154,15 @@ class PieceParser:
         if not isinstance(sentence, SupertaggedSentence) and (words := self._lexical.unlisted(forms)):
             log.warning("line %d: the lexicon lacks %.200s", sentence.line, ", ".join(map(repr, words)))
 
-    def _parse_holding_tags(self, pieces: Sequence[Piece]) -> list[ParserOutput]:
+    def _parse_holding_tags(self, pieces: Sequence[Piece]) -> Sequence[ParserOutput]:
         """Parse the pieces, so that each given POS tag goes with its word's category or is listed as doubtful.
 
         Tags are at first only evidence, which is quick. One that the best derivation contradicts is then held. If that
         leaves no spanning analysis, the tag is dropped, so that the word gets one that fits.
         """
-        outputs, clashes = self._parse(pieces), {}
+        if not any(piece.pos for piece in pieces):
+            return self._parse(pieces)
+        outputs, clashes = list(self._parse(pieces)), {}
         for number, piece in enumerate(pieces):
             if piece.pos and not piece.supertags:
                 best, *others = outputs[number].candidates
@@ -193,19 +199,23 @@ class PieceParser:
         agreeing = [other for other in pool if not self._clashes(piece, other)]
         return output._replace(candidates=led_by(first, agreeing, self.search.nbest, self.search.distinct))
 
-    def _parse(self, pieces: Sequence[Piece]) -> list[ParserOutput]:
-        """Score, constrain and parse."""
-        kinds, outputs = [piece.kind for piece in pieces], {}
-        for kind in set(kinds):
-            alike = [piece for piece, its_kind in zip(pieces, kinds, strict=True) if its_kind == kind]
-            scored, alternatives = self._score(alike)
-            if alternatives:
-                wider, retagged, sources = alternatives
-                retagged = retagged and self._constrain(retagged, [alike[number] for number, _ in sources])
-                alternatives = Alternatives(self._constrain(wider, alike), retagged, sources)
-            search = self._all_spans if alike[0].supertags or self.lexicon else self.search
-            outputs[kind] = iter(self.parser.parse(self._constrain(scored, alike), search, alternatives))
+    def _parse(self, pieces: Sequence[Piece]) -> Sequence[ParserOutput]:
+        """Parse the pieces of each kind together."""
+        kinds = [piece.kind for piece in pieces]
+        if len(set(kinds)) == 1:
+            return self._parse_alike(pieces)
+        outputs = {kind: iter(self._parse_alike([*compress(pieces, map(kind.__eq__, kinds))])) for kind in set(kinds)}
         return [next(outputs[kind]) for kind in kinds]
+
+    def _parse_alike(self, pieces: Sequence[Piece]) -> Sequence[ParserOutput]:
+        """Score, constrain and parse pieces of one kind."""
+        scored, alternatives = self._score(pieces)
+        if alternatives:
+            wider, retagged, sources = alternatives
+            retagged = retagged and self._constrain(retagged, [pieces[number] for number, _ in sources])
+            alternatives = Alternatives(self._constrain(wider, pieces), retagged, sources)
+        search = self._all_spans if pieces[0].supertags or self.lexicon else self.search
+        return self.parser.parse(self._constrain(scored, pieces), search, alternatives)
 
     def scored(self, piece: Piece, beta: float | None = None) -> ScoredBatch:
         """One piece as the parser sees it. By default `beta` is the search's."""

@@ -6,17 +6,16 @@ from itertools import repeat, takewhile, tee
 from typing import TYPE_CHECKING, Any
 
 from ccgpipe.errors import InputError
-from ccgpipe.parsing.output import ParserOutput
 from ccgpipe.parsing.settings import LEXICON_ONLY_SEARCH, PRESETS, Search
 from ccgpipe.pipeline.checks import check_roots, search_settings
 from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.pieces import PieceParser
 from ccgpipe.pipeline.taggers import tag_batch
 from ccgpipe.result import Parse
-from ccgpipe.result.building import build_parse
+from ccgpipe.result.building import build_parses
 from ccgpipe.result.document import Document
 from ccgpipe.support.files import PathName
-from ccgpipe.tagging.sentences import Sentences, Tagging
+from ccgpipe.tagging.sentences import Tagging
 from ccgpipe.tagging.tasks import TASKS
 from ccgpipe.text.batches import batches
 from ccgpipe.text.documents import DocumentEnd, as_documents, as_text, sentences_and_ends, sentences_of
@@ -28,6 +27,8 @@ from ccgpipe.text.user_words import UserWords
 
 if TYPE_CHECKING:
     from ccgpipe.pipeline.explanation import Explanation
+
+_TAG_FIELDS = {"chunk": "chunks", "ner": "entities"}
 
 
 class Pipeline:
@@ -131,21 +132,27 @@ class Pipeline:
             self._check_roots(batch)
         forms = [sentence.forms for sentence in batch]
         outputs = self._parser.parse_sentences(batch, forms)
-        chunks, entities = (self._extra_tags(task, forms, outputs) for task in ("chunk", "ner"))
-        lemmas = map(self._own_lemmas, batch, forms, outputs) if self._model.words.lemmas else repeat(None)
-        grammars, terms = repeat(self._parser.grammar), repeat(self._own_terms)
-        return list(map(build_parse, batch, outputs, grammars, chunks, entities, lemmas, terms))
+        parses = build_parses(batch, outputs, self._parser.grammar)
+        for task in self._extras:
+            pos = Tagging.from_strings([output.likeliest_pos for output in outputs])
+            _annotate(parses, _TAG_FIELDS[task], self._model.tagger(task).tag(forms, pos).sentences())
+        if self._model.words.lemmas:
+            _annotate(parses, "own_lemmas", map(self._own_lemmas, parses, forms))
+        if self._own_terms is not None:
+            _annotate(parses, "own_terms", repeat(self._own_terms))
+        return parses
 
-    def _extra_tags(self, task: str, forms: Sentences, outputs: Sequence[ParserOutput]) -> Iterable[list[str] | None]:
-        if task not in self._extras:
-            return repeat(None)
-        pos = Tagging.from_strings([output.likeliest_pos for output in outputs])
-        return self._model.tagger(task).tag(forms, pos).sentences()
-
-    def _own_lemmas(self, sentence: Sentence, forms: Sequence[str], output: ParserOutput) -> dict[tuple[str, str], str]:
+    def _own_lemmas(self, parse: Parse, forms: Sequence[str]) -> dict[tuple[str, str], str]:
         """The user's lemmas for a sentence's words, under the tags of any of its derivations."""
-        tables = (self._model.words.lemmas_in(sentence.words, forms, ranked.pos) for ranked in output.candidates)
+        tables = (self._model.words.lemmas_in(parse.words, forms, ranked.pos) for ranked in parse.ranked)
         return {key: lemma for table in tables for key, lemma in (table or {}).items()}
+
+
+def _annotate(parses: Sequence[Parse], field: str, values: Iterable[Any]) -> None:
+    """Set a field of each new parse, and of its runners-up."""
+    for parse, value in zip(parses, values, strict=False):
+        for ranked in parse.ranked:
+            setattr(ranked, field, value)
 
 
 def parse_batch(pipeline: Pipeline, batch: Sequence[Sentence]) -> list[Parse]:

@@ -1,41 +1,50 @@
 """The one place where the parser's output becomes a Parse."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import count, repeat
 
 from ccgpipe.ccg.constraints import POS, Constraint, unmet
 from ccgpipe.ccg.grammar import Grammar
-from ccgpipe.ccg.own_lexicon import OwnTerms
-from ccgpipe.parsing.output import Candidate, ParserOutput
+from ccgpipe.parsing.output import BestDerivations, Candidate, ParserOutput
+from ccgpipe.result.columns import PackedParse
 from ccgpipe.result.parse import FRAGMENTS, OK, KnownDependencies, Parse
 from ccgpipe.text.marked import MarkedSentence
 from ccgpipe.text.sentence import Sentence
 
 
-def build_parse(
-    sentence: Sentence,
-    output: ParserOutput,
-    grammar: Grammar,
-    chunks: Sequence[str] | None = None,
-    entities: Sequence[str] | None = None,
-    lemmas: Mapping[tuple[str, str], str] | None = None,
-    terms: OwnTerms | None = None,
-) -> Parse:
-    """The best parse, with the others as its alternatives. `lemmas` are the user's, by word and POS tag."""
+def build_parses(sentences: Sequence[Sentence], outputs: Sequence[ParserOutput], grammar: Grammar) -> list[Parse]:
+    """The parses of a batch. Derivations that are in arrays stay there."""
+    if not isinstance(outputs, BestDerivations):
+        return list(map(build_parse, sentences, outputs, repeat(grammar)))
+    parses, derivations = [], outputs.derivations
+    for number, sentence, pos, is_spanning in zip(count(), sentences, outputs.pos, outputs.are_spanning):
+        if type(sentence) is MarkedSentence or sentence.has_long_token:
+            parses.append(build_parse(sentence, outputs[number], grammar))
+            continue
+        parse = object.__new__(PackedParse)
+        parse.words, parse.pos, parse.text = sentence.words, pos, sentence.text
+        parse.line, parse.offset, parse.document = sentence.line, sentence.offset, sentence.document
+        parse.status = OK if is_spanning else FRAGMENTS
+        parse.packed = derivations, number, grammar, sentence
+        parses.append(parse)
+    return parses
+
+
+def build_parse(sentence: Sentence, output: ParserOutput, grammar: Grammar) -> Parse:
+    """The best parse, with the others as its alternatives."""
     candidates, is_spanning, likeliest_pos, derivation_count, doubtful_tags = output
     alternatives: Sequence[Parse] = ()
     if sentence.has_long_token:
         is_spanning, derivation_count = False, None
     elif len(candidates) > 1:
         others = (ParserOutput([other], is_spanning, likeliest_pos, None, doubtful_tags) for other in candidates[1:])
-        alternatives = [build_parse(sentence, other, grammar, chunks, entities, lemmas, terms) for other in others]
+        alternatives = [build_parse(sentence, other, grammar) for other in others]
     steps, categories, pos, dependencies, probability = best = candidates[0]
-    words, text = sentence.words, sentence.text
-    spans = None if sentence.pos is None and text == " ".join(words) else sentence.spans
     broken = _unmet(sentence, best, doubtful_tags) if doubtful_tags or type(sentence) is MarkedSentence else ()
     parse = Parse(
-        words, pos, steps, OK if is_spanning else FRAGMENTS, text, spans, sentence.line, sentence.offset, None,
-        probability, derivation_count, alternatives, chunks, entities, grammar,
-        KnownDependencies(steps, grammar, dependencies), lemmas, sentence.document, broken, terms,
+        sentence.words, pos, steps, OK if is_spanning else FRAGMENTS, sentence.text, sentence.own_spans,
+        sentence.line, sentence.offset, None, probability, derivation_count, alternatives, None, None, grammar,
+        KnownDependencies(steps, grammar, dependencies), None, sentence.document, broken,
     )  # fmt: skip
     parse.categories = categories
     return parse

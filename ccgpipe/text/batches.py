@@ -1,8 +1,9 @@
 """Sentences in batches: large enough to make a call into a kernel cheap, small enough to keep memory flat."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from queue import Empty, Queue
 from threading import Thread
+from typing import Protocol, TypeVar
 
 from ccgpipe.text.sentence import Sentence
 
@@ -11,14 +12,22 @@ BATCH_WORDS = 6000
 _PAUSE_SECONDS = 0.002
 
 
-def batches(sentences: Iterable[Sentence | None]) -> Iterator[list[Sentence]]:
+class _Worded(Protocol):
+    @property
+    def words(self) -> Sized: ...
+
+
+Item = TypeVar("Item", bound=_Worded)  # a sentence, or its parse
+
+
+def batches(sentences: Iterable[Item | None]) -> Iterator[list[Item]]:
     """The sentences in batches.
 
     None stands for a pause in the input: it ends a batch, and is passed on as an empty one.
 
     When reading fails, the sentences before the fault are given before the error is raised.
     """
-    batch: list[Sentence] = []
+    batch: list[Item] = []
     words = 0
     try:
         for sentence in sentences:

@@ -72,6 +72,11 @@ class Sentence:
         return self.typed_spans or _searched_spans(self.words, self.text)
 
     @property
+    def own_spans(self) -> list[tuple[int, int]] | None:
+        """The `spans`, or None if the text is just the words with a space between each two."""
+        return None if self.pos is None and self.text == " ".join(self.words) else self.spans
+
+    @property
     def forms(self) -> list[str]:
         """The words' `model_forms`. A quotation mark with a space on just one side shows its direction."""
         words = [word[:_LONG_TOKEN_SEEN] for word in self.words] if self.has_long_token else self.words

@@ -5,11 +5,15 @@ from xml.etree import ElementTree
 import nltk
 import pytest
 
+import ccgpipe
+from ccgpipe.ccg.category import Category
 from ccgpipe.formats import FORMATS, Format
 from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.formats.shared.escaping import treebank_words
 from ccgpipe.formats.shared.layout import cell_count
 from ccgpipe.formats.shared.quotes import without_quotes
+from ccgpipe.result.columns import columns_of
+from ccgpipe.result.parse import Token
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +39,47 @@ def test_json_keeps_the_contract(parses):
         assert [found["text"][t["start"] : t["end"]] for t in found["tokens"]] == list(parse.words)
         assert (found["status"], found["tree"]["category"]) == (parse.status, parse.category.text)
         assert len(found.get("alternatives", [])) == len(parse.alternatives)
+
+
+def naive_tree(node):
+    place = {"index": node.index} if node.is_leaf else {}
+    return {"category": node.category.text, "rule": node.rule, **place, "children": [*map(naive_tree, node.children)]}
+
+
+def naive_deps(parse):
+    words = treebank_words(parse.words)
+    names = [f"{word}_{number}" for number, word in enumerate(words, 1)]
+    lines = [f"{names[arc.head]} {arc.category} {arc.slot} {names[arc.argument]}\n" for arc in parse.dependencies]
+    return "".join(lines) + "<c> " + " ".join(map("{}|{}|{}".format, words, parse.pos, parse.categories)) + "\n\n"
+
+
+@pytest.mark.parametrize("source", ["arrays", "objects"])
+def test_printing_in_bulk_gives_each_parses_own_analysis(parses, sample, source):
+    if source == "arrays":  # with fragments, and a sentence with no dependency
+        parses = list(ccgpipe.load(max_edges=60).pipe([["Yes"], *(parse.words for parse in sample[:40])]))
+        assert {parse.status for parse in parses} == {"ok", "fragments"}
+        assert columns_of(parses) is columns_of(parses)
+    else:
+        parses = [replace(parse, alternatives=()) for parse in ranked(parses)]
+    deps, lines = (Format(name).entries(parses, 1) for name in ("deps", "json"))
+    assert deps == "".join(map(naive_deps, parses)).replace("\0", "\ufffd")
+    for parse, found in zip(parses, map(json.loads, lines.splitlines()), strict=True):
+        assert found["tree"] == naive_tree(parse.tree)
+        assert [
+            Token(**token)._replace(category=Category(token["category"])) for token in found["tokens"]
+        ] == parse.tokens
+        arcs = [
+            (
+                arc["head"],
+                Category(arc["category"]),
+                arc["slot"],
+                arc["argument"],
+                arc.get("link", ""),
+                arc.get("probability"),
+            )
+            for arc in found["dependencies"]
+        ]
+        assert arcs == parse.dependencies
 
 
 @pytest.mark.parametrize(

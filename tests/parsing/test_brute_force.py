@@ -163,6 +163,19 @@ def test_the_beam_prunes_heads_by_the_whole_model(beam):
     assert check_beam(case, beam) < len(by_links_alone)
 
 
+@pytest.mark.parametrize("sentence", SENTENCES, ids=lambda sentence: sentence[:12])
+def test_leaving_out_the_parts_that_all_derivations_have_changes_no_best(sentence):
+    case = Case(sentence, "normal-form", True, True, True)
+    for seed, beam in enumerate([0.0, 0.02, 0.3, 0.6] * 10):
+        weights = np.random.default_rng(seed).normal(0, 0.5, len(case.keys)).astype(np.float32)
+        parser, search = (
+            Parser(replace(case.parser.model, weights=weights)),
+            replace(case.search, beam=beam, max_edges=9999),
+        )
+        [without], [whole] = parser.parse(case.scored, search), parser.decode(case.scored, search)
+        assert without.candidates[0].steps == whole.candidates[0].steps
+
+
 def span_costs(case, tree):
     inner = (node for node in tree.postorder() if len(node.children) == 2 and node.end - node.start < len(case.words))
     return [-case.scored.spans[0][node.start, node.end - 1] for node in inner]

@@ -3,6 +3,7 @@ import math
 import pytest
 
 import ccgpipe
+from ccgpipe.ccg.dependencies import find_dependencies
 from ccgpipe.ccg.rules import Rule
 from ccgpipe.parsing.search import passes
 
@@ -70,3 +71,9 @@ def test_the_guess_at_a_sentences_excess_changes_no_parse(sample, monkeypatch, b
         monkeypatch.setattr(passes, "USUAL_EXCESS", excess)
         found.append([parse.steps for parse in pipeline.pipe(sentences)])
     assert found[0] == found[1] == found[2]
+
+
+def test_plans_from_the_table_cache_give_the_grammars_dependencies(sample):
+    ccgpipe.load().parse("Ready")  # which stores them
+    for parse in ccgpipe.load(seen_rules=False).pipe(parse.words for parse in sample[::5]):
+        assert parse.dependencies == find_dependencies(parse.steps, parse.grammar, parse.words)

@@ -38,9 +38,27 @@ def test_its_owner_can_set_its_fields(pipeline):
     assert parse.format("parg") == '<s id="mine"> 1\n<\\s>\n' and parse.tokens[1].lemma == "go"
 
 
+def test_a_parse_pickles_without_its_batch(pipeline):
+    first, *_ = pipeline.pipe(["She reads books.", *["The dog barked at the zebra."] * 20])
+    stored = pickle.dumps(first)
+    assert len(stored) == pytest.approx(len(pickle.dumps(pipeline.parse("She reads books."))), abs=20)
+    assert pickle.loads(stored).format("json") == first.format("json")
+
+
+@pytest.mark.parametrize("name", ["deps", "json"])
+def test_a_batch_is_printed_as_its_owner_left_it(pipeline, name):
+    texts = ["She reads books", "The dog barked"]
+    changed, other = parses = list(pipeline.pipe(texts))
+    changed.steps = pipeline.parse(texts[1]).steps
+    assert changed.dependencies == pipeline.parse(texts[1]).dependencies
+    assert Format(name).document(parses) == replace(changed).format(name) + other.format(name)
+    backwards = list(pipeline.pipe(texts))[::-1]
+    assert Format(name).document(backwards) == "".join(pipeline.parse(text).format(name) for text in texts[::-1])
+
+
 def test_no_field_is_written_twice(ranking, monkeypatch, tmp_path):
     def set_once(parse, name, value):
-        assert vars(parse).get(name, "") == "", name  # `text` is filled in if it is empty
+        assert vars(parse).get(name) in ("", None), name  # the text and the chunks are filled in
         vars(parse)[name] = value
 
     monkeypatch.setattr(ccgpipe.Parse, "__setattr__", set_once)

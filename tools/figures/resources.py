@@ -21,7 +21,6 @@ from typing import Any
 import ccgpipe
 from ccgpipe.formats import Format
 from ccgpipe.kernels.quantisation import PATH
-from ccgpipe.parsing.grammar.replay import Plans
 from ccgpipe.parsing.search.passes import TwoPassSearch
 from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.pipeline import parse_batch
@@ -60,7 +59,7 @@ _STAGES = {
     "its categories": (RecurrentNetwork, "entries"),
     "its heads, spans and POS tags": (joint, "score_structure"),
     "both passes of the parser": (TwoPassSearch, "best_derivations"),
-    "dependencies": (Plans, "dependencies"),
+    "dependencies": (TwoPassSearch, "replay"),
     "printing": (Format, "entries"),
 }
 

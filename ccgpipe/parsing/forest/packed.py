@@ -171,21 +171,26 @@ def _reached(edges: np.ndarray, kept: np.ndarray, node_count: int) -> np.ndarray
 
 
 @kernel
-def trace(edges: np.ndarray, labels: np.ndarray, chosen: np.ndarray, root: int, stack: np.ndarray) -> np.ndarray:
-    """The labels of the derivation that takes the chosen edge at each node, in postorder.
+def trace(
+    edges: np.ndarray, labels: np.ndarray, chosen: np.ndarray, root: int, stack: np.ndarray, out: np.ndarray, first: int
+) -> int:
+    """Write the labels of the derivation that takes each node's chosen edge, in postorder, to `out` from `first` on.
 
-    labels: [edges]. chosen: [nodes]. stack: room for twice the derivation's edges.
+    Returns their number, or 0 if they do not fit. labels: [edges]. chosen: [nodes]. stack: room for [nodes].
     """
-    depth, first = 1, len(stack)
+    depth, end = 1, first
     stack[0] = root
     while depth:
         number = chosen[stack[depth - 1]]
-        depth -= 1
         if labels[number] != NO_LABEL:
-            first -= 1
-            stack[first] = labels[number]
-        for child in (edges[number].left, edges[number].right):
-            if child != NO_CHILD:
-                stack[depth] = child
-                depth += 1
-    return stack[first:].copy()
+            if end == len(out):
+                return 0
+            out[end] = labels[number]
+            end += 1
+        stack[depth - 1] = edges[number].left
+        depth -= edges[number].left == NO_CHILD
+        stack[depth] = edges[number].right
+        depth += edges[number].right != NO_CHILD
+    for place in range((end - first) // 2):
+        out[first + place], out[end - 1 - place] = out[end - 1 - place], out[first + place]
+    return end - first

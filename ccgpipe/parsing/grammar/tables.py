@@ -29,7 +29,8 @@ STEP = np.dtype(
         ("category", np.int32),
         ("size", np.int32),  # how many children
         ("head", np.int32),
-        ("absorbs", np.int32),
+        ("absorbs", np.int16),
+        ("reads_word", np.int16),  # whether it is a word's, with a category that some words co-index in their own way
         ("name", np.uint32),  # hashes of the step and of the step without features, for the model
         ("plain_name", np.uint32),
         *((field, np.uint8) for field in StateRule._fields),
@@ -149,6 +150,12 @@ class Tables:
     def step_number(self, step: Step) -> int | None:
         return self._first_copies.get(step)
 
+    def step_numbers(self, steps: Sequence[Step]) -> np.ndarray:
+        """The steps' numbers. Any that the tables lack, such as glue, are added but never used in a chart."""
+        self._add_steps([step for step in dict.fromkeys(steps) if step not in self._first_copies])
+        self._catch_up()
+        return np.array(list(map(self._first_copies.__getitem__, steps)), np.int32)
+
     def add_pairs(self, keys: np.ndarray) -> None:
         entries = {}
         for key in np.unique(keys).tolist():
@@ -202,4 +209,5 @@ class Tables:
         for part in (step.category, *step.children):
             name, plain_name = f"{name} {part.text}", f"{plain_name} {part.without_features.text}"
         shape = (self._numbers[step.category], len(step.children), step.head, step.rule in _ABSORBING)
-        return *shape, text_hash(name), text_hash(plain_name), *_state_rule(step.rule)
+        reads_word = not step.children and step.category in self.grammar.markup.by_word
+        return *shape, reads_word, text_hash(name), text_hash(plain_name), *_state_rule(step.rule)

@@ -7,12 +7,14 @@ the level prunes those.
 
 import numpy as np
 
-from ccgpipe.kernels import float32, inner_kernel
+from ccgpipe.kernels import float32, inner_kernel, int64
+from ccgpipe.kernels.hashing import mix
 from ccgpipe.parsing.grammar.normal_form import CHANGED
 from ccgpipe.parsing.search.builder import KEPT, NODES, ForestBuilder
 from ccgpipe.parsing.search.chart import ITEMS, NONE, Chart
 
 UNREACHED = 1e30
+WHOLE_FLOW = 1
 
 
 @inner_kernel
@@ -23,29 +25,49 @@ def is_top(item: np.void, is_spanned: bool) -> bool:
 
 @inner_kernel
 def find_slack(chart: Chart, is_spanned: bool, margin: float) -> int:
-    """Give each item the least slack of a link to it. Returns how many links are within the margin."""
-    items, links, least = chart.items, 0, float32(np.inf)
+    """Give each item the least slack of a link to it. Returns how many links are within the margin.
+
+    It also finds the links that every derivation within the margin has. A flow enters at the roots, and each item
+    shares its own among its links at random, modulo 2³². Only such a link then gets the WHOLE_FLOW.
+    """
+    items, links, least, unshared = chart.items, 0, float32(np.inf), int64(WHOLE_FLOW)
+    best = int64(0)
     for number in range(chart.counts[ITEMS]):
-        if is_spanned and items[number].is_root:
-            least = min(least, items[number].cost)
+        if is_spanned and items[number].is_root and items[number].cost < least:
+            best, least = number, items[number].cost
     for number in range(chart.counts[ITEMS]):
         item = items[number]
-        item.slack, item.first_node, item.end_node = UNREACHED, 0, 0
+        item.slack, item.flow, item.first_node, item.end_node = UNREACHED, 0, 0, 0
         if is_top(item, is_spanned):
             item.slack = item.cost - least if is_spanned else 0
+            item.flow = mix(int64(0), number + 1) if item.slack <= margin else 0
+            unshared -= item.flow
+    items[best].flow += unshared
     for number in range(chart.counts[ITEMS] - 1, -1, -1):
         item = items[number]
-        place = item.last_link if item.slack <= margin else NONE
+        place, unshared = item.last_link if item.slack <= margin else NONE, int64(item.flow)
+        latest = int64(NONE)
         while place != NONE:
             link = chart.links[place]
             slack = slack_of(item, link)
             if slack <= margin:
-                links += 1
-                for child in (link.left, link.right):
-                    if child != NONE:
-                        items[child].slack = min(items[child].slack, slack)
+                links, latest, link.flow = links + 1, int64(place), 0
+                unshared -= _pass_down(chart, link, slack, mix(int64(1), int64(place)))
             place = link.previous
+        if latest != NONE:
+            _pass_down(chart, chart.links[latest], float32(UNREACHED), unshared)
     return links
+
+
+@inner_kernel
+def _pass_down(chart: Chart, link: np.void, slack: float, flow: int) -> int:
+    """Give a link more flow, and its children that flow and this slack. Returns the flow."""
+    link["flow"] += flow
+    for child in (link["left"], link["right"]):
+        if child != NONE:
+            item = chart.items[child]
+            item.slack, item.flow = min(item.slack, slack), item.flow + flow
+    return flow
 
 
 @inner_kernel

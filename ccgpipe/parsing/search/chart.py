@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccgpipe.kernels import float32, inner_kernel, int64, kernel, uint64
+from ccgpipe.kernels import float32, inner_kernel, int64, uint64
 from ccgpipe.kernels.table import MISSING, find
 from ccgpipe.parsing.grammar.normal_form import ENDS_IN_MARK, UNFINISHED
 from ccgpipe.parsing.grammar.tables import COUNT_BITS, GrammarArrays, pair_key
-from ccgpipe.parsing.search.tokens import CROSSING, NO_GOLD, OPEN
+from ccgpipe.parsing.search.tokens import CROSSING, NO_GOLD, OPEN, cost_at
 from ccgpipe.parsing.settings import MAX_WORDS
 from ccgpipe.scores.distribution import IN_POS_DICTIONARY, IN_WORD_DICTIONARY
 
 NONE = -1
 SPANNED, UNSPANNED, TOO_BIG, INCOMPLETE = range(4)  # the last if the tables lacked entries
-ITEMS, LINKS, MISSES, WORK, ROOM = range(5)  # places in `Chart.counts`
+ITEMS, LINKS, MISSES, WORK, ROOM, OUTCOME = range(6)  # places in `Chart.counts`
 WORD_ROOM = 64 * MAX_WORDS  # beyond the limit on edges, so that every word always has its best category
 _WORK_PER_EDGE = 40  # pairs that may be tried for each edge allowed
 _LATEST_SLOTS = 1 << 12
@@ -30,6 +30,7 @@ ITEM = np.dtype(
         ("cost", np.float32),  # the least negative log-probability of its categories, and perhaps its spans
         ("is_root", np.int32),
         ("slack", np.float32),  # for the second pass: how much more than the best a derivation through it costs
+        ("flow", np.int32),  # see `find_slack`
         ("first_node", np.int32),
         ("end_node", np.int32),
     ]
@@ -42,6 +43,7 @@ LINK = np.dtype(
         ("right", np.int32),
         ("previous", np.int32),
         ("cost", np.float32),
+        ("flow", np.int32),
     ]
 )
 CELL = np.dtype(
@@ -72,7 +74,7 @@ class Chart(NamedTuple):
         latest, misses, counts = (
             np.zeros(_LATEST_SLOTS, np.int32),
             np.empty(1 << 15, np.int64),
-            np.zeros(5, np.int64),
+            np.zeros(6, np.int64),
         )
         return Chart(
             np.empty(edges + WORD_ROOM, ITEM),
@@ -84,36 +86,33 @@ class Chart(NamedTuple):
         )
 
 
-@kernel
+@inner_kernel
 def fill_chart(
     grammar: GrammarArrays,
     chart: Chart,
     words: np.ndarray,
     supertags: np.ndarray,
+    spans: np.ndarray,
+    level: np.void,
     roots: np.ndarray,
-    margin: float,
-    cutoff: int,
-    seen_only: bool,
     states: int,
-    max_edges: int,
     brackets: np.ndarray,
     lacks: np.ndarray,
     exempt: int,
-    spans: np.ndarray,
-    span_margin: float,
     excess: float,
 ) -> int:
     """Run CKY over a sentence, and return the outcome.
 
     words: [words] TOKEN, which index the SUPERTAG records of `supertags`. roots: the allowed categories' numbers.
-    `margin` is -log beta, and `states` masks the normal forms in force.
+    spans: as in BatchArrays. One that costs more than the LEVEL's margin is skipped, unless it is the whole.
+    `states` masks the normal forms in force.
     brackets: as in SentenceArrays; empty if there are none. lacks: [its labels, categories], with a bit for each label
     that a category does not fit. A required constituent loses the states in `exempt`.
-    spans: as in SentenceArrays, or empty. One that costs more than `span_margin` is skipped, unless it is the whole.
     A link is left out if it costs over `excess` more than its words' cheapest categories.
     A chart that is too big keeps the cells that were finished, and the rest are empty.
     """
-    counts, length = chart.counts, len(words)
+    counts, length, max_edges, seen_only = chart.counts, len(words), level["max_edges"], level["seen_rules"] != 0
+    pruned_below = length if len(spans) and level["span_margin"] < np.inf else 0
     counts[ITEMS] = counts[LINKS] = counts[MISSES] = counts[WORK] = 0
     is_full = False
     for width in range(1, length + 1):
@@ -123,10 +122,12 @@ def fill_chart(
             floor = chart.cells[start, end - 1].floor + chart.cells[end, end - 1].floor if width > 1 else float32(0)
             if width == 1:
                 counts[ROOM] = max_edges + WORD_ROOM * end // length
-                _add_word(grammar, chart, words[start], supertags, start, margin, cutoff)
+                _add_word(grammar, chart, words[start], supertags, start, level["margin"], level["cutoff"])
             elif not is_full and bracket != CROSSING:
-                counts[ROOM], cost = max_edges, spans[start, end - 1] if len(spans) and width < length else float32(0)
-                if cost <= span_margin:
+                counts[ROOM], cost = max_edges, float32(0)
+                if width < pruned_below:
+                    cost = cost_at(spans, length, start, end - 1)
+                if cost <= level["span_margin"]:
                     _add_binary(grammar, chart, start, end, seen_only, states, cost, floor + float32(excess))
             if counts[ITEMS] > first:
                 _add_unary(grammar, chart, first, seen_only, states, lacks, bracket)

@@ -48,7 +48,7 @@ def readings(
         labels = passes.labels[edges]
         numbers = labels[labels != NO_LABEL]
         starts, word_starts = np.array([[0, len(numbers)], [0, len(words)]], np.int64)
-        [steps], [categories], [rows] = passes.replay(numbers, starts, words, word_starts)
+        steps, categories, rows = passes.replay(numbers, starts, words, word_starts).unpack(0)
         dependencies = list(rows)
         identity = reading_of(dependencies)
         if search.distinct and identity in seen:

@@ -5,22 +5,20 @@ When dependencies are tracked, items are also split by the dependencies that the
 
 import numpy as np
 
-from ccgpipe.kernels import float64, inner_kernel, int64, kernel
+from ccgpipe.kernels import float64, inner_kernel, int64
 from ccgpipe.kernels.hashing import mix
 from ccgpipe.kernels.table import MISSING, find
 from ccgpipe.parsing.forest.packed import NO_CHILD, NO_LABEL
 from ccgpipe.parsing.grammar import entries
 from ccgpipe.parsing.grammar.replay import NO_ROOM, PlanArrays, plan_key, replay
-from ccgpipe.parsing.grammar.tables import GrammarArrays
 from ccgpipe.parsing.search import parts
-from ccgpipe.parsing.search.beam import UNREACHED, find_slack, is_top, keep_best_nodes, slack_of
+from ccgpipe.parsing.search.beam import UNREACHED, WHOLE_FLOW, find_slack, is_top, keep_best_nodes, slack_of
 from ccgpipe.parsing.search.builder import (
     EDGES,
     ENTRIES,
     FULL,
     NODES,
     USES,
-    ForestBuilder,
     add_edge,
     add_node,
     find_node,
@@ -29,29 +27,27 @@ from ccgpipe.parsing.search.builder import (
 )
 from ccgpipe.parsing.search.chart import INCOMPLETE, ITEMS, MISSES, NONE, SPANNED, TOO_BIG, Chart, note_miss
 from ccgpipe.parsing.search.parts import MOST_FEATURES, pack_part
-from ccgpipe.parsing.search.scoring import Context, Scoring, new_part, shared_part
+from ccgpipe.parsing.search.scoring import Context, new_part, shared_part
+from ccgpipe.parsing.search.tokens import cost_at
 
 
-@kernel
+@inner_kernel
 def expand(
-    grammar: GrammarArrays,
+    context: Context,
     plans: PlanArrays,
-    scoring: Scoring,
     chart: Chart,
-    out: ForestBuilder,
-    words: np.ndarray,
-    heads: np.ndarray,
-    spans: np.ndarray,
     is_spanned: bool,
     tracks: bool,
+    is_best_only: bool,
     margin: float,
     max_edges: int,
 ) -> int:
-    """Write the chart's forest to `out`: SPANNED, TOO_BIG or INCOMPLETE. The arrays are as in `Context`.
+    """Write the chart's forest to the context's builder: SPANNED, TOO_BIG or INCOMPLETE.
 
     With no spanning analysis, the root packs every sequence of fragments. `margin` is the beam's; 0 keeps one head.
+    With `is_best_only`, the parts that all derivations have are left out, since they cannot change the order.
     """
-    counts, context = out.counts, Context(grammar, scoring, words, heads, spans, out)
+    out, counts = context.out, context.out.counts
     margin = min(margin, UNREACHED / 2)
     start_forest(out, find_slack(chart, is_spanned, margin))
     chart.counts[MISSES] = 0
@@ -61,7 +57,8 @@ def expand(
             first, link = counts[NODES], item.last_link
             while link != NONE and not counts[FULL]:
                 if slack_of(item, chart.links[link]) <= margin:
-                    _expand_link(context, plans, chart, item, chart.links[link], first, tracks, max_edges)
+                    is_common = is_best_only and chart.links[link].flow == WHOLE_FLOW
+                    _expand_link(context, plans, chart, item, chart.links[link], first, tracks, is_common, max_edges)
                 link = chart.links[link].previous
             if counts[FULL]:
                 return TOO_BIG
@@ -81,17 +78,23 @@ def _expand_link(
     link: np.void,
     first: int,
     tracks: bool,
+    is_common: bool,
     limit: int,
 ) -> None:
-    """Add an edge for each choice of the children's nodes. The item's own nodes start at `first`."""
+    """Add an edge for each choice of the children's nodes. The item's own nodes start at `first`.
+
+    A link that `is_common` to all derivations is scored only by what differs between its edges.
+    """
     out, number, start, none = context.out, int64(link["step"]), int64(item["start"]), int64(NO_CHILD)
     step = context.grammar.steps[number]
     lefts, rights = chart.items[max(link["left"], 0)], chart.items[max(link["right"], 0)]
-    link_part = _link_part(context, item, link, int64(lefts.end))
-    for left_place in range(lefts.first_node if step.size else 0, lefts.end_node if step.size else 1):
-        left = int64(out.kept[left_place]) if step.size else none
-        for right_place in range(rights.first_node if step.size == 2 else 0, rights.end_node if step.size == 2 else 1):
-            right = int64(out.kept[right_place]) if step.size == 2 else none
+    link_part = int64(NONE) if is_common else _link_part(context, item, link, int64(lefts.end))
+    left_count = lefts.end_node - lefts.first_node if step.size else 1
+    right_count = rights.end_node - rights.first_node if step.size == 2 else 1
+    for left_place in range(left_count):
+        left = int64(out.kept[lefts.first_node + left_place]) if step.size else none
+        for right_place in range(right_count):
+            right = int64(out.kept[rights.first_node + right_place]) if step.size == 2 else none
             if out.counts[EDGES] >= limit or out.counts[FULL]:
                 out.counts[FULL] = 1
                 return
@@ -102,9 +105,10 @@ def _expand_link(
                 parent, filled = find_node(out, first, head, head, int64(0), out.counts[ENTRIES]), int64(0)
             if parent != NONE:
                 dependent = int64(out.nodes[left if step.head else right].head)
-                add_edge(
-                    out, parent, left, right, number, _score_edge(context, link_part, number, head, dependent, filled)
-                )
+                score = 0.0 if is_common else use_part(out, link_part)
+                if not is_common or left_count * right_count > 1:
+                    score = _score_edge(context, score, number, head, dependent, filled)
+                add_edge(out, parent, left, right, number, score)
 
 
 @inner_kernel
@@ -114,10 +118,15 @@ def _link_part(context: Context, item: np.void, link: np.void, split: int) -> in
     step = context.grammar.steps[number]
     if step.size:
         part = pack_part(int64(parts.SPAN), number, start, split, end)
-        cost = float64(context.spans[start, end - 1]) if step.size == 2 and len(context.spans) else 0.0
+        cost = _cost(context, context.spans, start, end - 1) if step.size == 2 else 0.0
     else:
         part, cost = pack_part(int64(parts.WORD), int64(step.category), start, zero, zero), float64(link["cost"])
     return new_part(context, part, cost)
+
+
+@inner_kernel
+def _cost(context: Context, scores: np.ndarray, row: int, column: int) -> float:
+    return float64(cost_at(scores, len(context.words), row, column)) if len(scores) else 0.0
 
 
 @inner_kernel
@@ -138,7 +147,7 @@ def _tracked_parent(
     """
     out, failure = context.out, (int64(NONE), int64(0))
     one, other = out.nodes[left], out.nodes[right]
-    given = one.signature if left != NO_CHILD else context.words[start].markup
+    given = one.signature if left != NO_CHILD else context.words[start].markup * context.grammar.steps[step].reads_word
     wanted = plan_key(step, int64(given), int64(other.signature))
     plan = find(plans.slots, wanted)
     if plan == MISSING:
@@ -158,16 +167,15 @@ def _tracked_parent(
 
 
 @inner_kernel
-def _score_edge(context: Context, link_part: int, number: int, head: int, dependent: int, filled: int) -> float:
-    """Give the next edge its parts, and return their total score. `dependent` heads a binary step's other child."""
+def _score_edge(context: Context, score: float, number: int, head: int, dependent: int, filled: int) -> float:
+    """Give the next edge its other parts, and add their scores. `dependent` heads a binary step's other child."""
     out, step, zero = context.out, context.grammar.steps[number], int64(0)
-    score = use_part(out, link_part)
     if step.size and not step.absorbs and context.scoring.has_features:
         partner = dependent if step.size == 2 and context.scoring.pairs_heads else int64(parts.NO_WORD)
         score += use_part(out, shared_part(context, pack_part(int64(parts.HEADS), number, head, partner, zero), 0.0))
     if step.size == 2 and len(context.heads):
         arc = pack_part(int64(parts.ARC), zero, head, dependent, zero)
-        score += use_part(out, shared_part(context, arc, float64(context.heads[dependent, head])))
+        score += use_part(out, shared_part(context, arc, _cost(context, context.heads, dependent, head)))
     for place in range(MOST_FEATURES, filled):
         category, word, slot, link, argument = entries.unpack(out.scratch[place])
         part = pack_part(int64(parts.DEPENDENCY), category, word, argument, slot << entries.LINK_BITS | link)
@@ -190,7 +198,7 @@ def _add_root(context: Context, chart: Chart, is_spanned: bool) -> None:
                 for place in range(item.first_node, item.end_node):
                     node = int64(out.kept[place])
                     head = int64(out.nodes[node].head) if is_spanned else zero
-                    cost = float64(context.heads[head, head]) if is_spanned and len(context.heads) else 0.0
+                    cost = _cost(context, context.heads, head, head) if is_spanned else 0.0
                     part = shared_part(context, pack_part(kind, int64(item.category), head, zero, zero), cost)
                     add_edge(
                         out, parent, prefixes + start if start else zero, node, int64(NO_LABEL), use_part(out, part)

@@ -10,35 +10,41 @@ from ccgpipe.ccg.constraints import fits
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Step
 from ccgpipe.errors import InputError
-from ccgpipe.kernels.ragged import runs_of
 from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
 from ccgpipe.parsing.forest.packed import Forest, trace
 from ccgpipe.parsing.grammar.normal_form import ALL_STATES, CHANGED, EISNER, RAISED, UNFINISHED
 from ccgpipe.parsing.grammar.replay import Plans
 from ccgpipe.parsing.grammar.tables import Tables
-from ccgpipe.parsing.output import DependencyRows
-from ccgpipe.parsing.search.batch import LEVEL, STEPS_PER_WORD, USUAL_EXCESS, best_derivations
+from ccgpipe.parsing.output import Derivations
+from ccgpipe.parsing.search.batch import LEVEL, STEPS_PER_WORD, USUAL_EXCESS, FirstPass, SecondPass, run_passes
 from ccgpipe.parsing.search.builder import EDGES, NODES, PARTS, USES, ForestBuilder
-from ccgpipe.parsing.search.chart import ITEMS, MISSES, SPANNED, WORD_ROOM, Chart, fill_chart
-from ccgpipe.parsing.search.expansion import expand
+from ccgpipe.parsing.search.chart import ITEMS, MISSES, OUTCOME, SPANNED, WORD_ROOM, Chart
 from ccgpipe.parsing.search.levels import ForestLevel
-from ccgpipe.parsing.search.scoring import Scoring
-from ccgpipe.parsing.search.tokens import NO_COSTS, TOKEN, BatchArrays, Encoder, Labels, SentenceArrays
+from ccgpipe.parsing.search.scoring import UNSCORED, Scoring
+from ccgpipe.parsing.search.tokens import NO_BRACKETS, TOKEN, BatchArrays, Encoder, Labels, SentenceArrays
 from ccgpipe.parsing.settings import MAX_WORDS, Level, Search
 from ccgpipe.scores.batch import ScoredBatch
 from ccgpipe.scores.distribution import margin_of
+from ccgpipe.support.columns import Column
 
 _BARE_S = atom("S")
-_NO_LABELS = np.zeros((0, 0), np.uint8)
+_NO_LABELS, _NO_STEPS = np.zeros((0, 0), np.uint8), np.zeros(0, np.int32)
+_NO_SECOND_PASS = SecondPass(0.0, 0)
 _ABOUT_BRACKETING = ALL_STATES & ~(RAISED | CHANGED)  # the states by which a normal form picks one bracketing
 
 
 @lru_cache
-def _level_records(search: Search) -> np.ndarray:
+def _level_records(*levels: Level) -> np.ndarray:
     rows = [
-        (margin_of(level.beta), margin_of(level.span_beta), level.cutoff, level.max_edges) for level in search.levels()
+        (margin_of(level.beta), margin_of(level.span_beta), level.cutoff, level.seen_rules, level.max_edges)
+        for level in levels
     ]
-    return np.array(rows if search.schedule == "widen" else rows[:1], LEVEL)
+    return np.array(rows, LEVEL)
+
+
+@lru_cache
+def _usual_levels(search: Search) -> np.ndarray:
+    return _level_records(*search.levels()[: None if search.schedule == "widen" else 1])
 
 
 class TwoPassSearch:
@@ -49,13 +55,11 @@ class TwoPassSearch:
 
     def __init__(self, grammar: Grammar, seen: Sequence[Step], table_cache: TableCache = NO_CACHE) -> None:
         self.tables = Tables(grammar, seen, table_cache)
-        self.plans = Plans(self.tables)
+        self.plans = Plans(self.tables, table_cache)
         self._encoder = Encoder(self.tables)
         self._seen_targets = {step.category.target for step in (*seen, *grammar.listed_steps)}
         self._misfits: dict[Category, np.ndarray] = {}  # by label: whether each category so far does not fit it
         self._usual_roots, self._room = self.tables.numbers(grammar.roots), 0
-        self._steps = self._categories = np.zeros(0, object)  # by step number, to look up a batch at once
-        self._trace_room = np.empty(8 * MAX_WORDS, np.int32)
 
     def load_replay(self) -> None:
         """Load or compile the kernel of `replay` now: on a first run, another process is still compiling the others."""
@@ -87,41 +91,41 @@ class TwoPassSearch:
 
         A sentence has none if the levels with seen rules and the first forest do not settle it.
         """
-        levels = _level_records(search)
-        steps, ends = np.empty(STEPS_PER_WORD * len(batch.words), np.int32), np.zeros(len(batch.starts), np.int64)
-        done = 0
-        while done < len(ends) - 1:
-            done = best_derivations(
-                self.tables.arrays, self.plans.arrays, scoring, self._chart, self._out, batch, self._roots,
-                self._states, levels, margin_of(search.beam), USUAL_EXCESS, done, steps, ends,
-            )  # fmt: skip
+        first = FirstPass(_usual_levels(search), self._roots, self._states, NO_BRACKETS, _NO_LABELS, 0, USUAL_EXCESS)
+        second = SecondPass(margin_of(search.beam), int(search.max_edges))
+        steps = np.empty(STEPS_PER_WORD * len(batch.words), np.int32)
+        ends = self._run(batch, scoring, first, second, steps)
         return steps[: ends[-1]], ends
 
-    def replay(
-        self, steps: np.ndarray, starts: np.ndarray, words: np.ndarray, word_starts: np.ndarray
-    ) -> tuple[list[list[Step]], list[list[Category]], list[DependencyRows]]:
-        """Each derivation's steps, its words' categories and its dependencies. `starts` indexes the step numbers."""
+    def _run(
+        self, batch: BatchArrays, scoring: Scoring, first: FirstPass, second: SecondPass, steps: np.ndarray = _NO_STEPS
+    ) -> np.ndarray:
+        """Call `run_passes` until the batch is done, and return its `ends`."""
+        tables, done, ends = (self.tables.arrays, self.plans.arrays), 0, np.zeros(len(batch.starts), np.int64)
+        while done < len(ends) - 1:
+            done = run_passes(*tables, scoring, self._chart, self._out, batch, first, second, done, steps, ends)
+        return ends
+
+    def replay(self, steps: np.ndarray, starts: np.ndarray, words: np.ndarray, word_starts: np.ndarray) -> Derivations:
+        """The derivations with their dependencies. `starts` indexes the step numbers."""
         leaves, rows, row_starts = self.plans.dependencies(steps, starts, words)
-        if added := self.tables.steps[len(self._steps) :]:
-            self._steps = np.append(self._steps, np.fromiter(added, object))
-            self._categories = np.append(self._categories, np.fromiter((step.category for step in added), object))
-        categories = runs_of(self._categories.take(leaves).tolist(), word_starts)
-        dependencies = list(map(DependencyRows, runs_of(rows, row_starts), categories))  # type: ignore[arg-type]
-        return runs_of(self._steps.take(steps).tolist(), starts), categories, dependencies
+        heads = word_starts[:-1].repeat(row_starts[1:] - row_starts[:-1]) + rows[:, 0]
+        categories, of_heads = (Column(self.tables.categories, codes) for codes in (leaves, leaves.take(heads)))
+        return Derivations(
+            starts, Column(self.tables.steps, steps), word_starts, categories, row_starts, rows, of_heads
+        )
 
     def fill(self, sentence: SentenceArrays, level: Level, exempts: bool = False) -> int:
         """The first pass: SPANNED, UNSPANNED or TOO_BIG. With `exempts`, a bracket overrules the normal forms."""
-        chart, spans = self._chart, sentence.spans if level.span_beta else NO_COSTS
+        chart, batch = self._chart, sentence.as_batch()
         while True:
-            outcome = fill_chart(
-                self.tables.arrays, chart, sentence.words, sentence.supertags, self._roots,
-                margin_of(level.beta), level.cutoff, level.seen_rules, self._states, level.max_edges,
-                sentence.brackets, self._lacks(sentence.labels) if sentence.labels else _NO_LABELS,
-                _ABOUT_BRACKETING * exempts, spans, margin_of(level.span_beta), np.inf,
-            )  # fmt: skip
+            lacks = self._lacks(sentence.labels) if sentence.labels else _NO_LABELS
+            marks = (sentence.brackets, lacks, _ABOUT_BRACKETING * exempts)
+            first = FirstPass(_level_records(level), self._roots, self._states, *marks, np.inf)
+            self._run(batch, UNSCORED, first, _NO_SECOND_PASS)
             # Even a chart that is too big gets its missing entries, or it would depend on earlier sentences.
             if level.seen_rules or not chart.counts[MISSES]:
-                return outcome
+                return int(chart.counts[OUTCOME])
             self.tables.add_pairs(chart.misses[: chart.counts[MISSES]])
 
     def is_root(self, category: Category) -> bool:
@@ -153,14 +157,13 @@ class TwoPassSearch:
 
     def expand(self, sentence: SentenceArrays, scoring: Scoring, is_spanned: bool, level: ForestLevel) -> bool:
         """The second pass, over the last chart: whether the forest fits."""
-        chart, limit = self._chart, level.max_edges or self._room + WORD_ROOM
+        chart, limit = self._chart, int(level.max_edges or self._room + WORD_ROOM)
+        first = FirstPass(_level_records(), self._roots, self._states, NO_BRACKETS, _NO_LABELS, 0, np.inf)
+        second = SecondPass(float(level.margin), limit, bool(is_spanned), bool(level.tracks))
         while True:
-            outcome = expand(
-                self.tables.arrays, self.plans.arrays, scoring, chart, self._out,
-                sentence.words, sentence.heads, sentence.spans, is_spanned, level.tracks, level.margin, limit,
-            )  # fmt: skip
-            if outcome == SPANNED or not chart.counts[MISSES]:
-                return outcome == SPANNED
+            self._run(sentence.as_batch(), scoring, first, second)
+            if chart.counts[OUTCOME] == SPANNED or not chart.counts[MISSES]:
+                return bool(chart.counts[OUTCOME] == SPANNED)
             self.plans.add(chart.misses[: chart.counts[MISSES]])
 
     # What follows are views of the last forest. They hold until the next.
@@ -186,8 +189,7 @@ class TwoPassSearch:
     def costs(self) -> np.ndarray:
         return self._out.costs[: self._out.counts[PARTS]]
 
-    def derivation(self, chosen: np.ndarray | None = None) -> np.ndarray:
-        """A derivation's step numbers in postorder, following each node's chosen edge: by default its best."""
-        out = self._out
-        chosen = out.chosen if chosen is None else chosen
-        return trace(out.edges, out.labels, chosen, out.counts[NODES] - 1, self._trace_room)
+    def derivation(self) -> np.ndarray:
+        """The best derivation's step numbers in postorder."""
+        out, steps = self._out, np.empty(STEPS_PER_WORD * MAX_WORDS, np.int32)
+        return steps[: trace(out.edges, out.labels, out.chosen, out.counts[NODES] - 1, out.kept, steps, 0)]

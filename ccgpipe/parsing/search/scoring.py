@@ -47,14 +47,17 @@ def _by_kind(weights: CostWeights) -> np.ndarray:
     return np.array(weights, float)[COST_FEATURES]
 
 
+UNSCORED = Scoring(HashTable(np.uint32, np.float32, default=0).slots, _by_kind(CostWeights()), True, 0.0)
+
+
 class Context(NamedTuple):
     """The arrays that the second pass reads and writes for one sentence."""
 
     grammar: GrammarArrays
     scoring: Scoring
     words: np.ndarray  # [words] TOKEN
-    heads: np.ndarray  # [dependent, head]: costs; empty if the supertagger gives none
-    spans: np.ndarray  # [first word, last word]: likewise
+    heads: np.ndarray  # as in BatchArrays, from this sentence on
+    spans: np.ndarray
     out: ForestBuilder
 
 

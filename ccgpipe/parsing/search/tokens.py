@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.ccg.category import Category
-from ccgpipe.kernels import float32, kernel
+from ccgpipe.kernels import float32, inner_kernel, kernel, uint64
+from ccgpipe.kernels.ragged import running_total
 from ccgpipe.parsing.grammar.tables import Tables, text_hash
 from ccgpipe.scores.batch import ScoredBatch
 from ccgpipe.scores.squares import Squares
@@ -31,9 +32,9 @@ NO_GOLD = -1
 OPEN, CROSSING = -1, -2  # a span that no bracket touches, and one that a bracket rules out
 MOST_LABELS = 8  # of one span
 Labels = tuple[Category, ...]  # the categories that a required constituent must have, one above the other
-_NO_BRACKETS = np.zeros((0, 0), np.int32)
+NO_BRACKETS = np.zeros((0, 0), np.int32)
 _MARKS = frozenset([",", ".", ":", ";"])
-NO_COSTS = np.zeros((0, 0), np.float32)
+NO_SCORES = np.zeros(0, np.float32)
 _HIGHEST_COST = 30.0  # so that no head or span is impossible
 
 
@@ -41,34 +42,42 @@ _TAGS = Memo[str, int](lambda tag: text_hash(tag) << 2 | tag.startswith("V") << 
 
 
 class SentenceArrays(NamedTuple):
-    """One sentence, as the kernels read it. A cost is a negative log-probability."""
+    """One sentence, with the fields of BatchArrays and the user's brackets."""
 
-    words: np.ndarray  # [words] TOKEN
-    supertags: np.ndarray  # SUPERTAG: those of the whole batch, which its words index
-    heads: np.ndarray  # [dependent, head]: costs; empty if the supertagger gives none
-    spans: np.ndarray  # [first word, last word]: likewise
-    brackets: np.ndarray = _NO_BRACKETS  # [start, end]: OPEN, CROSSING, or a required constituent's place in `labels`
+    words: np.ndarray
+    supertags: np.ndarray  # those of the whole batch
+    heads: np.ndarray
+    spans: np.ndarray
+    brackets: np.ndarray = NO_BRACKETS  # [start, end]: OPEN, CROSSING, or a required constituent's place in `labels`
     labels: Sequence[Labels] = ()
+
+    def as_batch(self) -> "BatchArrays":
+        starts = np.array([0, len(self.words)], np.int64)
+        return BatchArrays(starts, self.words, self.supertags, self.heads, self.spans, starts * starts)
 
 
 class BatchArrays(NamedTuple):
-    """A batch as the kernels read it, with the sentences end to end."""
+    """A batch as the kernels read it, with the sentences end to end. A cost is a negative log-probability."""
 
     starts: np.ndarray  # [sentences + 1]: indexes words
-    words: np.ndarray
-    supertags: np.ndarray
-    heads: np.ndarray  # each sentence's matrix in turn, laid flat
-    spans: np.ndarray
+    words: np.ndarray  # [words] TOKEN
+    supertags: np.ndarray  # SUPERTAG, which the words index
+    heads: np.ndarray  # each sentence's matrix of a ScoredBatch in turn, laid flat; empty if it has none
+    spans: np.ndarray  # likewise
     square_starts: np.ndarray  # [sentences + 1]: indexes those
 
     def sentence(self, number: int) -> SentenceArrays:
-        words = self.words[self.starts[number] : self.starts[number + 1]]
-        cells, shape = slice(*self.square_starts[number : number + 2]), (len(words), len(words))
-        heads, spans = (flat[cells].reshape(shape) if len(flat) else NO_COSTS for flat in (self.heads, self.spans))
-        return SentenceArrays(words, self.supertags, heads, spans)
+        words, cells = (slice(*starts[number : number + 2]) for starts in (self.starts, self.square_starts))
+        return SentenceArrays(self.words[words], self.supertags, self.heads[cells], self.spans[cells])
 
     def sentences(self) -> list[SentenceArrays]:
         return list(map(self.sentence, range(len(self.starts) - 1)))
+
+
+@inner_kernel
+def cost_at(scores: np.ndarray, length: int, row: int, column: int) -> float:
+    """The cost of a head or span, in a sentence of this length whose matrix is the first in `scores`."""
+    return min(max(-scores[uint64(row * length + column)], float32(0)), float32(_HIGHEST_COST))
 
 
 class Encoder:
@@ -88,12 +97,14 @@ class Encoder:
             np.fromiter(map(memo.__getitem__, chain.from_iterable(sentences)), np.int64, starts[-1])
             for memo, sentences in ((self._words, scored.words), (_TAGS, scored.pos))
         )
+        tokens, supertags = np.empty(len(words), TOKEN), np.empty(len(scored.distribution.tags), SUPERTAG)
+        _encode(words, pos, self._numbers, *entries, tokens, supertags)
         heads, spans = (_flat(matrices, starts) for matrices in (scored.heads, scored.spans))
-        return BatchArrays(starts, *_encode(words, pos, self._numbers, starts, *entries, heads, spans))
+        return BatchArrays(starts, tokens, supertags, heads, spans, running_total((starts[1:] - starts[:-1]) ** 2))
 
 
 def _flat(matrices: Sequence[np.ndarray] | None, starts: np.ndarray) -> np.ndarray:
-    return NO_COSTS.ravel() if matrices is None else Squares.of(matrices, starts).flat
+    return NO_SCORES if matrices is None else np.ascontiguousarray(Squares.of(matrices, starts).flat, np.float32)
 
 
 @kernel
@@ -101,17 +112,16 @@ def _encode(
     words: np.ndarray,
     pos: np.ndarray,
     numbers: np.ndarray,
-    starts: np.ndarray,
     word_starts: np.ndarray,
     counts: np.ndarray,
     tags: np.ndarray,
     log_probabilities: np.ndarray,
     dictionaries: np.ndarray,
-    heads: np.ndarray,
-    spans: np.ndarray,
-) -> tuple[np.ndarray, ...]:
-    """The rest of BatchArrays. The arguments from `starts` to `dictionaries` are a TagDistribution."""
-    tokens, supertags, verbs, marks = np.empty(len(words), TOKEN), np.empty(len(tags), SUPERTAG), 0, 0
+    tokens: np.ndarray,
+    supertags: np.ndarray,
+) -> None:
+    """Fill `tokens` and `supertags`. The arguments from `word_starts` to `dictionaries` are a TagDistribution's."""
+    verbs = marks = 0
     for place in range(len(words)):
         token = tokens[place]
         token.word, token.markup, token.pos = words[place], words[place] >> 32, pos[place] >> 2
@@ -122,15 +132,3 @@ def _encode(
         supertag = supertags[entry]
         supertag.category, supertag.dictionaries = numbers[tags[entry]], dictionaries[entry]
         supertag.cost = max(-log_probabilities[entry], float32(0))
-    square_starts = np.zeros(len(starts), np.int64)
-    for sentence in range(len(starts) - 1):
-        square_starts[sentence + 1] = square_starts[sentence] + (starts[sentence + 1] - starts[sentence]) ** 2
-    return tokens, supertags, _costs(heads), _costs(spans), square_starts
-
-
-@kernel
-def _costs(log_probabilities: np.ndarray) -> np.ndarray:
-    costs = np.empty(len(log_probabilities), np.float32)
-    for place in range(len(costs)):
-        costs[place] = min(max(-log_probabilities[place], float32(0)), float32(_HIGHEST_COST))
-    return costs

@@ -1,20 +1,17 @@
 """A parse of one word with no model, which compiles the search's kernels. See kernels/ahead.py."""
 
-import numpy as np
-
 from ccgpipe.ccg.category import atom
 from ccgpipe.ccg.grammar import default_grammar
 from ccgpipe.parsing.search.passes import TwoPassSearch
-from ccgpipe.parsing.search.scoring import Scoring
-from ccgpipe.parsing.settings import CostWeights, Search
+from ccgpipe.parsing.search.scoring import UNSCORED
+from ccgpipe.parsing.settings import Search
 from ccgpipe.scores.batch import batch_from_probabilities
 
 
 def main() -> None:
     passes, search = TwoPassSearch(default_grammar(), []), Search()
     batch = passes.start(batch_from_probabilities([["it"]], [["PRP"]], [[{atom("NP"): 1.0}]]), search, True)
-    scoring = Scoring.of(np.zeros(0, np.uint32), np.zeros(0), CostWeights(), "normal-form")
-    passes.best_derivations(batch, scoring, search)
+    passes.best_derivations(batch, UNSCORED, search)
 
 
 if __name__ == "__main__":
