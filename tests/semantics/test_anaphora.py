@@ -201,7 +201,7 @@ def test_an_inaccessible_antecedent_is_in_the_chain_and_not_in_the_drs():
 
 
 def test_each_copy_of_a_pronoun_has_its_own_copy_of_the_antecedent():
-    mentions = read("Ann and Bob bought a car and sold it")[0].mentions
+    mentions = read("Ann and Bob saw a car and sold it")[0].mentions
     assert len({mention.antecedent for mention in mentions if mention.referent.anchor.form == "it"} - {None}) == 2
 
 

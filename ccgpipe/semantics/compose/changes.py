@@ -80,7 +80,7 @@ def _read_infinitive(tree: Tree, node: Node, child: Node) -> None:
     elif host := partner(node):
         verb = verb_chain(host)[-1]
         appeals = "APPEALS" in verb.keys and tree.keys_at(verb.end) & {"IN", "TO"}  # called on Ann to resign
-        if appeals or "be" in verb.keys or _is_passive(host):
+        if appeals or "be" in verb.keys or (_is_passive(host) and "DIRECTS" not in verb.keys):
             _spoken(tree, node, child, "IN_ORDER_TO")  # its subject is someone else
 
 
@@ -103,7 +103,7 @@ def _read_adnominal(tree: Tree, node: Node, child: Node) -> None:
     if host is None or node.category.target.name not in ("N", "NP"):
         return
     if _takes(child, "NP") and "REPORT" in child.keys and source.target.feature == "dcl":
-        _read_inverted_report(tree, node, child)
+        read_inverted_report(tree, node, child)
     elif source.target.feature == "to" and source.argument is NP and source.slash == FORWARD and _is_right(host):
         _spoken(tree, node, without_gap(child), "CONTROLLED")  # a right to inspect is not inspected
     elif source.target.feature == "to" and is_verb_phrase(source) and not _is_own_subject(host, child):
@@ -112,7 +112,7 @@ def _read_adnominal(tree: Tree, node: Node, child: Node) -> None:
         _spoken(tree, node, child, "CONTENT_OF")
 
 
-def _read_inverted_report(tree: Tree, node: Node, report: Node) -> None:
+def read_inverted_report(tree: Tree, node: Node, report: Node) -> None:
     """Read the "say engineers" of "the leak, say engineers, did harm" as the source of its clause."""
     (verb, speaker), predicate = report.children, predicate_of(whole_phrase(node.parent or node))
     if predicate and tree.can_detach(node) and "," in tree.keys_at(node.start - 1):
@@ -175,7 +175,8 @@ def _lower_participle(tree: Tree, node: Node, participle: Node) -> None:
         or subject.category.feature == "expl"
     ):
         return
-    is_dangling = "DANGLES" in participle.keys and participle.category.target.feature == "ng"  # "Starting in May, …"
+    is_dangling = "FRAMES" in participle.keys or ("use" in participle.keys and _is_passive(predicate))
+    is_dangling = is_dangling and participle.category.target.feature == "ng"  # "Starting in May, …"
     if not is_dangling and not participle.keys & {"CONDITION", "SOURCE"} and tree.can_detach(node):
         tree.detach(node)
         tree.modify(predicate, changed(functor(VERB_PHRASE, FORWARD, VERB_PHRASE), participle))

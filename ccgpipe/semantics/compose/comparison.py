@@ -24,6 +24,7 @@ from ccgpipe.semantics.compose.tree import (
     leaf,
     partner,
 )
+from ccgpipe.semantics.drs.symbols import symbol
 from ccgpipe.semantics.lexicon.numbers import ordinal
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
@@ -41,10 +42,8 @@ def read_comparison(tree: Tree, than: Node) -> None:
     start, end, mark = span
     word = tree.at[end - 1]
     assert word
-    is_scaled = standard.op is Op.APPLY and "NAME" in standard.keys and standard.children[0].keys & {"at", "in"}
-    if is_scaled and not standard.leaves()[-1].keys & {"PLACE", "DATE"}:
-        return  # "better than Bob at chess" has a scale of its own
-    if "SHARED" in word.anchor.keys or word.term or _is_beyond_analysis(tree, start, end, than, parts[1]):
+    respect = _respect(tree, word, than, standard)
+    if "SHARED" in word.anchor.keys or word.term or _is_beyond_analysis(tree, start, parts[1]):
         return
     if word.anchor.lemma in ("more", "few", "less", "many", "much"):
         _compare_numbers(tree, word, than, parts[0], standard, mark)
@@ -61,12 +60,21 @@ def read_comparison(tree: Tree, than: Node) -> None:
         return  # "half as tall" is not as tall
     if not tree.can_detach(parts[0]) and not without_argument(word, parts[0]):
         return
+    if respect and respect.parent is standard:  # "than [Bob at chess]"
+        standard = standard.children[1]
+    if respect and (tree.detach(respect) if tree.can_detach(respect) else without_argument(word, respect)):
+        preposition, complement = respect.children
+        respect = applied(preposition.retype(functor(ADVERB, FORWARD, complement.category)), complement)
+        tree.modify(word, respect)
     if parts[0].parent:
         tree.detach(parts[0])
     marks = ["COMPARES", mark, *["WITH_MEASURE"] * ("MEASURE" in standard.keys)]
     if word.category is NOUN_MODIFIER and "RELATIVE" in word.anchor.keys and "DIMENSION" not in word.anchor.keys:
         marks.append("FOR_ITS_KIND")
-    anchor = tree.reader.phrase(tree.words[start:end], "JJR", marks)._replace(base=word.anchor.symbol)
+    scale = word.anchor.symbol
+    if respect:
+        scale += "_as_" + symbol(" ".join(other.lemma for other in tree.words[respect.start : respect.end]))
+    anchor = tree.reader.phrase(tree.words[start:end], "JJR", marks)._replace(base=scale)
     if own is not word and degree:
         degree.mark("SILENT")
     word = (own is word and tree.collapse(start, end, anchor)) or word
@@ -80,11 +88,22 @@ def read_comparison(tree: Tree, than: Node) -> None:
     take_first(tree, word, standard)
 
 
-def _is_beyond_analysis(tree: Tree, start: int, end: int, than: Node, complement: Node) -> bool:
-    """Whether the comparison has a fraction, a complement that belongs to its scale, or two different tenses."""
+def _respect(tree: Tree, adjective: Node, than: Node, standard: Node) -> Node | None:
+    """The phrase that belongs to the scale, in "better at chess than Bob" or "better than Bob at chess"."""
+    is_between = adjective.end < than.start
+    place = adjective.end if is_between else standard.head.end
+    preposition = tree.at[place] if place < len(tree.at) and adjective.category.target.feature == "adj" else None
+    parts = preposition and preposition.keys & {"IN", "TO"} and prepositional_phrase(preposition)
+    if not preposition or not parts or is_between:
+        return parts[0] if parts else None
+    is_person = bool(standard.keys & {"NAME", "PRP"}) or standard not in preposition.ancestors()
+    is_respect = preposition.keys & {"at", "in", "with", "for"} and not parts[1].keys & {"PLACE", "DATE", "TIME"}
+    return parts[0] if is_person and is_respect else None
+
+
+def _is_beyond_analysis(tree: Tree, start: int, complement: Node) -> bool:
+    """Whether the comparison has a fraction, or two different tenses."""
     if (start and ordinal(tree.words[start - 1].form.lower())) or tree.keys_at(start - 1) & {"quarter", "half"}:
-        return True
-    if tree.parse.categories[end - 1].target.feature == "adj" and "IN" in tree.keys_at(end) and end < than.start:
         return True
     tags = [word.tag for word in tree.words[:start] if word.tag in ("VBD", "VBZ", "VBP", "MD")]
     elided = complement.head.anchor.tag

@@ -29,9 +29,10 @@ from ccgpipe.semantics.compose.tree import (
     frame_of,
     partner,
 )
+from ccgpipe.semantics.drs.entities import Kind, kind_of
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
-_DECLARATIVE = Category.parse("S[dcl]")
+_DECLARATIVE, _GERUND = Category.parse("S[dcl]"), Category.parse("S[ng]\\NP")
 _NOUN_CLAUSE = functor(POSTMODIFIER, FORWARD, _DECLARATIVE)
 
 
@@ -75,14 +76,14 @@ def read_gerund(tree: Tree, preposition: Node) -> None:
         if word.end != gerund.end or not preposition.anchor.keys & {"from", "without"}:
             return
         word.anchor = tree.reader.retagged(word.anchor, "VBG")
-        gerund = word.retype(Category.parse("S[ng]\\NP"))
+        gerund = word.retype(_GERUND)
     if not is_verb_phrase(gerund.category):
         return
     phrase.children[1], gerund.parent = gerund, phrase
     preposition.retype(functor(phrase.category, FORWARD, gerund.category))
     verbs = (word for word in reversed(tree.at[: preposition.start]) if word and "VERB" in word.anchor.keys)
     verb = next(verbs, None)
-    if verb is None or not verb.anchor.keys & {"PREVENTS", "FORBIDS", "ACCUSES"} or verb.term:
+    if verb is None or not verb.anchor.keys & {"PREVENTS", "FORBIDS", "ACCUSES", "FORGOES"} or verb.term:
         if preposition.keys & {"from", "of"} and "NOUN" in tree.keys_at(preposition.start - 1):
             preposition.mark("ANYONES")  # "reported effects from smoking" does not say who smokes
         return
@@ -96,6 +97,23 @@ def read_gerund(tree: Tree, preposition: Node) -> None:
         return
     fuse(tree, verb, preposition, "BY_OBJECT")
     take_first(tree, verb, gerund)
+
+
+def read_habit(tree: Tree, verb: Node) -> None:
+    """Read the "smoking" of "Ann quit smoking", which was taken for a noun, as what she did."""
+    if verb.anchor.lemma == "give":  # it is only here in case it has become "give up"
+        return
+    phrase = partner(verb) if verb.category.arity == 2 and verb.category.argument.name == "NP" else None
+    if phrase is None or phrase.category.name != "NP" or verb.term or not verb.parent:
+        return
+    word, subject = phrase.head, subject_of(verb)
+    is_gerund = word.start - verb.end < 2 and phrase.end - phrase.start == 1 and word.anchor.form.endswith("ing")
+    is_one = subject is not None and bool(subject.keys & {"PERSON", "PRP", "NAME"}) and "it" not in subject.keys
+    gerund = tree.reader.retagged(word.anchor, "VBG")
+    if is_gerund and is_one and word.anchor.tag == "NN" and gerund.lemma != word.anchor.lemma:
+        word.anchor = gerund
+        tree.replace(phrase, word.retype(_GERUND))
+        verb.retype(functor(verb.category.result, FORWARD, _GERUND))
 
 
 def control_gerund(tree: Tree, preposition: Node) -> None:
@@ -144,6 +162,8 @@ def read_by(tree: Tree, word: Node) -> None:
     is_time = bool(keys & {"TIME", "DATE", "end", "start", "middle"}) or "FEAST" in tree.keys_at(parts[1].head.start)
     is_place = "LANDMARK" in keys and "ENCLOSES" not in verb.keys
     is_place = is_place or ("SITUATES" in verb.keys and not keys & {"PERSON", "PRP", "NAME"})
+    is_thing = "NOUN" in keys and kind_of(keys, parts[1].head.anchor.lemma) in (Kind.THING, Kind.THINGS, Kind.PLACE)
+    is_place = is_place or (is_thing and "PUTS" in verb.keys)
     if not (is_means or is_time or is_place or keys & {"MEASURE", "VBG", "SHARE"} or _is_number(parts[1])):
         word.mark("AGENT")
 
@@ -152,8 +172,9 @@ def read_means(_: Tree, word: Node) -> None:
     """Mark the "by" of "was made by melting sand", whose gerund's subject is the unspoken agent."""
     parts = prepositional_phrase(word)
     host = parts and parts[0].category is ADVERB and is_verb_phrase(parts[1].category) and partner(parts[0])
-    if parts and host and "as" in word.keys:  # "as agreed"
-        word.mark(*["ANYONES"] * ("UNSAID_SUBJECT" in parts[1].keys))
+    if parts and host and "as" in word.keys:  # "saw it as safe" is not said of the subject, nor is "as agreed"
+        is_passive = verb_chain(host)[-1].category.target.feature == "pss"
+        word.mark("PENDING" if is_passive and "UNSAID_SUBJECT" not in parts[1].keys else "ANYONES")
     elif host and (verb := verb_chain(host)[-1]).category.target.feature == "pss" and "ACCUSES" not in verb.keys:
         word.mark("ANYONES")
 
@@ -186,6 +207,10 @@ def read_existential(tree: Tree, there: Node) -> None:
     frame = frame_of(verb)
     things = [node for node in frame.arguments if node.category.name == "NP" and node is not there]
     for modifier in frame.modifiers if things else ():
+        is_participle = modifier.op is Op.CHANGE and modifier.children[0].category.target.feature in ("ng", "pss")
+        if is_participle and modifier.start == things[0].end and tree.can_detach(modifier):
+            things[0] = tree.modify(things[0], tree.detach(modifier).retype(POSTMODIFIER))
+            continue
         parts = prepositional_phrase(modifier.head)
         if not parts or parts[0] is not modifier or parts[1].category.name != "NP" or modifier.start < things[0].end:
             continue

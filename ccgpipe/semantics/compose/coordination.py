@@ -35,7 +35,10 @@ def pair_conjunctions(tree: Tree) -> None:
                     node.link.mark(*([] if is_additive else ["INSTEAD"]))
             continue
         openers = (word for word in reversed(tree.at[: node.link.start]) if word and word.keys & {"neither", "nor"})
-        if (opener := next(openers, None)) and "neither" in opener.anchor.keys and "SILENT" not in opener.anchor.keys:
+        opener = next(openers, None)
+        if opener and "or" in node.link.keys and opener.end + 1 < node.start:
+            continue  # "neither party is liable for loss or damage"
+        if opener and "neither" in opener.anchor.keys and "SILENT" not in opener.anchor.keys:
             opener.mark("SILENT")
             node.link.mark("NEITHER")
         elif "nor" in node.link.anchor.keys and node.category.name == "S":

@@ -173,6 +173,8 @@ def _join_number(tree: Tree, first: int) -> int:
         end += bool(tree.keys_at(end) & MULTIPLIERS)
     elif [word.lemma for word in words[end : end + 2]] == ["out", "of"] and "CD" in tree.keys_at(end + 2):
         least, number, end = number, None, end + 3  # a proportion
+    elif "in" in tree.keys_at(end) and "top" not in tree.keys_at(start - 1) and _is_denominator(tree, end + 1, number):
+        least, number, end = number, None, end + 2
     vague = " ".join(word.lemma for word in words[first:end])
     if not unit:
         unit, end = _unit(tree, end)
@@ -196,6 +198,13 @@ def _join_number(tree: Tree, first: int) -> int:
     return last
 
 
+def _is_denominator(tree: Tree, place: int, number: Fraction | None) -> bool:
+    """Whether the token is the "five" of "one in five adults", and not that of "two in five days"."""
+    whole, after = tree.words[place].number if place < len(tree.words) else None, tree.keys_at(place + 1)
+    is_more = whole is not None and number is not None and number < whole and not _is_year(tree.words[place].form)
+    return is_more and bool(after & {"PLURAL", "JJ", "of"}) and not after & {"UNIT", "TIME"}
+
+
 def _has_minus(tree: Tree, currency: int) -> bool:
     """Whether a minus touches the currency sign after it, and not the word before it: "-$200"."""
     if not currency or tree.words[currency - 1].form not in ("-", "−", "–"):
@@ -207,6 +216,7 @@ def _has_minus(tree: Tree, currency: int) -> bool:
 def _is_pronoun(tree: Tree, place: int) -> bool:
     """Whether it is the "one" of "a red one" or "one must"."""
     is_head = tree.parse.categories[place].is_atom and "of" not in tree.keys_at(place + 1)
+    is_head = is_head and not ("in" in tree.keys_at(place + 1) and _is_denominator(tree, place + 2, Fraction(1)))
     return (
         tree.words[place].lemma == "one" and is_head and tree.keys_at(place - 1).isdisjoint(("than", "least", "most"))
     )

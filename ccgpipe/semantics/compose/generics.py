@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ccgpipe.semantics.compose.plurals import counts_parts
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
     core_of,
@@ -15,6 +16,8 @@ from ccgpipe.semantics.compose.tree import Node, Op, Tree, frame_of, partner
 
 _DUTIES = frozenset(["must", "shall", "should"])
 _AMOUNTS = frozenset(["QUANTITY", "SHARE", "one"])
+_TIMING = frozenset(["as", "after", "before", "until", "now that"])
+_FOR_NOW = frozenset(["DATE", "now", "today", "currently", "here", "still", "yet", "again", "temporarily"])
 _PARTICULAR = frozenset(["NAME", "PRP$", "this", "mine", "yours", "ours"])
 
 
@@ -32,9 +35,7 @@ def read_generic(tree: Tree, verb: Node) -> None:
         return
     for phrase in core.children if core.op is Op.COORDINATE else [subject]:
         determiner = determiner_of(phrase)
-        words = [word for word in core_of(phrase).leaves() if not word.keys >= {"kind", "JJ"}]
-        is_vague = any(word.keys & {"QUANTITY", "NUMERAL"} for word in words) or phrase.keys & _AMOUNTS
-        if is_vague or not phrase.keys & {"NOUN", "PLURAL", "INDEFINITE", "VBG"}:
+        if _is_amount(tree, phrase) or not phrase.keys & {"NOUN", "PLURAL", "INDEFINITE", "VBG"}:
             continue
         if "BARE" in determiner.keys and (is_law or not _tells_of_some(chain, subject)):
             standards = _objects(chain[-1], subject) if "COMPARES" in chain[-1].keys else []  # dearer than any silver
@@ -42,6 +43,15 @@ def read_generic(tree: Tree, verb: Node) -> None:
                 determiner_of(bare).mark("GENERIC" if "PLURAL" in bare.keys else "KIND")
         elif determiner.keys & {"a", "someone", "somebody"} and _is_rule(chain, subject):
             determiner.mark("GENERIC")
+
+
+def _is_amount(tree: Tree, phrase: Node) -> bool:
+    """Whether it says how many, as "several dogs" and "a number of dogs" do, and "a prime number" does not."""
+    head = phrase.head
+    if head.keys & _AMOUNTS and not ("number" in head.keys and "of" not in tree.keys_at(head.end)):
+        return True
+    words = (word for word in core_of(phrase).leaves() if word is not head and not word.keys >= {"kind", "JJ"})
+    return "NUMERAL" in head.keys or any(word.keys & {"QUANTITY", "NUMERAL"} for word in words)
 
 
 def _is_law(tree: Tree, verb: Node, subject: Node) -> bool:
@@ -59,12 +69,12 @@ def _is_law(tree: Tree, verb: Node, subject: Node) -> bool:
 
 
 def _is_subordinate(verb: Node) -> bool:
-    """Whether the verb's clause is a condition, or modifies something."""
+    """Whether the verb's clause is a condition, gives a time, or modifies something."""
     clause = clause_of(verb)
     function = partner(clause)
-    return bool(
-        (clause.parent and clause.parent.op is Op.CHANGE) or (function and function.keys & {"CONDITION", "whether"})
-    )
+    is_change = clause.parent is not None and clause.parent.op is Op.CHANGE
+    is_timing = function is not None and bool(function.keys & _TIMING) and "be" not in verb.keys
+    return is_change or is_timing or bool(function and function.keys & {"CONDITION", "HABITUAL", "whether"})
 
 
 def _objects(verb: Node, subject: Node) -> list[Node]:
@@ -84,9 +94,7 @@ def _is_timeless(chain: list[Node], subject: Node) -> bool:
         return False
     if "be" in main.keys and any(node.category.name == "PP" for node in _objects(main, subject)):
         return False
-    limits = {"DATE", "now", "today", "currently", "here"}
-    is_dated = any(word.keys & limits for node in frame_of(main).modifiers for word in node.leaves())
-    return not is_dated and not any("FREQUENCY" in keys for keys in _adverbs(chain))
+    return not any(keys & _FOR_NOW or "FREQUENCY" in keys for keys in _adverbs(chain))
 
 
 def _adverbs(chain: list[Node]) -> Iterator[frozenset[str]]:
@@ -102,11 +110,15 @@ def _tells_of_some(chain: list[Node], subject: Node) -> bool:
         return True  # a name that was not known for one
     if chain[0].keys & {"can", "may"} and "be" in main.keys:
         return True
+    if "AT_HAND" in subject.keys and not (chain[0].keys & _DUTIES or _defines(main, subject)):
+        return True
     if _is_denied(chain) or chain[0].keys & _DUTIES:
         return "be" in main.keys and any("NAME" in node.keys for node in _objects(main, subject))
     is_defined = any(word.keys & {"WP", "WDT"} for word in words)  # by a relative clause
     if "be" in main.keys or is_defined or ("may" in chain[0].keys and subject.keys & {"PERSON", "PARTY"}):
         return False
+    if "may" in chain[0].keys:
+        return True  # "storms may close roads"
     others = (*_objects(main, subject), *(node for node in modifiers_of(chain) if "DISCOURSE" not in node.keys))
     beside = [word for node in others for word in node.leaves()]
     if main.category.target.feature == "adj":
@@ -115,6 +127,11 @@ def _tells_of_some(chain: list[Node], subject: Node) -> bool:
         return bool(beside) and ("CLASSIFIES" not in main.keys or _is_particular(words))
     is_deed = "PERSON" in subject.keys and not main.keys & {"STATIVE", "FACTIVE", "love", "hate"}
     return is_deed or _is_particular(beside)
+
+
+def _defines(verb: Node, subject: Node) -> bool:
+    """Whether the verb is the "be" of "prices are signals"."""
+    return "be" in verb.keys and any(determiner_of(node).keys & {"a", "BARE"} for node in _objects(verb, subject))
 
 
 def _is_particular(words: list[Node]) -> bool:
@@ -128,6 +145,13 @@ def _is_rule(chain: list[Node], subject: Node) -> bool:
         return True
     if "MD" in verb.keys and any(word.anchor.tag in ("VBZ", "VBP") for word in subject.leaves()):
         return True
+    if "PERSON" not in subject.keys and not _is_particular(subject.leaves()[1:3]):
+        is_narrowed = subject.head.end < subject.end
+        if "have" in main.keys and not is_narrowed and any(map(counts_parts, _objects(main, subject))):
+            return True
+        is_passive = main.category.target.feature == "pss"
+        if is_passive and ("NAMES" in main.keys or ("may" in verb.keys and is_narrowed)):
+            return True
     kinds = [node for node in _objects(main, subject) if determiner_of(node).keys & {"a", "any", "BARE"}]
     if "be" not in main.keys or not kinds:
         return False

@@ -1,9 +1,17 @@
-"""Clauses with a piece missing or put in, which the parser takes for plain lists: gapping, and "…, Ann said, and …"."""
+"""Reports that interrupt their clause: "…, Ann said, and …", which the parser takes for a plain list."""
 
 from ccgpipe.ccg.category import BACKWARD, FORWARD, functor
-from ccgpipe.semantics.compose.syntax import determiner_of, prepositional_phrase, subject_of
-from ccgpipe.semantics.compose.tree import ADVERB, Node, Op, S, Tree, applied, is_clause, partner, silent
+from ccgpipe.semantics.compose.changes import read_inverted_report
+from ccgpipe.semantics.compose.syntax import prepositional_phrase, subject_of
+from ccgpipe.semantics.compose.tree import RELATION, Node, Op, S, Tree, applied, partner, silent
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
+
+
+def read_source(tree: Tree, verb: Node) -> None:
+    """Read the "say engineers" of "the leak, say engineers, did harm", where the verb was taken for a preposition."""
+    parts = prepositional_phrase(verb) if verb.category is RELATION and "," in tree.keys_at(verb.start - 1) else None
+    if parts and verb.anchor.form in ("say", "says", "said"):
+        read_inverted_report(tree, parts[0], parts[0])
 
 
 def read_report(tree: Tree, verb: Node) -> None:
@@ -30,35 +38,3 @@ def read_report(tree: Tree, verb: Node) -> None:
         tree.replace(predicate, later, parent)
     source = silent(functor(functor(S, BACKWARD, S), FORWARD, report.category), verb.anchor, "REPORTS")
     tree.replace(whole, applied(applied(source, report), said))
-
-
-def drop_gapped(tree: Tree, conjunction: Node) -> None:
-    """Leave out the "and Bob to York" of "Ann moved to Leeds and Bob to York", where Bob would be a place."""
-    pair = conjunction.parent
-    clause = pair and next((node for node in pair.ancestors() if is_clause(node.category)), None)
-    subject = clause and subject_of(clause)
-    if not pair or not clause or not subject or pair.op is not Op.COORDINATE or len(pair.children) != 2:
-        return
-    first, last = pair.children
-    if subject.end > pair.start or "NAME" not in last.keys | (tree.at[last.start] or last).keys:
-        return
-    if pair.category.name != "NP":  # two clusters of arguments, which "be" does not take
-        is_gapped = "be" in clause.keys and last.op is Op.APPLY and any(n.category.is_raised for n in last.children)
-    elif "NAME" not in subject.keys or ("PLACE" in last.keys) != ("PLACE" in subject.keys):
-        return
-    elif echo := _echo(tree, pair):
-        is_gapped = tree.can_detach(echo) and bool(tree.detach(echo))
-    else:  # "bought a car and Bob a bike"
-        is_gapped = "a" in tree.keys_at(last.head.end) & determiner_of(first).keys and last.end > last.head.end
-    if is_gapped:
-        tree.detach(last)
-
-
-def _echo(tree: Tree, pair: Node) -> Node | None:
-    """The phrase just after a pair that repeats the preposition before it, with an object like the pair's first."""
-    word = tree.at[pair.end] if pair.end < len(tree.at) else None
-    parts = word and word.anchor.lemma in tree.keys_at(pair.start - 1) and prepositional_phrase(word)
-    if not parts or parts[0].category is not ADVERB:
-        return None
-    kinds = [node.keys & {"NAME", "DATE", "PERSON"} for node in (pair.children[0], parts[1])]
-    return parts[0] if kinds[0] == kinds[1] else None

@@ -133,7 +133,20 @@ def read_aside(tree: Tree, word: Node) -> None:
     is_universal = bool(keys & {"UNIVERSAL", "GENERIC", "KIND", "FREE", "both", "most"})
     if "EXEMPLIFIES" in word.keys and (is_universal or "NEGATIVE_QUANTIFIER" in keys):
         word.mark("AMONG_ALL" if is_universal else "AMONG_NONE", *["SOME_ONLY"] * ("most" in keys))
-    elif is_universal and word.keys & {"WP", "WDT", "WP$"}:
+    elif is_universal and word.keys & {"WP", "WDT", "WP$", "whether"}:
         parent = modifier.parent
         aside = silent(functor(POSTMODIFIER, FORWARD, POSTMODIFIER), word.anchor, "NOT_NARROWING")
         tree.replace(modifier, applied(aside, modifier), parent)
+
+
+def drop_if_not(tree: Tree, word: Node) -> None:
+    """Leave out the "if not great" of "good, if not great", which is neither a condition nor a denial."""
+    if "not" not in tree.keys_at(word.end) or "MARK" in tree.keys_at(word.end + 1) or not word.start:
+        return
+    phrase = next((node for node in word.ancestors() if node.end > word.end + 1), None)
+    if phrase and phrase.op is Op.COORDINATE and phrase.start < word.start:
+        tree.detach(phrase.children[-1])
+    elif phrase and phrase.start == word.start and tree.keys_at(word.start - 1) & _SETS_OFF:
+        is_clause_of_its_own = any(node.category.target.feature in ("pss", "dcl") for node in phrase.descendants())
+        if not is_clause_of_its_own and tree.can_detach(phrase):
+            tree.detach(phrase)

@@ -57,3 +57,16 @@ def join_kinds(tree: Tree, conjunction: Node) -> None:
         word.keys & {"NOUN", "PROPER"} or word.form[0].isupper() or word.lemma.endswith(RELATIONAL) for word in words
     ):
         tree.collapse(node.start, node.end, tree.reader.phrase(words, "JJ", ["GRADED"]))
+
+
+def extend_choice(tree: Tree, conjunction: Node) -> None:
+    """Add the "direct" of "direct, indirect or special damages" to the alternatives after it."""
+    node = conjunction.parent
+    if node is None or node.op is not Op.COORDINATE or node.category is not NOUN_MODIFIER:
+        return
+    while "," in tree.keys_at(node.start - 1) and node.start > 1 and (word := tree.at[node.start - 2]):
+        if word.category is not NOUN_MODIFIER or not tree.can_detach(word) or word.parent not in [*node.ancestors()]:
+            return
+        node.children.insert(0, tree.detach(word))
+        word.parent = node
+        tree.fit_spans(word)

@@ -1,11 +1,12 @@
 """Names of several words: each becomes one word, apart from its titles, and is marked with the kind of its bearer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ccgpipe.semantics.compose.tree import CONJ, NOUN_MODIFIER, N, Node, Op, Tree, applied, leaf
 from ccgpipe.semantics.drs.naming import ALIAS, initials
 from ccgpipe.semantics.drs.structure import Anchor
+from ccgpipe.semantics.lexicon.numbers import ordinal
 
 _SINGULAR_VERBS = frozenset(["is", "was", "has", "does"])
 _FIRST_NAMES = frozenset(["MALE_NAME", "FEMALE_NAME", "FIRST_NAME"])
@@ -44,7 +45,19 @@ def _name_words(tree: Tree) -> list[bool]:
             is_word = (place > 0 or _acronym_after(tree, place)) and "NATIONALITY" not in words[place].keys
             is_inside = place > 0 and is_name[place - 1] and is_name[place + 1] and words[place].tag == "JJR"
             is_name[place] = bool(is_word and (goes_on or ends_run or is_inside))
+    if "``" in tree.parse.pos:
+        for opening, closing in _nicknames(tree, is_name):
+            is_name[opening] = is_name[closing] = True
     return is_name
+
+
+def _nicknames(tree: Tree, is_name: Sequence[bool]) -> Iterator[tuple[int, int]]:
+    """The quotation marks of each nickname inside a name: Ann "Bunny" Lee."""
+    tags = tree.parse.pos
+    for opening in (place for place, tag in enumerate(tags) if tag == "``" and place and is_name[place - 1]):
+        closing = next((place for place in range(opening + 1, len(tags)) if not is_name[place]), opening)
+        if 1 < closing - opening < 4 and tags[closing] == "''" and is_name[closing + 1]:
+            yield opening, closing
 
 
 def _is_nominal(tree: Tree, place: int) -> bool:
@@ -85,6 +98,8 @@ def _is_name(tree: Tree, place: int) -> bool:
     is_prose = place + 1 < len(tree.words) and tree.words[place + 1].form.islower()
     if place == 0:
         return is_prose and len(word.form) > 1 and word.form.isupper()
+    if tree.words[place - 1].tag == "``" and "''" in tree.keys_at(place + 1):  # a term that is being defined
+        return True
     return tree.words[place - 1].form.islower() or (place == 1 and is_prose and tree.words[0].tag == "DT")
 
 
@@ -163,7 +178,7 @@ def _join_run(tree: Tree, start: int, end: int, is_name: Sequence[bool]) -> int:
         if title + 1 == end:
             return end
         start, marks = title + 1, ["PERSON", *_gender(words[first : title + 1])]
-    elif "REGION" in tree.keys_at(start - 1) and tree.at[start - 1] and "PLACE" in words[end - 1].keys:
+    elif _is_opened_by(tree, start - 1, words[end - 1]):
         start -= 1
     elif person := _person_after_place(tree, start, end):
         _join(tree, start, person, [])
@@ -171,6 +186,15 @@ def _join_run(tree: Tree, start: int, end: int, is_name: Sequence[bool]) -> int:
     elif _follows_person(tree, start):
         marks = ["PERSON", *_gender([words[start - 1]])]
     return next((last for last in _ends(tree, start, end, is_name) if _join(tree, start, last, marks)), end)
+
+
+def _is_opened_by(tree: Tree, place: int, last: Anchor) -> bool:
+    """Whether the word before a name is part of it, as in "northern Spain" and "10th Avenue"."""
+    if place < 0 or tree.at[place] is None:
+        return False
+    word = tree.words[place]
+    is_ordinal = word.form[0].isdigit() and ordinal(word.form) is not None
+    return ("REGION" in word.keys and "PLACE" in last.keys) or (is_ordinal and bool(last.keys & _HEADS))
 
 
 def _person_after_place(tree: Tree, start: int, end: int) -> int:
@@ -249,6 +273,8 @@ def _is_one_name(tree: Tree, start: int, end: int, last: int) -> bool:
         return False
     if _classes(tree, tree.words[start:last]):
         return True
+    if tree.parse.categories[end - 1].is_modifier and _is_one_body(tree, start, last):
+        return True
     if any(word.keys & {"MALE_NAME", "FEMALE_NAME", "PLACE", "FIRM"} for word in tree.words[start:last]):
         return False
     verb = tree.words[last] if last < len(tree.words) else None
@@ -261,6 +287,12 @@ def _is_one_name(tree: Tree, start: int, end: int, last: int) -> bool:
     is_firm = "ORGANISATION" in tree.keys_at(last - 1) and "ORGANISATION" not in tree.keys_at(end - 1)
     is_employer = bool(tree.keys_at(start - 1) & {"for", "at"}) and bool(tree.keys_at(start - 2) & _EMPLOYED)
     return (is_firm and last - end > 2 and end - start == 1) or is_employer
+
+
+def _is_one_body(tree: Tree, start: int, last: int) -> bool:
+    """Whether conjoined modifiers share one singular noun: "the Leeds and Liverpool Canal"."""
+    head = tree.words[last - 1]
+    return "the" in tree.keys_at(start - 1) and bool(head.keys & _HEADS) and not head.form.endswith("s")
 
 
 def _join(tree: Tree, start: int, end: int, marks: list[str]) -> bool:
@@ -276,7 +308,10 @@ def _join(tree: Tree, start: int, end: int, marks: list[str]) -> bool:
                 tree.detach(piece)
             tree.at[end : end + 3] = [None] * 3
             _fit_spans(tree, start, end + 3)
-    anchor = _name(tree, words, marks)
+    quotes = [place for place, word in enumerate(words) if word.tag in ("``", "''")]
+    anchor = _name(tree, words[: quotes[0]] + words[quotes[-1] + 1 :] if len(quotes) == 2 else words, marks)
+    if quotes:
+        anchor = anchor._replace(tokens=tuple(range(start, end)))
     return (
         tree.collapse(start, end, anchor._replace(keys=anchor.keys | {"ALIASED", ALIAS + alias}) if alias else anchor)
         is not None

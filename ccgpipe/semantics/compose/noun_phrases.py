@@ -63,10 +63,18 @@ def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: lis
         keys = modifier.anchor.keys
         if "NUMERAL" in keys and "PLURAL" in noun.keys and not tree.keys_at(modifier.start - 1) >= {"LABELLED", "NN"}:
             modifier.mark("COUNTS")
+        elif "NATIONALITY" in keys and "JJ" in keys and _is_subject_taught(keys, tree.keys_at(modifier.end), noun):
+            modifier.mark("COMPOUNDS")
         elif "JJ" in keys and "PERSON" in noun.keys:
             modifier.mark(*_of_role(modifier.anchor, noun.head.anchor))
         noun = applied(modifier, noun)
     return applied(determiner or silent(DETERMINER, noun.head.anchor, "BARE"), noun)
+
+
+def _is_subject_taught(adjective: frozenset[str], following: frozenset[str], noun: Node) -> bool:
+    """Whether it is the "French" of "French teacher" or "French history teacher", who need not be French."""
+    is_inner = noun.op is APPLY and "FIELD" in following
+    return is_inner or ("LANGUAGE" in adjective and "OF_A_LANGUAGE" in following)
 
 
 def _of_role(adjective: Anchor, noun: Anchor) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
+from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.syntax import (
     core_of,
     determiner_of,
@@ -14,8 +15,10 @@ from ccgpipe.semantics.compose.syntax import (
     verb_chain,
     whole_phrase,
 )
-from ccgpipe.semantics.compose.tree import Node, Op, Tree, frame_of, is_clause, partner
+from ccgpipe.semantics.compose.tree import NP, Node, Op, Tree, frame_of, is_clause, partner, silent
+from ccgpipe.semantics.drs.symbols import symbol
 
+_PREDETERMINER = functor(NP, FORWARD, NP)
 _ONE_THING = frozenset(["a", "the", "this", "that", "NAME", "PRP", "PRP$", "POS"])
 _BOUNDED = frozenset(["AT_LEAST", "AT_MOST", "MORE_THAN", "LESS_THAN", "EXACTLY"])
 
@@ -64,6 +67,8 @@ def is_collective(phrase: Node) -> bool:
         return is_named or (are_nouns and "PLURAL" in subject.keys and is_definite(subject))
     if subject and core_of(subject).op is Op.COORDINATE and _may_pair(core_of(subject), core_of(phrase)):
         return True
+    if "by" in function.keys and _is_list(phrase) and (host := partner(frame_of(function.head).top)):
+        return _may_share(verb_chain(host)[-1], phrase) and subject is not None and _is_one_task(subject)
     if "of" in function.keys and (host := partner(frame_of(function.head).top)):
         return bool(host.keys & {"GROUP", "MIXTURE", "COMPOSES"})
     if function.keys & {"into", "from"} and (host := partner(frame_of(function.head).top)):
@@ -113,6 +118,21 @@ def _has_joint_result(said: _Predication) -> bool:
     return is_thing and _is_list(said.subject) and "YIELDS" in said.verb.keys
 
 
+def _has_joint_deed(said: _Predication) -> bool:
+    """Those who are listed "carried the sofa", which neither may have done alone."""
+    is_active = said.verb.category.target.feature != "pss"
+    is_task = is_active and any(map(_is_one_task, said.objects)) and not said.mentions("each", "both", "apiece")
+    return is_task and _is_list(said.subject) and _may_share(said.verb, said.subject)
+
+
+def _may_share(verb: Node, agents: Node) -> bool:
+    return "JOINT_DEED" in verb.keys and not any(word.keys & {"both", "UNIVERSAL"} for word in agents.leaves())
+
+
+def _is_one_task(phrase: Node) -> bool:
+    return phrase.category.name == "NP" and not determiner_of(phrase).keys.isdisjoint(_ONE_THING)
+
+
 def _has_group_noun(said: _Predication) -> bool:
     """They are "a couple", "sisters" or "the two owners"."""
     return bool(said.verb.keys & {"be", "make", "become", "remain"}) and any(map(_is_collective_noun, said.objects))
@@ -130,6 +150,7 @@ _SIGNS: list[Callable[[_Predication], bool]] = [
     _says_so,
     _is_cumulative,
     _has_joint_result,
+    _has_joint_deed,
     _has_group_noun,
     _has_group_verb,
 ]
@@ -154,7 +175,8 @@ def read_count(tree: Tree, numeral: Node) -> None:
     predicate, function = predicate_of(phrase), partner(phrase)
     if "ONE" in numeral.anchor.keys and (predicate or "of" in tree.keys_at(numeral.end)):
         return
-    if determiner_of(phrase) is numeral and _is_joint(phrase, numeral):
+    is_fixed = function is not None and "have" in function.keys and not predicate and counts_parts(phrase)
+    if determiner_of(phrase) is numeral and (_is_joint(phrase, numeral) or (is_fixed and not numeral.keys & _BOUNDED)):
         numeral.mark("TOTAL")
         return
     is_scale = any(word.keys & {"SCALE", "lose", "lead", "trail", "beat"} for word in tree.words[: numeral.start])
@@ -163,6 +185,12 @@ def read_count(tree: Tree, numeral: Node) -> None:
     is_amount = function and not predicate and "TOTALS" in function.keys and "AGENT" not in function.keys
     if is_amount or is_collective(phrase):
         numeral.mark("TOTAL")
+
+
+def counts_parts(phrase: Node) -> bool:
+    """Whether it is like "three sides" or "seven days", of which a thing has just so many."""
+    is_period = "PERIOD" in phrase.keys
+    return is_period or ("FIXED_PART" in phrase.keys and "NUMERAL" in determiner_of(phrase).keys)
 
 
 def _is_joint(phrase: Node, numeral: Node) -> bool:
@@ -193,3 +221,19 @@ def read_joint(_: Tree, numeral: Node) -> None:
     predicate = subject and "PLURAL" in subject.keys and predicate_of(subject)
     if subject and predicate and "be" not in predicate.keys and _is_cumulative(_Predication.of(subject, predicate)):
         subject.head.mark("JOINT")
+
+
+def read_proportion(tree: Tree, share: Node) -> None:
+    """Tie the subject of "half of them own a red car" to its predicate, since more than half may own a car."""
+    is_share = share.keys & {"SHARE", "PROPORTION"} or share.anchor.base == "percent"
+    if not is_share or share.keys & {"majority", "AT_LEAST", "MORE_THAN"} or not share.parent:
+        return
+    phrase = whole_phrase(share.parent if share.category.is_modifier else share)
+    predicate = predicate_of(phrase)
+    is_part = "of" in tree.keys_at(share.end) or "PROPORTION" in share.keys or share.category is _PREDETERMINER
+    if not predicate or not is_part:
+        return
+    opener = " ".join(word.lemma for word in tree.words[phrase.start : phrase.start + 2])
+    if opener not in ("more than", "at least") and not opener.startswith("over "):
+        said = symbol(" ".join(word.anchor.lemma for word in predicate.leaves() if "WORD" in word.keys))
+        tree.modify(phrase, silent(_PREDETERMINER, share.anchor._replace(symbol=said), "ALL_THAT"))

@@ -1,5 +1,7 @@
 """Predicates of several words: particles, the complements of adjectives, graded adjectives and bare times."""
 
+from itertools import pairwise
+
 from ccgpipe.ccg.category import Category
 from ccgpipe.semantics.compose.sharing import restrict_times
 from ccgpipe.semantics.compose.syntax import (
@@ -54,7 +56,7 @@ def join_complement(tree: Tree, adjective: Node) -> None:
     preposition = tree.at[adjective.end] if adjective.end < len(tree.at) else None
     parts = preposition and prepositional_phrase(preposition)
     is_predicate = adjective.category.target.feature == "adj" or adjective.category is POSTMODIFIER
-    if not preposition or not parts or not is_predicate or adjective.term or "OWN" in adjective.keys:
+    if not preposition or not parts or not is_predicate or adjective.term or adjective.keys & {"OWN", "COMPARES"}:
         return
     phrase, complement = parts
     is_argument = phrase.category is _PP and partner(phrase) is adjective
@@ -74,6 +76,8 @@ def join_complement(tree: Tree, adjective: Node) -> None:
         if not is_listed or not tree.can_detach(phrase) or not _is_near(adjective, phrase):
             return
         tree.detach(phrase)
+    if adjective.anchor.tag != "JJ":  # who is better at chess need not be good at it
+        adjective.anchor = adjective.anchor._replace(lemma=adjective.anchor.form.lower())
     fuse(tree, adjective, preposition)
     take_first(tree, adjective, complement)
 
@@ -95,6 +99,10 @@ def join_graded(tree: Tree, adjective: Node) -> None:
         return
     if adjective.category not in (NOUN_MODIFIER, ADJECTIVE) or adverb.anchor.keys & {"NEGATIVE", "SILENT", "NUMERAL"}:
         return
+    if "INTENSIFIER" in adverb.keys and "JJ" in adjective.keys and adjective.category is ADJECTIVE:
+        join_complement(tree, adjective)  # who is very good at chess need not be good
+        if adjective.category is not ADJECTIVE:
+            return
     if adverb.anchor.tag in ("RB", "RBR", "RBS", "JJ", "JJR", "JJS") and not adverb.anchor.keys & {"DISCOURSE", "both"}:
         marks = ["INTENSE" if "INTENSIFIER" in adverb.anchor.keys else "GRADED", *adjective.anchor.keys & {"RELATIVE"}]
         marks += adverb.anchor.keys & {"FREQUENCY"}
@@ -175,3 +183,15 @@ def read_dating(_: Tree, preposition: Node) -> None:
     parts = prepositional_phrase(preposition)
     if parts and parts[1].keys & {"DATE", "TIME"}:
         preposition.mark("DATING")
+
+
+def read_even(tree: Tree) -> None:
+    """Make an adjective of the "even" of "a number is even if …", which was taken to go with the "if"."""
+    for verb, word in pairwise(tree.at):
+        is_stranded = verb and "be" in verb.keys and is_verb_phrase(verb.category)
+        if verb and word and is_stranded and "even" in word.anchor.keys and tree.can_detach(word):
+            word.anchor = tree.words[word.start] = tree.reader.retagged(word.anchor, "JJ")
+            take_first(tree, verb, tree.detach(word).retype(ADJECTIVE))
+            tree.fit_spans(word)
+            if following := tree.at[word.end]:
+                tree.fit_spans(following)

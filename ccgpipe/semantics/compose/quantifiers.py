@@ -45,10 +45,19 @@ def read_any(tree: Tree, word: Node) -> None:
             if outer.category.name == "NP" and (article := determiner_of(outer)).anchor.lemma == "the":
                 article.mark("LOCAL")
         return
+    verb = partner(phrase)
+    if verb and verb.op is Op.WORD and "be" in verb.keys and verb.start < phrase.start and word is not phrase:
+        return  # "a business day is any day but Sunday" defines
     word.mark("FREE")
-    clause = next((node for node in phrase.ancestors() if node.category.name == "S" and node.parent), None)
+    clauses = (node for node in phrase.ancestors() if is_clause(node.category) and node.parent)
+    clause = next((node for node in clauses if node.category.name == "S" or _is_relative(node)), None)
     if clause and predicate_of(phrase) is None and not has_pronoun(phrase):
         raise_over(tree, phrase, clause_of(clause))
+
+
+def _is_relative(clause: Node) -> bool:
+    function = partner(clause)
+    return function is not None and function.op is Op.WORD and bool(function.keys & {"WP", "WDT"})
 
 
 def read_proviso(_: Tree, noun: Node) -> None:

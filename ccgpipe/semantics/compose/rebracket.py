@@ -10,6 +10,7 @@ from ccgpipe.semantics.compose import (
     comparison,
     complements,
     coordination,
+    gapping,
     generics,
     interruptions,
     limits,
@@ -32,8 +33,9 @@ from ccgpipe.semantics.compose.verb_lists import restore_verbs
 Repair = Callable[[Tree, Node], None]
 # In the order in which they are made, with the keys that set each off.
 _REPAIRS: list[tuple[Repair, str]] = [
-    (interruptions.drop_gapped, "and"),
+    (gapping.drop_gapped, "and"),
     (interruptions.read_report, "REPORT"),
+    (interruptions.read_source, "say says said"),
     (clauses.read_reporter, "VIEWS"),
     (attachment.raise_conjunct, "and or"),
     (attachment.raise_from_name, "IN TO"),
@@ -46,10 +48,8 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (comparison.read_extent, "MEASURE"),
     (predicates.join_particle, "RP PARTICLE"),
     (complements.read_gerund, "from of for into without"),
-    (
-        complements.control_gerund,
-        "TAKES_GERUND",
-    ),
+    (complements.read_habit, "quit give stop start begin keep resume avoid"),
+    (complements.control_gerund, "TAKES_GERUND"),
     (coordination.share_object, "in into on onto to up"),
     (predicates.join_seeking, "SEEKS"),
     (predicates.join_graded, "JJ JJR VBN"),
@@ -58,13 +58,14 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (complements.read_creation, "CREATES"),
     (predicates.join_rank, "JJS"),
     (modifiers.join_kinds, "and"),
+    (modifiers.extend_choice, "or"),
     (modifiers.read_rank, "RANKING JJS"),
     (modifiers.read_share, "of"),
     (modifiers.read_relational, "JJ"),
     (modifiers.read_gerundive, "VBG"),
     (quantifiers.read_only, "only"),
     (quantifiers.read_which, "which"),
-    (predicates.join_complement, "JJ"),
+    (predicates.join_complement, "JJ JJR JJS"),
     (predicates.join_time, "TIME DATE"),
     (complements.read_truth, "true false possible impossible FACTIVE"),
     (complements.read_noun_clause, "that"),
@@ -74,6 +75,7 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (complements.read_value, "NUMERAL"),
     (coordination.read_instead, "INSTEAD_OF"),
     (apposition.read_brackets, "MARK"),
+    (limits.drop_if_not, "if"),
     (limits.read_denied_adjunct, "not never"),
     (limits.read_comment, "NEGATIVE"),
     (clauses.lift_aside, "BACKGROUND"),
@@ -108,7 +110,8 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (quantifiers.read_some, "some someone somebody something"),
     (quantifiers.read_existence, "exist"),
     (quantifiers.read_any, "any anyone anybody anything"),
-    (limits.read_aside, "EXEMPLIFIES WP WDT WP$"),
+    (limits.read_aside, "EXEMPLIFIES WP WDT WP$ whether"),
+    (plurals.read_proportion, "SHARE MEASURE PROPORTION"),
 ]
 _KEYS = [frozenset(keys.split()) for _, keys in _REPAIRS]
 _ANY_KEY = frozenset[str]().union(*_KEYS)
@@ -119,6 +122,8 @@ def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
     """Repair the tree in place. `earlier` is the sentence before, where an elided verb phrase may be found."""
     if "?" in tree.parse.words[-2:]:
         drop_tag_question(tree)
+    if "even" in tree.parse.words:
+        predicates.read_even(tree)
     join_set_phrases(tree)
     join_figures(tree)
     read_first_word(tree)

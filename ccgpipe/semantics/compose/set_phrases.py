@@ -35,7 +35,7 @@ def join_set_phrases(tree: Tree) -> None:
                 continue
             classes = tree.reader.classes[" ".join(phrase)]
             stop = start + len(phrase)
-            if "SUBORDINATOR" in classes:
+            if "SUBORDINATOR" in classes and tree.words[start].tag != "JJ":
                 _join_subordinator(tree, start, stop)
             elif "PREPOSITION" in classes:
                 _join_preposition(tree, start, stop)

@@ -9,6 +9,7 @@ from ccgpipe.semantics.drs.structure import NAMED, Anchor, Predicate, Referent
 
 ALIAS = "alias="  # begins the key of the acronym that followed a name in brackets
 _SUFFIXES = (",", "jr", "jr.", "sr", "sr.")
+_JOINING = frozenset(["upon", "of", "and", "&"])  # Stratford upon Avon is not Avon
 _PLACES = (Kind.PLACE, Kind.COUNTRY)
 _NONE = Kind.NONE  # an enum's members are slow to look up
 _MOST_NAMES = 6  # of one entity
@@ -177,7 +178,7 @@ def _is_another_form(context: Context, referent: Referent, kind: Kind, entity: E
         return short == words[:-1] and "HEADED" in full.keys and kind not in PERSONS
     if "HEADED" in full.keys:  # the Commission
         return short == [_head(full.lemma)]
-    if entity.kind in UNKNOWN_NAMES and len(words) <= 3:
+    if entity.kind in UNKNOWN_NAMES and len(words) <= 3 and _JOINING.isdisjoint(words):
         is_first = short == words[:1] and context.role_of(referent) in (SUBJECT, OWNER) and entity.subject_in >= 0
         return (short == words[-1:] or is_first) and (kind in PERSONS or kind in UNKNOWN_NAMES)
     return False

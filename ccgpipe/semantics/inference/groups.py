@@ -29,9 +29,45 @@ _MOST_COUNTED = 4
 _OF_A_GROUP = ("Member", "Parts")
 
 
-def distribution(told: Box) -> Iterator[Statement]:
+Groups = dict[Term, list[Term]]  # the members of each
+
+
+def group_axioms(told: Box, claim: Box) -> Iterator[Statement]:
+    """What follows from the premises' groups for their members, and from their members for the hypothesis's."""
+    known, sought = _members(told), _members(claim)
+    yield from _distribution(told, known)
+    yield from _singly(claim, sought)
+    yield from _counted(claim, sought, [one for one in told.conditions if type(one) is Predicate])
+    for _, both in _reciprocals(told, known):
+        yield Statement(Source.CONVENTION, "What two do to each other, each does to the other.", both, True)
+    for pair, both in _reciprocals(claim, sought):
+        if set(sought[pair]).isdisjoint(claim.referents):
+            text = "What each does to the other, they do to each other."
+            yield Statement(Source.CONVENTION, text, holding(Implication(both, claim)), True)
+
+
+def _reciprocals(box: Box, groups: Groups) -> Iterator[tuple[Term, Box]]:
+    """Each pair that does something to "each other", and the box with each of the two doing it to the other."""
+    facts = [one for one in box.conditions if type(one) is Predicate]
+    others = [fact.arguments[0] for fact in facts if "RECIPROCAL" in fact.anchor.keys and len(fact.arguments) == 1]
+    if len(others) != 1 or any("ONE_WAY" in fact.anchor.keys for fact in facts):
+        return
+    heads = {fact.arguments[0] for fact in facts if others[0] in fact.arguments[1:]}
+    for pair, parts in groups.items():
+        is_pair = ("Parts", (pair, 2)) in [fact[:2] for fact in facts] and len(parts) == 2
+        if is_pair and (pair in heads or any(fact.arguments[0] in heads and pair in fact.arguments for fact in facts)):
+            said = [one for one in box.conditions if one[0] not in _OF_A_GROUP and terms_of(one) != (others[0],)]
+            own = tuple(one for one in box.referents if one.sort is not Sort.ENTITY)
+            cases = (
+                said_of(substituted(Box(own, tuple(said)), {others[0]: second}), pair, first)
+                for first, second in (parts, parts[::-1])
+            )
+            yield pair, merge(cases)
+
+
+def _distribution(told: Box, groups: Groups) -> Iterator[Statement]:
     """What "they" did, each member did, unless it is the kind of thing that is done together or is measured."""
-    for group, parts in _members(told).items():
+    for group, parts in groups.items():
         own = [one for one in told.conditions if group in free_referents(holding(one)) and one[0] != "Member"]
         events = {terms_of(one)[0] for one in own if type(one) is Predicate}
         said = [fact for fact in predicates(told) if events.intersection(fact.arguments[:1])]
@@ -43,9 +79,9 @@ def distribution(told: Box) -> Iterator[Statement]:
                 yield Statement(Source.CONVENTION, text, law, True)
 
 
-def singly(claim: Box) -> Iterator[Statement]:
+def _singly(claim: Box, groups: Groups) -> Iterator[Statement]:
     """That "Ann and Bob wrote two books" is true if each wrote two, though it need not mean that."""
-    for group, parts in _members(claim).items():
+    for group, parts in groups.items():
         said = tuple(one for one in claim.conditions if one[0] not in _OF_A_GROUP or group not in terms_of(one))
         is_joint = any(fact.anchor.keys & _JOINT or fact.anchor.lemma == "same" for fact in predicates(claim))
         is_described = any(type(one) is Predicate and one.arguments[0] == group for one in said)
@@ -55,9 +91,9 @@ def singly(claim: Box) -> Iterator[Statement]:
             yield Statement(Source.CONVENTION, text, holding(Implication(each, claim)), True)
 
 
-def counted(claim: Box, told: Sequence[Predicate]) -> Iterator[Statement]:
+def _counted(claim: Box, groups: Groups, told: Sequence[Predicate]) -> Iterator[Statement]:
     """That what holds of one thing and of another holds of two. A group's members may have one each."""
-    groups, facts = _members(claim), [one for one in claim.conditions if type(one) is Predicate]
+    facts = [one for one in claim.conditions if type(one) is Predicate]
     counts = [fact for fact in facts if fact.name == "AtLeast" and fact.arguments[0] in claim.referents]
     if len(counts) != 1 or len(groups) > 1 or any(fact.anchor.keys & _JOINT for fact in predicates(claim)):
         return
@@ -118,8 +154,8 @@ def _possession_of(group: Referent, box: Box) -> Box | None:
     return Box(tuple(one for one in box.referents if one is event), tuple(kept))
 
 
-def _members(box: Box) -> dict[Term, list[Term]]:
-    members: dict[Term, list[Term]] = {}
+def _members(box: Box) -> Groups:
+    members: Groups = {}
     for fact in box.conditions:
         if type(fact) is Predicate and fact.name == "Member":
             members.setdefault(fact.arguments[1], []).append(fact.arguments[0])
@@ -129,7 +165,7 @@ def _members(box: Box) -> dict[Term, list[Term]]:
 def _is_distributive(group: Term, said: Sequence[Predicate]) -> bool:
     others = [term for fact in said for term in fact.arguments[1:] if isinstance(term, Referent) and term != group]
     is_counted = any(term.sort is Sort.DEGREE or "PLURAL" in term.anchor.keys for term in others)
-    return not is_counted and not any(fact.anchor.keys & {*_JOINT, "NUMERAL"} for fact in said)
+    return not is_counted and not any(fact.anchor.keys & {*_JOINT, "JOINT_DEED", "NUMERAL"} for fact in said)
 
 
 def said_of(box: Box, group: Term, member: Term) -> Box:

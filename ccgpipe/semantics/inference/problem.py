@@ -21,6 +21,7 @@ from ccgpipe.semantics.drs.structure import (
 from ccgpipe.semantics.inference import people, reference, scene, times
 from ccgpipe.semantics.inference.degrees import with_ratios
 from ccgpipe.semantics.inference.granted import spells_out_a_name
+from ccgpipe.semantics.inference.implicatives import with_denials
 from ccgpipe.semantics.inference.monotone import with_monotone_contents
 from ccgpipe.semantics.inference.paraphrases import normalised, with_senses_apart
 from ccgpipe.semantics.inference.pronouns import ClosedRanker, Pronouns, is_pronoun, without_guesses
@@ -46,6 +47,7 @@ class Problem:
         discourse.ranker = ClosedRanker()
         self.meanings = meanings = list(map(discourse.add, self.parses))
         resolved = [without_guesses(meaning) if strict else meaning.drs for meaning in meanings]
+        resolved[: len(premises)] = map(with_denials, resolved[: len(premises)])
         resolved = reference.at_one_time(resolved)
         pronouns = Pronouns(self.parses, resolved[: len(premises)])
         resolved[len(premises) :] = map(pronouns.echoed, resolved[len(premises) :])

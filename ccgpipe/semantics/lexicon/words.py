@@ -14,6 +14,7 @@ from ccgpipe.semantics.lexicon.types import is_verb_phrase, unknown_atoms
 from ccgpipe.text.lemmas import lemmatise
 
 _EITHER_SEX = dict.fromkeys(["he/she", "she/he", "s/he", "him/her"], ("they", "PRP")) | {"his/her": ("their", "PRP$")}
+_READ_AS = _EITHER_SEX | {"and/or": ("or", "CC")}
 _UNTAGGED = "X"  # what a parser with a lexicon and no model writes
 _PENN = """CC CD DT EX FW IN JJ JJR JJS LS MD NN NNP NNPS NNS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG VBN
     VBP VBZ WDT WP WP$ WRB ADD AFX GW HYPH NFP XX SO AS"""
@@ -68,8 +69,8 @@ class WordReader:
         return _new(Anchor, (words[0].sentence, tokens, form, lemma, tag, keys, symbol(lemma), number, "", ()))
 
     def _describe(self, form: str, tag: str, category: Category | None, own_lemma: str | None) -> tuple[Any, ...]:
-        if form.lower() in _EITHER_SEX:
-            (own_lemma, tag), category = _EITHER_SEX[form.lower()], None
+        if form.lower() in _READ_AS:
+            (own_lemma, tag), category = _READ_AS[form.lower()], None
         if category is not None:
             if atoms := unknown_atoms(category):
                 raise InputError(f"meanings need CCGbank's atoms S, NP, N and PP, and {atoms[0]} is not one")
@@ -90,6 +91,8 @@ class WordReader:
         if tag in ("VBG", "VBN") and category.slash == "/" and not category.is_modifier and category.result.is_modifier:
             return "IN"  # "including", "given"
         if tag in ("VBG", "VBN", "VBD") and target.name == "N" and "PRIVATIVE" in self.classes.get(lower, ()):
+            return "JJ"
+        if lower == "even" and target.feature == "adj" and category.arity == 1:
             return "JJ"
         is_verb = target.feature in _VERB_TAGS and any(map(is_verb_phrase, category.spine()))
         if is_verb and not tag.startswith(("VB", "MD")):

@@ -1,0 +1,74 @@
+"""Gapped clauses, such as the "and Bob coffee" of "Ann ordered tea and Bob coffee". They are left out."""
+
+from ccgpipe.semantics.compose.syntax import prepositional_phrase, subject_of
+from ccgpipe.semantics.compose.tree import ADVERB, Node, Op, Tree, is_clause
+
+_SOME = frozenset(["some", "one", "ONE", "many", "most", "half", "first", "former"])
+_OTHERS = frozenset(["other", "another", "rest", "second", "latter"])
+_PERSON = frozenset(["PERSON"])
+_KINDS = _PERSON | {"PLACE", "ORGANISATION", "NATIONALITY", "DATE", "THING"}
+
+
+def drop_gapped(tree: Tree, conjunction: Node) -> None:
+    """Take out a last conjunct that begins with a second subject, which would be read as an object or a place."""
+    pair = conjunction.parent
+    if pair is None or pair.op is not Op.COORDINATE or len(pair.children) != 2:
+        return
+    clause = next((node for node in pair.ancestors() if is_clause(node.category)), None)
+    subject, (first, last) = clause and subject_of(clause), pair.children
+    if not clause or not subject or subject.end > pair.start:
+        return
+    rival = _second_subject(tree, subject, last)
+    if rival is None:
+        return
+    if last.op is Op.APPLY and any(node.category.is_raised for node in last.children):
+        is_gapped = "be" in clause.keys  # two clusters of arguments, which "be" does not take
+    elif rival.end < last.end:
+        is_gapped = _has_remnant(tree, rival, pair) and not _are_alike(first, rival)
+    else:
+        echo = _echo(tree, pair) if "NAME" in rival.keys or not _are_alike(first, rival) else None
+        is_gapped = echo is not None and tree.can_detach(echo) and bool(tree.detach(echo))
+    if is_gapped:
+        tree.detach(last)
+
+
+def _second_subject(tree: Tree, subject: Node, conjunct: Node) -> Node | None:
+    """The conjunct's first word after any article, if it is like the subject or is "others" to its "some"."""
+    start = conjunct.start + bool(tree.keys_at(conjunct.start) & {"the", "PRP$"})
+    word = tree.at[start] if start < conjunct.end else None
+    if word is None or word.category.target.feature not in (None, "adj"):
+        return None
+    if word.keys & _OTHERS:
+        return word if any(tree.keys_at(subject.start + step) & _SOME for step in (0, 1)) else None
+    is_person = "PERSON" in word.keys and bool(subject.keys & {"PERSON", "PRP"}) and "it" not in subject.keys
+    return word if is_person or ("NAME" in word.keys and _are_alike(subject, word)) else None
+
+
+def _are_alike(one: Node, other: Node) -> bool:
+    """Whether both are people, or names of one kind. A name of no known kind may be a person's."""
+    return not _kinds(one).isdisjoint(_kinds(other))
+
+
+def _kinds(phrase: Node) -> frozenset[str]:
+    return (phrase.keys & _KINDS or _PERSON) if "NAME" in phrase.keys else phrase.keys & _PERSON
+
+
+def _has_remnant(tree: Tree, rival: Node, pair: Node) -> bool:
+    """Whether what follows the second subject cannot well be the rest of its noun phrase."""
+    following = tree.words[rival.end]
+    if following.keys & {"IN", "TO"}:
+        return following.lemma in tree.keys_at(pair.start - 1) and "of" not in following.keys
+    if following.keys & {"DT", "PRP$"}:
+        return True
+    is_modifier = rival.keys & {"NN", "JJ", "DT"} or ("NAME" in rival.keys and "PERSON" not in rival.keys)
+    return "CD" in following.keys if is_modifier else bool(following.keys & {"NOUN", "JJ", "CD", "NATIONALITY"})
+
+
+def _echo(tree: Tree, pair: Node) -> Node | None:
+    """The phrase just after a pair that repeats the preposition before it, with an object like the pair's first."""
+    word = tree.at[pair.end] if pair.end < len(tree.at) else None
+    parts = word and word.anchor.lemma in tree.keys_at(pair.start - 1) and prepositional_phrase(word)
+    if not parts or parts[0].category is not ADVERB:
+        return None
+    kinds = [node.keys & {"NAME", "DATE", "PERSON"} for node in (pair.children[0], parts[1])]
+    return parts[0] if kinds[0] == kinds[1] else None
