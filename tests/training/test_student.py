@@ -88,6 +88,17 @@ def test_the_gradient_matches_finite_differences(student, shard):
         assert float((weights.grad.to_dense() * step).sum()) == pytest.approx(float(above - below) / 2, rel=1e-3), name
 
 
+def test_the_gradient_in_bfloat16_is_near_the_exact_one(student, shard):
+    batch, gradients = Batches([Targets.load(shard)], student, QUICK, 0)[0], []
+    for precision in (None, torch.bfloat16):
+        network = JointNetwork(
+            student.joint.network, student.joint.layers, torch.tensor(student.pretrained), precision=precision
+        )
+        student_losses(network, *batch).total(QUICK).backward()
+        gradients.append(torch.cat([weights.grad.to_dense().flatten() for weights in network.parameters()]))
+    assert 0 < (gradients[0] - gradients[1]).norm() < 0.05 * gradients[0].norm()
+
+
 def test_a_student_learns_its_shards(student, shard, sample, tmp_path):
     supertagger = stored(train_student(student, [[shard] * 4] * 7, QUICK, tmp_path / "student.pt"), tmp_path)
     scored = supertagger.score([parse.words for parse in sample], [None] * len(sample), 1.0)

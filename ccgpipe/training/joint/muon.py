@@ -1,6 +1,6 @@
 """Muon (Jordan et al. 2024): momentum whose matrices are made orthogonal, so that rare directions are learnt too.
 
-torch's own takes no stacks of matrices, and works in bfloat16, which is slow on most CPUs.
+torch's own takes no stacks of matrices, and always works in bfloat16, which is slow on most CPUs.
 """
 
 from collections.abc import Iterable
@@ -16,7 +16,10 @@ _ADAMS_STEP = 0.2  # the usual size of one, so that rates mean what they do ther
 class Muon(torch.optim.Optimizer):
     """The Muon optimiser, for matrices and stacks of them."""
 
-    def __init__(self, matrices: Iterable[torch.Tensor], rate: float, decay: float) -> None:
+    def __init__(
+        self, matrices: Iterable[torch.Tensor], rate: float, decay: float, precision: torch.dtype | None = None
+    ) -> None:
+        self._precision = precision
         super().__init__(matrices, {"lr": rate, "decay": decay})
 
     @torch.no_grad()
@@ -26,7 +29,8 @@ class Muon(torch.optim.Optimizer):
             velocity = self.state[weights].setdefault("velocity", torch.zeros_like(weights))
             direction = weights.grad.lerp(velocity.lerp_(weights.grad, 1 - _MOMENTUM), _MOMENTUM)
             size = _ADAMS_STEP * max(weights.shape[-2:]) ** 0.5
-            weights.mul_(1 - group["lr"] * group["decay"]).sub_(orthogonal(direction), alpha=group["lr"] * size)
+            direction = orthogonal(direction.to(dtype=self._precision))
+            weights.mul_(1 - group["lr"] * group["decay"]).sub_(direction, alpha=group["lr"] * size)
 
 
 def orthogonal(matrices: torch.Tensor) -> torch.Tensor:

@@ -28,13 +28,19 @@ class JointNetwork(nn.Module):
     """A trainable copy of `network` and `layers`. Its POS scores lack the category's share.
 
     `pretrained` has a vector for each of the first predicates. A learnt projection of that vector is added to the
-    predicate's own, so a word that is never labelled gets one too.
+    predicate's own, so a word that is never labelled gets one too. The large products are made in `precision`, if given.
     """
 
     def __init__(
-        self, network: RecurrentNetwork, layers: StructureLayers, pretrained: torch.Tensor, dropout: float = 0.0
+        self,
+        network: RecurrentNetwork,
+        layers: StructureLayers,
+        pretrained: torch.Tensor,
+        dropout: float = 0.0,
+        precision: torch.dtype | None = None,
     ) -> None:
         super().__init__()
+        self._precision = precision
         self._pos, self._pretrained, self._dropout = layers.pos, pretrained, dropout
         self.embeddings = _parameter(network.embeddings * EMBEDDING_STEP)
         self.projection = nn.Parameter(torch.zeros(pretrained.shape[1], self.embeddings.shape[1]))
@@ -48,17 +54,20 @@ class JointNetwork(nn.Module):
         words = _summed(functional.embedding(used, self.embeddings, sparse=True), *bags)
         used, bags = _bags(inputs.vectors[:, None])
         words = words + _summed(self._pretrained[used] @ self.projection, *bags)
-        order = _ReadingOrder.of(is_word)
+        order, precision = _ReadingOrder.of(is_word), self._precision
         for gates, merge in zip(self.gates, self.merges, strict=True):
-            words = words + _recurrence(self._dropped(words), gates, order) @ merge
+            words = words + _recurrence(self._dropped(words), gates.to(dtype=precision), order) @ merge.to(
+                dtype=precision
+            )
         words = self._dropped(words)
-        outputs = _linear(_linear(words, self.hidden).relu(), self.outputs)
-        categories = _linear(words, self.scores)[:, : len(self.pos_by_category)]
+        outputs = _linear(_linear(words, self.hidden).relu(), self.outputs).to(self.outputs)
+        categories = _linear(words, self.scores)[:, : len(self.pos_by_category)].to(self.scores)
         pairs, pos, _ = outputs.tensor_split([structure.POS, structure.POS + len(self._pos)], 1)
         heads, spans = _score_pairs(pairs.new_zeros(*is_word.shape, structure.POS).index_put((is_word,), pairs))
         return Logits(categories, pos, heads.masked_fill(~is_word[:, None], -torch.inf), spans)
 
     def _dropped(self, words: torch.Tensor) -> torch.Tensor:
+        words = words.to(dtype=self._precision)
         if not (self.training and self._dropout):
             return words
         # A few masks serve all the words, because random numbers are slow to make.
@@ -147,6 +156,7 @@ def _summed(rows: torch.Tensor, places: torch.Tensor, starts: torch.Tensor) -> t
 
 
 def _linear(inputs: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
+    weights = weights.to(inputs.dtype)
     return torch.addmm(weights[-1], inputs, weights[:-1])
 
 

@@ -9,6 +9,7 @@ import torch
 
 from ccgpipe.storage.manifest import checksum
 from ccgpipe.tagging.joint import JointTagger
+from ccgpipe.tagging.transformer.hardware import has_bfloat16
 from ccgpipe.training.joint.batches import Batches
 from ccgpipe.training.joint.muon import Muon
 from ccgpipe.training.joint.network import Inputs, JointNetwork
@@ -27,10 +28,12 @@ def train_student(
 ) -> JointTagger:
     """The student's supertagger after it has learnt from each window of shards in turn."""
     joint = student.joint
-    network = JointNetwork(joint.network, joint.layers, torch.from_numpy(student.pretrained), settings.dropout)
+    precision = torch.bfloat16 if has_bfloat16(torch.device("cpu")) else None
+    pretrained = torch.from_numpy(student.pretrained)
+    network = JointNetwork(joint.network, joint.layers, pretrained, settings.dropout, precision)
     dense = [weights for weights in network.parameters() if weights is not network.embeddings]
     optimisers = (
-        Muon(dense, settings.rate, settings.decay),
+        Muon(dense, settings.rate, settings.decay, precision),
         torch.optim.Adagrad([network.embeddings], settings.embedding_rate, initial_accumulator_value=_FIRST_SQUARES),
     )
 
