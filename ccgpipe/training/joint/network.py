@@ -28,7 +28,7 @@ class JointNetwork(nn.Module):
     """A trainable copy of `network` and `layers`. Its POS scores lack the category's share.
 
     `pretrained` has a vector for each of the first predicates. A learnt projection of that vector is added to the
-    predicate's own, so a word that is never labelled gets one too. The large products are made in `precision`, if given.
+    predicate's own, so a word that is never labelled gets one too. The large products may have their own `precision`.
     """
 
     def __init__(
