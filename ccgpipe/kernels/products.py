@@ -16,7 +16,6 @@ BLOCK_COLUMNS, GROUP = 32, 4
 FIRST_SUMS, SCALES, BIASES = -3, -2, -1
 LINE = BLOCK_COLUMNS * GROUP
 INPUT_LENGTH, ZERO, TINY = 186, 128, 1e-20
-TILE_ROWS = 4
 CODES_AT = 32  # in a rounded row, which starts with the size of its codes' unit
 _BYTE, _SHORT, _INT, _LONG, _FLOAT = (*map(ir.IntType, (8, 16, 32, 64)), ir.FloatType())
 _POINTER = _BYTE.as_pointer()
@@ -31,20 +30,21 @@ class Path(NamedTuple):
     features: tuple[str, ...]  # that the CPU needs, by LLVM's names
     register_bytes: int
     instruction: str  # with none, LLVM chooses
+    tiles: tuple[tuple[int, int], ...]  # of sums in registers, as rows and vectors; each takes the rows that are left
     is_dot: bool = False  # whether it adds four products to a 32-bit sum; if not, sums have 16 bits
     is_signed: bool = False  # whether inputs are signed; if not, they are ZERO too large
-    tile_vectors: int = 2
 
 
 # The quickest first. On ARM, LLVM makes NEON's `smlal` of the last.
+_TILES_512, _TILES_256 = ((8, 2), (3, 2), (1, 2)), ((4, 2), (1, 4))
 PATHS = (
-    Path("AVX-512 VNNI", ("avx512bw", "avx512vnni"), 64, "llvm.x86.avx512.vpdpbusd.512", is_dot=True),
-    Path("AVX-VNNI", ("avx2", "avxvnni"), 32, "llvm.x86.avx512.vpdpbusd.256", is_dot=True),
-    Path("AVX-512", ("avx512bw",), 64, "llvm.x86.avx512.pmaddubs.w.512"),
-    Path("AVX2", ("avx2",), 32, "llvm.x86.avx2.pmadd.ub.sw"),
-    Path("SSSE3", ("ssse3",), 16, "llvm.x86.ssse3.pmadd.ub.sw.128"),
-    Path("ARM dot product", ("dotprod",), 16, "llvm.aarch64.neon.sdot.v4i32.v16i8", True, True, tile_vectors=4),
-    Path("portable", (), 16, "", is_signed=True),
+    Path("AVX-512 VNNI", ("avx512bw", "avx512vnni"), 64, "llvm.x86.avx512.vpdpbusd.512", _TILES_512, is_dot=True),
+    Path("AVX-VNNI", ("avx2", "avxvnni"), 32, "llvm.x86.avx512.vpdpbusd.256", _TILES_256, is_dot=True),
+    Path("AVX-512", ("avx512bw",), 64, "llvm.x86.avx512.pmaddubs.w.512", _TILES_512),
+    Path("AVX2", ("avx2",), 32, "llvm.x86.avx2.pmadd.ub.sw", _TILES_256),
+    Path("SSSE3", ("ssse3",), 16, "llvm.x86.ssse3.pmadd.ub.sw.128", ((4, 2), (1, 8))),
+    Path("ARM dot product", ("dotprod",), 16, "llvm.aarch64.neon.sdot.v4i32.v16i8", ((4, 4), (1, 8)), True, True),
+    Path("portable", (), 16, "", ((4, 2), (1, 8)), is_signed=True),
 )
 
 
@@ -183,8 +183,11 @@ class _Multiplier(_Writer):
     def _write(self) -> None:
         builder, zero = self._builder, _LONG(0)
         out, codes, matrix, self._out_stride, self._code_stride, rows, blocks, self._lines, self._adds = self._arguments
-        tall = builder.sub(rows, builder.urem(rows, _LONG(TILE_ROWS)))
-        shapes = (zero, tall, TILE_ROWS, self._path.tile_vectors), (tall, rows, 1, BLOCK_COLUMNS // self._lanes)
+        builder.assume(builder.icmp_signed(">", self._lines, _LONG(-FIRST_SUMS)))  # or each tile is compiled twice
+        shapes, left = [], rows
+        for height, vectors in self._path.tiles:
+            first, left = builder.sub(rows, left), builder.urem(left, _LONG(height))
+            shapes.append((first, builder.sub(rows, left), height, vectors))
         with self._loop(zero, blocks) as block:
             weights = self._at(matrix, builder.mul(block, self._lines), LINE)
             for first, end, height, vectors in shapes:
