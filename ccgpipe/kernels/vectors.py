@@ -94,8 +94,9 @@ def _folded(combine: Callable[..., Any], builder: Any, vector: Any) -> Any:
     return builder.extract_element(vector, cgutils.int32_t(0))
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    (kind, index_kind, *_), (array, index, *_) = signature.args, arguments
+def address_of(context: Any, builder: Any, argument_kinds: Any, arguments: Any) -> Any:
+    """The address of an element, from an intrinsic's arguments that start with an array and an index."""
+    (kind, index_kind, *_), (array, index, *_) = argument_kinds, arguments
     is_tuple = isinstance(index_kind, types.BaseTuple)
     indices = cgutils.unpack_tuple(builder, index) if is_tuple else [index]
     kinds = index_kind if is_tuple else [index_kind]
@@ -108,7 +109,7 @@ def load(_: Any, array: Any, index: Any) -> Any:
     """The Floats from array[index] on, in a contiguous row of float32, int8 or int16. No index may be negative."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _address(context, builder, signature, arguments)
+        address = address_of(context, builder, signature.args, arguments)
         kind = ir.VectorType(context.get_data_type(array.dtype), LANES)
         vector = builder.load(builder.bitcast(address, kind.as_pointer()), align=1)
         return vector if kind == _VECTOR else builder.sitofp(vector, _VECTOR)
@@ -121,7 +122,7 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
     """Write Floats from array[index] on, in a contiguous row of float32."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = builder.bitcast(_address(context, builder, signature, arguments), _VECTOR.as_pointer())
+        address = builder.bitcast(address_of(context, builder, signature.args, arguments), _VECTOR.as_pointer())
         builder.store(arguments[2], address, align=1)
         return context.get_dummy_value()
 

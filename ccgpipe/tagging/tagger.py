@@ -157,9 +157,7 @@ class Tagger:
             )
             tagger = cls(task, predicates, lexicon, cutoff, model)
             if table_cache.key:
-                tagger.reader.known_words = table_cache(
-                    "words", tagger.reader.describe_lexicon, "ccgpipe.tagging.tasks"
-                )["values"]
+                tagger.reader.remember(**table_cache("words", tagger.reader.describe_lexicon, "ccgpipe.tagging.tasks"))
             return tagger
         except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
             raise ModelError(

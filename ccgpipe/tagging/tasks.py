@@ -16,11 +16,12 @@ from ccgpipe.tagging.features.attributes import (
     UNIGRAM_TAG,
     USUALLY_LOWER,
     WORD,
+    folded_tags,
     prefix,
     rare,
     suffix,
 )
-from ccgpipe.tagging.features.predicates import POS_DISTRIBUTION, TAG, PosAttribute, Spread, WordAttribute, window
+from ccgpipe.tagging.features.predicates import POS_DISTRIBUTION, TAG, PosAttribute, Spread, window
 from ccgpipe.tagging.span_tasks import CHUNKS, ENTITIES
 from ccgpipe.tagging.task import Options, Task
 
@@ -56,8 +57,7 @@ POS = Task(
 _VERB = PosAttribute("verb", lambda tag: tag if tag.startswith(("VB", "MD")) else None)
 _PREPOSITION = PosAttribute("preposition", lambda tag: tag if tag in ("IN", "TO") else None)
 _WH_WORD = PosAttribute("wh-word", lambda tag: tag if tag.startswith("W") else None)
-_USUAL_TAG = WordAttribute("usual tag", lambda word, lexicon: "".join(lexicon.folded_tags(word)[:1]))
-_OTHER_TAG = WordAttribute("other tag", lambda word, lexicon: "".join(lexicon.folded_tags(word)[1:2]))
+_USUAL_TAG, _OTHER_TAG = folded_tags("usual tag", slice(1)), folded_tags("other tag", slice(1, 2))
 
 SUPERTAGS = Task(
     "super",

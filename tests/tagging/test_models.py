@@ -14,8 +14,17 @@ from ccgpipe.tagging.features.corpus import extend_lexicon, read_corpus
 from ccgpipe.tagging.features.lexicon import Lexicon, TagCounts, TagDictionary
 from ccgpipe.tagging.features.predicates import TAG, window
 from ccgpipe.tagging.features.raw_text import word_clusters, word_evidence
-from ccgpipe.tagging.features.weights import Features, WeightRows
-from ccgpipe.tagging.linear.scoring import WEIGHT_STEP, PackedRows, Sorter, add_row, padded, score_word
+from ccgpipe.tagging.features.weights import WeightRows
+from ccgpipe.tagging.linear.scoring import (
+    WEIGHT_STEP,
+    PackedRows,
+    Sorter,
+    add_row,
+    add_scaled_row,
+    find_rows,
+    padded,
+    score_word,
+)
 from ccgpipe.tagging.linear.training import Problem, _history_keys
 from ccgpipe.tagging.recurrent.network import Layers
 from ccgpipe.tagging.recurrent.training import Minibatch, Parameters, differentiate
@@ -181,25 +190,37 @@ def test_a_tag_that_leaves_the_beam_is_still_listed():
 
 
 @kernel
-def packed_scores(packed, features, tags, places, sorter, whole, chosen):
-    score_word(packed, features, 0, tags, sorter, whole)
-    for column in range(features.numbers.shape[1]):
-        add_row(packed, features.numbers[0, column], tags, places, chosen)
+def packed_scores(packed, rows, tags, places, sorter, whole, scaled, chosen):
+    score_word(packed, rows, 0, tags, sorter, whole)
+    for row in rows[0]:
+        add_scaled_row(packed, np.int64(row), np.float32(0.5), scaled)
+        add_row(packed, np.int64(row), tags, places, chosen)
 
 
-@pytest.mark.parametrize("tag_count", [16, 70, 1100])
+@pytest.mark.parametrize("tag_count", [16, 70, 400, 2100])
 def test_packing_the_rows_changes_no_score(tag_count):
     rng = np.random.default_rng(0)
-    sizes = np.minimum([3, 0, 69, 15, 16, 17, tag_count, 1, 40], tag_count)
+    sizes = np.minimum([3, 0, 69, 8, 9, 17, 26, 30, 31, tag_count, 1, 40], tag_count)
     tags = np.concatenate([np.sort(rng.permutation(tag_count)[:size]) for size in sizes]).astype(np.uint16)
-    weights = np.float32(rng.integers(-300, 300, len(tags)) * WEIGHT_STEP)
-    packed = PackedRows.of(WeightRows(running_total(sizes).astype(np.uint32), tags, weights), tag_count)
-    features = Features(np.arange(-1, len(sizes), dtype=np.int32)[None], np.ones((1, 1), np.float32))
+    weights, keys = np.float32(rng.integers(-300, 300, len(tags)) * WEIGHT_STEP), np.arange(len(sizes) + 2)
+    packed = PackedRows.of(keys[2:], WeightRows(running_total(sizes).astype(np.uint32), tags, weights), tag_count)
     wanted, places = rng.permutation(tag_count)[:9].astype(np.int32), np.full(tag_count, 9, np.int32)
     places[wanted] = range(9)
-    whole, chosen = np.ones(padded(tag_count), np.float32), np.zeros(10, np.float32)
-    packed_scores(packed, features, wanted, places, Sorter.with_room(len(sizes) + 1), whole, chosen)
-    assert whole[wanted].tolist() == chosen[:9].tolist() == np.bincount(tags, weights, tag_count)[wanted].tolist()
+    (whole, scaled), chosen = np.ones((2, padded(tag_count)), np.float32), np.zeros(10, np.float32)
+    rows = find_rows(packed, keys[None])
+    packed_scores(packed, rows, wanted, places, Sorter.with_room(len(keys)), whole, scaled, chosen)
+    expected = np.bincount(tags, weights, tag_count)
+    assert whole[wanted].tolist() == chosen[:9].tolist() == expected[wanted].tolist()
+    assert scaled[:tag_count].tolist() == (1 + expected / 2).tolist()
+
+
+@pytest.mark.parametrize("count", [0, 4, 35, 4600])
+def test_each_key_finds_its_own_row_though_buckets_overflow_and_keys_are_alike(count):
+    # As those of real-valued predicates: a small value, and one of a few seeds.
+    keys = (np.arange(2 * count + 3) // 3 << 31) ^ np.resize([0x1234567, 0x7654321, 0x2468ACE], 2 * count + 3)
+    rows = WeightRows(np.arange(count + 1), np.zeros(count, np.uint16), np.ones(count, np.float32))
+    [found] = find_rows(PackedRows.of(keys[:count], rows, 2), keys[None])
+    assert np.all(np.diff(found[:count].astype(int), prepend=0) > 0) and not found[count:].any()
 
 
 def test_a_word_is_counted_in_every_case():

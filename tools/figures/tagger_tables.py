@@ -170,8 +170,10 @@ def supertags(arguments: argparse.Namespace) -> Rows:
     lexicon = taggers["recurrent"].lexicon
     commonest = [
         [
-            lexicon.names[(lexicon.words.tags_of(w) or lexicon.pos.tags_of(p) or [0])[0]]
-            for w, p in zip(e.words, e.pos or (), strict=True)
+            lexicon.names[of_word if of_word >= 0 else max(of_pos, 0)]
+            for of_word, of_pos in zip(
+                lexicon.words.commonest(e.words), lexicon.pos.commonest(e.pos or ()), strict=True
+            )
         ]
         for e in dev
     ]

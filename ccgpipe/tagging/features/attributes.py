@@ -1,9 +1,11 @@
 """Attributes that several tasks use. Stored models depend on what each name means."""
 
 import re
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import accumulate, pairwise
 
+from ccgpipe.support.memo import Memo
 from ccgpipe.tagging.features.lexicon import Lexicon
 from ccgpipe.tagging.features.predicates import PosAttribute, WordAmounts, WordAttribute
 
@@ -23,14 +25,10 @@ class _CharacterKinds(dict[int, str]):
 
 
 _KINDS = _CharacterKinds()
+_WITHOUT_REPEATS = Memo[str, str](partial(_REPEATS.sub, ""))
 
 
-@lru_cache(maxsize=1 << 10)
-def _without_repeats(kinds: str) -> str:
-    return _REPEATS.sub("", kinds)
-
-
-def _case(word: str, _: Lexicon) -> str | None:
+def _case(word: str) -> str | None:
     if word.islower():
         return "lower"
     if word.istitle():
@@ -40,21 +38,52 @@ def _case(word: str, _: Lexicon) -> str | None:
     return "mixed" if word.lower() != word else None
 
 
-def _usually_lower(word: str, lexicon: Lexicon) -> str | None:
-    lower = word.lower()
-    return "" if word != lower and 2 * lexicon.count(lower) > lexicon.folded_count(word) else None
+def _usually_lower(words: Sequence[str], lexicon: Lexicon) -> list[str | None]:
+    lowered = list(map(str.lower, words))
+    counts = lexicon.words.totals[lexicon.words.rows_of(lowered)].tolist()
+    return [
+        "" if count and word != lower and 2 * count > lexicon.folded_count(word) else None
+        for word, lower, count in zip(words, lowered, counts, strict=True)
+    ]
+
+
+def _shapes(words: Sequence[str], _: Lexicon) -> list[str]:
+    kinds, ends = "".join(words).translate(_KINDS), accumulate(map(len, words), initial=0)  # quicker than one by one
+    return [_WITHOUT_REPEATS[kinds[start:end]] for start, end in pairwise(ends)]
+
+
+def _evidence(words: Sequence[str], lexicon: Lexicon) -> list[Sequence[float] | None]:
+    listed, counts = lexicon.lists["evidence"], lexicon.words.totals[lexicon.words.rows_of(words)].tolist()
+    return [listed.get(word.lower()) if count < RARE else None for word, count in zip(words, counts, strict=True)]
+
+
+def _of_each(name: str, describe: Callable[[str], str | None]) -> WordAttribute:
+    return WordAttribute(name, lambda words, _: map(describe, words))
 
 
 def _flag(name: str, test: Callable[[str], object]) -> WordAttribute:
-    return WordAttribute(name, lambda word, _: "" if test(word) else None)
+    return WordAttribute(name, lambda words, _: ["" if holds else None for holds in map(test, words)])
+
+
+def _affix(name: str, length: int, part: slice) -> WordAttribute:
+    return WordAttribute(
+        f"{name} {length}", lambda words, _: [w[part].lower() if len(w) > length else None for w in words]
+    )
 
 
 def prefix(length: int) -> WordAttribute:
-    return WordAttribute(f"prefix {length}", lambda word, _: word[:length].lower() if word[length:] else None)
+    return _affix("prefix", length, slice(length))
 
 
 def suffix(length: int) -> WordAttribute:
-    return WordAttribute(f"suffix {length}", lambda word, _: word[-length:].lower() if word[length:] else None)
+    return _affix("suffix", length, slice(-length, None))
+
+
+def folded_tags(name: str, ranks: slice) -> WordAttribute:
+    """An attribute for some of the tags that the word has had in any case, commonest first."""
+    return WordAttribute(
+        name, lambda words, lexicon: [" ".join(tags[ranks]) for tags in map(lexicon.folded_tags, words)]
+    )
 
 
 def rare(attribute: WordAttribute, below: int = RARE) -> WordAttribute:
@@ -64,18 +93,20 @@ def rare(attribute: WordAttribute, below: int = RARE) -> WordAttribute:
 
 def listed(name: str) -> WordAttribute:
     """An attribute for what one of the lexicon's lists says of the lower-cased word."""
-    return WordAttribute(f"in {name}", lambda word, lexicon: lexicon.lists.get(name, {}).get(word.lower()))
+    return WordAttribute(
+        f"in {name}", lambda words, lexicon: map(lexicon.lists.get(name, {}).get, map(str.lower, words))
+    )
 
 
-WORD = WordAttribute("word", lambda word, _: word)
-LOWER = WordAttribute("lower", lambda word, _: word.lower() if word.isalpha() else word.lower().translate(_DIGITS))
-SHAPE = WordAttribute("shape", lambda word, _: _without_repeats(word.translate(_KINDS)))
-CASE = WordAttribute("case", _case)
-LENGTH = WordAttribute("length", lambda word, _: str(min(len(word), 15)))
-LAST_PART = WordAttribute("last part", lambda word, _: word.rpartition("-")[2].lower() if "-" in word else None)
+WORD = WordAttribute("word", lambda words, _: words)
+LOWER = _of_each("lower", lambda word: word.lower() if word.isalpha() else word.lower().translate(_DIGITS))
+SHAPE = WordAttribute("shape", _shapes)
+CASE = _of_each("case", _case)
+LENGTH = _of_each("length", lambda word: str(min(len(word), 15)))
+LAST_PART = _of_each("last part", lambda word: word.rpartition("-")[2].lower() if "-" in word else None)
 USUALLY_LOWER = WordAttribute("usually lower", _usually_lower)
-UNIGRAM_TAG = WordAttribute("unigram tag", lambda word, lexicon: "".join(lexicon.tags(word)[:1]))
-TAG_SET = WordAttribute("tag set", lambda word, lexicon: " ".join(lexicon.folded_tags(word)[:2]))
+UNIGRAM_TAG = WordAttribute("unigram tag", lambda words, lexicon: lexicon.commonest_tags(words))
+TAG_SET = folded_tags("tag set", slice(2))
 POS_TAG = PosAttribute("POS", lambda tag: tag)
 
 CLUSTER = listed("clusters")
@@ -90,11 +121,7 @@ CUES = (
     ("we", "they", "i", "you"),
     ("he", "she", "it", "which"),
 )
-EVIDENCE = WordAmounts(
-    "in evidence",
-    len(CUES) + 1,
-    lambda word, lexicon: lexicon.lists["evidence"].get(word.lower()) if lexicon.count(word) < RARE else None,
-)
+EVIDENCE = WordAmounts("in evidence", len(CUES) + 1, _evidence)
 
 HAS_DIGIT = _flag("has digit", re.compile(r"\d").search)
 HAS_UPPER = _flag("has upper", lambda word: word.lower() != word)

@@ -1,17 +1,16 @@
 """The contexts of a batch's words, and the 64-bit keys of the predicates that hold in them."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate, chain, pairwise, repeat, starmap
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import accumulate, chain, pairwise, starmap
 from typing import NamedTuple, get_args
 from zlib import crc32
 
 import numpy as np
 
-from ccgpipe.kernels import inner_kernel, int64, kernel, uint32, uint64
+from ccgpipe.kernels import inner_kernel, int64, kernel, uint64
 from ccgpipe.kernels.hashing import mix
 from ccgpipe.kernels.ragged import starts_of
-from ccgpipe.kernels.table import NO_KEY
+from ccgpipe.kernels.table import NO_KEY, HashTable
 from ccgpipe.support.locks import fork_safe_lock
 from ccgpipe.tagging.features.lexicon import Lexicon
 from ccgpipe.tagging.features.predicates import (
@@ -33,7 +32,8 @@ ABSENT = NO_KEY  # the value of an attribute that is None, and the key of a pred
 NO_TAG = -1  # in a history: before the sentence, or outside the tag set
 CACHED_TYPES = 100_000
 _CACHES = fork_safe_lock()
-_NO_KEYS = np.zeros((0, 0), np.int64)
+_KEYED_TOGETHER = 64  # words
+_PLACE = np.dtype([("cell", np.int64), ("position", np.int64), ("length", np.int64)])  # of a word, and its sentence
 _OUTSIDE = 1  # the value of every attribute beyond the ends of the sentence
 _LEFT, _RIGHT, _FIRST, _LAST, _MAJORITY = range(len(get_args(Reach)))
 # A predicate as the kernels see it: which earlier tags it reads, and the columns and offsets of the rest.
@@ -70,6 +70,10 @@ class Contexts(NamedTuple):
 def hashed(values: Iterable[str | None]) -> list[int]:
     """The 32-bit value of each attribute's string."""
     return [ABSENT if value is None else crc32(value.encode("utf-8", "surrogatepass"), 2) for value in values]
+
+
+def _hashes(words: Collection[str]) -> np.ndarray:
+    return np.fromiter(map(hash, words), np.int64, len(words))
 
 
 class _TypeCache(dict[str, int]):
@@ -115,7 +119,7 @@ class ContextReader:
         self._words = _TypeCache(self._describe_words, sum(widths))  # its attributes, amounts and row in the lexicon
         self._amounts_at = dict(zip(self._amounts, starmap(slice, pairwise(accumulate(widths))), strict=False))
         self._pos = _TypeCache(self._describe_pos, len(self._of_pos) + 1)
-        self.known_words: np.ndarray | None = None  # the attributes of the lexicon's words, by its rows
+        self._known: tuple[HashTable, np.ndarray] | None = None  # the lexicon's rows, and their attributes
         self._no_pos = self._pos.rows([""])
         self._of_sentences = [(a, at) for a, at in self._columns.items() if isinstance(a, DocumentAttribute | Spread)]
         self._real = [(a, at, _seed(p)) for p in predicates for a, at in p.atoms if isinstance(a, RealAttribute)]
@@ -136,30 +140,42 @@ class ContextReader:
         return templates
 
     def describe_lexicon(self) -> dict[str, np.ndarray]:
-        """The attributes of the lexicon's words, for `known_words`."""
-        return {"values": self._describe_anew([*self._lexicon.words.rows, ""])}
+        """The attributes of the lexicon's words, for `remember`."""
+        return {"values": self._describe_words([*self._lexicon.words.rows, ""])}
 
-    def _describe_words(self, words: list[str]) -> np.ndarray:
-        if self.known_words is None:
-            return self._describe_anew(words)
-        rows = np.array(list(map(self._lexicon.words.rows.get, words, repeat(-1))))
-        values, [unknown] = self.known_words[rows], (rows < 0).nonzero()
+    def remember(self, values: np.ndarray) -> None:
+        """Take these as the attributes of the lexicon's words.
+
+        A word is found by Python's 64-bit hash of it. Unlike a dictionary, the table fetches many words at once.
+        """
+        rows = self._lexicon.words.rows
+        self._known = HashTable().add(_hashes(rows), np.arange(len(rows))), values
+
+    def _of_types(self, words: list[str]) -> np.ndarray:
+        if self._known is None:
+            return self._words.rows(words)
+        table, described = self._known
+        rows = table.values(_hashes(words), np.int32)
+        values, [unknown] = described.take(rows, 0), (rows < 0).nonzero()
         if len(unknown):
-            values[unknown] = self._describe_anew([words[at] for at in unknown.tolist()])
+            values[unknown] = self._words.rows(list(map(words.__getitem__, unknown.tolist())))
         return values
 
-    def _describe_anew(self, words: list[str]) -> np.ndarray:
+    def _describe_words(self, words: list[str]) -> np.ndarray:
         lexicon = self._lexicon
-        rows = list(map(lexicon.words.row, words))
+        rows = lexicon.words.rows_of(words)
         counts = lexicon.words.totals[rows]
-        values = np.zeros((len(words), self._words.width), np.uint32)
+        values, most = np.zeros((len(words), self._words.width), np.uint32), counts.max()
         for column, attribute in enumerate(self._of_words):
-            places = np.flatnonzero(counts < (attribute.below or math.inf))
-            some = words if len(places) == len(words) else map(words.__getitem__, places.tolist())
-            values[places, column] = hashed(map(attribute.describe, some, repeat(lexicon)))
+            if attribute.below is None or most < attribute.below:
+                values[:, column] = hashed(attribute.describe(words, lexicon))
+            else:
+                [places] = (counts < attribute.below).nonzero()
+                values[places, column] = hashed(attribute.describe([words[at] for at in places.tolist()], lexicon))
         for amounts, columns in self._amounts_at.items():
-            none = [0.0] * amounts.width
-            values[:, columns].view(np.float32)[:] = [amounts.describe(word, lexicon) or none for word in words]
+            described = amounts.describe(words, lexicon)
+            if found := [place for place, numbers in enumerate(described) if numbers]:
+                values[:, columns].view(np.float32)[found] = list(filter(None, described))
         values[:, -1] = rows
         return values
 
@@ -170,7 +186,7 @@ class ContextReader:
 
     def read(self, batch: Batch) -> Contexts:
         words, starts = list(chain.from_iterable(batch.sentences)), starts_of(batch.sentences)
-        of_words, first_pos = self._words.rows(words), len(self._of_words)
+        of_words, first_pos = self._of_types(words), len(self._of_words)
         of_pos = (
             self._pos.rows(batch.pos.names).take(batch.pos.ids, 0) if batch.pos else self._no_pos.repeat(len(words), 0)
         )
@@ -217,50 +233,77 @@ class ContextReader:
 
     def keys(self, contexts: Contexts, wanted: np.ndarray) -> np.ndarray:
         """A row for each wanted word: the keys of the predicates that ignore the history."""
-        return _keys(self.static, contexts.values, contexts.sentence_starts, wanted, contexts.real_keys)
+        keys = self.binary_keys(contexts, wanted)
+        return np.hstack([keys, contexts.real_keys[wanted]]) if self._real else keys
+
+    def binary_keys(self, contexts: Contexts, wanted: np.ndarray) -> np.ndarray:
+        """The `keys` without those of the real-valued predicates."""
+        return _keys(self.static, contexts.values, contexts.sentence_starts, wanted)
 
     def history_stems(self, contexts: Contexts, wanted: np.ndarray) -> np.ndarray:
         """A row for each wanted word: the unfinished keys of the predicates that read earlier tags."""
-        return _keys(self.historical, contexts.values, contexts.sentence_starts, wanted, _NO_KEYS)
+        return _keys(self.historical, contexts.values, contexts.sentence_starts, wanted)
 
 
 def _seed(predicate: Predicate) -> int:
     return hashed([str(predicate)])[0]
 
 
-@kernel
-def _keys(
-    templates: np.ndarray, values: np.ndarray, starts: np.ndarray, wanted: np.ndarray, more: np.ndarray
-) -> np.ndarray:
-    """The predicates' keys, as (wanted words, templates); ABSENT where one does not hold. Those of `more` follow.
+def _keys(templates: np.ndarray, values: np.ndarray, starts: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The predicates' keys, as (wanted words, templates); ABSENT where one does not hold.
 
     `values` is (words, attributes), `starts` is (sentences + 1,), and `wanted` is bool (words,).
     """
-    count, row = 0, uint64(0)
-    for word in range(len(wanted)):
-        count += wanted[word]
-    keys = np.empty((count, len(templates) + more.shape[1]), np.int64)
-    for sentence in range(len(starts) - 1):
-        start, end = starts[sentence], starts[sentence + 1]
-        for word in range(start, end):
-            if not wanted[uint64(word)]:
-                continue
-            for number in range(len(templates)):
-                template = templates[number]
-                key, holds = template.seed, True
-                for atom in range(MOST_ATOMS):
-                    if atom < template.size:
-                        source = word + template.offsets[atom]
-                        value = _OUTSIDE
-                        if uint64(source - start) < uint64(end - start):
-                            value = int64(values[uint64(source), uint32(template.columns[atom])])
-                        holds &= value != ABSENT
-                        key = mix(key, value)
-                keys[row, number] = key if holds else ABSENT
-            for number in range(more.shape[1]):
-                keys[row, uint64(len(templates) + number)] = more[uint64(word), number]
-            row += uint64(1)
+    [words] = wanted.nonzero()
+    keys = np.empty((len(words), len(templates)), np.int64)
+    _fill_keys(templates, values, starts, words, np.empty(_KEYED_TOGETHER, _PLACE), keys)
     return keys
+
+
+@kernel
+def _fill_keys(
+    templates: np.ndarray,
+    values: np.ndarray,
+    starts: np.ndarray,
+    words: np.ndarray,
+    places: np.ndarray,
+    keys: np.ndarray,
+) -> None:
+    """Fill `keys` for these `words`. A few take each template together, so that its branches are foreseen."""
+    flat, width, sentence = values.reshape(values.size), values.shape[1], 0
+    for first in range(0, len(words), len(places)):
+        count = min(len(places), len(words) - first)
+        for row in range(count):
+            word, place = words[first + row], places[row]
+            while starts[sentence + 1] <= word:
+                sentence += 1
+            place.cell, place.position = word * width, word - starts[sentence]
+            place.length = starts[sentence + 1] - starts[sentence]
+        for number in range(len(templates)):
+            template = templates[number]
+            seed, size, offsets, columns = template.seed, template.size, template.offsets, template.columns
+            atoms = (offsets[0], columns[0]), (offsets[1], columns[1]), (offsets[2], columns[2])
+            for row in range(count):
+                key, least = seed, int64(1)
+                if size > 0:
+                    key, least = _with_atom(key, least, flat, width, places[row], atoms[0])
+                if size > 1:
+                    key, least = _with_atom(key, least, flat, width, places[row], atoms[1])
+                if size > 2:
+                    key, least = _with_atom(key, least, flat, width, places[row], atoms[2])
+                keys[uint64(first + row), number] = key & -least
+
+
+@inner_kernel
+def _with_atom(
+    key: int, least: int, values: np.ndarray, width: int, place: np.void, atom: tuple[int, int]
+) -> tuple[int, int]:
+    """A key and the least of its values, with one more atom: an offset and a column of the flat `values`."""
+    offset, column = atom
+    is_inside = uint64(place["position"] + offset) < uint64(place["length"])
+    value = int64(values[uint64(place["cell"] + (offset * width + column) * is_inside)])
+    value = _OUTSIDE + (value - _OUTSIDE) * is_inside
+    return mix(key, value), min(least, value)
 
 
 @kernel

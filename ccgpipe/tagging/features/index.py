@@ -8,6 +8,7 @@ from ccgpipe.kernels.table import HashTable, set_default
 from ccgpipe.kernels.table_cache import NO_CACHE, TableCache
 from ccgpipe.storage.arrays import require
 from ccgpipe.support import cluster
+from ccgpipe.support.locks import cached_property
 from ccgpipe.tagging.features.contexts import ABSENT
 
 UNKNOWN = -1
@@ -20,8 +21,11 @@ class PredicateIndex:
     def __init__(self, keys: np.ndarray, table_cache: TableCache = NO_CACHE) -> None:
         require(keys.dtype == np.int64 and keys.ndim == 1, "a tagger's predicates have the wrong type")
         self.keys = keys
-        self._table = HashTable(default=UNKNOWN).add_cached(keys, np.arange(len(keys)), table_cache)
-        self.slots = self._table.slots
+        self._table_cache = table_cache
+
+    @cached_property
+    def _table(self) -> HashTable:
+        return HashTable(default=UNKNOWN).add_cached(self.keys, np.arange(len(self.keys)), self._table_cache)
 
     def __len__(self) -> int:
         return len(self.keys)

@@ -1,7 +1,7 @@
 """The lexicon of what training saw with each word, and the tag dictionary that follows from it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count, filterfalse
+from itertools import count, filterfalse, repeat
 from typing import Any
 
 import numpy as np
@@ -55,9 +55,15 @@ class TagCounts:
     def row(self, string: str) -> int:
         return self.rows.get(string, len(self.rows))
 
-    def tags_of(self, string: str) -> list[int]:
-        row = self.row(string)
-        return self.tags[self.starts.item(row) : self.starts.item(row + 1)].tolist()
+    def rows_of(self, strings: Sequence[str]) -> np.ndarray:
+        return np.fromiter(map(self.rows.get, strings, repeat(len(self.rows))), np.int64, len(strings))
+
+    def commonest(self, strings: Sequence[str]) -> np.ndarray:
+        """Each string's commonest tag, or -1."""
+        rows, tags = self.rows_of(strings), np.full(len(strings), -1)
+        [seen] = self.totals[rows].nonzero()
+        tags[seen] = self.tags[self.starts[rows[seen]]]
+        return tags
 
 
 class Lexicon:
@@ -79,24 +85,26 @@ class Lexicon:
         """How often the word was seen, in any case."""
         return sum(map(self.words.totals.item, self._spellings(word.lower())))
 
-    def tags(self, word: str) -> list[str]:
-        """The word's tags, commonest first."""
-        return [self.names[tag] for tag in self.words.tags_of(word)]
+    def commonest_tags(self, words: Sequence[str]) -> list[str]:
+        """Each word's commonest tag, or the empty string."""
+        return list(map((*self.names, "").__getitem__, self.words.commonest(words).tolist()))
 
     def folded_tags(self, word: str) -> list[str]:
         """The word's tags in any case, commonest first."""
-        words, rows = self.words, self._spellings(word.lower())
+        if not (rows := self._spellings(word.lower())):
+            return []
+        words = self.words
         counts: dict[int, int] = {}
         for row in rows:
             for _, tag, times in words.entries[words.starts.item(row) : words.starts.item(row + 1)].tolist():
                 counts[tag] = counts.get(tag, 0) + times
-        return [self.names[tag] for tag in sorted(sorted(counts), key=counts.__getitem__, reverse=True)] if rows else []
+        return [self.names[tag] for tag in sorted(sorted(counts), key=counts.__getitem__, reverse=True)]
 
     def _spellings(self, lower: str) -> list[int]:
         """The rows of the words that are this one in lower case."""
-        rows = self.words.rows
-        usual = {lower, lower.title(), lower.upper()} if lower.isascii() else {lower}
-        return [*map(rows.__getitem__, filter(rows.__contains__, usual)), *self._odd_spellings.get(lower, ())]
+        rows, odd = self.words.rows, self._odd_spellings.get(lower, [])
+        usual = (lower, lower.title(), lower.upper()) if lower.isascii() else (lower,)
+        return odd if rows.keys().isdisjoint(usual) else [*{rows[word] for word in usual if word in rows}, *odd]
 
     @cached_property
     def _odd_spellings(self) -> dict[str, list[int]]:

@@ -30,10 +30,10 @@ class Attribute:
 class WordAttribute(Attribute):
     """An attribute of the word's spelling.
 
-    Worked out once for each word type. A word seen `below` times or more lacks it.
+    `describe` gives the values of many word types at once. A word seen `below` times or more lacks it.
     """
 
-    describe: Callable[[str, Lexicon], str | None] = field(compare=False)
+    describe: Callable[[Sequence[str], Lexicon], Iterable[str | None]] = field(compare=False)
     below: int | None = field(default=None, compare=False)
 
 
@@ -74,9 +74,9 @@ class RealAttribute(Attribute):
 
 @dataclass(frozen=True)
 class WordAmounts(RealAttribute):
-    """A real-valued attribute of the word's spelling. `describe` gives a word `width` amounts, or None."""
+    """A real-valued attribute of the word's spelling. `describe` gives each word `width` amounts, or None."""
 
-    describe: Callable[[str, Lexicon], Sequence[float] | None] = field(compare=False)
+    describe: Callable[[Sequence[str], Lexicon], Sequence[Sequence[float] | None]] = field(compare=False)
 
 
 TAG = Attribute("tag")  # the history: only TAG[-1] and TAG[-2] exist

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ccgpipe.kernels import float32, inner_kernel, int64, kernel, uint32, uint64
-from ccgpipe.kernels.table import find
 from ccgpipe.kernels.vectors import (
     LANES,
     at_least,
@@ -28,9 +27,18 @@ from ccgpipe.kernels.vectors import (
     store,
 )
 from ccgpipe.tagging.entries import Entries, insert_entry
-from ccgpipe.tagging.features.contexts import NO_TAG, history_key
-from ccgpipe.tagging.features.weights import Features
-from ccgpipe.tagging.linear.scoring import PackedRows, Sorter, add_row, padded, score_word
+from ccgpipe.tagging.features.contexts import ABSENT, NO_TAG, history_key
+from ccgpipe.tagging.linear.scoring import (
+    PackedRows,
+    Sorter,
+    add_row,
+    add_scaled_row,
+    expect_key,
+    expect_row,
+    find_row,
+    padded,
+    score_word,
+)
 
 _TIGHTENING, _WIDEST_MARGIN = float32(0.5), float32(32)  # for a beam that has too many arcs
 _LOWEST = float32(-1e30)  # above the padding of a row of scores, and below all else
@@ -73,7 +81,6 @@ class ModelArrays(NamedTuple):
     """A log-linear tagger as its kernels read it."""
 
     weights: PackedRows
-    slots: np.ndarray  # the hash table from a predicate's key to its number
     historical: np.ndarray  # TEMPLATE (templates,): those that read earlier tags
     set_starts: np.ndarray  # (sets + 1,): where each set of the tag dictionary starts in set_tags
     set_tags: np.ndarray
@@ -84,9 +91,11 @@ class Words(NamedTuple):
 
     sentence_starts: np.ndarray  # (sentences + 1,)
     sets: np.ndarray  # (words,): the set of tags that the dictionary allows
-    rows: np.ndarray  # (words,): its row in `features` and `stems`; -1 if it needs no scores
-    features: Features
-    stems: np.ndarray  # (rows, templates): keys that still lack the earlier tags
+    wanted: np.ndarray  # (words,): whether it needs scores
+    rows: np.ndarray  # (wanted words, templates): of the weights of its binary predicates
+    stems: np.ndarray  # (wanted words, templates): keys that still lack the earlier tags
+    real_keys: np.ndarray  # (words, real-valued templates)
+    amounts: np.ndarray  # their values
     given: np.ndarray  # (words,): the tag that it must have, or NO_TAG
 
 
@@ -97,6 +106,7 @@ class _Lattice(NamedTuple):
     arcs: np.ndarray  # _ARC (words * (width + tags),)
     arc_starts: np.ndarray  # (words + 1,)
     sorter: Sorter
+    history: np.ndarray  # (width, templates): each live state's keys, and then their rows
     scores: np.ndarray  # (padded tags,): one word's, without the history
     candidates: np.ndarray  # (tags,): its shortlist
     places: np.ndarray  # (tags,): each one's place in that, or else the last column of `options`
@@ -113,7 +123,8 @@ def decode(model: ModelArrays, words: Words, search: BeamSettings, tag_count: in
         np.empty(longest * search.width + 1, _STATE),
         np.empty(longest * (search.width + most_listed), _ARC),
         np.empty(longest + 1, np.int64),
-        Sorter.with_room(words.features.numbers.shape[1]),
+        Sorter.with_room(words.rows.shape[1]),
+        np.empty((search.width, len(model.historical)), np.int64),
         np.zeros(padded(tag_count), np.float32),
         np.empty(tag_count, np.int32),
         np.full(tag_count, columns - 1, np.int32),
@@ -131,7 +142,7 @@ def decode(model: ModelArrays, words: Words, search: BeamSettings, tag_count: in
 def _decode(model: ModelArrays, words: Words, search: BeamSettings, lattice: _Lattice, entries: Entries) -> None:
     """Viterbi over the beam, then forward-backward. Fills `entries`; the tuples' fields give the shapes."""
     states, arcs = lattice.states, lattice.arcs
-    used = 0
+    used, row = 0, int64(0)
     for sentence in range(len(words.sentence_starts) - 1):
         start = words.sentence_starts[sentence]
         length = words.sentence_starts[sentence + 1] - start
@@ -139,7 +150,8 @@ def _decode(model: ModelArrays, words: Words, search: BeamSettings, lattice: _La
         states[0].last = states[0].second_last = NO_TAG
         live, end, lattice.arc_starts[0] = int64(0), int64(1), 0
         for position in range(length):
-            live, end = end, _step(model, words, search, lattice, start, position, live, end)
+            live, end = end, _step(model, words, search, lattice, start + position, row, position, live, end)
+            row += words.wanted[uint64(start + position)]
         best = live
         for state in range(live, end):
             if states[state].score > states[best].score:
@@ -158,19 +170,28 @@ def _step(
     words: Words,
     search: BeamSettings,
     lattice: _Lattice,
-    start: int,
+    word: int,
+    row: int,
     position: int,
     live: int,
     end: int,
 ) -> int:
-    """Extend the states from `live` up to `end` by one word, and return the new end of the states."""
-    tag_set, row = words.sets[start + position], words.rows[start + position]
-    allowed = model.set_tags[model.set_starts[tag_set] : model.set_starts[tag_set + 1]]
+    """Extend the states from `live` up to `end` by one word, and return the new end of the states.
+
+    `row` is the word's number among the wanted ones, and `position` its place in the sentence.
+    """
+    tag_set = uint64(words.sets[uint64(word)])
+    allowed = model.set_tags[model.set_starts[tag_set] : model.set_starts[tag_set + uint64(1)]]
     lattice.candidates[0], count = allowed[0], 1
-    if row >= 0:
-        score_word(model.weights, words.features, row, allowed, lattice.sorter, lattice.scores)
+    if words.wanted[uint64(word)]:
+        _expect_history(model, words.stems[uint64(row)], lattice, live, end)
+        score_word(model.weights, words.rows, row, allowed, lattice.sorter, lattice.scores)
+        for column in range(words.real_keys.shape[1]):
+            key, amount = words.real_keys[uint64(word), column], words.amounts[uint64(word), column]
+            if key != ABSENT:
+                add_scaled_row(model.weights, find_row(model.weights, key), amount, lattice.scores)
         count = _shortlist(lattice.scores, allowed, search.shortlist, lattice.candidates)
-    given = words.given[start + position]
+    given = words.given[uint64(word)]
     if given != NO_TAG:
         count = _put_first(lattice.candidates, count, given)
     if search.is_local and count == 1:
@@ -178,12 +199,23 @@ def _step(
             store(lattice.options, (state - live, 0), filled(-np.inf))
             lattice.options[state - live, 0] = lattice.states[state].score
     else:
-        _score_options(model, words, search, lattice, row, lattice.candidates[:count], live, end)
+        _score_options(model, search, lattice, lattice.candidates[:count], live, end)
     if given != NO_TAG:  # it was scored among its rivals, so it is evidence for the tags before it too
         count = 1
         for state in range(end - live):
             store(lattice.options, (state, 1), filled(-np.inf))
     return _extend(search, lattice, position, count, live, end)
+
+
+@inner_kernel
+def _expect_history(model: ModelArrays, stems: np.ndarray, lattice: _Lattice, live: int, end: int) -> None:
+    """Finish the keys that read each live state's tags, and start to fetch their buckets."""
+    for state in range(end - live):
+        source = lattice.states[uint64(live + state)]
+        for number in range(len(stems)):
+            key = history_key(model.historical[number], stems[number], source.last, source.second_last)
+            lattice.history[state, number] = key
+            expect_key(model.weights, key)
 
 
 @inner_kernel
@@ -214,30 +246,30 @@ def _shortlist(scores: np.ndarray, allowed: np.ndarray, margin: float, kept: np.
 @inner_kernel
 def _score_options(
     model: ModelArrays,
-    words: Words,
     search: BeamSettings,
     lattice: _Lattice,
-    row: int,
     candidates: np.ndarray,
     live: int,
     end: int,
 ) -> None:
     """Score each way to follow a live state with a candidate. Only the history is scored anew for each."""
     count, nowhere = len(candidates), lattice.options.shape[1] - 1
-    columns = -(-count // LANES) * LANES
+    columns, history = -(-count // LANES) * LANES, lattice.history
+    for state in range(end - live):
+        for number in range(history.shape[1]):
+            history[state, number] = find_row(model.weights, history[state, number])
+            expect_row(model.weights, history[state, number])
     for place in range(count):
         tag = uint32(candidates[place])
         lattice.static[place], lattice.places[tag] = lattice.scores[tag], place
     store(lattice.static, count, filled(-np.inf))
-    for state in range(live, end):
-        source, options = lattice.states[uint64(state)], lattice.options[uint64(state - live)]
-        copy_row(options[:columns], lattice.static)
-        for number in range(len(model.historical)):
-            key = history_key(model.historical[number], words.stems[row, number], source.last, source.second_last)
-            add_row(model.weights, find(model.slots, key), candidates, lattice.places, options)
+    for state in range(end - live):
+        copy_row(lattice.options[state, :columns], lattice.static)
+        for number in range(history.shape[1]):
+            add_row(model.weights, history[state, number], candidates, lattice.places, lattice.options[state])
     for place in range(count):
         lattice.places[uint32(candidates[place])] = nowhere
-    for state in range(live, end):
+    for state in range(live, end if end - live > 1 else live):  # only differences count, so one state needs no base
         options = lattice.options[uint64(state - live), :columns]
         base = lattice.states[uint64(state)].score - (log_total(options, highest(options)) if search.is_local else 0.0)
         for place in range(0, columns, LANES):

@@ -13,9 +13,9 @@ from ccgpipe.tagging.entries import Entries
 from ccgpipe.tagging.features.contexts import NO_TAG, ContextReader, Contexts
 from ccgpipe.tagging.features.index import PredicateIndex
 from ccgpipe.tagging.features.lexicon import TagDictionary
-from ccgpipe.tagging.features.weights import Features, WeightRows
+from ccgpipe.tagging.features.weights import WeightRows
 from ccgpipe.tagging.linear import beam
-from ccgpipe.tagging.linear.scoring import WEIGHT_STEP, PackedRows
+from ccgpipe.tagging.linear.scoring import WEIGHT_STEP, PackedRows, find_rows
 
 _BEAM_WIDTH = 12
 _BEAM_MARGIN = 4.0
@@ -35,7 +35,7 @@ class LinearModel:
         self.rows = rows
         self.kind = "crf" if is_crf else "maxent"
         self._tag_count = tag_count
-        self._packed = PackedRows(**table_cache("rows", lambda: PackedRows.of(rows, tag_count)._asdict()))
+        self._packed = PackedRows(**table_cache("rows", lambda: PackedRows.of(index.keys, rows, tag_count)._asdict()))
 
     @classmethod
     def rounded(cls, index: PredicateIndex, rows: WeightRows, tag_count: int, is_crf: bool) -> "LinearModel":
@@ -73,11 +73,14 @@ class LinearModel:
         sets = dictionary.sets(contexts.word_rows, contexts.pos_rows)
         sets[contexts.given != NO_TAG] = dictionary.any_tag
         wanted = (dictionary.sizes[sets] > 1) | (self.kind == "crf")
-        features = Features(self.index.numbers(reader.keys(contexts, wanted)), contexts.amounts[wanted])
-        rows = np.where(wanted, np.cumsum(wanted) - 1, -1)
-        stems = reader.history_stems(contexts, wanted)
-        words = beam.Words(contexts.sentence_starts, sets, rows, features, stems, contexts.given)
-        model = beam.ModelArrays(self._packed, self.index.slots, reader.historical, dictionary.starts, dictionary.tags)
+        rows, stems = (
+            find_rows(self._packed, reader.binary_keys(contexts, wanted)),
+            reader.history_stems(contexts, wanted),
+        )
+        words = beam.Words(
+            contexts.sentence_starts, sets, wanted, rows, stems, contexts.real_keys, contexts.amounts, contexts.given
+        )
+        model = beam.ModelArrays(self._packed, reader.historical, dictionary.starts, dictionary.tags)
         return beam.decode(model, words, self._search(reader.historical, beta), self._tag_count)
 
     def _search(self, historical: np.ndarray, beta: float | None) -> beam.BeamSettings:
