@@ -1,20 +1,23 @@
 import shutil
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 import pytest
 
 import ccgpipe
 from ccgpipe.errors import ModelError
+from ccgpipe.kernels.ragged import running_total, runs_of
 from ccgpipe.parsing.settings import Search
 from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.taggers import pos_tags
+from ccgpipe.scores.distribution import margin_of
 from ccgpipe.scores.pos import _pair_scores
 from ccgpipe.storage.arrays import load_stage, save_stage
+from ccgpipe.tagging.entries import Entries
 from ccgpipe.tagging.features.index import distinct_rows
 from ccgpipe.tagging.joint import JointSupertagger
-from ccgpipe.tagging.recurrent.output import COMMON
-from ccgpipe.tagging.sentences import Batch, Tagging
+from ccgpipe.tagging.recurrent.output import COMMON, choose_tags, output_matrix
+from ccgpipe.tagging.sentences import Batch
 from tests.conftest import SAMPLE
 
 
@@ -49,14 +52,25 @@ def test_words_share_their_first_vectors_only_if_all_their_keys_and_amounts_are_
 
 
 @pytest.mark.parametrize("beta", [1.0, 0.01])
-def test_skipping_implausible_categories_loses_few_likely_ones(model, sample, beta):
-    tagger, words = model.tagger("super"), [parse.words for parse in sample]
-    no_pos = Tagging.from_strings([[""] * len(sentence) for sentence in words])
-    every, some = (list(chain(*tagger.tag(words, no_pos, beta=own).probabilities())) for own in (0.0, beta))
-    assert all(len(word) == len(tagger.tags) for word in every)
-    wanted = [{tag: p for tag, p in word.items() if p >= beta * max(word.values())} for word in every]
-    assert any(tagger.tags.index(tag) >= COMMON for word in wanted for tag in word)
-    assert np.mean([found == pytest.approx(word, rel=0.01) for found, word in zip(some, wanted, strict=True)]) > 0.99
+@pytest.mark.parametrize("tag_count", [5, COMMON, 500])
+def test_every_likely_tag_is_found_however_rare(tag_count, beta):
+    rng = np.random.default_rng(0)
+    scores = np.zeros((129, -(-tag_count // 32) * 32), np.float32)
+    scores[:, :tag_count] = rng.normal(size=(129, tag_count))
+    # Each word leans to a common tag, and some lean further to the last one, as they may after adaptation.
+    vectors = np.float32(0.2 * scores[:-1, rng.integers(5, size=70)].T)
+    vectors[::3] += 0.3 * scores[:-1, tag_count - 1]
+
+    def likely(beta):
+        entries = Entries.allocate(len(vectors), len(vectors) * tag_count)
+        choose_tags(vectors, output_matrix(scores, tag_count), margin_of(beta), entries)
+        best, sizes, tags, logs = entries.trimmed()
+        assert np.array_equal(best, (vectors @ scores[:-1] + scores[-1]).argmax(1)) and tag_count - 1 in best
+        return [dict(word) for word in runs_of(list(zip(tags, np.exp(logs), strict=True)), running_total(sizes))]
+
+    for some, every in zip(likely(beta), likely(0.0), strict=True):
+        assert len(every) == tag_count and sum(every.values()) == pytest.approx(1, abs=1e-3)
+        assert some == pytest.approx({tag: p for tag, p in every.items() if p >= beta * max(every.values())}, rel=0.01)
 
 
 @pytest.mark.parametrize("tag_count", [1, 32, 45])
