@@ -14,10 +14,14 @@ from ccgpipe.tagging.joint import JointTagger
 _CHAINS, _TURNS = 12, 2_000_000  # so many chains hide any multiplier's latency, and still fit in the registers
 
 
-def products_per_word(joint: JointTagger) -> int:
-    """The multiplications of bytes that one word needs. A matrix's last row, if it has biases, needs none."""
+def products_per_word(joint: JointTagger, types_per_word: float) -> int:
+    """The multiplications of bytes for one word. A matrix's last row, if it has biases, needs none.
+
+    The first layer multiplies a word's vector once for each type in a batch.
+    """
     gates, merges, scores = joint.network.layers
-    return sum(m[..., :-1, :].size for m in (gates, scores, joint.layers.hidden, joint.layers.outputs)) + merges.size
+    every = sum(m[..., :-1, :].size for m in (gates, scores, joint.layers.hidden, joint.layers.outputs)) + merges.size
+    return round(every - (1 - types_per_word) * gates[0, :, : merges.shape[-1]].size)
 
 
 @machine_code

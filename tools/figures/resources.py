@@ -26,6 +26,7 @@ from ccgpipe.pipeline.model import Model
 from ccgpipe.pipeline.pipeline import parse_batch
 from ccgpipe.tagging import joint
 from ccgpipe.tagging.features.contexts import ContextReader
+from ccgpipe.tagging.recurrent import network
 from ccgpipe.tagging.recurrent.network import RecurrentNetwork
 from ccgpipe.text.batches import batches
 from ccgpipe.text.reading import sentences_in
@@ -203,6 +204,13 @@ def profile(lines: list[str]) -> list[tuple[str, object]]:
 
     for name, (owner, method) in _STAGES.items():
         setattr(owner, method, timed(name, getattr(owner, method)))
+    types, run_layers = [], network.run_layers
+
+    def counting_types(embedded: Any, *arguments: Any) -> Any:
+        types.append(len(embedded))
+        return run_layers(embedded, *arguments)
+
+    setattr(network, "run_layers", counting_types)  # noqa: B010
     started, count, words = time.process_time(), 0, 0
     for batch in batches(sentences_in("\n".join(lines), "tokens")):
         Format("deps").entries(parse_batch(pipeline, batch), 1)
@@ -210,7 +218,8 @@ def profile(lines: list[str]) -> list[tuple[str, object]]:
     spent["the rest: reading, hard sentences, Python"] = time.process_time() - started - sum(spent.values())
     rows: list[tuple[str, object]] = [(f"{name} (µs)", round(1e6 * spent[name] / count)) for name in spent]
     model = Model()
-    products = products_per_word(joint.JointTagger.load(model.stages["super"].folder, model.tagger("super")))
+    tagger = joint.JointTagger.load(model.stages["super"].folder, model.tagger("super"))
+    products = products_per_word(tagger, sum(types) / words)
     rate = products * words / sum(spent[name] for name in list(_STAGES)[1:4])
     rows += [("products a word", products), (f"billions a second, with {PATH.name}", round(rate / 1e9))]
     if PATH.instruction:
