@@ -12,7 +12,7 @@ from ccgpipe.ccg.category import BACKWARD, FORWARD, Category
 from ccgpipe.ccg.combinators import MAX_DEGREE
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.ccg.rules import Rule, Step
-from ccgpipe.kernels import inner_kernel
+from ccgpipe.kernels import inner_kernel, int64, uint64
 from ccgpipe.kernels.growing import GrowingArray
 from ccgpipe.kernels.table import HashTable
 from ccgpipe.kernels.table_cache import NO_CACHE, Arrays, TableCache
@@ -21,6 +21,7 @@ from ccgpipe.parsing.grammar.normal_form import StateRule, state_rule
 LARGEST_RESULT = 25  # nodes in a category that composition may build, unless it starts from a larger one
 COUNT_BITS = 8  # a pair's entry is its first step, then this many bits for how many it has
 NO_SHAPE = -1
+_FILTER_SIDE = 2048
 _RIGHT_BITS = 32
 _RULES = list(Rule)
 _ABSORBING = (Rule.LP, Rule.RP)
@@ -64,6 +65,7 @@ class GrammarArrays(NamedTuple):
     steps: np.ndarray  # [steps] STEP
     seen_pairs: np.ndarray  # a hash table from `pair_key` to the pair's steps that training saw
     all_pairs: np.ndarray  # the same for all its steps
+    seen_filter: np.ndarray  # [left, right] in bits; see `may_be_seen`
 
 
 def _pair_key(left: int, right: int) -> int:
@@ -71,6 +73,13 @@ def _pair_key(left: int, right: int) -> int:
 
 
 pair_key = inner_kernel(_pair_key)
+
+
+@inner_kernel
+def may_be_seen(grammar: GrammarArrays, left: int, right: int) -> int:
+    """1 if `seen_pairs` has the pair, and otherwise 0 unless the numbers are large. It takes no branch."""
+    row, column = left % uint64(_FILTER_SIDE), right % uint64(_FILTER_SIDE)
+    return grammar.seen_filter[row, column // uint64(64)] >> int64(column % uint64(64)) & 1
 
 
 def text_hash(text: str) -> int:
@@ -90,6 +99,7 @@ class Tables:
         self._seen = set(seen)
         self._category_rows, self._step_rows = GrowingArray(CATEGORY), GrowingArray(STEP)
         self._seen_pairs, self._all_pairs = HashTable(spread=4), HashTable(spread=4)
+        self._seen_filter = np.zeros((_FILTER_SIDE, _FILTER_SIDE // 64), np.int64)
         arrays = table_cache("grammar", lambda: self._add_seen(seen))
         if not hasattr(self, "arrays"):  # they came from the cache
             self._restore(arrays)
@@ -105,6 +115,7 @@ class Tables:
         self._catch_up()
         lefts, rights = np.array([[self._numbers[c] for c in pair] for pair in by_pair], int).reshape(-1, 2).T
         np.bitwise_or.at(self._category_rows.array["partners"], lefts, np.int64(1) << rights % 64)
+        np.bitwise_or.at(self._seen_filter, (lefts % _FILTER_SIDE, rights % _FILTER_SIDE // 64), 1 << rights % 64)
         children = [[*map(self._numbers.__getitem__, step.children), 0, 0][:2] for step in self.steps]
         return {
             "texts": np.array(
@@ -115,6 +126,7 @@ class Tables:
             "categories": self._category_rows.array[: len(self.categories)],
             "steps": self._step_rows.array[: len(self.steps)],
             "pairs": self._seen_pairs.slots,
+            "filter": self._seen_filter,
         }
 
     def _restore(self, arrays: Arrays) -> None:
@@ -131,7 +143,7 @@ class Tables:
         self._first_copies = dict(zip(reversed(self.steps), range(len(steps) - 1, -1, -1), strict=True))
         self._category_rows.extend(arrays["categories"])
         self._step_rows.extend(steps)
-        self._seen_pairs.slots = arrays["pairs"]
+        self._seen_pairs.slots, self._seen_filter = arrays["pairs"], arrays["filter"]
         self._catch_up()
 
     @property
@@ -186,9 +198,8 @@ class Tables:
             rows.append(self._category_row(self.categories[self._category_rows.count + len(rows)]))
         self._category_rows.extend(rows)
         self._step_rows.extend(list(map(self._step_row, self.steps[self._step_rows.count :])))
-        self.arrays = GrammarArrays(
-            self._category_rows.array, self._step_rows.array, self._seen_pairs.slots, self._all_pairs.slots
-        )
+        pairs = self._seen_pairs.slots, self._all_pairs.slots, self._seen_filter
+        self.arrays = GrammarArrays(self._category_rows.array, self._step_rows.array, *pairs)
 
     def _category_row(self, category: Category) -> tuple[int, ...]:
         unary = sorted(self.grammar.unary(category), key=lambda step: step not in self._seen)

@@ -7,7 +7,7 @@ import numpy as np
 from ccgpipe.kernels import float32, inner_kernel, int64, uint64
 from ccgpipe.kernels.table import MISSING, find
 from ccgpipe.parsing.grammar.normal_form import ENDS_IN_MARK, UNFINISHED
-from ccgpipe.parsing.grammar.tables import COUNT_BITS, GrammarArrays, pair_key
+from ccgpipe.parsing.grammar.tables import COUNT_BITS, GrammarArrays, may_be_seen, pair_key
 from ccgpipe.parsing.search.tokens import CROSSING, NO_GOLD, OPEN, cost_at
 from ccgpipe.parsing.settings import MAX_WORDS
 from ccgpipe.scores.distribution import IN_POS_DICTIONARY, IN_WORD_DICTIONARY
@@ -18,6 +18,7 @@ ITEMS, LINKS, MISSES, WORK, ROOM, OUTCOME = range(6)  # places in `Chart.counts`
 WORD_ROOM = 64 * MAX_WORDS  # beyond the limit on edges, so that every word always has its best category
 _WORK_PER_EDGE = 40  # pairs that may be tried for each edge allowed
 _LATEST_SLOTS = 1 << 12
+_MOST_LISTED = 1 << 10  # pairs; one left item may add a cellful more
 _LACKS_AT = 8  # from this bit up, an UNFINISHED item's state says which labels it lacks
 ITEM = np.dtype(
     [
@@ -64,6 +65,7 @@ class Chart(NamedTuple):
     items: np.ndarray  # [items] ITEM; children come before their parents
     links: np.ndarray  # [links] LINK
     cells: np.ndarray  # [start, end] CELL; the same again by end and start, so that both are read in order
+    pairs: np.ndarray  # the items that a cell has yet to combine
     latest: np.ndarray  # by category, modulo its size: its last item
     misses: np.ndarray  # keys that the grammar's tables lack
     counts: np.ndarray
@@ -80,6 +82,7 @@ class Chart(NamedTuple):
             np.empty(edges + WORD_ROOM, ITEM),
             np.empty(edges + WORD_ROOM, LINK),
             cells,
+            np.empty(edges + WORD_ROOM + _MOST_LISTED + 1, [("left", np.int32), ("right", np.int32)]),
             latest,
             misses,
             counts,
@@ -279,39 +282,63 @@ def _add_binary(
     span_cost: float,
     highest: float,
 ) -> None:
-    """Combine the items on each side of every split, unless together they cost more than `highest`."""
-    items, first, work = chart.items, chart.counts[ITEMS], 0
+    """Combine the items on each side of every split, unless together they cost more than `highest`.
+
+    Whether a pair may combine is hard for a CPU to predict, so those that may are first listed with no branch.
+    """
+    items, first, work, listed = chart.items, chart.counts[ITEMS], 0, uint64(0)
     for split in range(start + 1, end):
         lefts, rights = chart.cells[uint64(start), uint64(split)], chart.cells[uint64(end), uint64(split)]
         if not rights.members & (lefts.partners if seen_only else -1) or lefts.least + rights.least > highest:
             continue
         for left in range(uint64(lefts.first), uint64(lefts.end)):  # an unsigned index needs no test of its sign
-            category = int64(items[left].category)
-            partners = grammar.categories[uint64(category)].partners if seen_only else -1
+            category = uint64(items[left].category)
+            partners = grammar.categories[category].partners if seen_only else -1
             spare = highest - items[left].cost
             if not partners & rights.members or rights.least > spare:
                 continue
             work += rights.end - rights.first
             for right in range(uint64(rights.first), uint64(rights.end)):
-                other = int64(items[right].category)
-                if not partners >> (other & 63) & 1 or items[right].cost > spare:
-                    continue
-                entry = (
-                    find(grammar.seen_pairs, pair_key(category, other))
-                    if seen_only
-                    else _any_rules(grammar, chart, category, other)
-                )
-                if entry == MISSING:
-                    continue
-                before, after = items[left].state, items[right].state
-                cost = items[left].cost + items[right].cost + span_cost
-                for number in range(entry >> COUNT_BITS, (entry >> COUNT_BITS) + (entry & ((1 << COUNT_BITS) - 1))):
-                    step = grammar.steps[uint64(number)]
-                    if not (before & step.refuses_left or after & step.refuses_right):
-                        state = (step.gives | before & step.keeps_left | after & step.keeps_right) & states
-                        result = int64(step.category)
-                        _add(chart, first, start, end, result, state, number, int64(left), int64(right), cost)
+                is_seen = may_be_seen(grammar, category, uint64(items[right].category))
+                chart.pairs[listed].left, chart.pairs[listed].right = left, right
+                is_open = (items[right].cost <= spare) & (items[right].state & ENDS_IN_MARK == 0)
+                listed += uint64((is_seen | (not seen_only)) & is_open)
+            if listed > uint64(_MOST_LISTED):
+                _add_pairs(grammar, chart, listed, first, start, end, seen_only, states, span_cost)
+                listed = uint64(0)
+    _add_pairs(grammar, chart, listed, first, start, end, seen_only, states, span_cost)
     chart.counts[WORK] += work
+
+
+@inner_kernel
+def _add_pairs(
+    grammar: GrammarArrays,
+    chart: Chart,
+    listed: int,
+    first: int,
+    start: int,
+    end: int,
+    seen_only: bool,
+    states: int,
+    span_cost: float,
+) -> None:
+    """Apply the binary rules to the listed pairs."""
+    for place in range(listed):
+        left, right = int64(chart.pairs[place].left), int64(chart.pairs[place].right)
+        one, other = chart.items[uint64(left)], chart.items[uint64(right)]
+        entry = (
+            find(grammar.seen_pairs, pair_key(int64(one.category), int64(other.category)))
+            if seen_only
+            else _any_rules(grammar, chart, int64(one.category), int64(other.category))
+        )
+        if entry == MISSING:
+            continue
+        before, after, cost = one.state, other.state, one.cost + other.cost + span_cost
+        for number in range(entry >> COUNT_BITS, (entry >> COUNT_BITS) + (entry & ((1 << COUNT_BITS) - 1))):
+            step = grammar.steps[uint64(number)]
+            if not (before & step.refuses_left or after & step.refuses_right):
+                state = (step.gives | before & step.keeps_left | after & step.keeps_right) & states
+                _add(chart, first, start, end, int64(step.category), state, number, left, right, cost)
 
 
 @inner_kernel
