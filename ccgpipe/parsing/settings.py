@@ -143,7 +143,14 @@ class Search:
 # Each is a set of changes to the model's own defaults.
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
-    "fast": {"betas": (0.3, 0.03, 0.003), "beam": 0.2, "relax": False, "max_edges": 100_000, "small_network": True},
+    "fast": {
+        "betas": (0.1, 0.03, 0.003),
+        "beam": 0.2,
+        "span_beta": 0.03,
+        "relax": False,
+        "max_edges": 100_000,
+        "small_network": True,
+    },
     "exact": {"beam": 0.0, "span_beta": 0.0, "max_edges": 2_000_000},
 }
 LEXICON_ONLY_SEARCH: dict[str, Any] = {"betas": (1.0,), "beam": 0.0, "seen_rules": False, "nbest": 1000}
