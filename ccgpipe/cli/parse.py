@@ -74,7 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
     started, count, spanned = time.perf_counter(), 0, 0
     if arguments.input in RECORD_KINDS:
         warn_of_lost_ids(output)
-    parse = partial(_parse, pipeline, arguments.input in RECORD_KINDS and output.name != "json")
+    parse = partial(_parse, pipeline, output.prints_in_bulk, arguments.input in RECORD_KINDS and output.name != "json")
     results: Generator[Result, None, None]
     if output.prints_documents:
         tasks = document_tasks(input_stream(arguments, model))
@@ -127,11 +127,11 @@ def _run_documents(parse: Parsing, output: Format, task: "DocumentTask") -> Resu
     return printed(task, parses, output), *_tally(parses)
 
 
-def _parse(pipeline: "Pipeline", needs_ids: bool, batch: list["Sentence"]) -> list["Parse"]:
+def _parse(pipeline: "Pipeline", packed: bool, needs_ids: bool, batch: list["Sentence"]) -> list["Parse"]:
     from ccgpipe.pipeline.pipeline import parse_batch
     from ccgpipe.result.stream import name_by_record
 
-    parses = parse_batch(pipeline, batch)
+    parses = parse_batch(pipeline, batch, packed)
     for parse in parses:
         for constraint in parse.unmet:
             log.warning("line %s: not met: %s", parse.line, constraint)

@@ -133,6 +133,10 @@ class Format:
         return hasattr(self._printer, "document_entry")
 
     @property
+    def prints_in_bulk(self) -> bool:
+        return hasattr(self._printer, "entries")
+
+    @property
     def needs_tags(self) -> bool:
         """Whether the format has columns for chunks and entities."""
         return self.name in _WITH_TAGS
@@ -148,7 +152,7 @@ class Format:
 
             alone = (DocumentStream(parse.document, at, at, iter([parse])) for at, parse in enumerate(parses, first))
             return "".join(chain.from_iterable(map(self.document_entry, alone)))
-        if hasattr(self._printer, "entries"):
+        if self.prints_in_bulk:
             return _as_text(self._printer.entries(list(self._shown(parses)), first))
         entry = partial(self._printer.entry, **self._keywords)
         return _as_text("".join(map(entry, self._shown(parses), count(first))))
@@ -189,7 +193,7 @@ class Format:
         from ccgpipe.text.batches import batches
 
         first = 1
-        for batch in batches(parses) if hasattr(self._printer, "entries") else ([parse] for parse in parses):
+        for batch in batches(parses) if self.prints_in_bulk else ([parse] for parse in parses):
             yield self.entries(batch, first)
             first += len(batch)
 

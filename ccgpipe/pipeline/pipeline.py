@@ -127,12 +127,12 @@ class Pipeline:
         )
         self._unchecked_roots = ()
 
-    def _parse_batch(self, batch: Sequence[Sentence]) -> list[Parse]:
+    def _parse_batch(self, batch: Sequence[Sentence], packed: bool = False) -> list[Parse]:
         if self._unchecked_roots:
             self._check_roots(batch)
         forms = [sentence.forms for sentence in batch]
         outputs = self._parser.parse_sentences(batch, forms)
-        parses = build_parses(batch, outputs, self._parser.grammar)
+        parses = build_parses(batch, outputs, self._parser.grammar, packed)
         for task in self._extras:
             pos = Tagging.from_strings([output.likeliest_pos for output in outputs])
             _annotate(parses, _TAG_FIELDS[task], self._model.tagger(task).tag(forms, pos).sentences())
@@ -155,9 +155,12 @@ def _annotate(parses: Sequence[Parse], field: str, values: Iterable[Any]) -> Non
             setattr(ranked, field, value)
 
 
-def parse_batch(pipeline: Pipeline, batch: Sequence[Sentence]) -> list[Parse]:
-    """Parse one batch, for the command line, which makes its own. As a method this would be public for ever."""
-    return pipeline._parse_batch(batch)
+def parse_batch(pipeline: Pipeline, batch: Sequence[Sentence], packed: bool) -> list[Parse]:
+    """Parse one batch, for the command line, which makes its own. As a method this would be public for ever.
+
+    `packed` parses are quicker for a format that prints in bulk.
+    """
+    return pipeline._parse_batch(batch, packed)
 
 
 def check_meanings(pipeline: Pipeline, shows_own_terms: bool, has_tagger: bool) -> None:

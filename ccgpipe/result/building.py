@@ -12,9 +12,11 @@ from ccgpipe.text.marked import MarkedSentence
 from ccgpipe.text.sentence import Sentence
 
 
-def build_parses(sentences: Sequence[Sentence], outputs: Sequence[ParserOutput], grammar: Grammar) -> list[Parse]:
-    """The parses of a batch. Derivations that are in arrays stay there."""
-    if not isinstance(outputs, BestDerivations):
+def build_parses(
+    sentences: Sequence[Sentence], outputs: Sequence[ParserOutput], grammar: Grammar, packed: bool
+) -> list[Parse]:
+    """The parses of a batch. With `packed`, derivations that are in arrays stay there."""
+    if not (packed and isinstance(outputs, BestDerivations)):
         return list(map(build_parse, sentences, outputs, repeat(grammar)))
     parses, derivations = [], outputs.derivations
     for number, sentence, pos, is_spanning in zip(count(), sentences, outputs.pos, outputs.are_spanning):

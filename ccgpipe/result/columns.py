@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence, Sized
 from itertools import accumulate, chain
-from typing import Any
 
 import numpy as np
 
@@ -15,11 +14,12 @@ from ccgpipe.support.columns import coded
 from ccgpipe.support.locks import cached_property
 from ccgpipe.text.sentence import Sentence
 
-_UNPACKED = frozenset(["steps", "grammar", "known_dependencies", "categories", "dependencies"])
-
 
 class PackedParse(Parse):
-    """A Parse that is made with no derivation of its own. Its other fields are set, or have their defaults."""
+    """A Parse that is made with no derivation of its own, to be printed with its batch.
+
+    It keeps that whole batch alive, and a change to its derivation would not be printed, so no user is given one.
+    """
 
     packed: tuple[Derivations, int, Grammar, Sentence]  # with its number among those
 
@@ -45,19 +45,13 @@ class PackedParse(Parse):
     def spans(self) -> Sequence[tuple[int, int]] | None:  # type: ignore[override]
         return self.packed[3].own_spans
 
-    def __getstate__(self) -> dict[str, Any]:
-        lazy = {name: getattr(self, name) for name in ("steps", "grammar", "known_dependencies", "spans")}
-        return {
-            name: value for name, value in super().__getstate__().items() if name not in ("packed", "_known")
-        } | lazy
-
 
 def columns_of(parses: Sequence[Parse]) -> Derivations:
-    """The parses' derivations as arrays. Those of a whole batch are the parser's, unless its owner has touched one."""
-    states = list(map(vars, parses))
-    if states and all("packed" in state and _UNPACKED.isdisjoint(state) for state in states):
-        derivations = states[0]["packed"][0]
-        numbers = [state["packed"][1] for state in states if state["packed"][0] is derivations]
+    """The parses' derivations as arrays. Those of a whole packed batch are the parser's."""
+    packed = [parse.packed for parse in parses if type(parse) is PackedParse and "packed" in vars(parse)]
+    if packed and len(packed) == len(parses):
+        derivations = packed[0][0]
+        numbers = [number for source, number, _, _ in packed if source is derivations]
         if numbers == list(range(len(parses))) and len(parses) == len(derivations.word_starts) - 1:
             return derivations
     fields = [list(dependency_fields(parse)) for parse in parses]

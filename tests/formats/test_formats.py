@@ -12,8 +12,10 @@ from ccgpipe.formats.auto_reader import read_auto
 from ccgpipe.formats.shared.escaping import treebank_words
 from ccgpipe.formats.shared.layout import cell_count
 from ccgpipe.formats.shared.quotes import without_quotes
+from ccgpipe.pipeline.pipeline import parse_batch
 from ccgpipe.result.columns import columns_of
 from ccgpipe.result.parse import Token
+from ccgpipe.text.sentence import Sentence
 
 
 @pytest.fixture(scope="module")
@@ -56,12 +58,15 @@ def naive_deps(parse):
 @pytest.mark.parametrize("source", ["arrays", "objects"])
 def test_printing_in_bulk_gives_each_parses_own_analysis(parses, sample, source):
     if source == "arrays":  # with fragments, and a sentence with no dependency
-        parses = list(ccgpipe.load(max_edges=60).pipe([["Yes"], *(parse.words for parse in sample[:40])]))
+        batch = list(map(Sentence.from_words, [["Yes"], *(parse.words for parse in sample[:40])]))
+        parses = parse_batch(ccgpipe.load(max_edges=60), batch, packed=True)
         assert {parse.status for parse in parses} == {"ok", "fragments"}
         assert columns_of(parses) is columns_of(parses)
+        assert Format("deps").entries(parses[::-1], 1) == "".join(map(naive_deps, parses[::-1]))
     else:
         parses = [replace(parse, alternatives=()) for parse in ranked(parses)]
     deps, lines = (Format(name).entries(parses, 1) for name in ("deps", "json"))
+    assert Format("deps").entries([], 1) == Format("json").entries([], 1) == ""
     assert deps == "".join(map(naive_deps, parses)).replace("\0", "\ufffd")
     for parse, found in zip(parses, map(json.loads, lines.splitlines()), strict=True):
         assert found["tree"] == naive_tree(parse.tree)

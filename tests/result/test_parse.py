@@ -41,19 +41,9 @@ def test_its_owner_can_set_its_fields(pipeline):
 def test_a_parse_pickles_without_its_batch(pipeline):
     first, *_ = pipeline.pipe(["She reads books.", *["The dog barked at the zebra."] * 20])
     stored = pickle.dumps(first)
+    assert type(first) is ccgpipe.Parse
     assert len(stored) == pytest.approx(len(pickle.dumps(pipeline.parse("She reads books."))), abs=20)
     assert pickle.loads(stored).format("json") == first.format("json")
-
-
-@pytest.mark.parametrize("name", ["deps", "json"])
-def test_a_batch_is_printed_as_its_owner_left_it(pipeline, name):
-    texts = ["She reads books", "The dog barked"]
-    changed, other = parses = list(pipeline.pipe(texts))
-    changed.steps = pipeline.parse(texts[1]).steps
-    assert changed.dependencies == pipeline.parse(texts[1]).dependencies
-    assert Format(name).document(parses) == replace(changed).format(name) + other.format(name)
-    backwards = list(pipeline.pipe(texts))[::-1]
-    assert Format(name).document(backwards) == "".join(pipeline.parse(text).format(name) for text in texts[::-1])
 
 
 def test_no_field_is_written_twice(ranking, monkeypatch, tmp_path):

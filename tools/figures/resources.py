@@ -213,7 +213,7 @@ def profile(lines: list[str]) -> list[tuple[str, object]]:
     setattr(network, "run_layers", counting_types)  # noqa: B010
     started, count, words = time.process_time(), 0, 0
     for batch in batches(sentences_in("\n".join(lines), "tokens")):
-        Format("deps").entries(parse_batch(pipeline, batch), 1)
+        Format("deps").entries(parse_batch(pipeline, batch, packed=True), 1)
         count, words = count + len(batch), words + sum(len(sentence.words) for sentence in batch)
     spent["the rest: reading, hard sentences, Python"] = time.process_time() - started - sum(spent.values())
     rows: list[tuple[str, object]] = [(f"{name} (µs)", round(1e6 * spent[name] / count)) for name in spent]
