@@ -1,6 +1,8 @@
 """Noun phrases side by side: the second may describe the first, place it, deny it, or only be related to it."""
 
-from ccgpipe.semantics.compose.syntax import core_of, determiner_of, prepositional_phrase
+from ccgpipe.semantics.compose.attachment import host_above, raise_list
+from ccgpipe.semantics.compose.lists import close_list
+from ccgpipe.semantics.compose.syntax import core_of, determiner_of, is_definite, prepositional_phrase
 from ccgpipe.semantics.compose.tree import POSTMODIFIER, RELATION, Node, Op, Tree, applied, partner, silent
 from ccgpipe.semantics.drs.naming import abbreviates
 
@@ -9,18 +11,77 @@ APPOSITION, LOCATION, BESIDE, EMPHASIS, INSTEAD = "APPOSITION", "LOCATION", "BES
 
 def join_neighbours(tree: Tree, node: Node) -> None:
     """Attach each item that describes or places the one before it."""
+    _raise_name(tree, node)
+    if node.link is None and _is_open_list(tree, node):
+        close_list(tree, node)
+    if not tree.holds(node) or _name_members(tree, node):
+        return
     place, items = 1, node.children
     has_regions = len(items) < 4 or all("PLACE" in item.keys and "CITY" not in item.keys for item in items[1::2])
     while place < len(node.children) - bool(node.link):
         first, second = node.children[place - 1 : place + 1]
-        relation = _relation(tree, first, second, is_alone=len(node.children) == 2)
+        is_aside = not node.link and place == 1 and "NAME" in first.keys - second.keys  # Ann Lee, 42, a nurse
+        relation = _relation(tree, first, second, is_alone=len(node.children) == 2 or is_aside)
         is_listed = place == len(node.children) - 2 and "CITY" not in first.keys and _are_regions(node.children[place:])
         if relation and (relation != LOCATION or (not is_listed and (has_regions or "COUNTRY" in second.keys))):
             _gather(first, second)
-            modifier = applied(silent(RELATION, second.head.anchor, relation), tree.detach(second))
-            tree.modify(_described(tree, first, second) if relation == APPOSITION else first, modifier)
+            rest = node.children[place + 1 :]
+            goes_on = relation == APPOSITION and len(rest) == 1 and _describes_too(tree, node, second, rest[0])
+            _attach(tree, _described(tree, first, second) if relation == APPOSITION else first, second, relation)
+            if goes_on:
+                _attach(tree, node.children[place - 1], rest[0], APPOSITION)
         else:
             place += 1
+
+
+def _attach(tree: Tree, host: Node, item: Node, relation: str) -> None:
+    tree.modify(host, applied(silent(RELATION, item.head.anchor, relation), tree.detach(item)))
+
+
+def _describes_too(tree: Tree, items: Node, description: Node, last: Node) -> bool:
+    """Whether the last item is the "designer" of "Ann Lee, architect and designer"."""
+    if items.link is None or "and" not in items.link.keys or "," in tree.keys_at(items.link.start - 1):
+        return False
+    if "NAME" in description.keys or last.keys & {"NAME", "PLURAL", "PRP"}:
+        return False
+    is_closed = "," in tree.keys_at(last.end) and "PERSON" in description.keys & last.keys
+    return "BARE" in determiner_of(last).keys or is_closed
+
+
+def _is_open_list(tree: Tree, items: Node) -> bool:
+    """Whether items with only commas between are no apposition, so that their conjunction may be inside the last."""
+    first, second = items.children[-2:]
+    names_members = "PLURAL" in first.keys and "NAME" in second.keys
+    return not names_members and _relation(tree, first, second, is_alone=True) == BESIDE
+
+
+def _raise_name(tree: Tree, items: Node) -> None:
+    """Give the name in "the mayor of [Leeds, Ann Lee]" to the person, and not to the place."""
+    first, second = items.children[:2]
+    is_body = first.keys & {"PLACE", "ORGANISATION", "THING"} and "NAME" in first.keys and "PERSON" not in first.keys
+    is_person = second.keys >= {"NAME", "PERSON"} and "PLACE" not in second.keys and len(items.children) > 1
+    above = host_above(items) if is_body and is_person and not (items.link and len(items.children) == 2) else None
+    if above and above.category.name == "NP" and "PERSON" in above.keys and not above.keys & {"NAME", "PLURAL"}:
+        raise_list(tree, items, above)
+
+
+def _name_members(tree: Tree, items: Node) -> bool:
+    """Read "three sisters, Ann, Eva and Ida" or "his parents, Bob and Ida," as a plural and its members' names."""
+    first, *names = items.children
+    if items.link is None or "and" not in items.link.keys or len(names) < 2 or first.keys & {"NAME", "NNPS"}:
+        return False
+    if "PLURAL" not in first.keys or not all("NAME" in name.keys for name in names):
+        return False
+    counts = [word.anchor.number for word in core_of(first).leaves() if "WHOLE" in word.keys]
+    is_closed = tree.keys_at(items.end) & {",", "."} and "," not in tree.keys_at(items.link.start - 1)
+    if not (counts == [len(names)] or (not counts and is_closed and is_definite(first))):
+        return False
+    parent = items.parent
+    tree.detach(first)
+    tree.fit_spans(names[0])
+    items.op = Op.GROUP
+    tree.replace(items, applied(applied(silent(RELATION, items.head.anchor, APPOSITION), items), first), parent)
+    return True
 
 
 def _are_regions(items: list[Node]) -> bool:
@@ -70,7 +131,13 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
     is_placed = tree.keys_at(first.start - 1) & {"in", "near"} and first.op is Op.WORD and second.op is Op.WORD
     if is_alone and is_placed and "NAME" in left & right and not (left | right) & {"DATE", "PERSON", "ORGANISATION"}:
         return LOCATION if "CITY" not in right and "COUNTRY" not in left else BESIDE
-    if is_alone and "CITY" in right and "NAME" in last and not last & {"CITY", "COUNTRY", "PERSON", "DATE"}:
+    if (
+        is_alone
+        and "CITY" in right
+        and second.op is Op.WORD
+        and "NAME" in last
+        and not last & {"CITY", "COUNTRY", "PERSON", "DATE"}
+    ):
         return LOCATION
     if "NAME" in last and "PLACE" in right and "CITY" not in right and "COUNTRY" not in last and "DATE" not in last:
         return LOCATION if is_alone or "COUNTRY" in right or "PLACE" not in left or "CITY" in left else ""
@@ -79,7 +146,10 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
         ("PERSON" in right and "PLURAL" not in right) if is_named[0] else "PERSON" in left and "PLURAL" not in left
     )
     if not is_alone:
+        describes |= is_named[0] and "a" in article and "MEASURE" not in right and "," in tree.keys_at(second.end)
         return APPOSITION if is_named[0] != is_named[1] and describes else ""
+    if left & {"LANGUAGE", "NATIONALITY"} and ":" in tree.keys_at(second.start - 1):
+        return BESIDE  # "German: Wien"
     if _is_plainly_the_same(first, second, is_bare):
         return APPOSITION
     if "DATE" in left | right or ("TIME" in left) != ("TIME" in right) or right & {"NUMERAL", "PRP"} or "PRP" in left:
@@ -89,6 +159,12 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
     if all(is_named):
         return APPOSITION if abbreviates(second.head.anchor, first.head.anchor) else BESIDE
     agree = ("PLURAL" in left) == ("PLURAL" in right) or any(is_named) or core_of(second).op is Op.COORDINATE
+    if (
+        not any(is_named)
+        and "a" in article
+        and any("VERB" in word.keys for word in tree.words[first.head.end : first.end])
+    ):
+        return BESIDE  # it may describe the clause, or a noun inside it
     return APPOSITION if agree and (any(is_named) or article & {"a", "the", "PRP$", "POS"}) else BESIDE
 
 

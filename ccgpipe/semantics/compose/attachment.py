@@ -2,21 +2,35 @@
 
 from collections.abc import Iterator
 
-from ccgpipe.ccg.category import FORWARD, functor
-from ccgpipe.semantics.compose.syntax import core_of, determiner_of, prepositional_phrase, whole_phrase
+from ccgpipe.ccg.category import BACKWARD, FORWARD, functor
+from ccgpipe.semantics.compose.syntax import (
+    clause_of,
+    core_of,
+    determiner_of,
+    modifiers_of,
+    phrase_of,
+    prepositional_phrase,
+    verb_chain,
+    whole_phrase,
+)
 from ccgpipe.semantics.compose.tree import (
     ADVERB,
     NP,
     POSTMODIFIER,
+    VERB_PHRASE,
     Node,
     Op,
+    S,
     Tree,
     applied,
+    frame_of,
+    is_clause,
     partner,
 )
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 _PLACING = frozenset(["of", "in", "at", "on", "near", "upon", "than", "as", "per", "EXEMPLIFIES", "EXCEPT", "MARK"])
+_SEQUENCE = frozenset(["late", "then", "subsequently", "eventually", "afterwards", "originally", "initially", "now"])
 _EITHER_NUMBER = frozenset(["GROUP", "QUANTITY", "PARTITIVE", "NUMERAL", "BODY", "ORGANISATION", "NNPS", "PEOPLE"])
 
 
@@ -29,7 +43,7 @@ def _hosts_below(phrase: Node) -> Iterator[Node]:
         yield (phrase := parts[1])
 
 
-def _host_above(phrase: Node) -> Node | None:
+def host_above(phrase: Node) -> Node | None:
     """The noun phrase or verb phrase that this one ends, as an object of it or of one of its prepositions."""
     parent = phrase.parent
     if parent is None or parent.op is not Op.APPLY or parent.children[1] is not phrase:
@@ -52,7 +66,7 @@ def raise_from_name(tree: Tree, preposition: Node) -> None:
     is_dated = "DATE" in parts[1].keys and not preposition.keys & {"of", "to", "MARK"}
     is_named = "NAME" in host.keys and "DATE" not in host.keys and (is_dated or not preposition.keys & _PLACING)
     is_scale = "MEASURE" in host.keys & parts[1].keys and preposition.keys & {"from", "to"}
-    above = _host_above(parts[0].parent) if is_closed or is_named or is_scale else None
+    above = host_above(parts[0].parent) if is_closed or is_named or is_scale else None
     if above is None or "be" in above.keys:
         return
     tree.detach(parts[0])
@@ -73,7 +87,7 @@ def read_relative(tree: Tree, pronoun: Node) -> None:
         rivals = [phrase for phrase in phrases if phrase.category.name == "NP"]
         pronoun.mark("OF_THE_CLAUSE")  # "they lost, which was costly"
     elif modifier.category is POSTMODIFIER and not _agrees(host, pronoun, clause, surely=False):
-        above = _host_above(modifier.parent or host)
+        above = host_above(modifier.parent or host)
         rivals = [*reversed([*_hosts_below(host)]), *([above] if above and above.category.name == "NP" else [])]
     else:
         return
@@ -86,7 +100,7 @@ def read_relative(tree: Tree, pronoun: Node) -> None:
 def lower_relative(tree: Tree, determiner: Node) -> None:
     """Give the clause of "a fee for each copy that you sell" to the quantifier, which needs it as its restriction."""
     phrase = whole_phrase(determiner)
-    above = _host_above(phrase) if phrase.category.name == "NP" and phrase.end > determiner.end else None
+    above = host_above(phrase) if phrase.category.name == "NP" and phrase.end > determiner.end else None
     clause = partner(above) if above and above.category.name == "NP" else None
     if not above or not clause or clause.category is not POSTMODIFIER or clause.start != phrase.end:
         return
@@ -117,19 +131,72 @@ def raise_conjunct(tree: Tree, conjunction: Node) -> None:
     pair = conjunction.parent
     if pair is None or pair.op is not Op.COORDINATE or pair.category.name != "NP" or len(pair.children) != 2:
         return
-    above, (first, last) = _host_above(pair), pair.children
+    above, (first, last) = host_above(pair), pair.children
     if above is None or above.category.name != "NP" or not pair.parent or pair.parent.head.keys & {"GATHERS"}:
         return
     outer, inner, own = (_form(phrase) for phrase in (above, first, last))
     is_repeated = any(word.keys & {"of"} for word in last.leaves()) and "of" in pair.parent.keys
     is_parallel = own == outer != inner and (own[0] in ("a", "PRP$") or is_repeated)
-    is_parallel |= own == outer and "PERSON" in above.keys & last.keys and "PERSON" not in first.keys
+    are_roles = "PERSON" in above.keys & last.keys and "PERSON" not in first.keys
+    is_parallel |= are_roles and (own == outer or own == ("BARE", False))
+    is_parallel |= "MEASURE" in first.keys and own == outer and not determiner_of(last).keys & {"NUMERAL"}
     if is_parallel and "NAME" not in last.keys and not above.keys & {"GROUP", "MIXTURE", "QUANTITY", "PARTITIVE"}:
-        parent = above.parent
-        tree.replace(pair, first)
-        pair.children[0], above.parent = above, pair
-        tree.replace(above, pair, parent)
-        tree.fit_spans(first)
+        raise_list(tree, pair, above)
+
+
+def raise_list(tree: Tree, items: Node, above: Node) -> None:
+    """Turn "the mayor of [Leeds and a poet]" into "[the mayor of Leeds] and a poet"."""
+    parent, first = above.parent, items.children[0]
+    tree.replace(items, first)
+    items.children[0], above.parent = above, items
+    tree.replace(above, items, parent)
+    tree.fit_spans(first)
+
+
+def raise_to_verb(tree: Tree, preposition: Node) -> None:
+    """Give the "with steel" of "replaced the wood with steel" to the verb, which needs it."""
+    parts = prepositional_phrase(preposition)
+    if not parts or parts[0].category is not POSTMODIFIER or parts[1].category.name != "NP":
+        return
+    host, above = partner(parts[0]), parts[0].parent
+    while above and above.category.name == "NP" and above.end == parts[0].end:
+        above = host_above(above)
+    if not host or not above or above.category.name == "NP" or "VERB" not in above.keys:
+        return
+    is_needed = "NEEDED" in tree.reader.classes.get(f"{above.head.anchor.lemma} {preposition.anchor.lemma}", ())
+    frame = frame_of(above.head)
+    if is_needed and not any(preposition.anchor.lemma in node.keys for node in (*frame.arguments, *frame.modifiers)):
+        tree.detach(parts[0])
+        tree.move(host, above, phrase_of(preposition, ADVERB, parts[1]))
+
+
+def lower_time(tree: Tree, conjunction: Node) -> None:
+    """Keep the "In 1990" of "In 1990 she left and later married" from a conjunct that has a time of its own."""
+    clauses = conjunction.parent
+    if clauses is None or clauses.op is not Op.COORDINATE or not is_clause(clauses.category):
+        return
+    timed = [clause for clause in clauses.children if any(_times(clause, clause))]
+    for time in _times(clause_of(clauses), None) if timed else ():
+        is_before = time.end <= clauses.start
+        nearest = clauses.children[0 if is_before else -1]
+        if (is_before or time.start >= clauses.end) and timed != [nearest] and tree.can_detach(time):
+            result = S if clauses.category.is_atom else VERB_PHRASE
+            category, host = functor(result, FORWARD if is_before else BACKWARD, result), partner(time)
+            parts = prepositional_phrase(time.head)
+            if host and (time.op is Op.WORD or (parts and parts[0] is time)):
+                tree.detach(time)
+                tree.move(host, nearest, phrase_of(time.head, category, parts[1]) if parts else time.retype(category))
+
+
+def _times(clause: Node, within: Node | None) -> list[Node]:
+    """The modifiers that say when a clause's event was."""
+    found = []
+    for modifier in dict.fromkeys(modifiers_of(verb_chain(clause))):
+        parts = prepositional_phrase(modifier.head)
+        is_dated = parts is not None and "DATE" in parts[1].keys and bool(modifier.keys & {"in", "on", "by"})
+        if (is_dated or modifier.keys & _SEQUENCE) and (within is None or within in modifier.ancestors()):
+            found.append(modifier)
+    return found
 
 
 def _form(phrase: Node) -> tuple[str, bool]:

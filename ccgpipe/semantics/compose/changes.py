@@ -4,9 +4,11 @@ The parser changes their type. What that means depends on the words around, so e
 """
 
 from ccgpipe.ccg.category import FORWARD, functor
+from ccgpipe.semantics.compose.attachment import host_above
 from ccgpipe.semantics.compose.clauses import lift
 from ccgpipe.semantics.compose.syntax import (
     determiner_of,
+    is_definite,
     predicate_of,
     subject_of,
     verb_chain,
@@ -80,8 +82,22 @@ def _read_infinitive(tree: Tree, node: Node, child: Node) -> None:
     elif host := partner(node):
         verb = verb_chain(host)[-1]
         appeals = "APPEALS" in verb.keys and tree.keys_at(verb.end) & {"IN", "TO"}  # called on Ann to resign
-        if appeals or "be" in verb.keys or (_is_passive(host) and "DIRECTS" not in verb.keys):
+        if (
+            appeals
+            or "be" in verb.keys
+            or _may_be_the_objects(tree, node, child)
+            or (_is_passive(host) and "DIRECTS" not in verb.keys)
+        ):
             _spoken(tree, node, child, "IN_ORDER_TO")  # its subject is someone else
+
+
+def _may_be_the_objects(tree: Tree, node: Node, infinitive: Node) -> bool:
+    """Whether the noun before may be the infinitive's subject: "found a lawyer to help", "picked Ann to be chair"."""
+    noun = tree.at[node.start - 1] if node.start else None
+    if noun is None or not noun.keys & {"NOUN", "NAME", "PRP"} or noun.keys & {"DATE", "TIME"}:
+        return False
+    is_role = "be" in tree.keys_at(infinitive.start + 1)
+    return is_role or (noun.keys >= {"PERSON", "NOUN"} and not is_definite(whole_phrase(noun)))
 
 
 def _read_participle(tree: Tree, node: Node, child: Node) -> None:
@@ -89,7 +105,16 @@ def _read_participle(tree: Tree, node: Node, child: Node) -> None:
     if child.category.target.feature == "ng" and child.op is not Op.COORDINATE and _is_result(child, partner(node)):
         lift(tree, _spoken(tree, node, child, "OF_THE_EVENT"), above_subject=False)
     elif "," in tree.keys_at(node.start - 1):
-        lift(tree, node, above_subject=False)
+        is_doubtful = child.category.target.feature != "ng" and _follows_indefinite(tree, node)
+        lift(tree, _spoken(tree, node, child, "OF_SOMETHING") if is_doubtful else node, above_subject=False)
+
+
+def _follows_indefinite(tree: Tree, participle: Node) -> bool:
+    """Whether it may describe the object, as in "faces a deficit next year, caused by a strike"."""
+    host = partner(participle)
+    phrases = [node for node in host.descendants() if node.category.name == "NP"] if host else []
+    last = max(phrases, key=lambda node: (node.end, node.start), default=None)
+    return last is not None and not last.keys & {"TIME", "DATE"} and bool(determiner_of(last).keys & {"a", "any"})
 
 
 def _is_result(participle: Node, host: Node | None) -> bool:
@@ -129,6 +154,8 @@ def _is_right(noun: Node) -> bool:
 def _controlling_noun(tree: Tree, infinitive: Node) -> Node | None:
     """The "freedom" of "protects the freedom to copy", where the infinitive was taken for the verb's purpose."""
     noun = tree.at[infinitive.start - 1] if infinitive.start else None
+    if noun and "NAME" in noun.keys and (above := host_above(whole_phrase(noun))):  # the request of Ann to leave
+        noun = above.head
     if noun is None or "CONTROLS" not in noun.keys or noun.keys & {"way", "time"} or not tree.can_detach(infinitive):
         return None
     return noun if noun.category.name == "N" and tree.holds(noun) and whole_phrase(noun).category.name == "NP" else None

@@ -42,6 +42,8 @@ def read_noun_clause(tree: Tree, word: Node) -> None:
     host = parts and parts[0].category is POSTMODIFIER and partner(parts[0])
     if not parts or not host or "CONTENT" not in host.keys or not has_subject(parts[1]):
         return
+    if not parts[1].category.is_atom and any("UTTERS" in verb.keys for verb in verb_chain(parts[1])):
+        return  # "the claim that Ann made" does have a gap
     if parts[1].category.target.name == "S" and (parts[1].category.is_atom or parts[1].category.argument is NP):
         word.retype(_NOUN_CLAUSE).mark("CONTENT_OF", *host.keys & {"fact"})
         tree.replace(parts[0], applied(word, without_gap(parts[1])))
@@ -156,7 +158,8 @@ def read_by(tree: Tree, word: Node) -> None:
     verb, keys = verb_chain(host)[-1], parts[1].keys
     if verb.category.target.feature != "pss" and verb.anchor.tag != "VBN":
         return
-    is_means = "MEANS" in keys and parts[1].end - parts[1].start == 1 and "PLURAL" not in keys
+    items = parts[1].children if parts[1].op is Op.COORDINATE else [parts[1]]
+    is_means = all("MEANS" in item.keys and item.end - item.start == 1 and "PLURAL" not in item.keys for item in items)
     is_means |= "NN" in keys and parts[1].end - parts[1].start == 1 and "ORDERS_BY" in verb.keys  # sorted by author
     is_means |= "HANDLE" in keys and "the" in determiner_of(parts[1]).keys and "GRASPS" in verb.keys
     is_time = bool(keys & {"TIME", "DATE", "end", "start", "middle"}) or "FEAST" in tree.keys_at(parts[1].head.start)

@@ -2,9 +2,11 @@
 
 from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.apposition import join_neighbours
+from ccgpipe.semantics.compose.lists import close_list, drop_share, share_label, share_quantifier
 from ccgpipe.semantics.compose.plurals import is_collective
 from ccgpipe.semantics.compose.syntax import (
     determiner_of,
+    has_subject,
     prepositional_phrase,
 )
 from ccgpipe.semantics.compose.tree import (
@@ -48,10 +50,17 @@ def pair_conjunctions(tree: Tree) -> None:
 def read_lists(tree: Tree) -> None:
     """Turn two noun phrases with no conjunction into an apposition, and collective conjuncts into a group."""
     for node in tree.coordinations:
-        if node.category.name != "NP" or node.op is not Op.COORDINATE or not tree.holds(node):
+        if node.op is not Op.COORDINATE or not tree.holds(node):
             continue
-        join_neighbours(tree, node)
-        if len(node.children) < 2:
+        if node.category.name != "NP":
+            if node.link is None and is_clause(node.category) and not has_subject(node):
+                close_list(tree, node)
+            continue
+        share_label(tree, node)
+        drop_share(tree, node)
+        if len(node.children) > 1:
+            join_neighbours(tree, node)
+        if len(node.children) < 2 or not tree.holds(node):
             continue
         if node.link is None or node.link.anchor.keys & {"and", "&"}:
             node.op = Op.GROUP if is_collective(node) else node.op
@@ -59,6 +68,9 @@ def read_lists(tree: Tree) -> None:
             node.link.mark("EXCEPT")
             exception = applied(node.link.retype(RELATION), tree.detach(node.children[-1]))
             tree.modify(node.children[0] if len(node.children) == 1 else node, exception)
+    for node in tree.coordinations:
+        if node.category.name == "NP" and node.op is Op.COORDINATE and len(node.children) > 1 and tree.holds(node):
+            share_quantifier(tree, node)
 
 
 def _is_quantified(tree: Tree, phrase: Node) -> bool:

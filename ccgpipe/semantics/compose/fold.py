@@ -156,7 +156,10 @@ class Fold:
         if category is NOUN_MODIFIER:  # the noun is outside the connective
             either = self._listed(link, category.result, [conjunct(anything) for conjunct in conjuncts])
             return lambda noun: lambda entity: noun(entity) + either(entity)
-        return self._listed(link, category, conjuncts)
+        listed = self._listed(link, category, conjuncts)
+        if category.name == "N" and not is_conjunction:
+            return self.builder.either_noun([child.head.anchor for child in node.children], listed)
+        return listed
 
     def _listed(self, link: Node | None, category: Category, conjuncts: list[Meaning]) -> Meaning:
         """Join a list. "Neither … nor" denies the disjunction of them all."""

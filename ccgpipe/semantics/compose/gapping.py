@@ -1,10 +1,11 @@
 """Gapped clauses, such as the "and Bob coffee" of "Ann ordered tea and Bob coffee". They are left out."""
 
-from ccgpipe.semantics.compose.syntax import prepositional_phrase, subject_of
+from ccgpipe.semantics.compose.syntax import determiner_of, prepositional_phrase, subject_of
 from ccgpipe.semantics.compose.tree import ADVERB, Node, Op, Tree, is_clause
 
 _SOME = frozenset(["some", "one", "ONE", "many", "most", "half", "first", "former"])
 _OTHERS = frozenset(["other", "another", "rest", "second", "latter"])
+_FIGURES = frozenset(["NUMERAL", "DATE"])
 _PERSON = frozenset(["PERSON"])
 _KINDS = _PERSON | {"PLACE", "ORGANISATION", "NATIONALITY", "DATE", "THING"}
 
@@ -17,6 +18,8 @@ def drop_gapped(tree: Tree, conjunction: Node) -> None:
     clause = next((node for node in pair.ancestors() if is_clause(node.category)), None)
     subject, (first, last) = clause and subject_of(clause), pair.children
     if not clause or not subject or subject.end > pair.start:
+        return
+    if first.keys & _FIGURES and not last.keys & _FIGURES and _drop_second_figure(tree, clause, pair):
         return
     rival = _second_subject(tree, subject, last)
     if rival is None:
@@ -32,12 +35,29 @@ def drop_gapped(tree: Tree, conjunction: Node) -> None:
         tree.detach(last)
 
 
+def _drop_second_figure(tree: Tree, clause: Node, pair: Node) -> bool:
+    """Take out the "and deaths at 60" of "put injuries at 300 and deaths at 60"."""
+    (first, last), final = pair.children, tree.at[pair.end - 1]
+    kind = first.keys & _FIGURES
+    if last.keys & {"TIME", "PERIOD"} or "NUMERAL" in determiner_of(last).keys:
+        return False
+    if final and final.keys & kind:
+        is_repeated = tree.words[final.start - 1].lemma in tree.keys_at(pair.start - 1)
+        is_gapped = is_repeated or "be" in clause.keys
+    else:
+        echo = _echo(tree, pair)
+        is_gapped = echo is not None and tree.can_detach(echo) and bool(tree.detach(echo))
+    return is_gapped and bool(tree.detach(last))
+
+
 def _second_subject(tree: Tree, subject: Node, conjunct: Node) -> Node | None:
     """The conjunct's first word after any article, if it is like the subject or is "others" to its "some"."""
     start = conjunct.start + bool(tree.keys_at(conjunct.start) & {"the", "PRP$"})
     word = tree.at[start] if start < conjunct.end else None
     if word is None or word.category.target.feature not in (None, "adj"):
         return None
+    if "NUMERAL" in word.keys:  # "nine were in prison and four in hiding"
+        return word if word.category.is_atom and "NUMERAL" in determiner_of(subject).keys else None
     if word.keys & _OTHERS:
         return word if any(tree.keys_at(subject.start + step) & _SOME for step in (0, 1)) else None
     is_person = "PERSON" in word.keys and bool(subject.keys & {"PERSON", "PRP"}) and "it" not in subject.keys
@@ -70,5 +90,5 @@ def _echo(tree: Tree, pair: Node) -> Node | None:
     parts = word and word.anchor.lemma in tree.keys_at(pair.start - 1) and prepositional_phrase(word)
     if not parts or parts[0].category is not ADVERB:
         return None
-    kinds = [node.keys & {"NAME", "DATE", "PERSON"} for node in (pair.children[0], parts[1])]
+    kinds = [node.keys & {"NAME", "DATE", "PERSON", "NUMERAL"} for node in (pair.children[0], parts[1])]
     return parts[0] if kinds[0] == kinds[1] else None

@@ -13,6 +13,7 @@ _FIRST_NAMES = frozenset(["MALE_NAME", "FEMALE_NAME", "FIRST_NAME"])
 _HEADS = frozenset(["ORGANISATION", "PLACE_NOUN", "NAME_HEAD"])  # the common noun in a name
 _EMPLOYED = frozenset(["work", "shop", "write", "job"])  # "for" or "at" after one has a firm as its object
 _SUFFIXES = frozenset(["inc", "inc.", "ltd", "ltd.", "llc", "jr", "jr.", "sr", "sr."])
+_DETERMINERS = frozenset(["No", "Any", "Each", "Every"])
 _COMMON_TAGS = ("NN", "NNS", "JJ", "JJR", "VBG", "VBN")
 _LONGEST_PERSON = 4  # words
 
@@ -40,7 +41,8 @@ def _name_words(tree: Tree) -> list[bool]:
     if capitals and any(word.form.islower() and word.tag[:2] in ("NN", "VB", "JJ") for word in words):  # no heading
         for place in reversed(capitals):  # "the Domain Name System"
             is_noun = words[place].tag in ("NN", "NNS")
-            ends_run = is_noun and place > 1 and (is_name[place - 1] or place - 1 in capitals)
+            before = place - 1 - (words[place - 1].lemma == "and" and words[place].tag == "NNS")
+            ends_run = is_noun and place > 1 and (is_name[before] or before in capitals)
             goes_on = is_name[place + 1] and not words[place + 1].keys & (_FIRST_NAMES | {"TITLE", "RANK", "PLACE"})
             is_word = (place > 0 or _acronym_after(tree, place)) and "NATIONALITY" not in words[place].keys
             is_inside = place > 0 and is_name[place - 1] and is_name[place + 1] and words[place].tag == "JJR"
@@ -87,6 +89,9 @@ def _is_name(tree: Tree, place: int) -> bool:
         return False
     if len(word.form) == 1 and _is_letter_for_a_kind(tree, place):
         node.anchor = tree.words[place] = tree.reader.retagged(word, "NN")
+        return False
+    if word.form in _DETERMINERS and "MD" in tree.parse.pos and not (place and "WORD" in tree.keys_at(place - 1)):
+        node.anchor = tree.words[place] = tree.reader.retagged(word, "DT")  # "No Third Party may …"
         return False
     if "PROPER" in word.keys:
         return not _is_plural_subject(tree, place)
@@ -194,7 +199,10 @@ def _is_opened_by(tree: Tree, place: int, last: Anchor) -> bool:
         return False
     word = tree.words[place]
     is_ordinal = word.form[0].isdigit() and ordinal(word.form) is not None
-    return ("REGION" in word.keys and "PLACE" in last.keys) or (is_ordinal and bool(last.keys & _HEADS))
+    is_paired = "CC" in tree.keys_at(place - 1) and "REGION" in tree.keys_at(place - 2)  # northern and southern Spain
+    return ("REGION" in word.keys and "PLACE" in last.keys and not is_paired) or (
+        is_ordinal and bool(last.keys & _HEADS)
+    )
 
 
 def _person_after_place(tree: Tree, start: int, end: int) -> int:
@@ -302,12 +310,7 @@ def _join(tree: Tree, start: int, end: int, marks: list[str]) -> bool:
     if "POS" in tree.keys_at(end):
         _lift_possessive(tree, start, end)
     if alias := _alias(tree, start, end):
-        brackets = tree.pieces(end, end + 3) or []
-        if all(map(tree.can_detach, brackets)):
-            for piece in brackets:
-                tree.detach(piece)
-            tree.at[end : end + 3] = [None] * 3
-            _fit_spans(tree, start, end + 3)
+        tree.drop(end, end + 3)
     quotes = [place for place, word in enumerate(words) if word.tag in ("``", "''")]
     anchor = _name(tree, words[: quotes[0]] + words[quotes[-1] + 1 :] if len(quotes) == 2 else words, marks)
     if quotes:

@@ -7,6 +7,7 @@ from ccgpipe.semantics.compose.tree import (
     DETERMINER,
     NOUN_MODIFIER,
     NP,
+    PREDETERMINER,
     WORD,
     N,
     Node,
@@ -20,13 +21,12 @@ from ccgpipe.semantics.drs.structure import Anchor
 from ccgpipe.semantics.lexicon.templates import Template
 
 _ROLES = ("mer", "ger", "cer", "yer", "ner", "ver", "ker", "ist", "friend", "cook", "student")
-_PREDETERMINER = Category.parse("NP/NP")
 
 
 def build_noun_phrases(tree: Tree) -> None:
     for node in tree.bare_nouns:
-        parent, noun = node.parent, node.children[-1]
-        if parent is not None and node in parent.children and noun.category.name == "N":
+        parent = node.parent
+        if parent is not None and node in parent.children and (noun := node.children[-1]).category.name == "N":
             determiner = node.children[0] if node.op is APPLY and len(node.children) == 2 else None
             phrase = _noun_phrase(tree, noun, determiner, [])
             phrase.start, phrase.end = min(phrase.start, node.start), max(phrase.end, node.end)
@@ -47,8 +47,8 @@ def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: lis
         first = modifiers[0]
         if first.anchor.form.lower() == "little" and noun.keys >= {"MASS", "NN"} and "VAGUE" not in first.keys:
             first.mark("FEW")  # "little bread" is not much
-        if _is_listed(tree, noun, NP) and _is_listed(tree, first, _PREDETERMINER):  # only Ann
-            return applied(first.retype(_PREDETERMINER), _noun_phrase(tree, noun, None, modifiers[1:]))
+        if _is_listed(tree, noun, NP) and _is_listed(tree, first, PREDETERMINER):  # only Ann
+            return applied(first.retype(PREDETERMINER), _noun_phrase(tree, noun, None, modifiers[1:]))
         if _is_determiner(tree, first, noun):
             determiner, modifiers = first.retype(DETERMINER), modifiers[1:]
     if determiner is None and noun.op is WORD:
@@ -180,7 +180,7 @@ def _is_determiner(tree: Tree, word: Node, noun: Node) -> bool:
     keys = word.anchor.keys
     if "NUMERAL" in keys and ("MEASURE" in keys or not ("PLURAL" in noun.keys or keys & {"ONE", "ZERO"})):
         return False
-    return "NAME" not in keys and "NAME" not in noun.keys and _is_listed(tree, word, DETERMINER)
+    return "NAME" not in keys and ("NAME" not in noun.keys or "DT" in keys) and _is_listed(tree, word, DETERMINER)
 
 
 def _described_name(name: Node, modifiers: list[Node]) -> Node:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
-from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.syntax import (
     core_of,
     determiner_of,
@@ -15,10 +14,10 @@ from ccgpipe.semantics.compose.syntax import (
     verb_chain,
     whole_phrase,
 )
-from ccgpipe.semantics.compose.tree import NP, Node, Op, Tree, frame_of, is_clause, partner, silent
+from ccgpipe.semantics.compose.tree import PREDETERMINER, Node, Op, Tree, frame_of, is_clause, partner, silent
 from ccgpipe.semantics.drs.symbols import symbol
 
-_PREDETERMINER = functor(NP, FORWARD, NP)
+_SHARING = frozenset(["from", "in", "at", "on", "to", "for", "across", "throughout"])  # their objects may share a total
 _ONE_THING = frozenset(["a", "the", "this", "that", "NAME", "PRP", "PRP$", "POS"])
 _BOUNDED = frozenset(["AT_LEAST", "AT_MOST", "MORE_THAN", "LESS_THAN", "EXACTLY"])
 
@@ -67,6 +66,11 @@ def is_collective(phrase: Node) -> bool:
         return is_named or (are_nouns and "PLURAL" in subject.keys and is_definite(subject))
     if subject and core_of(subject).op is Op.COORDINATE and _may_pair(core_of(subject), core_of(phrase)):
         return True
+    if subject and function.keys & _SHARING and (predicate := predicate_of(subject)):
+        said = _Predication.of(subject, predicate)  # raised $900 from Ann and Bob
+        has_total = any(_is_counted(node) for node in (subject, *said.participants) if node is not phrase)
+        if has_total and "be" not in said.verb.keys and not said.mentions("each", "apiece", "both"):
+            return True
     if "by" in function.keys and _is_list(phrase) and (host := partner(frame_of(function.head).top)):
         return _may_share(verb_chain(host)[-1], phrase) and subject is not None and _is_one_task(subject)
     if "of" in function.keys and (host := partner(frame_of(function.head).top)):
@@ -230,10 +234,10 @@ def read_proportion(tree: Tree, share: Node) -> None:
         return
     phrase = whole_phrase(share.parent if share.category.is_modifier else share)
     predicate = predicate_of(phrase)
-    is_part = "of" in tree.keys_at(share.end) or "PROPORTION" in share.keys or share.category is _PREDETERMINER
+    is_part = "of" in tree.keys_at(share.end) or "PROPORTION" in share.keys or share.category is PREDETERMINER
     if not predicate or not is_part:
         return
     opener = " ".join(word.lemma for word in tree.words[phrase.start : phrase.start + 2])
     if opener not in ("more than", "at least") and not opener.startswith("over "):
         said = symbol(" ".join(word.anchor.lemma for word in predicate.leaves() if "WORD" in word.keys))
-        tree.modify(phrase, silent(_PREDETERMINER, share.anchor._replace(symbol=said), "ALL_THAT"))
+        tree.modify(phrase, silent(PREDETERMINER, share.anchor._replace(symbol=said), "ALL_THAT"))

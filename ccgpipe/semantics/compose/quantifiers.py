@@ -20,6 +20,7 @@ from ccgpipe.semantics.compose.tree import (
     NOUN_MODIFIER,
     NP,
     POSTMODIFIER,
+    PREDETERMINER,
     RELATION,
     N,
     Node,
@@ -37,7 +38,7 @@ _PARTITIVE = functor(N, FORWARD, NP)
 
 def read_any(tree: Tree, word: Node) -> None:
     """Mark "any" as free choice, with the widest scope, unless a negation, a condition or a question licenses it."""
-    phrase = whole_phrase(word)
+    phrase = _quantified_by(word) if "OF_A_LIST" in word.keys else whole_phrase(word)
     if phrase.category.name != "NP":
         return
     if _is_licensed(tree, phrase):
@@ -82,7 +83,7 @@ def read_floating(tree: Tree, word: Node) -> None:
         "NUMERAL" in other.keys for other in subject.leaves()
     )
     if is_plain and not is_collective(subject) and all(other.keys & {"be", "have", "MD"} for other in between):
-        parent, category = subject.parent, DETERMINER if is_named else functor(NP, FORWARD, NP)
+        parent, category = subject.parent, DETERMINER if is_named else PREDETERMINER
         tree.detach(word).retype(category)
         tree.replace(subject, applied(word, subject.retype(N) if is_named else subject), parent)
 
@@ -135,6 +136,16 @@ def read_which(_: Tree, word: Node) -> None:
     is_asked = any(node.category.target.feature in ("q", "wq", "qem") for node in word.ancestors())
     if word.category.is_determiner and not is_asked:
         word.mark("LOCAL", "DT")
+
+
+def read_alone(tree: Tree, word: Node) -> None:
+    """Mark the "all" of "all were saved", which is all of them, and the "none" of "none of which"."""
+    if word.category.name != "NP":
+        return
+    if "of" in tree.keys_at(word.end) and tree.keys_at(word.end + 1) & {"WDT", "WP"}:
+        word.mark(*["nothing"] * ("NEGATIVE" in word.keys))
+    elif "UNIVERSAL" in word.keys and whole_phrase(word) is word and "be" not in tree.keys_at(word.start - 1):
+        word.mark("OF_THEM")
 
 
 def read_existence(_: Tree, verb: Node) -> None:

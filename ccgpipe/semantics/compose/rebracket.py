@@ -20,6 +20,7 @@ from ccgpipe.semantics.compose import (
     quantifiers,
     sharing,
 )
+from ccgpipe.semantics.compose.brackets import drop_brackets
 from ccgpipe.semantics.compose.changes import read_change
 from ccgpipe.semantics.compose.ellipsis import drop_tag_question, read_ellipsis
 from ccgpipe.semantics.compose.figures import join_figures
@@ -39,6 +40,8 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (clauses.read_reporter, "VIEWS"),
     (attachment.raise_conjunct, "and or"),
     (attachment.raise_from_name, "IN TO"),
+    (attachment.raise_to_verb, "with to into from as"),
+    (attachment.lower_time, "and but"),
     (attachment.read_relative, "WP WDT"),
     (attachment.lower_relative, "every each any that"),
     (comparison.read_comparison, "than as"),
@@ -65,6 +68,7 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (modifiers.read_gerundive, "VBG"),
     (quantifiers.read_only, "only"),
     (quantifiers.read_which, "which"),
+    (quantifiers.read_alone, "all each none neither"),
     (predicates.join_complement, "JJ JJR JJS"),
     (predicates.join_time, "TIME DATE"),
     (complements.read_truth, "true false possible impossible FACTIVE"),
@@ -126,6 +130,8 @@ def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
         predicates.read_even(tree)
     join_set_phrases(tree)
     join_figures(tree)
+    if ")" in tree.parse.words:
+        drop_brackets(tree)
     read_first_word(tree)
     join_titles(tree)
     join_names(tree)

@@ -46,7 +46,7 @@ def join_set_phrases(tree: Tree) -> None:
             elif "ONLY_ADVERB" in classes:
                 if all(category.target.name == "S" for category in tree.parse.categories[start:stop]):
                     tree.collapse(start, stop, tree.reader.phrase(tree.words[start:stop], "RB"))
-            elif "SET_PHRASE" in classes and not (phrase[-1] == "little" and _is_adjective(tree, stop - 1)):
+            elif "SET_PHRASE" in classes and not _ends_in_adjective(tree, start, stop):
                 _join_adverb(tree, start, stop)
             if (word := tree.at[start]) and word.end == stop:
                 end = stop
@@ -63,10 +63,11 @@ def _join_adverb(tree: Tree, start: int, end: int) -> None:
         tree.replace(change, word.retype(change.category))
 
 
-def _is_adjective(tree: Tree, place: int) -> bool:
-    """Whether the word modifies a noun after an article, as in "a little boy"."""
-    categories = tree.parse.categories
-    return categories[place - 1].is_determiner and categories[place] is NOUN_MODIFIER
+def _ends_in_adjective(tree: Tree, start: int, end: int) -> bool:
+    """Whether the last word modifies a noun, as in "a little boy" and "in short courses"."""
+    first, last = tree.parse.categories[start], tree.parse.categories[end - 1]
+    is_object = not first.is_atom and not first.is_modifier and first.argument.name == "NP"
+    return last is NOUN_MODIFIER and (is_object or (first.is_determiner and tree.words[end - 1].lemma == "little"))
 
 
 def _join_subordinator(tree: Tree, start: int, end: int) -> None:
@@ -114,6 +115,13 @@ def _join_idiom(tree: Tree, start: int, end: int) -> None:
     """Make one verb of "take place" or "kick the bucket", whose object is nothing."""
     verb = tree.at[start]
     if verb is None or "VERB" not in verb.anchor.keys or "OWN" in verb.anchor.keys:
+        return
+    adjective = tree.at[end - 1]
+    if adjective and "JJ" in adjective.keys and (parts := prepositional_phrase(adjective)):  # make sure that
+        if partner(parts[0]) is verb and verb.category.argument.target.feature == "adj":
+            tree.replace(parts[0], parts[1])
+            verb.retype(functor(verb.category.result, FORWARD, parts[1].category))
+            verb.anchor, tree.at[end - 1] = tree.reader.phrase(tree.words[start:end], verb.anchor.tag), None
         return
     objects = [node for node in frame_of(verb).arguments if node.start == start + 1 and node.category.name == "NP"]
     if not objects or (core := core_of(objects[0])).end != end:

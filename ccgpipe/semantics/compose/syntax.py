@@ -102,6 +102,8 @@ def core_of(phrase: Node) -> Node:
 
 def determiner_of(phrase: Node) -> Node:
     """The word that decides how a noun phrase quantifies: its determiner, or else its head."""
+    if phrase.op is APPLY and "OF_A_LIST" in phrase.children[0].anchor.keys:
+        return phrase.children[0]
     core = core_of(phrase)
     while core.op in (Op.COORDINATE, Op.SELECT):
         core = core_of(core.children[0])
@@ -130,6 +132,11 @@ def prepositional_phrase(preposition: Node) -> tuple[Node, Node] | None:
     if preposition.category.is_modifier or parent.category.arity != preposition.category.arity - 1:
         return None
     return parent, parent.children[1]
+
+
+def phrase_of(word: Node, category: Category, complement: Node) -> Node:
+    """A phrase of this category, made of a preposition or a subordinator and its complement."""
+    return applied(word.retype(functor(category, FORWARD, complement.category)), complement)
 
 
 def fuse(tree: Tree, word: Node, other: Node, *marks: str) -> None:

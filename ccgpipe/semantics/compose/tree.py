@@ -18,6 +18,7 @@ from ccgpipe.semantics.lexicon.types import is_verb_phrase
 N, NP, S, CONJ = map(Category.parse, ("N", "NP", "S", "conj"))
 NOUN_MODIFIER, DETERMINER, POSTMODIFIER = map(Category.parse, ("N/N", "NP/N", "NP\\NP"))
 VERB_PHRASE, ADJECTIVE, ADVERB = map(Category.parse, ("S\\NP", "S[adj]\\NP", "(S\\NP)\\(S\\NP)"))
+PREDETERMINER = functor(NP, FORWARD, NP)
 RELATION = functor(POSTMODIFIER, FORWARD, NP)  # a noun's preposition
 _start, _new = attrgetter("start"), tuple.__new__
 _LONGEST_PHRASE = 6  # words that one template may match
@@ -275,6 +276,20 @@ class Tree:
             self.replace(parent, parent.children[0])
         return node
 
+    def drop(self, start: int, end: int) -> None:
+        """Take these tokens out, if the rest is well formed without them."""
+        pieces = self.pieces(start, end) or []
+        parents = [piece.parent for piece in pieces]
+        if not all(map(self.can_detach, pieces)) or any(p and parents.count(p) == len(p.children) for p in parents):
+            return
+        for piece in pieces:
+            parent = piece.parent
+            self.detach(piece)
+            if parent:
+                self.fit_spans(parent.children[0])
+        if pieces:
+            self.at[start:end] = [None] * (end - start)
+
     def pieces(self, start: int, end: int) -> list[Node] | None:
         """The largest nodes within these tokens, or None if a word crosses their edge."""
         nodes: list[Node] = []
@@ -299,6 +314,8 @@ class Tree:
         fixed = [piece for piece in pieces or () if not self.can_detach(piece)]
         if not pieces or len(fixed) > 1:
             return None
+        if len(pieces) > 1 and any(piece.parent and piece.parent.link is piece for piece in fixed):
+            return None  # a conjunction without all of its list
         kept = fixed[0] if fixed else next((p for p in pieces if not p.category.is_modifier), pieces[-1])
         for piece in pieces:
             if piece is not kept:

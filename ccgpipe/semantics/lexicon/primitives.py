@@ -123,6 +123,16 @@ class Builder:
 
         return described
 
+    def either_noun(self, words: list[Anchor], meaning: Property) -> Property:
+        """Alternative nouns. What modifies them is named after them all: "her job or car" need be no car of hers."""
+
+        def described(entity: Any) -> Draft:
+            draft = meaning(entity)
+            self._nouns[entity] = "_or_".join([word.symbol for word in words])
+            return draft
+
+        return described
+
     def indefinite(self, word: Anchor, restriction: Property, scope: Property) -> Draft:
         referent = self.referent(_ENTITY, word)
         return (referent, *restriction(referent), *scope(referent))

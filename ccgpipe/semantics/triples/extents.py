@@ -317,7 +317,7 @@ class Extents:
             is_own = is_core and not (may_have_aside and child.category.is_modifier and self._is_aside(child))
             if child.children:
                 self._gather(child, kept, is_own)
-            elif child.op is Op.TRACE and child.link:  # a quantifier that was raised out of the phrase
+            elif child.op is Op.TRACE and child.link and child.category.name == "NP":  # raised out of the phrase
                 self._gather(child.link, kept, is_own)
             elif child.op is _WORD and child.anchor.form:
                 for token in child.anchor.tokens:
