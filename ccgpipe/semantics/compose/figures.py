@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from ccgpipe.semantics.compose.tree import Node, Tree
 from ccgpipe.semantics.drs.structure import Constant
@@ -54,15 +55,15 @@ def _is_plain(tree: Tree, place: int) -> bool:
     return node is not None and node.anchor is tree.words[place]
 
 
-def _letter(tree: Tree, place: int) -> str:
-    word = tree.words[place]
-    if word.form.istitle() and not word.tag.startswith(("VB", "MD")) and word.keys & {"MONTH", "WEEKDAY"}:
-        return "W" if "WEEKDAY" in word.keys else "M"
-    if word.tag not in ("CD", "JJ", "NN", "NNP", "RB") or not (word.form[0].isdigit() or word.form.endswith(_ORDINALS)):
-        return _LETTERS.get(word.lemma, "-")
-    if _is_year(word.form):
+@lru_cache(maxsize=1 << 12)
+def _letter(form: str, tag: str, lemma: str, keys: frozenset[str]) -> str:
+    if form.istitle() and not tag.startswith(("VB", "MD")) and keys & {"MONTH", "WEEKDAY"}:
+        return "W" if "WEEKDAY" in keys else "M"
+    if tag not in ("CD", "JJ", "NN", "NNP", "RB") or not (form[0].isdigit() or form.endswith(_ORDINALS)):
+        return _LETTERS.get(lemma, "-")
+    if _is_year(form):
         return "Y"
-    if 1 <= (int(word.form) if re.fullmatch(r"[0-9]{1,2}", word.form) else ordinal(word.form.lower()) or 0) <= 31:
+    if 1 <= (int(form) if re.fullmatch(r"[0-9]{1,2}", form) else ordinal(form.lower()) or 0) <= 31:
         return "D"
     return "-"
 
@@ -72,7 +73,7 @@ def _is_year(form: str) -> bool:
 
 
 def _join_dates(tree: Tree) -> None:
-    letters = "".join(_letter(tree, place) for place in range(len(tree.words)))
+    letters = "".join([_letter(word.form, word.tag, word.lemma, word.keys) for word in tree.words])
     for match in _DATE.finditer(letters):
         start, end = match.span()
         beside = tree.keys_at(start - 1) | tree.keys_at(end)

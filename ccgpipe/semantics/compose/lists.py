@@ -60,8 +60,8 @@ def share_label(tree: Tree, items: Node) -> None:
         if item.op is Op.WORD and (item is first or item.keys & {"NUMERAL", "NAME"}) and "MEASURE" not in item.keys:
             label = tree.words[item.end - 1]
             if item is first or (item.end - item.start == 1 and ("CD" in label.keys or len(label.form) == 1)):
-                name = tree.reader.phrase([item.anchor], "NNP", [], f"{first.anchor.base} {label.form.lower()}")
-                item.anchor = name._replace(keys=first.keys, base=first.anchor.base, number=None)
+                noun = first.anchor.base
+                item.anchor = tree.reader.name([item.anchor], f"{noun} {label.form.lower()}", ["THING"], noun)
                 item.retype(item.category)
 
 

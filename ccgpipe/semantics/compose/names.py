@@ -14,30 +14,28 @@ _HEADS = frozenset(["ORGANISATION", "PLACE_NOUN", "NAME_HEAD"])  # the common no
 _EMPLOYED = frozenset(["work", "shop", "write", "job"])  # "for" or "at" after one has a firm as its object
 _SUFFIXES = frozenset(["inc", "inc.", "ltd", "ltd.", "llc", "jr", "jr.", "sr", "sr."])
 _DETERMINERS = frozenset(["No", "Any", "Each", "Every"])
+_MAY_NAME = frozenset(["PROPER", "LABELLED"])  # even in lower case
 _COMMON_TAGS = ("NN", "NNS", "JJ", "JJR", "VBG", "VBN")
 _LONGEST_PERSON = 4  # words
 
 
 def join_names(tree: Tree) -> None:
-    is_name, start = _name_words(tree), 0
-    while start < len(tree.words):
-        end = start
-        while is_name[end]:
-            end += 1
-        if end > start:
-            end = _join_couple(tree, start, end, is_name) or _join_run(tree, start, end, is_name)
-        start = max(end, start + 1)
+    is_name, end = _name_words(tree), 0
+    while True in is_name[end:]:
+        start = is_name.index(True, end)
+        end = is_name.index(False, start)
+        end = _join_couple(tree, start, end, is_name) or _join_run(tree, start, end, is_name)
 
 
 def _name_words(tree: Tree) -> list[bool]:
     """Which tokens are parts of names, with a few more past the end that are not."""
     words = tree.words
-    is_name = [_is_name(tree, place) for place in range(len(words))] + [False, False, False]
-    capitals = [
-        place
-        for place, word in enumerate(words)
-        if word.tag in _COMMON_TAGS and not is_name[place] and word.form[0].isupper() and _is_nominal(tree, place)
-    ]
+    is_name, capitals = [False] * (len(words) + 3), []
+    for place, word in enumerate(words):
+        if not word.form.islower() or len(word.form) == 1 or not _MAY_NAME.isdisjoint(word.keys):
+            is_name[place] = _is_name(tree, place)
+            is_capital = words[place].tag in _COMMON_TAGS and word.form[0].isupper()
+            capitals += [place] * (is_capital and not is_name[place] and _is_nominal(tree, place))
     if capitals and any(word.form.islower() and word.tag[:2] in ("NN", "VB", "JJ") for word in words):  # no heading
         for place in reversed(capitals):  # "the Domain Name System"
             is_noun = words[place].tag in ("NN", "NNS")
@@ -172,7 +170,8 @@ def _person(tree: Tree, first: Anchor, rest: Sequence[Anchor]) -> Node:
 def _join_run(tree: Tree, start: int, end: int, is_name: Sequence[bool]) -> int:
     """Join a run of capitalised words. Gives the place after the name."""
     words, marks = tree.words, []
-    title = next((place for place in range(end - 1, start - 1, -1) if _is_title(tree, start, place, end)), None)
+    titles = [place for place in range(end - 1, start - 1, -1) if _is_title(tree, start, place, end)]
+    title = titles[0] if titles else None
     if title is not None:
         first = title
         while first > start and words[first - 1].keys & {"TITLE", "RANK"} and words[first - 1].form != "States":
@@ -190,7 +189,10 @@ def _join_run(tree: Tree, start: int, end: int, is_name: Sequence[bool]) -> int:
         start = person
     elif _follows_person(tree, start):
         marks = ["PERSON", *_gender([words[start - 1]])]
-    return next((last for last in _ends(tree, start, end, is_name) if _join(tree, start, last, marks)), end)
+    for last in _ends(tree, start, end, is_name):
+        if _join(tree, start, last, marks):
+            return last
+    return end
 
 
 def _is_opened_by(tree: Tree, place: int, last: Anchor) -> bool:
@@ -349,17 +351,16 @@ def _fit_spans(tree: Tree, start: int, end: int) -> None:
 
 def _name(tree: Tree, words: Sequence[Anchor], marks: list[str]) -> Anchor:
     is_as_written = len(words) > 1 or words[0].tag == "NNPS"
-    lemma = " ".join(word.form for word in words).lower() if is_as_written else words[0].lemma
-    anchor, kinds = tree.reader.phrase(words, "NNP", [], lemma), _kinds(tree, words)
+    lemma = " ".join([word.form for word in words]).lower() if is_as_written else words[0].lemma
+    kinds = _kinds(tree, words)
     if marks:
         kinds = set() if len(marks) > 1 else kinds & {"MALE", "FEMALE"}
     is_labelled = len(words) == 2 and "LABELLED" in words[0].keys and _is_label(tree, words[1].tokens[0])
-    keys = frozenset(["*", "WORD", "NNP", "PROPER", "NAME", lemma, *marks, *kinds])
-    return anchor._replace(keys=keys, base=words[0].symbol if is_labelled else "")
+    return tree.reader.name(words, lemma, [*marks, *kinds], words[0].symbol if is_labelled else "")
 
 
 def _classes(tree: Tree, words: Sequence[Anchor]) -> frozenset[str]:
-    return tree.reader.classes.get(" ".join(word.form for word in words).lower(), frozenset())
+    return tree.reader.classes.get(" ".join([word.form for word in words]).lower(), frozenset())
 
 
 def _is_said_to_be_a_person(tree: Tree, last: int) -> bool:

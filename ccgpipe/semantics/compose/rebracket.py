@@ -117,8 +117,8 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (limits.read_aside, "EXEMPLIFIES WP WDT WP$ whether"),
     (plurals.read_proportion, "SHARE MEASURE PROPORTION"),
 ]
-_KEYS = [frozenset(keys.split()) for _, keys in _REPAIRS]
-_ANY_KEY = frozenset[str]().union(*_KEYS)
+_ANY_KEY = frozenset(key for _, keys in _REPAIRS for key in keys.split())
+_SET_OFF_BY = {key: [order for order, (_, keys) in enumerate(_REPAIRS) if key in keys.split()] for key in _ANY_KEY}
 _ELIDING = frozenset(["be", "do", "have", "MD", "TO"])
 
 
@@ -142,7 +142,7 @@ def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
     for change in tree.changes:
         read_change(tree, change)
     words = [word for word in dict.fromkeys(tree.at) if word]
-    wanted = [(order, place) for place, word in enumerate(words) for order in _repairs(word.anchor.keys & _ANY_KEY)]
+    wanted = [(order, place) for place, word in enumerate(words) for order in _repairs(word.anchor.keys)]
     for order, place in sorted(wanted):
         if tree.holds(words[place]):
             _REPAIRS[order][0](tree, words[place])
@@ -153,6 +153,6 @@ def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
 
 
 @lru_cache(maxsize=1 << 16)
-def _repairs(keys: frozenset[str]) -> list[int]:
+def _repairs(keys: frozenset[str]) -> tuple[int, ...]:
     """The places in _REPAIRS of those that a word sets off."""
-    return [order for order, wanted in enumerate(_KEYS) if keys & wanted]
+    return tuple({order for key in keys & _ANY_KEY for order in _SET_OFF_BY[key]})

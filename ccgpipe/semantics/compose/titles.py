@@ -35,10 +35,9 @@ def join_titles(tree: Tree) -> None:
         pieces = tree.pieces(start, end) or []
         fixed = [piece for piece in pieces if not tree.can_detach(piece)] or pieces[-1:]
         if "C" in match[0] and set(match[0]) != {"C"} and fixed and fixed[0].category.target.name in ("N", "NP"):
-            anchor = tree.reader.phrase(words[start:end], "NNP", [], " ".join(w.form for w in words[start:end]).lower())
+            lemma = " ".join(word.form for word in words[start:end]).lower()
             is_person = end - start == 2 and words[start].keys & {"MALE_NAME", "FEMALE_NAME", "FIRST_NAME"}
-            keys = frozenset(["*", "WORD", "NNP", "PROPER", "NAME", anchor.lemma, "PERSON" if is_person else "THING"])
-            tree.collapse(start, end, anchor._replace(keys=keys))
+            tree.collapse(start, end, tree.reader.name(words[start:end], lemma, ["PERSON" if is_person else "THING"]))
 
 
 def _letter(tree: Tree, place: int) -> str:

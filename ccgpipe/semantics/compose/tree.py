@@ -202,8 +202,7 @@ class Tree:
         """Take the nodes apart, so that no cycle waits for the garbage collector. They last only as long as this."""
         for node in chain(self._leaves, self.at):
             while node is not None:
-                node.children.clear()
-                node.link, node.parent, node = None, None, node.parent
+                node.children, node.link, node.parent, node = _CHILDLESS, None, None, node.parent
 
     @property
     def root(self) -> Node:

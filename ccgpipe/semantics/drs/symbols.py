@@ -10,7 +10,7 @@ from ccgpipe.semantics.drs.structure import Referent
 
 IN_WORLD, IN_STATE = "_at", "_during"  # these end the name of a predicate that has a world or a state as an argument
 _SEPARATORS = re.compile(r"[\s.,:/'’_-]+")
-_RESERVED = re.compile(rf"[a-z]\d*|all|and|exists?|forall|iff|implies|iota|not|or|some|.*(?:{IN_WORLD}|{IN_STATE})")
+_RESERVED = re.compile(r"[a-z]\d*|all|and|exists?|forall|iff|implies|iota|not|or|some")
 _IN_NUMBER = re.compile(r"(?<![^\s(])-(?=\.?\d)|(?<=\d)/(?=\d)|(?<![^\d\s-])\.(?=\d)")
 _SIGNS = {"-": " minus ", "/": " over ", ".": " point "}
 
@@ -18,8 +18,9 @@ _SIGNS = {"-": " minus ", "/": " over ", ".": " point "}
 @lru_cache(maxsize=1 << 16)
 def symbol(text: str) -> str:
     """A name for a word's predicate or constant, which NLTK takes for neither a variable nor an operator."""
-    name = text.lower() if text.isascii() and text.isalnum() else _spelt(text)
-    return f"{name}_" if _RESERVED.fullmatch(name) else name
+    is_plain = text.isascii() and text.replace(" ", "").isalnum()
+    name = "_".join(text.lower().split()) if is_plain else _spelt(text)
+    return f"{name}_" if _RESERVED.fullmatch(name) or name.endswith((IN_WORLD, IN_STATE)) else name
 
 
 def _spelt(text: str) -> str:

@@ -55,18 +55,18 @@ class WordReader:
         """The anchor of the same word as another part of speech."""
         return Anchor(anchor.sentence, anchor.tokens, *self._fields(anchor.form, tag, None, None))
 
-    def _keys(self, lemma: str, tag: str) -> frozenset[str]:
+    def _keys(self, lemma: str, tag: str, *marks: str) -> frozenset[str]:
         """What a template may call a word: `*`, its lemma, its tag, and its classes."""
-        return frozenset(["*", lemma, tag, *_GROUPS_OF.get(tag, ()), *self.classes.get(lemma, ())])
+        return frozenset(["*", lemma, tag, *_GROUPS_OF.get(tag, ()), *self.classes.get(lemma, ()), *marks])
 
     def phrase(self, words: Sequence[Anchor], tag: str = "", marks: Iterable[str] = (), lemma: str = "") -> Anchor:
         """One anchor for several words. By default it has the last one's tag."""
         lemma, tag = lemma or " ".join([word.lemma for word in words]), tag or words[-1].tag
-        tokens = words[0].tokens if len(words) == 1 else tuple(sorted([at for word in words for at in word.tokens]))
-        form, keys = " ".join([word.form for word in words if word.form]), self.keys(lemma, tag).union(marks, ["WORD"])
-        numerals = [word.form.lower() for word in words if "CD" in word.keys]
-        number = numeral(numerals) if numerals else None
-        return _new(Anchor, (words[0].sentence, tokens, form, lemma, tag, keys, symbol(lemma), number, "", ()))
+        return _joined(words, lemma, tag, self.keys(lemma, tag, "WORD", *marks))
+
+    def name(self, words: Sequence[Anchor], lemma: str, kinds: Iterable[str], base: str = "") -> Anchor:
+        """One anchor for a name. It has none of its words' classes: Mr Baker is no baker."""
+        return _joined(words, lemma, "NNP", _name_keys(lemma, *kinds), base)
 
     def _describe(self, form: str, tag: str, category: Category | None, own_lemma: str | None) -> tuple[Any, ...]:
         if form.lower() in _READ_AS:
@@ -79,9 +79,9 @@ class WordReader:
 
     def _describe_tagged(self, form: str, tag: str, own_lemma: str | None) -> tuple[Any, ...]:
         lemma = (own_lemma or lemmatise(form, tag)).lower()
-        kind = "WORD" if any(map(str.isalnum, form)) or tag in ("$", "#", "NN", "SYM") else "MARK"
+        kind = "WORD" if form.isalnum() or any(map(str.isalnum, form)) or tag in ("$", "#", "NN", "SYM") else "MARK"
         number = numeral([form.lower()]) if tag == "CD" else None
-        return form, lemma, tag, self.keys(lemma, tag) | {kind}, symbol(lemma), number, "", ()
+        return form, lemma, tag, self._keys(lemma, tag, kind), symbol(lemma), number, "", ()
 
     def _believed_tag(self, form: str, tag: str, category: Category) -> str:
         """Where the tag and the category disagree, the category, which the whole parse supports, is believed."""
@@ -105,6 +105,21 @@ class WordReader:
             if target.name == "N" and tag in (_UNTAGGED, "VBZ", "VB", "VBP", "VBG"):
                 return "NNS" if form.endswith("s") else "NN"
         return tag
+
+
+def _joined(words: Sequence[Anchor], lemma: str, tag: str, keys: frozenset[str], base: str = "") -> Anchor:
+    sentence, tokens, form = words[0][:3]
+    if len(words) > 1:
+        tokens = tuple(sorted([at for word in words for at in word.tokens]))
+        form = " ".join([word.form for word in words if word.form])
+    numerals = [word.form.lower() for word in words if "CD" in word.keys]
+    number = numeral(numerals) if numerals else None
+    return _new(Anchor, (sentence, tokens, form, lemma, tag, keys, symbol(lemma), number, base, ()))
+
+
+@lru_cache(maxsize=1 << 14)
+def _name_keys(*keys: str) -> frozenset[str]:
+    return frozenset(["*", "WORD", "NNP", "PROPER", "NAME", *keys])
 
 
 @lru_cache(maxsize=1 << 10)
