@@ -7,6 +7,7 @@ from ccgpipe.semantics.compose.tree import POSTMODIFIER, RELATION, Node, Op, Tre
 from ccgpipe.semantics.drs.naming import abbreviates
 
 APPOSITION, LOCATION, BESIDE, EMPHASIS, INSTEAD = "APPOSITION", "LOCATION", "BESIDE", "EMPHASIS", "AND_NOT"
+_EXAMPLES = frozenset(["example", "instance", "e.g.", "especially", "mainly", "mostly", "notably", "particularly"])
 
 
 def join_neighbours(tree: Tree, node: Node) -> None:
@@ -150,6 +151,8 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
         return APPOSITION if is_named[0] != is_named[1] and describes else ""
     if left & {"LANGUAGE", "NATIONALITY"} and ":" in tree.keys_at(second.start - 1):
         return BESIDE  # "German: Wien"
+    if _gives_examples(tree, second) or (not is_bare and _differ_in_number(first, second)):
+        return BESIDE
     if _is_plainly_the_same(first, second, is_bare):
         return APPOSITION
     if "DATE" in left | right or ("TIME" in left) != ("TIME" in right) or right & {"NUMERAL", "PRP"} or "PRP" in left:
@@ -166,6 +169,22 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
     ):
         return BESIDE  # it may describe the clause, or a noun inside it
     return APPOSITION if agree and (any(is_named) or article & {"a", "the", "PRP$", "POS"}) else BESIDE
+
+
+def _gives_examples(tree: Tree, phrase: Node) -> bool:
+    words = [word.lemma for word in tree.words[max(phrase.start - 3, 0) : phrase.start + 2]]
+    return not _EXAMPLES.isdisjoint(words)
+
+
+def _differ_in_number(first: Node, second: Node) -> bool:
+    """Whether one is a plural noun, and the other the name of a single person or thing."""
+    if any(core_of(phrase).op is not Op.WORD and "NAME" in phrase.keys for phrase in (first, second)):
+        return False
+    return any(
+        "NNS" in plural.keys and "NAME" in name.keys and not name.head.anchor.form.endswith("s")
+        for plural, name in ((first, second), (second, first))
+        if not name.keys & {"ORGANISATION", "NATIONALITY"} and core_of(plural).op is not Op.COORDINATE
+    )
 
 
 def _is_plainly_the_same(first: Node, second: Node, is_bare: bool) -> bool:

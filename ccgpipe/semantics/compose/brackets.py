@@ -1,6 +1,7 @@
 """Brackets that add nothing to the meaning: the labels of items, and asides that the parser did not keep together."""
 
 import re
+from collections.abc import Sequence
 
 from ccgpipe.semantics.compose.tree import Tree
 
@@ -10,6 +11,10 @@ _LABELLED = frozenset(["NOUN", "PROPER", "CD", "-RRB-"])  # a label after one of
 
 def drop_brackets(tree: Tree) -> None:
     forms, openings = tree.parse.words, []
+    if len(forms) > 3 and forms[0].isdigit() and forms[1] == ".":
+        tree.drop(0, 2)
+    if ")" not in forms:
+        return
     for end, form in enumerate(forms, 1):
         if form == "(":
             openings.append(end - 1)
@@ -20,7 +25,7 @@ def drop_brackets(tree: Tree) -> None:
                 tree.drop(start, end)
 
 
-def _is_label(tree: Tree, start: int, inside: tuple[str, ...] | list[str]) -> bool:
+def _is_label(tree: Tree, start: int, inside: Sequence[str]) -> bool:
     if len(inside) != 1 or not _LABEL.fullmatch(inside[0]):
         return False
     return inside[0] == "s" or tree.keys_at(start - 1).isdisjoint(_LABELLED)

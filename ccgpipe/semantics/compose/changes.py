@@ -156,9 +156,20 @@ def _controlling_noun(tree: Tree, infinitive: Node) -> Node | None:
     noun = tree.at[infinitive.start - 1] if infinitive.start else None
     if noun and "NAME" in noun.keys and (above := host_above(whole_phrase(noun))):  # the request of Ann to leave
         noun = above.head
+    if noun is None or "CONTROLS" not in noun.keys:
+        noun = _granted_right(tree, infinitive) or noun
     if noun is None or "CONTROLS" not in noun.keys or noun.keys & {"way", "time"} or not tree.can_detach(infinitive):
         return None
     return noun if noun.category.name == "N" and tree.holds(noun) and whole_phrase(noun).category.name == "NP" else None
+
+
+def _granted_right(tree: Tree, infinitive: Node) -> Node | None:
+    """The noun in "grants a licence, free of charge, to use it" or "permission is granted to anyone to use it"."""
+    for verb in filter(None, tree.at[: infinitive.start]):
+        for phrase in (subject_of(verb), *frame_of(verb).arguments) if verb.keys & {"grant", "give"} else ():
+            if phrase and "PERMISSION" in phrase.keys and "TO" not in tree.keys_at(phrase.head.end):
+                return phrase.head
+    return None
 
 
 def _is_passive(phrase: Node | None) -> bool:

@@ -26,6 +26,8 @@ from ccgpipe.semantics.compose.tree import (
 )
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
+_OPINING = frozenset(["REPORT", "BELIEF"])
+
 
 def lift_condition(tree: Tree, word: Node) -> None:
     """Lift a condition or a source over its clause. CCGbank attaches it to the verb, under any negation."""
@@ -120,7 +122,8 @@ def read_viewpoint(tree: Tree, word: Node) -> None:
             return
         word.mark("REPORTS")
     elif complement.category.name == "NP" and (
-        "OPINION" in complement.keys or (is_opening and "FICTION" in complement.keys)
+        ("OPINION" in complement.keys and (is_opening or complement.end - complement.start > 1))
+        or (is_opening and "FICTION" in complement.keys)
     ):
         word.mark("SOURCE")
     else:
@@ -175,8 +178,17 @@ def read_sequel(_: Tree, word: Node) -> None:
 def lift_aside(tree: Tree, word: Node) -> None:
     """Lift a clause that a comma sets off, such as "…, although it rained", out of any negation or modal."""
     parts = prepositional_phrase(word)
-    if parts and parts[0].category is ADVERB and is_clause(parts[1].category) and "," in tree.keys_at(word.start - 1):
-        lift(tree, parts[0], above_subject=False)
+    if not parts or parts[0].category is not ADVERB or "," not in tree.keys_at(word.start - 1):
+        return
+    modifier, clause = parts
+    if word.keys & {"while", "whereas", "although", "though"} and verb_chain(clause)[-1].keys & _OPINING:
+        # "Some say that it is old, while others say …" is outside the first report.
+        reports = (node for node in modifier.ancestors() if is_verb_phrase(node.category) and node.keys & _OPINING)
+        host, report = partner(modifier), next(reports, None)
+        if host and report and report is not modifier.parent and tree.can_detach(modifier):
+            tree.move(host, report, tree.detach(modifier))
+    if is_clause(clause.category):
+        lift(tree, modifier, above_subject=False)
 
 
 def _as_adjunct(tree: Tree, word: Node, complement: Node) -> Node | None:

@@ -49,6 +49,9 @@ def read_comparison(tree: Tree, than: Node) -> None:
         _compare_numbers(tree, word, than, parts[0], standard, mark)
         return
     if word.category.target.name == "S" and word.category.is_modifier and standard is parts[1]:
+        is_reach = "EXTENT" in word.keys and not standard.keys & {"PERSON", "PRP", "ANIMAL"}
+        if standard.keys & {"DATE", "TIME", "PLACE"} or (is_reach and "NAME" not in standard.keys):
+            return  # "ran as far as the bridge" compares no runners
         verb = partner(frame_of(word).top)
         if verb and any(
             node.category.name == "NP" and node.start > verb.start for node in frame_of(verb.head).arguments

@@ -175,7 +175,9 @@ def read_means(_: Tree, word: Node) -> None:
     """Mark the "by" of "was made by melting sand", whose gerund's subject is the unspoken agent."""
     parts = prepositional_phrase(word)
     host = parts and parts[0].category is ADVERB and is_verb_phrase(parts[1].category) and partner(parts[0])
-    if parts and host and "as" in word.keys:  # "saw it as safe" is not said of the subject, nor is "as agreed"
+    if parts and "whether" in word.keys:  # "sells maps, whether new or used"
+        word.mark("ANYONES")
+    elif parts and host and "as" in word.keys:  # "saw it as safe" is not said of the subject, nor is "as agreed"
         is_passive = verb_chain(host)[-1].category.target.feature == "pss"
         word.mark("PENDING" if is_passive and "UNSAID_SUBJECT" not in parts[1].keys else "ANYONES")
     elif host and (verb := verb_chain(host)[-1]).category.target.feature == "pss" and "ACCUSES" not in verb.keys:
@@ -195,7 +197,9 @@ def read_prohibition(tree: Tree, modal: Node) -> None:
         or verb_chain(modal)[-1].keys & {"BELIEF", "FACTIVE", "STATIVE", "JJ"}
     ):
         return
-    if "PARTY" in tree.reader.keys(subject.head.anchor.lemma, ""):
+    chain = verb_chain(modal)
+    is_ruled = len(chain) == 3 and chain[-1].category.target.feature == "pss" and "RULED" in chain[-1].keys
+    if is_ruled or "PARTY" in tree.reader.keys(subject.head.anchor.lemma, ""):
         modal.mark("BANS")
         modal.term = None
 

@@ -32,6 +32,8 @@ def join_figures(tree: Tree) -> None:
     figures = [word for word in tree.words if not _FIGURES.isdisjoint(word.keys) or word.form[:1].isdigit()]
     if any(word.form.istitle() and not word.keys.isdisjoint(("MONTH", "WEEKDAY")) for word in figures):
         _join_dates(tree)
+    for share in [word for word in tree.at if word and "PORTION" in word.anchor.keys]:
+        _join_share(tree, share)
     place = 0
     for word in figures:
         start = word.tokens[0]
@@ -39,6 +41,16 @@ def join_figures(tree: Tree) -> None:
             place = _join_time(tree, start) or _join_number(tree, start)
     if figures and not _DASHES.isdisjoint(tree.parse.words):
         _join_ranges(tree)
+
+
+def _join_share(tree: Tree, share: Node) -> None:
+    """Make one noun of "up to half" or "more than two-thirds", which is not that share."""
+    start = share.start - bool(tree.keys_at(share.start - 1) & {"a", "NUMERAL", "CD"})
+    length = _bound_length(tree, start) if "of" in tree.keys_at(share.end) else 0
+    if length and not tree.keys_at(start - length) & {"EXACTLY", "ABOUT"}:
+        words = tree.words[start - length : share.end]
+        bounds = tree.reader.keys(" ".join(word.lemma for word in words[:length]), "") & set(BOUNDS)
+        tree.collapse(start - length, share.end, tree.reader.phrase(words, "NN", ["SHARE", *bounds]))
 
 
 def _join_ranges(tree: Tree) -> None:

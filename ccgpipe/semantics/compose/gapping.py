@@ -1,7 +1,7 @@
 """Gapped clauses, such as the "and Bob coffee" of "Ann ordered tea and Bob coffee". They are left out."""
 
 from ccgpipe.semantics.compose.syntax import determiner_of, prepositional_phrase, subject_of
-from ccgpipe.semantics.compose.tree import ADVERB, Node, Op, Tree, is_clause
+from ccgpipe.semantics.compose.tree import ADVERB, Node, Op, Tree, is_clause, partner
 
 _SOME = frozenset(["some", "one", "ONE", "many", "most", "half", "first", "former"])
 _OTHERS = frozenset(["other", "another", "rest", "second", "latter"])
@@ -19,6 +19,8 @@ def drop_gapped(tree: Tree, conjunction: Node) -> None:
     subject, (first, last) = clause and subject_of(clause), pair.children
     if not clause or not subject or subject.end > pair.start:
         return
+    if pair.category is ADVERB and _drop_second_place(tree, pair):
+        return
     if first.keys & _FIGURES and not last.keys & _FIGURES and _drop_second_figure(tree, clause, pair):
         return
     rival = _second_subject(tree, subject, last)
@@ -33,6 +35,23 @@ def drop_gapped(tree: Tree, conjunction: Node) -> None:
         is_gapped = echo is not None and tree.can_detach(echo) and bool(tree.detach(echo))
     if is_gapped:
         tree.detach(last)
+
+
+def _drop_second_place(tree: Tree, pair: Node) -> bool:
+    """Take out the "and in Peru in 1971" of "opened in Chile in 1970 and in Peru in 1971"."""
+    first, last = (prepositional_phrase(node.head) for node in pair.children)
+    host = partner(pair)
+    if not first or not last or not host or "DATE" not in first[1].keys or last[1].keys & {"DATE", "TIME"}:
+        return False
+    earlier = (word for word in tree.words[host.head.end : pair.start] if word.lemma == last[0].head.anchor.lemma)
+    if next(earlier, None) is None:
+        return False
+    tree.detach(pair.children[1])
+    for node in list(host.ancestors()):
+        later = node.children[0]
+        if node.op is Op.APPLY and later.category is ADVERB and later.start == pair.end:
+            tree.detach(later)
+    return True
 
 
 def _drop_second_figure(tree: Tree, clause: Node, pair: Node) -> bool:

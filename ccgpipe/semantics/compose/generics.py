@@ -26,6 +26,8 @@ def read_generic(tree: Tree, verb: Node) -> None:
     subject = subject_of(verb) if verb.category.target.feature == "dcl" else None
     if subject is None or is_definite(subject) or _is_subordinate(verb):
         return
+    if "''" in tree.keys_at(subject.end) and verb_chain(verb)[-1].keys & {"mean", "refer"}:
+        return  # a word that is being defined
     lists = (node for node in verb.ancestors() if node.op is Op.COORDINATE and node.start >= subject.end)
     if "MD" not in verb.keys and any(node.head.end < verb.start for node in lists):
         return  # the first of several verbs decides
@@ -111,6 +113,8 @@ def _tells_of_some(chain: list[Node], subject: Node) -> bool:
     main, words = chain[-1], [word for word in subject.leaves() if word.anchor.form]
     if any(word.anchor.form[0].isupper() and word.anchor.tag in ("NN", "NNS") for word in words[1:]):
         return True  # a name that was not known for one
+    if main.keys & {"form", "constitute", "make up", "outnumber", "total", "number"}:
+        return True
     if any(node.head.anchor.base == "percent" or "SHARE" in node.keys for node in _objects(main, subject)):
         return "contain" not in main.keys  # "farms make up a third of the land" only all together
     if chain[0].keys & {"can", "may"} and "be" in main.keys:

@@ -2,8 +2,21 @@
 
 from ccgpipe.ccg.category import BACKWARD, FORWARD, functor
 from ccgpipe.semantics.compose.changes import read_inverted_report
-from ccgpipe.semantics.compose.syntax import prepositional_phrase, subject_of
-from ccgpipe.semantics.compose.tree import RELATION, Node, Op, S, Tree, applied, partner, silent
+from ccgpipe.semantics.compose.clauses import lift
+from ccgpipe.semantics.compose.syntax import predicate_of, prepositional_phrase, subject_of, whole_phrase
+from ccgpipe.semantics.compose.tree import (
+    ADVERB,
+    POSTMODIFIER,
+    RELATION,
+    Node,
+    Op,
+    S,
+    Tree,
+    applied,
+    leaf,
+    partner,
+    silent,
+)
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 
@@ -12,6 +25,20 @@ def read_source(tree: Tree, verb: Node) -> None:
     parts = prepositional_phrase(verb) if verb.category is RELATION and "," in tree.keys_at(verb.start - 1) else None
     if parts and verb.anchor.form in ("say", "says", "said"):
         read_inverted_report(tree, parts[0], parts[0])
+
+
+def read_claim(tree: Tree, verb: Node) -> None:
+    """Read the "the police claim" of "Ann, the police claim, lied", which was taken for a description of Ann."""
+    is_after_plural = tree.keys_at(verb.start - 1) & {"PLURAL", "PEOPLE"} and "NN" in verb.keys
+    phrase = whole_phrase(verb) if is_after_plural and "," in tree.keys_at(verb.end) else None
+    aside = phrase and "," in tree.keys_at(phrase.start - 1) and phrase.parent
+    if not phrase or not aside or not aside.parent or aside.category is not POSTMODIFIER:
+        return
+    if (predicate := predicate_of(whole_phrase(aside.parent))) and tree.can_detach(aside):
+        tree.detach(aside)
+        hedge = leaf(ADVERB, tree.reader.phrase(tree.words[phrase.start : phrase.end], "RB", ["HEDGE"]))
+        tree.modify(predicate, hedge)
+        lift(tree, hedge)
 
 
 def read_report(tree: Tree, verb: Node) -> None:

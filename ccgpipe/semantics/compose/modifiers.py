@@ -1,7 +1,7 @@
 """Modifiers of nouns that are not simply true of what the noun describes."""
 
 from ccgpipe.semantics.compose.syntax import determiner_of, prepositional_phrase, whole_phrase
-from ccgpipe.semantics.compose.tree import NOUN_MODIFIER, POSTMODIFIER, Node, Op, Tree, partner
+from ccgpipe.semantics.compose.tree import ADJECTIVE, NOUN_MODIFIER, POSTMODIFIER, Node, Op, Tree, partner
 from ccgpipe.semantics.drs.symbols import symbol
 
 RELATIONAL = ("al", "ic", "ary", "ar")  # endings of adjectives that name a field, as in "social media"
@@ -48,14 +48,15 @@ def read_gerundive(_: Tree, word: Node) -> None:
 
 
 def join_kinds(tree: Tree, conjunction: Node) -> None:
-    """Make one word of "electronic and paper", since no one thing need be of both kinds."""
+    """Make one word of "electronic and paper" or "is red and white", since no one thing need be of both kinds."""
     node = conjunction.parent
-    if node is None or node.op is not Op.COORDINATE or node.category is not NOUN_MODIFIER:
+    if node is None or node.op is not Op.COORDINATE or node.category not in (NOUN_MODIFIER, ADJECTIVE):
         return
     words = tree.words[node.start : node.end]
-    if any(
+    are_kinds = node.category is NOUN_MODIFIER and any(
         word.keys & {"NOUN", "PROPER"} or word.form[0].isupper() or word.lemma.endswith(RELATIONAL) for word in words
-    ):
+    )
+    if are_kinds or (node.category is ADJECTIVE and all(word.keys & {"COLOUR", "MARK", "CC"} for word in words)):
         tree.collapse(node.start, node.end, tree.reader.phrase(words, "JJ", ["GRADED"]))
 
 

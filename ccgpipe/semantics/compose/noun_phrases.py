@@ -65,6 +65,8 @@ def _noun_phrase(tree: Tree, noun: Node, determiner: Node | None, modifiers: lis
             modifier.mark("COUNTS")
         elif "NATIONALITY" in keys and "JJ" in keys and _is_subject_taught(keys, tree.keys_at(modifier.end), noun):
             modifier.mark("COMPOUNDS")
+        elif "MATERIAL" in keys and noun.keys & {"ANIMAL", "flower", "rose", "fruit", "soldier"}:
+            modifier.mark("PRIVATIVE")
         elif "JJ" in keys and "PERSON" in noun.keys:
             modifier.mark(*_of_role(modifier.anchor, noun.head.anchor))
         noun = applied(modifier, noun)

@@ -60,7 +60,11 @@ def is_collective(phrase: Node) -> bool:
     if function is None or function.category.is_modifier:
         return False
     subject = subject_of(_verb_above(phrase)) if _is_list(phrase) and not _is_in_noun(phrase) else None
+    if _is_list(phrase) and all("COLOUR" in item.keys for item in core_of(phrase).children):
+        return True
     if subject and "be" in function.keys:  # the winners are Ann and Bob
+        if any("MEASURE" in conjunct.keys for conjunct in core_of(phrase).children):
+            return True
         is_named = all("NAME" in conjunct.keys for conjunct in core_of(phrase).children)
         are_nouns = all("NOUN" in conjunct.keys for conjunct in core_of(phrase).children)
         return is_named or (are_nouns and "PLURAL" in subject.keys and is_definite(subject))

@@ -50,6 +50,8 @@ def read_any(tree: Tree, word: Node) -> None:
     if verb and verb.op is Op.WORD and "be" in verb.keys and verb.start < phrase.start and word is not phrase:
         return  # "a business day is any day but Sunday" defines
     word.mark("FREE")
+    if any(node.category.is_modifier and "EXEMPLIFIES" in node.keys for node in phrase.ancestors()):
+        return  # ", including any parts" is an aside
     clauses = (node for node in phrase.ancestors() if is_clause(node.category) and node.parent)
     clause = next((node for node in clauses if node.category.name == "S" or _is_relative(node)), None)
     if clause and predicate_of(phrase) is None and not has_pronoun(phrase):
@@ -148,6 +150,19 @@ def read_alone(tree: Tree, word: Node) -> None:
         word.mark("OF_THEM")
 
 
+def read_shop(_: Tree, marker: Node) -> None:
+    """Pass over the "'s" of "Macy's has closed", which is part of the name."""
+    name = partner(marker) if marker.category is POSTMODIFIER else None
+    if (
+        name
+        and name.op is Op.WORD
+        and "NAME" in name.keys
+        and "KIN" not in name.keys
+        and predicate_of(whole_phrase(name))
+    ):
+        marker.mark("SILENT")
+
+
 def read_existence(_: Tree, verb: Node) -> None:
     """Do not presuppose what is said not to exist."""
     subject = subject_of(verb) if "VERB" in verb.keys else None
@@ -174,7 +189,8 @@ def link_inversely(tree: Tree, word: Node) -> None:
 
 
 def _is_licensed(tree: Tree, phrase: Node) -> bool:
-    if tree.root.category.target.feature in ("q", "wq", "b"):
+    mood = tree.root.category.target.feature
+    if mood in ("q", "wq") or (mood == "b" and phrase.head.end == phrase.end):  # "take any card" is not "take all"
         return True
     node = phrase
     for parent in phrase.ancestors():

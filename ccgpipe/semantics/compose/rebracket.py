@@ -37,6 +37,7 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (gapping.drop_gapped, "and"),
     (interruptions.read_report, "REPORT"),
     (interruptions.read_source, "say says said"),
+    (interruptions.read_claim, "REPORT BELIEF"),
     (clauses.read_reporter, "VIEWS"),
     (attachment.raise_conjunct, "and or"),
     (attachment.raise_from_name, "IN TO"),
@@ -68,6 +69,7 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (modifiers.read_gerundive, "VBG"),
     (quantifiers.read_only, "only"),
     (quantifiers.read_which, "which"),
+    (quantifiers.read_shop, "POS"),
     (quantifiers.read_alone, "all each none neither"),
     (predicates.join_complement, "JJ JJR JJS"),
     (predicates.join_time, "TIME DATE"),
@@ -85,7 +87,7 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (clauses.lift_aside, "BACKGROUND"),
     (complements.read_existential, "EX"),
     (complements.read_by, "by"),
-    (complements.read_means, "by for in through as"),
+    (complements.read_means, "by for in through as whether"),
     (quantifiers.read_partitive, "of"),
     (quantifiers.read_exception, "EXCEPT but"),
     (sharing.share_bound, "AT_MOST LESS_THAN EXACTLY"),
@@ -130,8 +132,7 @@ def rebracket(tree: Tree, earlier: Tree | None = None) -> Tree:
         predicates.read_even(tree)
     join_set_phrases(tree)
     join_figures(tree)
-    if ")" in tree.parse.words:
-        drop_brackets(tree)
+    drop_brackets(tree)
     read_first_word(tree)
     join_titles(tree)
     join_names(tree)

@@ -117,10 +117,10 @@ def _join_idiom(tree: Tree, start: int, end: int) -> None:
     if verb is None or "VERB" not in verb.anchor.keys or "OWN" in verb.anchor.keys:
         return
     adjective = tree.at[end - 1]
-    if adjective and "JJ" in adjective.keys and (parts := prepositional_phrase(adjective)):  # make sure that
-        if partner(parts[0]) is verb and verb.category.argument.target.feature == "adj":
-            tree.replace(parts[0], parts[1])
-            verb.retype(functor(verb.category.result, FORWARD, parts[1].category))
+    if adjective and "JJ" in adjective.keys and (sure := prepositional_phrase(adjective)):  # make sure that
+        if partner(sure[0]) is verb and verb.category.argument.target.feature == "adj":
+            tree.replace(*sure)
+            verb.retype(functor(verb.category.result, FORWARD, sure[1].category))
             verb.anchor, tree.at[end - 1] = tree.reader.phrase(tree.words[start:end], verb.anchor.tag), None
         return
     objects = [node for node in frame_of(verb).arguments if node.start == start + 1 and node.category.name == "NP"]
