@@ -327,3 +327,11 @@ def test_no_cell_is_a_formula_in_a_spreadsheet(sign):
     assert not any(cell.startswith(sign) for cell in row.values())
     assert (row["sentence"], row["subject"], row["object"]) == (f"'{sign}1", f"'{words[0]}", f"'{words[2]}")
     assert parse.triples[0].object.text == parse.text[int(row["object_start"]) : int(row["object_end"])] == words[2]
+
+
+def test_a_phrase_has_none_of_the_words_that_it_elides_from_the_sentence_before():
+    first = parsed("Ann and Bob and the big dog and the small cat saw the doctor in the town")
+    second = parsed("Rex chased the dog who did|IV")
+    reader = TripleReader()
+    rows = [row for meaning in read_document([first, second]) for row in reader.read(meaning)]
+    assert "the dog who did" in [row.object.text for row in rows]

@@ -101,7 +101,13 @@ def _described(tree: Tree, first: Node, second: Node) -> Node:
     """What an appositive describes: in "the head of Acme, a small firm", the last name and not the person."""
     last = tree.at[first.end - 1]
     is_clash = "PERSON" in first.keys and not second.keys & {"PERSON", "NAME"}
-    is_inner = last and last is not first.head and "NAME" in last.keys and "PERSON" not in last.keys
+    is_clash |= (
+        last is not None
+        and "PLACE" not in last.keys
+        and not (first.keys | second.keys) & {"PERSON", "DATE"}
+        and "NAME" not in second.keys
+    )
+    is_inner = last and last is not first.head and "NAME" in last.keys and not last.keys & {"PERSON", "DATE"}
     return last if last and is_clash and is_inner and last.category.name == "NP" and tree.holds(last) else first
 
 
@@ -122,6 +128,8 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
     last = (tree.at[first.end - 1] or first).keys
     left, right, article = first.keys, second.keys, determiner_of(second).keys
     is_bare = "MARK" not in tree.keys_at(second.start - 1)  # no comma
+    if tree.words[second.start - 1].tag == "``" and "-LRB-" in tree.keys_at(second.start - 2):
+        return BESIDE  # a translation or a short name
     if second.op is Op.WORD and is_bare and right & {"REFLEXIVE", "all", "both"}:
         return EMPHASIS
     if (opener := tree.at[second.start]) and "only" in opener.keys and opener.category.is_modifier:
@@ -162,12 +170,9 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
     if all(is_named):
         return APPOSITION if abbreviates(second.head.anchor, first.head.anchor) else BESIDE
     agree = ("PLURAL" in left) == ("PLURAL" in right) or any(is_named) or core_of(second).op is Op.COORDINATE
-    if (
-        not any(is_named)
-        and "a" in article
-        and any("VERB" in word.keys for word in tree.words[first.head.end : first.end])
-    ):
-        return BESIDE  # it may describe the clause, or a noun inside it
+    has_rival = "NOUN" in last and first.head.end < first.end and "PERSON" not in left & right
+    if has_rival and not any(is_named):
+        return BESIDE  # it may describe the noun at the end of the first phrase
     return APPOSITION if agree and (any(is_named) or article & {"a", "the", "PRP$", "POS"}) else BESIDE
 
 

@@ -86,6 +86,15 @@ def read_relative(tree: Tree, pronoun: Node) -> None:
         phrases = [whole_phrase(word) for word in nouns if host in word.ancestors() and "which" not in pronoun.keys]
         rivals = [phrase for phrase in phrases if phrase.category.name == "NP"]
         pronoun.mark("OF_THE_CLAUSE")  # "they lost, which was costly"
+    elif modifier.category is POSTMODIFIER and _is_consequence(tree, pronoun, clause, host):
+        above = modifier.parent
+        while above and above.category.name == "NP":
+            above = host_above(above)
+        if above:
+            tree.detach(modifier)
+            tree.move(host, above, phrase_of(pronoun, ADVERB, clause))
+            pronoun.mark("OF_THE_CLAUSE")
+        return
     elif modifier.category is POSTMODIFIER and not _agrees(host, pronoun, clause, surely=False):
         above = host_above(modifier.parent or host)
         rivals = [*reversed([*_hosts_below(host)]), *([above] if above and above.category.name == "NP" else [])]
@@ -95,6 +104,16 @@ def read_relative(tree: Tree, pronoun: Node) -> None:
         tree.detach(modifier)
         pronoun.anchor = pronoun.anchor._replace(keys=pronoun.anchor.keys - {"OF_THE_CLAUSE"})
         tree.move(host, rival, applied(pronoun.retype(functor(POSTMODIFIER, FORWARD, clause.category)), clause))
+
+
+def _is_consequence(tree: Tree, pronoun: Node, clause: Node, noun: Node) -> bool:
+    """Whether it is the ", which meant that …" or ", which led to …" of a whole clause."""
+    verb = verb_chain(clause)[-1]
+    if "which" not in pronoun.keys or "," not in tree.keys_at(pronoun.start - 1):
+        return False
+    if "mean" in verb.keys:
+        return any(node.category.name == "S" for node in frame_of(verb).arguments)
+    return bool(verb.keys & {"lead", "result", "prompt"}) and not noun.keys & {"LANDMARK", "PLACE", "NAME", "path"}
 
 
 def lower_relative(tree: Tree, determiner: Node) -> None:
@@ -164,6 +183,8 @@ def raise_to_verb(tree: Tree, preposition: Node) -> None:
     if not host or not above or above.category.name == "NP" or "VERB" not in above.keys:
         return
     is_needed = "NEEDED" in tree.reader.classes.get(f"{above.head.anchor.lemma} {preposition.anchor.lemma}", ())
+    if "include" in preposition.keys:  # "ten died in the crash, including two children"
+        is_needed = "PERSON" in parts[1].keys and not host.keys & {"PERSON", "PEOPLE", "GROUP", "CROWD", "BODY"}
     frame = frame_of(above.head)
     if is_needed and not any(preposition.anchor.lemma in node.keys for node in (*frame.arguments, *frame.modifiers)):
         tree.detach(parts[0])

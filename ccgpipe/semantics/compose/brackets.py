@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from ccgpipe.semantics.compose.tree import Tree
 
 _LABEL = re.compile(r"[0-9]{1,2}|[a-zA-Z]|[ivx]{2,4}")
+_SECTION = re.compile(r"""[0-9]+(?:(?:\.[0-9]+)* ?\.|(?:\.[0-9]+){2,}) [A-Z"“]""")  # "2. Altered" or "6.8.3 Apply"
 _LABELLED = frozenset(["NOUN", "PROPER", "CD", "-RRB-"])  # a label after one of these is part of it: "section 4 (b)"
 
 
 def drop_brackets(tree: Tree) -> None:
     forms, openings = tree.parse.words, []
-    if len(forms) > 3 and forms[0].isdigit() and forms[1] == ".":
-        tree.drop(0, 2)
+    if len(forms) > 3 and forms[0][0].isdigit() and _SECTION.match(" ".join(forms[:3])):
+        tree.drop(0, 1 + (forms[1] == "."))
     if ")" not in forms:
         return
     for end, form in enumerate(forms, 1):

@@ -81,6 +81,12 @@ def _read_infinitive(tree: Tree, node: Node, child: Node) -> None:
         tree.modify(whole_phrase(noun), applied(word, child))
     elif host := partner(node):
         verb = verb_chain(host)[-1]
+        objects = [
+            other for other in frame_of(verb).arguments if other.category.name == "NP" and other.start > verb.start
+        ]
+        if verb.keys & {"be", "become"} and objects and _is_ranked(objects[0]) and tree.can_detach(node):
+            tree.move(host, objects[0], tree.detach(node).retype(POSTMODIFIER))  # became the first state to vote
+            return
         appeals = "APPEALS" in verb.keys and tree.keys_at(verb.end) & {"IN", "TO"}  # called on Ann to resign
         if (
             appeals
@@ -129,12 +135,32 @@ def _read_adnominal(tree: Tree, node: Node, child: Node) -> None:
         return
     if _takes(child, "NP") and "REPORT" in child.keys and source.target.feature == "dcl":
         read_inverted_report(tree, node, child)
+    elif source.target.feature == "ng" and _is_of_the_clause(tree, node, host):
+        _raise_participle(tree, node, child)
     elif source.target.feature == "to" and source.argument is NP and source.slash == FORWARD and _is_right(host):
         _spoken(tree, node, without_gap(child), "CONTROLLED")  # a right to inspect is not inspected
     elif source.target.feature == "to" and is_verb_phrase(source) and not _is_own_subject(host, child):
         _spoken(tree, node, child, "CONTROLLED")
     elif source.name == "S" and "CONTENT" in host.keys:
         _spoken(tree, node, child, "CONTENT_OF")
+
+
+def _is_of_the_clause(tree: Tree, participle: Node, noun: Node) -> bool:
+    """Whether a last ", meaning that …" or ", saying that …" follows a noun that does no such thing."""
+    if "," not in tree.keys_at(participle.start - 1) or "." not in tree.keys_at(participle.end):
+        return False
+    takes_clause = any(node.category.name == "S" for node in frame_of(participle.head).arguments)
+    if participle.keys & {"REPORT", "mean"}:
+        return takes_clause and not noun.keys & {"PERSON", "NAME", "CONTENT", "BODY", "letter", "message"}
+    return bool(participle.keys & {"result", "lead", "cause", "prompt", "force", "spark", "trigger"})
+
+
+def _raise_participle(tree: Tree, node: Node, participle: Node) -> None:
+    predicate = next((above for above in node.ancestors() if is_verb_phrase(above.category)), None)
+    host = partner(node)
+    if host and predicate and predicate.category.target.feature != "adj" and tree.can_detach(node):
+        tree.move(host, predicate, tree.detach(node).retype(ADVERB))
+        _read_participle(tree, node, participle)
 
 
 def read_inverted_report(tree: Tree, node: Node, report: Node) -> None:
@@ -224,5 +250,8 @@ def _is_own_subject(noun: Node, infinitive: Node) -> bool:
     """Whether the noun does what its infinitive says, as in "the first ship to arrive" or "work to be done"."""
     if "CONTROLS" in noun.keys:
         return False
-    is_ranked = any(word.anchor.keys & {"SUPERLATIVE", "JJS", "RANKING"} for word in noun.leaves())
-    return is_ranked or "PERSON" in noun.keys or _is_passive(infinitive)
+    return _is_ranked(noun) or "PERSON" in noun.keys or _is_passive(infinitive)
+
+
+def _is_ranked(noun: Node) -> bool:
+    return any(word.anchor.keys & {"SUPERLATIVE", "JJS", "RANKING"} for word in noun.leaves())

@@ -152,7 +152,10 @@ def control_gerund(tree: Tree, preposition: Node) -> None:
 def read_by(tree: Tree, word: Node) -> None:
     """Mark the "by" of a passive's agent, which is no time, measure, place or means."""
     parts = prepositional_phrase(word)
-    host = parts and partner(parts[0])
+    phrase = parts and parts[0]
+    while phrase and phrase.parent and phrase.parent.category is ADVERB:  # "by Ann in May and by Bob in June"
+        phrase = phrase.parent
+    host = phrase and partner(phrase)
     if not parts or not host or parts[1].category.name != "NP" or "PASSIVE" not in tree.before(word.start):
         return
     verb, keys = verb_chain(host)[-1], parts[1].keys
@@ -164,7 +167,7 @@ def read_by(tree: Tree, word: Node) -> None:
     is_means |= "HANDLE" in keys and "the" in determiner_of(parts[1]).keys and "GRASPS" in verb.keys
     is_time = bool(keys & {"TIME", "DATE", "end", "start", "middle"}) or "FEAST" in tree.keys_at(parts[1].head.start)
     is_place = "LANDMARK" in keys and "ENCLOSES" not in verb.keys
-    is_place = is_place or ("SITUATES" in verb.keys and not keys & {"PERSON", "PRP", "NAME"})
+    is_place = is_place or ("SITUATES" in verb.keys and ("PLACE" in keys or not keys & {"PERSON", "PRP", "NAME"}))
     is_thing = "NOUN" in keys and kind_of(keys, parts[1].head.anchor.lemma) in (Kind.THING, Kind.THINGS, Kind.PLACE)
     is_place = is_place or (is_thing and "PUTS" in verb.keys)
     if not (is_means or is_time or is_place or keys & {"MEASURE", "VBG", "SHARE"} or _is_number(parts[1])):

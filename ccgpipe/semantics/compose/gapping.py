@@ -19,7 +19,7 @@ def drop_gapped(tree: Tree, conjunction: Node) -> None:
     subject, (first, last) = clause and subject_of(clause), pair.children
     if not clause or not subject or subject.end > pair.start:
         return
-    if pair.category is ADVERB and _drop_second_place(tree, pair):
+    if pair.category is ADVERB and _pair_clusters(tree, pair):
         return
     if first.keys & _FIGURES and not last.keys & _FIGURES and _drop_second_figure(tree, clause, pair):
         return
@@ -37,20 +37,26 @@ def drop_gapped(tree: Tree, conjunction: Node) -> None:
         tree.detach(last)
 
 
-def _drop_second_place(tree: Tree, pair: Node) -> bool:
-    """Take out the "and in Peru in 1971" of "opened in Chile in 1970 and in Peru in 1971"."""
-    first, last = (prepositional_phrase(node.head) for node in pair.children)
-    host = partner(pair)
-    if not first or not last or not host or "DATE" not in first[1].keys or last[1].keys & {"DATE", "TIME"}:
+def _pair_clusters(tree: Tree, pair: Node) -> bool:
+    """Turn "in Chile [in 1970 and in Peru] in 1971" into two conjuncts that have two phrases each."""
+    (first, last), host = pair.children, partner(pair)
+    preposition = tree.at[last.start]
+    time, other = prepositional_phrase(first.head), preposition and prepositional_phrase(preposition)
+    if not host or not time or not other or "DATE" not in time[1].keys or other[1].keys & {"DATE", "TIME"}:
         return False
-    earlier = (word for word in tree.words[host.head.end : pair.start] if word.lemma == last[0].head.anchor.lemma)
-    if next(earlier, None) is None:
+    lemma = tree.words[last.start].lemma
+    if all(word.lemma != lemma for word in tree.words[host.head.end : pair.start]):
         return False
-    tree.detach(pair.children[1])
-    for node in list(host.ancestors()):
-        later = node.children[0]
-        if node.op is Op.APPLY and later.category is ADVERB and later.start == pair.end:
-            tree.detach(later)
+    before = host.children[0] if host.op is Op.APPLY and host.children[0].category is ADVERB else None
+    after = pair.parent and partner(pair.parent)
+    after = tree.detach(after) if after and after.category is ADVERB and after.start == pair.end else None
+    if before is None or lemma not in before.keys:
+        tree.detach(last)
+        return True
+    tree.replace(first, Node(Op.APPLY, ADVERB, [first, tree.detach(before)], 1), pair)
+    if after:
+        tree.replace(last, Node(Op.APPLY, ADVERB, [after, last], 1), pair)
+    tree.fit_spans(pair.children[0])
     return True
 
 

@@ -16,8 +16,9 @@ from ccgpipe.semantics.compose.tree import Node, Op, Tree, frame_of, partner
 
 _DUTIES = frozenset(["must", "shall", "should"])
 _AMOUNTS = frozenset(["QUANTITY", "SHARE", "one"])
+_SUBORDINATING = frozenset(["CONDITION", "HABITUAL", "whether", "WDT", "WRB"])
 _TIMING = frozenset(["as", "after", "before", "until", "now that"])
-_FOR_NOW = frozenset(["DATE", "now", "today", "currently", "here", "still", "yet", "again", "temporarily"])
+_FOR_NOW = frozenset(["DATE", "now", "today", "currently", "here", "still", "yet", "again", "temporarily", "hereby"])
 _PARTICULAR = frozenset(["NAME", "PRP$", "this", "mine", "yours", "ours"])
 
 
@@ -56,7 +57,7 @@ def _is_amount(tree: Tree, phrase: Node) -> bool:
     if head.keys & _AMOUNTS and not ("number" in head.keys and "of" not in tree.keys_at(head.end)):
         return True
     words = (word for word in core_of(phrase).leaves() if word is not head and not word.keys >= {"kind", "JJ"})
-    return "NUMERAL" in head.keys or any(word.keys & {"QUANTITY", "NUMERAL"} for word in words)
+    return "NUMERAL" in head.keys or any(word.keys & {"QUANTITY", "NUMERAL", "different"} for word in words)
 
 
 def _is_law(tree: Tree, verb: Node, subject: Node) -> bool:
@@ -76,10 +77,12 @@ def _is_law(tree: Tree, verb: Node, subject: Node) -> bool:
 def _is_subordinate(verb: Node) -> bool:
     """Whether the verb's clause is a condition, gives a time, or modifies something."""
     clause = clause_of(verb)
+    while clause.parent and clause.parent.op is Op.COORDINATE:
+        clause = clause_of(clause.parent)
     function = partner(clause)
     is_change = clause.parent is not None and clause.parent.op is Op.CHANGE
     is_timing = function is not None and bool(function.keys & _TIMING) and "be" not in verb.keys
-    return is_change or is_timing or bool(function and function.keys & {"CONDITION", "HABITUAL", "whether"})
+    return is_change or is_timing or bool(function and function.keys & _SUBORDINATING)
 
 
 def _objects(verb: Node, subject: Node) -> list[Node]:
@@ -124,6 +127,10 @@ def _tells_of_some(chain: list[Node], subject: Node) -> bool:
     if _is_denied(chain) or chain[0].keys & _DUTIES:
         return "be" in main.keys and any("NAME" in node.keys for node in _objects(main, subject))
     is_defined = any(word.keys & {"WP", "WDT"} for word in words)  # by a relative clause
+    if "be" in main.keys and any(determiner_of(node).keys & {"the", "SUPERLATIVE"} for node in _objects(main, subject)):
+        return True  # "malaria is the main cause" is said of the kind
+    if "can" in chain[0].keys and "RESULTS" in main.keys:
+        return True
     if "be" in main.keys or is_defined or ("may" in chain[0].keys and subject.keys & {"PERSON", "PARTY"}):
         return False
     if "may" in chain[0].keys:
@@ -134,7 +141,7 @@ def _tells_of_some(chain: list[Node], subject: Node) -> bool:
         return len(words) == 1 and ("PASSING" in main.keys or _is_particular(beside))
     if main.category.target.feature == "pss":
         return bool(beside) and ("CLASSIFIES" not in main.keys or _is_particular(words))
-    is_deed = "PERSON" in subject.keys and not main.keys & {"STATIVE", "FACTIVE", "love", "hate"}
+    is_deed = bool(subject.keys & {"PERSON", "BODY"}) and not main.keys & {"STATIVE", "FACTIVE", "love", "hate"}
     return is_deed or _is_particular(beside)
 
 

@@ -376,6 +376,7 @@ def _kinds(tree: Tree, words: Sequence[Anchor]) -> set[str]:
     whole, first, is_long = _classes(tree, words), words[0].keys, len(words) > 1
     head = next((word for word, after in pairwise(words) if after.lemma in ("of", "for")), words[-1]).keys
     before, earlier = (tree.keys_at(words[0].tokens[0] - back) for back in (1, 2))
+    before = earlier if "CD" in before and "the" in earlier else before  # the 2006 Open
     is_first_name = bool(first & _FIRST_NAMES)
     if "PLACE" in whole and not (is_first_name and not is_long and "in" not in before):
         return set(whole & {"PLACE", "COUNTRY", "CITY"})

@@ -76,6 +76,8 @@ def is_collective(phrase: Node) -> bool:
         if has_total and "be" not in said.verb.keys and not said.mentions("each", "apiece", "both"):
             return True
     if "by" in function.keys and _is_list(phrase) and (host := partner(frame_of(function.head).top)):
+        if any("JOINTLY" in node.keys for node in frame_of(verb_chain(host)[-1]).modifiers):
+            return True
         return _may_share(verb_chain(host)[-1], phrase) and subject is not None and _is_one_task(subject)
     if "of" in function.keys and (host := partner(frame_of(function.head).top)):
         return bool(host.keys & {"GROUP", "MIXTURE", "COMPOSES"})

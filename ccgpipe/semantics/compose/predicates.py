@@ -105,7 +105,7 @@ def join_graded(tree: Tree, adjective: Node) -> None:
             return
     if adverb.anchor.tag in ("RB", "RBR", "RBS", "JJ", "JJR", "JJS") and not adverb.anchor.keys & {"DISCOURSE", "both"}:
         marks = ["INTENSE" if "INTENSIFIER" in adverb.anchor.keys else "GRADED", *adjective.anchor.keys & {"RELATIVE"}]
-        marks += adverb.anchor.keys & {"FREQUENCY"}
+        marks += (adverb.anchor.keys & {"FREQUENCY"}) | (adjective.anchor.keys & {"EPISODIC"})
         anchor = tree.reader.phrase([adverb.anchor, adjective.anchor], "JJ", marks)
         name = symbol(f"{adverb.anchor.form} {adjective.anchor.form}")
         base = symbol(adjective.anchor.form) if adjective.anchor.tag != "JJ" else adjective.anchor.symbol

@@ -320,8 +320,13 @@ def read_unrealised(tree: Tree, preposition: Node) -> None:
 def read_bare_denial(_: Tree, determiner: Node) -> None:
     """Mark the "with" of "left with no money", which denies the money and not the leaving."""
     phrase = whole_phrase(determiner)
-    preposition = partner(phrase) if determiner.category.is_determiner else None
-    if preposition and preposition.keys & {"with", "for"} and not phrase.keys & {"PERSON", "one"}:
+    preposition = partner(phrase) if phrase.category.name == "NP" else None
+    if preposition is None or not preposition.keys & {"with", "for"}:
+        return
+    is_absolute = (
+        "with" in preposition.keys and preposition.category.arity > 2 and not preposition.category.result.is_modifier
+    )
+    if is_absolute or (determiner.keys >= {"no", "DT"} and not phrase.keys & {"PERSON", "one"}):
         preposition.head.mark("NARROW")
 
 
