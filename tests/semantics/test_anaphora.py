@@ -41,7 +41,9 @@ LEXICON = {
     "NS": ("NNS", "N", "boys apples children"),
     "PRO": ("PRP", "NP", "he she it they I you we him them himself herself themselves me"),
     "THIS": ("DT", "NP", "this each"),
-    "Q": ("NN", "NP", "someone something"),
+    "Q": ("NN", "NP", "someone something nobody"),
+    "ONLY": ("RB", "(S/S)/(S/S)", "only"),
+    "ALL": ("PDT", "NP/NP", "all"),
     "OWN": ("PRP$", "NP[nb]/N", "his her its their my"),
     "DET": ("DT", "NP[nb]/N", "a the every no"),
     "POSS": ("POS", "(NP[nb]/N)\\NP", "'s"),
@@ -165,10 +167,19 @@ def free_in(box, seen=frozenset()):
         ("Google sold each of its apples", "its>Google"),
         ("he sold his car", "he>? his>he"),
         ("Bob left . when she woke , Ann sang", "she>Ann"),
+        ("only when she woke , Ann sang", "she>Ann"),
+        ("Ann left . nobody thought she slept", "she>Ann"),
+        ("nobody sold their car", "their>nobody"),
     ],
 )
 def test_pronouns(text, expected):
     assert links(text) == expected
+
+
+@pytest.mark.parametrize("group", ["all the boys", "each of the boys"])
+def test_they_is_in_the_chain_of_a_group_that_was_quantified_over(group):
+    [pronoun] = read(f"{group} left . they sang")[-1].mentions
+    assert pronoun.is_open and pronoun.antecedent.anchor.form in ("all", "boys")
 
 
 @pytest.mark.parametrize(

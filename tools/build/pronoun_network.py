@@ -10,9 +10,9 @@ from ccgpipe.semantics.drs.pronoun_features import Row
 from ccgpipe.semantics.drs.ranking import Ranker, Vocabulary
 from tools.build.pronoun_readings import Example
 
-_LEAST_COUNT = 8  # of a feature's value
-_UNITS, _EPOCHS, _BATCH = 24, 16, 64
-_RATE, _DECAY, _DROPOUT = 0.005, 1.6, 0.25
+_LEAST_COUNT = 25  # of a feature's value
+_UNITS, _EPOCHS, _BATCH = 32, 9, 128
+_RATE, _DECAY, _DROPOUT = 0.006, 0.4, 0.18
 
 
 class Batch:

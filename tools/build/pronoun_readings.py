@@ -70,8 +70,8 @@ class Reading:
             resolved = resolve(box, memory, subjects, words, line, cast(Ranker, self))
             self.mentions |= {mention.referent: mention for mention in resolved.mentions}
             for item in resolved.box.conditions:
-                if type(item) is Predicate and item.name == "Member" and nominative(item.anchor) == "they":
-                    self._members.setdefault(item.arguments[1], []).append(cast(Referent, item.arguments[0]))
+                if type(item) is Predicate and item.name == "Member" and type(member := item.arguments[0]) is Referent:
+                    self._members.setdefault(item.arguments[1], []).append(member)
         self._chains: dict[Referent, list[Referent]] = {}
         for referent in self.mentions:
             self._chains.setdefault(self.first(referent), []).append(referent)
@@ -99,6 +99,8 @@ class Reading:
         return is_nominal if any(is_nominal) else is_right
 
     def span(self, referent: Referent) -> tuple[int, int]:
+        if referent.anchor.sentence not in self.sentences:  # an ellipsis in an excerpt may copy words from before it
+            return -1, -1
         spans, tokens = self.sentences[referent.anchor.sentence].spans, referent.anchor.tokens
         return spans[tokens[0]][0], spans[tokens[-1]][1]
 
@@ -121,10 +123,11 @@ class Reading:
 
     def _corefers(self, pronoun: Referent, parts: Sequence[Referent]) -> bool:
         entities, chain = self.entities(pronoun), self._chains.get(self.first(parts[0]), [])
-        if len(parts) == 1 and chain and chain[0] in self._members:
-            parts = self._members[chain[0]]
         if len(parts) == 1:
-            return bool(entities & self._named_as(parts[0], pronoun))
+            is_sum = bool(chain) and chain[0] in self._members and nominative(chain[0].anchor) == "they"
+            if not is_sum and entities & self._named_as(parts[0], pronoun):
+                return True
+            parts = self._members.get(chain[0], []) if chain else []  # the labels may name a group by its members
         members = {part for entity in entities for part in self.gold.parts.get(entity, ())}
         wholes = [phrase for phrase in self.gold.phrases if phrase.entity in entities]
         members |= {phrase.entity for phrase in self.gold.phrases if any(_is_inside(phrase, whole) for whole in wholes)}

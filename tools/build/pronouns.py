@@ -27,7 +27,7 @@ from tools.figures.reporting import print_table, run_tool
 _HELD_OUT = 4  # every so many of GUM's documents
 _NETWORKS = 3
 _EXCERPT = 6  # sentences
-_SHORT_WEIGHT = 3.0  # of the short texts' examples
+_SHORT_WEIGHT = 6.0  # of the short texts' examples
 _CONFIDENCES = (0.65, 0.8, 0.9)
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
+from scipy.cluster.vq import kmeans2
 from scipy.sparse import coo_array
 from scipy.sparse.linalg import svds
 
@@ -18,14 +19,14 @@ from ccgpipe.semantics.drs.selection import SELECTION_FILE
 from ccgpipe.semantics.lexicon.templates import load_templates
 from ccgpipe.support.files import packaged
 from ccgpipe.text.lemmas import lemmatise
-from tools.data.pronoun_labels import labelled_lines, raw_lines
+from tools.data.pronoun_labels import held_out_lines, raw_lines
 from tools.figures.reporting import run_tool
 
 Arc = tuple[int, str, int, int]  # a dependency's head, category, slot and argument
 SOURCES = """news-wikinews news-onestop oanc-news wiki-squad wiki-pages fiction-children textbooks gov-reports
-    web-18f""".split()  # noqa: SIM905
+    web-18f oanc-travel""".split()  # noqa: SIM905
 _PRONOUNS = dict.fromkeys(["he", "him", "his", "she", "her", "i", "me", "my"], "he") | {"it": "it", "its": "it"}
-_LEAST_COUNT, _DIMENSIONS, _GRADES = 12, 32, 8
+_LEAST_COUNT, _DIMENSIONS, _GRADES, _CLUSTERS = 12, 32, 8, 60
 _SMOOTHING = 10  # fillers of the average kind that are added to each slot, and slots to each noun
 _lemma = cache(lambda word, tag: lemmatise(word, tag).lower())
 
@@ -82,11 +83,18 @@ def build(counts: Counter[tuple[str, str]]) -> dict[str, np.ndarray]:
     prominent = share(np.array([slot.startswith("subject ") for slot in slots]), table, of_noun)
     of_nouns = np.column_stack([_graded(share(human, table, of_noun), of_noun), _graded(prominent, of_noun)])
     of_slots = np.column_stack([_graded(human, of_slot), _graded(neuter, of_slot)])
+    clusters = [_clusters(part) for part in np.split(vectors, [len(nouns)])]
+    grades = np.column_stack([np.vstack([of_nouns, of_slots]), np.concatenate([clusters[0], _CLUSTERS + clusters[1]])])
     return {
         "names": np.frombuffer("\n".join(["", *nouns, *slots]).encode(), np.uint8),
         "vectors": np.vstack([np.zeros(_DIMENSIONS), vectors * 127]).round().astype(np.int8),
-        "grades": np.vstack([[0, 0], of_nouns, of_slots]).astype(np.int8),
+        "grades": np.vstack([[0, 0, 0], grades]).astype(np.int8),
     }
+
+
+def _clusters(vectors: np.ndarray) -> np.ndarray:
+    """Each vector's cluster, from 1 up."""
+    return 1 + kmeans2(vectors, _CLUSTERS, 20, minit="++", seed=0)[1]
 
 
 def _graded(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -102,8 +110,8 @@ def write(sentences: Iterable[tuple[Sequence[str], Sequence[str], Sequence[Arc]]
 
 
 def main() -> None:
-    labelled = labelled_lines()  # the ranker must not be fitted or scored on what was counted
-    lines = (pair for name in SOURCES for pair in enumerate(raw_lines(name), 1) if (name, pair[0]) not in labelled)
+    held_out = held_out_lines()  # the ranker must not be scored on what was counted
+    lines = (pair for name in SOURCES for pair in enumerate(raw_lines(name), 1) if (name, pair[0]) not in held_out)
     write(
         (parse.words, parse.pos, [(arc.head, str(arc.category), arc.slot, arc.argument) for arc in parse.dependencies])
         for parse in ccgpipe.load().parse_documents(lines)

@@ -37,8 +37,9 @@ def _rows() -> list[list[str]]:
     return [row.split("\t") for _, row in read_lines(Path(__file__).with_suffix(".tsv")) if not row.startswith("#")]
 
 
-def labelled_lines() -> set[tuple[str, int]]:
-    return {(name, line) for _, name, first, last, _ in _rows() for line in range(int(first), int(last) + 1)}
+def held_out_lines() -> set[tuple[str, int]]:
+    rows = (row for row in _rows() if row[0] == "held-out")
+    return {(name, line) for _, name, first, last, _ in rows for line in range(int(first), int(last) + 1)}
 
 
 def read_passages(part: str) -> Iterator[Annotated]:

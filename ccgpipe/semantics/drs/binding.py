@@ -71,6 +71,16 @@ def is_variable(context: Context, pronoun: Pronoun, entity: Entity) -> bool:
     return context.barrier(entity) in (DENIED, QUANTIFIED) and context.is_visible(entity, pronoun.chain)
 
 
+def _surely_agrees(pronoun: Pronoun, candidate: Entity) -> bool:
+    return candidate.kind in (GENDERS if pronoun.person in ("he", "she") else PLAINLY_AGREES[pronoun.person])
+
+
+def has_rival(pronoun: Pronoun, variables: Sequence[Entity], candidates: Sequence[Entity]) -> bool:
+    """Whether a "nobody" may well not bind it: "Ann won, and nobody can deny that she ran well"."""
+    is_negative = all(entity.referent.anchor.lemma.startswith("no") for entity in variables)
+    return is_negative and any(_surely_agrees(pronoun, entity) and entity not in variables for entity in candidates)
+
+
 def only_bound(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]) -> Entity | None:
     """The only candidate of its sentence, if that is quantified over here: a bound or a donkey pronoun's."""
     own = [entity for entity in candidates if entity.sentence == context.sentence and entity.form != "pair"]
@@ -78,8 +88,7 @@ def only_bound(context: Context, pronoun: Pronoun, candidates: Sequence[Entity])
         return None
     entity, scope = own[0], context.drs.home[own[0].referent]
     is_restricted = type(scope.owner) is Implication and scope in pronoun.chain[2:]
-    plain = GENDERS if pronoun.person in ("he", "she") else PLAINLY_AGREES[pronoun.person]
-    is_sure = len(candidates) == 1 or entity.kind in plain
+    is_sure = len(candidates) == 1 or _surely_agrees(pronoun, entity)
     is_expletive = pronoun.person == "it" and pronoun.role == SUBJECT  # if a storm comes, it is best to stay
     return entity if is_restricted and is_sure and not is_expletive else None
 

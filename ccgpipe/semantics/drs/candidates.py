@@ -82,12 +82,14 @@ def _takes_singular_they(context: Context, entity: Entity) -> bool:
     kind = entity.kind
     if kind is _BODY or (kind is _PERSON and entity.form == "indefinite"):
         return True
+    if "PLURAL" in entity.referent.anchor.keys and entity.barrier:  # Each of the boys left. They sang.
+        return kind is not _NONE
     if kind is _NONE or kind in GENDERS or entity.form == "conjunct":
         return False
     if not entity.referent.anchor.keys.isdisjoint(("CROWD", "BODY_SORTAL")):
         return True
     if entity.name:
-        return entity.subject_in >= 0 or entity.role == OWNER or entity.count > 1
+        return entity.subject_in >= 0 or entity.role == OWNER or entity.count > 1 or kind is Kind.COUNTRY
     return entity.subject_in >= 0 and (kind in AGREES["they"] or entity.has_acted or _is_quantified(context, entity))
 
 
@@ -103,7 +105,7 @@ def _excluded(context: Context, pronoun: Pronoun) -> list[Entity]:
     """The other participants of its event, and those who speak and hear the quotation that it is in."""
     token = pronoun.referent.anchor.tokens[0]
     # The subject of ", keeping him out" is as often the whole event.
-    is_resulting = context.word(token - 1).tag == "VBG" and context.word(token - 2).tag == ","
+    is_resulting = context.word(token - 1).tag == "VBG" and context.word(token - 2).tag in (",", "CC")
     excluded = [] if is_resulting else context.co_arguments(pronoun.referent)
     if pronoun.role == INSIDE:  # a contract for it is not it
         excluded += filter(None, [context.entities.get(context.drs.roles[pronoun.referent][0].arguments[0])])

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from ccgpipe.semantics.drs.structure import Anchor, Condition, Referent
+from ccgpipe.semantics.drs.structure import Anchor, Condition, Predicate, Referent
 
 _REMEMBERED_WORDS = 5000  # names and nouns
 _FOR_EACH_WORD = 12  # entities
@@ -69,6 +69,8 @@ def kind_of(keys: frozenset[str], lemma: str) -> Kind:
     """The kind that a noun or a name gives."""
     if not keys.isdisjoint(("DATE", "MEASURE", "WHEN")) or ("TIME" in keys and "NAME" not in keys):
         return Kind.NONE
+    if lemma == "all":  # its noun, which comes later, says what
+        return Kind.UNKNOWN
     kind = next((kind for key, kind in _KIND_OF_CLASS.items() if key in keys), None)
     if "NAME" in keys:
         return kind or (Kind.LONG_NAME if " " in lemma else Kind.NAME)
@@ -103,6 +105,9 @@ class Traits(NamedTuple):
     """What the ranker needs of a mention."""
 
     noun: int  # its row among the selectional preferences
+    slot: int  # that of the slot that it fills
+    head: Anchor  # the word whose slot that is
+    ending: str  # of its first name, which hints at a gender
     is_human: bool
     preposition: int  # the place of the one before it, or -1
     features: tuple[Hashable, ...]
@@ -139,6 +144,7 @@ class Entity:
     was_quoted: bool = False
     setting: Setting = NO_SETTING
     traits: Traits | None = None
+    link: Predicate | None = None  # the role that it filled
     # The last sentences in which it was a subject, the main subject, and the one who says something.
     subject_in: int = _NEVER
     topic_in: int = _NEVER

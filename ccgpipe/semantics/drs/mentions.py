@@ -85,7 +85,7 @@ class Context:
         entity = self.described_by(referent) if referent in self.drs.equalities else None
         if entity is not None and not (entity.name and "NAME" in anchor.keys):
             entity.learn(kind)
-            if form != "name" and (entity.name or not entity.is_known):
+            if form != "name" and (entity.name or not entity.is_known or entity.noun == "all"):
                 entity.noun, entity.traits = anchor.lemma, None
             if entity.role != SUBJECT and self.role_of(referent) == SUBJECT:  # the mayor, Ann Lee, left
                 self.notice(referent, entity, entity.form, SUBJECT)
@@ -165,7 +165,8 @@ class Context:
         entity.count += 1
         entity.sentence, entity.last, entity.role, entity.form = sentence, token, role, form
         entity.was_quoted, entity.mention = token in self.quoted, referent
-        entity.setting, entity.traits = self.setting, None
+        roles = self.drs.roles.get(referent, ())
+        entity.setting, entity.traits, entity.link = self.setting, None, roles[0] if roles else None
         if role is SUBJECT:
             entity.subject_in = sentence
             if self.topic is None and self.is_in_main_clause(referent):
@@ -175,7 +176,7 @@ class Context:
                 if not self.memory.has_topic:
                     self.memory.has_topic = entity.is_first_topic = True
             self.last_subject = entity
-            for name, _, verb in self.drs.roles.get(referent, ()):
+            for name, _, verb in roles:
                 if name == "Agent" and "REPORT" in verb.keys:
                     entity.spoke_in, entity.has_acted = sentence, True
                 elif name == "Agent" and "PERSONAL_SUBJECT" in verb.keys:

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from ccgpipe.semantics.drs.agreement import PLAINLY_AGREES, Pronoun
 from ccgpipe.semantics.drs.entities import GENDERS, UNKNOWN_NAMES, Entity, Kind
 from ccgpipe.semantics.drs.expletives import predicate_words
-from ccgpipe.semantics.drs.mention_features import traits_of
-from ccgpipe.semantics.drs.mentions import CORE_ROLES, OWNER, SUBJECT, Context
-from ccgpipe.semantics.drs.selection import UNKNOWN, Selection, Word, standard_selection
+from ccgpipe.semantics.drs.mention_features import filled_slot, traits_of
+from ccgpipe.semantics.drs.mentions import OWNER, SUBJECT, Context
+from ccgpipe.semantics.drs.selection import Selection, Word, standard_selection
 from ccgpipe.semantics.drs.structure import NO_ANCHOR, Anchor, Implication, Referent
 
 Row = tuple[Hashable, ...]
@@ -50,9 +50,10 @@ def features_of(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]
     selection, referent, sentence = standard_selection(), pronoun.referent, context.sentence
     token, role, person = referent.anchor.tokens[0], pronoun.role, _PERSON[pronoun.person]
     predicate = predicate_words(context.words, token) if role == SUBJECT else ()
-    slot = _slot(context, referent, predicate, selection)
+    head, slot = _slot(context, referent, predicate, selection)
     traits = [entity.traits or traits_of(entity, selection) for entity in candidates]
     fits = selection.fits([trait.noun for trait in traits], slot.row) if slot.row else [0.0] * len(traits)
+    echoes = selection.fits([trait.slot for trait in traits], slot.row) if slot.row else [0.0] * len(traits)
     saliences = [entity.salience * 0.5 ** (sentence - entity.sentence) for entity in candidates]
     best_fit, highest, plain, likely = max(fits), max(saliences), PLAINLY_AGREES[pronoun.person], _LIKELY[person]
     relations = _relations(context, pronoun) if candidates[0].sentence == sentence else {}
@@ -60,7 +61,7 @@ def features_of(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]
     home, top = context.drs.home, context.drs.top
     rows: list[Row] = []
     agreeing = 0
-    for entity, trait, fit, salience in zip(candidates, traits, fits, saliences, strict=True):
+    for entity, trait, fit, echo, salience in zip(candidates, traits, fits, echoes, saliences, strict=True):
         distance, topic, kind = sentence - entity.sentence, sentence - entity.topic_in, entity.kind
         near, is_repeated = distance if distance < 2 else 2, entity.pronoun == pronoun.person
         agrees = kind in plain or (is_repeated and entity.form != "guess")
@@ -79,32 +80,50 @@ def features_of(context: Context, pronoun: Pronoun, candidates: Sequence[Entity]
             (person, is_main and role == SUBJECT, topic if topic < 3 else 3),
             (agrees, entity.subject_in >= 0, entity.is_first_topic),
             entity.pronoun and (is_repeated, near, bisect(_SURENESS, entity.sureness)),
-            is_repeated and near < 2 and (role, entity.role, near),
             (is_quoted, entity.was_quoted, sentence - entity.spoke_in < 3),
             is_barred and (context.barrier(entity), context.is_visible(entity, pronoun.chain)),
             fit and (bisect(_FITS, fit), bisect(_GAPS, best_fit - fit)),
             (slot.humanity, trait.is_human),
+            echo and (bisect(_FITS, echo), bool(entity.name)),
+            trait.head.lemma == head.lemma and (role == entity.role, trait.head is head),
+            (person, min(len(rows), 8)),
+            kind in UNKNOWN_NAMES and (pronoun.person, trait.ending),
+            (pronoun.person, entity.pronoun, kind in GENDERS),
         )
         relation = "" if distance else relations.get(entity) or relations.get(trait.preposition, "")
         place = _ELSEWHERE if distance else _place(context, pronoun, entity, agrees, relation)
         rows.append(row + trait.features + place)
     own = _in_its_text(context, pronoun) + _in_its_clause(context, pronoun, predicate)
-    return Features((*own, (person, slot.prominence), (person, min(agreeing, 4))), rows)
+    own += ((person, slot.prominence), (person, min(agreeing, 4)))
+    return Features(own + _neighbours(context, token, person, slot), rows)
 
 
-def _slot(context: Context, pronoun: Referent, predicate: Sequence[Anchor], selection: Selection) -> Word:
-    """The slot that a pronoun fills, or else the noun that it is said to be."""
+def _slot(
+    context: Context, pronoun: Referent, predicate: Sequence[Anchor], selection: Selection
+) -> tuple[Anchor, Word]:
+    """The word whose slot a pronoun fills, and that slot; or else the noun that it is said to be."""
     if predicate and predicate[0].tag == "JJ":
-        return selection.word(f"is {predicate[0].lemma}")
+        return predicate[0], selection.word(f"is {predicate[0].lemma}")
     if type(noun := context.drs.equalities.get(pronoun, ("",))[0]) is Referent:
-        return selection.word(noun.anchor.lemma)._replace(prominence=-1)
+        return noun.anchor, selection.word(noun.anchor.lemma)._replace(prominence=-1)
     roles = context.drs.roles.get(pronoun)
-    if not roles or type(head := roles[0].arguments[0]) is not Referent:
-        return UNKNOWN
-    name, word = roles[0].name, head.anchor
-    if name in CORE_ROLES:
-        name = "subject" if name == "Agent" or (pronoun in context.subjects and word.tag != "VBN") else "object"
-    return selection.word(f"{name.rpartition('_')[2]} {word.lemma}")
+    return filled_slot(roles[0] if roles else None, pronoun in context.subjects, selection)
+
+
+def _neighbours(context: Context, token: int, person: str, slot: Word) -> Row:
+    """The words around it, and the kind of slot that it fills."""
+    far_before, before, after, far_after = (context.word(token + step) for step in (-2, -1, 1, 2))
+    is_it = person == "it"
+    return (
+        (is_it, before.lemma),
+        (is_it, after.form),
+        (far_before.tag, before.tag),
+        (is_it, after.tag, far_after.tag),
+        is_it and context.word(token + 3).lemma,
+        (person, slot.cluster),
+        (person, slot.humanity),
+        min(context.sentence, 3),
+    )
 
 
 def _in_its_text(context: Context, pronoun: Pronoun) -> Row:

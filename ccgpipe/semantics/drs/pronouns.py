@@ -1,8 +1,11 @@
 """Binding third-person pronouns: by the grammar where it decides, and otherwise by rank among those that agree."""
 
+from collections.abc import Sequence
+
 from ccgpipe.semantics.drs.agreement import Pronoun, nominative
 from ccgpipe.semantics.drs.binding import (
     binding_subject,
+    has_rival,
     is_out_of_reach,
     is_variable,
     only_bound,
@@ -22,9 +25,10 @@ from ccgpipe.semantics.drs.scopes import Pending
 from ccgpipe.semantics.drs.structure import Equality, Predicate, Referent, Term, Trigger
 
 _KIND = {"he": Kind.MALE, "she": Kind.FEMALE, "it": Kind.THING, "they": Kind.THINGS, "": Kind.UNKNOWN}
-LEAST_PROBABILITY = 0.6  # of an antecedent, below which the pronoun stays open
+LEAST_PROBABILITY = 0.55  # of an antecedent, below which the pronoun stays open
 _NEGLIGIBLE, _LIKELY = 0.02, 0.3
 _NEW = 0.7  # of having no antecedent, above which a pronoun stands for something new
+_AMBIGUOUS = 0.79  # the most confidence in one of two peers: too little for a proof
 _SURE = 0.8  # enough to learn an antecedent's gender
 
 
@@ -83,6 +87,8 @@ def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
     # "If something is red then it is round" is about the something, whatever else is salient.
     indefinites = [entity for entity in candidates if "INDEFINITE" in entity.referent.anchor.keys]
     variables = [entity for entity in indefinites if is_variable(context, pronoun, entity)]
+    if has_rival(pronoun, variables, candidates):
+        variables = []
     if len(variables) == 1:
         return Choice(variables[0])
     if donkey := only_bound(context, pronoun, candidates):
@@ -98,7 +104,14 @@ def _choose(context: Context, pronoun: Pronoun, ranker: Ranker) -> Choice:
     if probabilities[-1] > _NEW or is_out_of_reach(context, pronoun, entity):
         return Choice(None)
     shares = zip(candidates, probabilities[:-1], strict=True)
-    return Choice(entity, sum(share for other, share in shares if share > _NEGLIGIBLE and _are_alike(entity, other)))
+    confidence = sum(share for other, share in shares if share > _NEGLIGIBLE and _are_alike(entity, other))
+    return Choice(entity, min(confidence, _AMBIGUOUS) if _has_peer(entity, candidates) else confidence)
+
+
+def _has_peer(entity: Entity, candidates: Sequence[Entity]) -> bool:
+    """Whether someone else of its gender came in with it, as in "Ann met Sue". Only a guess tells them apart."""
+    peers = (other for other in candidates if other.sentence == entity.sentence and other.kind is entity.kind)
+    return entity.kind in GENDERS and not entity.pronoun and not all(_are_alike(entity, other) for other in peers)
 
 
 def _are_alike(one: Entity, other: Entity) -> bool:
@@ -126,7 +139,7 @@ def _unequated(
 ) -> Entity:
     """A new entity for a pronoun: one that stays open, or is the first to refer to a sum or to what is inaccessible."""
     referent, anchor = pronoun.referent, pronoun.referent.anchor
-    entity = Entity(referent, _KIND[pronoun.person])
+    entity = Entity(referent, Kind.THINGS if anchor.form.lower() in ("these", "those") else _KIND[pronoun.person])
     entity.is_known = False
     if entity.kind in GENDERS:
         entity.background = (Predicate(entity.kind.value, (referent,), anchor),)

@@ -17,7 +17,8 @@ from ccgpipe.semantics.drs.structure import Presupposition, Referent, Sort, Term
 # A place in the order, a tie-breaker, and a referent to bind or else a presupposition to project.
 Step = tuple[float, int, Referent | None, Pending | None]
 _NOMINAL = frozenset(["NOUN", "PROPER", "INDEFINITE", "PARTITIVE"])
-_OPENING = ("IN", "WRB", "VBG", "VBN", "TO")  # the tags that begin an opening clause or phrase
+_OPENING = ("IN", "WRB", "VBG", "VBN", "TO", "JJ")  # the tags that begin an opening clause or phrase
+_BEFORE_OPENING = ("RB", "CC", "CD", "NNS")  # but just two days after
 _GATHERING = (Trigger.SUM, Trigger.GROUP)
 _DEFINITE = Trigger.DEFINITE  # an enum's members are slow to look up
 _PRONOMINAL = (Trigger.PRONOUN, Trigger.REFLEXIVE)
@@ -108,7 +109,7 @@ def _anticipated_subject(context: Context) -> tuple[int, int, int] | None:
         start = next((place for place in range(pronoun, 0, -1) if tags[place - 1] == ","), 0)
         comma = tags.index(",", pronoun)
         follows_verb = start > 1 and words[start - 2].lemma != "that" and not _FINITE.isdisjoint(tags[:start])
-        if tags[start] not in _OPENING or follows_verb:
+        if next(tag for tag in tags[start:] if tag not in _BEFORE_OPENING) not in _OPENING or follows_verb:
             continue
         heads = [token for term in subjects if type(term) is Referent for token in term.anchor.tokens[-1:]]
         head = min((head for head in heads if head > comma), default=0)

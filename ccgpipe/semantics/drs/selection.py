@@ -12,14 +12,15 @@ SELECTION_FILE = "selection.npz"
 
 
 class Word(NamedTuple):
-    """A noun or a slot: its row of vectors, and two grades from 1 to 8. An unknown one has zeros."""
+    """A noun or a slot: its row of vectors, two grades from 1 to 8, and its cluster. An unknown one has zeros."""
 
     row: int
     humanity: int  # how like the nouns for people it is, or how often people fill it
     prominence: int  # how often the noun is a subject or an owner, or how often "it" fills the slot
+    cluster: int  # of those with like vectors
 
 
-UNKNOWN = Word(0, 0, 0)
+UNKNOWN = Word(0, 0, 0, 0)
 
 
 class Selection:
