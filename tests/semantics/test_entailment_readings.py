@@ -45,6 +45,12 @@ def test_a_first_word_is_an_adjective_if_it_is_one_after_a_verb():
     assert consistent([opener, parsed("Ann is|IS_ADJ tired")])[0].pos[0] == "JJ"
 
 
+def test_an_adjective_is_a_participle_if_it_is_a_passive_elsewhere():
+    adjective = parsed("Ann is|IS_ADJ tired")
+    assert consistent([adjective, parsed("Bob was tired|PASSIVE")])[0].pos[2] == "VBN"
+    assert consistent([adjective, parsed("Bob was seen")])[0].pos[2] == "JJ"
+
+
 def test_a_modifier_gets_the_tag_that_it_has_most_often():
     adjective = parsed("a fat|ADJ dog barked")
     noun = replace(adjective, pos=["DT", "NN", "NN", "VBD"])

@@ -26,6 +26,8 @@ def join_neighbours(tree: Tree, node: Node) -> None:
         is_listed = place == len(node.children) - 2 and "CITY" not in first.keys and _are_regions(node.children[place:])
         if relation and (relation != LOCATION or (not is_listed and (has_regions or "COUNTRY" in second.keys))):
             _gather(first, second)
+            if relation == APPOSITION and (opener := tree.at[second.start]) and "then" in opener.keys:
+                opener.mark("FORMERLY")
             rest = node.children[place + 1 :]
             goes_on = relation == APPOSITION and len(rest) == 1 and _describes_too(tree, node, second, rest[0])
             _attach(tree, _described(tree, first, second) if relation == APPOSITION else first, second, relation)
@@ -134,6 +136,11 @@ def _relation(tree: Tree, first: Node, second: Node, is_alone: bool) -> str:
         return EMPHASIS
     if (opener := tree.at[second.start]) and "only" in opener.keys and opener.category.is_modifier:
         opener.mark("SILENT")
+        return BESIDE
+    if article & {"both", "all", "each"} and is_alone and "of" not in tree.keys_at(second.start + 1):
+        determiner_of(second).mark(
+            *["SILENT"] * determiner_of(second).category.is_determiner
+        )  # Ann and Bob, both cooks
         return BESIDE
     if is_alone and "not" in tree.keys_at(second.start) and "NEGATIVE" not in determiner_of(first).keys:
         return APPOSITION if "a" in article and "NAME" in left else INSTEAD

@@ -83,7 +83,8 @@ def read_relative(tree: Tree, pronoun: Node) -> None:
     modifier, clause = parts
     if modifier.category is ADVERB:
         nouns = (word for word in reversed(tree.at[: pronoun.start]) if word and word.keys & {"NOUN", "NAME"})
-        phrases = [whole_phrase(word) for word in nouns if host in word.ancestors() and "which" not in pronoun.keys]
+        is_of_noun = "which" not in pronoun.keys or _describes_thing(verb_chain(clause)[-1])
+        phrases = [whole_phrase(word) for word in nouns if is_of_noun and host in word.ancestors()]
         rivals = [phrase for phrase in phrases if phrase.category.name == "NP"]
         pronoun.mark("OF_THE_CLAUSE")  # "they lost, which was costly"
     elif modifier.category is POSTMODIFIER and _is_consequence(tree, pronoun, clause, host):
@@ -104,6 +105,13 @@ def read_relative(tree: Tree, pronoun: Node) -> None:
         tree.detach(modifier)
         pronoun.anchor = pronoun.anchor._replace(keys=pronoun.anchor.keys - {"OF_THE_CLAUSE"})
         tree.move(host, rival, applied(pronoun.retype(functor(POSTMODIFIER, FORWARD, clause.category)), clause))
+
+
+def _describes_thing(verb: Node) -> bool:
+    """Whether the subject of the verb is hardly an event, as in "which contains" and "which was built"."""
+    return bool(
+        verb.keys & {"include", "contain", "consist", "feature", "own", "lie", "stand", "SITUATES", "CREATES"}
+    ) and not verb.keys & {"RESULTS", "make"}
 
 
 def _is_consequence(tree: Tree, pronoun: Node, clause: Node, noun: Node) -> bool:

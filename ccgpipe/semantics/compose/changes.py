@@ -241,6 +241,7 @@ def _lower_participle(tree: Tree, node: Node, participle: Node) -> None:
         return
     is_dangling = "FRAMES" in participle.keys or ("use" in participle.keys and _is_passive(predicate))
     is_dangling = is_dangling and participle.category.target.feature == "ng"  # "Starting in May, …"
+    is_dangling |= "TO" in participle.keys and _is_passive(predicate)  # "To save time, the vote was dropped"
     if not is_dangling and not participle.keys & {"CONDITION", "SOURCE"} and tree.can_detach(node):
         tree.detach(node)
         tree.modify(predicate, changed(functor(VERB_PHRASE, FORWARD, VERB_PHRASE), participle))

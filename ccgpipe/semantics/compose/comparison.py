@@ -30,6 +30,7 @@ from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 _DEGREE_WORDS = {"more": "MORE_THAN", "less": "LESS_THAN", "as": "AT_LEAST", "so": "AT_LEAST"}
 _GRADABLE = ("JJ", "RB", "VBN", "VBG")
+_ROUGHLY = frozenset(["quarter", "half", "about", "roughly", "approximately"])
 _FARTHEST = 8  # tokens from a comparative to its standard
 
 
@@ -106,7 +107,7 @@ def _respect(tree: Tree, adjective: Node, than: Node, standard: Node) -> Node | 
 
 def _is_beyond_analysis(tree: Tree, start: int, complement: Node) -> bool:
     """Whether the comparison has a fraction, or two different tenses."""
-    if (start and ordinal(tree.words[start - 1].form.lower())) or tree.keys_at(start - 1) & {"quarter", "half"}:
+    if (start and ordinal(tree.words[start - 1].form.lower())) or tree.keys_at(start - 1) & _ROUGHLY:
         return True
     tags = [word.tag for word in tree.words[:start] if word.tag in ("VBD", "VBZ", "VBP", "MD")]
     elided = complement.head.anchor.tag

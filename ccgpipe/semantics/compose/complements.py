@@ -162,7 +162,8 @@ def read_by(tree: Tree, word: Node) -> None:
     if verb.category.target.feature != "pss" and verb.anchor.tag != "VBN":
         return
     items = parts[1].children if parts[1].op is Op.COORDINATE else [parts[1]]
-    is_means = all("MEANS" in item.keys and item.end - item.start == 1 and "PLURAL" not in item.keys for item in items)
+    is_means = all({"MEANS", "NN"} <= item.keys and "BARE" in determiner_of(item).keys for item in items)
+    is_means |= "WAY" in keys and "ENCLOSES" not in verb.keys
     is_means |= "NN" in keys and parts[1].end - parts[1].start == 1 and "ORDERS_BY" in verb.keys  # sorted by author
     is_means |= "HANDLE" in keys and "the" in determiner_of(parts[1]).keys and "GRASPS" in verb.keys
     is_time = bool(keys & {"TIME", "DATE", "end", "start", "middle"}) or "FEAST" in tree.keys_at(parts[1].head.start)

@@ -29,6 +29,8 @@ _LONGEST_BOUND = 3
 
 
 def join_figures(tree: Tree) -> None:
+    for word in [word for word in tree.words if word.lemma in ("a", "past", "to")]:
+        (_read_as_one if word.lemma == "a" else _join_spoken_clock)(tree, word.tokens[0])
     figures = [word for word in tree.words if not _FIGURES.isdisjoint(word.keys) or word.form[:1].isdigit()]
     if any(word.form.istitle() and not word.keys.isdisjoint(("MONTH", "WEEKDAY")) for word in figures):
         _join_dates(tree)
@@ -41,6 +43,27 @@ def join_figures(tree: Tree) -> None:
             place = _join_time(tree, start) or _join_number(tree, start)
     if figures and not _DASHES.isdisjoint(tree.parse.words):
         _join_ranges(tree)
+
+
+def _read_as_one(tree: Tree, place: int) -> None:
+    """Make a numeral of the article in "less than a mile" and "for an hour"."""
+    unit, node = tree.keys_at(place + 1), tree.at[place]
+    if "UNIT" not in unit or "of" in tree.keys_at(place + 2) or not node or not _is_plain(tree, place):
+        return
+    before = tree.keys_at(place - 1)
+    is_bounded = before & {"than", "least", "most"} and _bound_length(tree, place)
+    if tree.parse.categories[place + 1].is_atom and (is_bounded or ("PERIOD" in unit and before & {"for", "last"})):
+        node.anchor = tree.words[place] = tree.reader.retagged(node.anchor._replace(form="1"), "CD")
+
+
+def _join_spoken_clock(tree: Tree, place: int) -> None:
+    """Join "ten past five" or "a quarter to nine", which may be morning or evening."""
+    if "CD" not in tree.keys_at(place + 1) or not tree.keys_at(place - 1) & {"CD", "half", "quarter"}:
+        return
+    start = place - 1 - ("a" in tree.keys_at(place - 2))
+    is_clock = "past" in tree.keys_at(place) or "quarter" in tree.keys_at(place - 1)
+    if is_clock and not tree.keys_at(place + 2) & {"NOUN", "JJ", "CD"}:
+        _join_span(tree, start, place + 2)
 
 
 def _join_share(tree: Tree, share: Node) -> None:

@@ -50,7 +50,8 @@ class Fold:
     def _closed(self, node: Node) -> Draft:
         category, anchor = node.category, node.head.anchor
         draft = (self.templates.change(category, None) or _closing(category))(self.builder, anchor)(self.meaning(node))
-        if category.name == "NP" and determiner_of(node).keys & {"NEGATIVE", "UNIVERSAL"}:  # "No problem."
+        is_cry = self.tree.parse.words[-1] == "!" and "BARE" in determiner_of(node).keys  # "Good heavens!"
+        if category.name == "NP" and (is_cry or determiner_of(node).keys & {"NEGATIVE", "UNIVERSAL"}):  # "No problem."
             return self.builder.may(anchor, "Fragment", draft)
         return draft
 

@@ -108,7 +108,7 @@ def read_denied_modal(_: Tree, modal: Node) -> None:
     """Mark the modal of "no tenant shall" or "in no event shall", which forbids, and does not merely not require."""
     frame = frame_of(modal)
     subject = subject_of(modal)
-    above = [node for node in frame.modifiers if "NEGATIVE" in node.keys]
+    above = [node for node in frame.modifiers if "NEGATIVE" in node.keys and "no" not in node.keys]
     opener = subject and (core_of(subject).link or determiner_of(subject))
     is_denied = bool(opener and opener.keys & {"NEGATIVE_QUANTIFIER", "NEITHER"})
     if not modal.term and len(above) + is_denied == 1:

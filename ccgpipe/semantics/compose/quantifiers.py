@@ -313,6 +313,7 @@ def read_unrealised(tree: Tree, preposition: Node) -> None:
     if parts and host and "MEASURE" not in parts[1].keys and determiner_of(parts[1]).keys & _INDEFINITE:
         governor = verb_chain(host)[-1].anchor
         is_listed = "UNREALISED" in tree.reader.classes.get(f"{governor.lemma} {preposition.anchor.lemma}", ())
+        is_listed |= "like" in preposition.keys and "VERB" in governor.keys  # runs like a centaur
         if is_listed and ("NOUN" in governor.keys or "for" not in preposition.keys):
             preposition.mark("UNREALISED")
 

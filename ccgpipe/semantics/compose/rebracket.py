@@ -94,7 +94,7 @@ _REPAIRS: list[tuple[Repair, str]] = [
     (sharing.read_not_both, "both"),
     (plurals.read_count, "WHOLE"),
     (plurals.read_joint, "NUMERAL"),
-    (quantifiers.read_unrealised, "of for with against as on from"),
+    (quantifiers.read_unrealised, "of for with against as on from like"),
     (complements.read_role, "on in with at from"),
     (quantifiers.read_bare_denial, "NEGATIVE_QUANTIFIER UNIVERSAL"),
     (quantifiers.read_object, "INTENSIONAL AVERTS SEEKS give about JJ DEPICTS"),

@@ -12,7 +12,7 @@ from ccgpipe.result import Parse
 READINGS = 4  # the length of the n-best lists
 LEAST_ODDS = 0.05  # of a reading against the best; no proof rests on one that is less likely
 AGREEMENT = 3.0  # the worth, in log-probability, of a dependency or a word's kind that other sentences share
-_MODIFIER, _ADJECTIVE = Category.parse("N/N"), Category.parse("S[adj]\\NP")
+_MODIFIER, _ADJECTIVE, _PASSIVE = map(Category.parse, ("N/N", "S[adj]\\NP", "S[pss]\\NP"))
 _FINITE = ("VBD", "VBP")
 # Tags that the tagger confuses. The first wins a tie.
 _TAGS = ("NNP", "JJ", "NNS", "NN", "VBG", "VBN", "NNPS", "RB", *_FINITE)
@@ -27,7 +27,7 @@ class _Option(NamedTuple):
 
 def consistent(parses: Sequence[Parse]) -> list[Parse]:
     """One reading of each sentence, with the same tags for the same words."""
-    return _with_shared_plurals(_with_shared_tags(agreeing(parses)))
+    return _with_shared_plurals(_with_shared_participles(_with_shared_tags(agreeing(parses))))
 
 
 def agreeing(parses: Sequence[Parse]) -> list[Parse]:
@@ -100,6 +100,16 @@ def _with_shared_tags(parses: Sequence[Parse]) -> list[Parse]:
         tags = [best.get(use, tag) for use, tag in zip(own, parse.pos, strict=True)]
         retagged.append(parse if tags == list(parse.pos) else replace(parse, pos=tags))
     return retagged
+
+
+def _with_shared_participles(parses: Sequence[Parse]) -> list[Parse]:
+    """Read the adjective of "is protected" as a participle, if another sentence has that word as a passive."""
+    uses = [list(zip(parse.words, parse.categories, parse.pos, strict=True)) for parse in parses]
+    passives = {word for own in uses for word, category, _ in own if category is _PASSIVE}
+    tags = [["VBN" if word in passives and kind is _ADJECTIVE else tag for word, kind, tag in own] for own in uses]
+    return [
+        parse if own == list(parse.pos) else replace(parse, pos=own) for parse, own in zip(parses, tags, strict=True)
+    ]
 
 
 def _with_shared_openers(parses: Sequence[Parse]) -> list[Parse]:
