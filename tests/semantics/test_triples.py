@@ -9,6 +9,7 @@ from ccgpipe.formats.triples import as_json
 from ccgpipe.semantics.discourse import read_document
 from ccgpipe.semantics.triples import TripleReader, entities
 from tests.semantics.sentences import LEXICON, parser_for
+from tests.semantics.test_inferences import frozen, key
 
 VP, ADVERB = "S[dcl]\\NP", "(S\\NP)\\(S\\NP)"
 KINDS = LEXICON | {
@@ -335,3 +336,8 @@ def test_a_phrase_has_none_of_the_words_that_it_elides_from_the_sentence_before(
     reader = TripleReader()
     rows = [row for meaning in read_document([first, second]) for row in reader.read(meaning)]
     assert "the dog who did" in [row.object.text for row in rows]
+
+
+def test_a_list_that_holds_its_own_pronouns_has_a_name():
+    parse = frozen()[key("Rosa said that she knew shops and homes that sold their goods and not their land.")]
+    assert "say" in [row.relation for row in parse.triples]

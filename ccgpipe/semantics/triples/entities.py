@@ -119,7 +119,8 @@ class Entities:
         pieces, origin, done, seen = [], extents.offsets[span.first][0], 0, {present and present.id}
         for pronoun in self.pronouns_in(span):
             anchor, first = pronoun.anchor, self._first(pronoun)
-            if first is pronoun or first in self._unnamed or (is_clause and anchor.lemma in _PARTIES):
+            is_unnamed = first in self._unnamed or self._first(first) in self._unnamed  # a second "they" of a list
+            if first is pronoun or is_unnamed or (is_clause and anchor.lemma in _PARTIES):
                 continue
             entity, token = self.of(first), anchor.tokens[0]
             if token > span.first and self.certainty(pronoun) < SURE:
