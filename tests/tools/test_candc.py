@@ -1,4 +1,5 @@
 import shutil
+import sys
 from contextlib import nullcontext
 
 import pytest
@@ -23,6 +24,18 @@ def test_the_scripts_are_found_with_or_without_suffixes(tmp_path, suffix):
     (tmp_path / "in.auto").write_text("one\n")
     CandC(tmp_path, tmp_path).prepare(tmp_path / "in.auto")
     assert (tmp_path / "train.pos").read_text() == "two\n"
+
+
+@pytest.mark.skipif(not (shutil.which("bash") and shutil.which("sed")), reason="needs bash and sed")
+def test_a_script_that_names_no_interpreter_is_run_by_its_suffix(tmp_path):
+    folder = tmp_path / "src/scripts/ccg"
+    folder.mkdir(parents=True)
+    for name in ("convert_auto", "convert_brackets"):
+        (folder / name).write_text(SCRIPTS[name])
+    (folder / "extract_sequences.py").write_text("# a licence\nimport sys\nprint(sys.argv[1])")
+    (tmp_path / "in.auto").write_text("one\n")
+    CandC(tmp_path, tmp_path, sys.executable).prepare(tmp_path / "in.auto")
+    assert (tmp_path / "train.stagged").read_text() == "-s\n"
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")

@@ -62,14 +62,15 @@ class CandC:
         return seconds
 
     def _script(self, name: str, *arguments: object, output: str) -> None:
-        """Run a script of C&C's. Some forks give it a suffix, and its first line may name a path that is not here."""
+        """Run a script of C&C's. Some forks give it a suffix, and its first line may name a wrong path, or none."""
         folder = self.home / "src/scripts/ccg"
         path = next((path for path in folder.glob(f"{name}*") if path.stem == name), None)
         if path is None:
             raise CcgpipeError(f"{folder} has no script {name}; --candc names the folder that holds bin/ and src/")
         interpreters = {"sed": ["sed", "-f"], "python": [self.python2], "perl": ["perl"]}
         first_line = path.read_text("latin-1").partition("\n")[0]
-        interpreter = next((command for word, command in interpreters.items() if word in first_line), ["bash"])
+        language = first_line if first_line.startswith("#!") else {".py": "python", ".pl": "perl"}.get(path.suffix, "")
+        interpreter = next((command for word, command in interpreters.items() if word in language), ["bash"])
         self._run([*interpreter, path, *arguments], output)
 
     def prepare(self, auto: Path) -> None:
