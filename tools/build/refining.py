@@ -23,6 +23,7 @@ HARD, REWRITTEN = "hard", "rewritten"
 MIXTURE = {HARD: 9, RAW: 2, UD: 2, "masc": 3, "craft": 2, bank.NAME: 2, REWRITTEN: 1}
 FINISHING_MIXTURE = {HARD: 6, RAW: 2, UD: 3, "masc": 6, "craft": 3, bank.NAME: 2, REWRITTEN: 1}
 TRAINING = StudentTraining(rate=0.0015, embedding_rate=0.03)
+SMALL_TRAINING = StudentTraining(embedding_rate=0.0)  # it has to catch up with the word vectors, which it shares
 _REWRITTEN_SHARDS = 15  # of raw text, beside MASC
 
 
@@ -43,7 +44,7 @@ def build_refined(run: Run) -> None:
     folder = model.stages["super"].folder / SMALL
     student = Student(JointTagger.load(folder, joint.small_tagger(folder)), student.sightings)
     windows = windows_of(shards, sizes.small_refining_windows, sizes, MIXTURE, FINISHING_MIXTURE)
-    small = train_student(student, windows, replace(TRAINING, embedding_rate=0.0), run.scratch / "small.pt")
+    small = train_student(student, windows, SMALL_TRAINING, run.scratch / "small.pt")
     stages = dict(model.stages)
     stage = stored(run, joint._replace(small=small), TRAINING, shards[HARD]).continuing(model.stages["super"])
     stages["super"] = replace(stage, data=list(dict.fromkeys(stage.data)))

@@ -32,7 +32,7 @@ class Sizes(NamedTuple):
     classic_shards: int = 60
     hard_shards: int = 160
     refining_windows: int = 100
-    small_refining_windows: int = 10
+    small_refining_windows: int = 40
     finishing_windows: int = 4  # at the end of each round, with more of the gold data
     window_share: float = 1.0  # of the usual number of shards in a window
     most_shards: int | None = None  # that a step labels
