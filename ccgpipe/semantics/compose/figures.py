@@ -53,7 +53,9 @@ def _read_as_one(tree: Tree, place: int) -> None:
     before = tree.keys_at(place - 1)
     is_bounded = before & {"than", "least", "most"} and _bound_length(tree, place)
     if tree.parse.categories[place + 1].is_atom and (is_bounded or ("PERIOD" in unit and before & {"for", "last"})):
-        node.anchor = tree.words[place] = tree.reader.retagged(node.anchor._replace(form="1"), "CD")
+        node.anchor = tree.reader.retagged(node.anchor._replace(form="1"), "CD")
+        node.mark(*[] if is_bounded else ["AT_LEAST"])  # who stayed two hours stayed for an hour
+        tree.words[place] = node.anchor
 
 
 def _join_spoken_clock(tree: Tree, place: int) -> None:
@@ -192,7 +194,7 @@ def _join_number(tree: Tree, first: int) -> int:
     number = numeral([word.form.lower() for word in words[first:last]])
     if number is not None and [word.form for word in words[last : last + 3]] == ["(", number_text(number), ")"]:
         last += 3  # "thirty (30)"
-    start, end, unit, bound, least = first, last, "", "", None
+    start, end, unit, bound, least = first, last, "", "AT_LEAST" * ("AT_LEAST" in words[first].keys), None
     if "CURRENCY" in tree.keys_at(start - 1):
         start -= 1
         unit = words[start].lemma
