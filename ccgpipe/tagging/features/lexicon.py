@@ -177,9 +177,10 @@ class TagDictionary:
         return np.where(self.sizes[sets] > 0, sets, self.any_tag)
 
     def holds(self, sets: np.ndarray, tags: np.ndarray) -> np.ndarray:
-        """Whether each tag is in its own set."""
+        """Whether each tag is in its own set. One below 0, which is outside the tag set, is in none."""
         starts, no_pos = np.arange(len(sets) + 1), np.zeros(len(sets), np.uint32)
-        return self.flags(sets.astype(np.uint32), no_pos, starts, tags) & IN_WORD_DICTIONARY != 0
+        flags = self.flags(sets.astype(np.uint32), no_pos, starts, tags.clip(0))
+        return (flags & IN_WORD_DICTIONARY != 0) & (tags >= 0)
 
     def flags(
         self, word_rows: np.ndarray, pos_rows: np.ndarray, word_starts: np.ndarray, tags: np.ndarray
