@@ -42,6 +42,7 @@ LEXICON = {
     "PRO": ("PRP", "NP", "he she it they I you we him them himself herself themselves me"),
     "THIS": ("DT", "NP", "this each"),
     "Q": ("NN", "NP", "someone something nobody"),
+    "NUMBER": ("CD", "N", ""),
     "ONLY": ("RB", "(S/S)/(S/S)", "only"),
     "ALL": ("PDT", "NP/NP", "all"),
     "OWN": ("PRP$", "NP[nb]/N", "his her its their my"),
@@ -272,6 +273,10 @@ def test_definites(text, expected):
         ("this|DET Bank of England left", ["england"]),
         ("Ann saw Paris , Texas . Bob saw Paris , France", ["ann", "bob", "france", "paris", "paris_france", "texas"]),
         ("Ann saw Paris , Texas . Ann liked Paris . Ann saw Paris , Texas", ["ann", "paris", "texas"]),
+        (
+            "Room|FIRST 4|NUMBER of the club left . Room|FIRST 4|NUMBER of the city slept",
+            ["room_4", "room_4_city"],
+        ),
         ("President Bush left . Governor Bush slept . President Bush sang", ["bush", "bush_governor"]),
         ("Governor George Bush left . President George Bush slept . Mr Bush sang", ["george_bush"]),
         ("the Academy of Arts and Sciences left", ["academy_of_arts_and_sciences"]),

@@ -52,8 +52,11 @@ def bind_name(context: Context, referent: Referent, pending: Pending) -> None:
 
 
 def _qualifier(context: Context, name: Referent) -> str:
-    """The office in "Governor Bush", or the larger place in "Paris, Texas"."""
+    """The office in "Governor Bush", the larger place in "Paris, Texas", or the whole in "section 3 of the Act"."""
     tokens = name.anchor.tokens
+    if len(tokens) == 2 and "LABELLED" in context.word(tokens[0]).keys:
+        wholes = (item.arguments[-1] for item in context.drs.about.get(name, ()) if item.name == "of")
+        return next((whole.anchor.symbol for whole in wholes if type(whole) is Referent), "")
     if "PERSON" in name.anchor.keys and "OFFICE" in (title := context.word(tokens[0] - 1)).keys:
         return title.symbol
     if context.word(tokens[-1] + 1).form == ",":
