@@ -61,7 +61,7 @@ def test_cached_tables_of_the_grammar_are_those_that_are_built():
         tables.numbers([step.category.with_conj for step in model.seen[:50]])
     assert cached.steps == built.steps and cached.categories == built.categories
     assert list(map(cached.step_number, built.steps)) == list(map(built.step_number, built.steps))
-    counts = (len(built.categories), len(built.steps), None, None)
+    counts = (len(built.categories), len(built.steps), None, None, None)
     for one, other, count in zip(built.arrays, cached.arrays, counts, strict=True):
         assert np.array_equal(one[:count], other[:count])
 
