@@ -340,4 +340,5 @@ def read_object(tree: Tree, verb: Node) -> None:
     for argument in frame_of(verb).arguments if "JJ" not in verb.keys or "AVERTS" in verb.keys else ():
         phrase = argument.children[1] if argument.category.name == "PP" and argument.op is Op.APPLY else argument
         if argument.start > verb.start and phrase.category.name == "NP" and "MEASURE" not in phrase.keys:
-            verb.mark(*["DE_DICTO"] * bool(determiner_of(phrase).keys & _INDEFINITE))
+            may_not_exist = "ACTS" not in verb.keys or "PERSON" in phrase.keys
+            verb.mark(*["DE_DICTO"] * bool(may_not_exist and determiner_of(phrase).keys & _INDEFINITE))
