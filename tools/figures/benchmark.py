@@ -23,7 +23,7 @@ _OURS = {
     "classic": ("classic", "default"),
     "classic, fast": ("classic", "fast"),
 }
-_CANDC_SCHEDULES = {"C&C, beta 0.3": "0.3 0.075 0.01 0.001", "C&C, beta 0.01": "0.01 0.005 0.001"}
+_CANDC_SCHEDULES = {"0.3": "0.3 0.075 0.01 0.001", "0.01": "0.01 0.005 0.001"}  # by their first beta
 _MULTITAG_BETA = 0.075  # C&C's first
 Timer = Callable[[Path], float]  # the CPU seconds for a file of tokens
 
@@ -49,11 +49,16 @@ def _ours(*command: object) -> Timer:
     return lambda path: cost_of(*CCGPIPE, *command, "-i", "tokens", path, "-q", OMP_NUM_THREADS="1").cpu_seconds
 
 
-def _schedule(betas: str) -> tuple[str, ...]:
-    return "--betas", betas, "--dict_cutoffs", "20 " * betas.count(" ") + "150"
+def _schedules(first_betas: Sequence[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """The name and the options of C&C with each of these first betas."""
+    for first in first_betas:
+        betas = _CANDC_SCHEDULES[first]
+        yield f"{BASELINE}, beta {first}", ("--betas", betas, "--dict_cutoffs", "20 " * betas.count(" ") + "150")
 
 
-def accuracy(gold: list[Parse], work: Path, candc: CandC | None, accurate: bool) -> dict[str, Scores]:
+def accuracy(
+    gold: list[Parse], work: Path, candc: CandC | None, accurate: bool, betas: Sequence[str]
+) -> dict[str, Scores]:
     settings = _OURS | ({"accurate": ("accurate", "default")} if accurate else {})
     if (work / "model").is_dir():
         settings["trained on C&C's file"] = (str(work / "model"), "default")
@@ -63,9 +68,7 @@ def accuracy(gold: list[Parse], work: Path, candc: CandC | None, accurate: bool)
     }
     if candc:
         tokens = _write_tokens([parse.words for parse in gold], work / "gold.tokens")
-        for name, options in (
-            {BASELINE: ()} | {name: _schedule(betas) for name, betas in _CANDC_SCHEDULES.items()}
-        ).items():
+        for name, options in ((BASELINE, ()), *_schedules(betas)):
             scores[name] = score_parses(gold, candc.derivations(tokens, len(gold), *options))
     headings = ("system", "labelled F1", "unlabelled F1", "supertags", "spanning")
     print_table(headings, _rows(scores, [True] * len(gold)))
@@ -106,7 +109,7 @@ def rates(unit: str, count: int, timers: Mapping[str, Timer], texts: Texts, repe
 
 
 def parsing(
-    sentences: list[list[str]], work: Path, candc: CandC | None, repeats: int, accurate: bool
+    sentences: list[list[str]], work: Path, candc: CandC | None, repeats: int, accurate: bool, betas: Sequence[str]
 ) -> dict[str, float]:
     """Each system's sentences a second, in one pass."""
     texts = Texts.of(sentences, work)
@@ -117,13 +120,14 @@ def parsing(
     others: dict[str, Timer] = {}
     if candc:
         timers[BASELINE] = partial(candc.parse, "deps", ())
-        others = {name: partial(candc.parse, "deps", _schedule(betas)) for name, betas in _CANDC_SCHEDULES.items()}
+        others = {name: partial(candc.parse, "deps", options) for name, options in _schedules(betas)}
     speeds = rates("sentences", len(sentences), timers, texts, repeats)
     more = {name: len(sentences) / seconds for name, seconds in _seconds(others, texts, 1).items()}
     if accurate:
         timer, sample = _ours("parse", "-f", "deps", "--model", "accurate"), Texts.of(sentences[:_SAMPLE], work)
         more["accurate"] = len(sentences[:_SAMPLE]) / _seconds({"": timer}, sample, 1)[""]
-    print_table(("sentences a second", "one pass, timed once"), more.items())
+    if more:
+        print_table(("sentences a second", "one pass, timed once"), more.items())
     return speeds | more
 
 
@@ -158,20 +162,28 @@ def main() -> None:
     parser.add_argument("--tokens", type=Path, required=True, help="the text to time: a sentence a line")
     parser.add_argument("--split", choices=("dev", "test"), default="dev")
     parser.add_argument("--accurate", action="store_true", help="measure that model too")
+    parser.add_argument(
+        "--other-betas",
+        nargs="*",
+        choices=_CANDC_SCHEDULES,
+        default=[*_CANDC_SCHEDULES],
+        help="first betas for C&C besides its default",
+    )
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--plot", type=Path, default=Path("docs/images/trade-off.png"))
     arguments = parser.parse_args()
     work, measures = arguments.work.resolve(), arguments.measures
+    accurate, betas = arguments.accurate, arguments.other_betas
     candc = CandC(arguments.candc.resolve(), work / "candc", arguments.python2) if arguments.candc else None
     gold = plain(read_auto(arguments.treebank / f"masc.{arguments.split}.auto"))
     gold = [parse for parse in gold if len(parse.words) > 1]  # C&C garbles these, and they have no dependencies
     lines = dict.fromkeys(arguments.tokens.read_text("utf-8").splitlines())  # no sentence is timed twice
     sentences = [[safe_word(word) for word in line.split() if word not in ('"', "``", "''")] for line in lines]
     sentences = list(filter(None, sentences))
-    speeds = parsing(sentences, work, candc, arguments.repeats, arguments.accurate) if "parsing" in measures else {}
+    speeds = parsing(sentences, work, candc, arguments.repeats, accurate, betas) if "parsing" in measures else {}
     if "tagging" in measures:
         tagging(sentences, work, candc, arguments.repeats)
-    scores = accuracy(gold, work, candc, arguments.accurate) if "accuracy" in measures else {}
+    scores = accuracy(gold, work, candc, accurate, betas) if "accuracy" in measures else {}
     if speeds and scores:
         plot(speeds, scores, arguments.plot)
 
