@@ -67,6 +67,9 @@ def test_cached_tables_of_the_grammar_are_those_that_are_built():
 
 
 def test_cached_attributes_of_words_are_those_that_are_worked_out():
-    words, folder = Batch([["The", "blorfed", "dogs", "ran", "1,234", ""]], None, None), Model().stages["pos"].folder
+    words, folder = (
+        Batch([["The", "blorfed", "dogs", "ran", "1,234", "", "景"]], None, None),
+        Model().stages["pos"].folder,
+    )
     cached, plain = (Tagger.load(folder, POS, cache).reader.read(words) for cache in (TableCache("a"), NO_CACHE))
     assert all(map(np.array_equal, cached, plain))

@@ -73,7 +73,8 @@ def hashed(values: Iterable[str | None]) -> list[int]:
 
 
 def _hashes(words: Collection[str]) -> np.ndarray:
-    return np.fromiter(map(hash, words), np.int64, len(words))
+    """Python hashes a string's bytes, so "of" and "景" differ only in their length."""
+    return np.fromiter(map(hash, words), np.int64, len(words)) + np.fromiter(map(len, words), np.int64, len(words))
 
 
 class _TypeCache(dict[str, int]):
