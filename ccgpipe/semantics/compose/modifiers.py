@@ -56,8 +56,15 @@ def join_kinds(tree: Tree, conjunction: Node) -> None:
     are_kinds = node.category is NOUN_MODIFIER and any(
         word.keys & {"NOUN", "PROPER"} or word.form[0].isupper() or word.lemma.endswith(RELATIONAL) for word in words
     )
-    if are_kinds or (node.category is ADJECTIVE and all(word.keys & {"COLOUR", "MARK", "CC"} for word in words)):
+    are_colours = node.category is ADJECTIVE and all(word.keys & {"COLOUR", "MARK", "CC"} for word in words)
+    if are_kinds or (are_colours and not _is_supposed(tree, node)):
         tree.collapse(node.start, node.end, tree.reader.phrase(words, "JJ", ["GRADED"]))
+
+
+def _is_supposed(tree: Tree, node: Node) -> bool:
+    """Whether it is in a condition, which a thing meets if it has each of the colours."""
+    bounds = [word.lemma for word in tree.words[: node.start] if word.lemma in ("if", "then", ",")]
+    return bounds[-1:] == ["if"]
 
 
 def extend_choice(tree: Tree, conjunction: Node) -> None:
