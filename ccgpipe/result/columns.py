@@ -70,4 +70,5 @@ def columns_of(parses: Sequence[Parse]) -> Derivations:
 
 
 def _starts(runs: Iterable[Sized]) -> np.ndarray:
+    """As `kernels.ragged.starts_of`, which would make the printers import numba."""
     return np.fromiter(accumulate(map(len, runs), initial=0), np.intp)
