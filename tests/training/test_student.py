@@ -14,11 +14,11 @@ from ccgpipe.tagging.tasks import SUPERTAGS
 from ccgpipe.training.data import examples_of
 from ccgpipe.training.joint import training
 from ccgpipe.training.joint.batches import Batches
-from ccgpipe.training.joint.muon import orthogonal
 from ccgpipe.training.joint.network import JointNetwork
 from ccgpipe.training.joint.students import Student, new_student, stored_student
 from ccgpipe.training.joint.training import student_losses, train_student
 from ccgpipe.training.neural import loop
+from ccgpipe.training.neural.muon import orthogonal
 from ccgpipe.training.neural.settings import StudentTraining
 from ccgpipe.training.neural.targets import Targets, treebank_shards
 from tools.build.reshaping import grown, shallower

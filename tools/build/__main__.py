@@ -17,8 +17,9 @@ from tools.figures.reporting import run_tool
 STEPS = {
     step.name: step
     for step in (
-        *(base.TREEBANK, base.SPLITTER, base.BASE, accurate.TEACHER, labels.UD_LABELS, labels.LABELS, student.STUDENT),
-        *(labels.HARD_LABELS, refining.REFINED, classic.CLASSIC, base.SPANS, ud.CONVERTER, package.MODELS),
+        *(base.TREEBANK, base.SPLITTER, base.BASE, accurate.SMALL_NETWORK, accurate.LARGE_NETWORK, accurate.TEACHER),
+        *(labels.UD_LABELS, labels.LABELS, student.STUDENT, labels.HARD_LABELS, refining.REFINED),
+        *(classic.CLASSIC, base.SPANS, ud.CONVERTER, package.MODELS),
     )
 }
 _INPUTS = list(dict.fromkeys(name for step in STEPS.values() for name in step.inputs))

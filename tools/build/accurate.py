@@ -1,4 +1,4 @@
-"""The step that builds the accurate model, which is the teacher of the others."""
+"""The steps that build the accurate model, which is the teacher of the others."""
 
 import random
 from collections.abc import Container, Mapping, Sequence
@@ -12,9 +12,12 @@ from ccgpipe.result import Parse
 from ccgpipe.storage.manifest import SMALL, Stage
 from ccgpipe.tagging.transformer.settings import DEFAULT_ENCODER
 from ccgpipe.tagging.transformer.tagger import TransformerSupertagger
+from ccgpipe.tagging.transformer.weights import TransformerWeights
 from ccgpipe.training.distillation.labelling import identity
+from ccgpipe.training.neural.settings import TransformerTraining
 from ccgpipe.training.neural_recipes import parser_stage, stored_transformer
 from ccgpipe.training.recipes import mixed
+from ccgpipe.training.rewriting import rewritten
 from ccgpipe.training.stages import StageTrainer
 from ccgpipe.training.transformer.second_task import DependencyExample
 from ccgpipe.training.transformer.training import train_transformer
@@ -31,6 +34,7 @@ from tools.data.shards import UD
 HELD_OUT = {"masc": 1500, "constructions": 200, "craft": 0}  # sentences that only the parser learns from
 # Sentences in each epoch: all of MASC, and samples of CRAFT, which is large and narrow, and of the bank.
 SAMPLED = {"constructions": 2400, "craft": 900}
+REWRITTEN = 600  # and so many orders, headlines and lists, made of MASC's
 UD_EPOCHS = 3  # the large network's second task is read once, during its first passes
 # The prior's width, and the share of the base parser's feature weights that is added, were chosen on MASC dev.
 PARSER_TRAINING = replace(TRANSFORMER_TRAINING, estimation=replace(TRANSFORMER_TRAINING.estimation, sigma=0.05))
@@ -42,15 +46,21 @@ def divide(corpora: Mapping[str, Sequence[Parse]], count: int) -> tuple[list[lis
     """The sentences of each of `count` epochs, and those held out."""
     epochs: list[list[Parse]] = [[] for _ in range(count)]
     held_out: list[Parse] = []
+
+    def deal(parses: Sequence[Parse], each: int) -> None:
+        stream = cycle(parses)
+        for epoch in epochs:
+            epoch += islice(stream, min(each, len(parses)))
+
     for name, parses in corpora.items():
         # Runs of MASC are like unseen documents; the bank's sentences are independent.
         order = random.Random(0).sample(parses, len(parses)) if name in SAMPLED else mixed(parses)
         aside = min(HELD_OUT[name], len(order) // 2)
         held_out += order[:aside]
         rest = order[aside:]
-        stream = cycle(rest)
-        for epoch in epochs:
-            epoch += islice(stream, min(SAMPLED.get(name, len(rest)), len(rest)))
+        deal(rest, SAMPLED.get(name, len(rest)))
+        if name == "masc":
+            deal(rewritten(rest), REWRITTEN)
     return epochs, held_out
 
 
@@ -68,23 +78,47 @@ def with_base_features(trainer: StageTrainer, stage: Stage, base: ParsingModel) 
     return replace(stage, files=files, settings=stage.settings | {"base_share": BASE_SHARE})
 
 
-def build_teacher(run: Run) -> None:
-    """Fine-tune both networks, and fit a parser to their mean."""
-    corpora = run.gold(HELD_OUT)
-    small, large = (replace(sizes, encoder=run.encoder) for sizes in (run.sizes.small_teacher, run.sizes.large_teacher))
-    encoder_credit = ENCODER_CREDIT if run.encoder == DEFAULT_ENCODER else f"The encoder {Path(run.encoder).name}"
-    trainer = run.trainer([*corpora, UD], [*open_data.credits([*TREE_CORPORA, UD]), bank.CREDIT, encoder_credit])
-    epochs, held_out = divide(corpora, small.epochs + large.epochs)
+def _settings(run: Run) -> tuple[TransformerTraining, TransformerTraining]:
+    """Those of the small network, and of the large one."""
+    return replace(run.sizes.small_teacher, encoder=run.encoder), replace(run.sizes.large_teacher, encoder=run.encoder)
+
+
+def _divided(run: Run, corpora: Mapping[str, Sequence[Parse]]) -> tuple[list[list[Parse]], list[Parse]]:
+    """The small network's epochs, then the large one's, and the sentences that are held out from both."""
+    return divide(corpora, sum(settings.epochs for settings in _settings(run)))
+
+
+def build_small_network(run: Run) -> None:
+    (small, _), (epochs, _) = _settings(run), _divided(run, run.gold(HELD_OUT))
+    weights = train_transformer(epochs[: small.epochs], small, run.scratch / "small.pt")
+    with run.writing_files() as folder:
+        weights.save(folder)
+
+
+def build_large_network(run: Run) -> None:
+    (small, large), (epochs, _) = _settings(run), _divided(run, run.gold(HELD_OUT))
     second = second_task(known_sentences(run.path("treebank"), run.left_out))
     weights = train_transformer(epochs[small.epochs :], large, run.scratch / "large.pt", second=second)
-    weights = weights._replace(small=train_transformer(epochs[: small.epochs], small, run.scratch / "small.pt"))
+    with run.writing_files() as folder:
+        weights.save(folder)
+
+
+def build_teacher(run: Run) -> None:
+    """Join the two networks, and fit a parser to their mean."""
+    corpora, (small, large) = run.gold(HELD_OUT), _settings(run)
+    encoder_credit = ENCODER_CREDIT if run.encoder == DEFAULT_ENCODER else f"The encoder {Path(run.encoder).name}"
+    trainer = run.trainer([*corpora, UD], [*open_data.credits([*TREE_CORPORA, UD]), bank.CREDIT, encoder_credit])
+    epochs, held_out = _divided(run, corpora)
+    weights = TransformerWeights.load(run.path("large-network"))
+    weights = weights._replace(small=TransformerWeights.load(run.path("small-network")))
     stage = stored_transformer(trainer, weights, list(set(chain.from_iterable(epochs))), large)
     stage.settings[SMALL] = asdict(small)
-    stage.training["second_task_words"] = sum(len(example.words) for epoch in second for example in epoch)
     gold = list(chain.from_iterable(corpora.values()))
     fitted = parser_stage(trainer, TransformerSupertagger(weights), held_out, gold, PARSER_TRAINING)
     parser = with_base_features(trainer, fitted, run.model("base").parser.model)
     run.write(tuning.tuned(run, {"super": stage, "parser": parser}))
 
 
-TEACHER = Step("teacher", build_teacher, ("treebank", "base"), [UD], ["leave_out"])
+SMALL_NETWORK = Step("small-network", build_small_network, ("treebank",))
+LARGE_NETWORK = Step("large-network", build_large_network, ("treebank",), [UD], ["leave_out"])
+TEACHER = Step("teacher", build_teacher, ("treebank", "base", "small-network", "large-network"))

@@ -1,5 +1,6 @@
 """How large the networks are, and how long they learn: for the shipped models, and for a trial of the chain."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from ccgpipe.tagging.transformer.settings import Architecture
@@ -17,9 +18,11 @@ class Round(NamedTuple):
 class Sizes(NamedTuple):
     """The settings that a trial shrinks. A shard has 20,000 words, and a window about 20 shards."""
 
-    small_teacher: TransformerTraining = TransformerTraining(epochs=5)
-    large_teacher: TransformerTraining = TransformerTraining(
-        architecture=Architecture(layers=12, frozen_layers=4), epochs=4, snapshot=0.85, encoder_dropout=0.1
+    small_teacher: TransformerTraining = TransformerTraining(
+        architecture=Architecture(layers=8, frozen_layers=1), epochs=5, batch_pieces=1024, encoder_dropout=0.1
+    )
+    large_teacher: TransformerTraining = replace(
+        small_teacher, architecture=Architecture(layers=10, frozen_layers=1), epochs=4, snapshot=0.85
     )
     # A small network learns the words sooner.
     rounds: tuple[Round, ...] = (

@@ -11,11 +11,11 @@ from ccgpipe.storage.manifest import checksum
 from ccgpipe.tagging.joint import JointTagger
 from ccgpipe.tagging.transformer.hardware import has_bfloat16
 from ccgpipe.training.joint.batches import Batches
-from ccgpipe.training.joint.muon import Muon
 from ccgpipe.training.joint.network import Inputs, JointNetwork
 from ccgpipe.training.joint.students import Student
 from ccgpipe.training.neural.loop import Learner, Step, fit
 from ccgpipe.training.neural.loss import Answers, Losses, cross_entropies
+from ccgpipe.training.neural.muon import Muon
 from ccgpipe.training.neural.settings import StudentTraining
 from ccgpipe.training.neural.targets import Targets
 

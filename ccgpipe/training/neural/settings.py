@@ -61,7 +61,8 @@ class TransformerTraining(NeuralTraining):
     _: KW_ONLY
     epochs: int = 3
     batch_pieces: int = 512
-    rate: float = 1e-3  # AdamW's
+    rate: float = 0.002  # Muon's and AdamW's
+    decay: float = 0.1  # of the matrices that Muon trains
     warm_up: float = 0.03
     snapshot: float = 0.67
     pos_weight: float = 0.3
@@ -79,4 +80,4 @@ class TransformerTraining(NeuralTraining):
         return super().task_weights() | {"second task": self.second_weight}
 
 
-TRANSFORMER_ADAPTING = TransformerTraining(rate=3e-4)
+TRANSFORMER_ADAPTING = TransformerTraining(rate=3e-4, decay=0.0)

@@ -3,7 +3,7 @@
 import hashlib
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, compress, count, zip_longest
 from pathlib import Path
@@ -21,9 +21,12 @@ from ccgpipe.tagging.transformer.pieces import Pieces, WordPieces, by_length
 from ccgpipe.tagging.transformer.weights import TransformerWeights
 from ccgpipe.training.neural.loop import Learner, Step, fit
 from ccgpipe.training.neural.loss import AnswerKey, Losses, cross_entropies
+from ccgpipe.training.neural.muon import Muon
 from ccgpipe.training.neural.settings import TransformerTraining
 from ccgpipe.training.neural.targets import Targets
 from ccgpipe.training.transformer.second_task import DependencyExample, SecondTask
+
+_INNER_MATRICES = (".down", ".up", ".0.weight")  # the adapters, and the hidden layers under the outputs
 
 
 def train_transformer(
@@ -74,13 +77,23 @@ def train_transformer(
         mixed += [partial(second_task, *batch) for batch in _batches(examples or (), cutter, settings, rng)]
         steps += rng.sample(mixed, len(mixed))
     weights = network.learnt() | dict(task.named_parameters("second") if task else ())
-    optimiser = torch.optim.AdamW(weights.values(), settings.rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
     order = [[numbers[parse] for parse in epoch] for epoch in epochs]
     digests = [hashlib.sha256(array.data).hexdigest() for array in targets[3:]]
     data = encoder.identity.fingerprint, targets[:3], digests, order, second
-    fit(Learner(weights, [optimiser], settings.batch_pieces), [lambda: steps], settings, checkpoint, data)
+    fit(_learner(weights, settings, hardware), [lambda: steps], settings, checkpoint, data)
     identity = base.encoder if base else encoder.identity
     return TransformerWeights(identity, architecture, labels, tag_counts, network.stored())
+
+
+def _learner(weights: Mapping[str, torch.Tensor], settings: TransformerTraining, hardware: torch.device) -> Learner:
+    """Muon trains the inner matrices, and AdamW the output layers, the biases and the gains."""
+    inner = [values for name, values in weights.items() if name.endswith(_INNER_MATRICES)]
+    others = [values for name, values in weights.items() if not name.endswith(_INNER_MATRICES)]
+    optimisers = (
+        Muon(inner, settings.rate, settings.decay, torch.bfloat16 if has_bfloat16(hardware) else None),
+        torch.optim.AdamW(others, settings.rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
+    )
+    return Learner(weights, optimisers, settings.batch_pieces)
 
 
 def _labels(

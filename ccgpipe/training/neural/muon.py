@@ -26,6 +26,8 @@ class Muon(torch.optim.Optimizer):
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
         [group] = self.param_groups
         for weights in group["params"]:
+            if weights.grad is None:  # another task's
+                continue
             velocity = self.state[weights].setdefault("velocity", torch.zeros_like(weights))
             direction = weights.grad.lerp(velocity.lerp_(weights.grad, 1 - _MOMENTUM), _MOMENTUM)
             size = _ADAMS_STEP * max(weights.shape[-2:]) ** 0.5
