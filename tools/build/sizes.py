@@ -22,7 +22,7 @@ class Sizes(NamedTuple):
         architecture=Architecture(layers=8, frozen_layers=1), epochs=5, batch_pieces=1024, encoder_dropout=0.1
     )
     large_teacher: TransformerTraining = replace(
-        small_teacher, architecture=Architecture(layers=10, frozen_layers=1), epochs=4, snapshot=0.85
+        small_teacher, architecture=Architecture(layers=10, frozen_layers=1), epochs=3, snapshot=0.85
     )
     # A small network learns the words sooner.
     rounds: tuple[Round, ...] = (

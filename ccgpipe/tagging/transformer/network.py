@@ -1,7 +1,7 @@
 """The network in torch: the encoder's word vectors, and their scores for categories, POS tags, heads and spans."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,10 +68,14 @@ class Network(nn.Module):
     def tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.as_tensor(array, device=self.pos.weight.device)
 
+    def precision(self) -> AbstractContextManager[object]:
+        """A context in which products are done as the encoder's are."""
+        return torch.autocast(self.pos.weight.device.type, torch.bfloat16) if self._uses_bfloat16 else nullcontext()
+
     def word_vectors(self, batch: PieceBatch) -> torch.Tensor:
         """Each word's vector, as [words, width]."""
         ids, is_piece, places, firsts, _ = map(self.tensor, batch)
-        with torch.autocast(ids.device.type, torch.bfloat16) if self._uses_bfloat16 else nullcontext():
+        with self.precision():
             pieces = self.encoder(input_ids=ids, attention_mask=is_piece).last_hidden_state
         pieces = pieces.flatten(0, 1).float() if self._uses_bfloat16 else pieces.flatten(0, 1)
         return self.dropout(functional.embedding_bag(places, pieces, firsts, mode="mean"))

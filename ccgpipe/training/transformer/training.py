@@ -16,7 +16,7 @@ from ccgpipe.result import Parse
 from ccgpipe.tagging.transformer.encoder import load_encoder
 from ccgpipe.tagging.transformer.hardware import chosen_device, has_bfloat16
 from ccgpipe.tagging.transformer.labels import Labels
-from ccgpipe.tagging.transformer.network import Network
+from ccgpipe.tagging.transformer.network import Logits, Network
 from ccgpipe.tagging.transformer.pieces import Pieces, WordPieces, by_length
 from ccgpipe.tagging.transformer.weights import TransformerWeights
 from ccgpipe.training.neural.loop import Learner, Step, fit
@@ -61,13 +61,15 @@ def train_transformer(
 
     def first_task(parses: Sequence[Parse], pieces: Sequence[Pieces]) -> Losses:
         sentences = np.array([numbers[parse] for parse in parses])
-        logits = network(encoder.pieces.batch(pieces))
+        with network.precision():
+            logits = Logits(*(scores.float() for scores in network(encoder.pieces.batch(pieces))))
         return cross_entropies(logits, key.answers(sentences, key.lengths[sentences], hardware))
 
     def second_task(examples: Sequence[DependencyExample], pieces: Sequence[Pieces]) -> Losses:
         assert task
         batch = encoder.pieces.batch(pieces)
-        loss = task(network.word_vectors(batch), network.tensor(batch.is_word), examples)
+        with network.precision():
+            loss = task(network.word_vectors(batch), network.tensor(batch.is_word), examples)
         return Losses({"second task": loss}, len(batch.firsts))
 
     steps: list[Step] = []
