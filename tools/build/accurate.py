@@ -2,14 +2,14 @@
 
 import random
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import chain, cycle, islice
 from pathlib import Path
 
 from ccgpipe.parsing.model import ParsingModel
 from ccgpipe.parsing.settings import TRANSFORMER_TRAINING
 from ccgpipe.result import Parse
-from ccgpipe.storage.manifest import SMALL, Stage
+from ccgpipe.storage.manifest import Stage
 from ccgpipe.tagging.transformer.settings import DEFAULT_ENCODER
 from ccgpipe.tagging.transformer.tagger import TransformerSupertagger
 from ccgpipe.tagging.transformer.weights import TransformerWeights
@@ -105,14 +105,13 @@ def build_large_network(run: Run) -> None:
 
 def build_teacher(run: Run) -> None:
     """Join the two networks, and fit a parser to their mean."""
-    corpora, (small, large) = run.gold(HELD_OUT), _settings(run)
+    corpora, (_, large) = run.gold(HELD_OUT), _settings(run)
     encoder_credit = ENCODER_CREDIT if run.encoder == DEFAULT_ENCODER else f"The encoder {Path(run.encoder).name}"
     trainer = run.trainer([*corpora, UD], [*open_data.credits([*TREE_CORPORA, UD]), bank.CREDIT, encoder_credit])
     epochs, held_out = _divided(run, corpora)
     weights = TransformerWeights.load(run.path("large-network"))
     weights = weights._replace(small=TransformerWeights.load(run.path("small-network")))
     stage = stored_transformer(trainer, weights, list(set(chain.from_iterable(epochs))), large)
-    stage.settings[SMALL] = asdict(small)
     gold = list(chain.from_iterable(corpora.values()))
     fitted = parser_stage(trainer, TransformerSupertagger(weights), held_out, gold, PARSER_TRAINING)
     parser = with_base_features(trainer, fitted, run.model("base").parser.model)
