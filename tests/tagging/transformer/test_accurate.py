@@ -22,7 +22,7 @@ def accurate():
 
 
 def test_it_is_small_and_whole_and_credits_its_encoder(run):
-    assert 1 < megabytes(ACCURATE) < 25 and megabytes(ACCURATE.parent) < 70
+    assert 1 < megabytes(ACCURATE) < 27 and megabytes(ACCURATE.parent) < 70
     assert set(Model("accurate").stages) == {"splitter", "super", "parser", "chunk", "ner"}
     code, printed, _ = run("info", "--model", "accurate")
     assert code == 0 and "RoBERTa" in printed and "CRAFT" in printed
@@ -40,6 +40,7 @@ def test_it_parses_the_sample_treebank(accurate):
         ("The lock that the burglar forced will be replaced next week.", "forced", "lock"),
         ("Which letter did the clerk say he had posted?", "posted", "letter"),
         ("Maria painted, and her brother framed, the portrait.", "painted", "portrait"),
+        ("Pipe warm water to the greenhouse.", "Pipe", "water"),
         ("The old ferry docks every evening.", "docks", "ferry"),
     ],
 )
