@@ -33,7 +33,7 @@ def test_a_model_scores_what_its_manifest_says(dev, model):
 
 
 def test_no_manifest_claims_less_than_was_reached():
-    floors = {"classic": 83.9, "default": 86.9, "accurate": 90.3}
+    floors = {"classic": 84.2, "default": 86.9, "accurate": 90.3}
     assert [model for model, floor in floors.items() if claimed(model)["labelled_f1"] < floor] == []
 
 
