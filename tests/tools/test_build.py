@@ -107,7 +107,7 @@ def test_a_manifest_records_how_each_stage_was_made(built):
     stages = read_manifest(work / "models" / "en")
     assert all(stage.training["build"]["command"].startswith("python -m tools.build ") for stage in stages.values())
     inputs = stages["super"].training["build"]["inputs"]
-    assert inputs["hard-labels"]["inputs"]["teacher"] == inputs["teacher"]
+    assert inputs["hard-labels"]["inputs"]["labels"]["inputs"]["teacher"] == inputs["teacher"]
     assert inputs["ud-labels"]["inputs"]["ud-train"] == stages["ud"].training["build"]["inputs"]["ud-train"]
     assert str(work.parent) not in json.dumps([stage.training for stage in stages.values()])
 
@@ -126,8 +126,8 @@ def test_a_step_runs_again_only_if_it_is_missing_or_its_inputs_change(built, cap
     (tmp_path / "other.txt").write_text("Some other text stands here.\n")
     options = [option for option in options if not option.startswith("--text")]
     assert started("base", "labels", f"--text={tmp_path}", "--shards=5") == ["labels"]
-    with pytest.raises(InputError, match="no text is left"):
-        started("hard-labels", f"--text={tmp_path}")
+    with pytest.raises(InputError, match="no sentence to label"):
+        started("labels", f"--text={tmp_path}", f"--leave-out={tmp_path / 'other.txt'}")
 
 
 def test_a_missing_input_is_named(tmp_path):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ccgpipe.tagging.transformer.settings import DEFAULT_ENCODER
 from ccgpipe.treebank.corpora.catalogue import data_folder
-from tools.build import accurate, base, classic, labels, package, refining, student, ud
+from tools.build import accurate, base, classic, hard_labels, labels, package, refining, student, ud
 from tools.build.run import Run
 from tools.build.sizes import TOY, Sizes
 from tools.data import raw_text
@@ -18,7 +18,7 @@ STEPS = {
     step.name: step
     for step in (
         *(base.TREEBANK, base.SPLITTER, base.BASE, accurate.SMALL_NETWORK, accurate.LARGE_NETWORK, accurate.TEACHER),
-        *(labels.UD_LABELS, labels.LABELS, student.STUDENT, labels.HARD_LABELS, refining.REFINED),
+        *(labels.UD_LABELS, labels.LABELS, student.STUDENT, hard_labels.HARD_LABELS, refining.REFINED),
         *(classic.CLASSIC, base.SPANS, ud.CONVERTER, package.MODELS),
     )
 }
@@ -35,7 +35,7 @@ def _parser() -> argparse.ArgumentParser:
         parser.add_argument(f"--{name}", dest=name, type=Path, metavar="FOLDER", help=what)
     parser.add_argument("--encoder", default=DEFAULT_ENCODER, help="a name on the hub, or a folder")
     parser.add_argument("--leave-out", type=Path, nargs="+", default=[], help="files of sentences never to learn from")
-    parser.add_argument("--shards", type=int, help="stop a step that labels raw text after so many shards")
+    parser.add_argument("--shards", type=int, help="stop the step `labels` after so many shards")
     parser.add_argument("--toy", action="store_true", help="train tiny networks briefly, to try the chain")
     parser.add_argument("--jobs", type=int, default=1, help="processes for the maximum-entropy taggers")
     return parser

@@ -32,13 +32,13 @@ class Sizes(NamedTuple):
     )
     # The network for `--preset fast`: the first round's first layers, taught to read the final word vectors.
     small_student: Round = Round((128, 64, 2), slice(137, 300), 14)
+    label_shards: int = 700  # so that a huge folder of text does not take days
     classic_shards: int = 60
-    hard_shards: int = 160
     refining_windows: int = 100
     small_refining_windows: int = 40
     finishing_windows: int = 4  # at the end of each round, with more of the gold data
     window_share: float = 1.0  # of the usual number of shards in a window
-    most_shards: int | None = None  # that a step labels
+    most_shards: int | None = None  # that `labels` makes, in place of `label_shards`
 
     @property
     def raw_shards(self) -> int:
@@ -52,8 +52,8 @@ TOY = Sizes(
     large_teacher=_TOY_TEACHER,
     rounds=(Round((32, 32, 2), slice(1), 25), Round((32, 64, 2), slice(1), 0), Round((32, 64, 2), slice(1), 0)),
     small_student=Round((32, 32, 1), slice(1), 0),
+    label_shards=2,
     classic_shards=1,
-    hard_shards=1,
     refining_windows=0,
     small_refining_windows=0,
     finishing_windows=1,

@@ -115,8 +115,8 @@ def build_student(run: Run) -> None:
     joint, part = averaged(start.joint, joint, EARLIER_SHARE), run.sizes.small_student
     student = Student(shallower(first, part.shape[-1], joint), student.sightings)
     small = train_student(student, windows(part), replace(settings, embedding_rate=0.0), run.scratch / "small.pt")
-    stages = run.model("base").stages
-    stages["super"] = stored(run, joint._replace(small=small), settings, [*shards[UD], *shards[RAW]])
+    stages, read = run.model("base").stages, shards[RAW][: run.sizes.raw_shards]
+    stages["super"] = stored(run, joint._replace(small=small), settings, [*shards[UD], *read])
     stages["parser"] = replace(stages["parser"], settings=stages["parser"].settings | {"search": JOINT_SEARCH})
     run.write(tuning.tuned(run, stages, TREEBANKS, fits_joint_weights=True))
 
