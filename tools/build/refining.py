@@ -22,7 +22,7 @@ from tools.data.shards import RAW, UD, shards_in
 HARD, REWRITTEN = "hard", "rewritten"
 MIXTURE = {HARD: 9, RAW: 2, UD: 2, "masc": 3, "craft": 2, bank.NAME: 2, REWRITTEN: 1}
 FINISHING_MIXTURE = {HARD: 6, RAW: 2, UD: 3, "masc": 6, "craft": 3, bank.NAME: 2, REWRITTEN: 1}
-TRAINING = StudentTraining(rate=0.0015, embedding_rate=0.03)
+TRAINING = StudentTraining()
 SMALL_TRAINING = StudentTraining(embedding_rate=0.0)  # it has to catch up with the word vectors, which it shares
 _REWRITTEN_SHARDS = 15  # of raw text, beside MASC
 
