@@ -133,3 +133,17 @@ def test_a_step_runs_again_only_if_it_is_missing_or_its_inputs_change(built, cap
 def test_a_missing_input_is_named(tmp_path):
     with pytest.raises(InputError, match="needs this folder; make it, or give --treebank"):
         main(["base", "--work", str(tmp_path)])
+
+
+def test_a_step_does_not_replace_its_own_input(tmp_path):
+    for name in ("treebank", "refined"):
+        (tmp_path / name).mkdir()
+    with pytest.raises(InputError, match="would replace its own input"):
+        main(["refined", f"--work={tmp_path}", f"--student={tmp_path / 'refined'}"])
+
+
+@pytest.mark.parametrize("count", ["0", "-1"])
+def test_the_number_of_shards_is_positive(tmp_path, capsys, count):
+    with pytest.raises(SystemExit):
+        main(["labels", f"--work={tmp_path}", f"--shards={count}"])
+    assert "--shards" in capsys.readouterr().err.splitlines()[-1]

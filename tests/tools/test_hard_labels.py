@@ -3,6 +3,7 @@ import pytest
 
 from ccgpipe.pipeline.model import Model
 from ccgpipe.training.neural.targets import Targets
+from tools.build import hard_labels
 from tools.build.hard_labels import disagreements, hardest
 
 TEXT = ["Dogs bark .", "She sold the old house .", "We left early .", "Time flies like an arrow ."]
@@ -38,3 +39,20 @@ def test_the_hardest_sentence_is_the_one_that_the_teacher_reads_otherwise(supert
     labels.head_probabilities[:3] *= 1.1  # a smaller difference
     hard = hardest(labels, supertagger)
     assert [" ".join(sentence.words[0]) for sentence in hard] == [TEXT[1]]
+
+
+def test_a_wrong_head_weighs_more_in_a_short_sentence(supertagger):
+    labels = scored_by(supertagger)
+    for word in (0, 3):  # the first of the first two sentences
+        labels.heads[word, 1:] = 9
+    assert disagreements(labels, scored_by(supertagger)) == pytest.approx([1, 1, 0, 0], abs=0.01)
+    assert [" ".join(sentence.words[0]) for sentence in hardest(labels, supertagger)] == [TEXT[0]]
+
+
+def test_shards_keep_every_sentence_in_order(supertagger, monkeypatch):
+    monkeypatch.setattr(hard_labels, "SHARD_WORDS", 9)
+    labels = scored_by(supertagger)
+    for count, sizes in ((4, [2, 2]), (3, [2, 1])):
+        shards = list(hard_labels._shards(list(labels.sentences())[:count]))
+        assert [len(shard.words) for shard in shards] == sizes
+        assert [words for shard in shards for words in shard.words] == labels.words[:count]

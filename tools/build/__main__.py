@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from ccgpipe.cli.options import positive_integer
 from ccgpipe.tagging.transformer.settings import DEFAULT_ENCODER
 from ccgpipe.treebank.corpora.catalogue import data_folder
 from tools.build import accurate, base, classic, hard_labels, labels, package, refining, student, ud
@@ -35,9 +36,9 @@ def _parser() -> argparse.ArgumentParser:
         parser.add_argument(f"--{name}", dest=name, type=Path, metavar="FOLDER", help=what)
     parser.add_argument("--encoder", default=DEFAULT_ENCODER, help="a name on the hub, or a folder")
     parser.add_argument("--leave-out", type=Path, nargs="+", default=[], help="files of sentences never to learn from")
-    parser.add_argument("--shards", type=int, help="stop the step `labels` after so many shards")
+    parser.add_argument("--shards", type=positive_integer, help="stop the step `labels` after so many shards")
     parser.add_argument("--toy", action="store_true", help="train tiny networks briefly, to try the chain")
-    parser.add_argument("--jobs", type=int, default=1, help="processes for the maximum-entropy taggers")
+    parser.add_argument("--jobs", type=positive_integer, default=1, help="processes for the maximum-entropy taggers")
     return parser
 
 

@@ -13,7 +13,7 @@ from tools.data.shards import shards_in
 
 _HARD_SHARE = 0.3  # of the sentences
 _LENGTH_PRIOR = 5  # words; without it the hardest are all headings and scraps
-_BETA = 0.003
+_BETA = 0.003  # less likely categories add next to nothing to a distance
 
 
 def disagreements(one: Targets, other: Targets) -> np.ndarray:

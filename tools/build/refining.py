@@ -48,6 +48,7 @@ def build_refined(run: Run) -> None:
     stages = dict(model.stages)
     stage = stored(run, joint._replace(small=small), TRAINING, shards[HARD]).continuing(model.stages["super"])
     stages["super"] = replace(stage, data=list(dict.fromkeys(stage.data)))
+    # A word counts once for each step that dwelt on it.
     stages["super"].training["model_labelled_words"] += model.stages["super"].training.get("model_labelled_words", 0)
     run.write(tuning.tuned(run, stages, TREEBANKS, fits_joint_weights=True))
 

@@ -62,6 +62,8 @@ class Run:
             raise InputError(
                 f"the step {self.step.name} needs this folder; make it, or give --{name}", self.paths[name]
             )
+        if self.paths[name].resolve() == self.output.resolve():
+            raise InputError(f"the step {self.step.name} would replace its own input; give a new --work", self.output)
         return self.paths[name]
 
     def model(self, name: str) -> Model:
