@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from ccgpipe.pipeline.model import Model
+from ccgpipe.training.distillation import labelling
 from ccgpipe.training.neural.targets import Targets
 from tools.build import hard_labels
 from tools.build.hard_labels import disagreements, hardest
@@ -50,7 +51,7 @@ def test_a_wrong_head_weighs_more_in_a_short_sentence(supertagger):
 
 
 def test_shards_keep_every_sentence_in_order(supertagger, monkeypatch):
-    monkeypatch.setattr(hard_labels, "SHARD_WORDS", 9)
+    monkeypatch.setattr(labelling, "SHARD_WORDS", 9)
     labels = scored_by(supertagger)
     for count, sizes in ((4, [2, 2]), (3, [2, 1])):
         shards = list(hard_labels._shards(list(labels.sentences())[:count]))

@@ -67,7 +67,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for step in map(STEPS.__getitem__, options.steps or STEPS):
         ignored = {name: parser.get_default(name) for name in ("leave_out", "shards") if name not in step.options}
         given = argparse.Namespace(**vars(options) | ignored)
-        sizes = (TOY if given.toy else Sizes())._replace(most_shards=given.shards)
+        sizes = TOY if given.toy else Sizes()
+        sizes = sizes._replace(label_shards=given.shards or sizes.label_shards)
         Run(step, work, paths, sizes, _command(step.name, given), given.encoder, given.leave_out, given.jobs).complete()
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from ccgpipe.kernels.ragged import starts_of
 from ccgpipe.scores.supertagger import Supertagger
-from ccgpipe.training.neural.targets import SHARD_WORDS, Targets
+from ccgpipe.training.distillation.labelling import in_shards
+from ccgpipe.training.neural.targets import Targets
 from tools.build.run import Run, Step
 from tools.data.shards import shards_in
 
@@ -38,14 +39,7 @@ def hardest(labels: Targets, student: Supertagger) -> Iterator[Targets]:
 
 
 def _shards(sentences: Iterable[Targets]) -> Iterator[Targets]:
-    shard, words = [], 0
-    for sentence in sentences:
-        shard.append(sentence)
-        if (words := words + len(sentence.heads)) >= SHARD_WORDS:
-            yield Targets.joined(shard)
-            shard, words = [], 0
-    if shard:
-        yield Targets.joined(shard)
+    return map(Targets.joined, in_shards(sentences, lambda sentence: len(sentence.heads)))
 
 
 def pick_hard_labels(run: Run) -> None:

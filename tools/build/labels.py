@@ -37,7 +37,7 @@ def label_ud(run: Run) -> None:
 def label_text(run: Run) -> None:
     """Label the raw text."""
     sentences = RawText(run.path("text")).sentences(run.model("splitter").splitter)
-    paths = _labelled(run, islice(shards_of(sentences, _known(run)), run.sizes.most_shards or run.sizes.label_shards))
+    paths = _labelled(run, islice(shards_of(sentences, _known(run)), run.sizes.label_shards))
     if not paths:
         raise InputError("this text has no sentence to label that is new to the treebanks", run.path("text"))
     with run.writing_files() as folder:

@@ -38,7 +38,6 @@ class Sizes(NamedTuple):
     small_refining_windows: int = 40
     finishing_windows: int = 4  # at the end of each round, with more of the gold data
     window_share: float = 1.0  # of the usual number of shards in a window
-    most_shards: int | None = None  # that `labels` makes, in place of `label_shards`
 
     @property
     def raw_shards(self) -> int:

@@ -2,8 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from ccgpipe.pipeline.model import Model
 from ccgpipe.storage.arrays import is_intact
@@ -12,6 +13,7 @@ from ccgpipe.training.distillation.reparsing import derivations, model_search
 from ccgpipe.training.neural.targets import SHARD_WORDS, Targets
 
 LONGEST = 64  # words; a longer sentence costs more, and is more often a list or a splitter's mistake
+Item = TypeVar("Item")
 _NOT_IN_IDENTITY = re.compile(r"-[LR][RCS]B-|[\W_]")
 
 
@@ -22,13 +24,23 @@ def identity(words: Iterable[str]) -> str:
 
 def shards_of(sentences: Iterable[Sequence[str]], left_out: Iterable[str] = ()) -> Iterator[list[Sequence[str]]]:
     """Shards of the sentences that are worth labelling, each once. `left_out` has the identities of others to skip."""
-    seen, shard, words = set(map(hash, left_out)), [], 0
+    seen = set(map(hash, left_out))
+
+    def worthwhile() -> Iterator[Sequence[str]]:
+        for sentence in sentences:
+            if len(sentence) <= LONGEST and (key := hash(identity(sentence))) not in seen:
+                seen.add(key)
+                yield sentence
+
+    return in_shards(worthwhile(), len)
+
+
+def in_shards(sentences: Iterable[Item], length: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """The sentences in order, in lists of about `SHARD_WORDS` words."""
+    shard, words = [], 0
     for sentence in sentences:
-        if len(sentence) <= LONGEST and (key := hash(identity(sentence))) not in seen:
-            seen.add(key)
-            shard.append(sentence)
-            words += len(sentence)
-        if words >= SHARD_WORDS:
+        shard.append(sentence)
+        if (words := words + length(sentence)) >= SHARD_WORDS:
             yield shard
             shard, words = [], 0
     if shard:
