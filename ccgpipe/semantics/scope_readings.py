@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 
 from ccgpipe.result import Parse
+from ccgpipe.semantics.compose.nodes import Op
 from ccgpipe.semantics.compose.scope import orders
-from ccgpipe.semantics.compose.tree import Op
 from ccgpipe.semantics.discourse import Discourse, SentenceMeaning, bounded
 from ccgpipe.semantics.drs.structure import Box, Implication, Predicate, Referent, boxes_of, free_referents, merge
 from ccgpipe.semantics.lexicon.templates import Templates

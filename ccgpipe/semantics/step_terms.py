@@ -7,8 +7,9 @@ from ccgpipe.ccg.grammar import CONJUNCTION
 from ccgpipe.errors import FormulaTooLarge
 from ccgpipe.result import Parse
 from ccgpipe.semantics.compose.fold import Fold
+from ccgpipe.semantics.compose.nodes import Node, Op
 from ccgpipe.semantics.compose.rebracket import rebracket
-from ccgpipe.semantics.compose.tree import Node, Op, Tree
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.discourse import Discourse, bounded
 from ccgpipe.semantics.drs.formulas import Notation, to_text
 from ccgpipe.semantics.drs.structure import (

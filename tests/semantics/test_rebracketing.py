@@ -5,8 +5,9 @@ import gc
 import pytest
 
 from ccgpipe import Document
+from ccgpipe.semantics.compose.nodes import Op
 from ccgpipe.semantics.compose.rebracket import rebracket
-from ccgpipe.semantics.compose.tree import Op, Tree
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.lexicon.templates import load_templates
 from ccgpipe.semantics.lexicon.types import type_of
 from tests.semantics.sentences import parsed

@@ -2,8 +2,9 @@
 
 from ccgpipe.semantics.compose.attachment import host_above, raise_list
 from ccgpipe.semantics.compose.lists import close_list
+from ccgpipe.semantics.compose.nodes import POSTMODIFIER, RELATION, Node, Op, applied, partner, silent
 from ccgpipe.semantics.compose.syntax import core_of, determiner_of, is_definite, prepositional_phrase
-from ccgpipe.semantics.compose.tree import POSTMODIFIER, RELATION, Node, Op, Tree, applied, partner, silent
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.drs.naming import abbreviates
 
 APPOSITION, LOCATION, BESIDE, EMPHASIS, INSTEAD = "APPOSITION", "LOCATION", "BESIDE", "EMPHASIS", "AND_NOT"

@@ -3,6 +3,19 @@
 from collections.abc import Iterator
 
 from ccgpipe.ccg.category import BACKWARD, FORWARD, functor
+from ccgpipe.semantics.compose.nodes import (
+    ADVERB,
+    NP,
+    POSTMODIFIER,
+    VERB_PHRASE,
+    Node,
+    Op,
+    S,
+    applied,
+    frame_of,
+    is_clause,
+    partner,
+)
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
     core_of,
@@ -13,20 +26,7 @@ from ccgpipe.semantics.compose.syntax import (
     verb_chain,
     whole_phrase,
 )
-from ccgpipe.semantics.compose.tree import (
-    ADVERB,
-    NP,
-    POSTMODIFIER,
-    VERB_PHRASE,
-    Node,
-    Op,
-    S,
-    Tree,
-    applied,
-    frame_of,
-    is_clause,
-    partner,
-)
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 _PLACING = frozenset(["of", "in", "at", "on", "near", "upon", "than", "as", "per", "EXEMPLIFIES", "EXCEPT", "MARK"])

@@ -6,6 +6,19 @@ The parser changes their type. What that means depends on the words around, so e
 from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.attachment import host_above
 from ccgpipe.semantics.compose.clauses import lift
+from ccgpipe.semantics.compose.nodes import (
+    ADVERB,
+    NP,
+    POSTMODIFIER,
+    VERB_PHRASE,
+    Node,
+    Op,
+    applied,
+    changed,
+    frame_of,
+    partner,
+    silent,
+)
 from ccgpipe.semantics.compose.syntax import (
     determiner_of,
     is_definite,
@@ -15,20 +28,7 @@ from ccgpipe.semantics.compose.syntax import (
     whole_phrase,
     without_gap,
 )
-from ccgpipe.semantics.compose.tree import (
-    ADVERB,
-    NP,
-    POSTMODIFIER,
-    VERB_PHRASE,
-    Node,
-    Op,
-    Tree,
-    applied,
-    changed,
-    frame_of,
-    partner,
-    silent,
-)
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 _PROVISOS = ("provided", "assuming", "supposing")

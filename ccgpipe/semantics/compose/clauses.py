@@ -1,6 +1,7 @@
 """Subordinate clauses: conditions, exceptions and sources take scope over their clause."""
 
 from ccgpipe.ccg.category import FORWARD, functor
+from ccgpipe.semantics.compose.nodes import ADVERB, POSTMODIFIER, Node, Op, applied, is_clause, leaf, partner, silent
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
     determiner_of,
@@ -12,18 +13,7 @@ from ccgpipe.semantics.compose.syntax import (
     verb_chain,
     without_argument,
 )
-from ccgpipe.semantics.compose.tree import (
-    ADVERB,
-    POSTMODIFIER,
-    Node,
-    Op,
-    Tree,
-    applied,
-    is_clause,
-    leaf,
-    partner,
-    silent,
-)
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 _OPINING = frozenset(["REPORT", "BELIEF"])

@@ -1,6 +1,18 @@
 """Comparisons: the standard after "than" or "as" becomes an argument of the word that compares."""
 
 from ccgpipe.ccg.category import FORWARD, Category, functor
+from ccgpipe.semantics.compose.nodes import (
+    ADJECTIVE,
+    ADVERB,
+    NOUN_MODIFIER,
+    NP,
+    Node,
+    Op,
+    applied,
+    frame_of,
+    leaf,
+    partner,
+)
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
     is_definite,
@@ -11,19 +23,7 @@ from ccgpipe.semantics.compose.syntax import (
     whole_phrase,
     without_argument,
 )
-from ccgpipe.semantics.compose.tree import (
-    ADJECTIVE,
-    ADVERB,
-    NOUN_MODIFIER,
-    NP,
-    Node,
-    Op,
-    Tree,
-    applied,
-    frame_of,
-    leaf,
-    partner,
-)
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.drs.symbols import symbol
 from ccgpipe.semantics.lexicon.numbers import ordinal
 from ccgpipe.semantics.lexicon.types import is_verb_phrase

@@ -1,6 +1,7 @@
 """What a word's complement is to it: a noun's content, a controlled gerund, a passive's agent, a thing that exists."""
 
 from ccgpipe.ccg.category import FORWARD, Category, functor
+from ccgpipe.semantics.compose.nodes import ADVERB, NP, POSTMODIFIER, RELATION, Node, Op, applied, frame_of, partner
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
     core_of,
@@ -17,18 +18,7 @@ from ccgpipe.semantics.compose.syntax import (
     without_argument,
     without_gap,
 )
-from ccgpipe.semantics.compose.tree import (
-    ADVERB,
-    NP,
-    POSTMODIFIER,
-    RELATION,
-    Node,
-    Op,
-    Tree,
-    applied,
-    frame_of,
-    partner,
-)
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.drs.entities import Kind, kind_of
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 

@@ -3,23 +3,14 @@
 from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.apposition import join_neighbours
 from ccgpipe.semantics.compose.lists import close_list, drop_share, share_label, share_quantifier
+from ccgpipe.semantics.compose.nodes import CONJ, NP, RELATION, Node, Op, applied, is_clause, partner
 from ccgpipe.semantics.compose.plurals import is_collective
 from ccgpipe.semantics.compose.syntax import (
     determiner_of,
     has_subject,
     prepositional_phrase,
 )
-from ccgpipe.semantics.compose.tree import (
-    CONJ,
-    NP,
-    RELATION,
-    Node,
-    Op,
-    Tree,
-    applied,
-    is_clause,
-    partner,
-)
+from ccgpipe.semantics.compose.tree import Tree
 
 
 def pair_conjunctions(tree: Tree) -> None:

@@ -1,8 +1,9 @@
 """Verb-phrase ellipsis: "Bob did too" and "so does Bob" take the nearest whole verb phrase before them."""
 
 from ccgpipe.ccg.category import FORWARD, Category, functor
+from ccgpipe.semantics.compose.nodes import ADVERB, Node, Op, applied, frame_of, is_clause, leaf, partner
 from ccgpipe.semantics.compose.syntax import is_auxiliary, verb_chain, without_argument
-from ccgpipe.semantics.compose.tree import ADVERB, Node, Op, Tree, applied, frame_of, is_clause, leaf, partner
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 _ECHOES = frozenset(["so", "neither", "nor"])

@@ -4,7 +4,8 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
-from ccgpipe.semantics.compose.tree import Node, Tree
+from ccgpipe.semantics.compose.nodes import Node
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.drs.structure import Constant
 from ccgpipe.semantics.drs.symbols import number_text, symbol
 from ccgpipe.semantics.lexicon.numbers import MULTIPLIERS, clock, is_spoken_year, numeral, ordinal

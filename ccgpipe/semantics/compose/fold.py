@@ -7,8 +7,9 @@ from ccgpipe.ccg.category import FORWARD, Category
 from ccgpipe.ccg.coindexation import coindex, coindex_change
 from ccgpipe.ccg.grammar import Grammar
 from ccgpipe.result import OK
+from ccgpipe.semantics.compose.nodes import APPLY, CHANGE, NOUN_MODIFIER, WORD, Node, Op
 from ccgpipe.semantics.compose.syntax import determiner_of
-from ccgpipe.semantics.compose.tree import APPLY, CHANGE, NOUN_MODIFIER, WORD, Node, Op, Tree
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.drs.structure import FRAGMENTS, NO_ANCHOR, Box, Referent, Sort, Term, Trigger
 from ccgpipe.semantics.lexicon.defaults import SILENT, closing_term
 from ccgpipe.semantics.lexicon.drafts import Draft, Meaning, abstract, anything, boxed, feed, individual

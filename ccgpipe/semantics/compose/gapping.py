@@ -1,7 +1,8 @@
 """Gapped clauses, such as the "and Bob coffee" of "Ann ordered tea and Bob coffee". They are left out."""
 
+from ccgpipe.semantics.compose.nodes import ADVERB, Node, Op, is_clause, partner
 from ccgpipe.semantics.compose.syntax import determiner_of, prepositional_phrase, subject_of
-from ccgpipe.semantics.compose.tree import ADVERB, Node, Op, Tree, is_clause, partner
+from ccgpipe.semantics.compose.tree import Tree
 
 _SOME = frozenset(["some", "one", "ONE", "many", "most", "half", "first", "former"])
 _OTHERS = frozenset(["other", "another", "rest", "second", "latter"])

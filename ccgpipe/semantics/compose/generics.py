@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ccgpipe.semantics.compose.nodes import Node, Op, frame_of, partner
 from ccgpipe.semantics.compose.plurals import counts_parts
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
@@ -12,7 +13,7 @@ from ccgpipe.semantics.compose.syntax import (
     subject_of,
     verb_chain,
 )
-from ccgpipe.semantics.compose.tree import Node, Op, Tree, frame_of, partner
+from ccgpipe.semantics.compose.tree import Tree
 
 _DUTIES = frozenset(["must", "shall", "should"])
 _AMOUNTS = frozenset(["QUANTITY", "SHARE", "one"])

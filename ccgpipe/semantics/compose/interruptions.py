@@ -3,20 +3,9 @@
 from ccgpipe.ccg.category import BACKWARD, FORWARD, functor
 from ccgpipe.semantics.compose.changes import read_inverted_report
 from ccgpipe.semantics.compose.clauses import lift
+from ccgpipe.semantics.compose.nodes import ADVERB, POSTMODIFIER, RELATION, Node, Op, S, applied, leaf, partner, silent
 from ccgpipe.semantics.compose.syntax import predicate_of, prepositional_phrase, subject_of, whole_phrase
-from ccgpipe.semantics.compose.tree import (
-    ADVERB,
-    POSTMODIFIER,
-    RELATION,
-    Node,
-    Op,
-    S,
-    Tree,
-    applied,
-    leaf,
-    partner,
-    silent,
-)
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 

@@ -2,6 +2,17 @@
 
 from ccgpipe.ccg.category import FORWARD, functor
 from ccgpipe.semantics.compose.clauses import lift
+from ccgpipe.semantics.compose.nodes import (
+    ADVERB,
+    POSTMODIFIER,
+    Node,
+    Op,
+    applied,
+    frame_of,
+    is_clause,
+    partner,
+    silent,
+)
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
     core_of,
@@ -11,18 +22,7 @@ from ccgpipe.semantics.compose.syntax import (
     subject_of,
     verb_chain,
 )
-from ccgpipe.semantics.compose.tree import (
-    ADVERB,
-    POSTMODIFIER,
-    Node,
-    Op,
-    Tree,
-    applied,
-    frame_of,
-    is_clause,
-    partner,
-    silent,
-)
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 _AUXILIARIES = frozenset(["be", "do", "have", "MD"])

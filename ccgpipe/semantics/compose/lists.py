@@ -1,7 +1,8 @@
 """Where a list begins and ends, and what its first item shares with the others."""
 
+from ccgpipe.semantics.compose.nodes import CONJ, DETERMINER, PREDETERMINER, Node, Op, applied, leaf, silent
 from ccgpipe.semantics.compose.syntax import core_of, determiner_of, is_definite, prepositional_phrase
-from ccgpipe.semantics.compose.tree import CONJ, DETERMINER, PREDETERMINER, Node, Op, Tree, applied, leaf, silent
+from ccgpipe.semantics.compose.tree import Tree
 
 _DISTRIBUTING = frozenset(["all", "any", "every", "each", "no"])
 

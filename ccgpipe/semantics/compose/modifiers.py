@@ -1,7 +1,8 @@
 """Modifiers of nouns that are not simply true of what the noun describes."""
 
+from ccgpipe.semantics.compose.nodes import ADJECTIVE, NOUN_MODIFIER, POSTMODIFIER, Node, Op, partner
 from ccgpipe.semantics.compose.syntax import determiner_of, prepositional_phrase, whole_phrase
-from ccgpipe.semantics.compose.tree import ADJECTIVE, NOUN_MODIFIER, POSTMODIFIER, Node, Op, Tree, partner
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.drs.symbols import symbol
 
 RELATIONAL = ("al", "ic", "ary", "ar")  # endings of adjectives that name a field, as in "social media"

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ccgpipe.semantics.compose.tree import CONJ, NOUN_MODIFIER, N, Node, Op, Tree, applied, leaf
+from ccgpipe.semantics.compose.nodes import CONJ, NOUN_MODIFIER, N, Node, Op, applied, leaf
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.drs.naming import ALIAS, initials
 from ccgpipe.semantics.drs.structure import Anchor
 from ccgpipe.semantics.lexicon.numbers import ordinal

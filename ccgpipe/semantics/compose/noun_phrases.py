@@ -2,7 +2,7 @@
 
 from ccgpipe.ccg.category import Category
 from ccgpipe.semantics.compose.modifiers import RELATIONAL
-from ccgpipe.semantics.compose.tree import (
+from ccgpipe.semantics.compose.nodes import (
     APPLY,
     DETERMINER,
     NOUN_MODIFIER,
@@ -12,11 +12,11 @@ from ccgpipe.semantics.compose.tree import (
     N,
     Node,
     Op,
-    Tree,
     applied,
     leaf,
     silent,
 )
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.drs.structure import Anchor
 from ccgpipe.semantics.lexicon.templates import Template
 

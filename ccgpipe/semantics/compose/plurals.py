@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
+from ccgpipe.semantics.compose.nodes import PREDETERMINER, Node, Op, frame_of, is_clause, partner, silent
 from ccgpipe.semantics.compose.syntax import (
     core_of,
     determiner_of,
@@ -14,7 +15,7 @@ from ccgpipe.semantics.compose.syntax import (
     verb_chain,
     whole_phrase,
 )
-from ccgpipe.semantics.compose.tree import PREDETERMINER, Node, Op, Tree, frame_of, is_clause, partner, silent
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.drs.symbols import symbol
 
 _SHARING = frozenset(["from", "in", "at", "on", "to", "for", "across", "throughout"])  # their objects may share a total

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from ccgpipe.ccg.category import Category
+from ccgpipe.semantics.compose.nodes import ADJECTIVE, ADVERB, NOUN_MODIFIER, POSTMODIFIER, Node, Op, partner
 from ccgpipe.semantics.compose.sharing import restrict_times
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
@@ -13,16 +14,7 @@ from ccgpipe.semantics.compose.syntax import (
     verb_chain,
     without_argument,
 )
-from ccgpipe.semantics.compose.tree import (
-    ADJECTIVE,
-    ADVERB,
-    NOUN_MODIFIER,
-    POSTMODIFIER,
-    Node,
-    Op,
-    Tree,
-    partner,
-)
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.drs.symbols import symbol
 from ccgpipe.semantics.lexicon.numbers import ordinal
 from ccgpipe.semantics.lexicon.types import is_verb_phrase

@@ -1,6 +1,21 @@
 """Quantifiers: "any", exceptions, partitives, and raising a noun phrase over its clause."""
 
 from ccgpipe.ccg.category import FORWARD, functor
+from ccgpipe.semantics.compose.nodes import (
+    DETERMINER,
+    NOUN_MODIFIER,
+    NP,
+    POSTMODIFIER,
+    PREDETERMINER,
+    RELATION,
+    N,
+    Node,
+    Op,
+    applied,
+    frame_of,
+    is_clause,
+    partner,
+)
 from ccgpipe.semantics.compose.plurals import is_collective
 from ccgpipe.semantics.compose.syntax import (
     clause_of,
@@ -15,22 +30,7 @@ from ccgpipe.semantics.compose.syntax import (
     verb_chain,
     whole_phrase,
 )
-from ccgpipe.semantics.compose.tree import (
-    DETERMINER,
-    NOUN_MODIFIER,
-    NP,
-    POSTMODIFIER,
-    PREDETERMINER,
-    RELATION,
-    N,
-    Node,
-    Op,
-    Tree,
-    applied,
-    frame_of,
-    is_clause,
-    partner,
-)
+from ccgpipe.semantics.compose.tree import Tree
 
 _INDEFINITE = frozenset(["a", "BARE", "some", "NUMERAL", "any", "someone", "something", "somebody", "another"])
 _PARTITIVE = functor(N, FORWARD, NP)

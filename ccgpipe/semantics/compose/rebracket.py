@@ -25,10 +25,11 @@ from ccgpipe.semantics.compose.changes import read_change
 from ccgpipe.semantics.compose.ellipsis import drop_tag_question, read_ellipsis
 from ccgpipe.semantics.compose.figures import join_figures
 from ccgpipe.semantics.compose.names import join_names
+from ccgpipe.semantics.compose.nodes import Node
 from ccgpipe.semantics.compose.noun_phrases import build_noun_phrases
 from ccgpipe.semantics.compose.set_phrases import join_set_phrases
 from ccgpipe.semantics.compose.titles import join_titles, read_first_word
-from ccgpipe.semantics.compose.tree import Node, Tree
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.compose.verb_lists import restore_verbs
 
 Repair = Callable[[Tree, Node], None]

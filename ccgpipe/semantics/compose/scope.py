@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from ccgpipe.ccg.category import Category
+from ccgpipe.semantics.compose.nodes import Node, Op, leaf
 from ccgpipe.semantics.compose.quantifiers import raise_over
 from ccgpipe.semantics.compose.syntax import determiner_of, modifiers_of, verb_chain
-from ccgpipe.semantics.compose.tree import Node, Op, Tree, leaf
+from ccgpipe.semantics.compose.tree import Tree
 
 MOST_QUANTIFIERS = 4
 _QUANTIFIERS = frozenset(

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from ccgpipe.ccg.category import FORWARD, functor
+from ccgpipe.semantics.compose.nodes import ADVERB, NOUN_MODIFIER, Node, Op, applied, frame_of, is_clause, leaf, partner
 from ccgpipe.semantics.compose.syntax import (
     core_of,
     has_subject,
@@ -10,18 +11,7 @@ from ccgpipe.semantics.compose.syntax import (
     without_argument,
     without_gap,
 )
-from ccgpipe.semantics.compose.tree import (
-    ADVERB,
-    NOUN_MODIFIER,
-    Node,
-    Op,
-    Tree,
-    applied,
-    frame_of,
-    is_clause,
-    leaf,
-    partner,
-)
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.drs.symbols import symbol
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 

@@ -1,7 +1,8 @@
 """Words that bear on the phrase beside them: a bound on a second numeral, "but not both", "every day in May"."""
 
+from ccgpipe.semantics.compose.nodes import ADVERB, NP, Node, Op
 from ccgpipe.semantics.compose.syntax import determiner_of, prepositional_phrase, take_first, whole_phrase
-from ccgpipe.semantics.compose.tree import ADVERB, NP, Node, Op, Tree
+from ccgpipe.semantics.compose.tree import Tree
 
 _UPPER_BOUNDS = frozenset(["AT_MOST", "LESS_THAN", "EXACTLY"])
 _ALL_BOUNDS = _UPPER_BOUNDS | {"AT_LEAST", "MORE_THAN", "ABOUT"}

@@ -3,18 +3,8 @@
 from itertools import takewhile
 
 from ccgpipe.ccg.category import BACKWARD, FORWARD, Category, functor
-from ccgpipe.semantics.compose.tree import (
-    APPLY,
-    WORD,
-    Node,
-    Op,
-    Tree,
-    applied,
-    frame_of,
-    is_clause,
-    partner,
-    silent,
-)
+from ccgpipe.semantics.compose.nodes import APPLY, WORD, Node, Op, applied, frame_of, is_clause, partner, silent
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 
 _AUXILIARIES = frozenset(["be", "do", "have", "MD", "TO"])

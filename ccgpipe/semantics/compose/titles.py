@@ -2,7 +2,8 @@
 
 import re
 
-from ccgpipe.semantics.compose.tree import N, Tree
+from ccgpipe.semantics.compose.nodes import N
+from ccgpipe.semantics.compose.tree import Tree
 
 # A letter for each token: a Capitalised noun or adjective, another capitalised Word, a small word, or a quotation mark.
 _TITLE = re.compile(r"(?<=<)[CW][CWs]*[CW](?=,?>)|(?<![CW^])C+W[CW]*|(?<![CW^<])W+C[CW]*")

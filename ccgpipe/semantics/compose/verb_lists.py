@@ -1,6 +1,7 @@
 """Lists of verb phrases whose later verbs the parser took for adjectives: "cut cables and blocked roads"."""
 
-from ccgpipe.semantics.compose.tree import Node, Op, Tree, applied, leaf, partner
+from ccgpipe.semantics.compose.nodes import Node, Op, applied, leaf, partner
+from ccgpipe.semantics.compose.tree import Tree
 
 
 def restore_verbs(tree: Tree) -> None:

@@ -1,7 +1,7 @@
 """The concept of each referent: a noun's synset, a name's kind, or what a pronoun says of its bearer."""
 
 from ccgpipe.result import Parse
-from ccgpipe.semantics.compose.tree import NOUN_MODIFIER
+from ccgpipe.semantics.compose.nodes import NOUN_MODIFIER
 from ccgpipe.semantics.drs.structure import Anchor, Referent, Sort, Term
 from ccgpipe.semantics.sbn.figures import constant, describe_time
 from ccgpipe.semantics.sbn.flatten import Flattened

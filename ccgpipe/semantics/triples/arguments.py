@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from ccgpipe.semantics.compose.tree import Node
+from ccgpipe.semantics.compose.nodes import Node
 from ccgpipe.semantics.drs.structure import Box, Implication, Referent, Sort, Term, all_conditions, boxes_of
 from ccgpipe.semantics.triples.doubts import Doubts
 from ccgpipe.semantics.triples.extents import Extents, Span

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ccgpipe.semantics.compose.nodes import Node, Op
 from ccgpipe.semantics.compose.syntax import is_auxiliary
-from ccgpipe.semantics.compose.tree import Node, Op, Tree
+from ccgpipe.semantics.compose.tree import Tree
 from ccgpipe.semantics.drs.structure import Anchor
 from ccgpipe.semantics.lexicon.types import is_verb_phrase
 

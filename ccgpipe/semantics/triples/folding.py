@@ -1,6 +1,6 @@
 """Where a clause may be cut into rows. A piece that the words before it need, or may belong to, stays with them."""
 
-from ccgpipe.semantics.compose.tree import Node
+from ccgpipe.semantics.compose.nodes import Node
 from ccgpipe.semantics.triples.arguments import Arguments
 from ccgpipe.semantics.triples.clauses import Clause, Part
 from ccgpipe.semantics.triples.rows import Argument
